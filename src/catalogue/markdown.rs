@@ -1,0 +1,100 @@
+//! Requirements in Markdown, and the ways in which Markdown can hide a row.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::table::Table;
+use super::{Context, Found, columns};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::project::Source;
+use crate::project::markdown::{self, Block, Inline};
+
+pub fn read(source: &Source, context: &Context) -> Found {
+    let mut reader = Reader { source, context, found: Found::default(), heading: "".into(), table: None };
+    markdown::read(&source.text, |block| reader.visit(block));
+    reader.found
+}
+
+struct Reader<'a> {
+    source: &'a Source,
+    context: &'a Context<'a>,
+    found: Found,
+    heading: Arc<str>,
+    /// The last table, if it held requirements.
+    table: Option<Table>,
+}
+
+impl Reader<'_> {
+    fn visit(&mut self, block: Block) {
+        match block {
+            Block::Heading(_, title) => self.heading = title.text.as_str().into(),
+            Block::TableHead(cells) => {
+                let place = self.source.place(span(cells));
+                self.table = Table::open(cells, self.heading.clone(), &place, self.context, &mut self.found);
+            }
+            Block::TableRow(cells, range) => self.row(cells, range),
+            Block::Paragraph(_, inline) => self.look_for_lost_rows(inline.range.clone()),
+            Block::Verbatim(range) if self.source.text[range.clone()].trim_start().starts_with("<!--") => {
+                if !self.source.text[range.clone()].contains("-->") {
+                    self.hides_the_rest("comment", range);
+                }
+            }
+            Block::Verbatim(range) => self.look_for_lost_rows(range),
+            Block::Fenced(range) => {
+                let block = self.source.text[range.clone()].trim();
+                let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
+                if range.end >= self.source.text.trim_end().len() && !block[fence.len()..].ends_with(fence) {
+                    self.hides_the_rest("code fence", range);
+                }
+            }
+        }
+    }
+
+    fn row(&mut self, cells: &[Inline], range: Range<usize>) {
+        let Some(table) = &mut self.table else { return };
+        let line = self.source.text[range.clone()].trim_end();
+        let range = range.start..range.start + line.len();
+        let beyond = self.source.text.get(span(cells).end..range.end).unwrap_or_default();
+        if beyond.contains(|c: char| c != '|' && !c.is_whitespace()) {
+            self.found.broken_ids.extend(table.id_of(cells));
+            self.malformed(
+                "this row has more cells than its header",
+                "write `\\|` for a `|` inside a cell, even in code",
+                range,
+            );
+        } else if cells.len() > 1 && !line.contains('|') {
+            self.malformed("this line is read as a row of the table above", "put a blank line between them", range);
+        } else {
+            table.read_row(cells, self.source.place(range), self.context, &mut self.found);
+        }
+    }
+
+    /// Rows that Markdown reads as prose, code or HTML would drop out of the matrix unseen.
+    fn look_for_lost_rows(&mut self, range: Range<usize>) {
+        let mut start = range.start;
+        for line in self.source.text[range].split_inclusive('\n') {
+            let row = line.trim();
+            let cells: Vec<&str> = row.trim_matches('|').split('|').map(str::trim).collect();
+            let is_header = || !matches!(columns::classify(&cells, self.context), Ok(None));
+            if cells.len() > 1 && (row.starts_with('|') && self.table.is_some() || is_header()) {
+                let mend = "a table needs a `|---|` line under its header with as many cells, no blank line \
+                            between its rows, no indent, and a blank line after any HTML";
+                return self.malformed("this row is not part of a table", mend, start..start + line.trim_end().len());
+            }
+            start += line.len();
+        }
+    }
+
+    fn hides_the_rest(&mut self, what: &str, range: Range<usize>) {
+        let message = format!("this {what} is never closed, so it hides the rest of the file");
+        self.found.diagnostics.push(Diagnostic::error(Code::Syntax, message, "close it").at(&self.source.place(range)));
+    }
+
+    fn malformed(&mut self, message: &str, mend: &str, range: Range<usize>) {
+        self.found.diagnostics.push(Diagnostic::error(Code::MalformedRow, message, mend).at(&self.source.place(range)));
+    }
+}
+
+fn span(cells: &[Inline]) -> Range<usize> {
+    cells.first().map_or(0, |cell| cell.range.start)..cells.last().map_or(0, |cell| cell.range.end)
+}

@@ -1,0 +1,53 @@
+//! An id may stand on several rows only for different revisions, or to say the same thing again.
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Axes, Requirement, natural_order};
+
+/// An order that depends on meaning alone.
+fn sort(requirements: &mut [Requirement]) {
+    requirements.sort_by(|a, b| {
+        natural_order(&a.id, &b.id)
+            .then_with(|| a.revs.iter().next().cmp(&b.revs.iter().next()))
+            .then_with(|| (&a.area, &a.url).cmp(&(&b.area, &b.url)))
+    });
+}
+
+pub fn settle(mut requirements: Vec<Requirement>, axes: &Axes, diagnostics: &mut Vec<Diagnostic>) -> Vec<Requirement> {
+    sort(&mut requirements);
+    let mut kept = Vec::with_capacity(requirements.len());
+    for rows in requirements.chunk_by(|a, b| a.id == b.id) {
+        let mut standing: Vec<&Requirement> = Vec::new();
+        for row in rows {
+            let earlier = standing.iter().find(|earlier| !(earlier.revs & row.revs).is_empty());
+            kept.push(earlier.is_none());
+            match earlier {
+                None if rows.len() > 1 => standing.push(row),
+                Some(earlier) if !agree(earlier, row) => diagnostics.push(duplicate(earlier, row, axes)),
+                _ => {}
+            }
+        }
+    }
+    let mut kept = kept.into_iter();
+    requirements.retain(|_| kept.next() == Some(true));
+    requirements
+}
+
+fn agree(a: &Requirement, b: &Requirement) -> bool {
+    (&a.text, a.shown_level(), a.revs, a.roles, &a.labels, &a.notes)
+        == (&b.text, b.shown_level(), b.revs, b.roles, &b.labels, &b.notes)
+}
+
+fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
+    let (first, second) = if a.place <= b.place { (a, b) } else { (b, a) };
+    let mut mend = "give one of them another id".to_owned();
+    if axes.revs.is_named() {
+        mend += ", or revisions that do not overlap";
+    }
+    if first.place.path != second.place.path && first.prefix_len == 0 {
+        mend += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
+    }
+    Diagnostic::error(Code::DuplicateId, format!("`{}` is defined twice, differently", a.id), mend)
+        .at(&second.place)
+        .focus(second.bare_id())
+        .related(&first.place, "first defined here")
+}

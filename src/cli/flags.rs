@@ -1,0 +1,70 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, ValueEnum};
+
+use crate::model::Selection;
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// The config file [default: the nearest reqmatrix.toml, walking up]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub config: Option<PathBuf>,
+    /// Make warnings fail
+    #[arg(long, global = true, value_name = "WHAT")]
+    pub deny: Option<Deny>,
+    /// Show every diagnostic and result, with none folded
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Deny {
+    Warnings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Selection (each may be repeated)")]
+pub struct Select {
+    /// Ids, or globs such as 'ping-*'
+    #[arg(long, value_name = "GLOB")]
+    id: Vec<String>,
+    /// Revisions: a,b or a..b or a.. or ..b
+    #[arg(long)]
+    rev: Vec<String>,
+    /// Roles or role groups
+    #[arg(long)]
+    role: Vec<String>,
+    /// MUST, SHOULD, MAY or other; the first two take in their NOT
+    #[arg(long)]
+    level: Vec<String>,
+    /// Areas of the catalogue
+    #[arg(long)]
+    area: Vec<String>,
+    /// tested, gap, missing or n/a
+    #[arg(long)]
+    status: Vec<String>,
+    /// Labels
+    #[arg(long, value_name = "KEY=VALUE")]
+    label: Vec<String>,
+}
+
+impl From<Select> for Selection {
+    fn from(Select { id, rev, role, level, area, status, label }: Select) -> Self {
+        let [id, rev, role, level, area, status, label] =
+            [id, rev, role, level, area, status, label].map(FromIterator::from_iter);
+        Self { id, rev, role, level, area, status, label }
+    }
+}

@@ -1,0 +1,51 @@
+use serde_json::json;
+
+use super::flags::TextOrJson;
+use super::session::Session;
+use crate::diagnostic::{Diagnostic, Failure, Result, Severity};
+use crate::model::{Cell, Tally};
+use crate::outputs::{self, Planned};
+use crate::project::Written;
+use crate::render::{json, summary};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Replace a file that reqmatrix did not generate
+    #[arg(long)]
+    force: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let loaded = session.matrix()?;
+    let planned = outputs::plan(&loaded)?;
+    let refusals: Vec<Diagnostic> = planned.iter().filter(|_| !args.force).filter_map(Planned::refusal).collect();
+    if !refusals.is_empty() {
+        return Err(Failure(refusals));
+    }
+    let written =
+        planned.iter().map(|file| Ok((&file.path, file.write(&loaded.project.tree)?))).collect::<Result<Vec<_>>>()?;
+    let leftovers =
+        outputs::leftovers(&loaded, &planned).into_iter().map(|leftover| leftover.with_severity(Severity::Warning));
+    session.report(leftovers.collect());
+
+    let totals: Tally = loaded.matrix.cells.iter().collect();
+    if args.format == TextOrJson::Json {
+        let outputs: Vec<_> = written.iter().map(|(path, state)| json!({ "path": path, "state": state })).collect();
+        session
+            .print(&json::document(json!({ "digest": loaded.digest().hex(), "totals": totals, "outputs": outputs })));
+        return Ok(());
+    }
+    for (path, state) in written {
+        session.print_line(&if state == Written::Unchanged {
+            format!("{path} is up to date")
+        } else {
+            format!("Wrote {path}")
+        });
+    }
+    let cells: Vec<&Cell> = loaded.matrix.cells.iter().collect();
+    session.print(&summary::terminal(&loaded.matrix, &cells, session.paint));
+    session.print_next(summary::next_step(totals));
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! What a repository already has, as the config that would read it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::catalogue::{self, Found};
+use crate::diagnostic::{Code, Diagnostic, Result, count};
+use crate::model::{List, natural_order};
+use crate::project::config::DEFAULT_CATALOGUE;
+use crate::project::{CONFIG_FILE, Config, Project, Tree, git, paths};
+
+/// Where teams keep requirements, by convention. The first group that has any is taken.
+const CONVENTIONS: &[&[&str]] =
+    &[&[DEFAULT_CATALOGUE], &["specs/*/spec.md", ".kiro/specs/*/requirements.md", "openspec/specs/**/spec.md"]];
+/// Words in the path of any other document that is worth reading.
+const TELLING_WORDS: [&str; 4] = ["requirement", "catalog", "srs", "reqs"];
+
+pub struct Proposal {
+    pub config: String,
+    /// What was found, in words. Empty if nothing was.
+    pub found: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    pub next: String,
+}
+
+pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
+    let mut config = Config::default();
+    let mut warnings = Vec::new();
+    let globs = find_catalogue(tree, &mut warnings)?;
+    config.catalogue = Some(globs.iter().collect());
+    let catalogue = settle(tree, &mut config)?;
+
+    let mut found = Vec::new();
+    if !globs.is_empty() {
+        found.push(format!("{} in {}", count(catalogue.requirements.len(), "requirement"), globs.join(", ")));
+    }
+    let mut text =
+        String::from("# The settings of reqmatrix. Every key is optional, and paths are relative to this file.\n");
+    let mut list = |key: &str, values: &List, remark: &str| {
+        if !values.is_empty() {
+            let _ = writeln!(text, "{key} = {}{remark}", toml_list(values.strs()));
+        }
+    };
+    list("revisions", &config.revisions, " # oldest first; add any that lie inside a range");
+    list("roles", &config.roles, " # move any that the project does not play to [role-groups]");
+    list("catalogue", &globs.iter().filter(|glob| *glob != DEFAULT_CATALOGUE).collect(), "");
+    if let Some(prefix) = &config.id_prefix {
+        let _ = writeln!(text, "id-prefix = \"{prefix}\" # the same ids are used in several places");
+    }
+    if let Some(home) = git::web_address(tree.root()) {
+        let _ = writeln!(text, "issue-url = {}", toml_string(&format!("{home}/issues/{{number}}")));
+    }
+    text += "\n# Remove this when you want `check` to fail on requirements that have no test.\nrequire = false\n";
+
+    let example = catalogue.requirements.first().map_or("example-greets", |requirement| &requirement.id);
+    let example = if example.contains(' ') { format!("\"{example}\"") } else { example.to_owned() };
+    let next = format!("put `req:covers {example}` in a comment above its test, then run `reqmatrix generate`");
+    Ok(Proposal { config: text, found, warnings, next })
+}
+
+/// The globs, or the paths, of the documents that define requirements.
+fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
+    let project = Project::with_config(tree.clone(), Config::default(), CONFIG_FILE)?;
+    let defines = |path: &Arc<str>| {
+        let found = catalogue::read_file(&project, path);
+        !found.requirements.is_empty() || !found.broken_ids.is_empty()
+    };
+    for group in CONVENTIONS {
+        let holds_any = |glob: &&&str| tree.matching(glob).is_ok_and(|files| files.iter().any(defines));
+        let globs: Vec<String> = group.iter().filter(holds_any).map(|&glob| glob.to_owned()).collect();
+        if !globs.is_empty() {
+            return Ok(globs);
+        }
+    }
+    let is_candidate = |path: &&Arc<str>| {
+        let lower = path.to_lowercase();
+        let is_aside =
+            lower.split('/').any(|part| ["templates", "fixtures", "testdata", "archive", "vendor"].contains(&part));
+        catalogue::is_readable(path) && !is_aside && TELLING_WORDS.iter().any(|word| lower.contains(word))
+    };
+    let candidates: Vec<&Arc<str>> = tree.files().iter().filter(is_candidate).collect();
+    let documents: Vec<String> =
+        candidates.par_iter().filter(|path| defines(path)).map(|path| globset::escape(path)).collect();
+    if documents.is_empty() {
+        warnings.extend(
+            candidates
+                .iter()
+                .flat_map(|path| catalogue::read_file(&project, path).diagnostics)
+                .filter(|it| !it.is_error()),
+        );
+    }
+    Ok(documents)
+}
+
+/// Reads the catalogue, teaching `config` the revisions and roles that it uses and any prefix that it needs.
+fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
+    loop {
+        let catalogue = catalogue::read(&Project::with_config(tree.clone(), config.clone(), CONFIG_FILE)?);
+        let learnt_revs = learn(&mut config.revisions, Code::UnknownRevision, &catalogue);
+        let learnt_roles = learn(&mut config.roles, Code::UnknownRole, &catalogue);
+        if learnt_revs || learnt_roles {
+            continue;
+        }
+        match needed_prefix(&catalogue) {
+            Some(prefix) if config.id_prefix.is_none() => config.id_prefix = Some(prefix.to_owned()),
+            _ => return Ok(catalogue),
+        }
+    }
+}
+
+fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
+    let unknown = catalogue.diagnostics.iter().filter(|it| it.code == code).filter_map(|it| it.focus.as_deref());
+    let all = unknown.filter(|name| !name.contains("..")).chain(names.strs());
+    let mut all: Vec<String> =
+        all.map(|name| (name.to_lowercase(), name.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect();
+    all.sort_by(|a, b| natural_order(a, b));
+    let grew = all.len() > names.len();
+    *names = all.into_iter().collect();
+    grew
+}
+
+fn needed_prefix(catalogue: &Found) -> Option<&'static str> {
+    let clashes = catalogue.diagnostics.iter().filter(|it| it.code == Code::DuplicateId);
+    let pairs =
+        clashes.filter_map(|it| Some((&it.place.as_ref()?.path, &it.related.first()?.0.path))).filter(|(a, b)| a != b);
+    let parts: BTreeSet<(bool, bool)> = pairs
+        .map(|(a, b)| (paths::id_prefix("{dir}", a) != paths::id_prefix("{dir}", b), paths::stem(a) != paths::stem(b)))
+        .collect();
+    match parts {
+        _ if parts.is_empty() => None,
+        _ if parts.iter().all(|(by_folder, _)| *by_folder) => Some("{dir}/"),
+        _ if parts.iter().all(|(_, by_file)| *by_file) => Some("{file}/"),
+        _ => Some("{dir}/{file}/"),
+    }
+}
+
+/// A JSON string is also a TOML one.
+fn toml_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn toml_list<'a>(values: impl Iterator<Item = &'a str>) -> String {
+    format!("[{}]", values.map(toml_string).collect::<Vec<_>>().join(", "))
+}

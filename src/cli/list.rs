@@ -1,0 +1,39 @@
+use serde::Serialize;
+
+use super::flags::{Select, TextOrJson};
+use super::session::Session;
+use crate::diagnostic::{Result, count};
+use crate::render::json::{self, CellView};
+use crate::render::{cells, summary};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+    #[command(flatten)]
+    select: Select,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    digest: String,
+    cells: Vec<CellView<'a>>,
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let loaded = session.matrix()?;
+    let matrix = &loaded.matrix;
+    let selected = matrix.select(&args.select.into())?;
+    if args.format == TextOrJson::Json {
+        let cells = selected.iter().map(|cell| CellView::new(matrix, cell)).collect();
+        session.print(&json::document(Listing { digest: loaded.digest().hex(), cells }));
+    } else {
+        session.print(&cells::list(matrix, &selected, session.paint));
+        session.note(&format!(
+            "{}: {}\n",
+            count(selected.len(), "cell"),
+            summary::sentence(selected.into_iter().collect())
+        ));
+    }
+    Ok(())
+}

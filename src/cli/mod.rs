@@ -1,0 +1,52 @@
+//! The command line: one file a command.
+
+mod check;
+mod flags;
+mod generate;
+mod init;
+mod list;
+mod session;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use session::Session;
+
+/// Keeps a requirements-traceability matrix true: which test holds you to each requirement, and if none does, why not.
+#[derive(Parser)]
+#[command(name = "reqmatrix", version, after_help = "Exit codes: 0 all is well, 1 findings, 2 could not do the job.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: flags::Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a config from what the project has, or a starter catalogue
+    Init(init::Args),
+    /// Write the matrix
+    Generate(generate::Args),
+    /// Fail on a stale matrix, any error, or a required cell that is missing
+    Check(check::Args),
+    /// Print the selected cells
+    List(list::Args),
+    /// Print everything about one requirement
+    Show(show::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut session = Session::new(cli.global);
+    let done = match cli.command {
+        Command::Init(args) => init::run(args, &mut session),
+        Command::Generate(args) => generate::run(args, &mut session),
+        Command::Check(args) => check::run(args, &mut session),
+        Command::List(args) => list::run(args, &mut session),
+        Command::Show(args) => show::run(args, &mut session),
+    };
+    session.finish(done)
+}

@@ -1,0 +1,91 @@
+//! reqmatrix keeps a requirements-traceability matrix true. Most people use its command line; this library lets
+//! `cargo test` fail when `reqmatrix check` would.
+//!
+//! ```no_run
+//! fn the_matrix_is_true() -> Result<(), reqmatrix::CheckError> {
+//!     reqmatrix::check(env!("CARGO_MANIFEST_DIR"))
+//! }
+//! ```
+
+/// A regex that is compiled on first use. Every pattern is a constant that the tests exercise.
+macro_rules! lazy_regex {
+    ($pattern:expr) => {
+        std::sync::LazyLock::new(|| $pattern.parse().expect("a constant pattern is valid"))
+    };
+}
+
+// Data flows down this list, and a module imports only from those above it.
+mod diagnostic;
+
+mod limits;
+
+mod model;
+
+mod project;
+
+mod catalogue;
+
+mod scan;
+
+mod overrides;
+
+mod matrix;
+
+mod load;
+
+mod render;
+
+mod outputs;
+
+mod check;
+
+#[doc(hidden)]
+pub mod cli;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use diagnostic::{Diagnostic, has_errors};
+use project::{Location, Project, Tree};
+use render::locate::Locator;
+use render::terminal::Paint;
+
+/// Does what `reqmatrix check` does for the project in or above `folder`. Writes and prints nothing.
+///
+/// # Errors
+///
+/// A matrix file is stale, an input has an error, or a required cell is missing.
+pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
+    let location = Location::above(folder.as_ref()).map_err(|failure| CheckError::new(failure.0, None))?;
+    let tree = Arc::new(Tree::new(&location.root));
+    let findings = match Project::open(tree.clone(), &location.config_file).and_then(load::load).map(Arc::new) {
+        Ok(loaded) => check::findings(&loaded, &loaded.matrix.cells.iter().collect::<Vec<_>>()),
+        Err(failure) => failure.0,
+    };
+    if has_errors(&findings) { Err(CheckError::new(findings, Some(&tree))) } else { Ok(()) }
+}
+
+/// Why [`check`] failed. It prints as the command's own diagnostics, from `unwrap` and `?` too.
+pub struct CheckError(String);
+
+impl CheckError {
+    fn new(mut findings: Vec<Diagnostic>, tree: Option<&Tree>) -> Self {
+        render::diagnostics::order(&mut findings);
+        Self(render::diagnostics::text(&findings, &mut Locator::new(tree), Paint::PLAIN, false))
+    }
+}
+
+impl fmt::Display for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the requirements matrix does not hold\n\n{}", self.0.trim_end())
+    }
+}
+
+impl fmt::Debug for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for CheckError {}

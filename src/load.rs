@@ -1,0 +1,100 @@
+//! The pipeline from a project's files to its matrix.
+
+use std::sync::OnceLock;
+
+use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean, has_errors};
+use crate::matrix::{Digest, Draft, Filter, Matrix};
+use crate::model::Cell;
+use crate::project::config::Require;
+use crate::project::{Facts, Project};
+use crate::scan::{self, Scopes, declared};
+use crate::{catalogue, overrides};
+
+pub struct Loaded {
+    pub project: Project,
+    pub facts: Facts,
+    pub matrix: Matrix,
+    /// With an error among these, the matrix is a best effort that must not be shown as the truth.
+    pub diagnostics: Vec<Diagnostic>,
+    required: Option<Filter>,
+    digest: OnceLock<Digest>,
+}
+
+pub fn load(project: Project) -> Result<Loaded> {
+    let mut diagnostics = project.tree.problems().to_vec();
+    let facts = Facts::load(&project, &mut diagnostics);
+    let scopes = Scopes::new(&project, &mut diagnostics);
+
+    let (mut catalogue, mut scanned) = rayon::join(|| catalogue::read(&project), || scan::scan(&project, &scopes));
+    let is_empty = catalogue.requirements.is_empty();
+    if is_empty && !has_errors(&catalogue.diagnostics) {
+        diagnostics.push(catalogue::empty());
+    }
+    diagnostics.append(&mut catalogue.diagnostics);
+    diagnostics.append(&mut scanned.diagnostics);
+    let mut claims = scanned.claims;
+    claims.extend(overrides::read(&project, &scopes, &mut diagnostics));
+
+    let draft = Draft::new(&project.axes, catalogue.requirements, claims, &mut diagnostics)?;
+    let written = draft.written_tests();
+    let faults =
+        declared::faults(&project.tree, written.iter().filter(|test| !project.config.is_runner(test.source())));
+    let matrix = draft.decide(&facts, &faults, &mut diagnostics);
+
+    let required = required(&project, &matrix).report(&mut diagnostics).flatten();
+    diagnostics.extend(unknown_breakdown_keys(&project, &matrix));
+    // A broken row has its own error, and everything that names its id would only repeat it.
+    let is_broken = |id: &String| is_empty || catalogue.broken_ids.binary_search(id).is_ok();
+    diagnostics.retain(|it| it.code != Code::UnknownId || !it.focus.as_ref().is_some_and(is_broken));
+    Ok(Loaded { project, facts, matrix, diagnostics, required, digest: OnceLock::new() })
+}
+
+fn required(project: &Project, matrix: &Matrix) -> Result<Option<Filter>> {
+    let selection = match &project.config.require {
+        Require::Everything(false) => return Ok(None),
+        Require::Everything(true) => &Default::default(),
+        Require::Only(selection) => selection,
+    };
+    Filter::new(selection, matrix).map(Some).map_err(|failure| failure.at(&project.config_place))
+}
+
+fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic> {
+    let mut keys = project.config.breakdown.iter().flat_map(|breakdown| breakdown.by.strs()).peekable();
+    let known = keys.peek().map(|_| matrix.known_labels()).unwrap_or_default();
+    let unknown = |key: &str| {
+        let mend = did_you_mean(key, known.keys().copied());
+        Diagnostic::error(Code::UnknownSelector, format!("unknown label `{key}`"), mend)
+            .at(&project.config_place)
+            .focus(key)
+    };
+    keys.filter(|key| !known.contains_key(key)).map(unknown).collect()
+}
+
+impl Loaded {
+    /// Refuses a matrix that errors may have left wrong.
+    pub fn sound(self) -> Result<Self> {
+        if has_errors(&self.diagnostics) { Err(Failure(self.diagnostics)) } else { Ok(self) }
+    }
+
+    pub fn is_required(&self, cell: &Cell) -> bool {
+        self.required.as_ref().is_some_and(|filter| filter.admits(&self.matrix, cell))
+    }
+
+    /// The digest of the whole matrix.
+    pub fn digest(&self) -> &Digest {
+        self.digest.get_or_init(|| self.digest_of(&self.matrix.cells))
+    }
+
+    /// The digest of some cells, and of the settings that shape how they are shown.
+    pub fn digest_of<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> Digest {
+        let config = &self.project.config;
+        let mut digest = Digest::default();
+        digest.add([&config.title, &config.subject, &config.issue_url].map(|text| text.as_deref().unwrap_or_default()));
+        digest.add(config.revisions.strs()).add(config.roles.strs());
+        for breakdown in config.breakdown.iter() {
+            digest.add(breakdown.title.as_deref().into_iter().chain(breakdown.by.strs()));
+        }
+        digest.add_cells(&self.matrix, cells);
+        digest
+    }
+}

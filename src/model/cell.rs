@@ -1,0 +1,164 @@
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::TestName;
+
+/// One requirement in one of its revisions, for one role that the project plays.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub row: usize,
+    pub rev: usize,
+    pub role: usize,
+    pub standing: Standing,
+    /// Sorted. Empty where the cell does not apply.
+    pub tests: Vec<TestName>,
+    /// The claims that name this cell, as indices into the matrix's.
+    pub claims: Vec<u32>,
+    /// The override that gave the cell its standing.
+    pub decided_by: Option<u32>,
+    /// Set where a frozen set says that the cell is run and shown, but never counted or required.
+    pub unscored: Option<Arc<Unscored>>,
+}
+
+/// A cell's status, with its grounds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Tested,
+    Gap(Box<Gap>),
+    Missing,
+    NotApplicable(Exemption),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub issue: Option<String>,
+    pub reason: String,
+    pub expected_failures: Vec<TestName>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Exemption {
+    OtherRole,
+    Waived {
+        reason: Box<str>,
+        unless: Option<Box<str>>,
+    },
+    /// The catalogue says `n/a` and no more.
+    Unexplained,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Unscored {
+    pub reason: String,
+    pub note: Option<String>,
+}
+
+impl Unscored {
+    pub fn describe(&self) -> String {
+        self.note.as_ref().map_or(self.reason.clone(), |note| format!("{}: {note}", self.reason))
+    }
+}
+
+impl Cell {
+    pub fn is_scored(&self) -> bool {
+        self.unscored.is_none()
+    }
+
+    pub fn status(&self) -> Status {
+        match self.standing {
+            Standing::Tested => Status::Tested,
+            Standing::Gap(_) => Status::Gap,
+            Standing::Missing => Status::Missing,
+            Standing::NotApplicable(_) => Status::NotApplicable,
+        }
+    }
+
+    pub fn applies(&self) -> bool {
+        self.status() != Status::NotApplicable
+    }
+
+    pub fn is_addressed(&self) -> bool {
+        self.standing != Standing::NotApplicable(Exemption::OtherRole)
+    }
+
+    pub fn gap(&self) -> Option<&Gap> {
+        if let Standing::Gap(gap) = &self.standing { Some(gap) } else { None }
+    }
+
+    pub fn issue(&self) -> Option<&str> {
+        self.gap()?.issue.as_deref()
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match &self.standing {
+            Standing::Gap(gap) => Some(gap.reason.as_str()).filter(|reason| !reason.is_empty()),
+            Standing::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
+            Standing::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
+            _ => None,
+        }
+    }
+
+    /// The expression that would undo the cell's waiver.
+    pub fn unless(&self) -> Option<&str> {
+        match &self.standing {
+            Standing::NotApplicable(Exemption::Waived { unless, .. }) => unless.as_deref(),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Status {
+    Tested,
+    Gap,
+    Missing,
+    NotApplicable,
+}
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Tested, Self::Gap, Self::Missing, Self::NotApplicable];
+
+    pub fn name(self) -> &'static str {
+        ["tested", "gap", "missing", "n/a"][self as usize]
+    }
+}
+
+impl Serialize for Status {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// Cells counted by status. Every total in every format is one of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Tally {
+    pub applies: usize,
+    pub tested: usize,
+    pub gap: usize,
+    pub missing: usize,
+    pub na: usize,
+    /// These are in none of the other counts.
+    pub unscored: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, cell: &Cell) {
+        self.applies += usize::from(cell.applies() && cell.is_scored());
+        *match cell.status() {
+            _ if !cell.is_scored() => &mut self.unscored,
+            Status::Tested => &mut self.tested,
+            Status::Gap => &mut self.gap,
+            Status::Missing => &mut self.missing,
+            Status::NotApplicable => &mut self.na,
+        } += 1;
+    }
+}
+
+impl<'a> FromIterator<&'a Cell> for Tally {
+    fn from_iter<I: IntoIterator<Item = &'a Cell>>(cells: I) -> Self {
+        let mut tally = Self::default();
+        cells.into_iter().for_each(|cell| tally.add(cell));
+        tally
+    }
+}

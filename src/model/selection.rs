@@ -1,0 +1,20 @@
+use serde::Deserialize;
+
+use super::List;
+
+/// Cells to pick, as written in flags or TOML. A cell must fit every key, and any one value of each.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Selection {
+    /// Ids, or globs of them.
+    pub id: List,
+    pub rev: List,
+    pub role: List,
+    /// `MUST` takes in `MUST NOT`, and `SHOULD` takes in `SHOULD NOT`.
+    pub level: List,
+    pub area: List,
+    pub status: List,
+    /// `key=value`, or a key alone.
+    pub label: List,
+}

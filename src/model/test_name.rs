@@ -1,0 +1,45 @@
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+/// `PATH::NAME`, `RUNNER::NAME`, `RUNNER::NAME#CHECK`, or the `PATH` of a file that is itself the test.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct TestName(Arc<str>);
+
+impl TestName {
+    pub fn new(source: &str, name: &str) -> Self {
+        Self(if name.is_empty() { source.into() } else { [source, "::", name].concat().into() })
+    }
+
+    pub fn parse(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The file or runner, and the name inside it.
+    pub fn split(&self) -> (&str, &str) {
+        let mut colons = memchr::memchr_iter(b':', self.0.as_bytes());
+        match colons.find(|&at| self.0[at + 1..].starts_with(':')) {
+            Some(at) => (&self.0[..at], &self.0[at + 2..]),
+            None => (&self.0, ""),
+        }
+    }
+
+    pub fn source(&self) -> &str {
+        self.split().0
+    }
+
+    pub fn name(&self) -> &str {
+        self.split().1
+    }
+}
+
+impl fmt::Display for TestName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,41 @@
+//! Override files: waivers, gaps, covers and labels that are not written in source.
+
+mod entries;
+
+use rayon::prelude::*;
+
+use crate::diagnostic::{Code, Diagnostic, Report, Result};
+use crate::model::Claim;
+use crate::project::config::DEFAULT_OVERRIDES;
+use crate::project::document::{self, Entry};
+use crate::project::{Project, paths};
+use crate::scan::Scopes;
+
+pub fn read(project: &Project, scopes: &Scopes, diagnostics: &mut Vec<Diagnostic>) -> Vec<Claim> {
+    let files = project.files(project.config.overrides.as_ref(), DEFAULT_OVERRIDES, diagnostics);
+    let read: Vec<Result<Vec<Claim>>> = files
+        .par_iter()
+        .flat_map_iter(|path| read_file(project, scopes, path).unwrap_or_else(|failure| vec![Err(failure)]))
+        .collect();
+    read.into_iter().filter_map(|claims| claims.report(diagnostics)).flatten().collect()
+}
+
+/// The claims of each entry, or why it has none.
+fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Result<Vec<Claim>>>> {
+    let read_each = |entries: Vec<Entry>| {
+        let entries = entries.into_iter().filter(|entry| entry.key != "$schema");
+        entries.map(|entry| entries::claims(entry, &project.axes, scopes)).collect()
+    };
+    match &*paths::extension(path) {
+        "toml" => document::toml_entries(&project.tree.read(path)?).map(read_each),
+        "json" => document::json_entries(&project.tree.read(path)?).map(read_each),
+        "md" => Ok(Vec::new()),
+        _ if paths::file_name(path).starts_with('.') => Ok(Vec::new()),
+        _ => {
+            let mend = "name it `.toml` or `.json`, or narrow `overrides` in the config";
+            Diagnostic::error(Code::Unreadable, format!("`{path}` is not in a format for overrides"), mend)
+                .in_file(path)
+                .fail()
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! `reqmatrix.toml`. The doc comments here become the descriptions in its JSON Schema.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, Visitor};
+
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, did_you_mean};
+use crate::model::{List, Many, Selection, Text, fill};
+
+pub const DEFAULT_CATALOGUE: &str = "catalogue/**";
+pub const DEFAULT_OVERRIDES: &str = "overrides/**";
+pub const DEFAULT_SOURCES: &str = "**";
+
+/// The settings of a reqmatrix project. Paths are relative to this file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    pub title: Option<String>,
+    /// The software's name, for column heads such as "mcpx as server".
+    pub subject: Option<String>,
+    /// The specification's revisions, oldest first.
+    pub revisions: List,
+    /// The roles that the project plays.
+    pub roles: List,
+    /// Globs of requirement files. Default: `catalogue/**`.
+    pub catalogue: Option<List>,
+    /// Globs of override files. Default: `overrides/**`.
+    pub overrides: Option<List>,
+    /// Globs of the files to search for annotations. Default: `**`, less what git ignores.
+    pub sources: Option<List>,
+    /// Globs of files to leave out.
+    pub exclude: List,
+    /// Put before each id; may hold `{dir}` and `{file}`.
+    pub id_prefix: Option<String>,
+    /// Turns a gap's `#N` or tracker key into a link; holds `{number}`.
+    pub issue_url: Option<String>,
+    /// Other names that the catalogue uses for roles. An empty list is a role that the project does not play.
+    pub role_groups: BTreeMap<String, List>,
+    pub columns: Columns,
+    /// The cells that `check` will not let be missing: a selection, `true` (the default) or `false`.
+    pub require: Require,
+    pub scope: Many<Scope>,
+    /// The matrix files. Default: one, `MATRIX.md`.
+    pub output: Option<Many<Output>>,
+    pub breakdown: Many<Breakdown>,
+    pub runner: Many<Runner>,
+    /// JSON files, by the name that expressions know them by.
+    pub facts: BTreeMap<String, String>,
+}
+
+/// The catalogue's headers, where they are not recognised. An empty list turns a column off.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Columns {
+    pub id: Option<List>,
+    pub text: Option<List>,
+    pub level: Option<List>,
+    pub revs: Option<List>,
+    pub roles: Option<List>,
+    pub area: Option<List>,
+    pub url: Option<List>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged))]
+pub enum Require {
+    Everything(bool),
+    Only(Selection),
+}
+
+impl Default for Require {
+    fn default() -> Self {
+        Self::Everything(true)
+    }
+}
+
+// By hand, because an untagged enum would lose the name and place of a misspelt key.
+impl<'de> Deserialize<'de> for Require {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct FlagOrTable;
+
+        impl<'de> Visitor<'de> for FlagOrTable {
+            type Value = Require;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("`true`, `false` or a table such as `{ level = \"MUST\" }`")
+            }
+            fn visit_bool<E>(self, flag: bool) -> Result<Require, E> {
+                Ok(Require::Everything(flag))
+            }
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Require, A::Error> {
+                Selection::deserialize(MapAccessDeserializer::new(map)).map(Require::Only)
+            }
+        }
+
+        deserializer.deserialize_any(FlagOrTable)
+    }
+}
+
+/// Defaults for the annotations in some files. Where several fit, the later one wins.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Scope {
+    pub paths: List,
+    pub role: Option<List>,
+    pub rev: Option<List>,
+    pub id_prefix: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Output {
+    /// `{rev}` and `{role}` split the matrix into files.
+    pub path: String,
+    pub layout: Layout,
+    /// A minijinja template, which may extend `reqmatrix/matrix.md`.
+    pub template: Option<String>,
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Self { path: "MATRIX.md".into(), layout: Layout::Full, template: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Layout {
+    /// With a digest and totals.
+    Full,
+    /// With no totals and a digest on each row, so that branches merge.
+    Mergeable,
+}
+
+/// An extra section of the matrix: labelled requirement-role pairs, counted by each value.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Breakdown {
+    pub title: Option<String>,
+    /// The keys of the labels.
+    pub by: List,
+}
+
+/// A configuration of a built-in runner, or any other command that runs tests.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Runner {
+    /// `cargo`, `nextest`, `go`, `pytest`, `vitest`, `jest` or `node`; any other name is a runner of your own.
+    pub name: String,
+    /// Globs of the test files that it runs.
+    pub paths: Option<List>,
+    /// The program and its first arguments. A runner of your own may use `{test}`, `{tests}`, `{file}`, `{rev}`,
+    /// `{role}` and `{results}`.
+    pub command: Option<List>,
+    #[serde(default)]
+    pub args: List,
+    #[serde(default)]
+    pub env: BTreeMap<String, Text>,
+    pub cwd: Option<String>,
+    /// The folder or file that it writes results to; may hold `{rev}` and `{role}`.
+    pub results: Option<String>,
+    /// Take the exit code of a command that runs one `{test}` as that test's result.
+    #[serde(default)]
+    pub trust_exit_code: bool,
+    #[serde(default)]
+    pub id: List,
+    #[serde(default)]
+    pub rev: List,
+    #[serde(default)]
+    pub role: List,
+}
+
+impl Config {
+    /// Whether tests written `source::NAME` belong to a configured runner, and not to a file.
+    pub fn is_runner(&self, source: &str) -> bool {
+        self.runner.iter().any(|runner| runner.name == source && (runner.command.is_some() || runner.results.is_some()))
+    }
+
+    pub fn title(&self) -> &str {
+        self.title.as_deref().unwrap_or("Requirements matrix")
+    }
+
+    pub fn outputs(&self) -> Vec<Output> {
+        self.output.as_ref().map_or_else(|| vec![Output::default()], |outputs| outputs.to_vec())
+    }
+
+    /// The address of a gap's issue, where it is one or `issue-url` makes one.
+    pub fn issue_link(&self, issue: &str) -> Option<String> {
+        match issue.strip_prefix('#').unwrap_or(issue) {
+            url if url.contains("://") => Some(url.to_owned()),
+            elsewhere if elsewhere.contains('#') => None,
+            number => Some(fill(self.issue_url.as_ref()?, &[("number", number)])),
+        }
+    }
+
+    /// Refuses placeholders that nothing would fill.
+    pub(super) fn validate(&self) -> Result<()> {
+        let named = [("rev", &self.revisions), ("role", &self.roles)];
+        let axes: Vec<&str> = named.iter().filter(|(_, names)| !names.is_empty()).map(|(axis, _)| *axis).collect();
+        let outputs = self.outputs();
+        let prefixes = self.id_prefix.iter().chain(self.scope.iter().filter_map(|scope| scope.id_prefix.as_ref()));
+        let mut patterns: Vec<(&String, &[&str])> = Vec::new();
+        patterns.extend(outputs.iter().map(|output| (&output.path, &axes[..])));
+        patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "file"][..])));
+        patterns.extend(self.issue_url.iter().map(|url| (url, &["number"][..])));
+        let errors: Vec<Diagnostic> =
+            patterns.iter().filter_map(|(text, known)| unknown_placeholder(text, known)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(Failure(errors)) }
+    }
+}
+
+pub fn unknown_placeholder(pattern: &str, known: &[&str]) -> Option<Diagnostic> {
+    let mut names = pattern.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0));
+    let is_word = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let name = names.find(|name| is_word(name) && !known.contains(name))?;
+    let mend = match name {
+        "rev" | "role" => {
+            format!("list the project's {}s in the config, or remove it", name.replace("rev", "revision"))
+        }
+        _ => did_you_mean(name, known.iter().copied()),
+    };
+    Some(
+        Diagnostic::error(Code::InvalidValue, format!("`{{{name}}}` has no value here"), mend)
+            .focus(format!("{{{name}}}")),
+    )
+}

@@ -1,0 +1,49 @@
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::paths;
+use crate::diagnostic::{Code, Diagnostic, Result};
+
+const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+
+/// Globs over paths. `*` stays inside a folder, and naming a folder takes in all that it holds.
+#[derive(Clone, Debug, Default)]
+pub struct Globs {
+    /// Plain paths are the usual case, and need no automaton.
+    literals: Vec<String>,
+    patterns: GlobSet,
+}
+
+impl Globs {
+    pub fn new<'a>(globs: impl IntoIterator<Item = &'a str>) -> Result<Self> {
+        let invalid = |error: globset::Error| {
+            let mend = "write `[[]` or `[{]` for a bracket or brace that is part of a name";
+            Diagnostic::error(Code::InvalidValue, error.to_string(), mend).focus(error.glob().unwrap_or_default())
+        };
+        let (mut literals, mut patterns) = (Vec::new(), GlobSetBuilder::new());
+        for glob in globs.into_iter().map(paths::normalize) {
+            let folder = if glob == "**" { "" } else { glob.strip_suffix("/**").unwrap_or(&glob) };
+            if !folder.contains(WILDCARDS) {
+                literals.push(folder.to_owned());
+                continue;
+            }
+            for pattern in [&glob, &format!("{folder}/**")] {
+                patterns.add(GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?);
+            }
+        }
+        Ok(Self { literals, patterns: patterns.build().map_err(invalid)? })
+    }
+
+    pub fn is_match(&self, path: &str) -> bool {
+        let holds = |literal: &String| {
+            literal.is_empty()
+                || path.strip_prefix(literal).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        self.literals.iter().any(holds) || !self.patterns.is_empty() && self.patterns.is_match(path)
+    }
+
+    /// The part of `glob` before the first folder or name with a wildcard.
+    pub fn literal_prefix(glob: &str) -> String {
+        let glob = paths::normalize(glob);
+        glob.find(WILDCARDS).map_or(glob.as_str(), |at| paths::folder(&glob[..at])).to_owned()
+    }
+}

@@ -1,0 +1,67 @@
+//! Paths from the project root, which are strings with `/` on every system.
+
+use std::path::Path;
+
+pub fn repository_top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Mends `\`, `./`, `a/../` and doubled or trailing slashes.
+pub fn normalize(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
+}
+
+pub fn join(folder: &str, path: &str) -> String {
+    normalize(&if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") })
+}
+
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// In lower case, without the dot.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
+}
+
+/// The folders that hold `path`, nearest first, ending with the root as `""`.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder(path)), |path| (!path.is_empty()).then(|| folder(path)))
+}
+
+/// The way from inside `folder` to `path`.
+pub fn relative(folder: &str, path: &str) -> String {
+    if folder.is_empty() {
+        return path.to_owned();
+    }
+    let shared = folder.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+    let up = folder.split('/').skip(shared).map(|_| "..");
+    up.chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+/// Fills the `{dir}` and `{file}` of an `id-prefix` for the file at `path`.
+pub fn id_prefix(pattern: &str, path: &str) -> String {
+    crate::model::fill(pattern, &[("dir", file_name(folder(path))), ("file", stem(path))])
+}
+
+/// A revision or role as one part of a path.
+pub fn file_safe(name: &str) -> String {
+    name.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "-")
+}

@@ -1,0 +1,11 @@
+//! Every way of showing things. Nothing here decides a status or a result.
+
+pub mod cells;
+pub mod diagnostics;
+pub mod json;
+pub mod locate;
+pub mod markdown;
+pub mod matrix;
+pub mod summary;
+pub mod template;
+pub mod terminal;

@@ -1,0 +1,113 @@
+//! Which test a comment belongs to.
+
+use std::sync::Arc;
+
+use super::comments::{Block, is_single_break};
+use super::language::Language;
+use super::outline::{Item, ItemKind, Outline};
+use super::tokens::line_start;
+use crate::diagnostic::{Code, Diagnostic};
+
+pub struct File<'a> {
+    pub path: &'a Arc<str>,
+    pub text: &'a str,
+    pub language: &'static Language,
+    pub outline: Outline,
+}
+
+/// Why a comment or a name stands for no test that runs.
+pub enum Unbound {
+    CommentedOut,
+    Detached,
+    NoTest,
+    Unbalanced(usize),
+    Skipped(String, &'static str),
+    Unreachable(String, &'static str),
+}
+
+impl File<'_> {
+    /// The test of the comment on line `index` of `block`.
+    pub fn test_of(&self, block: &Block, index: usize) -> Result<&Item, Unbound> {
+        if let Some(at) = self.outline.unbalanced {
+            return Err(Unbound::Unbalanced(at));
+        }
+        let line = &block.lines[index];
+        let opens_test = |offset: usize, text: &str| {
+            // The line's text has lost the `#` of a Rust attribute along with its leader.
+            let text =
+                if self.text[..offset].ends_with('#') { &self.text[offset - 1..offset + text.len()] } else { text };
+            text.contains(['(', '[', '@'])
+                && self.language.test_opening.as_ref().is_some_and(|opening| opening.is_match(text))
+        };
+        let mut below = block.lines[index + 1..].iter().take(1000).filter(|line| !line.fenced);
+        if self.language.names_tests() && line.doubled || below.any(|line| opens_test(line.start, line.text)) {
+            return Err(Unbound::CommentedOut);
+        }
+        let code = self.text[line_start(self.text, block.span.start)..block.span.start].trim_end();
+        if index == 0 && !code.is_empty() {
+            let last_byte =
+                line_start(self.text, block.span.start) + code.trim_end_matches(';').len().saturating_sub(1);
+            return runnable(self.outline.around(last_byte).ok_or(Unbound::NoTest)?);
+        }
+        let next = self.next_code(block.span.end);
+        let adjoins = is_single_break(&self.text[block.span.end..next]);
+        match (self.outline.starting_at(next), self.outline.around(block.span.start)) {
+            (Some(below), _) if adjoins => runnable(below),
+            (_, Some(around)) => runnable(around),
+            // The test that it stood above may have been deleted, and the next one must not inherit it.
+            (Some(_), None) => Err(Unbound::Detached),
+            (None, None) => Err(Unbound::NoTest),
+        }
+    }
+
+    /// The first offset from `at` that is neither space nor comment.
+    fn next_code(&self, mut at: usize) -> usize {
+        let comments = &self.outline.comments;
+        let mut later = comments[comments.partition_point(|comment| comment.start < at)..].iter();
+        loop {
+            at = self.text.len() - self.text[at..].trim_start().len();
+            match later.next() {
+                Some(comment) if comment.start == at => at = comment.end,
+                _ => return at,
+            }
+        }
+    }
+}
+
+pub fn runnable(item: &Item) -> Result<&Item, Unbound> {
+    match item.kind {
+        ItemKind::Test => Ok(item),
+        ItemKind::Skipped(why) => Err(Unbound::Skipped(item.name.clone(), why)),
+        ItemKind::Unreachable(why) => Err(Unbound::Unreachable(item.name.clone(), why)),
+    }
+}
+
+impl Unbound {
+    /// A warning that `what` covers nothing.
+    pub fn explain(&self, what: &str, text: &str) -> Diagnostic {
+        let elsewhere = "move it to a test that runs, or record a [[gap]]";
+        let (code, cause, mend) = match self {
+            Self::CommentedOut => (Code::NotATest, "its test is commented out".into(), elsewhere),
+            Self::Detached => {
+                (Code::NotATest, "a blank line parts it from the test below".into(), "remove the blank line")
+            }
+            Self::NoTest => (
+                Code::NotATest,
+                "it is not on a test".into(),
+                "put it directly above a test or inside one; code that is not a test takes `req:implements`",
+            ),
+            Self::Unbalanced(at) => (
+                Code::Syntax,
+                format!("the bracket on line {} has no partner or lies too deep", text[..*at].split('\n').count()),
+                "mend the file, so that its tests can be named",
+            ),
+            Self::Skipped(name, why) => {
+                (Code::SkippedTest, format!("`{name}` never has to pass, since {why}"), elsewhere)
+            }
+            Self::Unreachable(name, why) => {
+                (Code::NotATest, format!("`{name}` cannot be run by name, since {why}"), elsewhere)
+            }
+        };
+        Diagnostic::warning(code, format!("{what} covers nothing: {cause}"), mend)
+    }
+}

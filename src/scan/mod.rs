@@ -1,0 +1,111 @@
+//! Annotations in source files, bound to their tests. Only the files that have a marker are tokenised.
+
+mod annotation;
+mod binding;
+mod comments;
+pub mod declared;
+pub mod language;
+pub mod outline;
+mod scopes;
+pub mod tokens;
+
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+use regex::bytes::Regex;
+
+pub use scopes::{Scopes, target};
+
+use crate::diagnostic::{Diagnostic, Place, Report, Result};
+use crate::model::{Claim, ClaimKind, Cover, Origin, TestName};
+use crate::project::config::{DEFAULT_SOURCES, unknown_placeholder};
+use crate::project::{CONFIG_FILE, Project};
+use annotation::Annotation;
+use binding::File;
+use comments::Block;
+use language::Language;
+
+/// Copies and records of code. A marker in one says nothing about today's tests.
+const NOT_SOURCE: [&str; 11] = ["orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map"];
+
+#[derive(Default)]
+pub struct Scanned {
+    pub claims: Vec<Claim>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn scan(project: &Project, scopes: &Scopes) -> Scanned {
+    static MARKER: LazyLock<Regex> = lazy_regex!(annotation::MARKER);
+    let mut all = Scanned::default();
+    let files = source_files(project, &mut all.diagnostics);
+    let scan_batch = |paths: &[Arc<str>]| {
+        // A clone has its own cache, so threads do not queue for one.
+        let (mut scanned, mut buffer, marker) = (Scanned::default(), Vec::new(), MARKER.clone());
+        for path in paths {
+            let language = Language::of(path);
+            let text = project.tree.skim(path, language.names_tests(), &mut buffer).report(&mut scanned.diagnostics);
+            let Some(text) = text.flatten() else { continue };
+            let markers: Vec<usize> = marker.find_iter(text.as_bytes()).map(|found| found.start()).collect();
+            if markers.is_empty() {
+                continue;
+            }
+            let file = File { path, text: &text, language, outline: (language.outline)(path, &text) };
+            for block in comments::blocks_at(&text, &file.outline.comments, &markers) {
+                read_block(&file, &block, project, scopes, &mut scanned);
+            }
+        }
+        scanned
+    };
+    for mut scanned in files.par_chunks(files.len() / 32 + 1).map(scan_batch).collect::<Vec<_>>() {
+        all.claims.append(&mut scanned.claims);
+        all.diagnostics.append(&mut scanned.diagnostics);
+    }
+    all
+}
+
+pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+    let mut files = project.files(project.config.sources.as_ref(), DEFAULT_SOURCES, diagnostics);
+    // A folder with its own config is another project, whose annotations name its own ids.
+    let nested = files.iter().filter_map(|path| path.strip_suffix(CONFIG_FILE).filter(|folder| folder.ends_with('/')));
+    let nested: Vec<String> = nested.map(str::to_owned).collect();
+    let is_copy =
+        |path: &str| path.ends_with('~') || path.rsplit_once('.').is_some_and(|(_, end)| NOT_SOURCE.contains(&end));
+    files.retain(|path| {
+        !is_copy(path) && !project.tree.is_link(path) && !nested.iter().any(|folder| path.starts_with(folder))
+    });
+    files
+}
+
+fn read_block(file: &File, block: &Block, project: &Project, scopes: &Scopes, scanned: &mut Scanned) {
+    let mut index = 0;
+    while let Some(line) = block.lines.get(index) {
+        let (taken, parsed) = if line.fenced { (1, Ok(None)) } else { annotation::parse(&block.lines[index..]) };
+        let place = || Place::new(file.path, line.start..block.lines[index + taken - 1].end());
+        let claim = |annotation: Annotation| -> Result<Claim> {
+            let kind = claim_kind(&annotation, file, block, index)?;
+            let target = target(annotation.ids, annotation.rev.as_deref(), annotation.role.as_deref(), &project.axes)?;
+            Ok(Claim { target: scopes.complete(target, file.path), kind, origin: Origin::Annotation, place: place() })
+        };
+        let claim =
+            parsed.and_then(|annotation| annotation.map(claim).transpose()).map_err(|failure| failure.at(&place()));
+        scanned.claims.extend(claim.report(&mut scanned.diagnostics).flatten());
+        index += taken;
+    }
+}
+
+fn claim_kind(annotation: &Annotation, file: &File, block: &Block, index: usize) -> Result<ClaimKind> {
+    if let Some(verb) = annotation.link {
+        return Ok(ClaimKind::Link(verb));
+    }
+    let item = file.test_of(block, index).map_err(|unbound| unbound.explain("this annotation", file.text))?;
+    let test = TestName::new(file.path, &item.name);
+    let Some(case) = &annotation.case else { return Ok(ClaimKind::Cover(Cover::Known(test))) };
+    if let Some(unknown) = unknown_placeholder(case, &["rev", "role", "id"]) {
+        return unknown.fail();
+    }
+    let (open, close) = file.language.case_marks;
+    Ok(ClaimKind::Cover(Cover::Written {
+        literal: test.as_str().into(),
+        pattern: format!("{open}{case}{close}").into(),
+    }))
+}
