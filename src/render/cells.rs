@@ -102,6 +102,7 @@ fn account(matrix: &Matrix, cell: &Cell, locator: &mut Locator, paint: Paint) ->
     let mut out = format!("{}{}\n", paint.tone(cell.status().into(), cell.status().name()), clean(&grounds(cell)));
     for claim in matrix.claims_on(cell) {
         let (kind, what) = describe(matrix, cell, claim);
+        let what = if cell.reason() == Some(&what) { "" } else { &what };
         let place = paint.tone(Tone::Quiet, &locator.cite(&claim.place, None));
         let _ = writeln!(out, "    {}  {place}", clean(format!("{kind} {what}").trim_end()));
     }

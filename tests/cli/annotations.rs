@@ -1,0 +1,199 @@
+use crate::support::{Project, covering};
+
+// req:covers bind-rust, annotation-syntax
+#[test]
+fn rust_tests_are_named_by_their_modules() {
+    let source = r##"
+fn tricky<'a>(x: &'a str) -> char { let _ = (r#"}" /* "#, "\"{"); /* { /* } */ */ '}' }
+#[cfg(test)]
+mod tests {
+    /// req:covers a,
+    /// b -- both at once
+    #[tokio::test(flavor = "multi_thread")]
+    async fn waits() {}
+
+    mod r#type {
+        #[rstest]
+        #[ignore]
+        #[case(1)]
+        #[case(2)]
+        fn r#match(#[case] n: u8) {
+            /* req:covers c case=case_2 */
+        }
+    }
+    proptest! {
+        #[test] // req:covers d
+        fn holds(n in 0..9) {}
+    }
+    // Req:Covers e
+    #[cfg_attr(miri, ignore)]
+    #[test_case(1; "one")]
+    fn table(n: u8) {}
+}
+"##;
+    assert_eq!(
+        Project::with_ids("a b c d e", &[("src/lib.rs", source)]).tests(),
+        [
+            "a src/lib.rs::tests::waits",
+            "b src/lib.rs::tests::waits",
+            "c src/lib.rs::tests::r#type::r#match::case_2",
+            "d src/lib.rs::tests::holds",
+            "e src/lib.rs::tests::table",
+        ]
+    );
+}
+
+// req:covers bind-go
+#[test]
+fn go_tests_take_in_literal_subtests_and_cases() {
+    let source = r#"package p
+// req:covers a case="{id} works"
+func TestA(t *testing.T) {
+    if testing.Short() { t.Skip() }
+    // req:covers b
+    t.Run("outer one", func(t *testing.T) {
+        t.Run(`inner`, func(st *testing.T) {
+            // req:covers c
+        })
+    })
+    for _, tc := range cases {
+        t.Run(tc.name, func(t *testing.T) { /* req:covers d */ })
+    }
+}
+func TestSuite(t *testing.T) { suite.Run(t, new(Store)) }
+// req:covers e
+func (s *Store) TestSaves() {}
+"#;
+    assert_eq!(
+        Project::with_ids("a b c d e", &[("p_test.go", source)]).tests(),
+        [
+            "a p_test.go::TestA/a works",
+            "b p_test.go::TestA/outer one",
+            "c p_test.go::TestA/outer one/inner",
+            "d p_test.go::TestA",
+            "e p_test.go::TestSuite/TestSaves",
+        ]
+    );
+}
+
+/// The annotation in each source covers nothing, and a warning gives the cause.
+#[track_caller]
+pub fn assert_covers_nothing(cases: &[(&str, &str, &str)]) {
+    for (path, source, cause) in cases {
+        let project = Project::with_ids("a", &[(path, &source.replace("@@", "req:covers a"))]);
+        assert_eq!(project.statuses(), ["a missing"], "{source}");
+        project.run("list").exits(0).says("covers nothing").says(cause);
+    }
+}
+
+// req:covers annotation-needs-live-test
+#[test]
+fn only_a_test_that_runs_covers() {
+    assert_covers_nothing(&[
+        ("t.rs", "// @@\n#[test]\n#[ignore = \"slow\"]\nfn t() {}", "#[ignore]"),
+        ("t.rs", "#[cfg(any())]\nmod off {\n// @@\n#[test]\nfn t() {}\n}", "never true"),
+        ("t.rs", "// @@\nfn helper() {}\n#[test]\nfn t() {}", "not on a test"),
+        ("t.rs", "// @@\n// #[test]\n// fn old() {}\n#[test]\nfn t() {}", "commented out"),
+        ("t.rs", "// fn old() {\n//     // @@\n// }\n#[test]\nfn t() {}", "commented out"),
+        ("t.rs", "// @@\n\n#[test]\nfn t() {}", "blank line"),
+        ("t.rs", "fn helper() {} // @@\n#[test]\nfn t() {}", "not on a test"),
+        ("t.rs", "macro_rules! m { () => {\n// @@\n#[test]\nfn t() {}\n} }", "not on a test"),
+        ("t.rs", "mod open {\n// @@\n#[test]\nfn t() {}", "no partner"),
+        ("t_test.go", "// @@\nfunc TestA(t *testing.T) {\n setup()\n t.Skip(\"later\")\n}", "always calls `Skip`"),
+        ("t_test.go", "func TestA(t *testing.T) {\n// @@\nt.Run(\"x\", func(t *testing.T) { t.SkipNow() })\n}", "`Skip`"),
+        ("t_test.go", "func TestA(t *testing.T) {\n// @@\n// t.Run(\"x\", check)\n}", "commented out"),
+        ("t_test.go", "//go:build ignore\n\npackage p\n// @@\nfunc TestA(t *testing.T) {}", "go:build ignore"),
+        ("t_test.go", "// @@\nfunc Testify(t *testing.T) {}", "not on a test"),
+        ("t.go", "// @@\nfunc TestA(t *testing.T) {}", "_test.go"),
+    ]);
+}
+
+// req:covers annotation-not-in-text
+#[test]
+fn a_marker_in_a_string_or_an_example_is_not_an_annotation() {
+    let project = Project::with_ids(
+        "a",
+        &[
+            ("s.rs", "#[test]\nfn t() {\n let _ = \"\n// req:covers a\n\";\n // Write `req:covers a` here.\n}\n"),
+            ("d.rs", "/// ```\n/// // req:covers a\n/// ```\n#[test]\nfn t() {}\n"),
+            ("g_test.go", "func TestA(t *testing.T) { _ = `\n// req:covers a\n` }\n"),
+            ("README.md", "```sh\n# req:covers a\n```\n\nUse `<!-- req:covers a -->`.\n"),
+            ("run.sh", "echo \" # req:covers a\"\ncat <<EOF\n# req:covers a\nEOF\n"),
+            ("t.rs.orig", &covering("t", "a")),
+        ],
+    );
+    assert_eq!(project.statuses(), ["a missing"]);
+    project.run("list").omits("warning");
+}
+
+// req:covers bind-other, scan-any-file
+#[test]
+fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
+    let project = Project::with_ids(
+        "a b c d e",
+        &[
+            ("Ping.cs", "\u{feff}// req:covers a\r\nclass Ping {}\r\n"),
+            (".ci/smoke", "#!/bin/sh\nping --count 1 # req:covers b\n"),
+            ("q.sql", "-- req:covers c\n"),
+            (".gitignore", "built/\n"),
+            ("built/copy.sh", "# req:covers e\n"),
+            ("inner/reqmatrix.toml", ""),
+            ("inner/t.sh", "# req:covers of-another-project\n"),
+        ],
+    );
+    project.write("logo.png", b"\x89PNG\0\xff\n# req:covers e\n");
+    project.write("t.ps1", "\u{feff}# req:covers d\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(project.tests(), ["a Ping.cs", "b .ci/smoke", "c q.sql", "d t.ps1"]);
+}
+
+// req:covers annotation-malformed, diagnostic-mend
+#[test]
+fn a_slip_in_an_annotation_never_vanishes() {
+    for (comment, message) in [
+        ("req:cover ping", "did you mean `covers`?"),
+        ("req:verifies ping", "unknown verb"),
+        ("req:covers", "names no requirement"),
+        ("req:covers pnig", "did you mean `ping`?"),
+        ("req:covers ping,", "ends in a comma"),
+        ("req:covers ping rol=server", "did you mean `role`?"),
+        ("req:covers ping rev=v9", "unknown revision"),
+        ("req:covers p*", "name each id"),
+        ("req:covers bye role=server", "it holds for v3 as client"),
+        ("req:covers bye case={revision}", "has no value"),
+    ] {
+        let project = Project::protocol(&[("t.rs", &format!("\n// {comment}\n#[test]\nfn t() {{}}\n"))]);
+        project.run("check").exits(1).says(message).says("t.rs:2:").says(comment);
+    }
+    let project = Project::with_ids("a", &[("t.rs", "// Checks it. req:covers a\n#[test]\nfn t() {}\n")]);
+    project.run("list").exits(0).says("misplaced-annotation").says("missing");
+}
+
+// req:covers cover-says-where, cover-scope
+#[test]
+fn a_cover_must_say_where_it_holds() {
+    let project = Project::protocol(&[("server/t.rs", &covering("t", "ping"))]);
+    project.run("list").exits(2).says("unscoped-cover").says("`role=server,client` and `rev=v1..v3`");
+    project.append("reqmatrix.toml", "[[scope]]\npaths = 'server/**'\nrole = 'server'\nrev = '..v2'\n");
+    project.write("c_test.go", "// req:covers ping role=client case={rev}\nfunc TestC(t *testing.T) {}\n");
+    assert_eq!(
+        project.tests(),
+        [
+            "ping v1 server server/t.rs::t",
+            "ping v1 client c_test.go::TestC/v1",
+            "ping v2 server server/t.rs::t",
+            "ping v2 client c_test.go::TestC/v2",
+            "ping v3 client c_test.go::TestC/v3",
+        ]
+    );
+}
+
+// req:covers annotation-links
+#[test]
+fn links_are_shown_and_change_no_status() {
+    let project = Project::protocol(&[("src/a.rs", "// req:implements hello\nfn greet() {}\n"), ("guide.md", "<!-- req:documents hello rev=v3 -->\n")]);
+    assert!(project.tests().is_empty());
+    project.run("show hello").exits(0).says("implements  src/a.rs:1").says("documents  guide.md:1");
+    project.run("generate").exits(0);
+    assert_eq!(project.read("MATRIX.md").matches("implements: [src/a.rs](src/a.rs)").count(), 2);
+    assert_eq!(project.read("MATRIX.md").matches("documents: [guide.md]").count(), 1);
+}

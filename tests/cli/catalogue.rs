@@ -1,0 +1,135 @@
+use crate::support::{Project, covering, table};
+
+fn catalogue(text: &str) -> Project {
+    Project::new(&[("catalogue/spec.md", text)])
+}
+
+// req:covers table-by-header, table-labels
+#[test]
+fn columns_are_read_by_header_and_the_rest_become_labels() {
+    let project = catalogue(
+        "## Pings\n\n| Status | Description | Req ID | Level |\n|-|-|-|-|\n\
+         | | Answer. | **a** | must |\n| draft | Wait. | [`b`](https://example.com/b) | |\n\n\
+         | revision | rows |\n|-|-|\n| v1 | 2 |\n",
+    );
+    assert_eq!(project.cells("list", "text"), ["a Answer.", "b Wait."]);
+    assert_eq!(project.cells("list", "area"), ["a Pings", "b Pings"]);
+    assert_eq!(project.cells("list --label status=draft", "url"), ["b https://example.com/b"]);
+}
+
+// req:covers table-any-id
+#[test]
+fn ids_have_any_shape() {
+    let project = Project::with_ids("RF01 K8S14 FR-008a LC3002.1.1 6.2.10 6.2.9 13", &[("t.rs", &covering("t", "13, 6.2.10, FR-008a"))]);
+    assert_eq!(project.cells("list", ""), ["6.2.9", "6.2.10", "13", "FR-008a", "K8S14", "LC3002.1.1", "RF01"]);
+    assert_eq!(project.tests().len(), 3);
+}
+
+// req:covers table-fences
+#[test]
+fn fences_define_nothing_and_hide_nothing() {
+    let text = format!("# Title\n```\n{}```\nSee `cited` and FR-001.\n\n{}", table("example"), table("real"));
+    assert_eq!(catalogue(&text).statuses(), ["real missing"]);
+    let unclosed = format!("{}\n```\ncode\n\n{}", table("a"), table("hidden"));
+    catalogue(&unclosed).run("list").exits(2).says("never closed").says("spec.md:5");
+}
+
+// req:covers table-lost-rows
+#[test]
+fn rows_that_markdown_would_lose_are_errors() {
+    for (tail, cause) in [
+        ("\n| b | After a blank line. |\n", "not part of a table"),
+        ("| b | Uses `x | y`. |\n", "more cells than its header"),
+        ("| | It MUST have an id. |\n", "has no id"),
+        ("\n| id | text |\n|---|\n| b | Short rule. |\n", "not part of a table"),
+    ] {
+        catalogue(&(table("a") + tail)).run("generate").exits(2).says("malformed-row").says(cause);
+    }
+}
+
+// req:covers table-levels
+#[test]
+fn the_strongest_keyword_decides_the_level() {
+    let project = catalogue(
+        "| id | level | text |\n|-|-|-|\n| a | MAY / MUST | |\n| b | shall not / MUST | |\n| c | Not Recommended | |\n\
+         | d | could | |\n| e | (definition) | It MUST. |\n| f | | It MAY omit a required field. |\n| g | | It shall run. |\n",
+    );
+    assert_eq!(project.cells("list", "level"), ["a MUST", "b MUST NOT", "c SHOULD NOT", "d MAY", "e other", "f MAY", "g MUST"]);
+    assert_eq!(project.cells("list --level must", ""), ["a", "b", "g"]);
+}
+
+// req:covers table-axes
+#[test]
+fn ranges_groups_and_remarks_give_the_cells() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "revisions = [1, 2, 3]\nroles = ['server', 'client']\n[role-groups]\nproxy = ['server', 'client']\nauth = []\n"),
+        ("catalogue/a.md", "| id | revs | side |\n|-|-|-|\n| a | ..2 (draft) | Server |\n| b | 1,3 | proxy |\n| c | 3.. | client, auth |\n| d | 2 | auth |\n"),
+    ]);
+    assert_eq!(
+        project.cells("list --status missing", ""),
+        ["a 1 server", "a 2 server", "b 1 server", "b 1 client", "b 3 server", "b 3 client", "c 3 client"]
+    );
+}
+
+// req:covers table-unknown-axis, diagnostic-all-at-once
+#[test]
+fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
+    let project = Project::protocol(&[
+        ("catalogue/spec.md", "| x | v4 | sever | MUST | | |\n| y | v3..v1 | both | MUST | | |\n"),
+        ("t.rs", &covering("t", "x")),
+    ]);
+    let run = project.run("list");
+    run.exits(2).says("unknown revision `v4`").says("did you mean `server`?").says("runs backwards").omits("unknown-id");
+    assert_eq!(run.stdout, "");
+}
+
+// req:covers table-notes
+#[test]
+fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "roles = 'server'\nrequire = false\n"),
+        ("catalogue/a.md", "| id | demo-as-server |\n|-|-|\n| a | n/a (no UI) |\n| b | N/A |\n| c | n/a? ask |\n| d | gap: soon |\n"),
+        ("t.rs", &covering("t", "d")),
+    ]);
+    assert_eq!(project.statuses(), ["a server n/a", "b server n/a", "c server missing", "d server tested"]);
+    assert_eq!(project.cells("list --id a", "reason"), ["a server no UI"]);
+    project.run("generate").exits(0).says("waives 1 cell with no reason").says("stale-gap-note");
+    assert!(project.read("MATRIX.md").contains("no reason for 1 of"));
+    project.run("check").exits(0);
+    project.run("check --deny warnings").exits(1);
+}
+
+// req:covers table-repeats
+#[test]
+fn an_id_repeats_only_for_other_revisions_or_the_same_words() {
+    let project = Project::protocol(&[("catalogue/spec.md", "| bye | v1 | client | MAY | close | Old words. |\n")]);
+    assert_eq!(project.cells("list --id bye --role client", "level"), ["bye v1 client MAY", "bye v3 client MUST NOT"]);
+    project.append("catalogue/spec.md", "| bye | v1 | client | MAY | close | Old words. |\n").run("list").exits(0);
+    project.append("catalogue/spec.md", "| bye | v1..v2 | client | MAY | close | Other. |\n");
+    project.run("list").exits(2).says("duplicate-id").says("first defined here");
+}
+
+// req:covers catalogue-empty
+#[test]
+fn nothing_to_trace_never_passes() {
+    let project = catalogue("# Only prose\n");
+    project.run("check").exits(1).says("no-requirements").says("empty-catalogue");
+    project.write("reqmatrix.toml", "catalogue = ['catalogue/**', 'dcos/*.md']\nsources = 'srcs/**'\n");
+    project.run("check").exits(1).says("`dcos/*.md` matches no file").says("`srcs/**` matches no file");
+}
+
+// req:covers catalogue-id-prefix
+#[test]
+fn one_features_test_never_covers_anothers_id() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "id-prefix = '{dir}/'\n"),
+        ("catalogue/login/spec.md", &table("FR-001 FR-002")),
+        ("catalogue/search/spec.md", &table("FR-001")),
+        ("tests/search/t.rs", &covering("t", "FR-001")),
+        ("tests/u.rs", &covering("u", "FR-002")),
+    ]);
+    project.run("list").exits(2).says("ambiguous-id").says("`login/FR-001`, `search/FR-001`");
+    project.append("reqmatrix.toml", "[[scope]]\npaths = 'tests/search'\nid-prefix = '{dir}/'\n");
+    assert_eq!(project.statuses(), ["login/FR-001 missing", "login/FR-002 tested", "search/FR-001 tested"]);
+    project.append("tests/search/t.rs", &covering("v", "FR-002")).run("list").exits(2).says("no requirement `search/FR-002`");
+}
