@@ -56,9 +56,34 @@ codes! {
     MissingCell = "missing-cell",
     Template = "template",
     StaleMatrix = "stale-matrix",
+    StaleReport = "stale-report",
     LeftoverOutput = "leftover-output",
     ForeignFile = "foreign-file",
     MalformedRegion = "malformed-region",
+    Git = "git",
+    EmptySelection = "empty-selection",
+    NoRunner = "no-runner",
+    RunnerFailed = "runner-failed",
+    Interrupted = "interrupted",
+    BadResults = "bad-results",
+    AmbiguousResult = "ambiguous-result",
+    TestFailed = "test-failed",
+    TestNotRun = "test-not-run",
+    TestSkipped = "test-skipped",
+    GapPasses = "gap-passes",
+    SetEdited = "set-edited",
+    BecameMissing = "became-missing",
+    NewMissing = "new-missing",
+    NewWaiver = "new-waiver",
+    NewGap = "new-gap",
+    Removed = "removed",
+    LevelChanged = "level-changed",
+    Reworded = "reworded",
+    NowUnscored = "now-unscored",
+    Inherited = "inherited",
+    NowTested = "now-tested",
+    Unmeasured = "unmeasured",
+    BelowTier = "below-tier",
 }
 
 /// A range of bytes in the text of a file, whose path is given from the project root.
@@ -166,6 +191,10 @@ impl From<Diagnostic> for Failure {
 }
 
 impl Failure {
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self(self.0.into_iter().map(|diagnostic| diagnostic.with_severity(severity)).collect())
+    }
+
     /// Places the causes that were raised by code that knew the value, but not where it was written.
     pub fn at(mut self, place: &Place) -> Self {
         for diagnostic in &mut self.0 {

@@ -33,6 +33,18 @@ mod matrix;
 
 mod load;
 
+mod results;
+
+mod runner;
+
+mod outcomes;
+
+mod verdict;
+
+mod diff;
+
+mod assess;
+
 mod render;
 
 mod outputs;

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use crate::diagnostic::{Code, Diagnostic};
 
 pub const FILE_BYTES: u64 = 64 << 20;
+pub const RESULT_BYTES: u64 = 512 << 20;
 pub const OUTPUT_BYTES: usize = 512 << 20;
 /// Revisions, and likewise roles: a set of them is one machine integer.
 pub const AXIS_VALUES: usize = 128;

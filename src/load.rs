@@ -1,18 +1,20 @@
 //! The pipeline from a project's files to its matrix.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use crate::catalogue::sets::{self, Frozen, Listed};
 use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean, has_errors};
 use crate::matrix::{Digest, Draft, Filter, Matrix};
 use crate::model::Cell;
 use crate::project::config::Require;
-use crate::project::{Facts, Project};
+use crate::project::{Facts, Project, git};
 use crate::scan::{self, Scopes, declared};
 use crate::{catalogue, overrides};
 
 pub struct Loaded {
     pub project: Project,
     pub facts: Facts,
+    pub sets: Vec<Frozen>,
     pub matrix: Matrix,
     /// With an error among these, the matrix is a best effort that must not be shown as the truth.
     pub diagnostics: Vec<Diagnostic>,
@@ -20,12 +22,30 @@ pub struct Loaded {
     digest: OnceLock<Digest>,
 }
 
+/// The project as it was at the merge base with `reference`, read with its own config.
+pub fn base_project(head: &Project, reference: &str) -> Result<(String, Project)> {
+    let commit = git::merge_base(head.tree.root(), reference)?;
+    let tree = Arc::new(head.tree.at_commit(&commit)?);
+    let config_file = &head.config_place.path;
+    // A branch may be the one that mends the config, and then its own is the best reading of the base.
+    let base = Project::open(tree.clone(), config_file)
+        .or_else(|_| Project::with_config(tree, head.config.clone(), config_file))?;
+    Ok((commit, base))
+}
+
 pub fn load(project: Project) -> Result<Loaded> {
+    load_with(project, Vec::new())
+}
+
+/// `unlisted` are set entries that no file has.
+pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     let mut diagnostics = project.tree.problems().to_vec();
     let facts = Facts::load(&project, &mut diagnostics);
     let scopes = Scopes::new(&project, &mut diagnostics);
 
     let (mut catalogue, mut scanned) = rayon::join(|| catalogue::read(&project), || scan::scan(&project, &scopes));
+    let sets = sets::read(&project, &mut catalogue.diagnostics);
+    catalogue.claims.extend(sets::apply(&sets, &unlisted, &mut catalogue.requirements));
     let is_empty = catalogue.requirements.is_empty();
     if is_empty && !has_errors(&catalogue.diagnostics) {
         diagnostics.push(catalogue::empty());
@@ -33,6 +53,7 @@ pub fn load(project: Project) -> Result<Loaded> {
     diagnostics.append(&mut catalogue.diagnostics);
     diagnostics.append(&mut scanned.diagnostics);
     let mut claims = scanned.claims;
+    claims.append(&mut catalogue.claims);
     claims.extend(overrides::read(&project, &scopes, &mut diagnostics));
 
     let draft = Draft::new(&project.axes, catalogue.requirements, claims, &mut diagnostics)?;
@@ -46,7 +67,7 @@ pub fn load(project: Project) -> Result<Loaded> {
     // A broken row has its own error, and everything that names its id would only repeat it.
     let is_broken = |id: &String| is_empty || catalogue.broken_ids.binary_search(id).is_ok();
     diagnostics.retain(|it| it.code != Code::UnknownId || !it.focus.as_ref().is_some_and(is_broken));
-    Ok(Loaded { project, facts, matrix, diagnostics, required, digest: OnceLock::new() })
+    Ok(Loaded { project, facts, sets, matrix, diagnostics, required, digest: OnceLock::new() })
 }
 
 fn required(project: &Project, matrix: &Matrix) -> Result<Option<Filter>> {
@@ -74,6 +95,11 @@ impl Loaded {
     /// Refuses a matrix that errors may have left wrong.
     pub fn sound(self) -> Result<Self> {
         if has_errors(&self.diagnostics) { Err(Failure(self.diagnostics)) } else { Ok(self) }
+    }
+
+    /// Results may add cells, but no result may reach the digest.
+    pub fn with_digest_of(self, other: &Self) -> Self {
+        Self { digest: other.digest().clone().into(), ..self }
     }
 
     pub fn is_required(&self, cell: &Cell) -> bool {

@@ -69,8 +69,7 @@ fn pages(loaded: &Arc<Loaded>, output: &Output) -> Vec<Arc<Page>> {
 impl Planned {
     /// `body` as a file of its own, or as the marked region of the file that is there.
     pub fn markdown(tree: &Tree, path: &str, mut body: String, digest: Option<String>) -> Result<Self> {
-        tree.resolve(path)?;
-        let old = tree.exists(path).then(|| tree.read_up_to(path, limits::OUTPUT_BYTES as u64)).transpose()?;
+        let old = read_old(tree, path)?;
         let is_ours = old.as_ref().is_none_or(|old| old.text.trim().is_empty() || is_generated(&old.text));
         let region = old.as_ref().filter(|_| !is_ours).map(region).transpose()?.flatten();
         let (before, after) = match (&old, &region) {
@@ -89,6 +88,17 @@ impl Planned {
             old: old.map(|old| old.text),
             new: body,
             digest,
+        })
+    }
+
+    /// A format that has no room for a mark, so the file is replaced whatever it holds.
+    pub fn plain(tree: &Tree, path: &str, new: String) -> Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            old: read_old(tree, path)?.map(|old| old.text),
+            new,
+            digest: None,
+            is_foreign: false,
         })
     }
 
@@ -118,7 +128,8 @@ impl Planned {
             )
         };
         let Some(old) = &self.old else { return Some(stale("has not been generated")) };
-        if old.trim_end() == self.new.trim_end() {
+        // The old text was read without any BOM or carriage returns.
+        if old.lines().eq(self.new.trim_start_matches('\u{feff}').lines()) {
             return None;
         }
         let why = match old {
@@ -146,6 +157,11 @@ impl Planned {
             None => false,
         }
     }
+}
+
+fn read_old(tree: &Tree, path: &str) -> Result<Option<Source>> {
+    tree.resolve(path)?;
+    tree.exists(path).then(|| tree.read_up_to(path, limits::OUTPUT_BYTES as u64)).transpose()
 }
 
 /// The mark opens the file, or follows the opening of a merge conflict.

@@ -2,7 +2,10 @@
 
 mod columns;
 mod markdown;
+pub mod mint;
 mod repeats;
+mod sep;
+pub mod sets;
 mod table;
 
 use std::sync::Arc;
@@ -10,23 +13,26 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Report, quoted_list};
-use crate::model::{Axes, Requirement};
+use crate::model::{Axes, Claim, Requirement};
 use crate::project::config::{Columns, DEFAULT_CATALOGUE};
 use crate::project::{Project, Source, paths};
 
 type Reader = fn(&Source, &Context) -> Found;
 
-const READERS: &[(&[&str], Reader)] = &[(&["md", "markdown", "mdx"], markdown::read)];
+const READERS: &[(&[&str], Reader)] = &[(&["md", "markdown", "mdx"], markdown::read), (&["yaml", "yml"], sep::read)];
 
 pub struct Context<'a> {
     pub axes: &'a Axes,
     pub columns: &'a Columns,
+    pub suite_runner: &'a str,
 }
 
 /// What a reader made of one file.
 #[derive(Default)]
 pub struct Found {
     pub requirements: Vec<Requirement>,
+    /// The covers that rows name for themselves.
+    pub claims: Vec<Claim>,
     pub diagnostics: Vec<Diagnostic>,
     /// The ids of rows that could not be read.
     pub broken_ids: Vec<String>,
@@ -52,6 +58,7 @@ pub fn read(project: &Project) -> Found {
             std::mem::swap(&mut found.requirements, &mut all.requirements);
         }
         all.requirements.append(&mut found.requirements);
+        all.claims.append(&mut found.claims);
         all.diagnostics.append(&mut found.diagnostics);
         all.broken_ids.append(&mut found.broken_ids);
     }
@@ -77,7 +84,14 @@ pub fn read_file(project: &Project, path: &str) -> Found {
     };
     let mut found = Found::default();
     if let Some(source) = project.tree.read(path).report(&mut found.diagnostics) {
-        found = reader(&source, &Context { axes: &project.axes, columns: &project.config.columns });
+        found = reader(
+            &source,
+            &Context {
+                axes: &project.axes,
+                columns: &project.config.columns,
+                suite_runner: project.config.suite_runner(),
+            },
+        );
     }
     if found.requirements.is_empty() && found.diagnostics.is_empty() {
         found.diagnostics.push(yields_nothing(path, columns::advice(&found.unrecognised)));
@@ -87,6 +101,7 @@ pub fn read_file(project: &Project, path: &str) -> Found {
             requirement.id.insert_str(0, &prefix);
             requirement.prefix_len = prefix.len();
         }
+        found.claims.iter_mut().for_each(|claim| claim.target.id_prefix = Some(prefix.as_str().into()));
     }
     found
 }

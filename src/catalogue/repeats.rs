@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Axes, Requirement, natural_order};
 
 /// An order that depends on meaning alone.
-fn sort(requirements: &mut [Requirement]) {
+pub fn sort(requirements: &mut [Requirement]) {
     requirements.sort_by(|a, b| {
         natural_order(&a.id, &b.id)
             .then_with(|| a.revs.iter().next().cmp(&b.revs.iter().next()))

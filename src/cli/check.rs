@@ -1,45 +1,74 @@
 use serde_json::json;
 
-use super::flags::{Select, TextOrJson};
+use super::flags::{FindingsFormat, Select};
 use super::session::Session;
-use crate::check::findings;
-use crate::diagnostic::{Code, Diagnostic, Result, count, has_errors};
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors};
 use crate::load::load;
 use crate::model::Tally;
+use crate::project::CONFIG_FILE;
 use crate::render::terminal::Tone;
-use crate::render::{json, summary};
+use crate::render::{findings, json, summary};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(long, value_enum, default_value_t)]
-    format: TextOrJson,
+    format: FindingsFormat,
     #[command(flatten)]
     select: Select,
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = load(session.project()?)?;
-    let loaded = session.keep(loaded);
+    let loaded = match session.project().and_then(load) {
+        Ok(loaded) => session.keep(loaded),
+        // A program that asked for a format gets the cause in that format too.
+        Err(Failure(causes)) if args.format != FindingsFormat::Text => {
+            print_for_programs(args.format, &causes, None, session);
+            return Err(Failure(causes));
+        }
+        Err(failure) => return Err(failure),
+    };
     let is_sound = !has_errors(&loaded.diagnostics);
     let selected = if is_sound { loaded.matrix.select(&args.select.into())? } else { Vec::new() };
-    let totals = is_sound.then(|| selected.iter().copied().collect::<Tally>());
-    let found = session.report(findings(&loaded, &selected));
-    if args.format == TextOrJson::Json {
-        let diagnostics = json::diagnostics(&found, &mut session.locator());
-        let digest = is_sound.then(|| loaded.digest().hex());
-        session.print(&json::document(
-            json!({ "ok": session.is_well(), "digest": digest, "totals": totals, "diagnostics": diagnostics }),
-        ));
+    let totals: Tally = selected.iter().copied().collect();
+    let found = crate::check::findings(&loaded, &selected);
+    if args.format != FindingsFormat::Text {
+        let found = session.weigh(found);
+        print_for_programs(args.format, &found, is_sound.then(|| (loaded.digest().hex(), totals)), session);
         return Ok(());
     }
-    let errors = found.iter().filter(|finding| finding.is_error()).count();
-    let verdict = match errors {
-        0 => session.paint.tone(Tone::Good, "The matrix is up to date"),
-        _ => session.paint.tone(Tone::Bad, &format!("The check failed with {}", count(errors, "error"))),
-    };
+    let found = session.report(found);
+    let verdict = session.paint.tone(if session.is_well() { Tone::Good } else { Tone::Bad }, &headline(&found));
     session.print(&format!("{verdict}\n{}", summary::terminal(&loaded.matrix, &selected, session.paint)));
-    session.print_next(next_step(&found, totals.unwrap_or_default()));
+    session.print_next(next_step(&found, totals));
     Ok(())
+}
+
+fn print_for_programs(
+    format: FindingsFormat,
+    found: &[Diagnostic],
+    matrix: Option<(String, Tally)>,
+    session: &mut Session,
+) {
+    let (mut locator, (digest, totals)) = (session.locator(), matrix.unzip());
+    let text = match format {
+        FindingsFormat::Markdown => findings::check_comment(found, totals, &mut locator),
+        FindingsFormat::Github => findings::github(found, &mut locator) + &headline(found) + "\n",
+        FindingsFormat::Sarif => findings::sarif(found, CONFIG_FILE, &mut locator),
+        FindingsFormat::Json | FindingsFormat::Text => {
+            let diagnostics = json::diagnostics(found, &mut locator);
+            json::document(
+                json!({ "ok": !has_errors(found), "digest": digest, "totals": totals, "diagnostics": diagnostics }),
+            )
+        }
+    };
+    session.print(&text);
+}
+
+fn headline(found: &[Diagnostic]) -> String {
+    match found.iter().filter(|finding| finding.is_error()).count() {
+        0 => "The matrix is up to date".into(),
+        errors => format!("The check failed with {}", count(errors, "error")),
+    }
 }
 
 fn next_step(found: &[Diagnostic], totals: Tally) -> &'static str {

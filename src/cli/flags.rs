@@ -68,3 +68,15 @@ impl From<Select> for Selection {
         Self { id, rev, role, level, area, status, label }
     }
 }
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum FindingsFormat {
+    #[default]
+    Text,
+    /// For a pull-request comment or a job summary
+    Markdown,
+    Json,
+    /// Workflow annotations
+    Github,
+    Sarif,
+}

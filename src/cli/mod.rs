@@ -1,10 +1,16 @@
 //! The command line: one file a command.
 
+mod assess;
 mod check;
+mod destination;
+mod diff;
 mod flags;
+mod freeze;
 mod generate;
 mod init;
 mod list;
+mod report;
+mod run;
 mod session;
 mod show;
 
@@ -12,6 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::diagnostic::{Code, Diagnostic};
 use session::Session;
 
 /// Keeps a requirements-traceability matrix true: which test holds you to each requirement, and if none does, why not.
@@ -36,6 +43,16 @@ enum Command {
     List(list::Args),
     /// Print everything about one requirement
     Show(show::Args),
+    /// Show what changed since the merge base with a branch, and fail on a regression
+    Diff(diff::Args),
+    /// Run exactly the tests that cover the selection, and prove that each one ran
+    Run(run::Args),
+    /// Join the matrix with test results
+    Report(report::Args),
+    /// Fix what a revision requires
+    Freeze(freeze::Args),
+    /// Grade the project against its tiers
+    Assess(assess::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -47,6 +64,15 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args, &mut session),
         Command::List(args) => list::run(args, &mut session),
         Command::Show(args) => show::run(args, &mut session),
+        Command::Diff(args) => diff::run(args, &mut session),
+        Command::Run(args) => run::run(args, &mut session),
+        Command::Report(args) => report::run(args, &mut session),
+        Command::Freeze(args) => freeze::run(args, &mut session),
+        Command::Assess(args) => assess::run(args, &mut session),
     };
     session.finish(done)
+}
+
+fn empty_selection() -> Diagnostic {
+    Diagnostic::error(Code::EmptySelection, "the selection has no cells", "widen it")
 }

@@ -70,13 +70,19 @@ impl Session {
         Locator::new(self.tree.as_deref())
     }
 
-    /// Puts diagnostics in order, and lets them count towards the exit code.
-    pub fn weigh(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    /// Lets diagnostics count towards the exit code.
+    pub fn weigh_in_order(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if self.global.deny.is_some() {
             found.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
         }
-        diagnostics::order(&mut found);
         self.has_findings |= has_errors(&found);
+        found
+    }
+
+    /// Weighs diagnostics and sorts them.
+    pub fn weigh(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut found = self.weigh_in_order(found);
+        diagnostics::order(&mut found);
         found
     }
 
@@ -86,10 +92,6 @@ impl Session {
         let paint = paint_for(&io::stderr(), &self.global);
         self.note(&diagnostics::text(&found, &mut self.locator(), paint, self.global.verbose));
         found
-    }
-
-    pub fn fail(&mut self) {
-        self.has_findings = true;
     }
 
     pub fn is_well(&self) -> bool {

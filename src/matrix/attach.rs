@@ -2,7 +2,7 @@
 
 use super::Matrix;
 use super::ids::{Ids, Rows};
-use crate::diagnostic::{Code, Diagnostic, Report, Result};
+use crate::diagnostic::{Code, Diagnostic, Report, Result, Severity};
 use crate::limits;
 use crate::model::{Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, Ruling, Standing, TestName};
 
@@ -34,7 +34,9 @@ impl Draft {
         let join = Join { axes, requirements: &requirements, ids: Ids::new(&requirements) };
         for (index, claim) in (0u32..).zip(&claims) {
             for pattern in &claim.target.ids {
-                let reached = join.reach(claim, pattern).map_err(|failure| failure.at(&claim.place));
+                let severity = if claim.origin == Origin::Borrowed { Severity::Warning } else { Severity::Error };
+                let reached =
+                    join.reach(claim, pattern).map_err(|failure| failure.at(&claim.place).with_severity(severity));
                 for (row, revs, named_roles) in reached.report(diagnostics).into_iter().flatten() {
                     for (rev, role) in pairs(revs, named_roles) {
                         let cell = &mut cells[first_cells[row] + requirements[row].revs.rank(rev) * roles + role];
@@ -86,7 +88,7 @@ impl Join<'_> {
         let (target, prefix) = (&claim.target, claim.target.id_prefix.as_deref());
         let matched = match claim.origin {
             Origin::Override => self.ids.matching(pattern, prefix)?,
-            Origin::Annotation => vec![self.ids.exact(pattern, prefix)?],
+            _ => vec![self.ids.exact(pattern, prefix)?],
         };
         let mut reached = Vec::new();
         for rows in &matched {
@@ -127,7 +129,7 @@ impl Join<'_> {
             .map(|(_, key, value)| match claim.origin {
                 Origin::Annotation if !value.contains(' ') => format!("`{key}={value}`"),
                 Origin::Annotation => format!("`{key}=\"{value}\"`"),
-                Origin::Override => format!("`{key} = \"{value}\"`"),
+                _ => format!("`{key} = \"{value}\"`"),
             })
             .collect();
         let axes: Vec<String> = needed().map(|(_, key, _)| key.replace("rev", "revision") + "s").collect();

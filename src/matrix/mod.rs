@@ -17,7 +17,7 @@ pub use ids::Ids;
 pub use review::missing;
 
 use crate::diagnostic::Place;
-use crate::model::{Axes, Cell, Claim, ClaimKind, Label, Labels, Requirement, Verb};
+use crate::model::{Axes, Cell, Claim, ClaimKind, Label, Labels, Requirement, TestName, Verb};
 
 pub struct Matrix {
     pub axes: Axes,
@@ -43,6 +43,14 @@ impl Matrix {
 
     pub fn claims_on<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a Claim> {
         cell.claims.iter().map(|&claim| &self.claims[claim as usize])
+    }
+
+    /// The tests that covers name for the cell, even where it does not apply.
+    pub fn covers<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = TestName> {
+        let test = |claim: &Claim| {
+            if let ClaimKind::Cover(cover) = &claim.kind { Some(cover.test(&self.placeholders(cell))) } else { None }
+        };
+        self.claims_on(cell).filter_map(test)
     }
 
     /// The override that decided the cell, or else its row.

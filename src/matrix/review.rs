@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Matrix;
 use crate::diagnostic::{Code, Diagnostic, count};
-use crate::model::{Cell, ClaimKind, Exemption, Level, Note, Standing, Status};
+use crate::model::{Cell, Claim, ClaimKind, Exemption, Level, Note, Origin, Standing, Status};
 
 pub(super) fn warn(matrix: &Matrix, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(waived_covers(matrix));
@@ -13,12 +13,9 @@ pub(super) fn warn(matrix: &Matrix, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn waived_covers(matrix: &Matrix) -> Vec<Diagnostic> {
+    let is_written_cover = |claim: &Claim| matches!(claim.kind, ClaimKind::Cover(_)) && claim.origin != Origin::Set;
     let covers = |cell: &Cell| -> Vec<u32> {
-        cell.claims
-            .iter()
-            .copied()
-            .filter(|&claim| matches!(matrix.claims[claim as usize].kind, ClaimKind::Cover(_)))
-            .collect()
+        cell.claims.iter().copied().filter(|&claim| is_written_cover(&matrix.claims[claim as usize])).collect()
     };
     let is_waived = |cell: &&Cell| !cell.applies() && cell.unless().is_none();
     let mut waived = BTreeMap::<u32, &Cell>::new();

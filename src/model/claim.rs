@@ -28,6 +28,10 @@ pub struct Target {
 pub enum Origin {
     Annotation,
     Override,
+    /// A frozen set, or a catalogue that names its own checks.
+    Set,
+    /// A file that another tool reads too, and in which that tool lets an unknown name pass.
+    Borrowed,
 }
 
 #[derive(Clone, Debug)]

@@ -8,6 +8,9 @@ use serde::Serialize;
 pub struct TestName(Arc<str>);
 
 impl TestName {
+    /// In `RUNNER::*#CHECK`: whichever test emits the check.
+    pub const ANY: &str = "*";
+
     pub fn new(source: &str, name: &str) -> Self {
         Self(if name.is_empty() { source.into() } else { [source, "::", name].concat().into() })
     }
@@ -31,6 +34,11 @@ impl TestName {
 
     pub fn source(&self) -> &str {
         self.split().0
+    }
+
+    /// The test that holds this check, if it `is_of_runner` and names one.
+    pub fn without_check(&self, is_of_runner: bool) -> Self {
+        self.0.split_once('#').filter(|_| is_of_runner).map_or(self.clone(), |(test, _)| Self::parse(test))
     }
 
     pub fn name(&self) -> &str {

@@ -1,5 +1,6 @@
 //! Override files: waivers, gaps, covers and labels that are not written in source.
 
+mod baseline;
 mod entries;
 
 use rayon::prelude::*;
@@ -29,6 +30,7 @@ fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Resul
     match &*paths::extension(path) {
         "toml" => document::toml_entries(&project.tree.read(path)?).map(read_each),
         "json" => document::json_entries(&project.tree.read(path)?).map(read_each),
+        "yml" | "yaml" => baseline::read(&project.tree.read(path)?, project),
         "md" => Ok(Vec::new()),
         _ if paths::file_name(path).starts_with('.') => Ok(Vec::new()),
         _ => {

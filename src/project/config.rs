@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
+use super::paths;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, did_you_mean};
 use crate::model::{List, Many, Selection, Text, fill};
 
@@ -38,6 +39,8 @@ pub struct Config {
     pub id_prefix: Option<String>,
     /// Turns a gap's `#N` or tracker key into a link; holds `{number}`.
     pub issue_url: Option<String>,
+    /// The repository's web view, for links in the HTML report; holds `{path}` and may hold `{line}`.
+    pub source_url: Option<String>,
     /// Other names that the catalogue uses for roles. An empty list is a role that the project does not play.
     pub role_groups: BTreeMap<String, List>,
     pub columns: Columns,
@@ -48,6 +51,8 @@ pub struct Config {
     pub output: Option<Many<Output>>,
     pub breakdown: Many<Breakdown>,
     pub runner: Many<Runner>,
+    pub set: Many<Set>,
+    pub assess: Assess,
     /// JSON files, by the name that expressions know them by.
     pub facts: BTreeMap<String, String>,
 }
@@ -180,10 +185,91 @@ pub struct Runner {
     pub role: List,
 }
 
+/// What each revision required, frozen when it shipped.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Set {
+    /// A YAML file for each revision; holds `{rev}`.
+    pub path: String,
+    /// Each entry is covered by this runner's test of the same name.
+    pub runner: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Assess {
+    /// Best first. The last asks for nothing.
+    pub tiers: List,
+    pub criterion: Many<Criterion>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Criterion {
+    pub name: String,
+    /// An expression over the facts, `pass_rate`, `tested_rate`, `linked_rate` and `exists`.
+    pub value: String,
+    /// By tier.
+    #[serde(default)]
+    pub at_least: BTreeMap<String, Figure>,
+    #[serde(default)]
+    pub at_most: BTreeMap<String, Figure>,
+}
+
+/// What a criterion measures, or what a tier asks of it.
+#[derive(Clone, Copy, Debug, Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "a threshold is a number, such as 0.8 for 80%, or true")]
+pub enum Figure {
+    Flag(bool),
+    Number(f64),
+}
+
+impl Figure {
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Flag(flag) => f64::from(flag),
+            Self::Number(number) => number,
+        }
+    }
+}
+
+impl Set {
+    pub fn path_for(&self, rev: Option<&str>) -> String {
+        paths::normalize(&fill(&self.path, &[("rev", &paths::file_safe(rev.unwrap_or_default()))]))
+    }
+}
+
+impl Runner {
+    fn is_own(&self) -> bool {
+        self.command.is_some() || self.results.is_some()
+    }
+
+    pub fn mentions(&self, placeholder: &str) -> bool {
+        let words = self.command.iter().flat_map(List::strs).chain(self.args.strs());
+        words
+            .chain(self.env.values().map(|value| &**value))
+            .chain(self.results.as_deref())
+            .any(|word| word.contains(placeholder))
+    }
+}
+
 impl Config {
     /// Whether tests written `source::NAME` belong to a configured runner, and not to a file.
     pub fn is_runner(&self, source: &str) -> bool {
-        self.runner.iter().any(|runner| runner.name == source && (runner.command.is_some() || runner.results.is_some()))
+        source == self.suite_runner()
+            || self.set.iter().any(|set| set.runner.as_deref() == Some(source))
+            || self.runner.iter().any(|runner| runner.name == source && runner.is_own())
+    }
+
+    /// The runner that a conformance suite's files belong to, where they do not say.
+    pub fn suite_runner(&self) -> &str {
+        let own =
+            || self.runner.iter().find(|runner| runner.is_own() && runner.paths.is_none()).map(|runner| &*runner.name);
+        self.set.iter().find_map(|set| set.runner.as_deref()).or_else(own).unwrap_or("suite")
     }
 
     pub fn title(&self) -> &str {
@@ -211,7 +297,10 @@ impl Config {
         let prefixes = self.id_prefix.iter().chain(self.scope.iter().filter_map(|scope| scope.id_prefix.as_ref()));
         let mut patterns: Vec<(&String, &[&str])> = Vec::new();
         patterns.extend(outputs.iter().map(|output| (&output.path, &axes[..])));
+        patterns.extend(self.set.iter().map(|set| (&set.path, &axes[..usize::from(!self.revisions.is_empty())])));
+        patterns.extend(self.runner.iter().flat_map(|runner| &runner.results).map(|results| (results, &axes[..])));
         patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "file"][..])));
+        patterns.extend(self.source_url.iter().map(|url| (url, &["path", "line"][..])));
         patterns.extend(self.issue_url.iter().map(|url| (url, &["number"][..])));
         let errors: Vec<Diagnostic> =
             patterns.iter().filter_map(|(text, known)| unknown_placeholder(text, known)).collect();

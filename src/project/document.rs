@@ -1,7 +1,8 @@
-//! TOML and JSON read into typed values, with the parsers' errors turned into diagnostics.
+//! TOML, JSON and YAML read into typed values, with the parsers' errors turned into diagnostics.
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use toml::Spanned;
@@ -130,6 +131,34 @@ impl<'de> serde::Deserialize<'de> for Members<'de> {
     }
 }
 
+/// The parser's own budget bounds nesting and the expansion of aliases.
+pub fn yaml<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+    let value = serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
+        let line = error.location().map_or(0, |location| location.line() as usize);
+        let start = source.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        syntax(source, "YAML", &error.to_string(), start..source.text.len())
+    })?;
+    from_value(value).map_err(|failure| failure.at(&Place::whole_file(&source.path)))
+}
+
+pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
+    serde_json::from_value(value).map_err(|error| mismatch(&error.to_string()).into())
+}
+
+/// Where the one-word items of a YAML file's lists stand, which its values do not remember.
+pub fn yaml_items(source: &Source) -> FxHashMap<&str, Place> {
+    let items = source
+        .text
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix("- ")?.split(" #").next()?.split_whitespace().next_back());
+    let place = |word: &str| word.as_ptr().addr() - source.text.as_ptr().addr();
+    items
+        .map(|word| word.trim_matches(['"', '\'']))
+        .map(|word| (word, source.place(place(word)..place(word) + word.len())))
+        .collect()
+}
+
 fn syntax(source: &Source, format: &str, message: &str, range: Range<usize>) -> Diagnostic {
     let conflicted = source.text.lines().any(|line| line.starts_with("<<<<<<< "));
     let mend = if conflicted { "resolve the merge conflict".into() } else { format!("mend the {format} here") };
@@ -141,7 +170,7 @@ pub fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> D
 }
 
 /// Rewords serde's message, which quotes the culprit and then what it expected.
-pub fn mismatch(message: &str) -> Diagnostic {
+fn mismatch(message: &str) -> Diagnostic {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => unknown_key(key, quoted),

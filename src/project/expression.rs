@@ -9,6 +9,8 @@ use super::{Project, document};
 use crate::diagnostic::{Code, Diagnostic, Report, Result, did_you_mean};
 use crate::limits;
 
+const MISSING_KEY: &str = "check each key against the fact's file; only the last may be absent, tested by `is defined`";
+
 #[derive(Clone)]
 pub struct Facts {
     environment: Environment<'static>,
@@ -31,18 +33,16 @@ impl Facts {
 
     pub fn holds(&self, expression: &str, rev: Option<&str>, role: Option<&str>) -> Result<bool> {
         let context = BTreeMap::from([("rev", Value::from(rev)), ("role", Value::from(role))]);
-        Ok(self.evaluate(expression, context)?.is_true())
+        let value = self.evaluate(expression, context)?.map(|value| value.is_true());
+        value.ok_or_else(|| invalid(expression, "it has no value", MISSING_KEY).into())
     }
 
-    pub fn evaluate(&self, text: &str, context: BTreeMap<&'static str, Value>) -> Result<Value> {
-        let invalid = |cause: String, mend: String| {
-            Diagnostic::error(Code::Expression, format!("cannot evaluate `{text}`: {cause}"), mend).focus(text)
-        };
-        let missing_key = "check each key against the fact's file; only the last may be absent, tested by `is defined`";
+    /// `None` where the expression ends at a key that is not there.
+    pub fn evaluate(&self, text: &str, context: BTreeMap<&'static str, Value>) -> Result<Option<Value>> {
         let from_engine = |error: minijinja::Error| {
             let cause = error.detail().map_or(error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
             let undefined = error.kind() == minijinja::ErrorKind::UndefinedError;
-            invalid(cause, if undefined { missing_key } else { "mend the expression" }.into())
+            invalid(text, &cause, if undefined { MISSING_KEY } else { "mend the expression" })
         };
         let expression = self.environment.compile_expression_owned(text.to_owned()).map_err(from_engine)?;
         let known: Vec<&str> =
@@ -51,11 +51,13 @@ impl Facts {
             expression.undeclared_variables(false).into_iter().filter(|name| !known.contains(&&**name)).min()
         {
             let mend = format!("name its file under [facts], or {}", did_you_mean(&name, known));
-            return invalid(format!("unknown fact `{name}`"), mend).fail();
+            return invalid(text, &format!("unknown fact `{name}`"), &mend).fail();
         }
-        match expression.eval(Value::from_pairs(context)).map_err(from_engine)? {
-            value if value.is_undefined() => invalid("it has no value".into(), missing_key.into()).fail(),
-            value => Ok(value),
-        }
+        Ok(Some(expression.eval(Value::from_pairs(context)).map_err(from_engine)?)
+            .filter(|value| !value.is_undefined()))
     }
+}
+
+fn invalid(expression: &str, cause: &str, mend: &str) -> Diagnostic {
+    Diagnostic::error(Code::Expression, format!("cannot evaluate `{expression}`: {cause}"), mend).focus(expression)
 }

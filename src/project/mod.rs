@@ -17,7 +17,8 @@ use std::sync::Arc;
 pub use config::Config;
 pub use expression::Facts;
 pub use globs::Globs;
-pub use tree::{Source, Tree};
+pub use tree::{Source, Tree, read_file, unreadable};
+pub use walk::files_below;
 pub use write::{Written, write_text};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Report, Result};
@@ -66,6 +67,7 @@ fn canonical(path: &Path) -> Result<PathBuf> {
     dunce::canonicalize(path).map_err(|error| tree::unreadable(&path.to_string_lossy(), &error).into())
 }
 
+#[derive(Clone)]
 pub struct Project {
     pub tree: Arc<Tree>,
     pub config: Config,

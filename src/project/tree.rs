@@ -7,8 +7,10 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::walk::{self, Ignored, Listing};
-use super::{Globs, paths};
+use super::{Globs, git, paths};
 use crate::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::limits;
 
@@ -49,16 +51,87 @@ pub struct Tree {
     /// The top of the repository, or the root where there is none.
     boundary: PathBuf,
     listing: OnceLock<Listing>,
+    /// For the tree of a commit, how it differs from the working directory.
+    past: Option<Past>,
+}
+
+struct Past {
+    earlier: FxHashMap<String, Vec<u8>>,
+    added: FxHashSet<Arc<str>>,
 }
 
 impl Tree {
     pub fn new(root: &Path) -> Self {
         let boundary = paths::repository_top(root).unwrap_or(root).to_owned();
-        Self { root: root.to_owned(), boundary, listing: OnceLock::new() }
+        Self { root: root.to_owned(), boundary, listing: OnceLock::new(), past: None }
+    }
+
+    /// The working directory with no fence, for a file that the user names on the command line.
+    pub fn unfenced() -> Self {
+        let root = dunce::canonicalize(".").unwrap_or_default();
+        Self { boundary: root.ancestors().last().unwrap_or(&root).to_owned(), ..Self::new(&root) }
+    }
+
+    /// The same folder as it was at `commit`. Only the files that changed come from git. Submodules and
+    /// ignored files, of which git has no copy, are as they are now.
+    pub fn at_commit(&self, commit: &str) -> Result<Self> {
+        let (difference, now) = rayon::join(|| git::difference(&self.root, commit), || self.listing());
+        let git::Difference { files, submodules, earlier } = difference?;
+        let existed =
+            |path: &Arc<str>| files.contains(&**path) || submodules.iter().any(|folder| path.starts_with(folder));
+        let (kept, added): (Vec<Arc<str>>, Vec<Arc<str>>) = now.files.iter().cloned().partition(existed);
+        let past = Some(Past { earlier, added: added.into_iter().collect() });
+        let mut tree = Self { past, ..Self::new(&self.root) };
+
+        let is_gone =
+            |path: &&String| !path.starts_with("../") && now.files.binary_search_by(|file| (**file).cmp(path)).is_err();
+        let read = |path: &str| Some(tree.read_lossy(path).ok()?.text);
+        let gone = walk::not_ignored(files.iter().filter(is_gone).filter(|path| tree.is_file(path)), read);
+        let mut files: Vec<Arc<str>> = kept.into_iter().chain(gone.into_iter().map(Arc::from)).collect();
+        files.sort();
+        tree.listing = Listing { files, links: now.links.clone(), problems: Vec::new() }.into();
+        Ok(tree)
+    }
+
+    fn earlier(&self, path: &str) -> Option<&[u8]> {
+        self.past.as_ref()?.earlier.get(path).map(Vec::as_slice)
+    }
+
+    fn is_added(&self, path: &str) -> bool {
+        self.past.as_ref().is_some_and(|past| past.added.contains(path))
+    }
+
+    /// For the tree of a commit, whether the file at `path` has changed, come or gone since.
+    pub fn has_changed(&self, path: &str) -> bool {
+        // git also lists a file that was only touched.
+        self.is_added(path)
+            || self.earlier(path).is_some_and(|then| {
+                std::fs::read(self.root.join(path)).ok().is_none_or(|now| decode(&now) != decode(then))
+            })
+    }
+
+    fn is_file(&self, path: &str) -> bool {
+        self.earlier(path).is_some() || self.root.join(path).is_file()
     }
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// How many folders of the repository lie above the root.
+    pub fn depth(&self) -> usize {
+        self.root.strip_prefix(&self.boundary).map_or(0, |below| below.iter().count())
+    }
+
+    /// `path` from the top of the repository, as a forge names it.
+    pub fn in_repository(&self, path: &str) -> String {
+        paths::join(&self.root.strip_prefix(&self.boundary).unwrap_or(Path::new("")).to_string_lossy(), path)
+    }
+
+    /// `path` by its shortest way from the root, where it went up and came back down.
+    pub fn shortest(&self, path: &str) -> String {
+        let root = paths::normalize(&self.root.to_string_lossy());
+        if path.starts_with("..") { paths::relative(&root, &paths::join(&root, path)) } else { path.to_owned() }
     }
 
     fn listing(&self) -> &Listing {
@@ -79,7 +152,8 @@ impl Tree {
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok()
+        let path = paths::normalize(path);
+        self.earlier(&path).is_some() || !self.is_added(&path) && self.root.join(path).symlink_metadata().is_ok()
     }
 
     /// The files that `glob` names. One that points into an ignored or linked folder is followed there.
@@ -129,7 +203,12 @@ impl Tree {
     }
 
     fn read_bytes(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
-        read_file(&self.resolve(path)?, path, limit)
+        let normal = paths::normalize(path);
+        match self.earlier(&normal) {
+            Some(bytes) => check_size(path, bytes.len() as u64, limit).map(|()| bytes.to_vec()),
+            None if self.is_added(&normal) => unreadable(path, &io::ErrorKind::NotFound.into()).fail(),
+            None => read_file(&self.resolve(path)?, path, limit),
+        }
     }
 
     /// The text of one of `files`, or `None` if it is binary. This is the hot path: it reuses `buffer`, and
@@ -139,14 +218,24 @@ impl Tree {
         buffer.clear();
         buffer.reserve(HEAD);
         let fail = |error: io::Error| unreadable(path, &error);
-        let file = File::open(self.root.join(path)).map_err(fail)?;
-        (&file).take(HEAD as u64).read_to_end(buffer).map_err(fail)?;
+        let (mut committed, mut on_disk);
+        let file: &mut dyn Read = match self.earlier(path) {
+            Some(bytes) => {
+                committed = bytes;
+                &mut committed
+            }
+            None => {
+                on_disk = File::open(self.root.join(path)).map_err(fail)?;
+                &mut on_disk
+            }
+        };
+        file.take(HEAD as u64).read_to_end(buffer).map_err(fail)?;
         if !is_code && memchr::memchr(0, buffer).is_some() && encoding_rs::Encoding::for_bom(buffer).is_none() {
             return Ok(None);
         }
         if buffer.len() == HEAD {
-            check_size(path, file.metadata().map_err(fail)?.len(), limits::FILE_BYTES)?;
-            (&file).read_to_end(buffer).map_err(fail)?;
+            file.take(limits::FILE_BYTES).read_to_end(buffer).map_err(fail)?;
+            check_size(path, buffer.len() as u64, limits::FILE_BYTES)?;
         }
         Ok(Some(decode(buffer).0))
     }

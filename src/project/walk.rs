@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use rustc_hash::FxHashMap;
 
 use super::paths;
 use crate::diagnostic::{Code, Diagnostic};
@@ -82,4 +84,33 @@ fn classify(folder: &Path, entry: &DirEntry) -> Option<Found> {
 fn is_tool_folder(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     name == ".git" || name == "node_modules" || name == "target" && entry.path().join("CACHEDIR.TAG").exists()
+}
+
+/// Every file in `folder`, ignored or not, by its path from there.
+pub fn files_below(folder: &Path) -> Vec<Arc<str>> {
+    list(folder, Ignored::Include).files
+}
+
+/// Those of `files` that a walk would list, where `read` gives the text of each .gitignore.
+pub fn not_ignored<'a>(files: impl Iterator<Item = &'a String>, read: impl Fn(&str) -> Option<String>) -> Vec<&'a str> {
+    let mut rules = FxHashMap::<&str, Gitignore>::default();
+    let rules_of = |folder: &str| {
+        let mut builder = GitignoreBuilder::new("");
+        read(&paths::join(folder, ".gitignore"))
+            .unwrap_or_default()
+            .lines()
+            .for_each(|line| drop(builder.add_line(None, line)));
+        builder.build().unwrap_or_else(|_| Gitignore::empty())
+    };
+    let is_listed = |path: &&'a str| {
+        let verdict = paths::ancestors(path).find_map(|folder| {
+            let found = rules
+                .entry(folder)
+                .or_insert_with(|| rules_of(folder))
+                .matched_path_or_any_parents(paths::relative(folder, path), false);
+            (!found.is_none()).then(|| found.is_whitelist())
+        });
+        verdict.unwrap_or(true) && !path.split('/').any(|part| part == "node_modules")
+    };
+    files.map(String::as_str).filter(is_listed).collect()
 }

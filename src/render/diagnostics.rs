@@ -6,11 +6,13 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 
 use super::locate::{Locator, Spot};
 use super::terminal::{Paint, Tone, clean, quoted};
-use crate::diagnostic::{Diagnostic, Place, Severity, shorten};
+use crate::diagnostic::{Code, Diagnostic, Place, Severity, shorten};
 
 /// How many of one code are shown whole, and then how many more get a line each.
 const WHOLE: usize = 3;
 const BRIEF: usize = 10;
+/// Failed tests are no repeats of one another: each has its own output.
+const WHOLE_FAILURES: usize = 50;
 
 /// Errors first, then by code and place, with exact repeats dropped.
 pub fn order(diagnostics: &mut Vec<Diagnostic>) {
@@ -28,7 +30,8 @@ pub fn text(diagnostics: &[Diagnostic], locator: &mut Locator, paint: Paint, unf
             .filter(move |alike| alike[0].severity == severity)
     };
     for alike in of_severity(Severity::Warning).chain(of_severity(Severity::Error)) {
-        let whole = if unfolded || alike.len() == WHOLE + 1 { alike.len() } else { alike.len().min(WHOLE) };
+        let most = if alike[0].code == Code::TestFailed { WHOLE_FAILURES } else { WHOLE };
+        let whole = if unfolded || alike.len() <= most + 1 { alike.len() } else { most };
         let (whole, folded) = alike.split_at(whole);
         for diagnostic in whole {
             out += &one(diagnostic, locator, paint);

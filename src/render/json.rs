@@ -8,6 +8,7 @@ use super::locate::Locator;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::matrix::Matrix;
 use crate::model::{Cell, Labels, Level, Status, TestName, Unscored, Verb};
+use crate::verdict::{Evidence, TestResult};
 
 /// What every document opens with.
 #[derive(Serialize)]
@@ -41,6 +42,14 @@ pub struct CellView<'a> {
     issue: Option<&'a str>,
     labels: Cow<'a, Labels>,
     links: Vec<LinkView<'a>>,
+    #[serde(flatten)]
+    pub results: Option<ResultView<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct ResultView<'a> {
+    pub result: Option<TestResult>,
+    pub evidence: &'a [Evidence<'a>],
 }
 
 #[derive(Serialize)]
@@ -69,6 +78,7 @@ impl<'a> CellView<'a> {
             issue: cell.issue(),
             labels: matrix.labels(cell),
             links: matrix.links(cell).into_iter().map(|(verb, path)| LinkView { verb, path }).collect(),
+            results: None,
         }
     }
 }

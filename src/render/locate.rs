@@ -32,6 +32,11 @@ impl<'a> Locator<'a> {
         Self { tree, files: FxHashMap::default() }
     }
 
+    /// `path` from the top of the repository.
+    pub fn in_repository(&self, path: &str) -> String {
+        self.tree.map_or(path.to_owned(), |tree| tree.in_repository(path))
+    }
+
     pub fn of(&mut self, diagnostic: &Diagnostic) -> Option<Spot<'_>> {
         self.spot(diagnostic.place.as_ref()?, diagnostic.focus.as_deref())
     }

@@ -107,3 +107,12 @@ pub fn next_step(tally: Tally) -> &'static str {
         _ => "`reqmatrix run` runs the covering tests",
     }
 }
+
+/// To one decimal, and never 100% for less than all.
+pub fn percent(part: usize, whole: usize) -> String {
+    if whole == 0 { "n/a".into() } else { share(part as f64 / whole as f64) }
+}
+
+pub fn share(rate: f64) -> String {
+    format!("{:.1}%", if rate < 1.0 { (rate * 100.0).min(99.9) } else { rate * 100.0 })
+}

@@ -6,14 +6,26 @@ use std::io;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
-use super::markdown;
+use super::{markdown, summary};
 use crate::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::limits;
 use crate::load::Loaded;
+use crate::project::paths;
 
 pub const MATRIX: &str = "reqmatrix/matrix.md";
 
-const BUILT_IN: &[(&str, &str)] = &[(MATRIX, include_str!("../../templates/matrix.md.jinja"))];
+pub const REPORT: &str = "reqmatrix/report.md";
+pub const ASSESS: &str = "reqmatrix/assess.md";
+pub const PAGE: &str = "reqmatrix/report.html";
+pub const BADGE: &str = "reqmatrix/badge.svg";
+
+const BUILT_IN: &[(&str, &str)] = &[
+    (MATRIX, include_str!("../../templates/matrix.md.jinja")),
+    (REPORT, include_str!("../../templates/report.md.jinja")),
+    (ASSESS, include_str!("../../templates/assess.md.jinja")),
+    (PAGE, include_str!("../../templates/html/report.html.jinja")),
+    (BADGE, include_str!("../../templates/badge.svg.jinja")),
+];
 
 pub struct Templates(Environment<'static>);
 
@@ -26,8 +38,9 @@ impl Templates {
         let cells = loaded.matrix.cells.len() as u64;
         environment.set_fuel(Some(limits::TEMPLATE_STEPS + cells * limits::TEMPLATE_STEPS_PER_CELL));
         // Whatever is not HTML is taken for Markdown, so that users' text stays text in their own templates too.
-        environment
-            .set_auto_escape_callback(|name| if name.contains(".htm") { AutoEscape::Html } else { AutoEscape::None });
+        environment.set_auto_escape_callback(|name| {
+            if name.contains(".htm") || name.contains(".svg") { AutoEscape::Html } else { AutoEscape::None }
+        });
         environment.set_formatter(|out, state, value| match value.as_str() {
             _ if value.is_none() => Ok(()),
             Some(text) if !value.is_safe() && *state.auto_escape() == AutoEscape::None => {
@@ -37,6 +50,7 @@ impl Templates {
         });
         environment.add_filter("code", |text: &str| Value::from_safe_string(markdown::code(text)));
         environment.add_filter("href", |url: &str| markdown::href("", url).map(Value::from_safe_string));
+        environment.add_filter("percent", summary::percent);
         let tree = loaded.project.tree.clone();
         environment.set_loader(move |name| match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
             Some((_, text)) => Ok(Some(text.replace('\r', ""))),
@@ -54,7 +68,7 @@ impl Templates {
     pub fn render(&self, name: &str, context: Value) -> Result<String> {
         let mut out = Bounded(Vec::new());
         self.0
-            .get_template(name)
+            .get_template(&paths::normalize(name))
             .and_then(|template| template.render_captured_to(context, &mut out).map(drop))
             .map_err(explain)?;
         Ok(String::from_utf8(out.0).unwrap_or_default())

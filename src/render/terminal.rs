@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anstyle::{AnsiColor, Style};
 
 use crate::model::Status;
+use crate::verdict::TestResult;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -18,6 +19,12 @@ pub enum Tone {
 impl From<Status> for Tone {
     fn from(status: Status) -> Self {
         [Self::Good, Self::Warn, Self::Bad, Self::Quiet][status as usize]
+    }
+}
+
+impl From<TestResult> for Tone {
+    fn from(result: TestResult) -> Self {
+        [Self::Bad, Self::Bad, Self::Warn, Self::Warn, Self::Good][result as usize]
     }
 }
 

@@ -36,7 +36,7 @@ impl File<'_> {
             // The line's text has lost the `#` of a Rust attribute along with its leader.
             let text =
                 if self.text[..offset].ends_with('#') { &self.text[offset - 1..offset + text.len()] } else { text };
-            text.contains(['(', '[', '@'])
+            text.contains(['(', '[', '@', '`'])
                 && self.language.test_opening.as_ref().is_some_and(|opening| opening.is_match(text))
         };
         let mut below = block.lines[index + 1..].iter().take(1000).filter(|line| !line.fenced);

@@ -28,7 +28,7 @@ impl Declared {
         for (index, item) in outline.items.iter().enumerate() {
             // Of namesakes, such as one for each platform, a test that runs stands for all.
             by_name
-                .entry(language.runtime_name(&item.name))
+                .entry((language.runtime_name)(&item.name))
                 .and_modify(|known: &mut usize| {
                     *known = if runnable(item).is_ok() { index } else { *known };
                 })
@@ -39,7 +39,7 @@ impl Declared {
 
     /// The declared test that `name` is, or is a case of.
     pub fn find(&self, name: &str) -> Option<&Item> {
-        let name = self.language.runtime_name(name);
+        let name = (self.language.runtime_name)(name);
         self.language.lineage(&name).find_map(|name| self.outline.items.get(*self.by_name.get(name)?))
     }
 

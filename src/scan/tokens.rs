@@ -13,8 +13,9 @@ pub enum Kind {
     Str,
     Open,
     Close,
-    /// Punctuation, or a literal whose content does not matter.
-    Other,
+    Punctuation,
+    /// A literal or a body whose content does not matter.
+    Literal,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +23,8 @@ struct Token {
     kind: Kind,
     start: usize,
     end: usize,
-    /// The index of an opening bracket's partner, and otherwise the token's own.
-    last: usize,
+    /// The index of a bracket's partner, and otherwise the token's own.
+    partner: usize,
 }
 
 pub struct Tokens<'a> {
@@ -69,8 +70,9 @@ impl<'a> Tokens<'a> {
                     if !matches!([bytes[self.start(open)], byte], [b'(', b')'] | [b'[', b']'] | [b'{', b'}']) {
                         self.unbalanced.get_or_insert(at);
                     }
-                    self.list[open].last = self.list.len();
-                    self.push(Kind::Close, at..at + 1)
+                    self.list[open].partner = self.list.len();
+                    self.list.push(Token { kind: Kind::Close, start: at, end: at + 1, partner: open });
+                    at + 1
                 }
                 _ => special(self, at).unwrap_or_else(|| self.punctuation(at)),
             };
@@ -80,7 +82,7 @@ impl<'a> Tokens<'a> {
 
     fn punctuation(&mut self, at: usize) -> usize {
         if !matches!(self.text.as_bytes()[at], b'(' | b'[' | b'{') {
-            return self.push(Kind::Other, at..at + 1);
+            return self.push(Kind::Punctuation, at..at + 1);
         }
         // The outlines recurse once a level, so this also bounds their stack.
         if self.open.len() >= limits::NESTING {
@@ -92,7 +94,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn push(&mut self, kind: Kind, range: Range<usize>) -> usize {
-        self.list.push(Token { kind, start: range.start, end: range.end, last: self.list.len() });
+        self.list.push(Token { kind, start: range.start, end: range.end, partner: self.list.len() });
         range.end
     }
 
@@ -144,7 +146,7 @@ impl<'a> Tokens<'a> {
 
     /// The index after a token, or after the whole group that it opens.
     pub fn after(&self, index: usize) -> usize {
-        self.list.get(index).map_or(index, |token| token.last) + 1
+        self.list.get(index).map_or(index, |token| token.partner.max(index)) + 1
     }
 
     /// The indices between the bracket at `index` and its partner.
@@ -161,6 +163,14 @@ impl<'a> Tokens<'a> {
     pub fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let end = range.end.min(self.len());
         std::iter::successors(Some(range.start), |&index| Some(self.after(index))).take_while(move |&index| index < end)
+    }
+
+    /// The siblings before `index`, nearest first, back to the bracket that holds them.
+    pub fn earlier_siblings(&self, index: usize) -> impl Iterator<Item = usize> {
+        let previous = |&index: &usize| {
+            self.list.get(index.checked_sub(1)?).filter(|token| token.kind != Kind::Open).map(|token| token.partner)
+        };
+        std::iter::successors(previous(&index), previous)
     }
 
     pub fn opens_line(&self, index: usize) -> bool {

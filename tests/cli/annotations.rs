@@ -100,7 +100,11 @@ fn only_a_test_that_runs_covers() {
         ("t.rs", "macro_rules! m { () => {\n// @@\n#[test]\nfn t() {}\n} }", "not on a test"),
         ("t.rs", "mod open {\n// @@\n#[test]\nfn t() {}", "no partner"),
         ("t_test.go", "// @@\nfunc TestA(t *testing.T) {\n setup()\n t.Skip(\"later\")\n}", "always calls `Skip`"),
-        ("t_test.go", "func TestA(t *testing.T) {\n// @@\nt.Run(\"x\", func(t *testing.T) { t.SkipNow() })\n}", "`Skip`"),
+        (
+            "t_test.go",
+            "func TestA(t *testing.T) {\n// @@\nt.Run(\"x\", func(t *testing.T) { t.SkipNow() })\n}",
+            "`Skip`",
+        ),
         ("t_test.go", "func TestA(t *testing.T) {\n// @@\n// t.Run(\"x\", check)\n}", "commented out"),
         ("t_test.go", "//go:build ignore\n\npackage p\n// @@\nfunc TestA(t *testing.T) {}", "go:build ignore"),
         ("t_test.go", "// @@\nfunc Testify(t *testing.T) {}", "not on a test"),
@@ -190,7 +194,10 @@ fn a_cover_must_say_where_it_holds() {
 // req:covers annotation-links
 #[test]
 fn links_are_shown_and_change_no_status() {
-    let project = Project::protocol(&[("src/a.rs", "// req:implements hello\nfn greet() {}\n"), ("guide.md", "<!-- req:documents hello rev=v3 -->\n")]);
+    let project = Project::protocol(&[
+        ("src/a.rs", "// req:implements hello\nfn greet() {}\n"),
+        ("guide.md", "<!-- req:documents hello rev=v3 -->\n"),
+    ]);
     assert!(project.tests().is_empty());
     project.run("show hello").exits(0).says("implements  src/a.rs:1").says("documents  guide.md:1");
     project.run("generate").exits(0);

@@ -20,7 +20,10 @@ fn columns_are_read_by_header_and_the_rest_become_labels() {
 // req:covers table-any-id
 #[test]
 fn ids_have_any_shape() {
-    let project = Project::with_ids("RF01 K8S14 FR-008a LC3002.1.1 6.2.10 6.2.9 13", &[("t.rs", &covering("t", "13, 6.2.10, FR-008a"))]);
+    let project = Project::with_ids(
+        "RF01 K8S14 FR-008a LC3002.1.1 6.2.10 6.2.9 13",
+        &[("t.rs", &covering("t", "13, 6.2.10, FR-008a"))],
+    );
     assert_eq!(project.cells("list", ""), ["6.2.9", "6.2.10", "13", "FR-008a", "K8S14", "LC3002.1.1", "RF01"]);
     assert_eq!(project.tests().len(), 3);
 }
@@ -54,7 +57,10 @@ fn the_strongest_keyword_decides_the_level() {
         "| id | level | text |\n|-|-|-|\n| a | MAY / MUST | |\n| b | shall not / MUST | |\n| c | Not Recommended | |\n\
          | d | could | |\n| e | (definition) | It MUST. |\n| f | | It MAY omit a required field. |\n| g | | It shall run. |\n",
     );
-    assert_eq!(project.cells("list", "level"), ["a MUST", "b MUST NOT", "c SHOULD NOT", "d MAY", "e other", "f MAY", "g MUST"]);
+    assert_eq!(
+        project.cells("list", "level"),
+        ["a MUST", "b MUST NOT", "c SHOULD NOT", "d MAY", "e other", "f MAY", "g MUST"]
+    );
     assert_eq!(project.cells("list --level must", ""), ["a", "b", "g"]);
 }
 
@@ -62,8 +68,14 @@ fn the_strongest_keyword_decides_the_level() {
 #[test]
 fn ranges_groups_and_remarks_give_the_cells() {
     let project = Project::new(&[
-        ("reqmatrix.toml", "revisions = [1, 2, 3]\nroles = ['server', 'client']\n[role-groups]\nproxy = ['server', 'client']\nauth = []\n"),
-        ("catalogue/a.md", "| id | revs | side |\n|-|-|-|\n| a | ..2 (draft) | Server |\n| b | 1,3 | proxy |\n| c | 3.. | client, auth |\n| d | 2 | auth |\n"),
+        (
+            "reqmatrix.toml",
+            "revisions = [1, 2, 3]\nroles = ['server', 'client']\n[role-groups]\nproxy = ['server', 'client']\nauth = []\n",
+        ),
+        (
+            "catalogue/a.md",
+            "| id | revs | side |\n|-|-|-|\n| a | ..2 (draft) | Server |\n| b | 1,3 | proxy |\n| c | 3.. | client, auth |\n| d | 2 | auth |\n",
+        ),
     ]);
     assert_eq!(
         project.cells("list --status missing", ""),
@@ -79,7 +91,11 @@ fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
         ("t.rs", &covering("t", "x")),
     ]);
     let run = project.run("list");
-    run.exits(2).says("unknown revision `v4`").says("did you mean `server`?").says("runs backwards").omits("unknown-id");
+    run.exits(2)
+        .says("unknown revision `v4`")
+        .says("did you mean `server`?")
+        .says("runs backwards")
+        .omits("unknown-id");
     assert_eq!(run.stdout, "");
 }
 
@@ -88,7 +104,10 @@ fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
 fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
     let project = Project::new(&[
         ("reqmatrix.toml", "roles = 'server'\nrequire = false\n"),
-        ("catalogue/a.md", "| id | demo-as-server |\n|-|-|\n| a | n/a (no UI) |\n| b | N/A |\n| c | n/a? ask |\n| d | gap: soon |\n"),
+        (
+            "catalogue/a.md",
+            "| id | demo-as-server |\n|-|-|\n| a | n/a (no UI) |\n| b | N/A |\n| c | n/a? ask |\n| d | gap: soon |\n",
+        ),
         ("t.rs", &covering("t", "d")),
     ]);
     assert_eq!(project.statuses(), ["a server n/a", "b server n/a", "c server missing", "d server tested"]);
@@ -131,5 +150,9 @@ fn one_features_test_never_covers_anothers_id() {
     project.run("list").exits(2).says("ambiguous-id").says("`login/FR-001`, `search/FR-001`");
     project.append("reqmatrix.toml", "[[scope]]\npaths = 'tests/search'\nid-prefix = '{dir}/'\n");
     assert_eq!(project.statuses(), ["login/FR-001 missing", "login/FR-002 tested", "search/FR-001 tested"]);
-    project.append("tests/search/t.rs", &covering("v", "FR-002")).run("list").exits(2).says("no requirement `search/FR-002`");
+    project
+        .append("tests/search/t.rs", &covering("v", "FR-002"))
+        .run("list")
+        .exits(2)
+        .says("no requirement `search/FR-002`");
 }

@@ -27,9 +27,14 @@ fn init_learns_the_revisions_and_roles_of_a_catalogue() {
 #[test]
 fn a_selection_narrows_and_a_slip_in_it_is_an_error() {
     let project = Project::protocol(&[]);
-    assert_eq!(project.cells("list --id 'b*,hello' --rev v3 --status missing", ""), ["bye v3 client", "hello v3 server"]);
+    assert_eq!(
+        project.cells("list --id 'b*,hello' --rev v3 --status missing", ""),
+        ["bye v3 client", "hello v3 server"]
+    );
     assert_eq!(project.cells("list --area close --role server", "status"), ["bye v3 server n/a"]);
-    for slip in ["--rev v4", "--role sever", "--level MUTS", "--area cor", "--status tseted", "--label a=b", "--id 'z*'"] {
+    for slip in
+        ["--rev v4", "--role sever", "--level MUTS", "--area cor", "--status tseted", "--label a=b", "--id 'z*'"]
+    {
         let run = project.run(&format!("list {slip}"));
         assert_eq!(run.exits(2).says("help:").stdout, "");
     }
@@ -39,7 +44,12 @@ fn a_selection_narrows_and_a_slip_in_it_is_an_error() {
 #[test]
 fn show_gives_each_file_and_line() {
     let project = Project::protocol(&[("t.rs", &format!("\n{}", covering("t", "hello rev=v2")))]);
-    project.run("show hello").exits(0).says("catalogue/spec.md:4").says("cover t.rs::t  t.rs:2").says("v3 as server: missing");
+    project
+        .run("show hello")
+        .exits(0)
+        .says("catalogue/spec.md:4")
+        .says("cover t.rs::t  t.rs:2")
+        .says("v3 as server: missing");
     assert_eq!(project.run("show hello --format json").json()["cells"][0]["sources"][1]["line"], 2);
     project.run("show helo").exits(2).says("did you mean `hello`?");
 }
@@ -52,7 +62,12 @@ fn the_config_is_found_from_below_and_read_strictly() {
     assert!(project.path("MATRIX.md").exists());
     Run::of(project.command("list --config ../reqmatrix.toml").current_dir(project.path("deep"))).exits(0).says("ping");
     project.append("reqmatrix.toml", "titel = 'x'\n[require]\nlevl = 'MUST'\n");
-    project.run("check").exits(2).says("did you mean `title`?").says("did you mean `level`?").says("reqmatrix.toml:5:1");
+    project
+        .run("check")
+        .exits(2)
+        .says("did you mean `title`?")
+        .says("did you mean `level`?")
+        .says("reqmatrix.toml:5:1");
 }
 
 // req:covers diagnostic-folded
@@ -69,7 +84,10 @@ fn repeats_of_one_code_are_folded() {
 // req:covers terminal-colour, terminal-text-stays-text
 #[test]
 fn colour_follows_the_terminal_and_never_the_users_text() {
-    let project = Project::with_ids("a", &[("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n")]);
+    let project = Project::with_ids(
+        "a",
+        &[("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n")],
+    );
     project.run("list").omits("\x1b").omits("##[");
     Run::of(project.command("list").env("CLICOLOR_FORCE", "1")).says("\x1b[").omits("\x1b]");
     Run::of(project.command("list").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1")).omits("\x1b");

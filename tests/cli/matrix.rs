@@ -3,7 +3,10 @@ use std::fs;
 use crate::support::{Project, covering, files_in, html, repository, table};
 
 fn generated() -> Project {
-    let project = Project::with_ids("a b", &[("t.rs", &covering("first", "a")), ("overrides/o.toml", "[[gap]]\nid = 'b'\nissue = '#1'\n")]);
+    let project = Project::with_ids(
+        "a b",
+        &[("t.rs", &covering("first", "a")), ("overrides/o.toml", "[[gap]]\nid = 'b'\nissue = '#1'\n")],
+    );
     project.run("generate").exits(0).says("Wrote MATRIX.md");
     project.run("check").exits(0);
     project
@@ -26,7 +29,11 @@ fn check_fails_and_says_why() {
 fn check_fails_on_the_required_cells_only() {
     let project = Project::protocol(&[("t.rs", &(covering("t", "ping role=both rev=all") + &covering("u", "bye")))]);
     project.run("generate").exits(0);
-    project.run("check").exits(1).says("`hello` (v2..v3 as server) is missing").says("req:covers hello role=server rev=v2");
+    project
+        .run("check")
+        .exits(1)
+        .says("`hello` (v2..v3 as server) is missing")
+        .says("req:covers hello role=server rev=v2");
     project.run("check --role client").exits(0);
     project.append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n").run("check").exits(0);
     project.replace("t.rs", "req:covers bye", "").run("generate").exits(0);
@@ -70,13 +77,22 @@ fn a_file_of_someone_elses_needs_force() {
 // req:covers generate-region
 #[test]
 fn only_a_marked_region_is_written() {
-    let (head, tail) = ("# Mine\n\n```\n<!-- reqmatrix:begin -->\n```\n\n<!-- reqmatrix:begin -->\n", "<!-- reqmatrix:end -->\nMore.\n");
+    let (head, tail) = (
+        "# Mine\n\n```\n<!-- reqmatrix:begin -->\n```\n\n<!-- reqmatrix:begin -->\n",
+        "<!-- reqmatrix:end -->\nMore.\n",
+    );
     let project = Project::with_ids("a", &[("reqmatrix.toml", "require = false\noutput.path = 'README.md'\n")]);
     project.write("README.md", format!("{head}stale\n{tail}")).run("generate").exits(0);
     let readme = project.read("README.md");
-    assert!(readme.starts_with(head) && readme.ends_with(tail) && readme.contains("| a |") && !readme.contains("stale"));
+    assert!(
+        readme.starts_with(head) && readme.ends_with(tail) && readme.contains("| a |") && !readme.contains("stale")
+    );
     project.append("README.md", "Even more.\n").run("check").exits(0);
-    project.replace("README.md", "<!-- reqmatrix:end -->", "").run("generate --force").exits(2).says("malformed-region");
+    project
+        .replace("README.md", "<!-- reqmatrix:end -->", "")
+        .run("generate --force")
+        .exits(2)
+        .says("malformed-region");
 }
 
 // req:covers generate-split
@@ -132,13 +148,22 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
         "a",
         &[
             ("reqmatrix.toml", "title = '<b>'\nrequire = false\n[[output]]\ntemplate = 'm.jinja'\n"),
-            ("m.jinja", "{% extends 'reqmatrix/matrix.md' %}{% block summary %}{% include 'part.jinja' %}{% endblock %}"),
-            ("part.jinja", "{{ totals.missing }} open in {{ title }}: {{ revisions[0].areas[0].rows[0].cells[0].status }}\n"),
+            (
+                "m.jinja",
+                "{% extends 'reqmatrix/matrix.md' %}{% block summary %}{% include 'part.jinja' %}{% endblock %}",
+            ),
+            (
+                "part.jinja",
+                "{{ totals.missing }} open in {{ title }}: {{ revisions[0].areas[0].rows[0].cells[0].status }}\n",
+            ),
         ],
     );
     project.run("generate").exits(0);
     let matrix = project.read("MATRIX.md");
-    assert!(matrix.contains("1 open in &lt;b\\>: missing") && matrix.contains("| a |") && !matrix.contains("Summary"), "{matrix}");
+    assert!(
+        matrix.contains("1 open in &lt;b\\>: missing") && matrix.contains("| a |") && !matrix.contains("Summary"),
+        "{matrix}"
+    );
     project.append("part.jinja", "{# a remark #}").run("check").exits(1).says("is out of date");
     project.append("part.jinja", "{{ titel }}").run("generate").exits(2).says("part.jinja:2:");
 }
@@ -147,7 +172,10 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
 #[test]
 fn users_text_cannot_corrupt_the_table() {
     let project = Project::new(&[
-        ("catalogue/a.md", "| id | text | url |\n|-|-|-|\n| a | Use <s> or `x\\|y` for @name. | javascript:alert(1) |\n"),
+        (
+            "catalogue/a.md",
+            "| id | text | url |\n|-|-|-|\n| a | Use <s> or `x\\|y` for @name. | javascript:alert(1) |\n",
+        ),
         ("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = \"one | two\\n*three* [x](y) <!--\"\n"),
     ]);
     project.run("generate").exits(0);
@@ -155,7 +183,10 @@ fn users_text_cannot_corrupt_the_table() {
     let row = "<td>a</td><td>other</td><td>Use &lt;s&gt; or <code>x|y</code> for <code>@name</code>.</td>\
                <td>n/a: one | two *three* [x](y) &lt;!--</td>";
     assert!(html(&matrix).contains(row), "{}", html(&matrix));
-    assert!(matrix.contains("<!-- markdownlint-disable -->\n<!-- prettier-ignore-start -->") && matrix.ends_with("<!-- prettier-ignore-end -->\n"));
+    assert!(
+        matrix.contains("<!-- markdownlint-disable -->\n<!-- prettier-ignore-start -->")
+            && matrix.ends_with("<!-- prettier-ignore-end -->\n")
+    );
 }
 
 // req:covers matrix-unnamed-axes

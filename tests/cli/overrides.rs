@@ -13,7 +13,10 @@ fn the_narrower_override_wins_and_applies_skips_to_the_covers() {
          [[applies]]\nid = 'ping'\nrole = 'client'\nrev = 'v2..'\n",
     );
     project.write("t.rs", covering("t", "ping role=client rev=v1,v3"));
-    assert_eq!(project.cells("list --id ping --role client", "status"), ["ping v1 client gap", "ping v2 client missing", "ping v3 client tested"]);
+    assert_eq!(
+        project.cells("list --id ping --role client", "status"),
+        ["ping v1 client gap", "ping v2 client missing", "ping v3 client tested"]
+    );
     assert_eq!(project.cells("list --status gap", "issue"), ["ping v1 client #7"]);
     assert_eq!(project.cells("list --id ping --role server --rev v1", "reason"), ["ping v1 server wide"]);
 }
@@ -37,7 +40,10 @@ fn every_bad_override_is_reported_in_one_run() {
     );
     project.write("overrides/b.json", "{\n\"waive\": [,]}");
     let run = project.run("check");
-    run.exits(1).says("`reason` is required").says("`gone-*` matches no requirement").says("`TODO` does not name an issue");
+    run.exits(1)
+        .says("`reason` is required")
+        .says("`gone-*` matches no requirement")
+        .says("`TODO` does not name an issue");
     run.says("no-cell").says("did you mean `issue`?").says("did you mean `waive`?").says("b.json:2:");
 }
 
@@ -46,8 +52,15 @@ fn every_bad_override_is_reported_in_one_run() {
 fn a_written_cover_needs_a_test_that_runs() {
     let project = with("[[cover]]\nid = ['hello']\ntest = './p_test.go::TestHello/{rev}/{id}'\n");
     project.write("p_test.go", "func TestHello(t *testing.T) {}\n");
-    assert_eq!(project.tests(), ["hello v2 server p_test.go::TestHello/v2/hello", "hello v3 server p_test.go::TestHello/v3/hello"]);
-    project.write("p_test.go", "func TestHello(t *testing.T) { t.Skip() }\n").run("list").exits(2).says("error[skipped-test]");
+    assert_eq!(
+        project.tests(),
+        ["hello v2 server p_test.go::TestHello/v2/hello", "hello v3 server p_test.go::TestHello/v3/hello"]
+    );
+    project
+        .write("p_test.go", "func TestHello(t *testing.T) { t.Skip() }\n")
+        .run("list")
+        .exits(2)
+        .says("error[skipped-test]");
     project.write("p_test.go", "func TestHallo(t *testing.T) {}\n");
     project.run("list").exits(2).says("has no test `TestHello`").says("did you mean `TestHallo`?").says("o.toml:3");
     project.remove("p_test.go").run("list").exits(2).says("no file or runner `p_test.go`");
@@ -63,9 +76,13 @@ fn a_waiver_that_hides_a_test_is_reported() {
 // req:covers override-unless
 #[test]
 fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
-    let project = with("[[waive]]\nid = 'hello'\nreason = 'mute'\nunless = \"init.can.greet is defined and rev == 'v3'\"\n");
+    let project =
+        with("[[waive]]\nid = 'hello'\nreason = 'mute'\nunless = \"init.can.greet is defined and rev == 'v3'\"\n");
     project.append("reqmatrix.toml", "[facts]\ninit = 'init.json'\n").write("init.json", r#"{"can": {"greet": {}}}"#);
-    assert_eq!(project.cells("list --id hello --role server", "status"), ["hello v2 server n/a", "hello v3 server missing"]);
+    assert_eq!(
+        project.cells("list --id hello --role server", "status"),
+        ["hello v2 server n/a", "hello v3 server missing"]
+    );
     project.run("generate").exits(0);
     assert!(project.read("MATRIX.md").contains("n/a: mute (unless `init.can.greet is defined"));
     project.write("init.json", "{}").run("list").exits(2).says("error[expression]");
@@ -81,7 +98,12 @@ fn a_breakdown_counts_labelled_pairs() {
     );
     project.append("reqmatrix.toml", "[[breakdown]]\ntitle = 'Kinds'\nby = 'kind'\n").run("generate").exits(0);
     let matrix = project.read("MATRIX.md");
-    for line in ["2 requirements, 3 requirement-role pairs", "| kind | wire | 2 |", "| kind | timer | 1 |", "| kind | retry | 1 |"] {
+    for line in [
+        "2 requirements, 3 requirement-role pairs",
+        "| kind | wire | 2 |",
+        "| kind | timer | 1 |",
+        "| kind | retry | 1 |",
+    ] {
         assert!(matrix.contains(line), "{line} in {matrix}");
     }
 }

@@ -166,7 +166,11 @@ pub fn covering(name: &str, annotation: &str) -> String {
 }
 
 pub fn files_in(folder: &Path) -> Vec<String> {
-    let files = ignore::WalkBuilder::new(folder).hidden(false).build().map(Result::unwrap).filter(|entry| entry.path().is_file());
+    let files = ignore::WalkBuilder::new(folder)
+        .hidden(false)
+        .build()
+        .map(Result::unwrap)
+        .filter(|entry| entry.path().is_file());
     files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_str().unwrap().to_owned()).collect()
 }
 

@@ -52,6 +52,7 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
     }
     if let Some(home) = git::web_address(tree.root()) {
         let _ = writeln!(text, "issue-url = {}", toml_string(&format!("{home}/issues/{{number}}")));
+        let _ = writeln!(text, "source-url = {}", toml_string(&format!("{home}/blob/HEAD/{{path}}#L{{line}}")));
     }
     text += "\n# Remove this when you want `check` to fail on requirements that have no test.\nrequire = false\n";
 

@@ -45,10 +45,9 @@ impl Page {
         let digest = || if is_whole { self.loaded.digest().clone() } else { self.loaded.digest_of(self.cells()) };
         let (mut digest, values) = rayon::join(digest, || self.values());
         let render = |digest: String| {
-            let name =
-                self.output.template.as_deref().map_or(template::MATRIX.into(), crate::project::paths::normalize);
+            let name = self.output.template.as_deref().unwrap_or(template::MATRIX);
             let context = context! { digest => digest.clone(), ..values.clone() };
-            Ok(Rendered { text: templates.render(&name, context)?, digest })
+            Ok(Rendered { text: templates.render(name, context)?, digest })
         };
         if self.output.template.is_some() {
             // Only rendering shows which files a template extends and includes.

@@ -14,6 +14,7 @@ pub static GO: Language = Language {
     outline,
     test_opening: Some(lazy_regex!(r#"^(func (\(.*\) )?\w+\(|\w+\.Run\()"#)),
     case_marks: ("/", ""),
+    runtime_name,
 };
 
 fn outline(path: &str, text: &str) -> Outline {
@@ -26,7 +27,7 @@ fn outline(path: &str, text: &str) -> Outline {
 }
 
 /// `go test` writes `_` for a space, and an escape for a control character.
-pub fn runtime_name(name: &str) -> String {
+fn runtime_name(name: &str) -> String {
     let mut rewritten = String::with_capacity(name.len());
     for c in name.chars() {
         match c {

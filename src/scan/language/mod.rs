@@ -1,7 +1,11 @@
 //! One file a language. Each finds the comments and the tests of a file.
 
+mod cpp;
 mod go;
+pub mod java;
+pub mod javascript;
 mod other;
+mod python;
 pub mod rust;
 
 use std::sync::LazyLock;
@@ -11,11 +15,15 @@ use regex::Regex;
 use super::outline::Outline;
 use crate::project::paths;
 
+pub use cpp::CPP;
 pub use go::GO;
+pub use java::JAVA;
+pub use javascript::JAVASCRIPT;
 pub use other::{MARKDOWN, OTHER};
+pub use python::PYTHON;
 pub use rust::RUST;
 
-static LANGUAGES: &[&Language] = &[&RUST, &GO, &MARKDOWN];
+static LANGUAGES: &[&Language] = &[&RUST, &GO, &PYTHON, &JAVASCRIPT, &JAVA, &CPP, &MARKDOWN];
 
 pub struct Language {
     pub extensions: &'static [&'static str],
@@ -24,6 +32,8 @@ pub struct Language {
     pub test_opening: Option<LazyLock<Regex>>,
     /// What stands before and after the name of a case, following the name of its test.
     pub case_marks: (&'static str, &'static str),
+    /// A name as the runner reports it.
+    pub runtime_name: fn(&str) -> String,
 }
 
 impl PartialEq for Language {
@@ -41,17 +51,6 @@ impl Language {
 
     pub fn names_tests(&self) -> bool {
         self.test_opening.is_some()
-    }
-
-    /// `name` as the runner reports it.
-    pub fn runtime_name(&self, name: &str) -> String {
-        if self == &GO { go::runtime_name(name) } else { name.to_owned() }
-    }
-
-    /// Whether `name` is the test `parent`, or a case of it.
-    pub fn is_within(&self, name: &str, parent: &str) -> bool {
-        parent.is_empty()
-            || name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with(self.case_marks.0))
     }
 
     /// `name`, then each shorter name that it could be a case of.

@@ -11,10 +11,16 @@ use crate::project::paths;
 use crate::scan::outline::{Item, ItemKind, Outline};
 use crate::scan::tokens::{line_end, past, past_unescaped};
 
-pub static OTHER: Language = Language { extensions: &[], outline, test_opening: None, case_marks: ("::", "") };
+pub static OTHER: Language =
+    Language { extensions: &[], outline, test_opening: None, case_marks: ("::", ""), runtime_name: str::to_owned };
 
-pub static MARKDOWN: Language =
-    Language { extensions: &["md", "markdown", "mdx"], outline: markdown, test_opening: None, case_marks: ("::", "") };
+pub static MARKDOWN: Language = Language {
+    extensions: &["md", "markdown", "mdx"],
+    outline: markdown,
+    test_opening: None,
+    case_marks: ("::", ""),
+    runtime_name: str::to_owned,
+};
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
 const BLOCKS: [(&str, &str); 6] =

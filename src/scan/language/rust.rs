@@ -11,6 +11,7 @@ pub static RUST: Language = Language {
     outline,
     test_opening: Some(lazy_regex!(r"^(#\[[\w:]*test|(pub )?(async )?fn \w+\s*[(<])")),
     case_marks: ("::", ""),
+    runtime_name: str::to_owned,
 };
 
 /// The last segment of an attribute that makes a function a test.
@@ -38,11 +39,11 @@ pub fn lex(text: &str) -> Tokens<'_> {
     Tokens::lex(text, &mut |tokens, at| match text.as_bytes()[at] {
         b'/' => comment(tokens, at),
         b'"' => Some(tokens.push(Kind::Str, at..string_end(text, at))),
-        b'\'' => Some(tokens.push(Kind::Other, at..quote_end(text, at))),
+        b'\'' => Some(tokens.push(Kind::Literal, at..quote_end(text, at))),
         b'#' if text[..at].ends_with('r') && text[at + 1..].starts_with(char::is_alphabetic) => Some(at + 1),
         b'{' if !may_hold_items(tokens) => {
             let end = skim_body(tokens, at);
-            Some(tokens.push(Kind::Other, at..end))
+            Some(tokens.push(Kind::Literal, at..end))
         }
         _ => None,
     })
@@ -234,4 +235,12 @@ fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, mut inherited:
         }
         at = tokens.after(last);
     }
+}
+
+/// Whether the runner may list the test with this source only as cases, and never by its own name.
+pub fn may_have_cases(source: &str) -> bool {
+    let attributes = source.split_once("fn ").map_or(source, |(attributes, _)| attributes);
+    ["rstest", "test_case", "test_matrix", "apply", "parameterized"]
+        .iter()
+        .any(|attribute| attributes.contains(attribute))
 }

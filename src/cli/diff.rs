@@ -1,0 +1,53 @@
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::flags::{FindingsFormat, Select};
+use super::session::Session;
+use crate::diagnostic::Result;
+use crate::diff::{Kind, compare};
+use crate::load::{base_project, load};
+use crate::render::{diff, findings};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Compare with the merge base of REF and HEAD
+    #[arg(long, value_name = "REF")]
+    base: String,
+    /// Let one kind of regression through
+    #[arg(long, value_name = "CODE", value_parser = regression(), value_delimiter = ',')]
+    allow: Vec<Kind>,
+    #[arg(long, value_enum, default_value_t)]
+    format: FindingsFormat,
+    #[command(flatten)]
+    select: Select,
+}
+
+fn regression() -> impl TypedValueParser<Value = Kind> {
+    let find =
+        |name: String| Kind::REGRESSIONS.into_iter().find(|kind| kind.code().name() == name).ok_or("not a regression");
+    PossibleValuesParser::new(Kind::REGRESSIONS.map(|kind| kind.code().name())).try_map(find)
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let project = session.project()?;
+    let load_base = || base_project(&project, &args.base).and_then(|(commit, base)| Ok((commit, load(base)?)));
+    let (base, head) = rayon::join(load_base, || load(project.clone()));
+    let ((commit, base), head) = (base?, session.keep(head?));
+    let mut changes = compare(&session.keep(base), &head, &args.select.into(), &args.allow)?;
+
+    let own = std::mem::take(&mut changes.diagnostics);
+    changes.diagnostics = if args.format == FindingsFormat::Text { session.report(own) } else { session.weigh(own) };
+    let mut found = session.weigh_in_order(diff::findings(&changes));
+    found.extend(changes.diagnostics.iter().cloned());
+    let (is_well, mut locator) = (session.is_well(), session.locator());
+    let text = match args.format {
+        FindingsFormat::Text => diff::text(&changes, &mut locator, session.paint),
+        FindingsFormat::Markdown => diff::markdown(&changes, is_well, &head.project.config, &mut locator),
+        FindingsFormat::Json => diff::json(&changes, is_well, &commit, &mut locator),
+        FindingsFormat::Github => {
+            findings::github(&found, &mut locator) + &format!("reqmatrix: {}\n", diff::headline(&changes))
+        }
+        FindingsFormat::Sarif => findings::sarif(&found, &project.config_place.path, &mut locator),
+    };
+    session.print(&text);
+    Ok(())
+}

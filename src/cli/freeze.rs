@@ -1,0 +1,74 @@
+use std::collections::BTreeMap;
+
+use super::session::Session;
+use crate::diagnostic::{Code, Diagnostic, Result, count};
+use crate::model::Cell;
+use crate::project::config::Set;
+use crate::project::write_text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The revision that has shipped; leave it out in a project that has none
+    rev: Option<String>,
+    /// Replace a set that is frozen already
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let loaded = session.matrix()?;
+    let (project, matrix) = (&loaded.project, &loaded.matrix);
+    let rev = if matrix.axes.revs.len() == 1 && args.rev.is_none() {
+        0
+    } else {
+        matrix.axes.revs.index(&args.rev.unwrap_or_default())?
+    };
+    let name = matrix.axes.revs.name(rev);
+    let configured = project.config.set.iter().find(|set| set.runner.is_none());
+    // An outside suite's sets may have the usual folder.
+    let folder = if project.config.set.is_empty() { "requirements" } else { "frozen" };
+    let default =
+        Set { path: format!("{folder}/{}.yaml", if name.is_some() { "{rev}" } else { "frozen" }), runner: None };
+    let path = configured.unwrap_or(&default).path_for(name);
+    if project.tree.exists(&path) && !args.force {
+        let mend = "a frozen set should not change; to replace it all the same, pass `--force`";
+        return Diagnostic::error(Code::ForeignFile, format!("`{path}` exists already"), mend).fail();
+    }
+
+    // Waived cells are listed too, so that one counts again when its waiver goes.
+    let is_suites =
+        |cell: &Cell| loaded.sets.iter().any(|set| set.has_runner && *set.path == *matrix.requirement(cell).place.path);
+    let mut by_role = BTreeMap::<usize, Vec<&str>>::new();
+    for cell in matrix.cells.iter().filter(|cell| cell.rev == rev && cell.is_addressed() && !is_suites(cell)) {
+        by_role.entry(cell.role).or_default().push(&matrix.requirement(cell).id);
+    }
+    if by_role.is_empty() {
+        return super::empty_selection().fail();
+    }
+    let mut text = String::from(
+        "# Frozen by `reqmatrix freeze`. Requirements that this does not list are shown, but not scored.\n",
+    );
+    for (role, ids) in &by_role {
+        text += &format!("{}:\n", scalar(matrix.axes.roles.name(*role).unwrap_or("all")));
+        text.extend(ids.iter().map(|id| format!("  - {}\n", scalar(id))));
+    }
+    write_text(&project.tree.resolve(&path)?, &text)?;
+    session.print_line(&format!("Wrote {path} with {}", count(by_role.values().map(Vec::len).sum(), "cell")));
+    if configured.is_none() {
+        let file = &project.config_place.path;
+        let config = if project.tree.exists(file) { project.tree.read(file)?.text } else { String::new() };
+        write_text(&project.tree.resolve(file)?, &format!("{config}\n[[set]]\npath = \"{}\"\n", default.path))?;
+        session.print_line(&format!("Added a [[set]] to {file}"));
+    }
+    session.print_next("commit it; `reqmatrix diff` then fails a branch that edits it");
+    Ok(())
+}
+
+/// In quotes, unless YAML is sure to read it as the same string.
+fn scalar(text: &str) -> String {
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
+    let is_keyword = ["null", "true", "false", "yes", "no", "on", "off", "y", "n", "nan", "inf", "infinity"]
+        .contains(&&*text.to_lowercase());
+    if is_word && !is_keyword { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+}

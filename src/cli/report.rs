@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::destination::Destination;
+use super::flags::Select;
+use super::session::Session;
+use crate::diagnostic::{Result, Severity};
+use crate::model::Selection;
+use crate::outcomes::{self, Outcomes};
+use crate::render::report::{self, Report};
+use crate::verdict::{Expectation, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Result files, or folders of them [default: the `results` of each [[runner]]]
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    results: Vec<PathBuf>,
+    /// [default: by the extension of --out, or text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    select: Select,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    #[value(alias = "txt")]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+    Html,
+    Csv,
+    #[value(alias = "svg")]
+    Badge,
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let Outcomes { loaded, observations, mut diagnostics } = outcomes::read(session.project()?, &args.results)?;
+    let loaded = session.keep(loaded);
+    let selection: Selection = args.select.into();
+    let cells = loaded.matrix.select(&selection)?;
+    if cells.is_empty() {
+        return super::empty_selection().fail();
+    }
+    let verdict = Verdict::new(&loaded, &cells, observations.as_deref());
+    let findings = verdict.findings(Expectation::Covers);
+    // `--check` asks whether the committed report is true, and a true report may well show failures.
+    diagnostics.extend(
+        findings.into_iter().map(|it| if args.destination.check { it.with_severity(Severity::Warning) } else { it }),
+    );
+    diagnostics.extend(loaded.diagnostics.iter().cloned());
+    session.report(diagnostics);
+
+    let report = Report { verdict: &verdict, is_whole: cells.len() == loaded.matrix.cells.len() };
+    let format = args.destination.format(args.format, Format::Markdown, Format::Text);
+    let template = args.destination.template();
+    let text = match format {
+        _ if template.is_some() => report.markdown(template)?,
+        Format::Markdown => report.markdown(None)?,
+        Format::Text => report::text(&report, args.destination.paint(session), session.is_verbose()),
+        Format::Json => report.json(),
+        Format::Html => report::html(&report, &mut session.locator())?,
+        Format::Csv => report::csv(&report),
+        Format::Badge => report::badge(&report)?,
+    };
+    args.destination.deliver(text, format == Format::Markdown, "reqmatrix report", session)?;
+    Ok(())
+}

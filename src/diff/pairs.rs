@@ -1,0 +1,91 @@
+//! The cells of two matrices side by side, matched by id and by the names of their revision and role.
+
+use std::cmp::Ordering;
+
+use rustc_hash::FxHashMap;
+
+use crate::load::Loaded;
+use crate::matrix::Matrix;
+use crate::model::{Axis, Cell, Verb, natural_order};
+
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub before: Option<&'a Cell>,
+    pub after: Option<&'a Cell>,
+    /// For a cell that is new, the same requirement and role in the base's latest revision of it.
+    pub forerunner: Option<&'a Cell>,
+}
+
+/// For each value of `to`, the value of `from` that it continues. An axis that has just been named continues
+/// its one unnamed value.
+fn continued(from: &Axis, to: &Axis) -> Vec<Option<usize>> {
+    let continues = |at: usize| match (from.is_named(), to.name(at)) {
+        (false, _) => Some(0),
+        (true, Some(name)) => from.position(name),
+        (true, None) => Some(from.len() - 1),
+    };
+    (0..to.len()).map(continues).collect()
+}
+
+/// Both matrices are sorted by id, so one pass meets each id's cells together.
+pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
+    let (revs, roles) = (continued(&base.axes.revs, &head.axes.revs), continued(&base.axes.roles, &head.axes.roles));
+    let by_id = |matrix: &'a Matrix| {
+        matrix.cells.chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id).peekable()
+    };
+    let (mut olds, mut news) = (by_id(base), by_id(head));
+    let (mut pairs, mut is_paired) = (Vec::new(), Vec::new());
+    loop {
+        let order = match (olds.peek(), news.peek()) {
+            (None, None) => return,
+            (Some(old), Some(new)) => natural_order(&base.requirement(&old[0]).id, &head.requirement(&new[0]).id),
+            (old, _) => {
+                if old.is_some() {
+                    Ordering::Less
+                } else {
+                    Ordering::Greater
+                }
+            }
+        };
+        let old = olds.next_if(|_| order.is_le()).unwrap_or_default();
+        is_paired.clear();
+        is_paired.resize(old.len(), false);
+        pairs.clear();
+        for cell in news.next_if(|_| order.is_ge()).unwrap_or_default() {
+            let role = roles[cell.role];
+            let in_role = || (role.unwrap_or(old.len())..old.len()).step_by(base.axes.roles.len());
+            let at = in_role().find(|&at| Some(old[at].rev) == revs[cell.rev]).inspect(|&at| is_paired[at] = true);
+            let forerunner = at.is_none().then(|| in_role().map(|at| &old[at]).max_by_key(|old| old.rev)).flatten();
+            pairs.push(Pair { before: at.map(|at| &old[at]), after: Some(cell), forerunner });
+        }
+        let gone = old.iter().zip(&is_paired).filter(|(_, is_paired)| !**is_paired);
+        pairs.extend(gone.map(|(cell, _)| Pair { before: Some(cell), after: None, forerunner: None }));
+        visit(&pairs);
+    }
+}
+
+/// The cells whose requirement, status or covers changed, or the file of a test or an implementation.
+pub fn touched<'a>(base: &'a Loaded, head: &'a Loaded) -> Vec<&'a Cell> {
+    let mut changed = FxHashMap::<&str, bool>::default();
+    let mut has_changed = |path: &'a str| *changed.entry(path).or_insert_with(|| base.project.tree.has_changed(path));
+    let implementations = |matrix: &'a Matrix, cell: &'a Cell| {
+        matrix.links(cell).into_iter().filter(|(verb, _)| *verb == Verb::Implements).map(|(_, path)| path)
+    };
+    let mut touched = Vec::new();
+    for_each_id(&base.matrix, &head.matrix, |pairs| {
+        for (before, after) in pairs.iter().filter_map(|pair| Some((pair.before, pair.after?))) {
+            let is_same = before.is_some_and(|before| {
+                let (then, now) = (base.matrix.requirement(before), head.matrix.requirement(after));
+                let files = after.tests.iter().map(|test| test.source());
+                (&then.text, then.level, &before.standing, &before.tests)
+                    == (&now.text, now.level, &after.standing, &after.tests)
+                    && !files
+                        .chain(implementations(&head.matrix, after))
+                        .chain(implementations(&base.matrix, before))
+                        .any(&mut has_changed)
+            });
+            touched.extend((!is_same).then_some(after));
+        }
+    });
+    touched
+}

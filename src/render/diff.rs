@@ -1,0 +1,254 @@
+//! A branch's changes in words. One wording serves the terminal, the comment and the annotations.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use similar::{Algorithm, DiffTag};
+
+use super::findings::{Section, comment, figures, totals_table};
+use super::json::{self, DiagnosticView};
+use super::locate::Locator;
+use super::markdown::{code, escaped, href, link};
+use super::terminal::{Paint, Tone, clean};
+use crate::diagnostic::{Diagnostic, Severity, count, shorten};
+use crate::diff::{Change, Class, Diff, Kind, What};
+use crate::model::{Level, Tally, TestName};
+use crate::project::Config;
+
+const CLASSES: [(Class, &str, Tone); 3] = [
+    (Class::Regression, "Regressions", Tone::Bad),
+    (Class::Review, "For review", Tone::Warn),
+    (Class::Progress, "Progress", Tone::Good),
+];
+
+/// How one medium writes the parts of a change.
+enum Style<'a> {
+    Plain,
+    Markdown(&'a Config),
+}
+
+impl Style<'_> {
+    fn text(&self, text: &str) -> String {
+        if let Self::Markdown(_) = self { escaped(&shorten(text, 400)) } else { text.to_owned() }
+    }
+
+    fn code(&self, text: &str) -> String {
+        if let Self::Markdown(_) = self { code(&shorten(text, 200)) } else { format!("`{text}`") }
+    }
+
+    fn issue(&self, issue: &str) -> String {
+        let Self::Markdown(config) = self else { return issue.to_owned() };
+        let mut out = String::new();
+        link(
+            &mut out,
+            &shorten(issue, 200),
+            config.issue_link(issue).and_then(|url| href("", &url)).filter(|url| url.len() < 500).as_deref(),
+        );
+        out
+    }
+
+    fn word_diff(&self, before: &str, after: &str) -> String {
+        const CONTEXT: usize = 8;
+        const MOST_WORDS: usize = 2000;
+        let [old, new] = [before, after].map(|text| text.split_whitespace().take(MOST_WORDS).collect::<Vec<_>>());
+        let marks = if let Self::Markdown(_) = self { ["~~", "~~", "**", "**"] } else { ["[-", "-]", "{+", "+}"] };
+        let mut parts = Vec::new();
+        for (tag, removed, added) in
+            similar::capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple()).take(40)
+        {
+            let (removed, added) = (&old[removed], &new[added]);
+            if tag == DiffTag::Equal {
+                let cut = (added.len() > 3 * CONTEXT)
+                    .then(|| [&added[..CONTEXT], &["…"], &added[added.len() - CONTEXT..]].concat());
+                parts.push(self.text(&cut.as_deref().unwrap_or(added).join(" ")));
+                continue;
+            }
+            for (words, marks) in
+                [(removed, &marks[..2]), (added, &marks[2..])].into_iter().filter(|(words, _)| !words.is_empty())
+            {
+                parts.push([marks[0], &self.text(&words.join(" ")), marks[1]].concat());
+            }
+        }
+        parts.join(" ")
+    }
+
+    fn tests(&self, lead: &str, tests: &[TestName]) -> String {
+        const SHOWN: usize = 3;
+        let shown: Vec<String> = tests.iter().take(SHOWN).map(|test| self.code(test.as_str())).collect();
+        match tests.len() {
+            0 => String::new(),
+            1..=SHOWN => format!("; {lead} {}", shown.join(", ")),
+            all => format!("; {lead} {} and {} more", shown.join(", "), all - SHOWN),
+        }
+    }
+
+    fn sentence(&self, change: &Change) -> String {
+        let What { before, after, reason, issue } = &change.what;
+        let (then, now) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
+        let was = before.as_ref().map_or(String::new(), |status| format!(" (was {status})"));
+        let why = reason.as_ref().map_or(String::new(), |reason| format!(": {}", self.text(reason)));
+        let tests = |lead: &str| self.tests(lead, &change.tests);
+        let what = match change.kind {
+            Kind::SetEdited => format!("is a frozen set, and was edited{why}"),
+            Kind::BecameMissing => format!("is now missing{was}{}", tests("lost")),
+            Kind::NewMissing => "is new, and missing".into(),
+            Kind::NewWaiver => format!(
+                "is now n/a{was}{}{}",
+                if why.is_empty() { ", with no reason given" } else { &why },
+                tests("had")
+            ),
+            Kind::NewGap => format!(
+                "is now a gap{}{was}{why}",
+                issue.as_ref().map_or(String::new(), |it| format!(", {}", self.issue(it)))
+            ),
+            Kind::Removed => format!("was removed{}", tests("had")),
+            Kind::LevelChanged => format!("went from {then} to {now}{}", tests("look again at")),
+            Kind::Reworded => format!("was reworded: {}{}", self.word_diff(then, now), tests("look again at")),
+            Kind::NowUnscored => format!("is not scored{why}"),
+            Kind::Inherited if change.tests.is_empty() => format!("inherits a waiver in a new revision{why}"),
+            Kind::Inherited => format!("inherits a cover in a new revision{}", tests("look again at")),
+            Kind::NowTested => format!("is now tested{was}{}", tests("by")),
+        };
+        let level = Some(change.level.name()).filter(|_| change.level != Level::Other);
+        let about: Vec<&str> =
+            level.into_iter().chain(Some(&*change.scope).filter(|scope| !scope.is_empty())).collect();
+        let about = if about.is_empty() { String::new() } else { format!(" ({})", self.text(&about.join(", "))) };
+        format!("{}{about} {what}", self.code(&change.id))
+    }
+}
+
+fn of_class(diff: &Diff, class: Class) -> impl Iterator<Item = &Change> {
+    diff.changes.iter().filter(move |change| change.class == class)
+}
+
+/// Regressions as errors, and what needs a look as warnings.
+pub fn findings(diff: &Diff) -> Vec<Diagnostic> {
+    let finding = |change: &Change| {
+        let mend = change.mend.as_deref().unwrap_or("confirm that this is meant");
+        let finding = Diagnostic::error(change.kind.code(), Style::Plain.sentence(change), mend)
+            .with_severity(change.severity()?);
+        Some(Diagnostic { place: change.place.clone(), ..finding })
+    };
+    diff.changes.iter().filter_map(finding).collect()
+}
+
+pub fn headline(diff: &Diff) -> String {
+    let [regressions, review, progress] = CLASSES.map(|(class, ..)| of_class(diff, class).count());
+    let errors = diff.diagnostics.iter().filter(|it| it.is_error()).count();
+    let errors = if errors > 0 { format!("{}, ", count(errors, "error")) } else { String::new() };
+    match diff.changes.is_empty() {
+        true if !diff.base_has_catalogue => {
+            format!("{errors}the base has no catalogue, so there is nothing to compare")
+        }
+        true => format!("{errors}no change to conformance"),
+        false => format!("{errors}{}, {review} for review, {progress} newly tested", count(regressions, "regression")),
+    }
+}
+
+fn movements(diff: &Diff) -> [String; 5] {
+    let (before, after) = (figures(diff.before), figures(diff.after));
+    std::array::from_fn(|at| {
+        if before[at] == after[at] {
+            after[at].to_string()
+        } else {
+            format!("{} ({:+})", after[at], after[at] as i64 - before[at] as i64)
+        }
+    })
+}
+
+pub fn text(diff: &Diff, locator: &mut Locator, paint: Paint) -> String {
+    let mut out = String::new();
+    for (class, title, tone) in CLASSES.into_iter().filter(|(class, ..)| of_class(diff, *class).next().is_some()) {
+        let _ = writeln!(out, "{}", paint.tone(tone, title));
+        for change in of_class(diff, class) {
+            let place = change.place.as_ref().map_or(String::new(), |place| locator.cite(place, None) + " ");
+            let _ = writeln!(
+                out,
+                "  {} {}",
+                clean(&Style::Plain.sentence(change)),
+                paint.tone(Tone::Quiet, &format!("{place}[{}]", change.kind.code().name()))
+            );
+        }
+        out.push('\n');
+    }
+    let [applies, tested, gap, missing, na] = movements(diff);
+    out + &format!(
+        "Cells: applies {applies}, tested {tested}, gap {gap}, missing {missing}, n/a {na}\n{}\n",
+        paint.tone(Tone::Strong, &format!("Against the base: {}", headline(diff)))
+    )
+}
+
+pub fn markdown(diff: &Diff, is_well: bool, config: &Config, locator: &mut Locator) -> String {
+    let style = Style::Markdown(config);
+    let [regressions, review, progress] =
+        CLASSES.map(|(class, title, _)| Section::new(title, of_class(diff, class), |change| style.sentence(change)));
+    let errors = Section::of_diagnostics("Errors", Severity::Error, &diff.diagnostics, locator);
+    let warnings = Section::of_diagnostics("New warnings", Severity::Warning, &diff.diagnostics, locator);
+    let mark = match (is_well, of_class(diff, Class::Review).next()) {
+        (false, _) => "❌",
+        (true, Some(_)) => "⚠️",
+        (true, None) => "✅",
+    };
+    let totals =
+        totals_table(&[("Base", figures(diff.before).map(|it| it.to_string())), ("This branch", movements(diff))]);
+    comment(
+        &format!("{mark} reqmatrix: {}", headline(diff)),
+        &[regressions, errors, review, warnings, progress],
+        &totals,
+    )
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    ok: bool,
+    base: &'a str,
+    before: Tally,
+    after: Tally,
+    changes: Vec<ChangeView<'a>>,
+    diagnostics: Vec<DiagnosticView<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChangeView<'a> {
+    code: &'static str,
+    class: Class,
+    id: &'a str,
+    level: Level,
+    cells: Vec<CellName<'a>>,
+    #[serde(flatten)]
+    what: &'a What,
+    tests: &'a [TestName],
+    message: String,
+    path: Option<&'a str>,
+    line: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct CellName<'a> {
+    rev: Option<&'a str>,
+    role: Option<&'a str>,
+}
+
+pub fn json<'a>(diff: &'a Diff, ok: bool, base: &str, locator: &mut Locator) -> String {
+    let view = |change: &'a Change| ChangeView {
+        code: change.kind.code().name(),
+        class: change.class,
+        id: &change.id,
+        level: change.level,
+        cells: change.cells.iter().map(|(rev, role)| CellName { rev: rev.as_deref(), role: role.as_deref() }).collect(),
+        what: &change.what,
+        tests: &change.tests,
+        message: Style::Plain.sentence(change),
+        path: change.place.as_ref().map(|place| &*place.path),
+        line: change.place.as_ref().and_then(|place| Some(locator.spot(place, None)?.line)),
+    };
+    let changes = diff.changes.iter().map(view).collect();
+    json::document(Document {
+        ok,
+        base,
+        before: diff.before,
+        after: diff.after,
+        changes,
+        diagnostics: json::diagnostics(&diff.diagnostics, locator),
+    })
+}

@@ -1,0 +1,77 @@
+//! The note that `run` leaves beside each process's results, so that `report` reads them as `run` did.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Outcome, Parsed, Record, Subject, shown};
+use crate::diagnostic::{Diagnostic, Report, Result};
+use crate::limits;
+use crate::project::{Source, document, read_file, write_text};
+
+pub(super) const FILE: &str = "reqmatrix-run.json";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub runner: String,
+    /// `I/N`, for one shard of a run.
+    pub shard: Option<String>,
+    /// Where the runner ran, from the project root.
+    pub cwd: String,
+    /// The results count only for these revisions and roles.
+    pub revs: Option<Vec<String>>,
+    pub roles: Option<Vec<String>>,
+    /// The tests that were asked for. One that ran only as the parent of these did not run whole.
+    pub tests: Vec<String>,
+    /// The test binary, where the output does not name it.
+    pub class: Option<String>,
+    /// Whether the one test passed, where the exit code is its result, and what it printed.
+    pub exit: Option<(bool, String)>,
+    /// What kept the process from doing its job, and what it printed.
+    pub problem: Option<(String, String)>,
+}
+
+impl Manifest {
+    pub fn read(folder: &Path) -> Option<Result<Self>> {
+        let file = folder.join(FILE);
+        let read =
+            || document::json(&Source::decode(&shown(&file), &read_file(&file, &shown(&file), limits::FILE_BYTES)?)?);
+        file.is_file().then(read)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        write_text(&folder.join(FILE), &serde_json::to_string_pretty(self).unwrap_or_default()).map(drop)
+    }
+
+    pub(super) fn findings(&self) -> Parsed {
+        let record = |(passed, output): &(bool, String)| match passed {
+            true => Record::new(Subject::case("", ""), Outcome::Passed, ""),
+            false => Record::new(Subject::case("", ""), Outcome::Failed, output),
+        };
+        Parsed { records: self.exit.iter().map(record).collect(), problems: self.problem.iter().cloned().collect() }
+    }
+}
+
+pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);
+
+pub(super) fn find<'a>(files: impl Iterator<Item = &'a Path>, diagnostics: &mut Vec<Diagnostic>) -> Manifests {
+    let mut found = BTreeMap::new();
+    for folder in files.flat_map(|file| file.ancestors().skip(1)) {
+        if !found.contains_key(folder) {
+            found.insert(
+                folder.to_owned(),
+                Manifest::read(folder).and_then(|read| read.report(diagnostics)).map(Arc::new),
+            );
+        }
+    }
+    Manifests(found)
+}
+
+impl Manifests {
+    pub(super) fn of(&self, file: &Path) -> Option<Arc<Manifest>> {
+        file.ancestors().find_map(|folder| self.0.get(folder)?.clone())
+    }
+}

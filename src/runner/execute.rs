@@ -1,0 +1,241 @@
+//! Running one process at a time, each with a new folder for its results.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant, SystemTime};
+
+use super::{Batch, Capture, Job, Shard, custom};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::project::{files_below, paths};
+use crate::results::{self, Manifest, Outcome, ResultFile};
+
+const LOG: &str = "output.log";
+
+/// Told now and then how long the process has run, and where its log is.
+pub type Progress<'a> = &'a mut dyn FnMut(Duration, &Path);
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let flag = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        // Without the handler the signal still ends this process, as it does by default.
+        let _ = signal_hook::flag::register(signal, flag.clone());
+    }
+    flag
+});
+
+fn unwritable(folder: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(
+        Code::Unwritable,
+        format!("cannot keep results in `{}`: {error}", folder.display()),
+        "choose another `--out`",
+    )
+}
+
+/// Makes the folder of this run in `out`, and removes those of earlier runs, but for the other shards'.
+pub fn prepare(out: &Path, shard: Option<Shard>) -> Result<PathBuf> {
+    let label = shard.map(|shard| format!("{}/{}", shard.index, shard.count));
+    let is_sibling = |other: &str| {
+        shard.zip(other.parse::<Shard>().ok()).is_some_and(|(a, b)| a.count == b.count && a.index != b.index)
+    };
+    let make = || -> io::Result<PathBuf> {
+        fs::create_dir_all(out)?;
+        for entry in fs::read_dir(out)? {
+            let folder = entry?.path();
+            if Manifest::read(&folder)
+                .and_then(Result::ok)
+                .is_some_and(|earlier| !earlier.shard.as_deref().is_some_and(is_sibling))
+            {
+                fs::remove_dir_all(folder)?;
+            }
+        }
+        let folder =
+            out.join(label.as_ref().map_or("run".into(), |label| format!("shard-{}", label.replace('/', "-of-"))));
+        fs::create_dir(&folder)?;
+        dunce::canonicalize(folder)
+    };
+    let folder = make().map_err(|error| unwritable(out, &error))?;
+    Manifest { shard: label, ..Manifest::default() }.write(&folder)?;
+    Ok(folder)
+}
+
+/// Runs `batch` with `folder` for its results, and reads them. Fails only if the whole run must stop.
+pub fn execute(
+    batch: &Batch,
+    root: &Path,
+    folder: &Path,
+    progress: Progress,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<ResultFile>> {
+    let mut manifest = batch.manifest.clone();
+    let name = batch.command.first().map_or("", |program| paths::file_name(program));
+    // Left as it is, this tells a later `report` that the process never finished.
+    Manifest { problem: Some((format!("`{name}` was stopped"), String::new())), ..manifest.clone() }.write(folder)?;
+    let status = run(batch, root, folder, progress);
+    if INTERRUPTED.load(Ordering::Relaxed) {
+        return Diagnostic::error(Code::Interrupted, "the run was interrupted, so nothing is proved", "run it again")
+            .fail();
+    }
+    let log = String::from_utf8_lossy(&fs::read(folder.join(LOG)).unwrap_or_default()).into_owned();
+    let narrower = batch
+        .retry
+        .filter(|_| status.as_ref().is_ok_and(|status| !status.success()))
+        .map(|retry| retry(&batch.selection, &log));
+    if let Some(selection) =
+        narrower.filter(|selection| !selection.is_empty() && selection.len() < batch.selection.len())
+    {
+        return execute(&Batch { selection, ..batch.clone() }, root, folder, progress, diagnostics);
+    }
+
+    let output = last_lines(&log);
+    if let (Capture::ExitCode, Ok(status)) = (&batch.capture, &status) {
+        manifest.exit = Some((status.success(), format!("{status}\n{output}")));
+    }
+    manifest.write(folder)?;
+    let mut files = results::read(&[folder.to_owned()], diagnostics);
+    let records = || files.iter().flat_map(|file| &file.parsed.records);
+    let is_explained = records().any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned));
+    let problem = match status {
+        Err(error) => Some(format!("cannot run `{name}`: {error}")),
+        Ok(_) if files.iter().any(|file| !file.parsed.problems.is_empty()) => None,
+        Ok(status) if !status.success() && !is_explained => {
+            Some(format!("`{name}` failed outside its tests ({status})"))
+        }
+        Ok(_) => None,
+    };
+    manifest.problem = problem.map(|problem| (problem, output.clone()));
+    manifest.write(folder)?;
+    for file in &mut files {
+        file.parsed.problems.extend(manifest.problem.take());
+        file.parsed
+            .problems
+            .iter_mut()
+            .filter(|(_, detail)| !detail.ends_with(&output))
+            .for_each(|(_, detail)| *detail = last_lines(&format!("{detail}\n{output}")));
+    }
+    Ok(files)
+}
+
+fn last_lines(text: &str) -> String {
+    const SHOWN: usize = 40;
+    text[text.trim_end().rmatch_indices('\n').nth(SHOWN).map_or(0, |(at, _)| at + 1)..].trim_end().to_owned()
+}
+
+fn run(batch: &Batch, root: &Path, folder: &Path, progress: Progress) -> io::Result<ExitStatus> {
+    let log = File::create(folder.join(LOG))?;
+    let (mut words, mut env, mut stdout) = (batch.command.clone(), batch.env.clone(), log.try_clone()?);
+    let mut shared = None;
+    match &batch.capture {
+        Capture::Stdout(name) => stdout = File::create(folder.join(name))?,
+        Capture::Options(options) => words.extend(options(folder)?),
+        Capture::Results(place) => {
+            let place = place.as_ref().map_or(folder.to_owned(), |place| root.join(place));
+            fs::create_dir_all(place.parent().filter(|_| custom::is_file(&place)).unwrap_or(&place))?;
+            let texts = words.iter_mut().chain(env.iter_mut().map(|(_, value)| value));
+            texts.for_each(|text| *text = text.replace(custom::RESULTS, &place.to_string_lossy()));
+            shared = (place != folder).then(|| (stamps(&place), place));
+        }
+        Capture::ExitCode => {}
+    }
+    words.extend(batch.selection.iter().cloned());
+    let mut command = command(&words, &env, &root.join(&batch.manifest.cwd))?;
+    command.stdout(stdout).stderr(log);
+    let status = wait(command, &mut |elapsed| progress(elapsed, &folder.join(LOG)))?;
+
+    // A place that outlives the run holds earlier results too, so only what was just written is taken.
+    if let Some((before, place)) = shared {
+        for (file, _) in stamps(&place).into_iter().filter(|(file, stamp)| before.get(file) != Some(stamp)) {
+            let base = place.parent().filter(|_| file == place).unwrap_or(&place);
+            let copy = folder.join(file.strip_prefix(base).unwrap_or(Path::new("result")));
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            fs::copy(file, copy)?;
+        }
+    }
+    Ok(status)
+}
+
+fn stamps(place: &Path) -> BTreeMap<PathBuf, (SystemTime, u64)> {
+    let files = if place.is_dir() {
+        files_below(place).iter().map(|file| place.join(&**file)).collect()
+    } else {
+        vec![place.to_owned()]
+    };
+    let stamp = |file: PathBuf| {
+        let metadata = file.metadata().ok()?;
+        Some((file, (metadata.modified().ok()?, metadata.len())))
+    };
+    files.into_iter().filter_map(stamp).collect()
+}
+
+fn command(words: &[String], env: &[(String, String)], cwd: &Path) -> io::Result<Command> {
+    let (program, args) = words.split_first().ok_or(io::Error::other("its command is empty"))?;
+    let mut command = Command::new(if program.contains('/') { cwd.join(program) } else { program.into() });
+    command.args(args).envs(env.iter().cloned()).current_dir(cwd).stdin(Stdio::null());
+    Ok(command)
+}
+
+impl Job<'_> {
+    /// The standard output of a command that only asks the runner something.
+    pub(super) fn ask(&self, words: Vec<String>, root: &Path) -> Result<String> {
+        let batch = self.batch(words, Vec::new(), Capture::ExitCode, []);
+        let failed = |cause: String| {
+            Diagnostic::error(
+                Code::RunnerFailed,
+                format!("`{}` failed: {cause}", batch.command.join(" ")),
+                "install the runner, or mend the build",
+            )
+        };
+        let output = command(&batch.command, &batch.env, &root.join(&self.cwd))
+            .and_then(|mut it| it.output())
+            .map_err(|error| failed(error.to_string()))?;
+        match output.status.success() {
+            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            false => {
+                failed(output.status.to_string()).detail(last_lines(&String::from_utf8_lossy(&output.stderr))).fail()
+            }
+        }
+    }
+}
+
+fn wait(mut command: Command, tick: &mut dyn FnMut(Duration)) -> io::Result<ExitStatus> {
+    // In a group of its own, everything that the runner starts can be stopped with it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let (interrupted, started) = (&*INTERRUPTED, Instant::now());
+    let mut child = command.spawn()?;
+    loop {
+        if interrupted.load(Ordering::Relaxed) {
+            return stop(&mut child);
+        }
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        tick(started.elapsed());
+        std::thread::sleep((started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+    }
+}
+
+#[cfg(unix)]
+fn stop(child: &mut Child) -> io::Result<ExitStatus> {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    const GRACE: Duration = Duration::from_secs(2);
+    let (group, asked) = (Pid::from_child(child), Instant::now());
+    // Either signal fails only if the group has ended already.
+    let _ = kill_process_group(group, Signal::INT);
+    while child.try_wait()?.is_none() && asked.elapsed() < GRACE {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let _ = kill_process_group(group, Signal::KILL);
+    child.wait()
+}
+
+/// The console sends Ctrl-C to every process on it.
+#[cfg(not(unix))]
+fn stop(child: &mut Child) -> io::Result<ExitStatus> {
+    child.kill()?;
+    child.wait()
+}

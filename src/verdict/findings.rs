@@ -1,0 +1,141 @@
+//! Which results are findings, under the rules for gaps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::evidence::Observed;
+use super::{Evidence, Judged, TestResult, Verdict};
+use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
+use crate::model::{Cell, ClaimKind, Gap, TestName};
+use crate::results::Outcome;
+use crate::runner::Observation;
+
+/// Which tests must have a result.
+#[derive(Clone, Copy)]
+pub enum Expectation<'a> {
+    /// Those of tested cells. A gap's tests may well be left out of an ordinary run.
+    Covers,
+    /// Those that were just asked for.
+    Exactly(&'a BTreeSet<TestName>),
+}
+
+/// What is wrong with one test of one cell.
+struct Finding<'a> {
+    severity: Severity,
+    code: Code,
+    test: TestName,
+    failures: Vec<&'a Observation>,
+}
+
+/// What the findings of one diagnostic share, after the requirement's id.
+type Key<'a> = (&'a str, Severity, Code, TestName);
+
+impl Verdict<'_> {
+    /// One diagnostic for each requirement and test, however many revisions and roles share it.
+    pub fn findings(&self, expectation: Expectation) -> Vec<Diagnostic> {
+        let (matrix, Some(observed)) = (&self.loaded.matrix, &self.observed) else { return Vec::new() };
+        let mut grouped = BTreeMap::<Key, (Vec<&Cell>, Vec<&Observation>)>::new();
+        for judged in self.cells.iter().filter(|judged| judged.cell.is_scored()) {
+            for Finding { severity, code, test, failures } in judge(judged, observed, expectation) {
+                let entry = grouped.entry((&matrix.requirement(judged.cell).id, severity, code, test));
+                entry.or_insert((Vec::new(), failures)).0.push(judged.cell);
+            }
+        }
+        let diagnose = |((_, severity, code, test), (cells, failures)): (Key, (Vec<&Cell>, Vec<&Observation>))| {
+            let (cell, name) = (cells[0], matrix.name(&cells));
+            let (message, mend) = match code {
+                Code::TestFailed if cell.gap().is_some() => (
+                    format!(
+                        "{name} fails in a way that its gap does not expect: {}",
+                        quoted_list(failures.iter().map(|it| it.test.as_str()))
+                    ),
+                    "mend it, or add it to the gap's tests",
+                ),
+                Code::TestFailed => {
+                    (format!("{name} fails in `{test}`"), "mend it, or record a [[gap]] with its issue")
+                }
+                Code::GapPasses => {
+                    (format!("{name} is a gap, but `{test}` passes"), "if the gap is closed, remove its entry")
+                }
+                Code::TestSkipped => (
+                    format!("{name} is not verified by `{test}`, which was skipped"),
+                    "run it where its conditions hold",
+                ),
+                _ => (
+                    format!("{name} is not verified by `{test}`, which has no result"),
+                    "check that a test or case of this name exists and is built; a [[runner]] can set features, tags and env",
+                ),
+            };
+            let covers_it = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if cover.test(&matrix.placeholders(cell)) == test);
+            let cover = matrix.claims_on(cell).find(|claim| code != Code::GapPasses && covers_it(&claim.kind));
+            let place = cover.map_or(matrix.place_of(cell), |claim| &claim.place);
+            let diagnostic = Diagnostic::error(code, message, mend)
+                .with_severity(severity)
+                .at(place)
+                .focus(matrix.requirement(cell).bare_id());
+            let output = |it: &&Observation| {
+                if it.test == test { it.message.clone() } else { format!("{}: {}", it.test.name(), it.message) }
+            };
+            Diagnostic { detail: failures.iter().take(5).map(output).reduce(|a, b| a + "\n" + &b), ..diagnostic }
+        };
+        grouped.into_iter().map(diagnose).collect()
+    }
+}
+
+fn judge<'a>(judged: &Judged<'a>, observed: &Observed<'a>, expectation: Expectation) -> Vec<Finding<'a>> {
+    let gap = judged.cell.gap();
+    let mut findings = Vec::new();
+    for evidence in &judged.evidence {
+        let must_run = match expectation {
+            Expectation::Covers => gap.is_none(),
+            Expectation::Exactly(tests) => tests.contains(&evidence.test),
+        };
+        let is_expected = |failure: &&Observation| {
+            gap.is_some_and(|gap| {
+                gap.expected_failures.is_empty()
+                    || gap.expected_failures.iter().any(|test| observed.is_of(failure, test))
+            })
+        };
+        let failures: Vec<&Observation> =
+            evidence.failures.iter().copied().filter(|failure| !is_expected(failure)).collect();
+        let found = match evidence.result {
+            _ if !failures.is_empty() => Some((Severity::Error, Code::TestFailed)),
+            TestResult::NotRun if must_run => Some((Severity::Error, Code::TestNotRun)),
+            // Beside a test that passed, one that was skipped leaves the cell verified.
+            TestResult::Skipped if gap.is_none() && judged.result == Some(TestResult::Skipped) => {
+                Some((Severity::Error, Code::TestSkipped))
+            }
+            TestResult::Skipped if gap.is_none() => Some((Severity::Warning, Code::TestSkipped)),
+            _ => None,
+        };
+        findings.extend(found.map(|(severity, code)| Finding {
+            severity,
+            code,
+            test: evidence.test.clone(),
+            failures,
+        }));
+    }
+    findings.extend(gap.into_iter().flat_map(|gap| stale(gap, judged, observed)));
+    findings
+}
+
+/// A gap that has outlived its cause would hide the next regression.
+fn stale<'a>(gap: &Gap, judged: &Judged<'a>, observed: &Observed<'a>) -> Vec<Finding<'a>> {
+    let passes = |severity: Severity, test: &TestName| Finding {
+        severity,
+        code: Code::GapPasses,
+        test: test.clone(),
+        failures: Vec::new(),
+    };
+    let is_clean =
+        |it: &Evidence| it.result == TestResult::Passed && it.seen.iter().all(|seen| seen.outcome != Outcome::Warned);
+    if gap.expected_failures.is_empty() {
+        let first = judged.evidence.first().filter(|_| judged.result == Some(TestResult::Passed));
+        return first.map(|evidence| passes(Severity::Warning, &evidence.test)).into_iter().collect();
+    }
+    let cell = judged.cell;
+    let evidence = gap
+        .expected_failures
+        .iter()
+        .map(|test| observed.evidence(test, |it| it.revs.contains(cell.rev) && it.roles.contains(cell.role)));
+    evidence.filter(is_clean).map(|evidence| passes(Severity::Error, &evidence.test)).collect()
+}
