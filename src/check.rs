@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::catalogue::quotes;
 use crate::diagnostic::{Diagnostic, Report, has_errors};
 use crate::load::Loaded;
 use crate::model::Cell;
-use crate::{matrix, outputs};
+use crate::{matrix, outputs, spec};
 
 /// Only missing cells among `selected` count; the matrix files are always held to the whole.
 pub fn findings(loaded: &Arc<Loaded>, selected: &[&Cell]) -> Vec<Diagnostic> {
@@ -18,6 +19,16 @@ pub fn findings(loaded: &Arc<Loaded>, selected: &[&Cell]) -> Vec<Diagnostic> {
         findings.extend(planned.iter().filter_map(|file| file.staleness("reqmatrix generate")));
         findings.extend(outputs::leftovers(loaded, &planned));
     }
+    findings.extend(against_the_text(loaded));
     findings.extend(matrix::missing(&loaded.matrix, selected.iter().copied().filter(|cell| loaded.is_required(cell))));
     findings
+}
+
+fn against_the_text(loaded: &Loaded) -> Vec<Diagnostic> {
+    let mut unread = Vec::new();
+    if loaded.project.config.spec.is_empty() {
+        return unread;
+    }
+    let revisions = spec::read(&loaded.project, &mut unread);
+    if unread.is_empty() { quotes::check(&loaded.project, &loaded.matrix.requirements, &revisions) } else { unread }
 }

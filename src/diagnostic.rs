@@ -82,6 +82,12 @@ codes! {
     NowUnscored = "now-unscored",
     Inherited = "inherited",
     NowTested = "now-tested",
+    QuoteNotFound = "quote-not-found",
+    QuoteWrongRevision = "quote-wrong-revision",
+    UnquotedSentence = "unquoted-sentence",
+    PartialQuote = "partial-quote",
+    UntrackedTodo = "untracked-todo",
+    StaleReference = "stale-reference",
     Unmeasured = "unmeasured",
     BelowTier = "below-tier",
 }

@@ -23,11 +23,17 @@ mod model;
 
 mod project;
 
+mod spec;
+
 mod catalogue;
 
 mod scan;
 
 mod overrides;
+
+mod duvet;
+
+mod tracey;
 
 mod matrix;
 
@@ -45,7 +51,11 @@ mod diff;
 
 mod assess;
 
+mod suggest;
+
 mod render;
+
+mod extract;
 
 mod outputs;
 

@@ -8,8 +8,9 @@ use crate::matrix::{Digest, Draft, Filter, Matrix};
 use crate::model::Cell;
 use crate::project::config::Require;
 use crate::project::{Facts, Project, git};
+use crate::scan::foreign::Dialects;
 use crate::scan::{self, Scopes, declared};
-use crate::{catalogue, overrides};
+use crate::{catalogue, duvet, overrides, tracey};
 
 pub struct Loaded {
     pub project: Project,
@@ -43,7 +44,18 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     let facts = Facts::load(&project, &mut diagnostics);
     let scopes = Scopes::new(&project, &mut diagnostics);
 
-    let (mut catalogue, mut scanned) = rayon::join(|| catalogue::read(&project), || scan::scan(&project, &scopes));
+    let duvet = project.config.duvet.as_ref().map(|duvet| duvet::Settings::read(&project, duvet)).transpose()?;
+    let (duvet, duvet_styles) = duvet.unzip();
+    let tracey_prefixes = project.config.tracey.as_ref().map(|tracey| tracey.prefix.strings());
+    let dialects = Dialects { duvet: duvet_styles.unwrap_or_default(), tracey: tracey_prefixes.unwrap_or_default() };
+
+    let (mut catalogue, scanned) =
+        rayon::join(|| catalogue::read(&project), || scan::scan(&project, &scopes, &dialects));
+    let mut scanned = scanned?;
+    if let Some(settings) = &duvet {
+        catalogue.append(duvet::read(&project, settings, scanned.citations));
+        catalogue = catalogue.settle(&project.axes);
+    }
     let sets = sets::read(&project, &mut catalogue.diagnostics);
     catalogue.claims.extend(sets::apply(&sets, &unlisted, &mut catalogue.requirements));
     let is_empty = catalogue.requirements.is_empty();
@@ -54,6 +66,7 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     diagnostics.append(&mut scanned.diagnostics);
     let mut claims = scanned.claims;
     claims.append(&mut catalogue.claims);
+    claims.extend(tracey::claims(scanned.references, &catalogue.requirements, &scopes, &mut diagnostics));
     claims.extend(overrides::read(&project, &scopes, &mut diagnostics));
 
     let draft = Draft::new(&project.axes, catalogue.requirements, claims, &mut diagnostics)?;

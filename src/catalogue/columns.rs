@@ -138,3 +138,37 @@ pub fn advice(headers: &[String]) -> String {
         "its headers are {headers}; say in reqmatrix.toml which hold the id and the text:\n[columns]\nid = {id:?}{text}"
     )
 }
+
+pub enum TestColumns {
+    /// The rows are test cases, and the ids are theirs.
+    Cases,
+    /// The ids are those of requirements, set beside their tests.
+    Trace,
+}
+
+pub fn beside_tests(headers: &[String], columns: &[Column]) -> Option<TestColumns> {
+    let normal: Vec<String> = headers.iter().map(|header| normalize(header)).collect();
+    let has = |names: &[&str]| normal.iter().any(|header| names.contains(&header.as_str()));
+    let id = columns.iter().position(|column| *column == Column::Field(Field::Id)).map_or("", |at| &normal[at]);
+    let describes_tests = has(&[
+        "steps",
+        "test steps",
+        "expected",
+        "expected result",
+        "expected results",
+        "expected outcome",
+        "verifies",
+    ]);
+    let names_tests = has(&["test id", "test case", "test case id", "tc", "tc id"]);
+    match id.starts_with("req") {
+        false
+            if describes_tests
+                || has(&["test case"])
+                    && !columns.contains(&Column::Field(Field::Level))
+                    && !has(&["description", "text"]) =>
+        {
+            Some(TestColumns::Cases)
+        }
+        _ => (describes_tests || names_tests).then_some(TestColumns::Trace),
+    }
+}

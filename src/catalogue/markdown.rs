@@ -1,39 +1,49 @@
 //! Requirements in Markdown, and the ways in which Markdown can hide a row.
 
 use std::ops::Range;
-use std::sync::Arc;
 
+use super::prose::Prose;
 use super::table::Table;
-use super::{Context, Found, columns};
+use super::{Context, Found, columns, restated};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::Source;
 use crate::project::markdown::{self, Block, Inline};
 
 pub fn read(source: &Source, context: &Context) -> Found {
-    let mut reader = Reader { source, context, found: Found::default(), heading: "".into(), table: None };
+    let mut reader = Reader { source, context, found: Found::default(), prose: Prose::default(), table: None };
     markdown::read(&source.text, |block| reader.visit(block));
-    reader.found
+    let Reader { mut found, mut prose, .. } = reader;
+    found.tracey_prefixes = std::mem::take(&mut prose.tracey_prefixes);
+    found.others.extend(prose.finish(source, context));
+    found
 }
 
 struct Reader<'a> {
     source: &'a Source,
     context: &'a Context<'a>,
     found: Found,
-    heading: Arc<str>,
-    /// The last table, if it held requirements.
+    prose: Prose,
+    /// The last table of this section, if it held requirements.
     table: Option<Table>,
 }
 
 impl Reader<'_> {
     fn visit(&mut self, block: Block) {
         match block {
-            Block::Heading(_, title) => self.heading = title.text.as_str().into(),
+            Block::Heading(level, title) => {
+                self.prose.heading(level, title, self.source);
+                self.table = None;
+            }
             Block::TableHead(cells) => {
                 let place = self.source.place(span(cells));
-                self.table = Table::open(cells, self.heading.clone(), &place, self.context, &mut self.found);
+                let restating = restated::restates(self.prose.sections());
+                self.table = Table::open(cells, self.prose.area(), restating, &place, self.context, &mut self.found);
             }
             Block::TableRow(cells, range) => self.row(cells, range),
-            Block::Paragraph(_, inline) => self.look_for_lost_rows(inline.range.clone()),
+            Block::Paragraph(nesting, inline) => {
+                self.look_for_lost_rows(inline.range.clone());
+                self.prose.paragraph(nesting, inline, self.source);
+            }
             Block::Verbatim(range) if self.source.text[range.clone()].trim_start().starts_with("<!--") => {
                 if !self.source.text[range.clone()].contains("-->") {
                     self.hides_the_rest("comment", range);
@@ -64,7 +74,7 @@ impl Reader<'_> {
             );
         } else if cells.len() > 1 && !line.contains('|') {
             self.malformed("this line is read as a row of the table above", "put a blank line between them", range);
-        } else {
+        } else if !table.id_cell(cells).is_some_and(|id| restated::is_test_case(id, self.prose.sections())) {
             table.read_row(cells, self.source.place(range), self.context, &mut self.found);
         }
     }

@@ -1,5 +1,7 @@
 //! Ids that a person might have chosen, for requirements that come with none.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 
 use crate::model::Level;
@@ -13,12 +15,11 @@ const MOST_WORDS: usize = 6;
 
 pub struct Minter {
     taken: FxHashSet<String>,
-    fillers: FxHashSet<&'static str>,
 }
 
 impl Minter {
     pub fn new(taken: impl IntoIterator<Item = String>) -> Self {
-        Self { taken: taken.into_iter().collect(), fillers: FILLERS.split(' ').collect() }
+        Self { taken: taken.into_iter().collect() }
     }
 
     /// `PREFIX-SUBJECT-VERB-OBJECT`, with more words only where that is taken.
@@ -30,7 +31,7 @@ impl Minter {
         let telling = |text: &str| -> Vec<String> {
             let is_new =
                 |word: &String| !known.iter().any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'));
-            words(text).filter(|word| !self.fillers.contains(word.as_str()) && is_new(word)).collect()
+            telling_words(text).filter(is_new).collect()
         };
         let (mut earlier, later) = (telling(before), telling(after));
         let mut parts: Vec<String> = vec![prefix.to_owned()];
@@ -69,8 +70,13 @@ impl Minter {
     }
 }
 
+pub fn telling_words(text: &str) -> impl Iterator<Item = String> {
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+    words(text).filter(|word| !SET.contains(word.as_str()))
+}
+
 /// Lower-case words, with no remark in brackets and no possessive.
-pub fn words(text: &str) -> impl Iterator<Item = String> {
+fn words(text: &str) -> impl Iterator<Item = String> {
     let mut depth = 0usize;
     let outside: String = text
         .chars()

@@ -1,9 +1,14 @@
 //! Requirements from the catalogue's files: one reader a format.
 
-mod columns;
+pub mod columns;
+mod csv;
+pub mod likeness;
 mod markdown;
 pub mod mint;
+mod prose;
+pub mod quotes;
 mod repeats;
+mod restated;
 mod sep;
 pub mod sets;
 mod table;
@@ -16,10 +21,12 @@ use crate::diagnostic::{Code, Diagnostic, Report, quoted_list};
 use crate::model::{Axes, Claim, Requirement};
 use crate::project::config::{Columns, DEFAULT_CATALOGUE};
 use crate::project::{Project, Source, paths};
+use restated::Form;
 
 type Reader = fn(&Source, &Context) -> Found;
 
-const READERS: &[(&[&str], Reader)] = &[(&["md", "markdown", "mdx"], markdown::read), (&["yaml", "yml"], sep::read)];
+const READERS: &[(&[&str], Reader)] =
+    &[(&["md", "markdown", "mdx"], markdown::read), (&["csv", "tsv"], csv::read), (&["yaml", "yml"], sep::read)];
 
 pub struct Context<'a> {
     pub axes: &'a Axes,
@@ -27,10 +34,23 @@ pub struct Context<'a> {
     pub suite_runner: &'a str,
 }
 
+impl<'a> Context<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { axes: &project.axes, columns: &project.config.columns, suite_runner: project.config.suite_runner() }
+    }
+}
+
+/// The label that holds the version of a tracey requirement.
+pub const VERSION_LABEL: &str = "version";
+
 /// What a reader made of one file.
 #[derive(Default)]
 pub struct Found {
     pub requirements: Vec<Requirement>,
+    /// Rows that may only restate one of `requirements`.
+    others: Vec<(Form, Requirement)>,
+    /// The prefixes of the tracey markers that were seen.
+    pub tracey_prefixes: Vec<String>,
     /// The covers that rows name for themselves.
     pub claims: Vec<Claim>,
     pub diagnostics: Vec<Diagnostic>,
@@ -40,31 +60,46 @@ pub struct Found {
     unrecognised: Vec<String>,
 }
 
-pub fn files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+fn files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
     let outputs = project.outputs_pattern();
     let mut files = project.files(project.config.catalogue.as_ref(), DEFAULT_CATALOGUE, diagnostics);
     files.retain(|path| !paths::file_name(path).starts_with('.') && !outputs.is_match(path));
     files
 }
 
-/// Every requirement, sorted by id and then by revision.
+impl Found {
+    pub fn is_empty(&self) -> bool {
+        self.requirements.is_empty() && self.others.is_empty() && self.broken_ids.is_empty()
+    }
+
+    pub fn append(&mut self, mut more: Self) {
+        // The larger list takes in the smaller, so that one huge table is not copied.
+        if more.requirements.len() > self.requirements.len() {
+            std::mem::swap(&mut more.requirements, &mut self.requirements);
+        }
+        self.requirements.append(&mut more.requirements);
+        self.others.append(&mut more.others);
+        self.tracey_prefixes.append(&mut more.tracey_prefixes);
+        self.claims.append(&mut more.claims);
+        self.diagnostics.append(&mut more.diagnostics);
+        self.broken_ids.append(&mut more.broken_ids);
+    }
+
+    /// Leaves one row for each id and revision, sorted by both.
+    pub fn settle(mut self, axes: &Axes) -> Self {
+        restated::merge(&mut self.requirements, std::mem::take(&mut self.others));
+        self.broken_ids.sort();
+        self.requirements = repeats::settle(self.requirements, axes, &mut self.diagnostics);
+        self
+    }
+}
+
 pub fn read(project: &Project) -> Found {
     let mut all = Found::default();
-    for mut found in
-        files(project, &mut all.diagnostics).par_iter().map(|path| read_file(project, path)).collect::<Vec<_>>()
-    {
-        // The larger list takes in the smaller, so that one huge table is not copied.
-        if found.requirements.len() > all.requirements.len() {
-            std::mem::swap(&mut found.requirements, &mut all.requirements);
-        }
-        all.requirements.append(&mut found.requirements);
-        all.claims.append(&mut found.claims);
-        all.diagnostics.append(&mut found.diagnostics);
-        all.broken_ids.append(&mut found.broken_ids);
-    }
-    all.broken_ids.sort();
-    all.requirements = repeats::settle(all.requirements, &project.axes, &mut all.diagnostics);
-    all
+    let read: Vec<Found> =
+        files(project, &mut all.diagnostics).par_iter().map(|path| read_file(project, path)).collect();
+    read.into_iter().for_each(|found| all.append(found));
+    all.settle(&project.axes)
 }
 
 fn reader(path: &str) -> Option<Reader> {
@@ -84,20 +119,13 @@ pub fn read_file(project: &Project, path: &str) -> Found {
     };
     let mut found = Found::default();
     if let Some(source) = project.tree.read(path).report(&mut found.diagnostics) {
-        found = reader(
-            &source,
-            &Context {
-                axes: &project.axes,
-                columns: &project.config.columns,
-                suite_runner: project.config.suite_runner(),
-            },
-        );
+        found = reader(&source, &Context::new(project));
     }
-    if found.requirements.is_empty() && found.diagnostics.is_empty() {
+    if found.is_empty() && found.diagnostics.is_empty() {
         found.diagnostics.push(yields_nothing(path, columns::advice(&found.unrecognised)));
     }
     if let Some(prefix) = project.config.id_prefix.as_ref().map(|prefix| paths::id_prefix(prefix, path)) {
-        for requirement in &mut found.requirements {
+        for requirement in found.requirements.iter_mut().chain(found.others.iter_mut().map(|(_, row)| row)) {
             requirement.id.insert_str(0, &prefix);
             requirement.prefix_len = prefix.len();
         }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::columns::{self, Column, Field};
+use super::columns::{self, Column, Field, TestColumns};
+use super::restated::Form;
 use super::{Context, Found};
 use crate::diagnostic::{Code, Diagnostic, Place, Report, Result};
 use crate::model::{Axis, AxisSet, Label, Level, Note, Requirement};
@@ -13,7 +14,8 @@ pub struct Table {
     headers: Vec<String>,
     columns: Vec<Column>,
     /// The area of rows that name none.
-    pub area: Arc<str>,
+    area: Arc<str>,
+    form: Form,
 }
 
 impl Table {
@@ -21,6 +23,7 @@ impl Table {
     pub fn open(
         header: &[Inline],
         area: Arc<str>,
+        restating: bool,
         place: &Place,
         context: &Context,
         found: &mut Found,
@@ -32,7 +35,29 @@ impl Table {
         if columns.is_none() && headers.iter().filter(|name| !name.is_empty()).count() > found.unrecognised.len() {
             found.unrecognised = headers.iter().filter(|name| !name.is_empty()).cloned().collect();
         }
-        Some(Self { headers, columns: columns?, area })
+        let columns = columns?;
+        let decides_cells =
+            columns.iter().any(|it| matches!(it, Column::Notes(_) | Column::Field(Field::Revs | Field::Roles)));
+        let form = match columns::beside_tests(&headers, &columns) {
+            _ if decides_cells => Form::Table,
+            Some(TestColumns::Cases) => return None,
+            Some(TestColumns::Trace) => Form::Mention,
+            None if columns.contains(&Column::Field(Field::Text)) => {
+                if restating {
+                    Form::Mention
+                } else {
+                    Form::Table
+                }
+            }
+            None => {
+                if restating {
+                    Form::Mention
+                } else {
+                    Form::Bare
+                }
+            }
+        };
+        Some(Self { headers, columns, area, form })
     }
 
     fn cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
@@ -44,7 +69,9 @@ impl Table {
         let mut filled = cells.iter().filter(|cell| !cell.text.is_empty());
         let (Some(first), second) = (filled.next(), filled.next()) else { return };
         let id = self.cell(cells, Field::Id);
-        if id.is_some_and(|id| id.opens_struck) || cells.iter().map(|cell| &cell.text).eq(&self.headers) {
+        let is_retired =
+            id.is_some_and(|id| id.opens_struck) || self.cell(cells, Field::Text).is_some_and(|text| text.is_struck);
+        if is_retired || cells.iter().map(|cell| &cell.text).eq(&self.headers) {
             return;
         }
         let is_title = id.is_none() || first.text.contains(' ') && self.columns.len() > 1;
@@ -59,13 +86,18 @@ impl Table {
         };
         let requirement = self.requirement(id, cells, &place, context).map_err(|failure| failure.at(&place));
         match requirement.report(&mut found.diagnostics) {
-            Some(requirement) => found.requirements.push(requirement),
+            Some(requirement) if self.form == Form::Table => found.requirements.push(requirement),
+            Some(requirement) => found.others.push((self.form, requirement)),
             None => found.broken_ids.extend(self.id_of(cells)),
         }
     }
 
     pub fn id_of(&self, cells: &[Inline]) -> Option<String> {
-        self.cell(cells, Field::Id).map(|id| bare_id(&id.text).to_owned())
+        self.id_cell(cells).map(str::to_owned)
+    }
+
+    pub fn id_cell<'a>(&self, cells: &'a [Inline]) -> Option<&'a str> {
+        self.cell(cells, Field::Id).map(|id| bare_id(&id.text))
     }
 
     fn requirement(&self, id: &Inline, cells: &[Inline], place: &Place, context: &Context) -> Result<Requirement> {

@@ -4,10 +4,14 @@ use super::flags::{Select, TextOrJson};
 use super::session::Session;
 use crate::diagnostic::{Result, count};
 use crate::render::json::{self, CellView};
-use crate::render::{cells, summary};
+use crate::render::{cells, suggestions, summary};
+use crate::suggest::suggest;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Instead, print the tests whose name or comments mention a selected id, each with the annotation to paste
+    #[arg(long)]
+    suggest: bool,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
     #[command(flatten)]
@@ -24,7 +28,14 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let loaded = session.matrix()?;
     let matrix = &loaded.matrix;
     let selected = matrix.select(&args.select.into())?;
-    if args.format == TextOrJson::Json {
+    if args.suggest {
+        let (found, mut locator) = (suggest(&loaded, &selected), session.locator());
+        let text = match args.format {
+            TextOrJson::Text => suggestions::text(matrix, &found, &mut locator, session.paint),
+            TextOrJson::Json => suggestions::json(matrix, &found, &mut locator),
+        };
+        session.print(&text);
+    } else if args.format == TextOrJson::Json {
         let cells = selected.iter().map(|cell| CellView::new(matrix, cell)).collect();
         session.print(&json::document(Listing { digest: loaded.digest().hex(), cells }));
     } else {

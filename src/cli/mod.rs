@@ -4,6 +4,7 @@ mod assess;
 mod check;
 mod destination;
 mod diff;
+mod extract;
 mod flags;
 mod freeze;
 mod generate;
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Args),
     /// Join the matrix with test results
     Report(report::Args),
+    /// Write or update the catalogue from the specification's text
+    Extract(extract::Args),
     /// Fix what a revision requires
     Freeze(freeze::Args),
     /// Grade the project against its tiers
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args, &mut session),
         Command::Run(args) => run::run(args, &mut session),
         Command::Report(args) => report::run(args, &mut session),
+        Command::Extract(args) => extract::run(args, &mut session),
         Command::Freeze(args) => freeze::run(args, &mut session),
         Command::Assess(args) => assess::run(args, &mut session),
     };

@@ -75,6 +75,7 @@ impl<'a> Judge<'a> {
                 let expected_failures = self.expected_failures(&winners, cell);
                 Standing::Gap(Box::new(Gap { issue: issue.clone(), reason: reason(), expected_failures }))
             }
+            Some(Ruling::Todo { .. }) => Standing::Missing,
             Some(Ruling::Applies { .. }) => by_covers,
             None => match requirement.notes_on(cell.role).filter_map(Note::waiver).max() {
                 Some("") => Standing::NotApplicable(Exemption::Unexplained),

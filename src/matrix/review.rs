@@ -80,17 +80,17 @@ fn by_row<'a>(cells: impl Iterator<Item = &'a Cell>, diagnose: impl Fn(&[&Cell])
 
 impl Matrix {
     pub fn how_to_cover(&self, cell: &Cell) -> String {
-        format!("put `{}` on its test, or record a [[gap]] or a [[waive]]", self.annotation_for(cell))
+        format!("put `{}` on its test, or record a [[gap]] or a [[waive]]", self.annotation_for(&[cell]))
     }
 
-    /// The annotation that would cover exactly this cell.
-    pub fn annotation_for(&self, cell: &Cell) -> String {
-        let quoted = |word: &str| if word.contains([' ', ',', '=']) { format!("\"{word}\"") } else { word.to_owned() };
-        let mut annotation = format!("req:covers {}", quoted(&self.requirement(cell).id));
-        for (key, value, axis) in
-            [("role", self.role(cell), &self.axes.roles), ("rev", self.rev(cell), &self.axes.revs)]
-        {
-            annotation.extend(value.filter(|_| axis.len() > 1).map(|value| format!(" {key}={}", quoted(value))));
+    /// The annotation that would cover these cells of one requirement.
+    pub fn annotation_for(&self, cells: &[&Cell]) -> String {
+        let quoted = |word: &str| if word.contains([' ', '=']) { format!("\"{word}\"") } else { word.to_owned() };
+        let id = cells.first().map_or("", |cell| &self.requirement(cell).id);
+        let mut annotation = format!("req:covers {}", if id.contains(',') { format!("\"{id}\"") } else { quoted(id) });
+        let (roles, revs) = (cells.iter().map(|cell| cell.role).collect(), cells.iter().map(|cell| cell.rev).collect());
+        for (key, set, axis) in [("role", roles, &self.axes.roles), ("rev", revs, &self.axes.revs)] {
+            annotation.extend((axis.len() > 1).then(|| format!(" {key}={}", quoted(&axis.spell(set)))));
         }
         annotation
     }

@@ -83,9 +83,22 @@ impl Verb {
 /// An override that can decide a cell's status.
 #[derive(Clone, Debug)]
 pub enum Ruling {
-    Waive { reason: String, unless: Option<String> },
-    Applies { reason: String },
-    Gap { issue: Option<String>, reason: String, expected_failures: Vec<Cover> },
+    Waive {
+        reason: String,
+        unless: Option<String>,
+    },
+    Applies {
+        reason: String,
+    },
+    /// Known not to be met, with no issue to make it a gap. No cover can make it tested.
+    Todo {
+        reason: String,
+    },
+    Gap {
+        issue: Option<String>,
+        reason: String,
+        expected_failures: Vec<Cover>,
+    },
 }
 
 impl Ruling {
@@ -93,12 +106,14 @@ impl Ruling {
         match self {
             Self::Waive { .. } => "waive",
             Self::Applies { .. } => "applies",
+            Self::Todo { .. } => "todo",
             Self::Gap { .. } => "gap",
         }
     }
 
     pub fn reason(&self) -> &str {
-        let (Self::Waive { reason, .. } | Self::Applies { reason } | Self::Gap { reason, .. }) = self;
+        let (Self::Waive { reason, .. } | Self::Applies { reason } | Self::Todo { reason } | Self::Gap { reason, .. }) =
+            self;
         reason
     }
 

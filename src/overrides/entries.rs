@@ -164,7 +164,7 @@ fn written(test: &str) -> Cover {
 }
 
 /// The issue in its usual spelling. "TODO" or "none" tracks nothing, so it cannot make a gap.
-fn tracked(issue: &str) -> Result<String> {
+pub fn tracked(issue: &str) -> Result<String> {
     let issue = issue.trim();
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_url = issue.starts_with("https://") || issue.starts_with("http://");

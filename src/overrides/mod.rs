@@ -5,6 +5,8 @@ mod entries;
 
 use rayon::prelude::*;
 
+pub use entries::tracked;
+
 use crate::diagnostic::{Code, Diagnostic, Report, Result};
 use crate::model::Claim;
 use crate::project::config::DEFAULT_OVERRIDES;

@@ -53,6 +53,10 @@ pub struct Config {
     pub runner: Many<Runner>,
     pub set: Many<Set>,
     pub assess: Assess,
+    pub spec: Many<Spec>,
+    pub dismiss: Many<Dismissal>,
+    pub duvet: Option<Duvet>,
+    pub tracey: Option<Tracey>,
     /// JSON files, by the name that expressions know them by.
     pub facts: BTreeMap<String, String>,
 }
@@ -228,6 +232,56 @@ pub enum Figure {
     Number(f64),
 }
 
+/// The text of a specification, for `extract` and for `check` to hold the catalogue to.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// Globs of Markdown, MDX or RFC text; may hold `{rev}`.
+    pub paths: List,
+    #[serde(default)]
+    pub exclude: List,
+    /// The published address of a section; may hold `{rev}`, `{page}` and `{anchor}`.
+    pub url: Option<String>,
+    /// The revisions that these pages are of. Default: all.
+    pub rev: Option<List>,
+}
+
+/// A normative sentence that needs no row.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Dismissal {
+    /// The whole sentence.
+    #[serde(alias = "quote")]
+    pub text: String,
+    pub reason: String,
+}
+
+/// Reads duvet's citations and files.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Duvet {
+    /// Default: `.duvet/config.toml`, if it is there.
+    pub config: Option<String>,
+    /// Globs of more TOML files of requirements, exceptions and todos.
+    pub requirements: List,
+    /// Globs of more files that hold citations.
+    pub sources: List,
+    /// The folder of cached specifications. Default: `specifications`, beside duvet's config.
+    pub specifications: Option<String>,
+}
+
+/// Reads tracey's references.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Tracey {
+    /// What stands before the bracket, such as `r`.
+    pub prefix: List,
+}
+
 impl Figure {
     pub fn number(self) -> f64 {
         match self {
@@ -299,6 +353,7 @@ impl Config {
         patterns.extend(outputs.iter().map(|output| (&output.path, &axes[..])));
         patterns.extend(self.set.iter().map(|set| (&set.path, &axes[..usize::from(!self.revisions.is_empty())])));
         patterns.extend(self.runner.iter().flat_map(|runner| &runner.results).map(|results| (results, &axes[..])));
+        patterns.extend(self.spec.iter().flat_map(|spec| &spec.url).map(|url| (url, &["rev", "page", "anchor"][..])));
         patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "file"][..])));
         patterns.extend(self.source_url.iter().map(|url| (url, &["path", "line"][..])));
         patterns.extend(self.issue_url.iter().map(|url| (url, &["number"][..])));

@@ -16,6 +16,8 @@ pub struct Inline {
     /// It opens in bold, in code or with a link, as a defined term does.
     pub opens_marked: bool,
     pub opens_struck: bool,
+    /// All of it is struck out, and not just an old wording at its start.
+    pub is_struck: bool,
 }
 
 /// What a paragraph stands inside.
@@ -25,7 +27,6 @@ pub struct Nesting {
     pub opens_item: bool,
     /// The number that a reader sees before an item of an ordered list.
     pub number: Option<u64>,
-    pub quoted: bool,
 }
 
 pub enum Block<'a> {
@@ -66,7 +67,7 @@ struct Reader {
     /// The next number of each open list.
     lists: Vec<Option<u64>>,
     nesting: Nesting,
-    quotes: usize,
+    struck_runs: usize,
     /// Code blocks and images that are open: their text is not part of the prose.
     hidden: usize,
 }
@@ -99,7 +100,10 @@ impl Reader {
                 self.inline.link.get_or_insert_with(|| dest_url.into_string());
                 return self.mark();
             }
-            Tag::Strikethrough => return self.inline.opens_struck |= self.buffer.trim().is_empty(),
+            Tag::Strikethrough => {
+                self.struck_runs = if self.buffer.trim().is_empty() { 1 } else { self.struck_runs + 1 };
+                return self.inline.opens_struck |= self.buffer.trim().is_empty();
+            }
             Tag::Image { .. } => return self.hidden += 1,
             _ => self.flush(visit),
         }
@@ -110,7 +114,6 @@ impl Reader {
                 self.nesting.number = next.map(|next| std::mem::replace(next, *next + 1));
                 self.nesting.opens_item = true;
             }
-            Tag::BlockQuote(_) => self.quotes += 1,
             Tag::CodeBlock(kind) => {
                 self.hidden += 1;
                 visit(if kind == CodeBlockKind::Indented { Block::Verbatim(range) } else { Block::Fenced(range) });
@@ -123,8 +126,8 @@ impl Reader {
     fn close(&mut self, tag: TagEnd, range: Range<usize>, visit: &mut impl FnMut(Block)) {
         match tag {
             TagEnd::Paragraph | TagEnd::Item => self.flush(visit),
+            TagEnd::Strikethrough => self.inline.is_struck = self.inline.opens_struck && self.struck_runs == 1,
             TagEnd::List(_) => drop(self.lists.pop()),
-            TagEnd::BlockQuote(_) => self.quotes = self.quotes.saturating_sub(1),
             TagEnd::CodeBlock | TagEnd::Image => self.hidden = self.hidden.saturating_sub(1),
             TagEnd::Heading(level) => visit(Block::Heading(level as usize, &Inline { range, ..self.take() })),
             TagEnd::TableCell => {
@@ -149,6 +152,7 @@ impl Reader {
             return;
         }
         self.inline.range = if self.buffer.is_empty() { range } else { self.inline.range.start..range.end };
+        self.inline.is_struck &= text.trim().is_empty();
         self.buffer.push_str(text);
     }
 
@@ -163,8 +167,7 @@ impl Reader {
             self.inline = Inline::default();
             return;
         }
-        let nesting =
-            Nesting { list_depth: self.lists.len(), quoted: self.quotes > 0, ..std::mem::take(&mut self.nesting) };
+        let nesting = Nesting { list_depth: self.lists.len(), ..std::mem::take(&mut self.nesting) };
         visit(Block::Paragraph(nesting, &self.take()));
     }
 }

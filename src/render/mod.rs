@@ -10,6 +10,7 @@ pub mod locate;
 pub mod markdown;
 pub mod matrix;
 pub mod report;
+pub mod suggestions;
 pub mod summary;
 pub mod template;
 pub mod terminal;

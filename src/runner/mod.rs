@@ -174,7 +174,11 @@ fn executable(folder: &Path, program: &str) -> Option<PathBuf> {
 impl Batch {
     /// A line for a POSIX shell at `from`, which is the way from there to the project root.
     pub fn shell_line(&self, from: &str) -> String {
-        let quote = |word: &str| shlex::Quoter::new().allow_nul(true).quote(word).map_or(String::new(), Into::into);
+        let is_plain = |word: &str| {
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(&byte))
+        };
+        let quote =
+            |word: &str| if is_plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) };
         let results = match &self.capture {
             Capture::Results(place) => {
                 Some(crate::project::paths::relative(&self.manifest.cwd, place.as_deref().unwrap_or("results")))

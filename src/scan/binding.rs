@@ -25,9 +25,16 @@ pub enum Unbound {
     Unreachable(String, &'static str),
 }
 
+/// What a blank line between a comment and the test below it does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gaps {
+    Detach,
+    Allowed,
+}
+
 impl File<'_> {
     /// The test of the comment on line `index` of `block`.
-    pub fn test_of(&self, block: &Block, index: usize) -> Result<&Item, Unbound> {
+    pub fn test_of(&self, block: &Block, index: usize, gaps: Gaps) -> Result<&Item, Unbound> {
         if let Some(at) = self.outline.unbalanced {
             return Err(Unbound::Unbalanced(at));
         }
@@ -50,7 +57,7 @@ impl File<'_> {
             return runnable(self.outline.around(last_byte).ok_or(Unbound::NoTest)?);
         }
         let next = self.next_code(block.span.end);
-        let adjoins = is_single_break(&self.text[block.span.end..next]);
+        let adjoins = gaps == Gaps::Allowed || is_single_break(&self.text[block.span.end..next]);
         match (self.outline.starting_at(next), self.outline.around(block.span.start)) {
             (Some(below), _) if adjoins => runnable(below),
             (_, Some(around)) => runnable(around),

@@ -2,14 +2,15 @@
 
 mod annotation;
 mod binding;
-mod comments;
+pub mod comments;
 pub mod declared;
+pub mod foreign;
 pub mod language;
 pub mod outline;
 mod scopes;
 pub mod tokens;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use regex::bytes::Regex;
@@ -17,12 +18,14 @@ use regex::bytes::Regex;
 pub use scopes::{Scopes, target};
 
 use crate::diagnostic::{Diagnostic, Place, Report, Result};
+use crate::limits;
 use crate::model::{Claim, ClaimKind, Cover, Origin, TestName};
 use crate::project::config::{DEFAULT_SOURCES, unknown_placeholder};
 use crate::project::{CONFIG_FILE, Project};
 use annotation::Annotation;
-use binding::File;
+use binding::{File, Gaps};
 use comments::Block;
+use foreign::{Citation, Dialects, Reference};
 use language::Language;
 
 /// Copies and records of code. A marker in one says nothing about today's tests.
@@ -31,16 +34,21 @@ const NOT_SOURCE: [&str; 11] = ["orig", "rej", "bak", "swp", "patch", "diff", "s
 #[derive(Default)]
 pub struct Scanned {
     pub claims: Vec<Claim>,
+    pub citations: Vec<Citation>,
+    pub references: Vec<Reference>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn scan(project: &Project, scopes: &Scopes) -> Scanned {
-    static MARKER: LazyLock<Regex> = lazy_regex!(annotation::MARKER);
+pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<Scanned> {
+    let markers: Vec<String> = dialects.markers().chain([annotation::MARKER.to_owned()]).collect();
+    let marker = Regex::new(&markers.join("|")).map_err(|_| {
+        limits::exceeded("the size of the comment markers", "a pattern", "shorten them").at(&project.config_place)
+    })?;
     let mut all = Scanned::default();
     let files = source_files(project, &mut all.diagnostics);
     let scan_batch = |paths: &[Arc<str>]| {
         // A clone has its own cache, so threads do not queue for one.
-        let (mut scanned, mut buffer, marker) = (Scanned::default(), Vec::new(), MARKER.clone());
+        let (mut scanned, mut buffer, marker) = (Scanned::default(), Vec::new(), marker.clone());
         for path in paths {
             let language = Language::of(path);
             let text = project.tree.skim(path, language.names_tests(), &mut buffer).report(&mut scanned.diagnostics);
@@ -52,15 +60,36 @@ pub fn scan(project: &Project, scopes: &Scopes) -> Scanned {
             let file = File { path, text: &text, language, outline: (language.outline)(path, &text) };
             for block in comments::blocks_at(&text, &file.outline.comments, &markers) {
                 read_block(&file, &block, project, scopes, &mut scanned);
+                let Scanned { citations, references, diagnostics, .. } = &mut scanned;
+                let cited = dialects
+                    .duvet
+                    .iter()
+                    .filter(|style| style.paths.is_match(path))
+                    .map(|style| foreign::citations(&file, &block, style));
+                citations.extend(
+                    cited
+                        .into_iter()
+                        .find(|found| !found.is_empty())
+                        .into_iter()
+                        .flatten()
+                        .filter_map(|it| it.report(diagnostics)),
+                );
+                references.extend(
+                    foreign::references(&file, &block, &dialects.tracey)
+                        .into_iter()
+                        .filter_map(|it| it.report(diagnostics)),
+                );
             }
         }
         scanned
     };
     for mut scanned in files.par_chunks(files.len() / 32 + 1).map(scan_batch).collect::<Vec<_>>() {
         all.claims.append(&mut scanned.claims);
+        all.citations.append(&mut scanned.citations);
+        all.references.append(&mut scanned.references);
         all.diagnostics.append(&mut scanned.diagnostics);
     }
-    all
+    Ok(all)
 }
 
 pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
@@ -97,7 +126,8 @@ fn claim_kind(annotation: &Annotation, file: &File, block: &Block, index: usize)
     if let Some(verb) = annotation.link {
         return Ok(ClaimKind::Link(verb));
     }
-    let item = file.test_of(block, index).map_err(|unbound| unbound.explain("this annotation", file.text))?;
+    let item =
+        file.test_of(block, index, Gaps::Detach).map_err(|unbound| unbound.explain("this annotation", file.text))?;
     let test = TestName::new(file.path, &item.name);
     let Some(case) = &annotation.case else { return Ok(ClaimKind::Cover(Cover::Known(test))) };
     if let Some(unknown) = unknown_placeholder(case, &["rev", "role", "id"]) {

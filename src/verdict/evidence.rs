@@ -92,7 +92,7 @@ impl<'a> Evidence<'a> {
             counts.passed > 0,
             !failures.is_empty(),
             counts.unfinished > 0,
-            counts.skipped + counts.warnings > 0,
+            counts.skipped + counts.warnings > 0 || strict && counts.info > 0,
         );
         let error = failures.iter().find_map(|failure| headline(&failure.message));
         let mut cited = BTreeSet::new();

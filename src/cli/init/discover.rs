@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::tools;
 use crate::catalogue::{self, Found};
-use crate::diagnostic::{Code, Diagnostic, Result, count};
+use crate::diagnostic::{Code, Diagnostic, Result, Severity, count};
 use crate::model::{List, natural_order};
 use crate::project::config::DEFAULT_CATALOGUE;
 use crate::project::{CONFIG_FILE, Config, Project, Tree, git, paths};
@@ -27,16 +28,30 @@ pub struct Proposal {
 }
 
 pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
-    let mut config = Config::default();
-    let mut warnings = Vec::new();
-    let globs = find_catalogue(tree, &mut warnings)?;
+    let (mut config, mut warnings, mut found) = (Config::default(), Vec::new(), Vec::new());
+    let duvet = tools::duvet(tree);
+    let tracey = tools::tracey(tree);
+    let globs = match &tracey {
+        Some(tracey) => tracey.specifications.clone(),
+        None if duvet.is_some() => Vec::new(),
+        None => find_catalogue(tree, &mut warnings)?,
+    };
     config.catalogue = Some(globs.iter().collect());
-    let catalogue = settle(tree, &mut config)?;
-
-    let mut found = Vec::new();
-    if !globs.is_empty() {
-        found.push(format!("{} in {}", count(catalogue.requirements.len(), "requirement"), globs.join(", ")));
+    let spec = tools::specification(tree).filter(|_| duvet.is_none() && globs.is_empty());
+    if let Some(spec) = &spec {
+        (config.revisions, config.roles) = (spec.revisions.iter().collect(), spec.roles.iter().copied().collect());
+        found.push(format!("a specification in {}", spec.paths));
     }
+    let catalogue = settle(tree, &mut config)?;
+    found.extend(
+        (!globs.is_empty())
+            .then(|| format!("{} in {}", count(catalogue.requirements.len(), "requirement"), globs.join(", "))),
+    );
+    found.extend(duvet.as_ref().map(|_| "a duvet project".to_owned()));
+    warnings.extend(
+        catalogue.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.clone().with_severity(Severity::Warning)),
+    );
+
     let mut text =
         String::from("# The settings of reqmatrix. Every key is optional, and paths are relative to this file.\n");
     let mut list = |key: &str, values: &List, remark: &str| {
@@ -44,9 +59,10 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
             let _ = writeln!(text, "{key} = {}{remark}", toml_list(values.strs()));
         }
     };
-    list("revisions", &config.revisions, " # oldest first; add any that lie inside a range");
+    list("revisions", &config.revisions, " # oldest first; check that none is left out");
     list("roles", &config.roles, " # move any that the project does not play to [role-groups]");
     list("catalogue", &globs.iter().filter(|glob| *glob != DEFAULT_CATALOGUE).collect(), "");
+    list("exclude", &tracey.iter().flat_map(|tracey| &tracey.excluded).collect(), "");
     if let Some(prefix) = &config.id_prefix {
         let _ = writeln!(text, "id-prefix = \"{prefix}\" # the same ids are used in several places");
     }
@@ -55,20 +71,29 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
         let _ = writeln!(text, "source-url = {}", toml_string(&format!("{home}/blob/HEAD/{{path}}#L{{line}}")));
     }
     text += "\n# Remove this when you want `check` to fail on requirements that have no test.\nrequire = false\n";
+    let prefixes: BTreeSet<&str> = catalogue.tracey_prefixes.iter().map(String::as_str).collect();
+    text.extend(
+        (!prefixes.is_empty()).then(|| format!("\n[tracey]\nprefix = {}\n", toml_list(prefixes.iter().copied()))),
+    );
+    text.extend(duvet.as_deref());
+    text.extend(spec.as_ref().map(|spec| spec.table()));
 
-    let example = catalogue.requirements.first().map_or("example-greets", |requirement| &requirement.id);
-    let example = if example.contains(' ') { format!("\"{example}\"") } else { example.to_owned() };
-    let next = format!("put `req:covers {example}` in a comment above its test, then run `reqmatrix generate`");
+    let next = match catalogue.requirements.first() {
+        _ if spec.is_some() => "run `reqmatrix extract` to write the catalogue".into(),
+        _ if duvet.is_some() || !prefixes.is_empty() => "run `reqmatrix generate`".into(),
+        Some(_) => "run `reqmatrix generate`; `reqmatrix list --suggest` then finds tests to annotate".into(),
+        None if warnings.is_empty() => {
+            "put `req:covers example-greets` in a comment above a test, then run `reqmatrix generate`".into()
+        }
+        None => "set `catalogue` and [columns] in reqmatrix.toml as above, then run `reqmatrix generate`".into(),
+    };
     Ok(Proposal { config: text, found, warnings, next })
 }
 
 /// The globs, or the paths, of the documents that define requirements.
 fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Vec<String>> {
     let project = Project::with_config(tree.clone(), Config::default(), CONFIG_FILE)?;
-    let defines = |path: &Arc<str>| {
-        let found = catalogue::read_file(&project, path);
-        !found.requirements.is_empty() || !found.broken_ids.is_empty()
-    };
+    let defines = |path: &Arc<str>| !catalogue::read_file(&project, path).is_empty();
     for group in CONVENTIONS {
         let holds_any = |glob: &&&str| tree.matching(glob).is_ok_and(|files| files.iter().any(defines));
         let globs: Vec<String> = group.iter().filter(holds_any).map(|&glob| glob.to_owned()).collect();
@@ -139,10 +164,10 @@ fn needed_prefix(catalogue: &Found) -> Option<&'static str> {
 }
 
 /// A JSON string is also a TOML one.
-fn toml_string(text: &str) -> String {
+pub fn toml_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn toml_list<'a>(values: impl Iterator<Item = &'a str>) -> String {
+pub fn toml_list<'a>(values: impl Iterator<Item = &'a str>) -> String {
     format!("[{}]", values.map(toml_string).collect::<Vec<_>>().join(", "))
 }

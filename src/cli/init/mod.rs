@@ -1,4 +1,5 @@
 mod discover;
+mod tools;
 
 use std::path::Path;
 
@@ -31,7 +32,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     }
     let proposal = discover::propose(&tree)?;
     let mut files = vec![(location.config_file.as_str(), proposal.config.as_str())];
-    if proposal.found.is_empty() && !tree.exists(STARTER_PATH) {
+    if proposal.found.is_empty() && proposal.warnings.is_empty() && !tree.exists(STARTER_PATH) {
         files.push((STARTER_PATH, STARTER));
     }
     for (path, text) in &files {

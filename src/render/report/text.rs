@@ -25,7 +25,10 @@ pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
     let mut out = audit.as_ref().map_or(String::new(), |audit| scenarios(audit, paint));
 
     let mut by_result = BTreeMap::<TestResult, Vec<Vec<&Judged>>>::new();
-    for judged in verdict.cells.iter().filter(|judged| audit.is_none() || verdict.scenario_of(judged).is_none()) {
+    let has_line = |judged: &&Judged| {
+        (verbose || !judged.evidence.is_empty()) && (audit.is_none() || verdict.scenario_of(judged).is_none())
+    };
+    for judged in verdict.cells.iter().filter(has_line) {
         let Some(lines) = judged.result.map(|result| by_result.entry(result).or_default()) else { continue };
         let is_alike = |other: &Judged| {
             matrix.requirement(other.cell).id == matrix.requirement(judged.cell).id
@@ -59,6 +62,11 @@ pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
         if lines.len() > most {
             let _ = writeln!(out, "{label}  and {} more; `--verbose` shows them", lines.len() - most);
         }
+    }
+    if let (untested @ 1.., false) =
+        (verdict.cells.iter().filter(|it| it.result.is_some() && it.evidence.is_empty()).count(), verbose)
+    {
+        let _ = writeln!(out, "{}  {} with no test", paint.tone(Tone::Warn, "not-run"), count(untested, "cell"));
     }
     let unmatched = report.unmatched();
     if audit.is_none() && !unmatched.is_empty() {

@@ -125,10 +125,10 @@ fn push_test(tokens: &Tokens, mut test: Item, body: Option<(usize, &str)>, items
         });
         let span = tokens.span(call, call + 3);
         let Some(title) = literal(tokens, call + 4).filter(|_| tokens.at(call + 5) == ",") else {
-            // Its name is known only at run time, so it stands for its parent, unless it never runs.
-            if let Some(kind @ ItemKind::Skipped(_)) = body.map(|(body, handle)| skip_kind(tokens, body, handle)) {
-                items.push(Item { name: format!("{name}/…"), span, kind });
-            }
+            // Its name is known only at run time, so the parent stands for all in it but what never runs.
+            let mut nameless = Vec::new();
+            push_test(tokens, Item { name: format!("{name}/…"), span, kind }, body, &mut nameless);
+            items.extend(nameless.into_iter().filter(|item| item.kind != kind));
             continue;
         };
         let seen = *repeats.entry(runtime_name(&title)).and_modify(|seen| *seen += 1).or_default();

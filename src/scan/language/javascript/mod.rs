@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
 use super::Language;
 use crate::project::paths;
@@ -24,6 +25,10 @@ pub const SEPARATOR: &str = " > ";
 
 /// The parts of a title that are filled in at run time: `%s`, `$name` and `${code}`.
 pub static PLACEHOLDER: LazyLock<Regex> = lazy_regex!(r"%[sdifjoOpc#$]|\$\{[^}]*\}+|\$[\w#]+(\.\w+)*");
+
+const IN_HELPER: ItemKind = ItemKind::Unreachable("it is declared by a helper that its own file does not call");
+/// Each helper that is followed into deepens the walk, so a file may have only so many.
+const MOST_HELPERS: usize = 20;
 
 const MODIFIERS: [&str; 13] = [
     "only",
@@ -45,8 +50,23 @@ fn outline(path: &str, text: &str) -> Outline {
     // Plain TypeScript has `<T>value` casts where the others have JSX.
     let has_jsx = !paths::extension(path).ends_with("ts");
     Outline::new(lexer::lex(text, has_jsx), |tokens, items| {
-        let mut walker = Walker { tokens, items, focused: Vec::new(), aliases: aliases(tokens) };
-        walker.walk(0..tokens.len(), &Scope { prefix: String::new(), kind: ItemKind::Test, context: None });
+        let mut walker = Walker {
+            tokens,
+            items,
+            focused: Vec::new(),
+            aliases: aliases(tokens),
+            helpers: FxHashMap::default(),
+            inlines: false,
+        };
+        let top = Scope { prefix: String::new(), kind: ItemKind::Test, context: None };
+        walker.walk(0..tokens.len(), &top);
+        if !walker.helpers.is_empty() {
+            // Now that the helpers are known, the tests of each take their suite from its first use.
+            walker.inlines = true;
+            walker.walk(0..tokens.len(), &top);
+            walker.items.sort_by_key(|item| (item.span.start, item.kind == IN_HELPER));
+            walker.items.dedup_by_key(|item| item.span.start);
+        }
         // node honours `.only` just when it is asked to.
         if !walker.focused.is_empty() && !text.contains("node:test") {
             let is_focused = |item: &Item| walker.focused.iter().any(|span| span.contains(&item.span.start));
@@ -86,6 +106,9 @@ struct Walker<'a> {
     items: &'a mut Vec<Item>,
     focused: Vec<Range<usize>>,
     aliases: Vec<&'a str>,
+    /// The functions that declare tests, each with the brace of its body.
+    helpers: FxHashMap<&'a str, usize>,
+    inlines: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -96,10 +119,15 @@ impl<'a> Walker<'a> {
             if let Some(call) = self.call(at, scope) {
                 self.declare(at, &call, scope);
                 at = call.arguments;
-            } else if tokens.at(at) == "{" && self.is_helper_body(at) {
-                let kind =
-                    scope.kind.or(ItemKind::Unreachable("it is declared by a helper, whose caller gives it its suite"));
-                self.walk(tokens.inside(at), &Scope { kind, ..scope.clone() });
+            } else if let Some(name) = (tokens.at(at) == "{").then(|| self.helper_name(at)).flatten() {
+                let before = self.items.len();
+                self.walk(tokens.inside(at), &Scope { kind: IN_HELPER, ..scope.clone() });
+                self.helpers.extend(
+                    (!self.inlines && self.items.len() > before && self.helpers.len() < MOST_HELPERS)
+                        .then_some((name, at)),
+                );
+            } else if let Some(body) = self.used_helper(at, scope) {
+                self.walk(tokens.inside(body), scope);
             } else if tokens.kind(at) == Some(Kind::Open) {
                 let is_dead = tokens.reads(at.wrapping_sub(4), &["if", "(", "false", ")"]);
                 let dead =
@@ -110,8 +138,16 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Whether the brace at `body` opens a function that is kept under a name, and not passed to a call.
-    fn is_helper_body(&self, body: usize) -> bool {
+    /// The body of the helper that is called or passed at `at`, the first time that it is.
+    fn used_helper(&mut self, at: usize, scope: &Scope) -> Option<usize> {
+        let tokens = self.tokens;
+        let is_use = matches!(tokens.at(at + 1), "(" | ")") && !matches!(tokens.before(at, 1), "function" | ".");
+        let may_inline = self.inlines && scope.kind != IN_HELPER && scope.context.is_none();
+        (is_use && may_inline).then(|| self.helpers.remove(tokens.at(at))).flatten()
+    }
+
+    /// The name of the function whose body opens at `body`, if it is kept under one and not passed to a call.
+    fn helper_name(&self, body: usize) -> Option<&'a str> {
         let tokens = self.tokens;
         let header: Vec<&str> = tokens
             .earlier_siblings(body)
@@ -124,12 +160,12 @@ impl<'a> Walker<'a> {
         let control = header
             .iter()
             .position(|text| matches!(*text, "for" | "if" | "else" | "while" | "try" | "catch" | "switch"));
-        match declared.filter(|&declared| control.is_none_or(|control| control > declared)) {
-            Some(at) if header[at] == "function" => {
-                header.get(at + 1) == Some(&"=") || at > 1 && header[at - 1] != "(" && header.get(at + 1) != Some(&",")
-            }
-            Some(_) => is_arrow,
-            None => false,
+        let at = declared.filter(|&declared| control.is_none_or(|control| control > declared))?;
+        match (header[at], header.get(at + 1).copied()) {
+            ("function", Some("=")) => header.get(at + 2).copied(),
+            ("function", after) if at > 1 && header[at - 1] != "(" && after != Some(",") => Some(header[at - 1]),
+            ("function", _) => None,
+            _ => is_arrow.then(|| header[at - 1]),
         }
     }
 

@@ -1,0 +1,80 @@
+//! CSV and TSV, as spreadsheets and trackers save them.
+
+use std::ops::Range;
+
+use super::table::Table;
+use super::{Context, Found, columns};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::one_line;
+use crate::project::Source;
+use crate::project::markdown::Inline;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// A title, a date and some empty rows may stand above the header.
+const HEADER_WITHIN: usize = 30;
+
+type Row = (Vec<Inline>, Range<usize>);
+
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    std::iter::from_fn(move || {
+        let from = reader.position().byte() as usize;
+        reader.read_record(&mut record).ok().filter(|has_more| *has_more)?;
+        let raw = text.get(from..reader.position().byte() as usize)?;
+        let start = from + raw.len() - raw.trim_start_matches('\n').len();
+        Some((
+            record.iter().map(|field| Inline { text: one_line(field), ..Inline::default() }).collect(),
+            start..start + raw.trim_matches('\n').len(),
+        ))
+    })
+}
+
+pub fn read(source: &Source, context: &Context) -> Found {
+    // The header is the first row that names an id column, under whichever delimiter gives it most cells.
+    let rank = |(at, (cells, _)): (usize, Row)| {
+        let names: Vec<&str> = cells.iter().map(|cell| cell.text.as_str()).collect();
+        let is_header = !matches!(columns::classify(&names, context), Ok(None));
+        let width = names.iter().filter(|name| !name.is_empty()).count();
+        (
+            is_header,
+            if is_header { usize::MAX - at } else { width.min(2) },
+            if is_header { width } else { usize::MAX - at },
+            width,
+            at,
+        )
+    };
+    let best = |delimiter: u8| {
+        Some((rows(&source.text, delimiter).take(HEADER_WITHIN).enumerate().map(rank).max()?, delimiter))
+    };
+    let mut found = Found::default();
+    let Some(((.., header_at), delimiter)) =
+        DELIMITERS.into_iter().rev().filter_map(best).max_by_key(|(rank, _)| *rank)
+    else {
+        return found;
+    };
+
+    let mut rows = rows(&source.text, delimiter).skip(header_at);
+    let Some((header, range)) = rows.next() else { return found };
+    let Some(mut table) = Table::open(&header, "".into(), false, &source.place(range), context, &mut found) else {
+        return found;
+    };
+    for (cells, range) in rows {
+        let raw = &source.text[range.clone()];
+        let fault = if raw.contains('\n') && raw.matches('"').count() % 2 == 1 {
+            (
+                "a quote in this row is never closed, so it swallows the rows below",
+                "close it, and write `\"\"` for a quote inside a cell",
+            )
+        } else if cells.iter().skip(header.len()).any(|cell| !cell.text.is_empty()) {
+            ("this row has more cells than its header", "put a cell that holds the separator in double quotes")
+        } else {
+            table.read_row(&cells, source.place(range), context, &mut found);
+            continue;
+        };
+        found.broken_ids.extend(table.id_of(&cells));
+        found.diagnostics.push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.place(range)));
+    }
+    found
+}

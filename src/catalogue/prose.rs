@@ -1,0 +1,286 @@
+//! Requirements outside tables: headings, list items and paragraphs that open with an id.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::Context;
+use super::restated::{self, Form};
+use crate::model::{Label, Level, Requirement};
+use crate::project::markdown::{self, Block, Inline, Nesting};
+use crate::project::{Source, paths};
+
+/// An id such as `FR-008a`, `REQ_UI_3`, `R1` or `3.2.1`, or a slug, and what parts it from the text.
+static OPENS_WITH_ID: LazyLock<Regex> = lazy_regex!(
+    r"(?x) ^[`\[]* (?: (?<coded>[A-Z][A-Za-z0-9]*(?:[-_.][A-Z][A-Za-z0-9]*)*[-_.]?[0-9]+(?:[-_.][0-9]+)*[a-z]?)
+                     | (?<dotted>[0-9]+(?:\.[0-9]+)+) | (?<slug>[A-Za-z][A-Za-z0-9]*(?:[-_.][A-Za-z0-9]+)+) )
+      [`\]]* (?<mark>\s*[:：]\s* | \.\s+ | \s+[-–—]+\s+ | \s*[–—]\s* | \s+ | $) (?<rest>.*)"
+);
+/// "Requirement 4.1.1", "Conditional Requirement 4.2.2.1", "Requirement 3: Title" and "Requirement: Title".
+static NAMED_HEADING: LazyLock<Regex> = lazy_regex!(
+    r"^(?:Conditional )?(?<word>[^\s0-9:：]+)\s*(?<id>[A-Z][\w-]*[0-9]+|[0-9]+(?:\.[0-9]+)*)?\s*(?<mark>[:：.–—-]|$)\s*(?<rest>.*)"
+);
+/// tracey's marker, alone on its line.
+static TRACEY: LazyLock<Regex> =
+    lazy_regex!(r"^(?<prefix>[a-z][a-z0-9]*)\[(?<id>[\w.-]+)(?:\+(?<version>[0-9]+))?(?: [^\]]*)?\]\s*(?<rest>.*)");
+
+const REQUIREMENT_WORDS: [&str; 11] = [
+    "requirement",
+    "req",
+    "要件",
+    "需求",
+    "要求",
+    "요구사항",
+    "anforderung",
+    "exigence",
+    "requisito",
+    "требование",
+    "wymaganie",
+];
+/// Names that look like ids.
+const STANDARDS: [&str; 18] = [
+    "RFC", "ISO", "IEC", "IEEE", "UTF", "SHA", "AES", "HTTP", "TLS", "CVE", "CWE", "IPv", "OAuth", "Base", "SEP",
+    "ADR", "PR", "Phase",
+];
+
+struct Definition {
+    id: String,
+    title: String,
+    text: String,
+    form: Form,
+    /// The letters that it shares with its neighbours, where only they can show that it is an id.
+    family: Option<String>,
+    version: Option<String>,
+    area: Arc<str>,
+    range: Range<usize>,
+    /// The depth of list below which more text is still its own.
+    depth: usize,
+}
+
+#[derive(Default)]
+pub struct Prose {
+    definitions: Vec<Definition>,
+    /// Whether the last definition can take more text.
+    is_open: bool,
+    /// The headings above, each with its level and whether it defines a requirement.
+    headings: Vec<(usize, Arc<str>, bool)>,
+    /// Kiro's numbered criteria: the heading's number and level, and its own definition, which they replace.
+    criteria_of: Option<(String, usize, Option<usize>)>,
+    pub tracey_prefixes: Vec<String>,
+}
+
+impl Prose {
+    pub fn area(&self) -> Arc<str> {
+        self.headings.iter().rfind(|(_, _, defines)| !defines).map_or("".into(), |(_, title, _)| title.clone())
+    }
+
+    /// The titles above, but for the document's own.
+    pub fn sections(&self) -> impl Iterator<Item = &str> {
+        self.headings.iter().filter(|(level, _, defines)| *level > 1 && !defines).map(|(_, title, _)| &**title)
+    }
+
+    pub fn heading(&mut self, level: usize, inline: &Inline, source: &Source) {
+        self.headings.retain(|(above, ..)| *above < level);
+        self.criteria_of.take_if(|(_, above, _)| *above >= level);
+        self.is_open = false;
+        let before = self.definitions.len();
+        let has_mark_or_digit = inline.text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '：'));
+        if has_mark_or_digit && !inline.opens_struck && !self.sections().any(|title| title.starts_with("REMOVED")) {
+            self.read_heading(level, inline, source);
+        }
+        self.headings.push((level, inline.text.as_str().into(), self.definitions.len() > before));
+    }
+
+    fn read_heading(&mut self, level: usize, inline: &Inline, source: &Source) {
+        let word =
+            inline.text.split(|c: char| c.is_ascii_digit() || matches!(c, ' ' | ':' | '：')).next().unwrap_or_default();
+        let names_requirement = |word: &str| REQUIREMENT_WORDS.contains(&&*word.to_lowercase());
+        let is_code = word.is_ascii() && inline.text[word.len()..].starts_with(|c: char| c.is_ascii_digit());
+        let is_named = !is_code && (names_requirement(word) || word == "Conditional" || source.path.contains(".kiro/"));
+        let Some(found) = is_named.then(|| NAMED_HEADING.captures(&inline.text)).flatten() else {
+            self.read_id(inline, Form::Heading, 0);
+            return;
+        };
+        let (id, title) = (found.name("id").map(|id| id.as_str()), &found["rest"]);
+        let own = names_requirement(&found["word"]).then_some(self.definitions.len());
+        self.criteria_of =
+            id.filter(|id| id.bytes().all(|byte| byte.is_ascii_digit())).map(|number| (number.to_owned(), level, own));
+        match id {
+            _ if own.is_none() => {}
+            Some(id) => self.define(id, title, "", Form::Heading, inline, 0),
+            None if !title.is_empty() => self.define(title, "", "", Form::Heading, inline, 0),
+            None => {}
+        }
+    }
+
+    pub fn paragraph(&mut self, nesting: Nesting, inline: &Inline, source: &Source) {
+        let raw = &source.text[inline.range.clone()];
+        // Definitions on adjacent lines are one paragraph to Markdown.
+        let defines = |line: &str| {
+            line.contains(|c: char| c.is_ascii_digit())
+                && OPENS_WITH_ID
+                    .captures(&line.replace("**", ""))
+                    .is_some_and(|it| it.name("coded").is_some() && it["mark"].contains(':'))
+        };
+        let starts: Vec<usize> = raw
+            .match_indices('\n')
+            .map(|(at, _)| at + 1)
+            .filter(|&at| defines(raw[at..].lines().next().unwrap_or_default().trim_start()))
+            .collect();
+        if starts.is_empty() {
+            return self.read_paragraph(nesting, inline, raw);
+        }
+        let from = source.text[..inline.range.start].trim_end_matches(['*', '_', '[']).len();
+        let bounds: Vec<usize> = [from]
+            .into_iter()
+            .chain(starts.iter().map(|at| inline.range.start + at))
+            .chain([inline.range.end])
+            .collect();
+        for range in bounds.windows(2).map(|pair| pair[0]..pair[1]) {
+            markdown::read(source.text[range.clone()].trim_start(), |block| {
+                if let Block::Paragraph(_, part) = block {
+                    self.read_paragraph(nesting, &Inline { range: range.clone(), ..part.clone() }, "");
+                }
+            });
+        }
+    }
+
+    fn read_paragraph(&mut self, nesting: Nesting, inline: &Inline, raw: &str) {
+        let is_marker_line =
+            nesting.list_depth == 0 && raw.lines().next().is_some_and(|line| line.trim_end().ends_with(']'));
+        if inline.opens_struck {
+            self.is_open = false;
+        } else if let Some(found) = is_marker_line.then(|| TRACEY.captures(&inline.text)).flatten() {
+            self.define(&found["id"], "", &found["rest"], Form::Paragraph, inline, 0);
+            self.definitions
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.version = Some(found.name("version").map_or("1", |it| it.as_str()).to_owned()));
+            self.tracey_prefixes.push(found["prefix"].to_owned());
+        } else if let (Some((parent, _, own)), Some(number), 1) =
+            (&mut self.criteria_of, nesting.number, nesting.list_depth)
+        {
+            let id = format!("{parent}.{number}");
+            if let Some(own) = own.take() {
+                self.definitions.remove(own);
+                self.headings.iter_mut().for_each(|(_, _, defines)| *defines = false);
+            }
+            let level = self.criteria_of.as_ref().map_or(0, |(_, level, _)| *level);
+            self.headings.retain(|(above, ..)| *above <= level);
+            self.define(&id, "", &inline.text, Form::Paragraph, inline, 1);
+        } else if !self.read_id(inline, Form::Paragraph, nesting.list_depth) {
+            self.take_more(nesting, inline);
+        }
+    }
+
+    /// A definition goes on through the lists under it, and a heading's through its first normative paragraph.
+    fn take_more(&mut self, nesting: Nesting, inline: &Inline) {
+        let Some(last) = self.definitions.last_mut().filter(|_| self.is_open) else { return };
+        let awaits_rule = last.form == Form::Heading
+            && Level::of_text(&last.text) == Level::Other
+            && Level::of_text(&inline.text) != Level::Other;
+        let is_its_list =
+            nesting.list_depth > last.depth && (last.depth > 0 || last.text.ends_with(':') || last.text.contains(": "));
+        if last.text.is_empty() || awaits_rule {
+            last.text = inline.text.clone();
+        } else if is_its_list || nesting.list_depth == last.depth && last.depth > 0 && !nesting.opens_item {
+            last.text.extend([if last.text.ends_with(['.', ':', ';', ',']) { " " } else { "; " }, &inline.text]);
+        } else {
+            self.is_open = last.form == Form::Heading && Level::of_text(&last.text) == Level::Other;
+        }
+    }
+
+    fn read_id(&mut self, inline: &Inline, form: Form, depth: usize) -> bool {
+        let first = inline.text.split(' ').next().unwrap_or_default();
+        let may_be_id =
+            first.contains(|c: char| c.is_ascii_digit()) || inline.opens_marked && first.contains(['-', '_', '.']);
+        let Some(found) = may_be_id.then(|| OPENS_WITH_ID.captures(&inline.text)).flatten() else { return false };
+        let (mark, rest) = (found["mark"].trim(), &found["rest"]);
+        let stands_out = inline.opens_marked || inline.text.starts_with('[') || form == Form::Heading;
+        let is_rule = Level::of_text(rest) != Level::Other;
+        // "FR-001 is discussed below" cites an id. A definition sets it apart, or starts a sentence after it.
+        let is_set_apart = !mark.is_empty()
+            || rest.starts_with(char::is_uppercase)
+            || stands_out && !rest.starts_with(char::is_lowercase);
+        let (id, family) = match (found.name("coded"), found.name("dotted"), found.name("slug")) {
+            (Some(id), ..) => {
+                let family = id.as_str().split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+                let is_sure = stands_out && family.len() > 2 || is_rule && family.len() > 1;
+                let is_other_thing = STANDARDS.contains(&family.trim_end_matches(['-', '_', '.']))
+                    || restated::is_test_case(id.as_str(), self.sections());
+                (Some(id).filter(|_| !is_other_thing), (!is_sure).then(|| family.to_owned()))
+            }
+            (_, Some(id), _) => (Some(id).filter(|_| is_rule && form != Form::Heading), None),
+            (.., slug) => (
+                slug.filter(|_| {
+                    stands_out
+                        && !mark.is_empty()
+                        && Level::keywords(rest).next().is_some()
+                        && !inline.text.starts_with('`')
+                }),
+                None,
+            ),
+        };
+        let Some(id) = id.filter(|_| is_set_apart) else { return false };
+        let (title, text) = if form == Form::Heading { (rest, "") } else { ("", rest) };
+        self.define(id.as_str(), title, text, form, inline, depth);
+        self.definitions.last_mut().into_iter().for_each(|it| it.family = family.clone());
+        true
+    }
+
+    fn define(&mut self, id: &str, title: &str, text: &str, form: Form, inline: &Inline, depth: usize) {
+        let form = if restated::restates(self.sections()) { Form::Mention } else { form };
+        let (id, title, text, range) = (id.to_owned(), title.to_owned(), text.to_owned(), inline.range.clone());
+        self.definitions.push(Definition {
+            id,
+            title,
+            text,
+            form,
+            family: None,
+            version: None,
+            area: self.area(),
+            range,
+            depth,
+        });
+        self.is_open = true;
+    }
+
+    pub fn finish(self, source: &Source, context: &Context) -> Vec<(Form, Requirement)> {
+        // A doubtful id counts if it has kin, and they are rules or stand where requirements do.
+        let mut families = FxHashMap::<Option<&String>, (usize, bool)>::default();
+        let in_requirements =
+            |area: &str| [area, paths::stem(&source.path)].iter().any(|it| it.to_lowercase().contains("requirement"));
+        for it in &self.definitions {
+            let (members, is_normative) = families.entry(it.family.as_ref()).or_default();
+            let is_coded = it.family.as_ref().is_some_and(|family| family.len() > 1)
+                || Level::of_text(&it.text).strength() == Level::Must;
+            (*members, *is_normative) = (
+                *members + 1,
+                *is_normative || is_coded && (in_requirements(&it.area) || Level::of_text(&it.text) != Level::Other),
+            );
+        }
+        let is_real = |it: &&Definition| it.family.is_none() || matches!(families[&it.family.as_ref()], (2.., true));
+        let requirement = |it: &Definition| {
+            let is_rule = Level::of_text(&it.text) != Level::Other;
+            let text = [&*it.title, &*it.text]
+                .into_iter()
+                .skip(usize::from(is_rule))
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(": ");
+            let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
+            let mut requirement =
+                Requirement::new(it.id.clone(), text, revs, roles, it.area.clone(), source.place(it.range.clone()));
+            requirement.level = Some(Level::of_text(&requirement.text))
+                .filter(|level| *level != Level::Other)
+                .unwrap_or(Level::of_text(&it.id));
+            requirement
+                .labels
+                .extend(it.version.clone().map(|version| (super::VERSION_LABEL.to_owned(), Label::One(version))));
+            (it.form, requirement)
+        };
+        self.definitions.iter().filter(is_real).map(requirement).collect()
+    }
+}
