@@ -8,7 +8,7 @@ use crate::matrix::{Digest, Draft, Filter, Matrix};
 use crate::model::Cell;
 use crate::project::config::Require;
 use crate::project::{Facts, Project, git};
-use crate::scan::foreign::Dialects;
+use crate::scan::foreign::{Dialects, TraceyStyle};
 use crate::scan::{self, Scopes, declared};
 use crate::{catalogue, duvet, overrides, tracey};
 
@@ -46,8 +46,8 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
 
     let duvet = project.config.duvet.as_ref().map(|duvet| duvet::Settings::read(&project, duvet)).transpose()?;
     let (duvet, duvet_styles) = duvet.unzip();
-    let tracey_prefixes = project.config.tracey.as_ref().map(|tracey| tracey.prefix.strings());
-    let dialects = Dialects { duvet: duvet_styles.unwrap_or_default(), tracey: tracey_prefixes.unwrap_or_default() };
+    let tracey = project.config.tracey.as_ref().map(TraceyStyle::new).transpose()?;
+    let dialects = Dialects { duvet: duvet_styles.unwrap_or_default(), tracey };
 
     let (mut catalogue, scanned) =
         rayon::join(|| catalogue::read(&project), || scan::scan(&project, &scopes, &dialects));

@@ -95,6 +95,14 @@ pub fn classify(headers: &[&str], context: &Context) -> Result<Option<Vec<Column
     if any_known {
         assign(Field::Id, &mut WEAK_IDS.into_iter().map(str::to_owned));
     }
+    // "Requirement | Description" may be an id and its text. `is_guessed_id` leaves that to the rows.
+    let position =
+        |name: &str| normal.iter().position(|header| header == name).filter(|_| !fields.contains(&Some(Field::Id)));
+    if let Some((id, text)) =
+        position("requirement").zip(position("description")).filter(|_| context.columns.text.is_none())
+    {
+        (fields[id], fields[text]) = (Some(Field::Id), Some(Field::Text));
+    }
     if !fields.contains(&Some(Field::Id)) {
         return Ok(None);
     }
@@ -105,6 +113,10 @@ pub fn classify(headers: &[&str], context: &Context) -> Result<Option<Vec<Column
         }
     };
     (0..headers.len()).map(column).collect::<Result<_>>().map(Some)
+}
+
+pub fn is_guessed_id(header: &str, context: &Context) -> bool {
+    normalize(header) == "requirement" && context.columns.id.is_none()
 }
 
 /// The roles of a header that ends in `as ROLE`.

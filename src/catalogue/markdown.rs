@@ -5,17 +5,36 @@ use std::ops::Range;
 use super::prose::Prose;
 use super::table::Table;
 use super::{Context, Found, columns, restated};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::project::Source;
 use crate::project::markdown::{self, Block, Inline};
 
 pub fn read(source: &Source, context: &Context) -> Found {
-    let mut reader = Reader { source, context, found: Found::default(), prose: Prose::default(), table: None };
+    let (found, unclosed) = read_once(source, context);
+    let Some(hidden) = unclosed else { return found };
+    // What it hides may be requirements, so the file is read again as if it had not been opened.
+    let mut mended = source.clone();
+    let opener = source.text[hidden.clone()].find(|c: char| !" `~<!-".contains(c)).unwrap_or(hidden.len());
+    mended.text.replace_range(hidden.start..hidden.start + opener, &" ".repeat(opener));
+    let (mut found, again) = read_once(&mended, context);
+    let unclosed = |severity: Severity, range: Range<usize>| {
+        let diagnostic =
+            Diagnostic::error(Code::Syntax, "this code fence or comment is never closed", "close it, or remove it");
+        diagnostic.with_severity(severity).at(&source.place(range))
+    };
+    found.diagnostics.push(unclosed(Severity::Warning, hidden));
+    found.diagnostics.extend(again.map(|range| unclosed(Severity::Error, range)));
+    found
+}
+
+fn read_once(source: &Source, context: &Context) -> (Found, Option<Range<usize>>) {
+    let mut reader =
+        Reader { source, context, found: Found::default(), prose: Prose::default(), table: None, unclosed: None };
     markdown::read(&source.text, |block| reader.visit(block));
-    let Reader { mut found, mut prose, .. } = reader;
+    let Reader { mut found, mut prose, unclosed, .. } = reader;
     found.tracey_prefixes = std::mem::take(&mut prose.tracey_prefixes);
     found.others.extend(prose.finish(source, context));
-    found
+    (found, unclosed)
 }
 
 struct Reader<'a> {
@@ -25,6 +44,8 @@ struct Reader<'a> {
     prose: Prose,
     /// The last table of this section, if it held requirements.
     table: Option<Table>,
+    /// A code fence or a comment that runs to the end of the file.
+    unclosed: Option<Range<usize>>,
 }
 
 impl Reader<'_> {
@@ -46,7 +67,7 @@ impl Reader<'_> {
             }
             Block::Verbatim(range) if self.source.text[range.clone()].trim_start().starts_with("<!--") => {
                 if !self.source.text[range.clone()].contains("-->") {
-                    self.hides_the_rest("comment", range);
+                    self.unclosed = Some(range);
                 }
             }
             Block::Verbatim(range) => self.look_for_lost_rows(range),
@@ -54,7 +75,7 @@ impl Reader<'_> {
                 let block = self.source.text[range.clone()].trim();
                 let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
                 if range.end >= self.source.text.trim_end().len() && !block[fence.len()..].ends_with(fence) {
-                    self.hides_the_rest("code fence", range);
+                    self.unclosed = Some(range);
                 }
             }
         }
@@ -93,11 +114,6 @@ impl Reader<'_> {
             }
             start += line.len();
         }
-    }
-
-    fn hides_the_rest(&mut self, what: &str, range: Range<usize>) {
-        let message = format!("this {what} is never closed, so it hides the rest of the file");
-        self.found.diagnostics.push(Diagnostic::error(Code::Syntax, message, "close it").at(&self.source.place(range)));
     }
 
     fn malformed(&mut self, message: &str, mend: &str, range: Range<usize>) {

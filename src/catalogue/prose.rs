@@ -14,7 +14,7 @@ use crate::project::{Source, paths};
 
 /// An id such as `FR-008a`, `REQ_UI_3`, `R1` or `3.2.1`, or a slug, and what parts it from the text.
 static OPENS_WITH_ID: LazyLock<Regex> = lazy_regex!(
-    r"(?x) ^[`\[]* (?: (?<coded>[A-Z][A-Za-z0-9]*(?:[-_.][A-Z][A-Za-z0-9]*)*[-_.]?[0-9]+(?:[-_.][0-9]+)*[a-z]?)
+    r"(?x) ^[`\[]* (?: (?<coded>(?:[A-Z][A-Z0-9]*|[A-Z][a-z]{1,3})(?:[-_.][A-Z][A-Za-z0-9]*)*[-_.]?[0-9]+(?:[-_.][0-9]+)*[a-z]?)
                      | (?<dotted>[0-9]+(?:\.[0-9]+)+) | (?<slug>[A-Za-z][A-Za-z0-9]*(?:[-_.][A-Za-z0-9]+)+) )
       [`\]]* (?<mark>\s*[:：]\s* | \.\s+ | \s+[-–—]+\s+ | \s*[–—]\s* | \s+ | $) (?<rest>.*)"
 );
@@ -208,7 +208,10 @@ impl Prose {
             (Some(id), ..) => {
                 let family = id.as_str().split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
                 let is_sure = stands_out && family.len() > 2 || is_rule && family.len() > 1;
-                let is_other_thing = STANDARDS.contains(&family.trim_end_matches(['-', '_', '.']))
+                // "V6.1 Passwords" is a numbered chapter.
+                let is_chapter = form == Form::Heading && family.len() == 1 && !mark.contains(':');
+                let is_other_thing = is_chapter
+                    || STANDARDS.contains(&family.trim_end_matches(['-', '_', '.']))
                     || restated::is_test_case(id.as_str(), self.sections());
                 (Some(id).filter(|_| !is_other_thing), (!is_sure).then(|| family.to_owned()))
             }

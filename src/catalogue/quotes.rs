@@ -103,10 +103,12 @@ impl<'a> Matcher<'a> {
         let paired = || quotes.iter().filter(|(row, _)| paired_rows.contains(row));
         let vouched: FxHashSet<(&str, Option<&str>)> = paired().map(|(_, it)| (&*it.key, it.url.as_deref())).collect();
         let keys: FxHashSet<&str> = sentences.iter().map(|sentence| &*sentence.key).collect();
-        // A row with no link stands for its words wherever they are.
-        quoted.extend(all.iter().filter(|&&at| {
-            vouched.contains(&(&sentences[at].key, None)) || self.dismissed.contains(&sentences[at].key)
-        }));
+        // One row may stand for its words throughout a section or, with no link, wherever they are.
+        let is_vouched =
+            |it: &Sentence| [None, Some(&*it.url)].into_iter().any(|url| vouched.contains(&(&*it.key, url)));
+        quoted.extend(
+            all.iter().filter(|&&at| is_vouched(&sentences[at]) || self.dismissed.contains(&sentences[at].key)),
+        );
 
         let mut lost = Vec::new();
         for (row, quote) in

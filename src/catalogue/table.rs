@@ -16,6 +16,8 @@ pub struct Table {
     /// The area of rows that name none.
     area: Arc<str>,
     form: Form,
+    /// The id column is one only where its cells look like ids.
+    is_guessed: bool,
 }
 
 impl Table {
@@ -57,7 +59,11 @@ impl Table {
                 }
             }
         };
-        Some(Self { headers, columns, area, form })
+        let is_guessed = headers
+            .iter()
+            .zip(&columns)
+            .any(|(name, it)| *it == Column::Field(Field::Id) && columns::is_guessed_id(name, context));
+        Some(Self { headers, columns, area, form, is_guessed })
     }
 
     fn cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
@@ -72,6 +78,12 @@ impl Table {
         let is_retired =
             id.is_some_and(|id| id.opens_struck) || self.cell(cells, Field::Text).is_some_and(|text| text.is_struck);
         if is_retired || cells.iter().map(|cell| &cell.text).eq(&self.headers) {
+            return;
+        }
+        if self.is_guessed
+            && id.is_none_or(|id| id.text.contains(' ') || !id.text.contains(|c: char| c.is_ascii_digit()))
+        {
+            found.unrecognised.clone_from(&self.headers);
             return;
         }
         let is_title = id.is_none() || first.text.contains(' ') && self.columns.len() > 1;

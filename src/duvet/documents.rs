@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Place};
@@ -65,10 +66,9 @@ impl Document {
         } else {
             citation.quote.clone()
         });
-        let start = self.sections[section]
-            .find(&quote)
+        let range = find(&self.sections[section], &quote)
             .ok_or_else(|| lost(format!("the quote is not in `{name}` of `{}`", self.path)))?;
-        Ok(Excerpt { section, range: start..start + quote.len() })
+        Ok(Excerpt { section, range })
     }
 
     /// The requirements of a specification for which duvet has left no TOML. `source` is its address.
@@ -97,4 +97,30 @@ fn section_key(name: &str) -> String {
         .filter(|c| c.is_alphanumeric() || *c == '.')
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+/// duvet lets one character differ, and projects have come to rest on that for spellings. Here it must be a letter.
+fn find(section: &str, quote: &str) -> Option<Range<usize>> {
+    const SHORTEST_INEXACT: usize = 30;
+    if let Some(start) = section.find(quote) {
+        return Some(start..start + quote.len());
+    }
+    let (section, quote) = (section.as_bytes(), quote.as_bytes());
+    let (head, tail) = (quote.len() >= SHORTEST_INEXACT).then(|| quote.split_at(quote.len() / 2))?;
+    let lengths = || quote.len() - 1..=quote.len() + 1;
+    // One of the halves has no slip in it.
+    let from_head =
+        memmem::find_iter(section, head).flat_map(|start| lengths().map(move |length| start..start + length));
+    let from_tail = memmem::find_iter(section, tail).flat_map(|at| {
+        lengths().filter_map(move |length| Some((at + tail.len()).checked_sub(length)?..at + tail.len()))
+    });
+    let differs_by_a_letter = |found: &[u8]| {
+        let before = found.iter().zip(quote).take_while(|(a, b)| a == b).count();
+        let after = found[before..].iter().rev().zip(quote[before..].iter().rev()).take_while(|(a, b)| a == b).count();
+        [found, quote]
+            .iter()
+            .map(|it| &it[before..it.len() - after])
+            .all(|rest| rest.len() <= 1 && rest.iter().all(u8::is_ascii_alphabetic))
+    };
+    from_head.chain(from_tail).find(|range| section.get(range.clone()).is_some_and(differs_by_a_letter))
 }

@@ -72,7 +72,6 @@ fn read_document(project: &Project, settings: &Settings, path: &str, citations: 
     }
 
     definitions.sort_by(|a, b| (&a.target, &a.quote).cmp(&(&b.target, &b.quote)));
-    definitions.dedup_by(|a, b| (&a.target, &a.quote) == (&b.target, &b.quote));
     let mut minter = Minter::new([]);
     let mut excerpts: Vec<Option<Excerpt>> = Vec::new();
     for definition in &definitions {

@@ -6,11 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::documents::{Document, Excerpt};
 use crate::catalogue::Found;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::catalogue::likeness::Likeness;
+use crate::diagnostic::{Code, Diagnostic, quoted_list};
 use crate::model::{Claim, ClaimKind, Cover, Origin, Ruling, Target, Verb};
 use crate::overrides::tracked;
 use crate::project::Project;
 use crate::scan::foreign::{Citation, CitationKind};
+
+/// The share of words at which a quote that is not found names a requirement as its likely meaning.
+const LIKELY_MEANT: u32 = 60;
 
 type Located<'a> = (&'a Citation, Range<usize>);
 
@@ -26,7 +30,14 @@ pub fn join(
     for citation in citations.iter().filter(|citation| !citation.quote.trim().is_empty()) {
         match document.locate(citation) {
             Ok(Excerpt { section, range }) => by_section.entry(section).or_default().push((citation, range)),
-            Err(lost) => found.diagnostics.push(*lost),
+            Err(mut lost) => {
+                let in_section = found.requirements.iter().filter(|row| row.url.as_deref() == Some(&citation.target));
+                let likeness = Likeness::new(in_section.clone().map(|row| &*row.text).enumerate(), &project.axes.roles);
+                let nearest = likeness.alike(&citation.quote).into_iter().filter(|(_, score)| *score >= LIKELY_MEANT);
+                let nearest: Vec<&str> = nearest.filter_map(|(at, _)| Some(&*in_section.clone().nth(at)?.id)).collect();
+                lost.message.extend((!nearest.is_empty()).then(|| format!("; it is like {}", quoted_list(nearest))));
+                found.diagnostics.push(*lost);
+            }
         }
     }
     let axes = &project.axes;

@@ -280,6 +280,8 @@ pub struct Duvet {
 pub struct Tracey {
     /// What stands before the bracket, such as `r`.
     pub prefix: List,
+    /// Globs of the files that hold references. Default: all.
+    pub sources: Option<List>,
 }
 
 impl Figure {

@@ -5,13 +5,25 @@ use super::comments::Block;
 use crate::diagnostic::{Code, Diagnostic, Place, Result, did_you_mean};
 use crate::model::{ClaimKind, Cover, TestName, Verb};
 use crate::project::Globs;
+use crate::project::config::Tracey;
 
 /// What a project's config says that its comments may hold.
 #[derive(Default)]
 pub struct Dialects {
     pub duvet: Vec<DuvetStyle>,
-    /// The prefixes of tracey's markers.
-    pub tracey: Vec<String>,
+    pub tracey: Option<TraceyStyle>,
+}
+
+pub struct TraceyStyle {
+    paths: Globs,
+    prefixes: Vec<String>,
+}
+
+impl TraceyStyle {
+    pub fn new(tracey: &Tracey) -> Result<Self> {
+        let paths = Globs::new(tracey.sources.as_ref().map_or(vec!["**"], |sources| sources.strs().collect()))?;
+        Ok(Self { paths, prefixes: tracey.prefix.strings() })
+    }
 }
 
 pub struct DuvetStyle {
@@ -49,7 +61,11 @@ pub enum CitationKind {
 impl Dialects {
     /// Patterns that find what is worth a closer look.
     pub fn markers(&self) -> impl Iterator<Item = String> {
-        let tracey = self.tracey.iter().map(|prefix| format!(r"[ /#*]{}\[", regex::escape(prefix)));
+        let tracey = self
+            .tracey
+            .iter()
+            .flat_map(|style| &style.prefixes)
+            .map(|prefix| format!(r"[ /#*]{}\[", regex::escape(prefix)));
         self.duvet.iter().map(|style| regex::escape(&style.meta)).chain(tracey)
     }
 }
@@ -127,17 +143,22 @@ pub struct Reference {
     pub place: Place,
 }
 
-pub fn references(file: &File, block: &Block, prefixes: &[String]) -> Vec<Result<Reference>> {
+pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result<Reference>> {
     const VERBS: [&str; 5] = ["impl", "verify", "depends", "related", "define"];
     let mut found = Vec::new();
-    for (index, line) in block.lines.iter().enumerate().filter(|(_, line)| !line.fenced) {
+    for (index, line) in
+        block.lines.iter().enumerate().filter(|(_, line)| !line.fenced && style.paths.is_match(file.path))
+    {
         for (open, _) in line.text.match_indices('[') {
             let before = &line.text[..open];
             let prefix = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(before);
-            let is_marker = prefixes.iter().any(|known| known == prefix)
+            let is_marker = style.prefixes.iter().any(|known| known == prefix)
                 && ['`', '"'].iter().all(|quote| before.matches(*quote).count() % 2 == 0);
             let Some((inside, _)) = line.text[open + 1..].split_once(']').filter(|_| is_marker) else { continue };
             let (verb, name) = inside.split_once(' ').unwrap_or(("impl", inside));
+            if !name.starts_with(char::is_alphanumeric) {
+                continue;
+            }
             let (id, version) = name.trim().split_once('+').unwrap_or((name.trim(), "1"));
             let place = Place::new(file.path, line.start + open - prefix.len()..line.start + open + inside.len() + 2);
             let kind = match verb {

@@ -61,24 +61,16 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
             for block in comments::blocks_at(&text, &file.outline.comments, &markers) {
                 read_block(&file, &block, project, scopes, &mut scanned);
                 let Scanned { citations, references, diagnostics, .. } = &mut scanned;
-                let cited = dialects
+                let mut cited = dialects
                     .duvet
                     .iter()
                     .filter(|style| style.paths.is_match(path))
                     .map(|style| foreign::citations(&file, &block, style));
                 citations.extend(
-                    cited
-                        .into_iter()
-                        .find(|found| !found.is_empty())
-                        .into_iter()
-                        .flatten()
-                        .filter_map(|it| it.report(diagnostics)),
+                    cited.find(|found| !found.is_empty()).into_iter().flatten().filter_map(|it| it.report(diagnostics)),
                 );
-                references.extend(
-                    foreign::references(&file, &block, &dialects.tracey)
-                        .into_iter()
-                        .filter_map(|it| it.report(diagnostics)),
-                );
+                let referred = dialects.tracey.iter().flat_map(|style| foreign::references(&file, &block, style));
+                references.extend(referred.filter_map(|it| it.report(diagnostics)));
             }
         }
         scanned

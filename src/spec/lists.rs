@@ -37,6 +37,8 @@ enum Lead {
     Opening(String),
     /// "If the token has expired:", under which the items are sentences of their own.
     Heading(String),
+    /// The field that an item describes, which is the subject of any item below that has none.
+    Term(String),
 }
 
 /// Each passage with those that are nested under it.
@@ -52,7 +54,7 @@ fn trees(mut rest: &[Passage]) -> impl Iterator<Item = (&Passage, &[Passage])> {
 fn read<'a>(passages: &'a [Passage], lead: &Lead, depth: usize, found: &mut Vec<Found<'a>>) {
     for (passage, nested) in trees(passages).filter(|_| depth < limits::NESTING) {
         let sentences = split(&passage.text);
-        let mut below = Some(Lead::None);
+        let mut below = Some(passage.text.split_once(": ").map_or(Lead::None, |(term, _)| Lead::Term(term.to_owned())));
         for (position, sentence) in sentences.iter().enumerate() {
             let text = in_context(
                 sentence,
@@ -63,13 +65,14 @@ fn read<'a>(passages: &'a [Passage], lead: &Lead, depth: usize, found: &mut Vec<
                 |text: String| found.push((passage, text, sentence.split(' ').take(3).collect::<Vec<_>>().join(" ")));
             let stops_at_keyword =
                 keywords(&text).last().is_some_and(|last| matches!(text[last.end..].trim(), "" | "NOT"));
-            let leads =
-                position + 1 == sentences.len() && !nested.is_empty() && (text.ends_with(':') || stops_at_keyword);
+            let leads = position + 1 == sentences.len()
+                && !nested.is_empty()
+                && (text.ends_with(':') || stops_at_keyword || text.contains("the following") && is_normative(&text));
             if !leads {
                 is_normative(&text).then(|| push(finished(&text)));
                 continue;
             }
-            let stem = text.trim_end_matches([':', ' ']);
+            let stem = text.trim_end_matches([':', '.', ' ']);
             let items: Vec<&Passage> =
                 trees(nested).map(|(item, _)| item).filter(|item| item.marker.is_some()).collect();
             below = match keywords(stem).last() {
@@ -110,7 +113,7 @@ fn in_context(sentence: &str, passage: &Passage, lead: &Lead) -> String {
     let opens_with_keyword = || keywords(sentence).first().is_some_and(|first| first.start == 0);
     match (lead, &passage.condition) {
         (Lead::Opening(opening), _) => format!("{opening} {}", continued(sentence)),
-        (Lead::Heading(subject), _) if opens_with_keyword() && !CONDITION.is_match(subject) => {
+        (Lead::Heading(subject), _) if opens_with_keyword() && is_subject(subject) => {
             format!("{subject} {sentence}")
         }
         (Lead::Heading(heading), _)
@@ -120,14 +123,21 @@ fn in_context(sentence: &str, passage: &Passage, lead: &Lead) -> String {
         {
             format!("{heading}: {sentence}")
         }
-        (_, Some(condition)) => format!("{condition}: {sentence}"),
+        (Lead::Term(term), _) if opens_with_keyword() => format!("{term} {sentence}"),
+        (_, Some(condition)) if !condition.is_empty() => format!("{condition}: {sentence}"),
         _ => sentence.to_owned(),
     }
 }
 
+/// "Servers that do X", and not "If X" or "Constraints on X".
+fn is_subject(heading: &str) -> bool {
+    let clause = heading.rsplit(", ").next().unwrap_or(heading);
+    !CONDITION.is_match(clause) && !matches!(clause.split(' ').nth(1), Some("on" | "for" | "of"))
+}
+
 /// A term or a field's name, which the items below it speak of.
 fn is_label(heading: &str) -> bool {
-    heading.starts_with('`') && heading.split(' ').count() <= 3
+    heading.starts_with('`') && heading.split(' ').count() <= 3 || !heading.contains(' ')
 }
 
 /// An item as the rest of a sentence. Names such as `OAuth` and `URIs` keep their capitals.
@@ -142,7 +152,8 @@ fn continued(item: &str) -> String {
 
 fn run_together(nested: &[Passage]) -> String {
     let mut text = String::new();
-    for passage in nested {
+    // Of a table, the first column stands for the whole.
+    for passage in nested.iter().filter(|passage| passage.condition.is_none() || is_normative(&passage.text)) {
         let joins =
             text.is_empty() || text.ends_with(['.', ':', ';', ',']) || text.ends_with(" or") || text.ends_with(" and");
         let number = passage.marker.as_deref().filter(|marker| marker.starts_with(|c: char| c.is_ascii_digit()));

@@ -57,9 +57,15 @@ pub fn passages(source: &Source) -> Vec<Passage> {
             }
             Block::TableHead(cells) => {
                 header = cells.iter().map(|cell| cell.text.clone()).collect();
-                passages.extend(cells.iter().map(|cell| passage(cell, &section)));
+                passages.extend(cells.iter().map(|cell| Passage {
+                    depth: 1,
+                    condition: Some(String::new()),
+                    ..passage(cell, &section)
+                }));
             }
-            Block::TableRow(cells, _) => passages.extend(table_row(cells, &header, |cell| passage(cell, &section))),
+            Block::TableRow(cells, _) => {
+                passages.extend(table_row(cells, &header, |cell| Passage { depth: 1, ..passage(cell, &section) }))
+            }
             Block::Fenced(_) | Block::Verbatim(_) => {}
         }
     });
@@ -86,6 +92,7 @@ fn table_row(cells: &[Inline], header: &[String], passage: impl Fn(&Inline) -> P
 /// The same lines, without markup, and without the indent that a callout gives its body.
 fn dedented(text: &str, has_components: bool) -> String {
     const OPENS: char = '\u{1}';
+    let text = &text.replace("<sup>", "^").replace("</sup>", "");
     let stripped = MARKUP.replace_all(text, |found: &Captures| match found.name("component") {
         _ if found.name("code").is_some() => found[0].to_owned(),
         Some(tag) if !has_components && !text.contains(&tag.as_str().replace("</", "<").replace('<', "</")) => {

@@ -10,7 +10,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 pub use markdown::plain_text;
 
@@ -139,13 +138,8 @@ fn read_page(project: &Project, spec: &Spec, page: &Page) -> Result<Revision> {
     let rev = project.axes.revs.name(page.rev).unwrap_or_default();
     let page_name: Arc<str> = page.name.as_str().into();
     let mut found: Vec<Sentence> = Vec::new();
-    let mut in_section = FxHashSet::default();
     for (passage, text, opening) in lists::requirements(&passages) {
         let (section, key) = (&passage.section, sentences::key(&text));
-        // Said twice in one section, it is said of one thing.
-        if !in_section.insert((Arc::as_ptr(section), key.clone())) {
-            continue;
-        }
         let url = match &spec.url {
             Some(url) => fill(url, &[("rev", rev), ("page", name), ("anchor", &section.anchor)]),
             None => format!("{}#{}", page.path, section.anchor),

@@ -34,7 +34,8 @@ fn fences_define_nothing_and_hide_nothing() {
     let text = format!("# Title\n```\n{}```\nSee `cited` and FR-001.\n\n{}", table("example"), table("real"));
     assert_eq!(catalogue(&text).statuses(), ["real missing"]);
     let unclosed = format!("{}\n```\ncode\n\n{}", table("a"), table("hidden"));
-    catalogue(&unclosed).run("list").exits(2).says("never closed").says("spec.md:5");
+    catalogue(&unclosed).run("list").says("never closed").says("spec.md:5");
+    assert_eq!(catalogue(&unclosed).statuses(), ["a missing", "hidden missing"]);
 }
 
 // req:covers table-lost-rows

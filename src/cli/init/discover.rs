@@ -75,6 +75,9 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
     text.extend(
         (!prefixes.is_empty()).then(|| format!("\n[tracey]\nprefix = {}\n", toml_list(prefixes.iter().copied()))),
     );
+    let sources =
+        tracey.iter().map(|tracey| &tracey.sources).filter(|sources| !prefixes.is_empty() && !sources.is_empty());
+    text.extend(sources.map(|sources| format!("sources = {}\n", toml_list(sources.iter().map(String::as_str)))));
     text.extend(duvet.as_deref());
     text.extend(spec.as_ref().map(|spec| spec.table()));
 

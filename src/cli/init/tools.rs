@@ -36,12 +36,13 @@ pub fn duvet(tree: &Tree) -> Option<String> {
 
 pub struct Tracey {
     pub specifications: Vec<String>,
+    pub sources: Vec<String>,
     pub excluded: Vec<String>,
 }
 
 /// From tracey's config, where `include (…)` lists specifications and sources alike.
 pub fn tracey(tree: &Tree) -> Option<Tracey> {
-    static LIST: LazyLock<Regex> = lazy_regex!(r"\b(include|exclude)\s*\(([^)]*)\)");
+    static LIST: LazyLock<Regex> = lazy_regex!(r"(include|exclude)\s*\(([^)]*)\)");
     let config = tree.read(".config/tracey/config.styx").ok()?;
     let globs = |wanted: &str| -> Vec<String> {
         let lists =
@@ -52,8 +53,9 @@ pub fn tracey(tree: &Tree) -> Option<Tracey> {
             .map(str::to_owned)
             .collect()
     };
-    let specifications: Vec<String> = globs("include").into_iter().filter(|glob| spec::is_markdown(glob)).collect();
-    (!specifications.is_empty()).then(|| Tracey { specifications, excluded: globs("exclude") })
+    let (specifications, sources): (Vec<String>, _) =
+        globs("include").into_iter().partition(|glob| spec::is_markdown(glob));
+    (!specifications.is_empty()).then(|| Tracey { specifications, sources, excluded: globs("exclude") })
 }
 
 pub struct Specification {
