@@ -34,7 +34,7 @@ impl Minter {
             telling_words(text).filter(is_new).collect()
         };
         let (mut earlier, later) = (telling(before), telling(after));
-        let mut parts: Vec<String> = vec![prefix.to_owned()];
+        let mut parts: Vec<String> = Some(prefix.to_owned()).into_iter().filter(|prefix| !prefix.is_empty()).collect();
         match actor {
             Some(actor) => parts.extend(words(actor).filter(|word| !known.contains(word))),
             None => {
@@ -59,7 +59,6 @@ impl Minter {
                 .take(MOST_WORDS)
                 .cloned(),
         );
-        parts.retain(|part| !part.is_empty());
 
         let stem = stem.clamp(1, parts.len().max(1)).min(parts.len());
         let longer = (stem..=parts.len()).map(|length| parts[..length].join("-"));

@@ -17,7 +17,7 @@ mod show;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::{Code, Diagnostic};
 use session::Session;
@@ -56,6 +56,8 @@ enum Command {
     Freeze(freeze::Args),
     /// Grade the project against its tiers
     Assess(assess::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -73,6 +75,12 @@ pub fn main() -> ExitCode {
         Command::Extract(args) => extract::run(args, &mut session),
         Command::Freeze(args) => freeze::run(args, &mut session),
         Command::Assess(args) => assess::run(args, &mut session),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "reqmatrix", &mut script);
+            session.print(&String::from_utf8_lossy(&script));
+            Ok(())
+        }
     };
     session.finish(done)
 }

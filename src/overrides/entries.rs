@@ -184,3 +184,18 @@ pub fn tracked(issue: &str) -> Result<String> {
 fn invalid(message: impl Into<String>, mend: &str) -> Diagnostic {
     Diagnostic::error(Code::InvalidValue, message, mend)
 }
+
+/// A file of overrides for reqmatrix.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(deny_unknown_fields)]
+#[expect(dead_code, reason = "only its schema is used: files are read an entry at a time")]
+pub struct Overrides {
+    #[schemars(rename = "$schema")]
+    schema: Option<String>,
+    waive: Option<crate::model::Many<Waive>>,
+    applies: Option<crate::model::Many<Applies>>,
+    gap: Option<crate::model::Many<Gap>>,
+    cover: Option<crate::model::Many<CoverEntry>>,
+    label: Option<crate::model::Many<LabelEntry>>,
+}

@@ -43,3 +43,25 @@ fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Resul
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+
+    // req:covers install-schemas
+    #[test]
+    fn the_committed_schemas_are_those_of_the_types() {
+        let generator = || SchemaSettings::draft07().into_generator();
+        let config = generator().into_root_schema_for::<crate::project::Config>();
+        let overrides = generator().into_root_schema_for::<super::entries::Overrides>();
+        for (name, schema) in [("config", config), ("overrides", overrides)] {
+            let path = format!("{}/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
+            let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+            if std::env::var_os("UPDATE_SCHEMAS").is_some() {
+                std::fs::write(&path, &text).unwrap();
+            }
+            let committed = std::fs::read_to_string(&path).unwrap().replace('\r', "");
+            assert!(committed == text, "{path} is stale: run `UPDATE_SCHEMAS=1 cargo test --lib`");
+        }
+    }
+}

@@ -57,7 +57,7 @@ impl Templates {
             None if !tree.exists(name) => Ok(None),
             None => tree.read(name).map(|source| Some(source.text)).map_err(|failure| {
                 Error::new(
-                    ErrorKind::TemplateNotFound,
+                    ErrorKind::InvalidOperation,
                     failure.0.into_iter().map(|cause| cause.message).collect::<String>(),
                 )
             }),

@@ -85,9 +85,7 @@ pub fn execute(
         .retry
         .filter(|_| status.as_ref().is_ok_and(|status| !status.success()))
         .map(|retry| retry(&batch.selection, &log));
-    if let Some(selection) =
-        narrower.filter(|selection| !selection.is_empty() && selection.len() < batch.selection.len())
-    {
+    if let Some(selection) = narrower.filter(|selection| !selection.is_empty() && *selection != batch.selection) {
         return execute(&Batch { selection, ..batch.clone() }, root, folder, progress, diagnostics);
     }
 

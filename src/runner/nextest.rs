@@ -44,6 +44,6 @@ fn filter(wanted: &Wanted) -> String {
 fn junit_options(folder: &Path) -> io::Result<Vec<String>> {
     let (config, report) =
         (folder.join("nextest.toml"), serde_json::Value::from(folder.join("nextest.xml").to_string_lossy()));
-    std::fs::write(&config, format!("[profile.reqmatrix.junit]\npath = {report}\n"))?;
+    std::fs::write(&config, format!("[profile.reqmatrix.junit]\npath = {report}\nreport-skipped = \"ignored\"\n"))?;
     Ok(vec![format!("--tool-config-file=reqmatrix:{}", config.display()), "--profile=reqmatrix".into()])
 }

@@ -43,17 +43,24 @@ fn own_environment(job: &Job, index: &Index) -> Option<String> {
     Some(paths::relative(&job.cwd, &paths::join(home, &format!("{folder}/python"))))
 }
 
-/// pytest runs nothing at all if one id is unknown.
+/// pytest runs nothing at all if one id is unknown. For an unknown case it names only the function, so then
+/// the function is run whole, and its results show which case is not there.
 fn without_unknown(selection: &[String], output: &str) -> Vec<String> {
     let unknown: Vec<String> = output
         .lines()
         .filter_map(|line| line.strip_prefix("ERROR: not found: "))
         .map(|id| id.replace('\\', "/"))
         .collect();
-    let is_unknown = |id: &&String| {
+    let is_unknown = |id: &str| {
         unknown.iter().any(|it| it.ends_with(&format!("/{}", id.trim_start_matches("./").replace('\\', "/"))))
     };
-    selection.iter().filter(|id| !is_unknown(id)).cloned().collect()
+    let mut kept: Vec<String> = Vec::new();
+    for id in selection.iter().filter(|id| !is_unknown(id)) {
+        let function = id.split('[').next().unwrap_or(id);
+        kept.push(if is_unknown(function) { function } else { id }.to_owned());
+    }
+    kept.dedup();
+    kept
 }
 
 /// The class is the module's dotted path from pytest's root, then any classes.

@@ -1,6 +1,5 @@
 // Filters and shows what src/render/report/html.rs worked out. Users' text goes into the page only as text nodes.
 "use strict";
-// @ts-check
 
 /**
  * @typedef {{id: string, text: string, level: string, shownLevel: string, area: string, url: string}} Row

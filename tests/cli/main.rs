@@ -6,5 +6,18 @@ mod support;
 mod annotations;
 mod catalogue;
 mod commands;
+mod diff;
+mod documents;
+mod extract;
+mod languages;
+mod manual;
 mod matrix;
 mod overrides;
+mod peers;
+mod properties;
+mod report;
+#[cfg(unix)]
+mod run;
+#[cfg(unix)]
+mod sturdiness;
+mod suites;

@@ -1,0 +1,15 @@
+- id: reqmatrix-check
+  name: reqmatrix check
+  description: Fail on a stale requirements matrix, any error, or a required cell that is missing.
+  entry: reqmatrix check
+  language: rust
+  pass_filenames: false
+  always_run: true
+
+- id: reqmatrix-generate
+  name: reqmatrix generate
+  description: Regenerate the requirements matrix. The commit stops if that changed it.
+  entry: reqmatrix generate
+  language: rust
+  pass_filenames: false
+  always_run: true

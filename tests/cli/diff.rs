@@ -1,0 +1,175 @@
+use serde_json::Value;
+
+use crate::support::{Project, Run, covering, html, table};
+
+/// `ping` is tested for servers, `hello` is tested and `bye` is missing. The checkout is on a branch.
+fn branch() -> Project {
+    let project = Project::protocol(&[
+        ("ping.rs", &covering("ping", "ping role=server rev=all")),
+        ("hello.rs", &covering("hello", "hello rev=v2..v3")),
+    ]);
+    project.commit().git("checkout -q -b branch");
+    project
+}
+
+#[track_caller]
+fn changes(project: &Project, code: i32) -> Vec<String> {
+    let json = project.run("diff --base main --format json").exits(code).json();
+    let line = |it: &Value| ["class", "code", "id"].map(|key| it[key].as_str().unwrap()).join(" ");
+    json["changes"].as_array().unwrap().iter().map(line).collect()
+}
+
+// req:covers diff-regressions
+#[test]
+fn a_cell_that_becomes_missing_or_is_new_and_missing_fails() {
+    assert_eq!(changes(&branch(), 0), [""; 0]);
+    let project = branch();
+    assert_eq!(changes(project.remove("ping.rs"), 1), ["regression became-missing ping"]);
+    project
+        .run("diff --base main")
+        .says("`ping` (MUST, v1..v3 as server) is now missing (was tested); lost `ping.rs::ping`")
+        .says("tested 2 (-3)");
+    project.run("diff --base main --allow became-missing").exits(0);
+    project.run("diff --base main --level SHOULD").exits(0);
+    assert_eq!(
+        changes(branch().append("catalogue/spec.md", "| new | v3 | server | MAY | | |\n"), 1),
+        ["regression new-missing new"]
+    );
+}
+
+// req:covers diff-review
+#[test]
+fn gaps_waivers_removals_and_rewordings_are_for_review() {
+    let project = branch();
+    project.write(
+        "overrides/o.toml",
+        "[[gap]]\nid = 'bye'\nissue = '#9'\n[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'never pinged'\n",
+    );
+    project.replace("catalogue/spec.md", "SHOULD | core | Servers SHOULD", "MUST | core | Servers MUST");
+    assert_eq!(
+        changes(&project, 0),
+        ["review new-waiver ping", "review new-gap bye", "review level-changed hello", "review reworded hello"]
+    );
+    project
+        .run("diff --base main")
+        .says(": never pinged")
+        .says("Servers [-SHOULD-] {+MUST+} greet.; look again at `hello.rs::hello`");
+    project.run("diff --base main --deny warnings").exits(1);
+    assert_eq!(changes(branch().replace("catalogue/spec.md", "| bye |", "| ~~bye~~ |"), 0), ["review removed bye"]);
+}
+
+// req:covers diff-inherited
+#[test]
+fn a_new_revision_shows_what_it_inherits() {
+    let project = branch();
+    project
+        .write("overrides/o.toml", "[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'x'\n")
+        .commit()
+        .git("branch -f main");
+    project.replace("reqmatrix.toml", "'v3'", "'v3', 'v4'").replace("hello.rs", "v2..v3", "v2..v4");
+    assert_eq!(changes(&project, 0), ["review inherited ping", "review inherited ping", "progress now-tested hello"]);
+}
+
+// req:covers diff-by-cell
+#[test]
+fn a_swap_is_seen_and_a_renamed_file_is_no_change() {
+    let project = branch();
+    project.git("mv ping.rs moved.rs");
+    project.git("mv catalogue/spec.md catalogue/moved.md");
+    assert_eq!(changes(project.commit(), 0), [""; 0]);
+    project.write("hello.rs", covering("hello", "hello rev=v2") + &covering("bye", "bye"));
+    assert_eq!(changes(&project, 1), ["regression became-missing hello", "progress now-tested bye"]);
+}
+
+// req:covers diff-merge-base
+#[test]
+fn the_base_is_the_merge_base_and_the_checkout_is_untouched() {
+    let project = branch();
+    project.git("checkout -q main");
+    project.write("bye.rs", covering("bye", "bye")).commit().git("checkout -q branch");
+    project.write("untracked.rs", covering("t", "ping role=client rev=v1"));
+    let index = std::fs::read(project.path(".git/index")).unwrap();
+    assert_eq!(changes(&project, 0), ["progress now-tested ping"]);
+    assert_eq!(std::fs::read(project.path(".git/index")).unwrap(), index);
+    assert_eq!(project.git("status --short"), "?? untracked.rs\n");
+}
+
+// req:covers diff-anywhere
+#[test]
+fn it_works_below_the_top_in_a_worktree_and_explains_a_shallow_clone() {
+    let project = Project::new(&[
+        ("app/reqmatrix.toml", ""),
+        ("app/catalogue/a.md", &table("a")),
+        ("app/src/t.rs", &covering("t", "a")),
+    ]);
+    let elsewhere = Project::new(&[]);
+    project.commit().git(&format!("worktree add -q -b linked {}", elsewhere.path("linked").display()));
+    let diff_in = |folder: &str, base: &str| {
+        Run::of(project.command(&format!("diff --base {base} --format github")).current_dir(elsewhere.path(folder)))
+    };
+    elsewhere.write("linked/app/src/t.rs", "");
+    diff_in("linked/app/src", "main").exits(1).says("::error file=app/catalogue/a.md,line=3,");
+    elsewhere.git(&format!("clone -q --depth 1 file://{} shallow", project.commit().root().display()));
+    diff_in("shallow/app", "origin/linked").exits(2).says("git fetch --unshallow origin linked:");
+}
+
+// req:covers diff-broken-base
+#[test]
+fn errors_in_the_base_do_not_block_the_branch_that_mends_them() {
+    for (path, good, bad) in [
+        ("catalogue/spec.md", "| v3 | client", "| v9 | client"),
+        ("reqmatrix.toml", "roles", "rolez"),
+        ("hello.rs", "hello rev", "helo rev"),
+    ] {
+        let project = branch();
+        project.replace(path, good, bad).run("diff --base main").exits(1 + i32::from(path == "reqmatrix.toml"));
+        project.commit().git("branch -f main");
+        project.replace(path, bad, good).run("diff --base main").exits(0);
+    }
+    let project = Project::new(&[("README.md", "")]);
+    project
+        .commit()
+        .write("catalogue/a.md", table("a"))
+        .run("diff --base main")
+        .exits(0)
+        .says("the base has no catalogue");
+}
+
+// req:covers forge-limits
+#[test]
+fn thousands_of_changes_fit_the_forges_limits() {
+    let project = branch();
+    let rows: String = (0..5000).map(|n| format!("| {}{n} | v3 | server | MUST | | |\n", "long-".repeat(30))).collect();
+    project.append("catalogue/spec.md", &rows).write("bye.rs", covering("bye", "bye"));
+    for line in ["diff --base main", "check"] {
+        let comment = project.run(&format!("{line} --format markdown"));
+        assert!(comment.exits(1).says("more are left out").stdout.chars().count() < 65_536);
+        assert_eq!(
+            project.run(&format!("{line} --format github")).says("not annotated").stdout.matches("::error ").count(),
+            10
+        );
+    }
+    project.run("diff --base main --format markdown").says("`bye` (MUST NOT, v3 as client) is now tested");
+}
+
+// req:covers forge-text-stays-text
+#[test]
+fn users_text_cannot_mention_tag_or_command() {
+    let project = branch();
+    project.write(
+        "overrides/a,b.toml",
+        "[[waive]]\nid = 'bye'\nreason = \"@team <img src=x> 100%\\n::error::x [y](z)\"\n",
+    );
+    let comment = html(&project.run("diff --base main --format markdown").stdout);
+    assert!(comment.contains("<code>@team</code> &lt;img src=x&gt; 100% ::error::x [y](z)"), "{comment}");
+    let annotations = project.run("diff --base main --format github").stdout;
+    assert!(
+        annotations.starts_with("::warning file=overrides/a%2Cb.toml,line=1,") && annotations.contains("100%25"),
+        "{annotations}"
+    );
+    assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 1);
+    let sarif = project.run("diff --base main --format sarif").json();
+    let result = &sarif["runs"][0]["results"][0];
+    assert_eq!([&sarif["version"], &result["ruleId"], &result["level"]], ["2.1.0", "new-waiver", "warning"]);
+    assert!(result["message"]["text"].as_str().unwrap().contains("\\[y\\](z)"));
+}

@@ -1,0 +1,10 @@
+//! Tests that drive real runners, a browser and the Action's scripts. `.ci/run` installs what they need, and
+//! a tool that is absent fails its test.
+#![cfg(unix)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod action;
+mod browser;
+mod runners;

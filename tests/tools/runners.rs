@@ -1,0 +1,270 @@
+use std::process::Command;
+
+use crate::support::{Project, Run, repository};
+
+/// Each project covers these ids. Its tests append their names to `$RAN`.
+const IDS: &str = "good case absent skipped partly";
+
+fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
+    project.write("ran.log", "");
+    let run = Run::of(project.command(line).env("RAN", project.path("ran.log")).env("CGO_ENABLED", "0"));
+    let mut names: Vec<String> = project.read("ran.log").lines().map(str::to_owned).collect();
+    names.sort();
+    (run, names)
+}
+
+/// `good` and `case` run exactly `expected`, and each of the other ids fails the run in its own way.
+#[track_caller]
+fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
+    let (run, names) = ran(project, "run --id good,case");
+    run.exits(0).says("2 of 2 passed");
+    assert_eq!(names, expected);
+    ran(project, "run --id absent").0.says("test-not-run").says("0 of 1 passed");
+    ran(project, "run --id skipped").0.exits(1).says("test-skipped");
+    ran(project, "run --id partly").0.exits(1).says("`partly` fails").says("boom");
+
+    ran(project, "run --out kept").0.exits(1);
+    let results = ["absent not-run", "case passed", "good passed", "partly partial", "skipped skipped"];
+    assert_eq!(project.cells("report --results kept", "result"), results);
+}
+
+fn rust_project(config: &str) -> Project {
+    let record = "pub fn record(name: &str) { use std::io::Write; let mut log = std::fs::File::options().append(true)\
+                  .open(std::env::var(\"RAN\").unwrap()).unwrap(); log.write_all(format!(\"{name}\\n\").as_bytes()).unwrap(); }\n";
+    let manifest = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '2021'\n");
+    let tests = r#"
+use crate::record;
+// req:covers good
+#[test] fn works() { record("one works") }
+#[test] fn works_too() { record("decoy") }
+// req:covers case case=case_2
+#[rstest::rstest] #[case(1)] #[case(2)] fn table(#[case] n: u8) { record(&format!("table {n}")) }
+// req:covers absent
+#[cfg(feature = "extra")] #[test] fn gated() {}
+// req:covers skipped
+#[cfg_attr(unix, ignore)] #[test] fn elsewhere() {}
+// req:covers partly
+#[rstest::rstest] #[case(1)] #[case(2)] fn mixed(#[case] n: u8) { println!("test ghost ... ok"); assert!(n == 2, "boom") }
+"#;
+    let rstest =
+        "[features]\nextra = []\n[dev-dependencies]\nrstest = { version = '0.26', default-features = false }\n";
+    Project::with_ids(
+        IDS,
+        &[
+            ("reqmatrix.toml", config),
+            ("Cargo.toml", "[workspace]\nmembers = ['one', 'two']\nresolver = '2'\n"),
+            ("one/Cargo.toml", &(manifest("one") + rstest)),
+            ("one/src/lib.rs", &format!("{record}#[cfg(test)]\n#[path = \"odd/place.rs\"]\nmod tests;\n")),
+            ("one/src/odd/place.rs", tests),
+            ("one/tests/api.rs", "mod tests { #[test] fn works() { one::record(\"decoy\") } }\n"),
+            ("two/Cargo.toml", &manifest("two")),
+            (
+                "two/src/lib.rs",
+                &format!("{record}#[cfg(test)] mod tests {{ #[test] fn works() {{ crate::record(\"decoy\") }} }}\n"),
+            ),
+        ],
+    )
+}
+
+// req:covers run-cargo, run-configurations
+#[test]
+fn cargo_test() {
+    let project = rust_project("");
+    assert_exact_and_honest(&project, &["one works", "table 2"]);
+    project
+        .write("reqmatrix.toml", "[[runner]]\nname = 'cargo'\n[[runner]]\nname = 'cargo'\nargs = '--features=extra'\n");
+    let (run, names) = ran(&project, "run --id absent,good");
+    run.exits(0);
+    assert_eq!(names, ["one works", "one works"]);
+}
+
+// req:covers run-nextest
+#[test]
+fn nextest() {
+    assert_exact_and_honest(&rust_project("[[runner]]\nname = 'nextest'\n"), &["one works", "table 2"]);
+}
+
+// req:covers run-go
+#[test]
+fn go_test() {
+    let source = r#"package p
+import ("os"; "testing")
+func record(t *testing.T) { f, _ := os.OpenFile(os.Getenv("RAN"), os.O_APPEND|os.O_WRONLY, 0); f.WriteString(t.Name() + "\n") }
+// req:covers good
+func TestWorks(t *testing.T) { record(t) }
+func TestWorksToo(t *testing.T) { record(t) }
+// req:covers case case="a (b)"
+// req:covers absent case=gone
+func TestTable(t *testing.T) { for _, name := range []string{"a (b)", "a (b) c", "a b"} { t.Run(name, record) } }
+// req:covers skipped
+func TestElsewhere(t *testing.T) { for _, name := range []string{"x"} { t.Run(name, func(t *testing.T) { if name != "" { t.Skip() } }) } }
+// req:covers partly
+func TestMixed(t *testing.T) { for _, name := range []string{"x", "y"} { t.Run(name, func(t *testing.T) { if name == "x" { t.Fatal("boom") } }) } }
+"#;
+    let namesake = "package p\nimport \"testing\"\nfunc TestWorks(t *testing.T) { t.Fatal() }\n";
+    let project = Project::with_ids(
+        IDS,
+        &[
+            ("one/go.mod", "module example.test/one\ngo 1.18\n"),
+            ("one/p/p_test.go", source),
+            ("two/go.mod", "module example.test/two\ngo 1.18\n"),
+            ("two/p/p_test.go", namesake),
+        ],
+    );
+    assert_exact_and_honest(&project, &["TestTable/a_(b)", "TestWorks"]);
+
+    let pasted = project.run("run --id case --dry-run").stdout;
+    project.write("ran.log", "");
+    Run::of(Command::new("sh").args(["-c", &pasted]).current_dir(project.root()).env("RAN", project.path("ran.log")))
+        .exits(0);
+    assert_eq!(project.read("ran.log"), "TestTable/a_(b)\n");
+    project.append("one/p/p_test.go", "var _ = undefinedName\n");
+    ran(&project, "run --id good").0.exits(2).says("undefinedName");
+}
+
+// req:covers run-pytest
+#[test]
+fn pytest() {
+    let source = r#"import os, unittest, pytest
+def record(name): open(os.environ["RAN"], "a").write(name + "\n")
+class Works(unittest.TestCase):
+    # req:covers good
+    def test_it(self): record("works")
+    def test_it_too(self): record("decoy")
+class TestOuter:
+    class TestInner:
+        # req:covers case case="größe 1"
+        # req:covers absent case=gone
+        @pytest.mark.parametrize("name", ["größe 1", "größe 12"])
+        def test_table(self, name): record(name)
+# req:covers skipped
+@pytest.mark.skipif(os.name == "posix", reason="elsewhere")
+def test_elsewhere(): pass
+# req:covers partly
+@pytest.mark.parametrize("n", [1, 2])
+def test_mixed(n): assert n == 2, "boom"
+"#;
+    let project = Project::with_ids(IDS, &[("app/pyproject.toml", ""), ("app/tests/test_a.py", source)]);
+    assert_exact_and_honest(&project, &["größe 1", "works"]);
+    project.replace("app/tests/test_a.py", "record(\"works\")", "os._exit(0)");
+    ran(&project, "run --id good").0.exits(1).says("test-not-run");
+}
+
+fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {
+    let prelude = format!("{imports}\nconst record = (name) => appendFileSync(process.env.RAN, name + '\\n');\n");
+    let tests = format!(
+        r#"describe('f(x) + [1]', () => {{
+  // req:covers good
+  it('works', () => record('works'));
+  it('works too', () => record('decoy'));
+  if (process.env.NEVER) {{
+    // req:covers absent
+    it('is conditional', () => {{}});
+  }}
+}});
+// req:covers skipped
+{skip}
+{table}
+"#
+    );
+    let project = Project::with_ids(IDS, &[("a.test.js", &(prelude.clone() + &tests))]);
+    project.write("data.test.js", prelude + "describe('f(x) + [1]', () => { it('works', () => record('decoy')); });\n");
+    std::os::unix::fs::symlink(repository("tests/tools/node_modules"), project.path("node_modules")).unwrap();
+    project
+}
+
+const EACH: &str = "// req:covers case case=\"row 2\"\nit.each([1, 2, 23])('row %i', (n) => record(`row ${n}`));\n\
+                    // req:covers partly\nit.each([1, 2])('mixed %i', (n) => { if (n === 1) throw new Error('boom'); });";
+
+// req:covers run-javascript
+#[test]
+fn vitest() {
+    let imports = "import { appendFileSync } from 'node:fs'; import { describe, it } from 'vitest';";
+    let project = javascript_project(imports, EACH, "it.skipIf(process.pid)('is elsewhere', () => {});");
+    assert_exact_and_honest(project.write("package.json", r#"{"type": "module"}"#), &["row 2", "works"]);
+}
+
+// req:covers run-javascript
+#[test]
+fn jest() {
+    let skip = "it('is elsewhere', () => {}, 1000);";
+    let project = javascript_project("const { appendFileSync } = require('fs');", EACH, skip);
+    // Jest has no conditional skip, so its set-up swaps `it` for that one title.
+    project.write("skip.js", "const real = it; it = Object.assign((title, ...rest) => (title === 'is elsewhere' ? real.skip : real)(title, ...rest), real);");
+    project.write("package.json", r#"{"jest": {"setupFilesAfterEnv": ["./skip.js"]}}"#);
+    assert_exact_and_honest(&project, &["row 2", "works"]);
+}
+
+// req:covers run-javascript
+#[test]
+fn node() {
+    let imports = "import { appendFileSync } from 'node:fs'; import { describe, it, test } from 'node:test';";
+    let table = "for (const n of [1, 2, 23])\n// req:covers case case=\"row 2\"\nit(`row ${n}`, () => record(`row ${n}`));\n\
+                 // req:covers partly\ntest('mixed', async (t) => { for (const n of [1, 2]) await t.test(`n ${n}`, () => { if (n === 1) throw new Error('boom'); }); });";
+    let project = javascript_project(imports, table, "it('is elsewhere', { skip: process.pid > 0 }, () => {});");
+    assert_exact_and_honest(project.write("package.json", r#"{"type": "module"}"#), &["row 2", "works"]);
+}
+
+// req:covers run-own-command, report-formats
+#[test]
+fn googletest_through_a_command() {
+    let source = r#"#include <gtest/gtest.h>
+#include <fstream>
+void record(std::string name) { std::ofstream(getenv("RAN"), std::ios::app) << name << "\n"; }
+// req:covers good
+TEST(Ping, Works) { record("works"); }
+TEST(Ping, WorksToo) { record("decoy"); }
+struct Table : testing::TestWithParam<int> {};
+// req:covers case case=1
+// req:covers absent case=9
+TEST_P(Table, Row) { record("row " + std::to_string(GetParam())); }
+// req:covers partly
+TEST_P(Table, Mixed) { ASSERT_EQ(GetParam(), 2) << "boom"; }
+INSTANTIATE_TEST_SUITE_P(All, Table, testing::Values(1, 2));
+// req:covers skipped
+TEST(Ping, Elsewhere) { if (getenv("RAN")) GTEST_SKIP(); }
+"#;
+    let config = "[[runner]]\nname = 'gtest'\npaths = '*.cc'\ncommand = ['./t', '--gtest_filter={tests}', '--gtest_output=xml:{results}/t.xml']\n";
+    let project = Project::with_ids(IDS, &[("t.cc", source), ("reqmatrix.toml", config)]);
+    Run::of(
+        Command::new("g++")
+            .args(["t.cc", "-o", "t", "-lgtest", "-lgtest_main", "-pthread"])
+            .current_dir(project.root()),
+    )
+    .exits(0);
+    assert_exact_and_honest(&project, &["row 2", "works"]);
+}
+
+// req:covers report-formats
+#[test]
+fn junit_results_as_its_launcher_writes_them() {
+    let source = r#"package com.example;
+import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.*;
+import org.junit.jupiter.params.provider.*;
+class PingTest {
+    @Nested class Inner {
+        // req:covers good
+        @Test @DisplayName("a name") void works() {}
+    }
+    // req:covers case case=2
+    // req:covers absent case=9
+    // req:covers partly
+    @ParameterizedTest @ValueSource(ints = {1, 2}) void mixed(int n) { Assertions.assertEquals(2, n); }
+    // req:covers skipped
+    @Test void elsewhere() { Assumptions.assumeTrue(1 > 2); }
+}
+"#;
+    let project = Project::with_ids(IDS, &[("src/test/java/com/example/PingTest.java", source)]);
+    let wanted = ["junit-jupiter", "junit-platform", "opentest4j", "apiguardian", "picocli.jar", "univocity"];
+    let jars = std::fs::read_dir("/usr/share/java").unwrap().map(|entry| entry.unwrap().path().display().to_string());
+    let classes =
+        jars.filter(|jar| wanted.iter().any(|name| jar.contains(name))).collect::<Vec<_>>().join(":") + ":out";
+    let java = |program: &str, line: &str| {
+        Run::of(Command::new(program).args(["-cp", &classes]).args(line.split(' ')).current_dir(project.root()))
+    };
+    java("javac", "-d out src/test/java/com/example/PingTest.java").exits(0);
+    java("java", "org.junit.platform.console.ConsoleLauncher -c com.example.PingTest --reports-dir reports").exits(1);
+    let results = ["absent not-run", "case passed", "good passed", "partly partial", "skipped skipped"];
+    assert_eq!(project.cells("report --results reports", "result"), results);
+}
