@@ -1,5 +1,6 @@
 //! JUnit XML, in the dialects of nextest, pytest, Vitest, jest-junit, node, JUnit and GoogleTest.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,6 +42,9 @@ fn parse(text: &str) -> Result<Parsed, Box<dyn std::error::Error>> {
                         suites = suites.iter().cloned().chain([name.unwrap_or_default()]).collect();
                         suite_file = file;
                     }
+                    ("testcase", _) if tag.try_get_attribute("name")?.is_none() => {
+                        Err("its run was interrupted in a test")?
+                    }
                     ("testcase", current) => *current = Some(open_case(&tag, &suites, &suite_file)?),
                     (verdict @ ("failure" | "error" | "skipped"), Some(case)) => {
                         let [message, kind] = attributes(&tag, ["message", "type"])?;
@@ -69,10 +73,33 @@ fn parse(text: &str) -> Result<Parsed, Box<dyn std::error::Error>> {
             (Event::GeneralRef(name), Some(case)) if in_message => {
                 case.message += &escape::unescape(&format!("&{};", &*name)).unwrap_or_default()
             }
+            (Event::Comment(note), None) => {
+                let failures = note.trim().strip_prefix("fail ").and_then(|count| count.parse().ok());
+                failures.inspect(|&failures| doubt_parents(&mut parsed.records, failures));
+            }
             (Event::Eof, _) if depth > 0 => Err("it is cut short")?,
             (Event::Eof, _) => return Ok(parsed),
             _ => {}
         }
+    }
+}
+
+/// node writes a test that has subtests as a suite, and its own failure only in the count of `failures`.
+fn doubt_parents(records: &mut Vec<Record>, failures: usize) {
+    if failures <= records.iter().filter(|record| record.outcome == Outcome::Failed).count() {
+        return;
+    }
+    let mut has_failure = BTreeMap::<Vec<String>, bool>::new();
+    for record in records.iter() {
+        let Subject::Case { suites, .. } = &record.subject else { continue };
+        for depth in 1..=suites.len() {
+            *has_failure.entry(suites[..depth].to_vec()).or_default() |= record.outcome == Outcome::Failed;
+        }
+    }
+    for (mut suites, _) in has_failure.into_iter().filter(|(_, has_failure)| !has_failure) {
+        let name = suites.pop().unwrap_or_default();
+        let subject = Subject::Case { suites: suites.into(), class: "test".into(), name, file: None };
+        records.push(Record::new(subject, Outcome::Unfinished, ""));
     }
 }
 

@@ -21,11 +21,14 @@ pub struct Manifest {
     pub shard: Option<String>,
     /// Where the runner ran, from the project root.
     pub cwd: String,
-    /// The results count only for these revisions and roles.
+    /// The results count only for these revisions, roles and requirements.
     pub revs: Option<Vec<String>>,
     pub roles: Option<Vec<String>>,
+    pub ids: Option<Vec<String>>,
     /// The tests that were asked for. One that ran only as the parent of these did not run whole.
     pub tests: Vec<String>,
+    /// Whether a filter of the runner's own kept some of them from running, with no result to say so.
+    pub left_out: bool,
     /// The test binary, where the output does not name it.
     pub class: Option<String>,
     /// Whether the one test passed, where the exit code is its result, and what it printed.

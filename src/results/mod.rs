@@ -78,6 +78,12 @@ impl Record {
 }
 
 impl Subject {
+    /// The function, if this is one of its `[parameters]`.
+    pub fn parameterised(&self) -> Option<&str> {
+        let Self::Case { name, .. } = self else { return None };
+        Some(name.split_once('[')?.0)
+    }
+
     pub fn case(class: &str, name: &str) -> Self {
         Self::Case { suites: Arc::new([]), class: class.into(), name: name.into(), file: None }
     }

@@ -43,7 +43,9 @@ fn parse(events: Vec<Event>) -> Parsed {
         if is_file && outcome == Outcome::Failed {
             parsed.problems.push((format!("`{}` failed outside its tests", titles[0]), event.error));
         } else if !is_file && event.kind.as_deref() != Some("suite") {
-            let subject = Subject::Titled { file: event.file, titles: titles.clone(), line: event.line };
+            // Under a loader for TypeScript, the line is one of the compiled text.
+            let line = event.line.filter(|_| event.file.ends_with("js"));
+            let subject = Subject::Titled { file: event.file, titles: titles.clone(), line };
             parsed.records.push(Record::new(subject, outcome, &event.error));
         }
     }

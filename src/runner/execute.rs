@@ -90,6 +90,7 @@ pub fn execute(
     }
 
     let output = last_lines(&log);
+    manifest.left_out = (batch.leaves_out)(&log);
     if let (Capture::ExitCode, Ok(status)) = (&batch.capture, &status) {
         manifest.exit = Some((status.success(), format!("{status}\n{output}")));
     }
@@ -102,6 +103,10 @@ pub fn execute(
         Ok(_) if files.iter().any(|file| !file.parsed.problems.is_empty()) => None,
         Ok(status) if !status.success() && !is_explained => {
             Some(format!("`{name}` failed outside its tests ({status})"))
+        }
+        // The one file is the manifest. Another configuration's pass must not stand in for a crash.
+        Ok(_) if matches!(batch.capture, Capture::Options(_)) && files.len() < 2 => {
+            Some(format!("`{name}` ended without writing its results"))
         }
         Ok(_) => None,
     };

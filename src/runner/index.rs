@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cargo::Package;
-use super::javascript::Titles;
+use super::titles::Titles;
 use crate::project::{Project, Tree, paths};
 use crate::results::Manifest;
 use crate::scan::declared::Declared;

@@ -1,17 +1,13 @@
 //! Vitest, Jest and node's own runner. All three select by a pattern over titles, in every file of a call.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use regex::Regex;
 
-use super::index::Source;
 use super::{ARGUMENT_BYTES, Batch, Capture, Index, Job, Runner, chunks, executable, on_path, regex_literal};
 use crate::diagnostic::Result;
 use crate::model::TestName;
 use crate::project::paths;
-use crate::results::Subject;
 use crate::scan::declared::Declared;
 use crate::scan::language::javascript::{PLACEHOLDER, SEPARATOR};
 use crate::scan::language::{JAVASCRIPT, Language};
@@ -74,7 +70,7 @@ fn program(name: &str, job: &Job, index: &Index) -> String {
 }
 
 /// A declared name as a pattern. Runners differ on what joins titles, so either is taken.
-fn pattern(name: &str) -> String {
+pub(super) fn pattern(name: &str) -> String {
     let title = |title: &str| {
         PLACEHOLDER
             .split(&title.replace("%%", "\0"))
@@ -217,91 +213,4 @@ fn node(job: &Job, index: &Index) -> Result<Vec<Batch>> {
         .iter()
         .map(|call| call.batch(job, command.clone(), "--test-name-pattern", capture.clone()))
         .collect())
-}
-
-/// The tests of one file whose titles are filled in at run time, each with the pattern of its names.
-pub struct Titles(Vec<(usize, Regex)>);
-
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
-    let (file, name, line) = match subject {
-        Subject::Titled { file, titles, line } => (Some(&**file), titles.join(SEPARATOR), *line),
-        // node nests its suites, and escapes quotes twice.
-        Subject::Case { suites, class, name, file } if class == "test" => (
-            file.as_deref(),
-            suites.iter().chain([name]).map(|title| title.replace("&quot;", "\"")).collect::<Vec<_>>().join(SEPARATOR),
-            None,
-        ),
-        Subject::Case { class, name, file, .. } => {
-            let is_script = |path: &&str| Language::of(path) == &JAVASCRIPT;
-            (file.as_deref().or(Some(&**class).filter(is_script)), name.trim_start().to_owned(), None)
-        }
-        _ => return Vec::new(),
-    };
-    let files: Vec<String> = match file {
-        Some(file) => index.files_reported_as(file, source).into_iter().map(str::to_owned).collect(),
-        None => {
-            let key = |_: &Declared, name: &str| {
-                if PLACEHOLDER.is_match(name) { String::new() } else { name.replace(SEPARATOR, " ") }
-            };
-            let declaring = index.by_test_name(&JAVASCRIPT, key);
-            let files = declaring.get(&name.replace(SEPARATOR, " ")).or(declaring.get(""));
-            files.into_iter().flatten().map(ToString::to_string).collect()
-        }
-    };
-    let in_file = |path: &String| {
-        index
-            .declared(path)
-            .filter(|file| file.language == &JAVASCRIPT)
-            .map(|file| declared_names(&file, &name, line, index))
-    };
-    files
-        .iter()
-        .flat_map(|path| in_file(path).into_iter().flatten().map(move |name| TestName::new(path, &name)))
-        .collect()
-}
-
-/// The declared test that ran as `name`, with a row's own title as its case. Several, if that cannot be told.
-fn declared_names(file: &Declared, name: &str, line: Option<usize>, index: &Index) -> Vec<String> {
-    let items = &file.outline.items;
-    if file.find(name).is_some_and(|item| item.name == name) {
-        return vec![name.to_owned()];
-    }
-    // jest-junit joins titles with spaces.
-    let spaced = items.iter().filter(|item| {
-        item.name.len() > name.len()
-            && item.name.split(SEPARATOR).flat_map(|title| title.split(' ')).eq(name.split(' '))
-    });
-    let spaced: BTreeSet<String> = spaced.map(|item| item.name.clone()).collect();
-    if !spaced.is_empty() {
-        return spaced.into_iter().collect();
-    }
-    let titles = index.titles.get(&file.source.path, || {
-        let tables = items.iter().enumerate().filter(|(_, item)| PLACEHOLDER.is_match(&item.name));
-        let compile = |name: &str| Regex::new(&format!("^{}$", pattern(name).replace("[^]*", "(?s:.*)"))).ok();
-        Rc::new(Titles(tables.filter_map(|(at, item)| Some((at, compile(&item.name)?))).collect()))
-    });
-    let mut matched: Vec<_> =
-        titles.0.iter().filter(|(_, pattern)| pattern.is_match(name)).map(|(at, _)| &items[*at]).collect();
-    let line_of = |offset: usize| memchr::memchr_iter(b'\n', &file.source.text.as_bytes()[..offset]).count() + 1;
-    let holds_line = |span: &std::ops::Range<usize>| {
-        line.is_some_and(|line| (line_of(span.start)..=line_of(span.end)).contains(&line))
-    };
-    let weight = |item: &crate::scan::outline::Item| {
-        (holds_line(&item.span), PLACEHOLDER.split(&item.name).map(str::len).sum::<usize>())
-    };
-    if matched.len() > 1 {
-        let best = matched.iter().map(|item| weight(item)).max();
-        matched.retain(|item| Some(weight(item)) == best);
-    }
-    if matched.is_empty() {
-        return file.find(name).map(|_| name.to_owned()).into_iter().collect();
-    }
-    let with_row = |declared: &str| {
-        let fixed = declared.split(SEPARATOR).take_while(|title| !PLACEHOLDER.is_match(title));
-        let row = fixed.fold(name, |rest, title| {
-            rest.strip_prefix(title).map_or(rest, |rest| rest.strip_prefix(SEPARATOR).unwrap_or(rest.trim_start()))
-        });
-        format!("{declared}{SEPARATOR}{row}")
-    };
-    matched.into_iter().map(|item| with_row(&item.name)).collect::<BTreeSet<_>>().into_iter().collect()
 }

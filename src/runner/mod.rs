@@ -8,10 +8,12 @@ mod googletest;
 mod index;
 mod javascript;
 mod junit;
+mod namesakes;
 mod nextest;
 mod observe;
 mod plan;
 mod pytest;
+mod titles;
 
 use std::path::{Path, PathBuf};
 
@@ -41,7 +43,7 @@ static BUILT_IN: &[&Runner] = &[
 type Identify = fn(&Subject, &index::Source, &Index) -> Vec<TestName>;
 
 const IDENTIFY: &[Identify] =
-    &[go::identify, pytest::identify, cargo::identify, junit::identify, googletest::identify, javascript::identify];
+    &[go::identify, pytest::identify, cargo::identify, junit::identify, googletest::identify, titles::identify];
 
 pub struct Runner {
     name: &'static str,
@@ -76,6 +78,8 @@ pub struct Batch {
     selection: Vec<String>,
     capture: Capture,
     retry: Option<Retry>,
+    /// Whether its output says that it left out some of the selection.
+    leaves_out: fn(output: &str) -> bool,
 }
 
 /// After a run that a bad name stopped, the selection without it.
@@ -122,7 +126,7 @@ impl Job<'_> {
         let env = self.entry.env.iter().map(|(name, value)| (name.clone(), self.fill(value))).collect();
         let manifest =
             Manifest { tests: tests.into_iter().map(ToString::to_string).collect(), ..self.manifest.clone() };
-        Batch { manifest, env, command, selection, capture, retry: None }
+        Batch { manifest, env, command, selection, capture, retry: None, leaves_out: |_| false }
     }
 
     /// A path from the project root as an argument, which no name can turn into an option.

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::index::Source;
-use super::{IDENTIFY, Index, Shard, tests_of};
+use super::{IDENTIFY, Index, Shard, namesakes, tests_of};
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::load::Loaded;
-use crate::model::{Axis, AxisSet, TestName, fill};
+use crate::model::{Axis, AxisSet, Cell, TestName, fill};
 use crate::project::{Project, config, paths};
 use crate::results::{Manifest, Outcome, ResultFile, Scenario, Subject, shown};
 use crate::scan::language::Language;
 
+#[derive(Clone)]
 pub struct Observation {
     /// As the runner names it, down to the case or check.
     pub test: TestName,
@@ -22,17 +23,29 @@ pub struct Observation {
     pub message: String,
     pub references: Vec<String>,
     pub scope: Arc<Scope>,
+    /// The lengths of the names that open this one's, but are those of other tests and not of its parents.
+    pub strangers: Vec<usize>,
 }
 
 /// What the results of one file count for.
 pub struct Scope {
     pub revs: AxisSet,
     pub roles: AxisSet,
+    /// The only requirements, where runners are told apart by id.
+    ids: Option<FxHashSet<String>>,
     /// The scenario, where the file holds the checks of one.
     pub scenario: Option<TestName>,
     pub group: Option<String>,
     /// The tests of which only some cases were asked for.
     pub partial: FxHashSet<TestName>,
+}
+
+impl Scope {
+    pub fn counts_for(&self, cell: &Cell, id: &str) -> bool {
+        self.revs.contains(cell.rev)
+            && self.roles.contains(cell.role)
+            && self.ids.as_ref().is_none_or(|ids| ids.contains(id))
+    }
 }
 
 /// A place that a `[[runner]]` writes to, with the revisions and roles that results there count for.
@@ -107,15 +120,27 @@ pub fn observe(
         let folder = file.path.parent().and_then(|folder| folder.strip_prefix(project.tree.root()).ok());
         let source = Source { manifest, folder: folder.map(|folder| paths::normalize(&folder.to_string_lossy())) };
 
-        if let (Some(scenario), true) = (&scope.scenario, file.parsed.records.is_empty()) {
-            let (test, message, references) = (scenario.clone(), String::new(), Vec::new());
-            observations.push(Observation {
-                test,
-                outcome: Outcome::Unfinished,
+        let mut seen = Vec::with_capacity(file.parsed.records.len());
+        let observation = |test: TestName, outcome: Outcome| Observation {
+            test,
+            outcome,
+            message: String::new(),
+            references: Vec::new(),
+            scope: scope.clone(),
+            strangers: Vec::new(),
+        };
+        let unwritten = scope.scenario.clone().filter(|_| file.parsed.records.is_empty());
+        seen.extend(unwritten.map(|scenario| observation(scenario, Outcome::Unfinished)));
+        if let Some(manifest) = manifest.filter(|manifest| manifest.left_out) {
+            let message = format!(
+                "`{}` deselected some of what it was asked for, so no test with cases ran whole",
+                manifest.runner
+            );
+            diagnostics.push(Diagnostic::warning(
+                Code::BadResults,
                 message,
-                references,
-                scope: scope.clone(),
-            });
+                "lift the filter, as `args = [\"-m\", \"\"]` in a [[runner]] does",
+            ));
         }
         for record in file.parsed.records {
             let own = match (&record.subject, &scope.scenario) {
@@ -133,6 +158,9 @@ pub fn observe(
                 |test| vec![test],
             );
             if found.len() > 1 && found.iter().any(|test| covered_files.contains(test.source())) {
+                // Whichever it is of, none of them may pass on its other results.
+                let doubted = found.iter().filter(|_| record.outcome == Outcome::Failed);
+                seen.extend(doubted.map(|test| observation(test.clone(), Outcome::Unfinished)));
                 ambiguous.insert(std::mem::take(&mut found));
             }
             let test = found
@@ -140,14 +168,14 @@ pub fn observe(
                 .filter(|_| found.is_empty())
                 .or_else(|| in_unknown_language(&record.subject, &source, index));
             let test = test.unwrap_or_else(|| as_reported(&record.subject));
-            observations.push(Observation {
-                test,
-                outcome: record.outcome,
+            seen.push(Observation {
                 message: record.message,
                 references: record.references,
-                scope: scope.clone(),
+                ..observation(test, record.outcome)
             });
         }
+        diagnostics.extend(namesakes::tell_apart(&mut seen, &covered_files, &loaded.matrix, index));
+        observations.append(&mut seen);
     }
     diagnostics.extend(ambiguous.into_iter().map(|tests| {
         let message = format!(
@@ -215,9 +243,24 @@ fn scope(
     let parents = asked.iter().flat_map(|test| {
         Language::of(test.source()).lineage(test.name()).skip(1).map(|name| TestName::new(test.source(), name))
     });
-    let partial = parents.filter(|parent| scenario.is_none() && !asked.contains(parent)).collect();
+    let mut partial: FxHashSet<TestName> =
+        parents.filter(|parent| scenario.is_none() && !asked.contains(parent)).collect();
+    if manifest.is_some_and(|manifest| manifest.left_out) {
+        let with_cases: FxHashSet<&str> =
+            file.parsed.records.iter().filter_map(|record| record.subject.parameterised()).collect();
+        let has_cases = |test: &TestName| test.name().rsplit("::").next().is_some_and(|name| with_cases.contains(name));
+        partial.extend(asked.into_iter().filter(has_cases));
+    }
+    let ids = manifest.and_then(|it| it.ids.as_ref()).map(|ids| ids.iter().cloned().collect());
     let group = file.scenario.as_ref().and_then(|scenario| scenario.group.clone());
-    Scope { revs: revs.unwrap_or(axes.revs.all()), roles: roles.unwrap_or(axes.roles.all()), scenario, group, partial }
+    Scope {
+        revs: revs.unwrap_or(axes.revs.all()),
+        roles: roles.unwrap_or(axes.roles.all()),
+        ids,
+        scenario,
+        group,
+        partial,
+    }
 }
 
 pub fn runtime_name(test: &TestName) -> TestName {

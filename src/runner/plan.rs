@@ -71,7 +71,8 @@ struct Configuration<'a> {
 type JobKey = (usize, Option<usize>, Option<usize>, String);
 
 #[derive(Default)]
-struct Wanted {
+struct Wanted<'a> {
+    ids: BTreeSet<&'a str>,
     tests: BTreeSet<TestName>,
     revs: AxisSet,
     roles: AxisSet,
@@ -93,6 +94,7 @@ pub fn plan(
         |entry| Configuration::new(entry, loaded).map_err(|failure| failure.at(&loaded.project.config_place));
     let configurations = config.runner.iter().chain(&defaults).map(configure).collect::<Result<Vec<_>>>()?;
 
+    let are_ids_told_apart = config.runner.iter().any(|entry| !entry.id.is_empty());
     let mut homes = FxHashMap::<&str, Vec<(usize, String)>>::default();
     let mut jobs = BTreeMap::<JobKey, Wanted>::new();
     let mut unplaced = BTreeSet::new();
@@ -118,6 +120,7 @@ pub fn plan(
             let wanted =
                 jobs.entry((*at, uses("{rev}", cell.rev), uses("{role}", cell.role), home.clone())).or_default();
             wanted.tests.insert(test.clone());
+            wanted.ids.extend(are_ids_told_apart.then(|| &*matrix.requirement(cell).id));
             wanted.revs |= AxisSet::only(cell.rev);
             wanted.roles |= AxisSet::only(cell.role);
         }
@@ -139,6 +142,7 @@ pub fn plan(
             cwd: cwd.clone(),
             revs: counts_for(&axes.revs, wanted.revs, &|entry| !entry.rev.is_empty() || entry.mentions("{rev}")),
             roles: counts_for(&axes.roles, wanted.roles, &|entry| !entry.role.is_empty() || entry.mentions("{role}")),
+            ids: are_ids_told_apart.then(|| wanted.ids.iter().map(|&id| id.to_owned()).collect()),
             ..Manifest::default()
         };
         let placeholders = placeholders.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();

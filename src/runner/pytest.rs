@@ -29,6 +29,7 @@ fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
     let capture = Capture::Options(|folder| Ok(vec![format!("--junitxml={}", folder.join("pytest.xml").display())]));
     let batch = |tests: &[TestName]| Batch {
         retry: Some(without_unknown),
+        leaves_out: |output| output.lines().rev().take(3).any(|line| line.contains(" deselected")),
         ..job.batch(job.command(program, &[]), tests.iter().map(node_id).collect(), capture.clone(), tests)
     };
     Ok(chunks(&job.tests, |test| test.as_str().len()).into_iter().map(batch).collect())
@@ -70,7 +71,15 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
     let in_module = |length: usize| {
         let (module, classes) = parts.split_at(length);
         let test = classes.iter().copied().chain([&**name]).collect::<Vec<_>>().join("::");
-        let files = index.files_reported_as(&(module.join("/") + ".py"), source);
+        // A folder's name may have dots of its own, so the path is taken from a file that fits.
+        let dotted = module.join(".") + ".py";
+        let fitting = index.named(&format!("{}.py", module.last()?)).iter().find_map(|path| {
+            let tail = path.get(path.len().checked_sub(dotted.len())?..)?;
+            (tail.replace('/', ".") == dotted && tail.matches('/').count() + 1 < module.len()).then_some(tail)
+        });
+        let files =
+            Some(index.files_reported_as(&(module.join("/") + ".py"), source)).filter(|files| !files.is_empty());
+        let files = files.or_else(|| Some(index.files_reported_as(fitting?, source)))?;
         (!files.is_empty()).then(|| files.into_iter().map(|path| TestName::new(path, &test)).collect())
     };
     (1..=parts.len()).rev().find_map(in_module).unwrap_or_default()

@@ -1,6 +1,7 @@
 //! Looking tests up by name, for the covers that were written out and not seen on a test.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -17,30 +18,38 @@ pub struct Declared {
     pub source: Source,
     pub language: &'static Language,
     pub outline: Outline,
-    by_name: FxHashMap<String, usize>,
+    by_name: FxHashMap<String, Vec<usize>>,
+    line_breaks: OnceLock<Vec<usize>>,
 }
 
 impl Declared {
     pub fn read(tree: &Tree, path: &str) -> Result<Self> {
         let (source, language) = (tree.read_lossy(path)?, Language::of(path));
         let outline = (language.outline)(path, &source.text);
-        let mut by_name = FxHashMap::default();
+        let mut by_name = FxHashMap::<String, Vec<usize>>::default();
         for (index, item) in outline.items.iter().enumerate() {
-            // Of namesakes, such as one for each platform, a test that runs stands for all.
-            by_name
-                .entry((language.runtime_name)(&item.name))
-                .and_modify(|known: &mut usize| {
-                    *known = if runnable(item).is_ok() { index } else { *known };
-                })
-                .or_insert(index);
+            by_name.entry((language.runtime_name)(&item.name)).or_default().push(index);
         }
-        Ok(Self { source, language, outline, by_name })
+        Ok(Self { source, language, outline, by_name, line_breaks: OnceLock::new() })
     }
 
     /// The declared test that `name` is, or is a case of.
     pub fn find(&self, name: &str) -> Option<&Item> {
         let name = (self.language.runtime_name)(name);
-        self.language.lineage(&name).find_map(|name| self.outline.items.get(*self.by_name.get(name)?))
+        let namesakes = self.language.lineage(&name).find_map(|name| self.by_name.get(name))?;
+        let mut items = namesakes.iter().map(|&index| &self.outline.items[index]);
+        // Of namesakes, such as one for each platform, a test that runs stands for all.
+        items.clone().find(|item| runnable(item).is_ok()).or(items.next())
+    }
+
+    /// The positions of the items that have exactly this name.
+    pub fn namesakes(&self, name: &str) -> &[usize] {
+        self.by_name.get(&(self.language.runtime_name)(name)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        let breaks = self.line_breaks.get_or_init(|| memchr::memchr_iter(b'\n', self.source.text.as_bytes()).collect());
+        breaks.partition_point(|&at| at < offset) + 1
     }
 
     fn check(&self, test: &TestName) -> Result<()> {

@@ -100,6 +100,16 @@ impl<'a> Evidence<'a> {
             seen.iter().flat_map(|it| &it.references).map(String::as_str).filter(|id| cited.insert(*id)).collect();
         Self { test, result, counts, error, references, failures, seen }
     }
+
+    /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.
+    pub fn has_skipped_case(&self) -> bool {
+        let with =
+            |outcome: Outcome| self.seen.iter().filter(move |it| it.outcome == outcome && it.scope.scenario.is_none());
+        self.counts.skipped > 0 && {
+            let passed: BTreeSet<&TestName> = with(Outcome::Passed).map(|it| &it.test).collect();
+            with(Outcome::Skipped).any(|it| !passed.contains(&it.test))
+        }
+    }
 }
 
 /// The first line that says what went wrong. Rust's first says only where, and in which thread.
@@ -148,6 +158,15 @@ impl<'a> Observed<'a> {
         &from[..from.partition_point(|it| it.test.as_str().starts_with(prefix))]
     }
 
+    fn named(&self, test: &TestName) -> impl Iterator<Item = &'a Observation> {
+        self.starting_with(test.as_str()).iter().copied().take_while(move |it| it.test == *test)
+    }
+
+    fn cases_of(&self, test: &TestName, mark: &str) -> impl Iterator<Item = &'a Observation> {
+        let length = test.name().len();
+        self.starting_with(&format!("{test}{mark}")).iter().copied().filter(move |it| !it.strangers.contains(&length))
+    }
+
     /// Whether `observation` is of `test`, or of a case or check of it.
     pub fn is_of(&self, observation: &Observation, test: &TestName) -> bool {
         let rest = observation.test.as_str().strip_prefix(runtime_name(test).as_str());
@@ -163,10 +182,7 @@ impl<'a> Observed<'a> {
         let is_check = mark == "#" && test.name().contains('#');
         let mut seen: Vec<&Observation> = match test.name().strip_prefix("*#").filter(|_| is_check) {
             Some(check) => self.by_check.get(check).cloned().unwrap_or_default(),
-            None => {
-                let own = self.starting_with(name.as_str()).iter().take_while(|it| it.test == name);
-                own.chain(self.starting_with(&format!("{name}{mark}"))).copied().collect()
-            }
+            None => self.named(&name).chain(self.cases_of(&name, mark)).collect(),
         };
         // A pass of the cases that were asked for says nothing of the rest. A failure is one all the same.
         seen.retain(|it| {
@@ -174,8 +190,7 @@ impl<'a> Observed<'a> {
         });
         // A parent passes when its cases are skipped, and fails when one fails, so the cases speak for it.
         let is_spoken_for = |parent: &Observation| {
-            let mut cases =
-                self.starting_with(&format!("{}{mark}", parent.test)).iter().filter(|case| counts_here(&case.scope));
+            let mut cases = self.cases_of(&parent.test, mark).filter(|case| counts_here(&case.scope));
             match parent.outcome {
                 Outcome::Passed => cases.next().is_some(),
                 Outcome::Failed => cases.any(|case| case.outcome == Outcome::Failed),
@@ -185,6 +200,16 @@ impl<'a> Observed<'a> {
         if seen.len() > 1 && mark != "#" {
             seen.retain(|it| !is_spoken_for(it));
         }
+        // A parent may check what its cases did, as a mock does on clean-up, so a failure of its own is theirs.
+        let is_stranger = |name: &&str| seen.iter().any(|it| it.strangers.contains(&name.len()));
+        let parents = Language::of(test.source()).lineage(name.name()).skip(1).filter(|name| !name.is_empty());
+        let parents: Vec<TestName> = parents
+            .filter(|parent| mark != "#" && !seen.is_empty() && !is_stranger(parent))
+            .map(|parent| TestName::new(test.source(), parent))
+            .collect();
+        let fails_itself =
+            |it: &&Observation| it.outcome == Outcome::Failed && counts_here(&it.scope) && !is_spoken_for(it);
+        seen.extend(parents.iter().flat_map(|parent| self.named(parent)).filter(fails_itself));
         seen.sort_by_key(|it| std::ptr::from_ref(*it));
         Evidence::new(test.clone(), seen, is_check)
     }

@@ -35,8 +35,9 @@ impl Verdict<'_> {
         let (matrix, Some(observed)) = (&self.loaded.matrix, &self.observed) else { return Vec::new() };
         let mut grouped = BTreeMap::<Key, (Vec<&Cell>, Vec<&Observation>)>::new();
         for judged in self.cells.iter().filter(|judged| judged.cell.is_scored()) {
-            for Finding { severity, code, test, failures } in judge(judged, observed, expectation) {
-                let entry = grouped.entry((&matrix.requirement(judged.cell).id, severity, code, test));
+            let id = &*matrix.requirement(judged.cell).id;
+            for Finding { severity, code, test, failures } in judge(judged, id, observed, expectation) {
+                let entry = grouped.entry((id, severity, code, test));
                 entry.or_insert((Vec::new(), failures)).0.push(judged.cell);
             }
         }
@@ -57,7 +58,7 @@ impl Verdict<'_> {
                     (format!("{name} is a gap, but `{test}` passes"), "if the gap is closed, remove its entry")
                 }
                 Code::TestSkipped => (
-                    format!("{name} is not verified by `{test}`, which was skipped"),
+                    format!("{name} is not verified by `{test}`, which was skipped, or a case of which was"),
                     "run it where its conditions hold",
                 ),
                 _ => (
@@ -81,7 +82,7 @@ impl Verdict<'_> {
     }
 }
 
-fn judge<'a>(judged: &Judged<'a>, observed: &Observed<'a>, expectation: Expectation) -> Vec<Finding<'a>> {
+fn judge<'a>(judged: &Judged<'a>, id: &str, observed: &Observed<'a>, expectation: Expectation) -> Vec<Finding<'a>> {
     let gap = judged.cell.gap();
     let mut findings = Vec::new();
     for evidence in &judged.evidence {
@@ -105,6 +106,9 @@ fn judge<'a>(judged: &Judged<'a>, observed: &Observed<'a>, expectation: Expectat
                 Some((Severity::Error, Code::TestSkipped))
             }
             TestResult::Skipped if gap.is_none() => Some((Severity::Warning, Code::TestSkipped)),
+            TestResult::Passed if gap.is_none() && evidence.has_skipped_case() => {
+                Some((Severity::Warning, Code::TestSkipped))
+            }
             _ => None,
         };
         findings.extend(found.map(|(severity, code)| Finding {
@@ -114,12 +118,12 @@ fn judge<'a>(judged: &Judged<'a>, observed: &Observed<'a>, expectation: Expectat
             failures,
         }));
     }
-    findings.extend(gap.into_iter().flat_map(|gap| stale(gap, judged, observed)));
+    findings.extend(gap.into_iter().flat_map(|gap| stale(gap, judged, id, observed)));
     findings
 }
 
 /// A gap that has outlived its cause would hide the next regression.
-fn stale<'a>(gap: &Gap, judged: &Judged<'a>, observed: &Observed<'a>) -> Vec<Finding<'a>> {
+fn stale<'a>(gap: &Gap, judged: &Judged<'a>, id: &str, observed: &Observed<'a>) -> Vec<Finding<'a>> {
     let passes = |severity: Severity, test: &TestName| Finding {
         severity,
         code: Code::GapPasses,
@@ -132,10 +136,7 @@ fn stale<'a>(gap: &Gap, judged: &Judged<'a>, observed: &Observed<'a>) -> Vec<Fin
         let first = judged.evidence.first().filter(|_| judged.result == Some(TestResult::Passed));
         return first.map(|evidence| passes(Severity::Warning, &evidence.test)).into_iter().collect();
     }
-    let cell = judged.cell;
-    let evidence = gap
-        .expected_failures
-        .iter()
-        .map(|test| observed.evidence(test, |it| it.revs.contains(cell.rev) && it.roles.contains(cell.role)));
+    let evidence =
+        gap.expected_failures.iter().map(|test| observed.evidence(test, |scope| scope.counts_for(judged.cell, id)));
     evidence.filter(is_clean).map(|evidence| passes(Severity::Error, &evidence.test)).collect()
 }

@@ -55,8 +55,7 @@ impl<'a> Verdict<'a> {
                 };
                 if position < cell.tests.len() || !evidence.iter().any(is_part) {
                     evidence.push(
-                        observed
-                            .evidence(test, |scope| scope.revs.contains(cell.rev) && scope.roles.contains(cell.role)),
+                        observed.evidence(test, |scope| scope.counts_for(cell, &loaded.matrix.requirement(cell).id)),
                     );
                 }
             }

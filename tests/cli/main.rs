@@ -4,6 +4,7 @@
 mod support;
 
 mod annotations;
+mod attribution;
 mod catalogue;
 mod commands;
 mod diff;

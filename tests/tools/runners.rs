@@ -147,7 +147,28 @@ def test_mixed(n): assert n == 2, "boom"
     let project = Project::with_ids(IDS, &[("app/pyproject.toml", ""), ("app/tests/test_a.py", source)]);
     assert_exact_and_honest(&project, &["größe 1", "works"]);
     project.replace("app/tests/test_a.py", "record(\"works\")", "os._exit(0)");
-    ran(&project, "run --id good").0.exits(1).says("test-not-run");
+    ran(&project, "run --id good").0.exits(2).says("test-not-run").says("without writing its results");
+}
+
+// req:covers run-configurations
+#[test]
+fn no_configuration_of_pytest_passes_for_another() {
+    let source = r#"import os, pytest
+# req:covers a, b
+def test_mode():
+    if os.environ["MODE"] == "b": pytest.skip()
+# req:covers c
+@pytest.mark.parametrize("n", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_table(n): assert n == 1
+"#;
+    let entry = |id: &str| format!("[[runner]]\nname = 'pytest'\nid = '{id}'\nenv.MODE = '{id}'\n");
+    let files = [
+        ("test_a.py", source),
+        ("pytest.ini", "[pytest]\naddopts = -m 'not slow'"),
+        ("reqmatrix.toml", &(entry("a") + &entry("b"))),
+    ];
+    let project = Project::with_ids("a b c", &files);
+    assert_eq!(project.cells("run", "result"), ["a passed", "b skipped", "c not-run"]);
 }
 
 fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {

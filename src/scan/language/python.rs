@@ -119,6 +119,11 @@ impl<'a> Module<'a> {
                     self.walk(body, prefix, inherited.or(SKIPPED), depth + 1);
                 }
                 "if" | "elif" | "else" | "try" | "except" | "with" => self.walk(body, prefix, inherited, depth + 1),
+                "from" => {
+                    let renamed = head.tokens.clone().filter(|&at| tokens.at(at + 1) == "as");
+                    let renamed: Vec<(&str, ItemKind)> = renamed.map(|at| (tokens.at(at + 2), self.mark(at))).collect();
+                    self.markers.extend(renamed.into_iter().filter(|(_, kind)| *kind == SKIPPED));
+                }
                 alias if name == "=" => drop(self.markers.insert(alias, self.mark(at + 2))),
                 _ => {}
             }

@@ -69,6 +69,9 @@ impl<'a> Lexer<'a> {
             && match (tokens.kind(last), tokens.at(last)) {
                 (Some(Kind::Str | Kind::Literal), _) => false,
                 (_, "}") => true,
+                (_, ")") => {
+                    tokens.earlier_siblings(last + 1).nth(1).is_some_and(|at| matches!(tokens.at(at), "if" | "while"))
+                }
                 // After `x++` and TypeScript's `x!`, the operand has already been.
                 (_, "!") => !is_operand(last.wrapping_sub(1)) || tokens.opens_line(last),
                 (_, sign @ ("+" | "-")) => tokens.before(last, 1) != sign,

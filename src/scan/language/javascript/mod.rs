@@ -77,12 +77,23 @@ fn outline(path: &str, text: &str) -> Outline {
     })
 }
 
-/// The names in `const myTest = test.extend(...)`.
-fn aliases<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
-    let extends = |&at: &usize| {
-        tokens.at(at + 1) == "=" && matches!(tokens.at(at + 2), "test" | "it") && tokens.reads(at + 3, &[".", "extend"])
+/// What names stand for, as in `const myTest = test.extend(...)` or `const unixOnly = isUnix ? describe : describe.skip`.
+fn aliases<'a>(tokens: &Tokens<'a>) -> FxHashMap<&'a str, &'static str> {
+    let alias = |at: usize| {
+        let mut value = tokens
+            .siblings(at + 2..tokens.len())
+            .take(40)
+            .take_while(|&index| !matches!(tokens.at(index), ";" | "const" | "="));
+        let named = value.find(|&index| {
+            let is_operand = index == at + 2 || matches!(tokens.before(index, 1), "?" | ":");
+            is_operand && matches!(tokens.at(index), "describe" | "test" | "it") && tokens.at(index + 1) != "("
+        })?;
+        let is_skipped = named == at + 2 && tokens.reads(named + 1, &[".", "skip"]);
+        let meaning = [["test", "xtest"], ["describe", "xdescribe"]][usize::from(tokens.at(named) == "describe")];
+        Some((tokens.at(at), meaning[usize::from(is_skipped)]))
     };
-    tokens.siblings(0..tokens.len()).filter(extends).map(|at| tokens.at(at)).collect()
+    let is_declared = |&at: &usize| tokens.at(at + 1) == "=" && matches!(tokens.before(at, 1), "const" | "let" | "var");
+    tokens.siblings(0..tokens.len()).filter(is_declared).filter_map(alias).collect()
 }
 
 #[derive(Clone)]
@@ -105,7 +116,7 @@ struct Walker<'a> {
     tokens: &'a Tokens<'a>,
     items: &'a mut Vec<Item>,
     focused: Vec<Range<usize>>,
-    aliases: Vec<&'a str>,
+    aliases: FxHashMap<&'a str, &'static str>,
     /// The functions that declare tests, each with the brace of its body.
     helpers: FxHashMap<&'a str, usize>,
     inlines: bool,
@@ -181,8 +192,7 @@ impl<'a> Walker<'a> {
                 "test"
             }
             Some(_) => return None,
-            None if self.aliases.contains(&tokens.at(start)) => "test",
-            None => tokens.at(start),
+            None => self.aliases.get(tokens.at(start)).copied().unwrap_or(tokens.at(start)),
         };
         let is_suite = matches!(name, "describe" | "suite" | "context" | "xdescribe" | "fdescribe");
         if !is_suite && !matches!(name, "it" | "test" | "xit" | "xtest" | "fit") {
@@ -258,7 +268,9 @@ impl<'a> Walker<'a> {
         // The body's own brace is passed over, so that a named callback is not taken for a helper.
         let body =
             tokens.siblings(rest.clone()).find(|&at| tokens.at(at) == "{").map_or(rest, |body| tokens.inside(body));
-        self.walk(body, &Scope { prefix: name + SEPARATOR, kind, context });
+        // Runners leave a suite with no title out of their names.
+        let prefix = if call.is_suite && name == scope.prefix { name } else { name + SEPARATOR };
+        self.walk(body, &Scope { prefix, kind, context });
     }
 
     /// A string, or strings and code joined by `+`.
