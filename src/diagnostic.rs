@@ -40,6 +40,8 @@ codes! {
     NoRequirements = "no-requirements",
     MalformedRow = "malformed-row",
     DuplicateId = "duplicate-id",
+    UnreadRequirement = "unread-requirement",
+    LostRequirement = "lost-requirement",
     UnknownVerb = "unknown-verb",
     MalformedAnnotation = "malformed-annotation",
     MisplacedAnnotation = "misplaced-annotation",

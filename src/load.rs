@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::catalogue::sets::{self, Frozen, Listed};
 use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean, has_errors};
 use crate::matrix::{Digest, Draft, Filter, Matrix};
-use crate::model::Cell;
+use crate::model::{Cell, Requirement};
 use crate::project::config::Require;
 use crate::project::{Facts, Project, git};
 use crate::scan::foreign::{Dialects, TraceyStyle};
@@ -26,8 +26,10 @@ pub struct Loaded {
 /// The project as it was at the merge base with `reference`, read with its own config.
 pub fn base_project(head: &Project, reference: &str) -> Result<(String, Project)> {
     let commit = git::merge_base(head.tree.root(), reference)?;
-    let tree = Arc::new(head.tree.at_commit(&commit)?);
     let config_file = &head.config_place.path;
+    let tree = head.tree.at_commit(&commit)?;
+    let moved = tree.former_home(config_file).map(|home| home.at_commit(&commit)).transpose()?;
+    let tree = Arc::new(moved.unwrap_or(tree));
     // A branch may be the one that mends the config, and then its own is the best reading of the base.
     let base = Project::open(tree.clone(), config_file)
         .or_else(|_| Project::with_config(tree, head.config.clone(), config_file))?;
@@ -57,7 +59,10 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
         catalogue = catalogue.settle(&project.axes);
     }
     let sets = sets::read(&project, &mut catalogue.diagnostics);
+    let has_own_rows = !catalogue.requirements.is_empty();
     catalogue.claims.extend(sets::apply(&sets, &unlisted, &mut catalogue.requirements));
+    let is_lost = |row: &&Requirement| sets::is_lost(&sets, row) && !catalogue.broken_ids.contains(&row.id);
+    diagnostics.extend(catalogue.requirements.iter().filter(|_| has_own_rows).filter(is_lost).map(sets::lost));
     let is_empty = catalogue.requirements.is_empty();
     if is_empty && !has_errors(&catalogue.diagnostics) {
         diagnostics.push(catalogue::empty());
@@ -66,7 +71,13 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     diagnostics.append(&mut scanned.diagnostics);
     let mut claims = scanned.claims;
     claims.append(&mut catalogue.claims);
-    claims.extend(tracey::claims(scanned.references, &catalogue.requirements, &scopes, &mut diagnostics));
+    claims.extend(tracey::claims(
+        scanned.references,
+        &catalogue.requirements,
+        &project.tree,
+        &scopes,
+        &mut diagnostics,
+    ));
     claims.extend(overrides::read(&project, &scopes, &mut diagnostics));
 
     let draft = Draft::new(&project.axes, catalogue.requirements, claims, &mut diagnostics)?;
@@ -76,6 +87,12 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     let matrix = draft.decide(&facts, &faults, &mut diagnostics);
 
     let required = required(&project, &matrix).report(&mut diagnostics).flatten();
+    if !is_empty && required.as_ref().is_some_and(|filter| !matrix.cells.iter().any(|it| filter.admits(&matrix, it))) {
+        let mend = "mend the selection or the catalogue's levels; to require nothing, write `require = false`";
+        let warning =
+            Diagnostic::warning(Code::EmptySelection, "[require] selects no cell, so none can be missing", mend);
+        diagnostics.push(warning.at(&project.config_place).focus("require"));
+    }
     diagnostics.extend(unknown_breakdown_keys(&project, &matrix));
     // A broken row has its own error, and everything that names its id would only repeat it.
     let is_broken = |id: &String| is_empty || catalogue.broken_ids.binary_search(id).is_ok();
@@ -116,7 +133,9 @@ impl Loaded {
     }
 
     pub fn is_required(&self, cell: &Cell) -> bool {
-        self.required.as_ref().is_some_and(|filter| filter.admits(&self.matrix, cell))
+        // A lost row has no level, area or label left to be selected by.
+        let is_lost = || sets::is_lost(&self.sets, self.matrix.requirement(cell));
+        self.required.as_ref().is_some_and(|filter| filter.admits(&self.matrix, cell) || is_lost())
     }
 
     /// The digest of the whole matrix.

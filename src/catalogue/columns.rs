@@ -119,6 +119,10 @@ pub fn is_guessed_id(header: &str, context: &Context) -> bool {
     normalize(header) == "requirement" && context.columns.id.is_none()
 }
 
+pub fn names_requirement(header: &str, context: &Context) -> bool {
+    normalize(header).starts_with("req") || context.columns.text.is_some()
+}
+
 /// The roles of a header that ends in `as ROLE`.
 fn noted_roles(header: &str, context: &Context) -> Result<Option<AxisSet>> {
     let header = format!(" {header}");

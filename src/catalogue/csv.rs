@@ -60,9 +60,12 @@ pub fn read(source: &Source, context: &Context) -> Found {
     let Some(mut table) = Table::open(&header, "".into(), false, &source.place(range), context, &mut found) else {
         return found;
     };
-    for (cells, range) in rows {
+    for (mut cells, range) in rows {
         let raw = &source.text[range.clone()];
-        let fault = if raw.contains('\n') && raw.matches('"').count() % 2 == 1 {
+        if raw.starts_with("```") && cells.len() == 1 || table.is_test_case(&cells) {
+            continue;
+        }
+        let fault = if raw.contains('"') && !restore_quotes(&mut cells, raw, char::from(delimiter)) {
             (
                 "a quote in this row is never closed, so it swallows the rows below",
                 "close it, and write `\"\"` for a quote inside a cell",
@@ -77,4 +80,28 @@ pub fn read(source: &Source, context: &Context) -> Found {
         found.diagnostics.push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.place(range)));
     }
     found
+}
+
+/// Gives a cell such as `"Quit" MUST exit` its quotes back. False if a stray quote has taken in the next line.
+fn restore_quotes(cells: &mut [Inline], raw: &str, delimiter: char) -> bool {
+    let (mut at_start, mut is_quoted, mut is_inside) = (true, false, false);
+    let fields = raw.split(|c: char| {
+        is_quoted = is_inside || c == '"' && (at_start || is_quoted);
+        is_inside ^= is_quoted && c == '"';
+        at_start = c == delimiter && !is_inside;
+        at_start
+    });
+    for (cell, field) in cells.iter_mut().zip(fields).filter(|(_, field)| field.starts_with('"')) {
+        let inside = field[1..].trim_end().strip_suffix('"');
+        let is_whole = inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'));
+        match field.split_once('\n') {
+            // Two stray quotes can pair up. A cell of several lines has no tab after a word; a row has.
+            Some((_, below)) if !is_whole || delimiter == '\t' && below.lines().any(|it| it.trim().contains('\t')) => {
+                return false;
+            }
+            None if !is_whole => cell.text = one_line(field),
+            _ => {}
+        }
+    }
+    true
 }

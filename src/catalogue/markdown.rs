@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::prose::Prose;
 use super::table::Table;
-use super::{Context, Found, columns, restated};
+use super::unread::{self, Suspect};
+use super::{Context, Found, Retired, columns, restated};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::project::Source;
 use crate::project::markdown::{self, Block, Inline};
@@ -28,12 +29,20 @@ pub fn read(source: &Source, context: &Context) -> Found {
 }
 
 fn read_once(source: &Source, context: &Context) -> (Found, Option<Range<usize>>) {
-    let mut reader =
-        Reader { source, context, found: Found::default(), prose: Prose::default(), table: None, unclosed: None };
+    let mut reader = Reader {
+        source,
+        context,
+        found: Found::default(),
+        prose: Prose::default(),
+        table: None,
+        unclosed: None,
+        suspects: Vec::new(),
+    };
     markdown::read(&source.text, |block| reader.visit(block));
-    let Reader { mut found, mut prose, unclosed, .. } = reader;
+    let Reader { mut found, mut prose, unclosed, suspects, .. } = reader;
     found.tracey_prefixes = std::mem::take(&mut prose.tracey_prefixes);
     found.others.extend(prose.finish(source, context));
+    found.unread = unread::among_kin(suspects, &found);
     (found, unclosed)
 }
 
@@ -46,6 +55,7 @@ struct Reader<'a> {
     table: Option<Table>,
     /// A code fence or a comment that runs to the end of the file.
     unclosed: Option<Range<usize>>,
+    suspects: Vec<Suspect>,
 }
 
 impl Reader<'_> {
@@ -54,6 +64,7 @@ impl Reader<'_> {
             Block::Heading(level, title) => {
                 self.prose.heading(level, title, self.source);
                 self.table = None;
+                self.note_ids(title, true);
             }
             Block::TableHead(cells) => {
                 let place = self.source.place(span(cells));
@@ -63,6 +74,7 @@ impl Reader<'_> {
             Block::TableRow(cells, range) => self.row(cells, range),
             Block::Paragraph(nesting, inline) => {
                 self.look_for_lost_rows(inline.range.clone());
+                self.note_ids(inline, false);
                 self.prose.paragraph(nesting, inline, self.source);
             }
             Block::Verbatim(range) if self.source.text[range.clone()].trim_start().starts_with("<!--") => {
@@ -70,7 +82,10 @@ impl Reader<'_> {
                     self.unclosed = Some(range);
                 }
             }
-            Block::Verbatim(range) => self.look_for_lost_rows(range),
+            Block::Verbatim(range) => {
+                self.suspect(range.clone(), false);
+                self.look_for_lost_rows(range);
+            }
             Block::Fenced(range) => {
                 let block = self.source.text[range.clone()].trim();
                 let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
@@ -81,8 +96,24 @@ impl Reader<'_> {
         }
     }
 
+    fn note_ids(&mut self, inline: &Inline, is_heading: bool) {
+        if let Some(id) = inline.struck.split([' ', ':']).next().filter(|_| inline.opens_struck) {
+            self.found.retired.push(Retired { id: id.to_owned(), text: String::new() });
+        }
+        self.suspect(inline.range.clone(), is_heading);
+    }
+
+    fn suspect(&mut self, range: Range<usize>, is_heading: bool) {
+        if !self.prose.is_removed() {
+            self.suspects.extend(unread::suspects(self.source, range, is_heading));
+        }
+    }
+
     fn row(&mut self, cells: &[Inline], range: Range<usize>) {
-        let Some(table) = &mut self.table else { return };
+        let Some(table) = self.table.as_mut().filter(|table| !table.is_test_case(cells)) else {
+            self.prose.table_row(cells, &range, self.source);
+            return self.suspect(range, false);
+        };
         let line = self.source.text[range.clone()].trim_end();
         let range = range.start..range.start + line.len();
         let beyond = self.source.text.get(span(cells).end..range.end).unwrap_or_default();
@@ -107,7 +138,9 @@ impl Reader<'_> {
             let row = line.trim();
             let cells: Vec<&str> = row.trim_matches('|').split('|').map(str::trim).collect();
             let is_header = || !matches!(columns::classify(&cells, self.context), Ok(None));
-            if cells.len() > 1 && (row.starts_with('|') && self.table.is_some() || is_header()) {
+            if cells.len() > 1
+                && (self.table.as_ref().is_some_and(|table| table.could_hold(row, &cells)) || is_header())
+            {
                 let mend = "a table needs a `|---|` line under its header with as many cells, no blank line \
                             between its rows, no indent, and a blank line after any HTML";
                 return self.malformed("this row is not part of a table", mend, start..start + line.trim_end().len());

@@ -1,6 +1,7 @@
 //! Requirements from the catalogue's files: one reader a format.
 
 pub mod columns;
+mod criteria;
 mod csv;
 pub mod likeness;
 mod markdown;
@@ -12,7 +13,9 @@ mod restated;
 mod sep;
 pub mod sets;
 mod table;
+mod unread;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -43,6 +46,12 @@ impl<'a> Context<'a> {
 /// The label that holds the version of a tracey requirement.
 pub const VERSION_LABEL: &str = "version";
 
+/// A row that is struck out.
+pub struct Retired {
+    pub id: String,
+    pub text: String,
+}
+
 /// What a reader made of one file.
 #[derive(Default)]
 pub struct Found {
@@ -56,6 +65,11 @@ pub struct Found {
     pub diagnostics: Vec<Diagnostic>,
     /// The ids of rows that could not be read.
     pub broken_ids: Vec<String>,
+    pub retired: Vec<Retired>,
+    /// Pairs of files that each number their own requirements, and share an id.
+    pub rivals: BTreeSet<[Arc<str>; 2]>,
+    /// Ids that seem to be defined where nothing was read, unless another file has them.
+    unread: Vec<unread::Suspect>,
     /// The header of the widest table that had no id column.
     unrecognised: Vec<String>,
 }
@@ -83,13 +97,16 @@ impl Found {
         self.claims.append(&mut more.claims);
         self.diagnostics.append(&mut more.diagnostics);
         self.broken_ids.append(&mut more.broken_ids);
+        self.retired.append(&mut more.retired);
+        self.unread.append(&mut more.unread);
     }
 
     /// Leaves one row for each id and revision, sorted by both.
     pub fn settle(mut self, axes: &Axes) -> Self {
         restated::merge(&mut self.requirements, std::mem::take(&mut self.others));
         self.broken_ids.sort();
-        self.requirements = repeats::settle(self.requirements, axes, &mut self.diagnostics);
+        repeats::settle(&mut self, axes);
+        self.diagnostics.extend(unread::warnings(std::mem::take(&mut self.unread), &self.requirements));
         self
     }
 }
@@ -129,6 +146,7 @@ pub fn read_file(project: &Project, path: &str) -> Found {
             requirement.id.insert_str(0, &prefix);
             requirement.prefix_len = prefix.len();
         }
+        found.unread.iter_mut().for_each(|suspect| suspect.id.insert_str(0, &prefix));
         found.claims.iter_mut().for_each(|claim| claim.target.id_prefix = Some(prefix.as_str().into()));
     }
     found

@@ -7,6 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::Context;
+use super::criteria::Criteria;
 use super::restated::{self, Form};
 use crate::model::{Label, Level, Requirement};
 use crate::project::markdown::{self, Block, Inline, Nesting};
@@ -57,17 +58,40 @@ struct Definition {
     range: Range<usize>,
     /// The depth of list below which more text is still its own.
     depth: usize,
+    /// Where the block quote that it opens ends, all of which is its own.
+    quote_end: usize,
+}
+
+impl Definition {
+    fn append(&mut self, more: &str) {
+        let is_parted = self.text.is_empty() || self.text.ends_with(['.', ':', ';', ',']);
+        self.text.extend([
+            if self.text.is_empty() {
+                ""
+            } else if is_parted {
+                " "
+            } else {
+                "; "
+            },
+            more,
+        ]);
+    }
+
+    fn leads_in(&self) -> bool {
+        self.text.ends_with(':') || self.text.contains(": ")
+    }
 }
 
 #[derive(Default)]
 pub struct Prose {
     definitions: Vec<Definition>,
-    /// Whether the last definition can take more text.
+    /// Whether the last definition took the block before, and so can take what continues it.
     is_open: bool,
+    /// The level of the last definition, while it is a heading whose section goes on.
+    section: Option<usize>,
     /// The headings above, each with its level and whether it defines a requirement.
     headings: Vec<(usize, Arc<str>, bool)>,
-    /// Kiro's numbered criteria: the heading's number and level, and its own definition, which they replace.
-    criteria_of: Option<(String, usize, Option<usize>)>,
+    criteria: Option<Criteria>,
     pub tracey_prefixes: Vec<String>,
 }
 
@@ -81,16 +105,25 @@ impl Prose {
         self.headings.iter().filter(|(level, _, defines)| *level > 1 && !defines).map(|(_, title, _)| &**title)
     }
 
+    /// OpenSpec lists under this heading what a change takes away.
+    pub fn is_removed(&self) -> bool {
+        self.sections().any(|title| title.starts_with("REMOVED"))
+    }
+
     pub fn heading(&mut self, level: usize, inline: &Inline, source: &Source) {
         self.headings.retain(|(above, ..)| *above < level);
-        self.criteria_of.take_if(|(_, above, _)| *above >= level);
+        self.criteria.take_if(|criteria| criteria.level >= level);
+        self.criteria.iter_mut().for_each(|criteria| criteria.lead_in(&inline.text));
+        self.section.take_if(|above| *above >= level || inline.opens_struck);
         self.is_open = false;
         let before = self.definitions.len();
         let has_mark_or_digit = inline.text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '：'));
-        if has_mark_or_digit && !inline.opens_struck && !self.sections().any(|title| title.starts_with("REMOVED")) {
+        if has_mark_or_digit && !inline.opens_struck && !self.is_removed() {
             self.read_heading(level, inline, source);
         }
-        self.headings.push((level, inline.text.as_str().into(), self.definitions.len() > before));
+        let defines = self.definitions.len() > before;
+        self.section = defines.then_some(level).or(self.section);
+        self.headings.push((level, inline.text.as_str().into(), defines));
     }
 
     fn read_heading(&mut self, level: usize, inline: &Inline, source: &Source) {
@@ -105,8 +138,8 @@ impl Prose {
         };
         let (id, title) = (found.name("id").map(|id| id.as_str()), &found["rest"]);
         let own = names_requirement(&found["word"]).then_some(self.definitions.len());
-        self.criteria_of =
-            id.filter(|id| id.bytes().all(|byte| byte.is_ascii_digit())).map(|number| (number.to_owned(), level, own));
+        let number = id.filter(|id| id.bytes().all(|byte| byte.is_ascii_digit()));
+        self.criteria = number.map(|number| Criteria::new(number, level, own));
         match id {
             _ if own.is_none() => {}
             Some(id) => self.define(id, title, "", Form::Heading, inline, 0),
@@ -118,11 +151,13 @@ impl Prose {
     pub fn paragraph(&mut self, nesting: Nesting, inline: &Inline, source: &Source) {
         let raw = &source.text[inline.range.clone()];
         // Definitions on adjacent lines are one paragraph to Markdown.
+        let is_numbered = self.criteria.is_some() || inline.text.starts_with(|c: char| c.is_ascii_digit());
         let defines = |line: &str| {
             line.contains(|c: char| c.is_ascii_digit())
-                && OPENS_WITH_ID
-                    .captures(&line.replace("**", ""))
-                    .is_some_and(|it| it.name("coded").is_some() && it["mark"].contains(':'))
+                && OPENS_WITH_ID.captures(&line.replace("**", "")).is_some_and(|it| {
+                    it.name("coded").is_some() && it["mark"].contains(':')
+                        || is_numbered && it.name("dotted").is_some() && opens_rule(&it["rest"])
+                })
         };
         let starts: Vec<usize> = raw
             .match_indices('\n')
@@ -130,9 +165,9 @@ impl Prose {
             .filter(|&at| defines(raw[at..].lines().next().unwrap_or_default().trim_start()))
             .collect();
         if starts.is_empty() {
-            return self.read_paragraph(nesting, inline, raw);
+            return self.read_paragraph(nesting, inline, raw, source);
         }
-        let from = source.text[..inline.range.start].trim_end_matches(['*', '_', '[']).len();
+        let from = source.text[..inline.range.start].trim_end_matches(['*', '_', '[', '~']).len();
         let bounds: Vec<usize> = [from]
             .into_iter()
             .chain(starts.iter().map(|at| inline.range.start + at))
@@ -141,54 +176,84 @@ impl Prose {
         for range in bounds.windows(2).map(|pair| pair[0]..pair[1]) {
             markdown::read(source.text[range.clone()].trim_start(), |block| {
                 if let Block::Paragraph(_, part) = block {
-                    self.read_paragraph(nesting, &Inline { range: range.clone(), ..part.clone() }, "");
+                    self.read_paragraph(nesting, &Inline { range: range.clone(), ..part.clone() }, "", source);
                 }
             });
         }
     }
 
-    fn read_paragraph(&mut self, nesting: Nesting, inline: &Inline, raw: &str) {
+    fn read_paragraph(&mut self, nesting: Nesting, inline: &Inline, raw: &str, source: &Source) {
         let is_marker_line =
             nesting.list_depth == 0 && raw.lines().next().is_some_and(|line| line.trim_end().ends_with(']'));
-        if inline.opens_struck {
+        let criterion = self.criteria.as_mut().and_then(|criteria| criteria.id_of(nesting, inline, source));
+        if is_retired(inline) {
             self.is_open = false;
         } else if let Some(found) = is_marker_line.then(|| TRACEY.captures(&inline.text)).flatten() {
+            let known_end = self.definitions.last().map(|it| it.quote_end).filter(|end| inline.range.start < *end);
             self.define(&found["id"], "", &found["rest"], Form::Paragraph, inline, 0);
-            self.definitions
-                .last_mut()
-                .into_iter()
-                .for_each(|it| it.version = Some(found.name("version").map_or("1", |it| it.as_str()).to_owned()));
-            self.tracey_prefixes.push(found["prefix"].to_owned());
-        } else if let (Some((parent, _, own)), Some(number), 1) =
-            (&mut self.criteria_of, nesting.number, nesting.list_depth)
-        {
-            let id = format!("{parent}.{number}");
-            if let Some(own) = own.take() {
-                self.definitions.remove(own);
-                self.headings.iter_mut().for_each(|(_, _, defines)| *defines = false);
+            if let Some(last) = self.definitions.last_mut() {
+                last.version = Some(found.name("version").map_or("1", |it| it.as_str()).to_owned());
+                last.quote_end = known_end.unwrap_or_else(|| quote_end(&source.text, inline.range.start));
             }
-            let level = self.criteria_of.as_ref().map_or(0, |(_, level, _)| *level);
-            self.headings.retain(|(above, ..)| *above <= level);
-            self.define(&id, "", &inline.text, Form::Paragraph, inline, 1);
+            self.tracey_prefixes.push(found["prefix"].to_owned());
+        } else if let Some((id, skipped)) = criterion {
+            self.give_way_to_criteria();
+            self.define(&id, "", &inline.text[skipped..], Form::Paragraph, inline, nesting.list_depth);
         } else if !self.read_id(inline, Form::Paragraph, nesting.list_depth) {
             self.take_more(nesting, inline);
         }
     }
 
-    /// A definition goes on through the lists under it, and a heading's through its first normative paragraph.
+    /// The heading becomes the area of its criteria, and stays a requirement only if it has a rule of its own.
+    fn give_way_to_criteria(&mut self) {
+        let Some(criteria) = &mut self.criteria else { return };
+        if let Some(own) = criteria.own.take() {
+            if self.definitions.get(own).is_some_and(|it| Level::strongest(&it.text).is_none()) {
+                self.definitions.remove(own);
+            }
+            self.headings.iter_mut().for_each(|(_, _, defines)| *defines = false);
+        }
+        self.headings.retain(|(above, ..)| *above <= criteria.level);
+    }
+
+    /// Whether a heading's definition reaches here. OpenSpec's scenarios only illustrate it.
+    fn is_in_section(&self) -> bool {
+        self.section.is_some() && !self.headings.last().is_some_and(|(_, title, _)| title.starts_with("Scenario"))
+    }
+
+    /// A definition goes on through the lists under it and the rest of its quote, and a heading's through every
+    /// normative paragraph of its section.
     fn take_more(&mut self, nesting: Nesting, inline: &Inline) {
-        let Some(last) = self.definitions.last_mut().filter(|_| self.is_open) else { return };
-        let awaits_rule = last.form == Form::Heading
-            && Level::of_text(&last.text) == Level::Other
-            && Level::of_text(&inline.text) != Level::Other;
-        let is_its_list =
-            nesting.list_depth > last.depth && (last.depth > 0 || last.text.ends_with(':') || last.text.contains(": "));
-        if last.text.is_empty() || awaits_rule {
+        let (is_open, in_section) = (self.is_open, self.is_in_section());
+        let Some(last) = self.definitions.last_mut() else { return };
+        let awaits_rule =
+            in_section && Level::keywords(&last.text).next().is_none() && Level::of_text(&last.text) == Level::Other;
+        let is_first_rule = awaits_rule && Level::of_text(&inline.text) != Level::Other;
+        let continues = nesting.list_depth > last.depth && (last.depth > 0 || last.leads_in())
+            || nesting.list_depth == last.depth && last.depth > 0 && !nesting.opens_item;
+        self.is_open = true;
+        if is_first_rule || last.text.is_empty() && (is_open || in_section) {
             last.text = inline.text.clone();
-        } else if is_its_list || nesting.list_depth == last.depth && last.depth > 0 && !nesting.opens_item {
-            last.text.extend([if last.text.ends_with(['.', ':', ';', ',']) { " " } else { "; " }, &inline.text]);
+        } else if is_open && continues
+            || inline.range.start < last.quote_end
+            || in_section && Level::strongest(&inline.text).is_some()
+        {
+            last.append(&inline.text);
         } else {
-            self.is_open = last.form == Form::Heading && Level::of_text(&last.text) == Level::Other;
+            self.is_open = awaits_rule;
+        }
+    }
+
+    /// A row of a table that holds no requirements may be part of one, as a list may.
+    pub fn table_row(&mut self, cells: &[Inline], range: &Range<usize>, source: &Source) {
+        let (is_open, in_section) = (self.is_open, self.is_in_section());
+        let Some(last) = self.definitions.last_mut() else { return };
+        let is_indented = source.text[..range.end].trim_end().rsplit('\n').next().is_some_and(|it| it.starts_with(' '));
+        if range.start < last.quote_end
+            || in_section && cells.iter().any(|cell| Level::strongest(&cell.text).is_some())
+            || is_open && if last.depth > 0 { is_indented } else { last.leads_in() }
+        {
+            last.append(&cells.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join(", "));
         }
     }
 
@@ -246,8 +311,9 @@ impl Prose {
             area: self.area(),
             range,
             depth,
+            quote_end: 0,
         });
-        self.is_open = true;
+        (self.is_open, self.section) = (true, None);
     }
 
     pub fn finish(self, source: &Source, context: &Context) -> Vec<(Form, Requirement)> {
@@ -266,10 +332,11 @@ impl Prose {
         }
         let is_real = |it: &&Definition| it.family.is_none() || matches!(families[&it.family.as_ref()], (2.., true));
         let requirement = |it: &Definition| {
-            let is_rule = Level::of_text(&it.text) != Level::Other;
+            let needs_no_title = Level::of_text(&it.text) != Level::Other
+                && Level::strongest(&it.title).is_none_or(|_| it.text.contains(&it.title));
             let text = [&*it.title, &*it.text]
                 .into_iter()
-                .skip(usize::from(is_rule))
+                .skip(usize::from(needs_no_title))
                 .filter(|part| !part.is_empty())
                 .collect::<Vec<_>>()
                 .join(": ");
@@ -286,4 +353,23 @@ impl Prose {
         };
         self.definitions.iter().filter(is_real).map(requirement).collect()
     }
+}
+
+fn opens_rule(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && (Level::strongest(text).is_some() || text.starts_with("WHEN "))
+}
+
+/// Struck words at the start retire a paragraph, unless a rule stands after them that has not lost its id.
+fn is_retired(inline: &Inline) -> bool {
+    let has_id =
+        |text: &str| OPENS_WITH_ID.captures(text).is_some_and(|it| it.name("slug").is_none() || inline.opens_marked);
+    inline.opens_struck
+        && (Level::of_text(&inline.text) == Level::Other || has_id(&inline.struck) && !has_id(&inline.text))
+}
+
+/// The end of the quoted lines from the one that holds `at`.
+fn quote_end(text: &str, at: usize) -> usize {
+    let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
+    let quoted = text[start..].split_inclusive('\n').take_while(|line| line.trim_start().starts_with('>'));
+    start + quoted.map(str::len).sum::<usize>()
 }

@@ -1,7 +1,9 @@
 //! An id may stand on several rows only for different revisions, or to say the same thing again.
 
+use super::Found;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Axes, Requirement, natural_order};
+use crate::project::paths;
 
 /// An order that depends on meaning alone.
 pub fn sort(requirements: &mut [Requirement]) {
@@ -12,24 +14,28 @@ pub fn sort(requirements: &mut [Requirement]) {
     });
 }
 
-pub fn settle(mut requirements: Vec<Requirement>, axes: &Axes, diagnostics: &mut Vec<Diagnostic>) -> Vec<Requirement> {
-    sort(&mut requirements);
+pub fn settle(Found { requirements, diagnostics, rivals, .. }: &mut Found, axes: &Axes) {
+    sort(requirements);
     let mut kept = Vec::with_capacity(requirements.len());
     for rows in requirements.chunk_by(|a, b| a.id == b.id) {
         let mut standing: Vec<&Requirement> = Vec::new();
         for row in rows {
             let earlier = standing.iter().find(|earlier| !(earlier.revs & row.revs).is_empty());
             kept.push(earlier.is_none());
-            match earlier {
-                None if rows.len() > 1 => standing.push(row),
-                Some(earlier) if !agree(earlier, row) => diagnostics.push(duplicate(earlier, row, axes)),
-                _ => {}
+            let Some(earlier) = earlier else {
+                standing.extend((rows.len() > 1).then_some(row));
+                continue;
+            };
+            let (differs, here, there) = (!agree(earlier, row), &row.place.path, &earlier.place.path);
+            diagnostics.extend(differs.then(|| duplicate(earlier, row, axes)));
+            // Two features' `spec.md` may say the same under one id, and each still needs its own test.
+            if here != there && (differs || paths::file_name(here) == paths::file_name(there)) {
+                rivals.insert([there.clone(), here.clone()]);
             }
         }
     }
     let mut kept = kept.into_iter();
     requirements.retain(|_| kept.next() == Some(true));
-    requirements
 }
 
 fn agree(a: &Requirement, b: &Requirement) -> bool {

@@ -1,7 +1,8 @@
 //! Telling a definition from a summary, an index or a test plan that only restates its id.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mint::telling_words;
 use crate::model::{Level, Requirement};
 
 /// How a row was written, from the surest definition to the least.
@@ -33,10 +34,24 @@ pub fn restates<'a>(mut sections: impl Iterator<Item = &'a str>) -> bool {
     sections.any(|title| RESTATING.iter().any(|word| title.to_lowercase().contains(word)))
 }
 
-pub fn is_test_case<'a>(id: &str, mut sections: impl Iterator<Item = &'a str>) -> bool {
+pub fn is_test_id(id: &str) -> bool {
     let family = id.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
     ["TC", "T", "TEST", "TS", "UT", "IT", "AT"].contains(&family)
-        && sections.any(|title| title.to_lowercase().contains("test"))
+}
+
+pub fn is_test_case<'a>(id: &str, mut sections: impl Iterator<Item = &'a str>) -> bool {
+    is_test_id(id) && sections.any(|title| title.to_lowercase().contains("test"))
+}
+
+/// A summary may shorten a rule. With another level, another number or mostly other words, it is a second rule,
+/// and its heading only happens to hold such a word, as "Order summary" does.
+fn is_another_rule(mention: &str, definition: &str) -> bool {
+    let (Some(level), Some(_)) = (Level::strongest(mention), Level::strongest(definition)) else { return false };
+    let known: FxHashSet<String> = telling_words(definition).collect();
+    let (shared, new): (Vec<String>, Vec<String>) = telling_words(mention).partition(|word| known.contains(word));
+    Level::keywords(definition).all(|(_, known)| known != level)
+        || !new.is_empty() && new.len() >= shared.len()
+        || new.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Adds `others` to the rows of `tables`, but for those that only restate an id, whose labels the definition gets.
@@ -53,10 +68,14 @@ pub fn merge(tables: &mut Vec<Requirement>, mut others: Vec<(Form, Requirement)>
             let known = &tables[*at];
             // A document may list its requirements in a table and spell each out below.
             let is_other_form = *first < form && (form >= Form::Bare || known.place.path == row.place.path);
-            let levels_clash = form != Form::Mention
-                && [known.level, row.level].iter().all(|it| *it != Level::Other)
-                && known.level.strength() != row.level.strength();
-            (is_other_form || form == Form::Mention && !is_rule(&row)) && !levels_clash
+            let clashes = match form {
+                Form::Mention => is_another_rule(&row.text, &known.text),
+                _ => {
+                    [known.level, row.level].iter().all(|it| *it != Level::Other)
+                        && known.level.strength() != row.level.strength()
+                }
+            };
+            (is_other_form || form == Form::Mention && !is_rule(&row)) && !clashes
         });
         let Some(&(at, _)) = restated else {
             defined.entry(row.id.clone()).or_insert((tables.len(), form));

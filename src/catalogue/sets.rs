@@ -129,6 +129,23 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Li
     Ok(entries)
 }
 
+/// The set that a row was made from, because the catalogue lacks its id.
+pub fn origin<'a>(sets: &'a [Frozen], row: &Requirement) -> Option<&'a Frozen> {
+    sets.iter().find(|set| *set.path == *row.place.path)
+}
+
+/// Whether the row was frozen from the catalogue, and has left it since.
+pub fn is_lost(sets: &[Frozen], row: &Requirement) -> bool {
+    origin(sets, row).is_some_and(|set| !set.has_runner)
+}
+
+pub fn lost(row: &Requirement) -> Diagnostic {
+    let message =
+        format!("`{}` is frozen, but the catalogue no longer has it, so its text and level are unknown", row.id);
+    let mend = "restore its row under this id; if it is meant to go, run `reqmatrix freeze --force`";
+    Diagnostic::warning(Code::LostRequirement, message, mend).at(&row.place)
+}
+
 /// Adds the ids that the catalogue lacks, and gives the covers and unscored cells that the sets imply.
 /// `unlisted` are entries that no file has.
 pub fn apply(sets: &[Frozen], unlisted: &[Listed], requirements: &mut Vec<Requirement>) -> Vec<Claim> {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::columns::{self, Column, Field, TestColumns};
-use super::restated::Form;
-use super::{Context, Found};
+use super::restated::{self, Form};
+use super::{Context, Found, Retired};
 use crate::diagnostic::{Code, Diagnostic, Place, Report, Result};
 use crate::model::{Axis, AxisSet, Label, Level, Note, Requirement};
 use crate::project::markdown::Inline;
@@ -18,6 +18,10 @@ pub struct Table {
     form: Form,
     /// The id column is one only where its cells look like ids.
     is_guessed: bool,
+    /// It has the columns of a test plan, so only some rows may be requirements.
+    is_plan: bool,
+    /// The header of its text says that it is a requirement's.
+    names_its_text: bool,
 }
 
 impl Table {
@@ -40,10 +44,10 @@ impl Table {
         let columns = columns?;
         let decides_cells =
             columns.iter().any(|it| matches!(it, Column::Notes(_) | Column::Field(Field::Revs | Field::Roles)));
-        let form = match columns::beside_tests(&headers, &columns) {
+        let tests = columns::beside_tests(&headers, &columns).filter(|_| !decides_cells);
+        let form = match tests {
             _ if decides_cells => Form::Table,
-            Some(TestColumns::Cases) => return None,
-            Some(TestColumns::Trace) => Form::Mention,
+            Some(_) => Form::Mention,
             None if columns.contains(&Column::Field(Field::Text)) => {
                 if restating {
                     Form::Mention
@@ -59,25 +63,69 @@ impl Table {
                 }
             }
         };
-        let is_guessed = headers
-            .iter()
-            .zip(&columns)
-            .any(|(name, it)| *it == Column::Field(Field::Id) && columns::is_guessed_id(name, context));
-        Some(Self { headers, columns, area, form, is_guessed })
+        let header = |field: Field| Some(&headers[columns.iter().position(|it| *it == Column::Field(field))?]);
+        let is_guessed = header(Field::Id).is_some_and(|name| columns::is_guessed_id(name, context));
+        let names_its_text = header(Field::Text).is_some_and(|name| columns::names_requirement(name, context));
+        let is_plan = matches!(tests, Some(TestColumns::Cases));
+        if is_plan && found.unrecognised.is_empty() {
+            found.unrecognised.clone_from(&headers);
+        }
+        Some(Self { headers, columns, area, form, is_guessed, is_plan, names_its_text })
+    }
+
+    /// In a test plan, a row is a test case unless its text is a requirement's own, and not a list of ids.
+    pub fn is_test_case(&self, cells: &[Inline]) -> bool {
+        let states = |cell: &Inline| {
+            let words = cell.text.split(' ').filter(|word| word.chars().all(char::is_alphabetic));
+            Level::strongest(&cell.text).is_some() || self.names_its_text && words.count() > 1
+        };
+        self.is_plan
+            && (self.id_cell(cells).is_none_or(restated::is_test_id)
+                || !self.cell(cells, Field::Text).is_some_and(states))
+    }
+
+    /// Whether a line of prose, cut at each `|`, looks like one of its rows.
+    pub fn could_hold(&self, line: &str, cells: &[&str]) -> bool {
+        let is_id =
+            |(column, cell): (&Column, &&str)| *column == Column::Field(Field::Id) && !cell.contains([' ', '`']);
+        !self.is_plan
+            && (line.starts_with('|') || cells.len() == self.columns.len() && self.columns.iter().zip(cells).any(is_id))
+    }
+
+    fn any_cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
+        cells.get(self.columns.iter().position(|column| *column == Column::Field(field))?)
     }
 
     fn cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
-        let at = self.columns.iter().position(|column| *column == Column::Field(field))?;
-        cells.get(at).filter(|cell| !cell.text.is_empty())
+        self.any_cell(cells, field).filter(|cell| !cell.text.is_empty())
+    }
+
+    /// Notes what the row strikes out, and says whether that is all of it.
+    fn retires(&self, cells: &[Inline], found: &mut Found) -> bool {
+        let (Some(id), text) = (self.any_cell(cells, Field::Id), self.any_cell(cells, Field::Text)) else {
+            return false;
+        };
+        // "~~R-4~~ R-5" is a new id, and "~~R-4~~ (dropped)" is not.
+        let has_new_id = id.text.starts_with(char::is_alphanumeric)
+            && !id.text.contains(' ')
+            && id.text.contains(|c: char| !c.is_alphabetic());
+        let is_retired = id.opens_struck && !has_new_id || text.is_some_and(Inline::is_struck);
+        if is_retired || id.opens_struck {
+            let words = text.filter(|_| is_retired).map(|it| if it.is_struck() { &it.struck } else { &it.text });
+            let id = bare_id(if id.opens_struck { &id.struck } else { &id.text });
+            found.retired.push(Retired { id: id.to_owned(), text: words.cloned().unwrap_or_default() });
+        }
+        is_retired
     }
 
     pub fn read_row(&mut self, cells: &[Inline], place: Place, context: &Context, found: &mut Found) {
+        if cells.iter().any(|cell| cell.opens_struck) && self.retires(cells, found) {
+            return;
+        }
         let mut filled = cells.iter().filter(|cell| !cell.text.is_empty());
         let (Some(first), second) = (filled.next(), filled.next()) else { return };
-        let id = self.cell(cells, Field::Id);
-        let is_retired =
-            id.is_some_and(|id| id.opens_struck) || self.cell(cells, Field::Text).is_some_and(|text| text.is_struck);
-        if is_retired || cells.iter().map(|cell| &cell.text).eq(&self.headers) {
+        let id = self.cell(cells, Field::Id).filter(|id| !bare_id(&id.text).is_empty());
+        if cells.iter().map(|cell| &cell.text).eq(&self.headers) {
             return;
         }
         if self.is_guessed
@@ -128,7 +176,14 @@ impl Table {
         let text = text_of(Field::Text).unwrap_or_default().to_owned();
         let mut requirement = Requirement::new(bare_id(&id.text).to_owned(), text, revs, roles, area, place.clone());
         match text_of(Field::Level) {
-            Some(level) => requirement.set_level(level),
+            Some(level) => {
+                requirement.set_level(level);
+                // "Mandatory" or a slip must not hide a MUST. Only `other` or a remark says that there is no level.
+                if requirement.level == Level::Other && !level.starts_with('(') && !level.eq_ignore_ascii_case("other")
+                {
+                    requirement.level = Level::strongest(&requirement.text).unwrap_or(Level::Other);
+                }
+            }
             None => requirement.level = Level::of_text(&requirement.text),
         }
         let url =
@@ -136,9 +191,7 @@ impl Table {
         requirement.url = url.map(|url| from_root(url, &place.path).into());
         for (column, cell) in self.columns.iter().zip(cells).filter(|(_, cell)| !cell.text.is_empty()) {
             match column {
-                Column::Notes(roles) if !cell.opens_struck => {
-                    requirement.notes.push(Note { roles: *roles, text: cell.text.clone() })
-                }
+                Column::Notes(roles) => requirement.notes.push(Note { roles: *roles, text: cell.text.clone() }),
                 Column::Label(key) if !key.is_empty() => {
                     let label = requirement.labels.entry(key.clone());
                     label

@@ -32,9 +32,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     if has_errors(&found.diagnostics) {
         return Err(Failure(found.diagnostics));
     }
-    let extraction = extract::merge(&project, &found.requirements, &revisions);
+    let extraction = extract::merge(&project, &found, &revisions);
     let files = extract::rewrite(&project, &extraction.drafts)?;
-    if extraction.drafts.is_empty() {
+    if extraction.drafts.is_empty() && extraction.struck.is_empty() {
         let mend =
             "only sentences with an upper-case MUST, SHALL, SHOULD, MAY, REQUIRED, RECOMMENDED or OPTIONAL count";
         return Diagnostic::error(Code::EmptyCatalogue, "the specification has no normative sentence", mend).fail();
@@ -50,7 +50,13 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     });
     let rows = if args.dry_run { kept.collect() } else { catalogue::read(&session.project()?).requirements };
     let left = quotes::check(&project, &rows, &revisions).into_iter().filter(|it| it.code != Code::UnquotedSentence);
-    session.report(left.map(|it| it.with_severity(Severity::Warning)).chain(found.diagnostics).collect());
+    let struck = extraction.struck.iter().map(|sentence| {
+        let message = "this sentence is still in the text, and its row is struck out";
+        let mend = "restore the row, or add a [[dismiss]] with its `text` and a `reason`; until then `check` fails";
+        Diagnostic::warning(Code::UnquotedSentence, message, mend).at(&sentence.place).focus(&sentence.opening)
+    });
+    let left = left.map(|it| it.with_severity(Severity::Warning)).chain(struck);
+    session.report(left.chain(found.diagnostics.iter().cloned()).collect());
 
     if args.format == TextOrJson::Json {
         let paths: Vec<&str> = files.iter().map(|file| &*file.path).collect();

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::session::Session;
+use crate::catalogue::sets;
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::model::Cell;
 use crate::project::config::Set;
@@ -36,10 +37,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     }
 
     // Waived cells are listed too, so that one counts again when its waiver goes.
-    let is_suites =
-        |cell: &Cell| loaded.sets.iter().any(|set| set.has_runner && *set.path == *matrix.requirement(cell).place.path);
+    let is_catalogued = |cell: &Cell| sets::origin(&loaded.sets, matrix.requirement(cell)).is_none();
     let mut by_role = BTreeMap::<usize, Vec<&str>>::new();
-    for cell in matrix.cells.iter().filter(|cell| cell.rev == rev && cell.is_addressed() && !is_suites(cell)) {
+    for cell in matrix.cells.iter().filter(|cell| cell.rev == rev && cell.is_addressed() && is_catalogued(cell)) {
         by_role.entry(cell.role).or_default().push(&matrix.requirement(cell).id);
     }
     if by_role.is_empty() {

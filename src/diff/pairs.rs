@@ -27,31 +27,50 @@ fn continued(from: &Axis, to: &Axis) -> Vec<Option<usize>> {
     (0..to.len()).map(continues).collect()
 }
 
-/// Both matrices are sorted by id, so one pass meets each id's cells together.
-pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
-    let (revs, roles) = (continued(&base.axes.revs, &head.axes.revs), continued(&base.axes.roles, &head.axes.roles));
-    let by_id = |matrix: &'a Matrix| {
+/// The cells of each id, before and after. Both matrices are sorted by id, so one pass meets them together.
+fn by_id<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<[&'a [Cell]; 2]> {
+    let ids = |matrix: &'a Matrix| {
         matrix.cells.chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id).peekable()
     };
-    let (mut olds, mut news) = (by_id(base), by_id(head));
-    let (mut pairs, mut is_paired) = (Vec::new(), Vec::new());
+    let (mut olds, mut news, mut both) = (ids(base), ids(head), Vec::new());
     loop {
         let order = match (olds.peek(), news.peek()) {
-            (None, None) => return,
+            (None, None) => return both,
             (Some(old), Some(new)) => natural_order(&base.requirement(&old[0]).id, &head.requirement(&new[0]).id),
-            (old, _) => {
-                if old.is_some() {
-                    Ordering::Less
-                } else {
-                    Ordering::Greater
-                }
-            }
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
         };
-        let old = olds.next_if(|_| order.is_le()).unwrap_or_default();
+        both.push([olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge())].map(Option::unwrap_or_default));
+    }
+}
+
+/// An id that went and one that came are one requirement if only their prefix differs, as when a folder is renamed.
+fn follow_renames<'a>(ids: &mut [[&'a [Cell]; 2]], base: &'a Matrix, head: &'a Matrix) {
+    let key = |matrix: &'a Matrix, cells: &[Cell]| {
+        cells.first().map(|cell| matrix.requirement(cell)).map(|row| (row.bare_id(), &*row.text))
+    };
+    let mut gone = FxHashMap::<_, Vec<usize>>::default();
+    for (at, [old, _]) in ids.iter().enumerate().rev().filter(|(_, [_, new])| new.is_empty()) {
+        gone.entry(key(base, old)).or_default().push(at);
+    }
+    for at in 0..ids.len() {
+        let [old, new] = ids[at];
+        if let Some(from) = old.is_empty().then(|| gone.get_mut(&key(head, new))?.pop()).flatten() {
+            ids[at][0] = std::mem::take(&mut ids[from][0]);
+        }
+    }
+}
+
+pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
+    let (revs, roles) = (continued(&base.axes.revs, &head.axes.revs), continued(&base.axes.roles, &head.axes.roles));
+    let mut ids = by_id(base, head);
+    follow_renames(&mut ids, base, head);
+    let (mut pairs, mut is_paired) = (Vec::new(), Vec::new());
+    for [old, new] in ids {
         is_paired.clear();
         is_paired.resize(old.len(), false);
         pairs.clear();
-        for cell in news.next_if(|_| order.is_ge()).unwrap_or_default() {
+        for cell in new {
             let role = roles[cell.role];
             let in_role = || (role.unwrap_or(old.len())..old.len()).step_by(base.axes.roles.len());
             let at = in_role().find(|&at| Some(old[at].rev) == revs[cell.rev]).inspect(|&at| is_paired[at] = true);

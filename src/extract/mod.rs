@@ -2,17 +2,19 @@
 
 mod write;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use write::{Rewritten, rewrite};
 
+use crate::catalogue::Found;
 use crate::catalogue::likeness::Likeness;
 use crate::catalogue::mint::{Minter, telling_words};
 use crate::catalogue::quotes::{Matcher, Quote, one_to_one};
 use crate::model::{AxisSet, Requirement};
 use crate::project::Project;
+use crate::spec::sentences::key;
 use crate::spec::subject::addressees;
 use crate::spec::{Revision, Sentence};
 
@@ -50,16 +52,21 @@ pub struct News {
 pub struct Extraction<'a> {
     pub drafts: Vec<Draft<'a>>,
     pub news: Vec<News>,
+    /// Sentences that got no row, because theirs is struck out.
+    pub struck: Vec<&'a Sentence>,
 }
 
 struct Merger<'a> {
     project: &'a Project,
     matcher: Matcher<'a>,
     minter: Minter,
+    /// The keys of the struck rows, each with its sentence if that is still in the text.
+    retired: BTreeMap<String, Option<&'a Sentence>>,
     drafts: Vec<Draft<'a>>,
 }
 
-pub fn merge<'a>(project: &'a Project, requirements: &'a [Requirement], revisions: &'a [Revision]) -> Extraction<'a> {
+pub fn merge<'a>(project: &'a Project, catalogue: &'a Found, revisions: &'a [Revision]) -> Extraction<'a> {
+    let Found { requirements, retired, .. } = catalogue;
     let matcher = Matcher::new(project);
     let draft = |row: &'a Requirement| {
         let (id, quote) = (row.bare_id().to_owned(), Quote::of(row));
@@ -78,7 +85,10 @@ pub fn merge<'a>(project: &'a Project, requirements: &'a [Requirement], revision
     let mut merger = Merger {
         project,
         matcher,
-        minter: Minter::new(requirements.iter().map(|row| row.bare_id().to_owned())),
+        minter: Minter::new(
+            requirements.iter().map(|row| row.bare_id().to_owned()).chain(retired.iter().map(|row| row.id.clone())),
+        ),
+        retired: retired.iter().map(|row| (key(&row.text), None)).collect(),
         drafts,
     };
     let mut news = Vec::new();
@@ -86,7 +96,7 @@ pub fn merge<'a>(project: &'a Project, requirements: &'a [Requirement], revision
     for (rev, revision) in revisions.iter().enumerate().filter(|(_, revision)| revision.has_pages) {
         news.push(merger.take_in(rev, previous.replace(rev), revision));
     }
-    Extraction { drafts: merger.drafts, news }
+    Extraction { drafts: merger.drafts, news, struck: merger.retired.into_values().flatten().collect() }
 }
 
 impl<'a> Merger<'a> {
@@ -126,6 +136,7 @@ impl<'a> Merger<'a> {
         }
 
         let mut free: Vec<usize> = alignment.unquoted.into_iter().filter(|at| !row_of.contains_key(at)).collect();
+        free.retain(|&at| self.retired.get_mut(&sentences[at].key).map(|it| *it = Some(&sentences[at])).is_none());
         let in_previous = |at: &usize| {
             previous.is_some_and(|previous| self.drafts[*at].revs.contains(previous))
                 && !taken.contains(&self.drafts[*at].id)

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::Draft;
@@ -209,9 +210,14 @@ impl Writer<'_> {
             );
             changed.extend(Some(Field::Level).filter(|_| level(&row.text) != level(&draft.quote.text)));
         }
-        let mut edits: Vec<(Range<usize>, String)> = changed
+        let cells: Vec<(Field, Range<usize>, String)> = changed
             .into_iter()
-            .filter_map(|field| Some((cell_of(field)?.clone(), format!(" {} ", self.cell(at, field, path)))))
+            .filter_map(|field| Some((field, cell_of(field)?.clone(), self.cell(at, field, path))))
+            .collect();
+        let old = &self.file(path)?.source.text;
+        let mut edits: Vec<(Range<usize>, String)> = cells
+            .into_iter()
+            .map(|(field, range, new)| (range.clone(), with_remarks(field, old.get(range).unwrap_or_default(), &new)))
             .collect();
         let roomy = line.as_ref().filter(|line| self.has_room(&line.columns));
         edits.extend(
@@ -304,6 +310,16 @@ impl Writer<'_> {
         };
         escaped(&text)
     }
+}
+
+/// The new content of a cell, with what people noted in the old: comments, and remarks where a cell may have them.
+fn with_remarks(field: Field, old: &str, new: &str) -> String {
+    static REMARK: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|<!--.*?-->|\((?:[^()]|\([^()]*\))*\)");
+    static COMMENT: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|\\<|<!--.*?-->");
+    let pattern = if matches!(field, Field::Text | Field::Url) { &COMMENT } else { &REMARK };
+    let remarks = pattern.find_iter(old).map(|found| found.as_str());
+    let kept = remarks.filter(|remark| remark.starts_with(['<', '(']) && !new.contains(remark));
+    format!(" {} ", [new].into_iter().chain(kept).collect::<Vec<_>>().join(" "))
 }
 
 /// Each level that the sentence has, in order.

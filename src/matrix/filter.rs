@@ -98,7 +98,7 @@ fn rows(selection: &Selection, matrix: &Matrix, errors: &mut Vec<Diagnostic>) ->
     let known_areas: BTreeSet<&str> = requirements.iter().filter(|_| !area.is_empty()).map(|row| &*row.area).collect();
     let find_area = |name: &str| {
         let found = known_areas.iter().any(|known| known.eq_ignore_ascii_case(name)).then(|| name.to_owned());
-        found.ok_or_else(|| unknown("area", name, known_areas.iter().copied()))
+        found.ok_or_else(|| unknown("area", name, known_areas.iter().copied().filter(|known| !known.is_empty())))
     };
     let areas = whole_or_split(area, find_area, errors);
     for (selected, requirement) in rows.iter_mut().zip(requirements) {

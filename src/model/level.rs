@@ -51,7 +51,8 @@ impl Level {
         Self::strongest(text).unwrap_or_else(|| Self::of_cell(text))
     }
 
-    fn strongest(text: &str) -> Option<Self> {
+    /// The strongest upper-case keyword.
+    pub fn strongest(text: &str) -> Option<Self> {
         Self::keywords(text).map(|(_, level)| level).min_by_key(|level| level.strength())
     }
 
@@ -70,8 +71,10 @@ impl Level {
                 }
                 let not_follows = after.get(..3).is_some_and(|next| next.eq_ignore_ascii_case("NOT"))
                     && !after[3..].starts_with(is_word);
-                let negated = not_follows || word == "RECOMMENDED" && before.trim_end().ends_with("NOT");
+                let follows_not = || before.trim_end().ends_with("NOT");
+                let negated = not_follows || word == "RECOMMENDED" && follows_not();
                 let level = match level {
+                    Self::Must if word == "REQUIRED" && follows_not() => Self::May,
                     Self::Must if negated => Self::MustNot,
                     Self::Should if negated => Self::ShouldNot,
                     level => level,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::entries::KINDS;
 use crate::diagnostic::{Code, Diagnostic, Place, Result};
 use crate::model::{Claim, ClaimKind, Cover, Origin, Ruling, Target, TestName};
 use crate::project::{Project, Source, document};
@@ -12,6 +13,11 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
     for (role, entries) in
         document::yaml::<Option<BTreeMap<String, Option<Vec<serde_json::Value>>>>>(source)?.unwrap_or_default()
     {
+        if KINDS.contains(&&*role) {
+            let message = "a YAML file here is read as a suite's expected failures, by role";
+            let mend = "write overrides in a `.toml` or `.json` file";
+            return Diagnostic::error(Code::Unreadable, message, mend).at(&file).focus(role).fail();
+        }
         let roles = project.axes.roles.parse(&role).map_err(|failure| failure.at(&file))?;
         let gap = |entry: serde_json::Value| {
             let text = entry.as_str().unwrap_or_default();

@@ -78,10 +78,14 @@ enum LabelValue {
     Many(Vec<Text>),
 }
 
+pub const KINDS: [&str; 5] = ["waive", "applies", "gap", "cover", "label"];
+
 pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> {
     let place = entry.place.clone();
     let claims = read(entry).and_then(|(id, rev, role, kinds)| {
-        let (rev, role) = (rev.as_ref().map(List::joined), role.as_ref().map(List::joined));
+        let joined =
+            |key: &str, list: Option<List>| list.map(|list| filled(key, list).map(|it| it.joined())).transpose();
+        let (rev, role) = (joined("rev", rev)?, joined("role", role)?);
         let target = target(filled("id", id)?.strings(), rev.as_deref(), role.as_deref(), axes)?;
         let claim = |kind: ClaimKind| {
             let target = match &kind {
@@ -142,7 +146,7 @@ fn read(entry: Entry) -> Result<Parts> {
                 vec![ClaimKind::Label(labels.into_iter().map(|(key, value)| (key, label(value))).collect())],
             )
         }
-        key => return unknown_key(key, ["waive", "applies", "gap", "cover", "label"]).fail(),
+        key => return unknown_key(key, KINDS).fail(),
     })
 }
 
@@ -155,7 +159,11 @@ fn label(value: LabelValue) -> Label {
 }
 
 fn filled(key: &str, list: List) -> Result<List> {
-    if list.is_empty() { invalid(format!("`{key}` is empty"), "name at least one").focus(key).fail() } else { Ok(list) }
+    if list.strs().all(|value| value.trim().is_empty()) {
+        invalid(format!("`{key}` is empty"), "name at least one").focus(key).fail()
+    } else {
+        Ok(list)
+    }
 }
 
 fn written(test: &str) -> Cover {

@@ -35,7 +35,7 @@ pub struct Config {
     pub sources: Option<List>,
     /// Globs of files to leave out.
     pub exclude: List,
-    /// Put before each id; may hold `{dir}` and `{file}`.
+    /// Put before each id; may hold `{dir}`, `{path}` and `{file}`.
     pub id_prefix: Option<String>,
     /// Turns a gap's `#N` or tracker key into a link; holds `{number}`.
     pub issue_url: Option<String>,
@@ -356,7 +356,7 @@ impl Config {
         patterns.extend(self.set.iter().map(|set| (&set.path, &axes[..usize::from(!self.revisions.is_empty())])));
         patterns.extend(self.runner.iter().flat_map(|runner| &runner.results).map(|results| (results, &axes[..])));
         patterns.extend(self.spec.iter().flat_map(|spec| &spec.url).map(|url| (url, &["rev", "page", "anchor"][..])));
-        patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "file"][..])));
+        patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "path", "file"][..])));
         patterns.extend(self.source_url.iter().map(|url| (url, &["path", "line"][..])));
         patterns.extend(self.issue_url.iter().map(|url| (url, &["number"][..])));
         let errors: Vec<Diagnostic> =

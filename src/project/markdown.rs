@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::model::one_line;
 
-/// A run of text on one line, with emphasis and link targets dropped and code kept in backticks.
+/// A run of text on one line, with emphasis, link targets and struck words dropped, and code kept in backticks.
 #[derive(Clone, Debug, Default)]
 pub struct Inline {
     pub text: String,
@@ -16,8 +16,15 @@ pub struct Inline {
     /// It opens in bold, in code or with a link, as a defined term does.
     pub opens_marked: bool,
     pub opens_struck: bool,
-    /// All of it is struck out, and not just an old wording at its start.
-    pub is_struck: bool,
+    /// The words that are struck out, which `text` lacks.
+    pub struck: String,
+}
+
+impl Inline {
+    /// All of it is struck out, and not just an old wording.
+    pub fn is_struck(&self) -> bool {
+        self.opens_struck && !self.text.contains(char::is_alphanumeric)
+    }
 }
 
 /// What a paragraph stands inside.
@@ -67,7 +74,7 @@ struct Reader {
     /// The next number of each open list.
     lists: Vec<Option<u64>>,
     nesting: Nesting,
-    struck_runs: usize,
+    open_strikes: usize,
     /// Code blocks and images that are open: their text is not part of the prose.
     hidden: usize,
 }
@@ -101,7 +108,7 @@ impl Reader {
                 return self.mark();
             }
             Tag::Strikethrough => {
-                self.struck_runs = if self.buffer.trim().is_empty() { 1 } else { self.struck_runs + 1 };
+                self.open_strikes += 1;
                 return self.inline.opens_struck |= self.buffer.trim().is_empty();
             }
             Tag::Image { .. } => return self.hidden += 1,
@@ -126,7 +133,7 @@ impl Reader {
     fn close(&mut self, tag: TagEnd, range: Range<usize>, visit: &mut impl FnMut(Block)) {
         match tag {
             TagEnd::Paragraph | TagEnd::Item => self.flush(visit),
-            TagEnd::Strikethrough => self.inline.is_struck = self.inline.opens_struck && self.struck_runs == 1,
+            TagEnd::Strikethrough => self.open_strikes = self.open_strikes.saturating_sub(1),
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::CodeBlock | TagEnd::Image => self.hidden = self.hidden.saturating_sub(1),
             TagEnd::Heading(level) => visit(Block::Heading(level as usize, &Inline { range, ..self.take() })),
@@ -151,9 +158,12 @@ impl Reader {
         if self.hidden > 0 {
             return;
         }
-        self.inline.range = if self.buffer.is_empty() { range } else { self.inline.range.start..range.end };
-        self.inline.is_struck &= text.trim().is_empty();
-        self.buffer.push_str(text);
+        self.inline.range = if self.is_empty() { range } else { self.inline.range.start..range.end };
+        if self.open_strikes > 0 { &mut self.inline.struck } else { &mut self.buffer }.push_str(text);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.buffer.is_empty() && self.inline.struck.is_empty()
     }
 
     fn take(&mut self) -> Inline {
@@ -163,7 +173,7 @@ impl Reader {
     }
 
     fn flush(&mut self, visit: &mut impl FnMut(Block)) {
-        if self.buffer.is_empty() {
+        if self.is_empty() {
             self.inline = Inline::default();
             return;
         }

@@ -56,9 +56,9 @@ pub fn relative(folder: &str, path: &str) -> String {
     up.chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
 }
 
-/// Fills the `{dir}` and `{file}` of an `id-prefix` for the file at `path`.
+/// Fills the `{dir}`, `{path}` and `{file}` of an `id-prefix` for the file at `path`.
 pub fn id_prefix(pattern: &str, path: &str) -> String {
-    crate::model::fill(pattern, &[("dir", file_name(folder(path))), ("file", stem(path))])
+    crate::model::fill(pattern, &[("dir", file_name(folder(path))), ("path", folder(path)), ("file", stem(path))])
 }
 
 /// A revision or role as one part of a path.

@@ -93,6 +93,19 @@ impl Tree {
         Ok(tree)
     }
 
+    /// For the tree of a commit that lacks `file`, the folder from which it has since been moved here.
+    pub fn former_home(&self, file: &str) -> Option<Self> {
+        let earlier = &self.past.as_ref().filter(|_| !self.exists(file))?.earlier;
+        let now = std::fs::read(self.root.join(file)).ok()?;
+        let root = self.root.to_string_lossy();
+        let gone = earlier
+            .iter()
+            .filter(|(path, _)| paths::file_name(path) == file)
+            .map(|(path, then)| (decode(then) != decode(&now), PathBuf::from(paths::join(&root, paths::folder(path)))))
+            .filter(|(_, folder)| !folder.join(file).exists());
+        gone.min().map(|(_, folder)| Self::new(&folder))
+    }
+
     fn earlier(&self, path: &str) -> Option<&[u8]> {
         self.past.as_ref()?.earlier.get(path).map(Vec::as_slice)
     }

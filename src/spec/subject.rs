@@ -11,6 +11,8 @@ const OPENERS: &str = "if when whenever while unless once after before upon on i
 const TAILS: &str = "that which who whose with without of in on for from to at using acting operating wishing not also then therefore \
     thus always still only instead";
 const FILLERS: [&str; 12] = ["a", "an", "the", "all", "both", "each", "every", "any", "either", "such", "and", "but"];
+/// Other ways to say "and" between two subjects.
+const JOINERS: [&str; 7] = [" as well as ", " along with ", " together with ", " nor ", " plus ", " & ", " and/or "];
 /// "Client implementations" are clients.
 const KINDS_OF: [&str; 5] = ["implementation", "application", "implementer", "implementor", "developer"];
 
@@ -31,11 +33,14 @@ pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
         if is_passive || !matches!(&text[keyword.clone()], "MUST" | "SHALL" | "SHOULD" | "MAY") {
             return None;
         }
-        let before = without_remarks(&lower[from..keyword.start]);
+        let spelt_out =
+            JOINERS.iter().fold(lower[from..keyword.start].replace('(', "( "), |text, it| text.replace(it, " and "));
+        let before = without_remarks(&spelt_out);
         let last_word = before.split([' ', ',']).rfind(|word| !word.is_empty()).unwrap_or_default();
         let shares_subject = from > 0 && ["and", "but", "or", "then", "otherwise", ""].contains(&last_word);
         if !shares_subject {
             named.extend(subject(&before, roles)?);
+            named.extend(fellows(&spelt_out, from > 0, roles));
         }
         from = keyword.end;
     }
@@ -45,11 +50,23 @@ pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
     (!in_order.is_empty() && (covered != roles.all() || roles.len() == 1)).then_some(in_order)
 }
 
+/// A remark such as "(or client)" is part of the subject, and stays.
 fn without_remarks(text: &str) -> String {
-    text.split('(')
-        .enumerate()
-        .map(|(at, piece)| if at == 0 { piece } else { piece.split_once(')').map_or(piece, |(_, rest)| rest) })
-        .collect()
+    let outside = |piece: &str| match piece.split_once(')') {
+        Some((remark, rest)) if remark.starts_with(" and ") || remark.starts_with(" or ") => format!("{remark}{rest}"),
+        split => split.map_or(piece, |(_, rest)| rest).to_owned(),
+    };
+    text.split('(').enumerate().map(|(at, piece)| if at == 0 { piece.to_owned() } else { outside(piece) }).collect()
+}
+
+/// The roles that stand by themselves near the subject, outside any condition: "The server (like the client)".
+/// With `follows_keyword`, the first words finish the clause before.
+fn fellows<'a>(before: &str, follows_keyword: bool, roles: &'a Axis) -> Vec<&'a str> {
+    let clause = before.rsplit([';', ':', '—']).next().unwrap_or(before);
+    let segments = clause.split(',').skip(usize::from(follows_keyword && clause == before));
+    let is_condition = |text: &&str| text.split_whitespace().next().is_some_and(|word| is_in(OPENERS, word));
+    let phrases = segments.filter(|it| !is_condition(it)).flat_map(|segment| segment.split(['(', ')']));
+    phrases.filter_map(|it| head(&it.split_whitespace().collect::<Vec<_>>(), roles, false)).flatten().collect()
 }
 
 fn is_in(list: &str, word: &str) -> bool {
@@ -77,7 +94,9 @@ fn subject<'a>(before: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
     let earlier_subject = segments.len() > 1
         && segments[segments.len() - 2].len() <= 2
         && !is_in(OPENERS, segments[segments.len() - 2][0]);
-    (!earlier_subject && !is_in(OPENERS, last.first()?)).then(|| head(last, roles, false)).flatten()
+    // "Servers and, where present, clients MUST"
+    let is_interrupted = segments.iter().any(|words| matches!(words[..], [_, .., "and" | "or"]));
+    (!earlier_subject && !is_interrupted && !is_in(OPENERS, last.first()?)).then(|| head(last, roles, false)).flatten()
 }
 
 fn singular(word: &str) -> String {
@@ -120,5 +139,9 @@ fn head<'a>(words: &[&str], roles: &'a Axis, has_verb: bool) -> Option<Vec<&'a s
             .collect();
         role_ending(&kept).filter(|_| kept.len() <= 4)
     };
-    singulars[..end].split(|word| word == "and" || word == "or").map(role_of).collect()
+    singulars[..end]
+        .split(|word| word == "and" || word == "or")
+        .skip(usize::from(matches!(words[..], ["and" | "or", _, ..])))
+        .map(role_of)
+        .collect()
 }

@@ -157,3 +157,40 @@ fn one_features_test_never_covers_anothers_id() {
         .exits(2)
         .says("no requirement `search/FR-002`");
 }
+
+// req:covers table-level-unknown, require-selects
+#[test]
+fn a_level_with_no_keyword_hides_no_must() {
+    let project = catalogue(
+        "| id | level | text |\n|-|-|-|\n| a | Mandatory | It MUST a. |\n| b | MSUT | It MUST b. |\n| c | Not required | |\n| d | other | It MUST d. |\n",
+    );
+    assert_eq!(project.cells("list", "level"), ["a MUST", "b MUST", "c MAY", "d other"]);
+    project.write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n").run("generate").says("[require] selects no cell");
+}
+
+// req:covers set-lost
+#[test]
+fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
+    let project =
+        Project::with_ids("a b", &[("reqmatrix.toml", "[require]\nlevel = 'MUST'\n"), ("t.rs", &covering("t", "a"))]);
+    project.run("freeze").exits(0);
+    project.write("catalogue/spec.md", table("a")).run("generate").says("`b` is frozen");
+    project.run("check").exits(1).says("`b` is missing");
+    project.run("freeze --force").exits(0);
+    project.run("generate").omits("lost-requirement");
+    project.run("check").exits(0);
+}
+
+// req:covers override-invalid
+#[test]
+fn a_mend_never_names_an_empty_or_a_wrong_thing() {
+    for role in ["[]", "''"] {
+        let waiver = format!("[[waive]]\nid = 'ping'\nreason = 'no'\nrole = {role}\n");
+        Project::protocol(&[("overrides/o.toml", &waiver)]).run("list").exits(2).says("`role` is empty");
+    }
+    Project::protocol(&[("overrides/o.yaml", "waive:\n  - id: ping\n")])
+        .run("list")
+        .exits(2)
+        .says("`.toml` or `.json`");
+    Project::with_ids("a", &[]).run("list --area x").exits(2).says("the project has none");
+}

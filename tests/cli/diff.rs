@@ -173,3 +173,17 @@ fn users_text_cannot_mention_tag_or_command() {
     assert_eq!([&sarif["version"], &result["ruleId"], &result["level"]], ["2.1.0", "new-waiver", "warning"]);
     assert!(result["message"]["text"].as_str().unwrap().contains("\\[y\\](z)"));
 }
+
+// req:covers diff-follows-moves
+#[test]
+fn a_renamed_project_or_prefix_is_still_compared() {
+    let project = Project::new(&[
+        ("old/reqmatrix.toml", "id-prefix = '{dir}/'\n"),
+        ("old/catalogue/one/spec.md", &table("a b")),
+        ("old/t.rs", &covering("t", "a")),
+    ]);
+    project.commit().git("mv old/catalogue/one old/catalogue/two");
+    project.git("mv old new");
+    project.run("diff --base main --config new").exits(0).says("no change to conformance");
+    project.remove("new/t.rs").run("diff --base main --config new").exits(1).says("two/a").omits("two/b");
+}

@@ -1,6 +1,6 @@
 //! Requirements as people already keep them.
 
-use crate::support::Project;
+use crate::support::{Project, Run, table};
 
 fn read(name: &str, text: &str) -> Vec<String> {
     Project::new(&[(&format!("catalogue/{name}"), text)]).cells("list", "text")
@@ -88,4 +88,124 @@ fn init_finds_feature_folders_and_suggest_finds_their_tests() {
     assert!(project.tests().is_empty());
     let project = Project::new(&[("docs/requirements.csv", "id,text\na,x\n"), ("requirements.txt", "pytest\n")]);
     project.run("init").says("1 requirement in docs/requirements.csv");
+}
+
+fn listed(name: &str, text: &str) -> Run {
+    Project::new(&[(&format!("catalogue/{name}"), text)]).run("list")
+}
+
+// req:covers documents-criteria
+#[test]
+fn criteria_keep_their_written_numbers_in_every_form() {
+    let criteria =
+        |list: &str| read("a.md", &format!("### Requirement 1\n\nA story.\n\n#### Acceptance Criteria\n\n{list}"));
+    assert_eq!(
+        criteria("1. It SHALL a\n3. It SHALL c\n4. It SHALL d\n"),
+        ["1.1 It SHALL a", "1.3 It SHALL c", "1.4 It SHALL d"]
+    );
+    for list in [
+        "1. It SHALL a\n1. It SHALL b\n",
+        "1.1 It SHALL a\n1.2 It SHALL b\n",
+        "- 1.1 It SHALL a\n- 1.2 It SHALL b\n",
+        "- It SHALL a\n- It SHALL b\n",
+        "Notes:\n\n1. See wiki\n\nCriteria:\n\n1. It SHALL a\n2. It SHALL b\n",
+        "1. It SHALL a\n2. ~~It SHALL x~~ It SHALL b\n3. ~~It SHALL c~~\n",
+        "1. It SHALL a\n2. It SHALL b\n\n#### Notes\n\n1. See wiki\n2. Ask\n3. Wait\n",
+    ] {
+        assert_eq!(criteria(list), ["1.1 It SHALL a", "1.2 It SHALL b"], "{list}");
+    }
+}
+
+// req:covers documents-whole-text
+#[test]
+fn a_requirement_has_all_its_rules() {
+    for (text, whole) in [
+        (
+            "### Requirement: Idle\nIt MAY idle.\n\nAn aside.\n\nIt MUST close.\n\n### Next\n\nIt MUST not be here.\n",
+            "Idle It MAY idle. It MUST close.",
+        ),
+        ("### Requirement: Idle\nIt MAY idle.\n\n#### Scenario: Busy\n- It SHALL go on\n", "Idle It MAY idle."),
+        ("> r[a]\n> It MAY idle.\n>\n> It MUST close.\n\nIt MUST not be here.\n", "a It MAY idle. It MUST close."),
+        ("### REQ-4: Log\n#### Description\nIt MUST log.\n", "REQ-4 It MUST log."),
+        ("### REQ-4: It MUST log\n#### Rationale\nUsers may ask.\n", "REQ-4 It MUST log: Users may ask."),
+        (
+            "- **FR-1**: It MUST wait:\n\n  | for | seconds |\n  |-|-|\n  | a ping | 30 |\n",
+            "FR-1 It MUST wait: a ping, 30",
+        ),
+    ] {
+        assert_eq!(read("a.md", text), [whole]);
+    }
+}
+
+// req:covers documents-unread
+#[test]
+fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
+    for lost in [
+        "- ✅ **FR-2**: It MUST b.",
+        "- **FR-2/FR-3**: It MUST b.",
+        "- **FR\u{2011}2**: It MUST b.",
+        "- [P1] **FR-2**: It MUST b.",
+        "### 3.1 FR-2: Wait",
+        "### Lock out (FR-2)",
+        "<table><tr>\n<td>FR-2</td>\n<td>It MUST b.</td></tr></table>",
+        "| Kennung | Inhalt |\n|-|-|\n| FR-2 | Es muss. |",
+        "<details><summary>More</summary>\n- **FR-2**: MUST b\n</details>",
+        "!!! note\n\n    - **FR-2**: MUST b",
+    ] {
+        listed("a.md", &format!("{}\n{lost}\n", table("FR-1"))).says("`FR-2` looks like a requirement");
+    }
+    for lost in ["r[a.two] It MUST two.", "- r[a.two]", "r[a.three]\nr[a.two]\nIt MUST two."] {
+        listed("a.md", &format!("r[a.one]\nIt MUST one.\n\n{lost}\n")).says("`a.two` looks like a requirement");
+    }
+    listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n").exits(2).says("not part of a table");
+    let calm = "\nFR-9 is why it MUST be so, as FR-8 says.\n\n- ~~FR-7: It MUST c.~~\n\n## V2 (FR-1, FR-7)\n";
+    listed("a.md", &(table("FR-1") + calm)).exits(0).omits("warning");
+}
+
+// req:covers documents-restated
+#[test]
+fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
+    let plan = "| ID | Requirement | Expected result |\n|-|-|-|\n| R-1 | Users can log in | Works |\n| X-1 | R-1, R-2 | Works |\n";
+    assert_eq!(read("a.md", plan), ["R-1 Users can log in"]);
+    assert_eq!(read("a.csv", "ID,Requirement,Expected result\nR-1,It MUST log.,Works\n"), ["R-1 It MUST log."]);
+    let under = |rule: &str| {
+        listed(
+            "a.md",
+            &format!("- FR-1: It MUST close idle links after 30 s.\n\n## Order summary page\n\n- FR-1: {rule}\n"),
+        )
+    };
+    under("It MUST close idle links.").exits(0);
+    under("It MUST show totals.").exits(2).says("duplicate-id");
+    under("It MUST close idle links after 90 s.").exits(2).says("duplicate-id");
+}
+
+// req:covers documents-struck
+#[test]
+fn struck_words_are_not_read() {
+    let text = "| id | text |\n|-|-|\n| R-1 | It ~~MUST~~ MAY wait ~~30~~ 90 s. |\n| ~~R-2~~ R-3 | New. |\n| ~~R-4~~ (dropped) | Old. |\n\n\
+                - ~~R-5~~ R-6: It MUST go.\n- ~~R-7~~: It MUST stay.\n";
+    assert_eq!(read("a.md", text), ["R-1 It MAY wait 90 s.", "R-3 New.", "R-6 It MUST go."]);
+}
+
+// req:covers documents-csv
+#[test]
+fn a_stray_quote_or_a_fence_changes_no_row() {
+    assert_eq!(read("a.tsv", "id\ttext\na\t\"Quit\" MUST exit\n"), ["a \"Quit\" MUST exit"]);
+    assert_eq!(read("a.csv", "```csv\nid,text\na,One\n```\n"), ["a One"]);
+    for below in ["b\tsay \"hi", "b\tis 5\""] {
+        listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n")).exits(2).says("swallows the rows below");
+    }
+}
+
+// req:covers init-prefix
+#[test]
+fn init_keeps_the_same_id_of_two_folders_apart() {
+    let rule = "- **FR-001**: It MUST log.\n";
+    let project = Project::new(&[("specs/001-a/spec.md", rule), ("specs/002-b/spec.md", rule)]);
+    project.run("init").exits(0);
+    assert_eq!(project.cells("list", ""), ["001-a/FR-001", "002-b/FR-001"]);
+    let project =
+        Project::new(&[("a/docs/requirements.md", rule), ("b/docs/requirements.md", "- **FR-001**: It MAY.\n")]);
+    project.run("init").exits(0);
+    assert_eq!(project.cells("list", ""), ["a/docs/FR-001", "b/docs/FR-001"]);
 }

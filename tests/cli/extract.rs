@@ -100,6 +100,13 @@ fn roles_come_from_the_subject_and_a_doubt_addresses_everyone() {
         ("all", "The client token MUST be checked."),
         ("all", "Servers MUST be authenticated."),
         ("all", "Proxies, gateways, and servers MUST forward it."),
+        ("all", "Servers as well as clients MUST hop."),
+        ("all", "Servers and, where present, clients MUST flush."),
+        ("all", "The server (or client) MUST stop."),
+        ("all", "A server (and any client) MUST log."),
+        ("all", "A server (like the client) MUST rest."),
+        ("all", "Neither the client nor the server MAY cheat."),
+        ("server", "A server (such as a relay) MUST hum."),
     ];
     let project = extracted("io.md", &sentences.map(|(_, text)| text).join("\n\n"));
     assert_eq!(rows(&project, "io", &[2, 5]), sentences.map(|(roles, text)| format!("{roles} | {text}")));
@@ -216,4 +223,32 @@ fn init_proposes_a_folder_of_revisions() {
     );
     project.run("generate").exits(0);
     project.run("check").exits(0);
+}
+
+// req:covers extract-retired
+#[test]
+fn a_struck_row_keeps_its_id_and_does_not_come_back() {
+    let project = extracted("io.md", "Servers MUST answer each ping quickly.\n");
+    project.replace("catalogue/io.md", "io-server-answer-ping-quickly", "~~io-server-answer-ping-quickly~~");
+    project.run("extract").exits(0).says("its row is struck out").says("up to date");
+    project.write("spec/v1/io.md", "Servers MUST answer each ping quickly in order.\n").run("extract").exits(0);
+    assert_eq!(
+        rows(&project, "io", &[0]),
+        ["~~io-server-answer-ping-quickly~~", "io-server-answer-ping-quickly-order"]
+    );
+}
+
+// req:covers extract-keeps-edits
+#[test]
+fn a_remark_outlives_the_change_of_its_cell() {
+    let project = extracted("io.md", "Servers MUST answer each ping within 30 seconds.\n");
+    project.replace("catalogue/io.md", "| v1 |", "| v1 (checked) |").replace(
+        "catalogue/io.md",
+        "seconds. |",
+        "seconds. <!-- ask --> |",
+    );
+    let text = "Servers MUST answer each ping within 90 seconds.\n";
+    project.write("spec/v1/io.md", text).write("spec/v2/io.md", text);
+    project.replace("reqmatrix.toml", "['v1']", "['v1', 'v2']").run("extract").exits(0);
+    assert_eq!(rows(&project, "io", &[1, 5]), [format!("v1..v2 (checked) | {} <!-- ask -->", text.trim())]);
 }

@@ -70,3 +70,12 @@ fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
         .says("implements  src/lib.rs:5");
     assert_eq!(project.replace("src/lib.rs", "expiry]", "expiry+2]").tests().len(), 2);
 }
+
+// req:covers tracey-misplaced
+#[test]
+fn a_comment_that_speaks_of_a_reference_covers_nothing() {
+    let source = "#[test]\nfn t() {\n    // TODO: add r[verify a] once this works\n    go(); // r[verify b], r[verify c]\n    /* r[impl a] and r[verify d] */\n}\n";
+    let project = Project::with_ids("a b c d", &[("reqmatrix.toml", "[tracey]\nprefix = 'r'\n"), ("t.rs", source)]);
+    assert_eq!(project.statuses(), ["a missing", "b tested", "c tested", "d tested"]);
+    project.run("list").says("misplaced-annotation").says("t.rs:3");
+}

@@ -126,6 +126,7 @@ fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Ve
 
 /// Reads the catalogue, teaching `config` the revisions and roles that it uses and any prefix that it needs.
 fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
+    let mut rivals = BTreeSet::new();
     loop {
         let catalogue = catalogue::read(&Project::with_config(tree.clone(), config.clone(), CONFIG_FILE)?);
         let learnt_revs = learn(&mut config.revisions, Code::UnknownRevision, &catalogue);
@@ -133,8 +134,9 @@ fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
         if learnt_revs || learnt_roles {
             continue;
         }
-        match needed_prefix(&catalogue) {
-            Some(prefix) if config.id_prefix.is_none() => config.id_prefix = Some(prefix.to_owned()),
+        rivals.extend(catalogue.rivals.iter().cloned());
+        match needed_prefix(&rivals) {
+            Some(prefix) if config.id_prefix.as_deref() != Some(prefix) => config.id_prefix = Some(prefix.to_owned()),
             _ => return Ok(catalogue),
         }
     }
@@ -151,19 +153,13 @@ fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
     grew
 }
 
-fn needed_prefix(catalogue: &Found) -> Option<&'static str> {
-    let clashes = catalogue.diagnostics.iter().filter(|it| it.code == Code::DuplicateId);
-    let pairs =
-        clashes.filter_map(|it| Some((&it.place.as_ref()?.path, &it.related.first()?.0.path))).filter(|(a, b)| a != b);
-    let parts: BTreeSet<(bool, bool)> = pairs
-        .map(|(a, b)| (paths::id_prefix("{dir}", a) != paths::id_prefix("{dir}", b), paths::stem(a) != paths::stem(b)))
-        .collect();
-    match parts {
-        _ if parts.is_empty() => None,
-        _ if parts.iter().all(|(by_folder, _)| *by_folder) => Some("{dir}/"),
-        _ if parts.iter().all(|(_, by_file)| *by_file) => Some("{file}/"),
-        _ => Some("{dir}/{file}/"),
-    }
+/// The shortest that tells each pair of files apart.
+fn needed_prefix(rivals: &BTreeSet<[Arc<str>; 2]>) -> Option<&'static str> {
+    let parts = |prefix: &&str| rivals.iter().all(|[a, b]| paths::id_prefix(prefix, a) != paths::id_prefix(prefix, b));
+    ["{dir}/", "{file}/", "{dir}/{file}/", "{path}/", "{path}/{file}/"]
+        .into_iter()
+        .filter(|_| !rivals.is_empty())
+        .find(parts)
 }
 
 /// A JSON string is also a TOML one.
