@@ -73,12 +73,16 @@ impl Style<'_> {
     }
 
     fn tests(&self, lead: &str, tests: &[TestName]) -> String {
-        const SHOWN: usize = 3;
-        let shown: Vec<String> = tests.iter().take(SHOWN).map(|test| self.code(test.as_str())).collect();
-        match tests.len() {
-            0 => String::new(),
-            1..=SHOWN => format!("; {lead} {}", shown.join(", ")),
-            all => format!("; {lead} {} and {} more", shown.join(", "), all - SHOWN),
+        const MOST_SHOWN: usize = 3;
+        // Past the first, long names would bury what happened.
+        const MOST_BYTES: usize = 120;
+        let fits = |count: &usize| tests[..*count].iter().map(|test| test.as_str().len()).sum::<usize>() <= MOST_BYTES;
+        let count = (2..=tests.len().min(MOST_SHOWN)).rfind(fits).unwrap_or(1);
+        let shown: Vec<String> = tests.iter().take(count).map(|test| self.code(test.as_str())).collect();
+        match tests.len().checked_sub(count) {
+            None => String::new(),
+            Some(0) => format!("; {lead} {}", shown.join(", ")),
+            Some(more) => format!("; {lead} {} and {more} more", shown.join(", ")),
         }
     }
 

@@ -187,3 +187,12 @@ fn a_renamed_project_or_prefix_is_still_compared() {
     project.run("diff --base main --config new").exits(0).says("no change to conformance");
     project.remove("new/t.rs").run("diff --base main --config new").exits(1).says("two/a").omits("two/b");
 }
+
+// req:covers diff-brief
+#[test]
+fn long_test_names_are_counted_after_the_first() {
+    let tests = |stem: &str, id: &str| ["1", "2", "3"].map(|end| covering(&format!("{stem}{end}"), id)).concat();
+    let project = Project::with_ids("a b", &[("t.rs", &(tests("t", "a") + &tests(&"long".repeat(20), "b")))]);
+    project.commit().remove("t.rs");
+    project.run("diff --base main").says("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ").says("long1` and 2 more");
+}
