@@ -3,17 +3,17 @@
 
 /**
  * @typedef {{id: string, text: string, level: string, shownLevel: string, area: string, url: string}} Row
- * @typedef {{verb: string, name: string, url: string, result: string, message: string}} Source
+ * @typedef {{verb: string, name: string, key: number, url: string, result: string, message: string}} Source
  * @typedef {{row: Row, rev: string, role: string, status: string, result: string, scored: boolean,
  *   grounds: string, issueUrl: string, labels: string[], sources: Source[]}} Cell
  */
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 50;
 const MOST_PRINTED = 5000;
 /** Worst first, each with its tone and a mark that does not need colour. */
 const STATES = new Map([
   ["failed", "bad ✕"], ["partial", "bad ✕"], ["missing", "bad ✕"], ["gap", "warn ▲"], ["not-run", "warn ○"],
-  ["skipped", "warn ○"], ["passed", "good ✓"], ["tested", "good ✓"], ["not scored", "none –"], ["n/a", "none –"],
+  ["skipped", "warn ○"], ["passed", "good ✓"], ["tested", "good ✓"], ["not scored", "none"], ["n/a", "none"],
 ]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -23,7 +23,7 @@ const data = JSON.parse(byId("data").textContent ?? "");
 const strings = data.strings;
 /** @type {Row[]} */
 const rows = data.rows.map((/** @type {number[]} */ [id, text, level, shown, area, url]) => ({
-  id: strings[id], text: strings[text], level: strings[level], shownLevel: strings[shown],
+  id: strings[id], text: strings[text], level: strings[level], shownLevel: strings[shown] === "other" ? "" : strings[shown],
   area: strings[area] || "(none)", url: strings[url],
 }));
 /** @type {Cell[]} */
@@ -32,7 +32,7 @@ const cells = data.cells.map((/** @type {any[]} */ it) => ({
   result: strings[it[4]], scored: it[5] === 1, grounds: strings[it[6]], issueUrl: strings[it[7]],
   labels: it[8].map((/** @type {number} */ label) => strings[label]),
   sources: it[9].map((/** @type {number[]} */ [verb, name, url, result, message]) => ({
-    verb: strings[verb], name: strings[name], url: strings[url], result: strings[result], message: strings[message],
+    verb: strings[verb], name: strings[name], key: name, url: strings[url], result: strings[result], message: strings[message],
   })),
 }));
 
@@ -60,8 +60,8 @@ function prose(text) {
 
 /** @type {(state: string, count?: number) => HTMLElement} */
 function chip(state, count = 1) {
-  const [tone, mark] = (STATES.get(state) ?? "none –").split(" ");
-  return element("span", `chip ${tone}`, `${mark} ${count > 1 ? `${count} ` : ""}${state}`);
+  const [tone, mark] = (STATES.get(state) ?? "none").split(" ");
+  return element("span", `chip ${tone}`, [mark, count > 1 && count, state].filter(Boolean).join(" "));
 }
 
 /** @type {(states: string[]) => HTMLElement} */
@@ -74,15 +74,6 @@ const stateOf = (/** @type {Cell} */ cell) =>
   cell.status === "n/a" ? "n/a" : !cell.scored ? "not scored" : (cell.status === "tested" && cell.result) || cell.status;
 const where = (/** @type {Cell} */ cell) => [cell.rev, cell.role && `as ${cell.role}`].filter(Boolean).join(" ");
 
-/** @type {<T, K>(items: T[], keys: (item: T) => K[]) => Map<K, T[]>} */
-function groupBy(items, keys) {
-  const grouped = new Map();
-  for (const item of items) {
-    for (const key of keys(item)) grouped.get(key)?.push(item) ?? grouped.set(key, [item]);
-  }
-  return grouped;
-}
-
 /** @type {(source: Source) => HTMLElement} */
 function sourceItem({ verb, name, url, result, message }) {
   const lead = result ? chip(result) : verb === "covers" ? "" : `${verb}: `;
@@ -93,18 +84,20 @@ function sourceItem({ verb, name, url, result, message }) {
 
 /** @type {(cell: Cell) => HTMLElement} */
 function cellLine(cell) {
-  const result = cell.result ? chip(cell.result) : "";
+  // A green "tested" beside a failure would mislead.
+  const states = [cell.status === "tested" && cell.result ? "" : cell.status, cell.result].filter(Boolean);
   const issue = cell.issueUrl ? [" ", link("Open the issue", cell.issueUrl)] : [];
   const labels = cell.labels.map((label) => element("span", "level", label));
   const sources = element("ul", "", ...cell.sources.map(sourceItem));
-  const account = element("div", "", chip(cell.status), result, ...prose(cell.grounds), ...issue, ...labels, sources);
+  const account = element("div", "", ...states.map((state) => chip(state)), ...prose(cell.grounds), ...issue, ...labels, sources);
   return element("div", "cell", element("div", "", where(cell)), account);
 }
 
 /** A requirement opens to all its wordings, and to those of its cells that the filters let through. */
 function requirementBody(/** @type {string} */ id, /** @type {Cell[]} */ selected) {
-  const wordings = groupBy(cells.filter((cell) => cell.row.id === id), (cell) => [cell.row]);
-  return [...wordings].flatMap(([row, ofRow]) => {
+  const all = cells.filter((cell) => cell.row.id === id);
+  return [...new Set(all.map((cell) => cell.row))].flatMap((row) => {
+    const ofRow = all.filter((cell) => cell.row === row);
     const about = [[...new Set(ofRow.map((cell) => cell.rev))].join(", "), row.shownLevel, row.area].filter(Boolean).join(" · ");
     const source = row.url ? [" · ", link("specification", row.url)] : [];
     const quote = element("blockquote", "", element("small", "", about, ...source), ...prose(row.text));
@@ -157,12 +150,27 @@ function matcher({ q, id, rev, role, level, area, status, result, label }) {
     (!level || cell.row.level.startsWith(level)) && (!glob || glob.test(cell.row.id)) && words.every((word) => has(cell, word));
 }
 
+/** Names are looked up by their index in `strings`, which is several times faster than a map of them. */
+function groupByTest(/** @type {Cell[]} */ selected) {
+  /** @type {[string, Cell[]][]} */
+  const tests = [];
+  const places = new Uint32Array(strings.length);
+  for (const cell of selected) {
+    for (const { verb, name, key } of cell.sources) {
+      if (verb !== "covers") continue;
+      if (places[key]) tests[places[key] - 1][1].push(cell);
+      else places[key] = tests.push([name, [cell]]);
+    }
+  }
+  return tests;
+}
+
 function render() {
   const filters = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
   const selected = cells.filter(matcher(filters));
   const byTest = filters.view === "tests";
   if (byTest) {
-    groups = [...groupBy(selected, (cell) => cell.sources.filter((it) => it.verb === "covers").map((it) => it.name))];
+    groups = groupByTest(selected);
     const named = groups.filter(([name]) => name === filters.q);
     if (named.length) groups = named;
   } else {
@@ -222,7 +230,9 @@ byId("heat").addEventListener("click", (event) => {
   goToList();
 });
 byId("skip").addEventListener("click", goToList);
-byId("more").addEventListener("click", () => showMore(5 * PAGE_SIZE));
+byId("more").addEventListener("click", () => showMore(10 * PAGE_SIZE));
 addEventListener("beforeprint", () => showMore(Math.max(0, MOST_PRINTED - shown)));
 addEventListener("hashchange", readAddress);
 readAddress();
+// Where the heat map is too wide, it opens on the latest revision.
+byId("heat").parentElement?.scrollTo({ left: byId("heat").scrollWidth });

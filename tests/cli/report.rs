@@ -202,12 +202,25 @@ pub fn csv_rows(run: &Run) -> Vec<Vec<String>> {
 // req:covers csv-spreadsheet
 #[test]
 fn a_spreadsheet_gets_text_and_no_formula() {
-    let project =
-        Project::new(&[("catalogue/a.md", "| id | text |\n|-|-|\n| 1.10 | =cmd(\"a,b\") |\n| 2 | Größe |\n")]);
+    let project = Project::new(&[(
+        "catalogue/a.md",
+        "| id | text |\n|-|-|\n| 1.10 | =cmd(\"a,b\") |\n| 2 | Größe |\n| 3e3 | |\n",
+    )]);
     let run = project.run("report --format csv");
     assert!(run.stdout.starts_with("\u{feff}id,level") && run.stdout.ends_with("\r\n"));
     let rows = csv_rows(&run);
     assert_eq!([&rows[1][0], &rows[1][3], &rows[2][0], &rows[2][3]], ["'1.10", "'=cmd(\"a,b\")", "2", "Größe"]);
+    assert_eq!(rows[3][0], "'3e3");
+}
+
+// req:covers html-many-areas
+#[test]
+fn a_long_heat_map_keeps_the_areas_with_the_most_holes() {
+    let rows: String = (1..=201).map(|at| format!("| r{at} | area{at} |\n")).collect();
+    let catalogue = format!("| id | area |\n|-|-|\n{rows}");
+    let run =
+        Project::new(&[("catalogue/a.md", &catalogue), ("t.rs", &covering("t", "r1"))]).run("report --format html");
+    run.says("Of 201 areas").says("data-area=\"area201\"").omits("data-area=\"area1\"");
 }
 
 // req:covers html-source-links

@@ -63,8 +63,8 @@ pub fn csv(report: &Report) -> String {
 
 /// An apostrophe keeps a spreadsheet from running a formula, or from reading the id `1.10` as the number `1.1`.
 fn as_text(field: &str) -> String {
-    let is_numeric = !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    let loses_a_zero = is_numeric && field.parse::<f64>().is_ok_and(|number| number.to_string() != field);
+    let is_numeric = !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit() || b".eE".contains(&byte));
+    let is_rewritten = is_numeric && field.parse::<f64>().is_ok_and(|number| number.to_string() != field);
     let field = field.replace(|c: char| c.is_control() && c != '\n', " ");
-    if field.trim_start().starts_with(['=', '+', '-', '@']) || loses_a_zero { format!("'{field}") } else { field }
+    if field.trim_start().starts_with(['=', '+', '-', '@']) || is_rewritten { format!("'{field}") } else { field }
 }

@@ -1,5 +1,6 @@
 //! One page that works offline. Every figure and link in it is worked out here; its script only filters and shows.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use minijinja::value::Serde;
@@ -18,6 +19,8 @@ use crate::verdict::{Judged, Score, TestResult};
 
 const STYLE: &str = include_str!("../../../templates/html/report.css");
 const SCRIPT: &str = include_str!("../../../templates/html/report.js");
+/// A longer heat map shows nothing at a glance, and makes a browser slow to lay out the whole page.
+const MOST_AREAS: usize = 200;
 
 /// What the script reads. Cells repeat most of their strings, so each is an index into `strings`.
 #[derive(Default, Serialize)]
@@ -92,8 +95,14 @@ pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
             .for_each(|sum| sum.add(judged));
     }
     let mut areas: Vec<_> = areas.into_iter().collect();
-    areas.sort_by(|a, b| natural_order(a.0, b.0));
     let heat = |sum: Option<&Sum>| sum.copied().unwrap_or_default().figures(has_results);
+    let area_count = areas.len();
+    areas.sort_by_cached_key(|(name, sums)| {
+        let holes = sums.values().map(|sum| heat(Some(sum))).map(|it| it.tally.applies.saturating_sub(it.good));
+        (Reverse(holes.sum::<usize>()), *name)
+    });
+    areas.truncate(MOST_AREAS);
+    areas.sort_by(|a, b| natural_order(a.0, b.0));
     let area_lines: Vec<(&str, Vec<Figures>)> = areas
         .iter()
         .map(|(name, sums)| (*name, columns.keys().map(|column| heat(sums.get(column))).collect()))
@@ -113,6 +122,7 @@ pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
         musts => Serde(musts.figures(has_results)),
         columns => Serde(names),
         total_lines => Serde(total_lines),
+        area_count,
         area_lines => Serde(area_lines),
         revs => matrix.axes.revs.names().to_vec(),
         roles => matrix.axes.roles.names().to_vec(),
