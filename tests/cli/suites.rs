@@ -257,3 +257,24 @@ fn a_declared_capability_is_not_taken_for_false() {
     project.replace("overrides/o.toml", "f.tools", "f.tools is defined");
     assert_eq!(project.cells("list", "status"), ["a missing"]);
 }
+
+// req:covers example-discover
+#[cfg(unix)]
+#[test]
+fn discovery_refuses_a_revision_that_the_server_does_not_speak() {
+    let project = Project::new(&[]);
+    let reply = r#"{"result": {"protocolVersion": "2025-06-18"}}"#;
+    let discover = |revision: &str| {
+        // A function stands in for curl, and answers everything with one event.
+        let script = r#"curl() { : >"$folder/.headers"; printf 'event: message\ndata:%s\n\n' "$REPLY"; }; source "$@""#;
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script, "bash"]).arg(repository("examples/mcp-server/discover.sh")).args(["URL", revision]);
+        crate::support::Run::of(bash.env("REPLY", reply).current_dir(project.root()))
+    };
+    for revision in ["2025-11-25", "2026-07-28"] {
+        discover(revision).exits(1).says(&format!("does not speak {revision}"));
+    }
+    assert!(!project.path("discovery").exists());
+    discover("2025-06-18").exits(0);
+    assert_eq!(project.read("discovery/2025-06-18/capabilities.json").trim(), reply);
+}
