@@ -71,13 +71,7 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     diagnostics.append(&mut scanned.diagnostics);
     let mut claims = scanned.claims;
     claims.append(&mut catalogue.claims);
-    claims.extend(tracey::claims(
-        scanned.references,
-        &catalogue.requirements,
-        &project.tree,
-        &scopes,
-        &mut diagnostics,
-    ));
+    claims.extend(tracey::claims(scanned.references, &catalogue.requirements, &scopes, &mut diagnostics));
     claims.extend(overrides::read(&project, &scopes, &mut diagnostics));
 
     let draft = Draft::new(&project.axes, catalogue.requirements, claims, &mut diagnostics)?;

@@ -78,13 +78,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 }
 
 fn print_diff(file: &Rewritten, session: &mut Session) {
-    let diff = similar::TextDiff::from_lines(&file.old, &file.new);
-    diff.unified_diff()
-        .context_radius(0)
-        .header(&file.path, &file.path)
-        .to_string()
-        .lines()
-        .for_each(|line| session.print_line(line));
+    let header = ["---", "+++"].map(|side| format!("{side} {}", file.path));
+    let lines = crate::render::hunks::unified(&file.old, &file.new);
+    header.iter().filter(|_| !lines.is_empty()).chain(&lines).for_each(|line| session.print_line(line));
 }
 
 fn print_news(News { rev, added, reworded, extended, dropped }: &News, session: &mut Session) {

@@ -48,27 +48,31 @@ impl Draft {
             }
         }
         drop(join);
-        Ok(Self(Matrix { axes: axes.clone(), requirements, claims, cells }))
+        let has_links = claims.iter().any(|claim| matches!(claim.kind, ClaimKind::Link(_)));
+        Ok(Self(Matrix { axes: axes.clone(), requirements, claims, cells, has_links }))
     }
 
     /// The tests that were written out by name, which only their files can confirm.
     pub fn written_tests(&self) -> Vec<TestName> {
         let matrix = &self.0;
+        let written: Vec<&[Cover]> = matrix.claims.iter().map(written_covers).collect();
         let mut tests = Vec::new();
         for cell in &matrix.cells {
-            for claim in matrix.claims_on(cell) {
-                let covers = match &claim.kind {
-                    ClaimKind::Cover(cover @ Cover::Written { .. }) => std::slice::from_ref(cover),
-                    ClaimKind::Ruling(ruling) => match &**ruling {
-                        Ruling::Gap { expected_failures, .. } => expected_failures,
-                        _ => continue,
-                    },
-                    _ => continue,
-                };
-                tests.extend(covers.iter().map(|cover| cover.test(&matrix.placeholders(cell))));
-            }
+            let covers = cell.claims.iter().flat_map(|&claim| written[claim as usize]);
+            tests.extend(covers.map(|cover| cover.test(&matrix.placeholders(cell))));
         }
         tests
+    }
+}
+
+fn written_covers(claim: &Claim) -> &[Cover] {
+    match &claim.kind {
+        ClaimKind::Cover(cover @ Cover::Written { .. }) => std::slice::from_ref(cover),
+        ClaimKind::Ruling(ruling) => match &**ruling {
+            Ruling::Gap { expected_failures, .. } => expected_failures,
+            _ => &[],
+        },
+        _ => &[],
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Matrix {
     pub claims: Vec<Claim>,
     /// In the order of `requirements`; within one, by revision and then by role.
     pub cells: Vec<Cell>,
+    /// A cell's claims lie all over memory, so they are not searched for what none of them is.
+    has_links: bool,
 }
 
 impl Matrix {
@@ -63,7 +65,7 @@ impl Matrix {
         let link = |claim: &'a Claim| {
             if let ClaimKind::Link(verb) = claim.kind { Some((verb, &*claim.place.path)) } else { None }
         };
-        self.claims_on(cell).filter_map(link).collect()
+        if self.has_links { self.claims_on(cell).filter_map(link).collect() } else { BTreeSet::new() }
     }
 
     /// The row's labels, under those of the overrides that name the cell most closely.

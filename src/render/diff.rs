@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use serde::Serialize;
-use similar::{Algorithm, DiffTag};
 
 use super::findings::{Section, comment, figures, totals_table};
+use super::hunks::hunks;
 use super::json::{self, DiagnosticView};
 use super::locate::Locator;
 use super::markdown::{code, escaped, href, link};
@@ -52,20 +52,17 @@ impl Style<'_> {
         const MOST_WORDS: usize = 2000;
         let [old, new] = [before, after].map(|text| text.split_whitespace().take(MOST_WORDS).collect::<Vec<_>>());
         let marks = if let Self::Markdown(_) = self { ["~~", "~~", "**", "**"] } else { ["[-", "-]", "{+", "+}"] };
-        let mut parts = Vec::new();
-        for (tag, removed, added) in
-            similar::capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple()).take(40)
-        {
-            let (removed, added) = (&old[removed], &new[added]);
-            if tag == DiffTag::Equal {
-                let cut = (added.len() > 3 * CONTEXT)
-                    .then(|| [&added[..CONTEXT], &["…"], &added[added.len() - CONTEXT..]].concat());
-                parts.push(self.text(&cut.as_deref().unwrap_or(added).join(" ")));
-                continue;
-            }
-            for (words, marks) in
-                [(removed, &marks[..2]), (added, &marks[2..])].into_iter().filter(|(words, _)| !words.is_empty())
-            {
+        let (mut parts, mut from) = (Vec::new(), 0);
+        for (removed, added) in hunks(&old, &new).into_iter().chain([(0..0, new.len()..new.len())]).take(20) {
+            let same = &new[std::mem::replace(&mut from, added.end)..added.start];
+            let cut =
+                (same.len() > 3 * CONTEXT).then(|| [&same[..CONTEXT], &["…"], &same[same.len() - CONTEXT..]].concat());
+            let runs = [
+                (cut.as_deref().unwrap_or(same), &["", ""][..]),
+                (&old[removed], &marks[..2]),
+                (&new[added], &marks[2..]),
+            ];
+            for (words, marks) in runs.into_iter().filter(|(words, _)| !words.is_empty()) {
                 parts.push([marks[0], &self.text(&words.join(" ")), marks[1]].concat());
             }
         }

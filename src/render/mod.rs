@@ -5,6 +5,7 @@ pub mod cells;
 pub mod diagnostics;
 pub mod diff;
 pub mod findings;
+pub mod hunks;
 pub mod json;
 pub mod locate;
 pub mod markdown;

@@ -1,5 +1,9 @@
 //! The annotations of duvet and tracey.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::binding::{File, Gaps};
 use super::comments::Block;
 use crate::diagnostic::{Code, Diagnostic, Place, Result, did_you_mean};
@@ -145,6 +149,7 @@ pub struct Reference {
 
 pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result<Reference>> {
     const VERBS: [&str; 5] = ["impl", "verify", "depends", "related", "define"];
+    static ONLY_REFERENCES: LazyLock<Regex> = lazy_regex!(r"^\W*(?:\w+\[[^\]]*\]\W*(?:and )?)*$");
     let mut found = Vec::new();
     for (index, line) in
         block.lines.iter().enumerate().filter(|(_, line)| !line.fenced && style.paths.is_match(file.path))
@@ -162,6 +167,14 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
             let (id, version) = name.trim().split_once('+').unwrap_or((name.trim(), "1"));
             let place = Place::new(file.path, line.start + open - prefix.len()..line.start + open + inside.len() + 2);
             let kind = match verb {
+                // "TODO: add r[verify x]" speaks of a cover, and is not one.
+                "verify" if !ONLY_REFERENCES.is_match(&before[..before.len() - prefix.len()]) => {
+                    Err(Diagnostic::warning(
+                        Code::MisplacedAnnotation,
+                        "this is not read as a cover",
+                        "open the comment line with it; to speak of one, put it in backticks",
+                    ))
+                }
                 "verify" => file
                     .test_of(block, index, Gaps::Detach)
                     .map(|item| ClaimKind::Cover(Cover::Known(TestName::new(file.path, &item.name))))
