@@ -65,9 +65,7 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
 /// The declared test that ran as `name`, with a row's own title as its case. Several, if that cannot be told.
 fn declared_names(file: &Declared, name: &str, line: Option<usize>, index: &Index) -> Vec<String> {
     let items = &file.outline.items;
-    let holds_line = |item: &Item| {
-        line.is_none_or(|line| (file.line_of(item.span.start)..=file.line_of(item.span.end)).contains(&line))
-    };
+    let holds_line = |item: &Item| line.is_none_or(|line| could_be_at(line, item, file));
     let literal = file.namesakes(name);
     if !literal.is_empty() {
         let is_it = literal.iter().any(|&at| holds_line(&items[at]));
@@ -110,6 +108,12 @@ fn tables_with<'a>(file: &'a Declared, name: &str, index: &Index) -> Vec<&'a Ite
         Rc::new(Titles(tables.filter_map(|(at, item)| Some((at, compile(&item.name)?))).collect()))
     });
     titles.0.iter().filter(|(_, pattern)| pattern.is_match(name)).map(|(at, _)| &items[*at]).collect()
+}
+
+/// Vitest gives the rows of a template table lines that have nothing to do with it.
+fn could_be_at(line: usize, item: &Item, file: &Declared) -> bool {
+    let opening = file.source.text[item.span.clone()].split('(').next().unwrap_or_default();
+    opening.contains('`') || (file.line_of(item.span.start)..=file.line_of(item.span.end)).contains(&line)
 }
 
 fn fixed_length(table: &Item) -> usize {

@@ -79,6 +79,8 @@ fn a_row_is_told_from_a_test_of_the_same_title() {
         assert_eq!(jest(source, &tests), "a partial");
     }
     assert_eq!(jest(source, &[("rejects what a helper declares", "passed", Some(40))]), "a not-run");
+    let template = "setUp()\n\n// req:covers a\nit.each`\nn\n${1}`('takes $n', () => {})";
+    assert_eq!(jest(template, &[("takes 1", "passed", Some(1))]), "a passed");
 
     let files = [
         ("a.test.mjs", "// req:covers a\ntest('rejects bad', () => {})"),
