@@ -111,7 +111,7 @@ fn cases_that_did_not_run_are_never_passed_over() {
 fn aliases_name_tests_as_the_runner_will() {
     let source = "const unix = isUnix ? describe : describe.skip\nconst never = describe.skip\nif (x) /[/'(]/.test(y)\n\
                   unix('net', () => { describe('', () => {\n// req:covers a\nit('dials', () => {}) }) })\n\
-                  never('old', () => {\n// req:covers b\nit('rings', () => {}) })";
+                  never('old', () => {\n// req:covers b\nit('rings', () => {}) })\n// req:covers b\ntest('', () => {})";
     let python = "from unittest import skip as off\n# req:covers b\n@off('x')\ndef test_x(): pass";
     assert_eq!(
         Project::with_ids("a b", &[("a.test.js", source), ("test_p.py", python)]).tests(),

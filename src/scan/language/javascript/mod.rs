@@ -262,6 +262,7 @@ impl<'a> Walker<'a> {
             kind = kind
                 .or(ItemKind::skipped_if(rest.is_empty(), "it has no body"))
                 .or(ItemKind::unreachable_if(title.is_none(), "its title is computed"))
+                .or(ItemKind::unreachable_if(name.is_empty(), "it has no title"))
                 .or(self.body_kind(rest.clone(), context.unwrap_or_default()));
             self.items.push(Item { name: name.clone(), span, kind });
         }
