@@ -21,7 +21,7 @@ pub const DEFAULT_SOURCES: &str = "**";
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     pub title: Option<String>,
-    /// The software's name, for column heads such as "mcpx as server".
+    /// The software's name, for column heads such as "lantern as server".
     pub subject: Option<String>,
     /// The specification's revisions, oldest first.
     pub revisions: List,

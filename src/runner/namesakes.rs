@@ -33,12 +33,14 @@ pub fn tell_apart(
         }
     }
 
-    // A name that ran more often than it is declared is also a row of a table.
-    let repeated = observations.iter().filter(|it| it.outcome != Outcome::Passed && runs.get(&it.test) > Some(&1));
-    let rows: Vec<Observation> = repeated
+    let unpassed = observations.iter().filter(|it| it.outcome != Outcome::Passed);
+    let rows: Vec<Observation> = unpassed
         .flat_map(|it| {
-            let as_row = |test: TestName| Observation { test, ..it.clone() };
-            titles::rows_titled(it.test.source(), it.test.name(), index).into_iter().map(as_row)
+            // A name that ran more often than it is declared is also a row of a table.
+            let is_repeated = runs.get(&it.test) > Some(&1);
+            let rows = is_repeated.then(|| titles::rows_titled(it.test.source(), it.test.name(), index));
+            let names = rows.into_iter().flatten().chain(before_numbering(&it.test, index));
+            names.map(|test| Observation { test, ..it.clone() })
         })
         .collect();
 
@@ -62,6 +64,15 @@ pub fn tell_apart(
     }
     observations.extend(rows);
     diagnostics
+}
+
+/// Go calls a table's second row named `x` by `x#01`. One that is written out is a test of its own.
+fn before_numbering(test: &TestName, index: &Index) -> Option<TestName> {
+    let (source, name) = test.split();
+    let (written, number) = name.rsplit_once('#').filter(|_| Language::of(source) == &GO)?;
+    let is_row =
+        number.len() > 1 && number.parse::<u32>().is_ok() && index.declared(source)?.namesakes(name).is_empty();
+    is_row.then(|| TestName::new(source, written))
 }
 
 /// The lengths of the names that `item` only seems to be a case of, since it is declared outside them.

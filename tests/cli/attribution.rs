@@ -58,6 +58,9 @@ fn a_neighbour_is_not_a_case() {
 // req:covers result-own-only
 #[test]
 fn a_namesake_lends_no_pass() {
+    let ends = [("TestA/x", "pass"), ("TestA/x#01", "fail"), ("TestA", "fail")];
+    assert_eq!(go("// req:covers a case=x\nfor range rows {}", &ends), "a partial");
+
     let source = "// req:covers a\nit.skipIf(isLinux)('same', () => {})\nit('same', () => {})";
     assert_eq!(jest(source, &[("same", "pending", None), ("same", "passed", None)]), "a not-run");
     assert_eq!(jest(source, &[("same", "passed", None), ("same", "passed", None)]), "a passed");

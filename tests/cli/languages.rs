@@ -119,6 +119,11 @@ fn googletest() {
     assert_covers_nothing(&[
         ("t.cc", "// @@\nTEST(Ping, DISABLED_A) {}", "DISABLED_"),
         ("t.cc", "// @@\nTEST(Ping, A) { GTEST_SKIP() << \"no\"; }", "GTEST_SKIP"),
+        (
+            "t.cc",
+            "class F : public Test { void SetUp() override { GTEST_SKIP(); } };\n// @@\nTEST_F(F, A) {}",
+            "fixture",
+        ),
         ("t.cc", "#if 0\n// @@\nTEST(Ping, A) {}\n#endif", "#if 0"),
     ]);
 }

@@ -44,7 +44,8 @@ fn outline(_path: &str, text: &str) -> Outline {
     // The branches of an `#if` may each open a brace. No name here depends on nesting, so that does no harm.
     tokens.unbalanced = None;
     Outline::new(tokens, |tokens, items| {
-        items.extend((0..tokens.len()).filter_map(|at| test(tokens, at, &conditionals.dead)))
+        let skipping: Vec<&str> = (0..tokens.len()).filter_map(|at| skipping_fixture(tokens, at)).collect();
+        items.extend((0..tokens.len()).filter_map(|at| test(tokens, at, &conditionals.dead, &skipping)))
     })
 }
 
@@ -73,7 +74,7 @@ impl Conditionals {
     }
 }
 
-fn test(tokens: &Tokens, at: usize, dead: &[Range<usize>]) -> Option<Item> {
+fn test(tokens: &Tokens, at: usize, dead: &[Range<usize>], skipping_fixtures: &[&str]) -> Option<Item> {
     if !TEST_MACROS.contains(&tokens.at(at))
         || tokens.at(at + 1) != "("
         || tokens.at(at + 3) != ","
@@ -82,14 +83,29 @@ fn test(tokens: &Tokens, at: usize, dead: &[Range<usize>]) -> Option<Item> {
         return None;
     }
     let (suite, name, body) = (tokens.at(at + 2), tokens.at(at + 4), at + 6);
-    let skips = |index: usize| {
-        tokens.at(index) == "GTEST_SKIP"
-            && tokens.opens_statement(index)
-            && !(body..index).any(|at| tokens.at(at) == "return")
-    };
     let kind =
         ItemKind::skipped_if(suite.starts_with("DISABLED_") || name.starts_with("DISABLED_"), "it is `DISABLED_`")
             .or(ItemKind::skipped_if(dead.iter().any(|range| range.contains(&tokens.start(at))), "it is under `#if 0`"))
-            .or(ItemKind::skipped_if(tokens.siblings(tokens.inside(body)).any(skips), "it always calls `GTEST_SKIP`"));
+            .or(ItemKind::skipped_if(always_skips(tokens, body), "it always calls `GTEST_SKIP`"))
+            .or(ItemKind::skipped_if(skipping_fixtures.contains(&suite), "its fixture always calls `GTEST_SKIP`"));
     Some(Item { name: format!("{suite}.{name}"), span: tokens.span(at, body), kind })
+}
+
+/// A skip that is a statement of the body itself, with no way to return before it.
+fn always_skips(tokens: &Tokens, body: usize) -> bool {
+    let skip =
+        tokens.siblings(tokens.inside(body)).find(|&at| tokens.at(at) == "GTEST_SKIP" && tokens.opens_statement(at));
+    skip.is_some_and(|skip| !(body..skip).any(|at| tokens.at(at) == "return"))
+}
+
+/// The name of the class at `at`, if its `SetUp` skips every test.
+fn skipping_fixture<'a>(tokens: &Tokens<'a>, at: usize) -> Option<&'a str> {
+    const LONGEST_HEAD: usize = 30;
+    let body_after = |at: usize| {
+        let mut head = tokens.siblings(at..tokens.len()).take(LONGEST_HEAD).take_while(|&at| tokens.at(at) != ";");
+        head.find(|&at| tokens.at(at) == "{")
+    };
+    let class = matches!(tokens.at(at), "class" | "struct").then(|| body_after(at))??;
+    let set_up = tokens.siblings(tokens.inside(class)).find(|&at| tokens.reads(at, &["SetUp", "("]))?;
+    always_skips(tokens, body_after(set_up)?).then(|| tokens.at(at + 1))
 }
