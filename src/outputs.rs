@@ -128,7 +128,7 @@ impl Planned {
         };
         let Some(old) = &self.old else { return Some(stale("has not been generated")) };
         // The old text was read without any BOM or carriage returns.
-        if old.lines().eq(self.new.trim_start_matches('\u{feff}').lines()) {
+        if *old == self.new || old.lines().eq(self.new.trim_start_matches('\u{feff}').lines()) {
             return None;
         }
         let why = match old {
