@@ -45,7 +45,8 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn lex(text: &'a str, special: Special<'_, 'a>) -> Self {
-        let mut tokens = Self::new(text);
+        // Enough for most files, which then never wait for the lists to grow.
+        let mut tokens = Self { list: Vec::with_capacity(1024), comments: Vec::with_capacity(64), ..Self::new(text) };
         let mut at = tokens.lex_from(0, special);
         while at < text.len() {
             tokens.unbalanced.get_or_insert(at);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::summary;
@@ -86,11 +87,13 @@ impl Page {
         let mut revisions: BTreeMap<usize, (Tally, FxHashMap<&str, Vec<Value>>)> =
             self.revs.iter().map(|rev| (rev, Default::default())).collect();
         let role_count = matrix.axes.roles.len();
-        for (index, cells) in matrix.cells.chunks(role_count).enumerate() {
-            let Some((totals, areas)) = revisions.get_mut(&cells[0].rev) else { continue };
+        let shown =
+            matrix.cells.par_chunks(role_count).enumerate().filter(|(_, cells)| self.revs.contains(cells[0].rev));
+        let row = |index: usize| Value::from_object(Row::new(self.clone(), index * role_count, has_text));
+        for (cells, row) in shown.map(|(index, cells)| (cells, row(index))).collect::<Vec<_>>() {
+            let (totals, areas) = revisions.entry(cells[0].rev).or_default();
             self.roles.iter().for_each(|role| totals.add(&cells[role]));
-            let row = Row { page: self.clone(), first_cell: index * role_count, has_text };
-            areas.entry(&matrix.requirement(&cells[0]).area).or_default().push(Value::from_object(row));
+            areas.entry(&matrix.requirement(&cells[0]).area).or_default().push(row);
         }
         let revision = |(rev, (totals, areas)): (usize, (Tally, FxHashMap<&str, Vec<Value>>))| {
             let mut areas: Vec<(&str, Vec<Value>)> = areas.into_iter().collect();

@@ -1,5 +1,4 @@
-//! One requirement in one revision. Its fields are worked out when a template asks, so that a large matrix
-//! is never held twice.
+//! One requirement in one revision. All but its line is worked out only when a template asks.
 
 use std::fmt;
 use std::sync::Arc;
@@ -18,9 +17,9 @@ use crate::render::markdown::{code, escape, href, link, path_href};
 const SHORT_DIGEST: usize = 8;
 
 pub struct Row {
-    pub page: Arc<Page>,
-    pub first_cell: usize,
-    pub has_text: bool,
+    page: Arc<Page>,
+    first_cell: usize,
+    line: Value,
 }
 
 impl fmt::Debug for Row {
@@ -33,7 +32,7 @@ impl Object for Row {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let requirement = self.requirement();
         Some(match key.as_str()? {
-            "line" => Value::from_safe_string(self.line()),
+            "line" => self.line.clone(),
             "id" => requirement.id.as_str().into(),
             "text" => requirement.text.as_str().into(),
             "level" => requirement.shown_level().into(),
@@ -51,6 +50,11 @@ impl Object for Row {
 }
 
 impl Row {
+    pub fn new(page: Arc<Page>, first_cell: usize, has_text: bool) -> Self {
+        let row = Self { page, first_cell, line: Value::UNDEFINED };
+        Self { line: Value::from_safe_string(row.line(has_text)), ..row }
+    }
+
     fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.page.roles.iter().map(|role| &self.page.loaded.matrix.cells[self.first_cell + role])
     }
@@ -79,13 +83,12 @@ impl Row {
         context! { markdown => Value::from_safe_string(markdown), ..view }
     }
 
-    fn line(&self) -> String {
+    fn line(&self, has_text: bool) -> String {
         let requirement = self.requirement();
         let mut out = String::with_capacity(requirement.text.len() + 200);
         out.push_str("| ");
         link(&mut out, &requirement.id, self.url().as_deref());
-        for text in [Some(requirement.shown_level()), self.has_text.then_some(&requirement.text)].into_iter().flatten()
-        {
+        for text in [Some(requirement.shown_level()), has_text.then_some(&requirement.text)].into_iter().flatten() {
             out.push_str(" | ");
             escape(&mut out, text);
         }
