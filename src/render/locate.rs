@@ -6,11 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::project::Tree;
+use crate::project::{Lines, Tree};
 
 pub struct Locator<'a> {
     tree: Option<&'a Tree>,
-    files: FxHashMap<Arc<str>, Option<(String, Vec<usize>)>>,
+    files: FxHashMap<Arc<str>, Option<(String, Lines)>>,
 }
 
 /// The first line of a place.
@@ -44,18 +44,17 @@ impl<'a> Locator<'a> {
     pub fn spot(&mut self, place: &Place, focus: Option<&str>) -> Option<Spot<'_>> {
         let read = || {
             let text = self.tree?.read_lossy(&place.path).ok()?.text;
-            let starts =
-                std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
-            Some((text, starts))
+            let lines = Lines::of(&text);
+            Some((text, lines))
         };
-        let (text, starts) = self.files.entry(place.path.clone()).or_insert_with(read).as_ref()?;
+        let (text, lines) = self.files.entry(place.path.clone()).or_insert_with(read).as_ref()?;
         let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
         let start = boundary(place.range().start);
         let whole = start..boundary(place.range().end).max(start);
         let focused = focus.and_then(|words| find(text, whole.clone(), words));
         let range = focused.or((!place.is_whole_file()).then_some(whole))?;
-        let line = starts.partition_point(|&start| start <= range.start);
-        let (from, to) = (starts[line - 1], starts.get(line).map_or(text.len(), |next| next - 1));
+        let line = lines.number_at(range.start);
+        let (from, to) = (lines.start_at(range.start), lines.end_at(range.start).unwrap_or(text.len()));
         Some(Spot { line, text: &text[from..to], marked: range.start - from..range.end.min(to) - from })
     }
 

@@ -7,6 +7,7 @@ use super::language::Language;
 use super::outline::{Item, ItemKind, Outline};
 use super::tokens::line_start;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::project::Lines;
 
 pub struct File<'a> {
     pub path: &'a Arc<str>,
@@ -105,7 +106,7 @@ impl Unbound {
             ),
             Self::Unbalanced(at) => (
                 Code::Syntax,
-                format!("the bracket on line {} has no partner or lies too deep", text[..*at].split('\n').count()),
+                format!("the bracket on line {} has no partner or lies too deep", Lines::of(text).number_at(*at)),
                 "mend the file, so that its tests can be named",
             ),
             Self::Skipped(name, why) => {

@@ -11,7 +11,7 @@ use super::language::{GO, Language, RUST};
 use super::outline::{Item, Outline};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, closest, did_you_mean};
 use crate::model::TestName;
-use crate::project::{Source, Tree};
+use crate::project::{Lines, Source, Tree};
 
 /// A source file with its tests.
 pub struct Declared {
@@ -19,7 +19,7 @@ pub struct Declared {
     pub language: &'static Language,
     pub outline: Outline,
     by_name: FxHashMap<String, Vec<usize>>,
-    line_breaks: OnceLock<Vec<usize>>,
+    lines: OnceLock<Lines>,
 }
 
 impl Declared {
@@ -30,7 +30,7 @@ impl Declared {
         for (index, item) in outline.items.iter().enumerate() {
             by_name.entry((language.runtime_name)(&item.name)).or_default().push(index);
         }
-        Ok(Self { source, language, outline, by_name, line_breaks: OnceLock::new() })
+        Ok(Self { source, language, outline, by_name, lines: OnceLock::new() })
     }
 
     /// The declared test that `name` is, or is a case of.
@@ -48,8 +48,7 @@ impl Declared {
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        let breaks = self.line_breaks.get_or_init(|| memchr::memchr_iter(b'\n', self.source.text.as_bytes()).collect());
-        breaks.partition_point(|&at| at < offset) + 1
+        self.lines.get_or_init(|| Lines::of(&self.source.text)).number_at(offset)
     }
 
     fn check(&self, test: &TestName) -> Result<()> {
