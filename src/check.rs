@@ -30,5 +30,9 @@ fn against_the_text(loaded: &Loaded) -> Vec<Diagnostic> {
         return unread;
     }
     let revisions = spec::read(&loaded.project, &mut unread);
-    if unread.is_empty() { quotes::check(&loaded.project, &loaded.matrix.requirements, &revisions) } else { unread }
+    if !unread.is_empty() {
+        return unread;
+    }
+    let mismatches = quotes::check(&loaded.project, &loaded.matrix.requirements, &revisions);
+    [mismatches.rows, mismatches.sentences].concat()
 }

@@ -24,6 +24,7 @@ macro_rules! codes {
 
 codes! {
     Unreadable = "unreadable-file",
+    AbsentInput = "absent-input",
     Unwritable = "unwritable-file",
     OutsideRepository = "outside-repository",
     LimitExceeded = "limit-exceeded",
@@ -87,6 +88,7 @@ codes! {
     QuoteNotFound = "quote-not-found",
     QuoteWrongRevision = "quote-wrong-revision",
     UnquotedSentence = "unquoted-sentence",
+    EditedRow = "edited-row",
     PartialQuote = "partial-quote",
     UntrackedTodo = "untracked-todo",
     StaleReference = "stale-reference",
@@ -187,7 +189,7 @@ impl Diagnostic {
 }
 
 /// Why a step could not be done: every cause that was found.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Failure(pub Vec<Diagnostic>);
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;

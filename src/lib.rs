@@ -21,6 +21,8 @@ mod limits;
 
 mod model;
 
+mod files;
+
 mod project;
 
 mod spec;

@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 pub const FILE_BYTES: u64 = 64 << 20;
 pub const RESULT_BYTES: u64 = 512 << 20;
 pub const OUTPUT_BYTES: usize = 512 << 20;
+pub const LINKED_FILES: usize = 1_000_000;
 /// Revisions, and likewise roles: a set of them is one machine integer.
 pub const AXIS_VALUES: usize = 128;
 pub const CELLS: usize = 5_000_000;

@@ -1,13 +1,13 @@
 //! The pipeline from a project's files to its matrix.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use crate::catalogue::sets::{self, Frozen, Listed};
 use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean, has_errors};
 use crate::matrix::{Digest, Draft, Filter, Matrix};
 use crate::model::{Cell, Requirement};
 use crate::project::config::Require;
-use crate::project::{Facts, Project, git};
+use crate::project::{Facts, Project};
 use crate::scan::foreign::{Dialects, TraceyStyle};
 use crate::scan::{self, Scopes, declared};
 use crate::{catalogue, duvet, overrides, tracey};
@@ -19,21 +19,10 @@ pub struct Loaded {
     pub matrix: Matrix,
     /// With an error among these, the matrix is a best effort that must not be shown as the truth.
     pub diagnostics: Vec<Diagnostic>,
+    /// The catalogue has files, but errors keep every requirement of theirs from being read.
+    pub is_catalogue_unreadable: bool,
     required: Option<Filter>,
     digest: OnceLock<Digest>,
-}
-
-/// The project as it was at the merge base with `reference`, read with its own config.
-pub fn base_project(head: &Project, reference: &str) -> Result<(String, Project)> {
-    let commit = git::merge_base(head.tree.root(), reference)?;
-    let config_file = &head.config_place.path;
-    let tree = head.tree.at_commit(&commit)?;
-    let moved = tree.former_home(config_file).map(|home| home.at_commit(&commit)).transpose()?;
-    let tree = Arc::new(moved.unwrap_or(tree));
-    // A branch may be the one that mends the config, and then its own is the best reading of the base.
-    let base = Project::open(tree.clone(), config_file)
-        .or_else(|_| Project::with_config(tree, head.config.clone(), config_file))?;
-    Ok((commit, base))
 }
 
 pub fn load(project: Project) -> Result<Loaded> {
@@ -42,7 +31,7 @@ pub fn load(project: Project) -> Result<Loaded> {
 
 /// `unlisted` are set entries that no file has.
 pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
-    let mut diagnostics = project.tree.problems().to_vec();
+    let mut diagnostics = project.tree.check_listing()?.to_vec();
     let facts = Facts::load(&project, &mut diagnostics);
     let scopes = Scopes::new(&project, &mut diagnostics);
 
@@ -67,6 +56,7 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     if is_empty && !has_errors(&catalogue.diagnostics) {
         diagnostics.push(catalogue::empty());
     }
+    let is_catalogue_unreadable = !has_own_rows && catalogue.has_broken_file;
     diagnostics.append(&mut catalogue.diagnostics);
     diagnostics.append(&mut scanned.diagnostics);
     let mut claims = scanned.claims;
@@ -91,7 +81,7 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     // A broken row has its own error, and everything that names its id would only repeat it.
     let is_broken = |id: &String| is_empty || catalogue.broken_ids.binary_search(id).is_ok();
     diagnostics.retain(|it| it.code != Code::UnknownId || !it.focus.as_ref().is_some_and(is_broken));
-    Ok(Loaded { project, facts, sets, matrix, diagnostics, required, digest: OnceLock::new() })
+    Ok(Loaded { project, facts, sets, matrix, diagnostics, is_catalogue_unreadable, required, digest: OnceLock::new() })
 }
 
 fn required(project: &Project, matrix: &Matrix) -> Result<Option<Filter>> {

@@ -16,6 +16,8 @@ pub struct Outcomes {
     pub loaded: Loaded,
     /// `None` if there is nowhere to look for results.
     pub observations: Option<Vec<Observation>>,
+    /// The files that held results.
+    pub files: Vec<PathBuf>,
     /// What is wrong with the results. The matrix's own warnings are in `loaded`.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -24,7 +26,12 @@ pub struct Outcomes {
 pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
     let mut diagnostics = Vec::new();
     if places.is_empty() && project.config.runner.iter().all(|runner| runner.results.is_none()) {
-        return Ok(Outcomes { loaded: load_with(project, Vec::new())?.sound()?, observations: None, diagnostics });
+        return Ok(Outcomes {
+            loaded: load_with(project, Vec::new())?.sound()?,
+            observations: None,
+            files: Vec::new(),
+            diagnostics,
+        });
     }
     let places = if places.is_empty() { configured_results(&project) } else { places.to_vec() };
     let files = results::read(&places, &mut diagnostics);
@@ -41,12 +48,13 @@ pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
     } else {
         loaded = loaded.sound()?;
     }
+    let paths = files.iter().map(|file| file.path.clone()).collect();
     let observations = observe(&loaded, &Index::new(&project), files, &mut diagnostics);
     let unlisted = unlisted(&loaded, &observations, is_alone);
     if !unlisted.is_empty() {
         loaded = load_with(project, unlisted)?.with_digest_of(&loaded);
     }
-    Ok(Outcomes { loaded: loaded.sound()?, observations: Some(observations), diagnostics })
+    Ok(Outcomes { loaded: loaded.sound()?, observations: Some(observations), files: paths, diagnostics })
 }
 
 /// With no catalogue, the revisions and roles that the config leaves out are those of the results.

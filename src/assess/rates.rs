@@ -66,7 +66,7 @@ pub fn functions(gauge: &Arc<Gauge>) -> BTreeMap<&'static str, Value> {
         }
     };
     let exists = move |globs: Rest<String>| {
-        let found = globs.iter().map(|glob| files.loaded.project.tree.matching(glob)).collect::<Result<Vec<_>>>();
+        let found = globs.iter().map(|glob| files.loaded.project.tree.find(glob)).collect::<Result<Vec<_>>>();
         found.map(|found| found.iter().any(|files| !files.is_empty())).map_err(from_failure)
     };
     BTreeMap::from([

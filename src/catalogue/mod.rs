@@ -20,8 +20,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::diagnostic::{Code, Diagnostic, Report, quoted_list};
-use crate::model::{Axes, Claim, Requirement};
+use crate::diagnostic::{Code, Diagnostic, Report, has_errors, quoted_list};
+use crate::files::generated;
+use crate::model::{Axes, Claim, List, Requirement};
 use crate::project::config::{Columns, DEFAULT_CATALOGUE};
 use crate::project::{Project, Source, paths};
 use restated::Form;
@@ -65,6 +66,8 @@ pub struct Found {
     pub diagnostics: Vec<Diagnostic>,
     /// The ids of rows that could not be read.
     pub broken_ids: Vec<String>,
+    /// Some file of the catalogue has an error.
+    pub has_broken_file: bool,
     pub retired: Vec<Retired>,
     /// Pairs of files that each number their own requirements, and share an id.
     pub rivals: BTreeSet<[Arc<str>; 2]>,
@@ -74,10 +77,14 @@ pub struct Found {
     unrecognised: Vec<String>,
 }
 
-fn files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+/// The catalogue's files. A matrix that lies among them is no part of the catalogue.
+fn files(project: &Project, globs: Option<&List>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
     let outputs = project.outputs_pattern();
-    let mut files = project.files(project.config.catalogue.as_ref(), DEFAULT_CATALOGUE, diagnostics);
-    files.retain(|path| !paths::file_name(path).starts_with('.') && !outputs.is_match(path));
+    let is_matrix = |path: &str| {
+        outputs.is_match(path) && project.tree.read_output(path).is_some_and(|text| generated::is_replaceable(&text))
+    };
+    let mut files = project.files(globs, DEFAULT_CATALOGUE, diagnostics);
+    files.retain(|path| !paths::file_name(path).starts_with('.') && !is_matrix(path));
     files
 }
 
@@ -112,9 +119,23 @@ impl Found {
 }
 
 pub fn read(project: &Project) -> Found {
+    read_globs(project, project.config.catalogue.as_ref())
+}
+
+/// Like `read`, where a glob may name files that are yet to be written.
+pub fn read_existing(project: &Project) -> Found {
+    let names_something =
+        |glob: &&str| !project.tree.find(glob).is_ok_and(|matches| matches.is_empty() && matches.opaque.is_empty());
+    let globs: Option<List> =
+        project.config.catalogue.as_ref().map(|globs| globs.strs().filter(names_something).collect());
+    read_globs(project, globs.as_ref())
+}
+
+fn read_globs(project: &Project, globs: Option<&List>) -> Found {
     let mut all = Found::default();
     let read: Vec<Found> =
-        files(project, &mut all.diagnostics).par_iter().map(|path| read_file(project, path)).collect();
+        files(project, globs, &mut all.diagnostics).par_iter().map(|path| read_file(project, path)).collect();
+    all.has_broken_file = read.iter().any(|found| has_errors(&found.diagnostics));
     read.into_iter().for_each(|found| all.append(found));
     all.settle(&project.axes)
 }
@@ -135,10 +156,14 @@ pub fn read_file(project: &Project, path: &str) -> Found {
         return Found { diagnostics: vec![yields_nothing(path, mend)], ..Found::default() };
     };
     let mut found = Found::default();
-    if let Some(source) = project.tree.read(path).report(&mut found.diagnostics) {
-        found = reader(&source, &Context::new(project));
+    let Some(mut source) = project.tree.read(path).report(&mut found.diagnostics) else { return found };
+    // A matrix that is written into a part of the file would define every id a second time.
+    let region = generated::region(&source).ok().flatten();
+    if let Some(region) = &region {
+        source.text.replace_range(region.clone(), &"\n".repeat(region.len()));
     }
-    if found.is_empty() && found.diagnostics.is_empty() {
+    found = reader(&source, &Context::new(project));
+    if found.is_empty() && found.diagnostics.is_empty() && region.is_none() {
         found.diagnostics.push(yields_nothing(path, columns::advice(&found.unrecognised)));
     }
     if let Some(prefix) = project.config.id_prefix.as_ref().map(|prefix| paths::id_prefix(prefix, path)) {

@@ -172,7 +172,14 @@ fn is_excerpt(quote: &Quote, revision: &Revision, quoted: &mut FxHashSet<usize>)
     is_there
 }
 
-pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revision]) -> Vec<Diagnostic> {
+pub struct Mismatches {
+    /// Rows and dismissals whose text the specification lacks.
+    pub rows: Vec<Diagnostic>,
+    /// Normative sentences that have no row.
+    pub sentences: Vec<Diagnostic>,
+}
+
+pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revision]) -> Mismatches {
     let (matcher, revs) = (Matcher::new(project), &project.axes.revs);
     let quotes: Vec<(usize, Quote)> = requirements
         .iter()
@@ -230,7 +237,10 @@ pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revis
         let mend = "run `reqmatrix extract`, or add a [[dismiss]] with its `text` and a `reason` to the config";
         Diagnostic::error(Code::UnquotedSentence, message, mend).at(&sentence.place).focus(&sentence.opening)
     });
-    lost.chain(unquoted).chain(idle_dismissals(project, revisions, &quotes)).collect()
+    Mismatches {
+        rows: lost.chain(idle_dismissals(project, revisions, &quotes)).collect(),
+        sentences: unquoted.collect(),
+    }
 }
 
 fn idle_dismissals(project: &Project, revisions: &[Revision], quotes: &[(usize, Quote)]) -> Vec<Diagnostic> {

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::destination::Destination;
+use super::destination::{self, Destination};
 use super::session::Session;
 use crate::assess::assess;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, did_you_mean, quoted_list};
 use crate::model::Cell;
 use crate::outcomes::{self, Outcomes};
+use crate::outputs::Inputs;
 use crate::render::{self, json};
 use crate::verdict::Verdict;
 
@@ -35,8 +36,22 @@ enum Format {
     Json,
 }
 
+impl destination::Format for Format {
+    const TEXT: Self = Self::Text;
+    const MARKDOWN: Self = Self::Markdown;
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Markdown => "md",
+            Self::Json => "json",
+        }
+    }
+}
+
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let Outcomes { loaded, observations, diagnostics } = outcomes::read(session.project()?, &args.results)?;
+    let format = args.destination.format(args.format, session)?;
+    let Outcomes { loaded, observations, files, diagnostics } = outcomes::read(session.project()?, &args.results)?;
     let loaded = session.keep(loaded);
     let cells: Vec<&Cell> = loaded.matrix.cells.iter().collect();
     // Results that are lost lower the rates, so they need not fail the command as well.
@@ -60,12 +75,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         }
     }
     session.report(found);
-    let format = args.destination.format(args.format, Format::Markdown, Format::Text);
     let text = match (format, args.destination.template()) {
         (Format::Text, None) => render::assess::text(&assessment, args.destination.paint(session)),
         (Format::Json, None) => json::document(&assessment),
         (_, template) => render::assess::markdown(&assessment, &loaded, template)?,
     };
-    args.destination.deliver(text, format == Format::Markdown, "reqmatrix assess", session)?;
+    args.destination.deliver(text, format, "reqmatrix assess", &Inputs::new(&loaded, &files), session)?;
     if is_incomplete { Err(Failure::default()) } else { Ok(()) }
 }

@@ -3,8 +3,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
 use crate::diagnostic::Result;
-use crate::diff::{Kind, compare};
-use crate::load::{base_project, load};
+use crate::diff::{Base, Kind, compare};
+use crate::load::load;
 use crate::render::{diff, findings};
 
 #[derive(clap::Args)]
@@ -29,12 +29,12 @@ fn regression() -> impl TypedValueParser<Value = Kind> {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let project = session.project()?;
-    let load_base = || base_project(&project, &args.base).and_then(|(commit, base)| Ok((commit, load(base)?)));
-    let (base, head) = rayon::join(load_base, || load(project.clone()));
-    let ((commit, base), head) = (base?, session.keep(head?));
+    let (base, head) = rayon::join(|| Base::load(&project, &args.base), || load(project.clone()));
+    let (base, head) = (base?, session.keep(head?));
+    let mut own = base.warnings_beyond(&head);
+    let Base { commit, loaded: base } = base;
     let mut changes = compare(&session.keep(base), &head, &args.select.into(), &args.allow)?;
-
-    let own = std::mem::take(&mut changes.diagnostics);
+    own.append(&mut changes.diagnostics);
     changes.diagnostics = if args.format == FindingsFormat::Text { session.report(own) } else { session.weigh(own) };
     let mut found = session.weigh_in_order(diff::findings(&changes));
     found.extend(changes.diagnostics.iter().cloned());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, ValueEnum};
 
+use crate::files::Overwrite;
 use crate::model::Selection;
 
 #[derive(Args)]
@@ -79,4 +80,9 @@ pub enum FindingsFormat {
     /// Workflow annotations
     Github,
     Sarif,
+}
+
+/// The meaning of a command's `--force` flag.
+pub fn overwrite(force: bool) -> Overwrite {
+    if force { Overwrite::Forced } else { Overwrite::OwnFiles }
 }

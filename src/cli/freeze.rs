@@ -1,11 +1,14 @@
 use std::collections::BTreeMap;
 
+use super::flags::overwrite;
 use super::session::Session;
 use crate::catalogue::sets;
 use crate::diagnostic::{Code, Diagnostic, Result, count};
+use crate::files::{Owner, Source, may_replace, write_text};
 use crate::model::Cell;
+use crate::outputs::Inputs;
 use crate::project::config::Set;
-use crate::project::write_text;
+use crate::project::{Project, edit};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,6 +39,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         return Diagnostic::error(Code::ForeignFile, format!("`{path}` exists already"), mend).fail();
     }
 
+    let file = project.tree.resolve(&path)?;
+    let is_own_set = loaded.sets.iter().any(|set| !set.has_runner && set.path == path);
+    if !is_own_set && Inputs::new(&loaded, &[]).contains(&file) {
+        may_replace(&path, Owner::Input, overwrite(args.force), "")?;
+    }
     // Waived cells are listed too, so that one counts again when its waiver goes.
     let is_catalogued = |cell: &Cell| sets::origin(&loaded.sets, matrix.requirement(cell)).is_none();
     let mut by_role = BTreeMap::<usize, Vec<&str>>::new();
@@ -52,16 +60,22 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         text += &format!("{}:\n", scalar(matrix.axes.roles.name(*role).unwrap_or("all")));
         text.extend(ids.iter().map(|id| format!("  - {}\n", scalar(id))));
     }
-    write_text(&project.tree.resolve(&path)?, &text)?;
+    let config_file = &project.config_place.path;
+    let new_config = configured.is_none().then(|| config_with_set(project, &default)).transpose()?;
+    write_text(&file, &text)?;
     session.print_line(&format!("Wrote {path} with {}", count(by_role.values().map(Vec::len).sum(), "cell")));
-    if configured.is_none() {
-        let file = &project.config_place.path;
-        let config = if project.tree.exists(file) { project.tree.read(file)?.text } else { String::new() };
-        write_text(&project.tree.resolve(file)?, &format!("{config}\n[[set]]\npath = \"{}\"\n", default.path))?;
-        session.print_line(&format!("Added a [[set]] to {file}"));
+    if let Some(config) = new_config {
+        write_text(&project.tree.resolve(config_file)?, &config)?;
+        session.print_line(&format!("Added a [[set]] to {config_file}"));
     }
     session.print_next("commit it; `reqmatrix diff` then fails a branch that edits it");
     Ok(())
+}
+
+fn config_with_set(project: &Project, set: &Set) -> Result<String> {
+    let path = &project.config_place.path;
+    let config = if project.tree.exists(path) { project.tree.read(path)? } else { Source::new(path, "") };
+    edit::with_entry(&config, "set", toml_edit::Table::from_iter([("path", set.path.as_str())]))
 }
 
 /// In quotes, unless YAML is sure to read it as the same string.

@@ -1,10 +1,10 @@
 use serde_json::json;
 
-use super::flags::TextOrJson;
+use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
-use crate::diagnostic::{Diagnostic, Failure, Result, Severity};
+use crate::diagnostic::{Failure, Place, Report, Result, Severity};
 use crate::model::{Cell, Tally};
-use crate::outputs::{self, Planned};
+use crate::outputs::{self, Inputs};
 use crate::project::Written;
 use crate::render::{json, summary};
 
@@ -20,12 +20,15 @@ pub struct Args {
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let loaded = session.matrix()?;
     let planned = outputs::plan(&loaded)?;
-    let refusals: Vec<Diagnostic> = planned.iter().filter(|_| !args.force).filter_map(Planned::refusal).collect();
+    let (inputs, mut refusals) = (Inputs::new(&loaded, &[]), Vec::new());
+    for file in &planned {
+        let checked = file.check_replaceable(&inputs, overwrite(args.force));
+        checked.map_err(|failure| failure.at(&Place::whole_file(&file.path))).report(&mut refusals);
+    }
     if !refusals.is_empty() {
         return Err(Failure(refusals));
     }
-    let written =
-        planned.iter().map(|file| Ok((&file.path, file.write(&loaded.project.tree)?))).collect::<Result<Vec<_>>>()?;
+    let written = planned.iter().map(|file| Ok((&file.path, file.write()?))).collect::<Result<Vec<_>>>()?;
     let leftovers =
         outputs::leftovers(&loaded, &planned).into_iter().map(|leftover| leftover.with_severity(Severity::Warning));
     session.report(leftovers.collect());

@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::destination::Destination;
+use super::destination::{self, Destination};
 use super::flags::Select;
 use super::session::Session;
 use crate::diagnostic::{Result, Severity};
 use crate::model::Selection;
 use crate::outcomes::{self, Outcomes};
+use crate::outputs::Inputs;
 use crate::render::report::{self, Report};
 use crate::verdict::{Expectation, Verdict};
 
@@ -32,14 +33,32 @@ enum Format {
     #[value(alias = "md")]
     Markdown,
     Json,
+    #[value(alias = "htm")]
     Html,
     Csv,
     #[value(alias = "svg")]
     Badge,
 }
 
+impl destination::Format for Format {
+    const TEXT: Self = Self::Text;
+    const MARKDOWN: Self = Self::Markdown;
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "txt",
+            Self::Markdown => "md",
+            Self::Json => "json",
+            Self::Html => "html",
+            Self::Csv => "csv",
+            Self::Badge => "svg",
+        }
+    }
+}
+
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let Outcomes { loaded, observations, mut diagnostics } = outcomes::read(session.project()?, &args.results)?;
+    let format = args.destination.format(args.format, session)?;
+    let Outcomes { loaded, observations, files, mut diagnostics } = outcomes::read(session.project()?, &args.results)?;
     let loaded = session.keep(loaded);
     let selection: Selection = args.select.into();
     let cells = loaded.matrix.select(&selection)?;
@@ -56,7 +75,6 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     session.report(diagnostics);
 
     let report = Report { verdict: &verdict, is_whole: cells.len() == loaded.matrix.cells.len() };
-    let format = args.destination.format(args.format, Format::Markdown, Format::Text);
     let template = args.destination.template();
     let text = match format {
         _ if template.is_some() => report.markdown(template)?,
@@ -67,6 +85,6 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         Format::Csv => report::csv(&report),
         Format::Badge => report::badge(&report)?,
     };
-    args.destination.deliver(text, format == Format::Markdown, "reqmatrix report", session)?;
+    args.destination.deliver(text, format, "reqmatrix report", &Inputs::new(&loaded, &files), session)?;
     Ok(())
 }

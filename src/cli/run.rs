@@ -3,12 +3,13 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{Select, TextOrJson};
+use super::flags::{Select, TextOrJson, overwrite};
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors, shorten};
 use crate::diff;
-use crate::load::{Loaded, base_project, load};
+use crate::load::Loaded;
 use crate::model::{Cell, TestName};
+use crate::outputs::Inputs;
 use crate::project::paths;
 use crate::render::report::{self, Report};
 use crate::render::terminal::clean;
@@ -30,6 +31,9 @@ pub struct Args {
     /// Keep the result files in DIR, for `report --results DIR`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Delete the last run in DIR even if files were added to it or changed
+    #[arg(long, requires = "out")]
+    force: bool,
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
     #[command(flatten)]
@@ -52,9 +56,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         .fail();
     }
     if let Some(reference) = &args.base {
-        let base = load(base_project(&loaded.project, reference)?.1)?;
+        let base = diff::Base::load(&loaded.project, reference)?;
+        session.report(base.warnings_beyond(&loaded));
         let touched: BTreeSet<(usize, usize, usize)> =
-            diff::touched(&base, &loaded).iter().map(|it| (it.row, it.rev, it.role)).collect();
+            diff::touched(&base.loaded, &loaded).iter().map(|it| (it.row, it.rev, it.role)).collect();
         cells.retain(|it| touched.contains(&(it.row, it.rev, it.role)));
     }
     let mut tests: BTreeSet<TestName> = cells.iter().flat_map(|cell| tests_of(cell)).cloned().collect();
@@ -76,7 +81,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let scratch = scratch.map_err(|error| {
         Diagnostic::error(Code::Unwritable, format!("cannot make a folder for results: {error}"), "check TMPDIR")
     })?;
-    let folder = runner::prepare(args.out.as_deref().unwrap_or(scratch.path()), args.shard)?;
+    let (out, inputs) = (args.out.as_deref().unwrap_or(scratch.path()), Inputs::new(&loaded, &[]));
+    let folder = runner::prepare(out, args.shard, overwrite(args.force), &|file| inputs.contains(file), &mut found)?;
     if tests.is_empty() && args.format == TextOrJson::Text {
         let why = if args.shard.is_some() {
             "this shard's share of the tests is empty"

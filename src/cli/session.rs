@@ -48,6 +48,11 @@ impl Session {
         self.tree.insert(Arc::new(Tree::new(&location.root))).clone()
     }
 
+    /// Makes diagnostics point into `tree` from now on.
+    pub fn use_tree(&mut self, tree: Arc<Tree>) {
+        self.tree = Some(tree);
+    }
+
     pub fn project(&mut self) -> Result<Project> {
         let location = self.location()?;
         Project::open(self.open_tree(&location), &location.config_file)

@@ -1,5 +1,6 @@
 //! What a branch does to conformance: two matrices compared cell by cell.
 
+mod base;
 mod cells;
 mod pairs;
 
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub use base::Base;
 pub use pairs::touched;
 
 use crate::catalogue::sets::Frozen;
@@ -157,7 +159,8 @@ fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
         };
         let before = content(set, base);
         // A role that the project has just taken up was in the file all along.
-        let is_same_file = !base.project.tree.has_changed(&set.path) && successors().any(|it| it.path == set.path);
+        let is_same_file = !base.project.tree.differs_from(&head.project.tree, &set.path)
+            && successors().any(|it| it.path == set.path);
         if is_same_file || successors().any(|it| content(it, head) == before) {
             return None;
         }

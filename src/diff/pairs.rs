@@ -86,7 +86,9 @@ pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut
 /// The cells whose requirement, status or covers changed, or the file of a test or an implementation.
 pub fn touched<'a>(base: &'a Loaded, head: &'a Loaded) -> Vec<&'a Cell> {
     let mut changed = FxHashMap::<&str, bool>::default();
-    let mut has_changed = |path: &'a str| *changed.entry(path).or_insert_with(|| base.project.tree.has_changed(path));
+    let mut has_changed = |path: &'a str| {
+        *changed.entry(path).or_insert_with(|| base.project.tree.differs_from(&head.project.tree, path))
+    };
     let implementations = |matrix: &'a Matrix, cell: &'a Cell| {
         matrix.links(cell).into_iter().filter(|(verb, _)| *verb == Verb::Implements).map(|(_, path)| path)
     };

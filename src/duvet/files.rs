@@ -111,9 +111,13 @@ struct Entry {
 
 pub fn citations(project: &Project, settings: &Settings, diagnostics: &mut Vec<Diagnostic>) -> Vec<Citation> {
     let own: Option<&List> = project.config.duvet.as_ref().map(|duvet| &duvet.requirements);
-    let mut files = project.files(own, "", diagnostics);
+    let mut files = own.map(|globs| project.files(Some(globs), "", diagnostics)).unwrap_or_default();
     files.extend(
-        settings.toml_globs.iter().filter_map(|glob| project.tree.matching(glob).report(diagnostics)).flatten(),
+        settings
+            .toml_globs
+            .iter()
+            .filter_map(|glob| project.every_file(glob, &project.excluded).report(diagnostics))
+            .flatten(),
     );
     files.sort();
     files.dedup();

@@ -13,7 +13,7 @@ pub use files::{CONFIG, Settings};
 
 use crate::catalogue::Found;
 use crate::catalogue::mint::Minter;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Report, Severity};
 use crate::model::{Level, Requirement, one_line};
 use crate::project::{Project, paths};
 use crate::scan::foreign::{Citation, CitationKind};
@@ -49,8 +49,10 @@ fn read_document(project: &Project, settings: &Settings, path: &str, citations: 
     if definitions.is_empty() && listed_as.is_none() && project.tree.exists(path) {
         return found;
     }
-    let document = project.tree.read_lossy(path).map(|source| Document::new(&source)).ok();
-    if document.is_none() {
+    let mut document = None;
+    if project.tree.exists(path) {
+        document = project.tree.read_lossy(path).report(&mut found.diagnostics).map(|source| Document::new(&source));
+    } else {
         let mend = "reqmatrix never downloads; run `duvet report` once, or save the text there";
         let uncached = Diagnostic::warning(
             Code::Unreadable,

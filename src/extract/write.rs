@@ -1,25 +1,32 @@
 //! Drafts to the text of the catalogue's files. Only the cells that change are touched.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::Draft;
-use crate::catalogue::Context;
-use crate::catalogue::columns::{self, Column, Field};
+use super::cells;
+use super::draft::{Draft, DraftOrigin};
+use super::table::{TableFile, Tables};
+use crate::catalogue::columns::{Column, Field};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{Level, Requirement};
+use crate::files::{Globs, paths};
+use crate::model::Requirement;
+use crate::project::Project;
 use crate::project::config::DEFAULT_CATALOGUE;
-use crate::project::markdown::{self, Block};
-use crate::project::{Globs, Project, Source, paths};
 use crate::render::markdown::escaped;
-use crate::spec::sentences::without_code;
-use crate::spec::subject::addressees;
 use crate::spec::{Sentence, is_markdown};
+
+/// The columns of a table that `extract` starts.
+const OWN_COLUMNS: [(Field, &str); 7] = [
+    (Field::Id, "id"),
+    (Field::Revs, "revs"),
+    (Field::Roles, "roles"),
+    (Field::Level, "level"),
+    (Field::Area, "area"),
+    (Field::Text, "text"),
+    (Field::Url, "url"),
+];
 
 pub struct Rewritten {
     pub path: String,
@@ -27,306 +34,226 @@ pub struct Rewritten {
     pub new: String,
 }
 
-/// A row of a table as it stands in its file.
-#[derive(Clone)]
-struct Line {
-    columns: Arc<[Column]>,
-    cells: Vec<Range<usize>>,
-    end: usize,
-}
+type Replacement = (Range<usize>, String);
 
-struct File {
-    source: Source,
-    lines: BTreeMap<usize, Line>,
-    edits: Vec<(Range<usize>, String)>,
-}
-
-impl File {
-    fn open(project: &Project, path: &str) -> Result<Self> {
-        let source = if project.tree.exists(path) {
-            project.tree.read(path)?
-        } else {
-            Source { path: path.into(), text: String::new() }
-        };
-        let (mut lines, mut columns) = (BTreeMap::new(), None::<Arc<[Column]>>);
-        markdown::read(if is_markdown(path) { &source.text } else { "" }, |block| match block {
-            Block::TableHead(cells) => {
-                let headers: Vec<&str> = cells.iter().map(|cell| cell.text.as_str()).collect();
-                columns = columns::classify(&headers, &Context::new(project)).ok().flatten().map(Arc::from);
-            }
-            Block::TableRow(cells, range) => {
-                let (cells, end) = (
-                    cells.iter().map(|cell| cell.range.clone()).collect(),
-                    range.start + source.text[range.clone()].trim_end().len(),
-                );
-                lines.extend(columns.clone().map(|columns| (range.start, Line { columns, cells, end })));
-            }
-            _ => {}
-        });
-        Ok(Self { source, lines, edits: Vec::new() })
+pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Result<Vec<Rewritten>> {
+    let mut writer = Writer { project, drafts, followers: FxHashMap::default() };
+    // New rows that have no row to go below.
+    let mut unplaced = Vec::new();
+    for (index, draft) in drafts.iter().enumerate() {
+        match draft.origin {
+            DraftOrigin::New { follows: Some(above), .. } => writer.followers.entry(above).or_default().push(index),
+            DraftOrigin::New { follows: None, .. } => unplaced.push(index),
+            DraftOrigin::Existing { .. } => {}
+        }
     }
+
+    let mut edits = BTreeMap::<String, Vec<Replacement>>::new();
+    for (index, draft) in drafts.iter().enumerate() {
+        let Some(row) = draft.existing() else { continue };
+        let in_file = edits.entry(row.place.path.to_string()).or_default();
+        in_file.extend(writer.changed_cells(index, row, tables));
+        let followers = writer.followers.get(&index).cloned().unwrap_or_default();
+        match tables.row_of(row).filter(|(cells, _)| writer.has_room(&cells.columns)) {
+            Some((cells, _)) => {
+                let rows = writer.rows(&writer.with_followers(followers), &cells.columns, &row.place.path);
+                in_file.push((cells.end..cells.end, rows));
+            }
+            None => unplaced.extend(followers),
+        }
+    }
+
+    let mut appended = BTreeMap::<String, Vec<usize>>::new();
+    for index in unplaced {
+        if let DraftOrigin::New { sentence, .. } = drafts[index].origin {
+            appended.entry(home_of(sentence, project)?).or_default().extend(writer.with_followers(vec![index]));
+        }
+    }
+    for (path, rows) in appended {
+        let edit = writer.append(tables.open(project, &path)?, &rows);
+        edits.entry(path).or_default().push(edit);
+    }
+
+    let mut files = Vec::new();
+    for (path, edits) in edits {
+        let old = tables.open(project, &path)?.source.text.clone();
+        files.push(Rewritten { path, new: apply(&old, edits), old });
+    }
+    files.retain(|file| file.old != file.new);
+    Ok(files)
+}
+
+fn apply(old: &str, mut edits: Vec<Replacement>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut new, mut copied) = (String::new(), 0);
+    for (range, text) in edits {
+        new.extend([&old[copied.min(range.start)..range.start], &text]);
+        copied = range.end;
+    }
+    new + &old[copied..]
+}
+
+/// The catalogue file for a new row: one for each page, or the one file that the config names.
+fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
+    let page = &sentence.page;
+    let globs = project.config.catalogue.as_ref().map_or(vec![DEFAULT_CATALOGUE], |globs| globs.strs().collect());
+    let outputs = project.outputs_pattern();
+    for glob in globs {
+        let (prefix, matcher) = (Globs::literal_prefix(glob), Globs::new([glob])?);
+        let nested = paths::join(&prefix, &format!("{page}.md"));
+        let flat = paths::join(&prefix, &format!("{}.md", page.replace('/', "-")));
+        let fits = |path: &String| {
+            is_markdown(path) && matcher.is_match(path) && !outputs.is_match(path) && **path != *sentence.place.path
+        };
+        if let Some(path) = [prefix, nested, flat].into_iter().find(fits) {
+            return Ok(path);
+        }
+    }
+    let message = "`catalogue` names no place where a Markdown file could be written";
+    Diagnostic::error(Code::InvalidValue, message, "add a folder to it, such as `catalogue/**`")
+        .at(&project.config_place)
+        .focus("catalogue")
+        .fail()
 }
 
 struct Writer<'a> {
     project: &'a Project,
     drafts: &'a [Draft<'a>],
-    files: BTreeMap<String, File>,
-    /// The new rows that go directly below each draft, the latest first.
-    below: FxHashMap<usize, Vec<usize>>,
-}
-
-pub fn rewrite(project: &Project, drafts: &[Draft]) -> Result<Vec<Rewritten>> {
-    let mut writer = Writer { project, drafts, files: BTreeMap::new(), below: FxHashMap::default() };
-    let mut unplaced = Vec::new();
-    for (at, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.existing.is_none()) {
-        draft.follows.map_or(&mut unplaced, |above| writer.below.entry(above).or_default()).push(at);
-    }
-    for at in 0..drafts.len() {
-        unplaced.extend(writer.update(at)?);
-    }
-    let mut by_file = BTreeMap::<String, Vec<usize>>::new();
-    for at in unplaced {
-        by_file.entry(home(project, drafts[at].sentence)?).or_default().extend(writer.with_followers(vec![at]));
-    }
-    by_file.into_iter().try_for_each(|(path, rows)| writer.append(&path, &rows))?;
-
-    let apply = |(path, mut file): (String, File)| {
-        file.edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let (old, mut new, mut copied) = (file.source.text, String::new(), 0);
-        for (range, text) in file.edits {
-            new.extend([&old[copied.min(range.start)..range.start], &text]);
-            copied = range.end;
-        }
-        Rewritten { path, new: new + &old[copied..], old }
-    };
-    Ok(writer.files.into_iter().map(apply).filter(|file| file.old != file.new).collect())
-}
-
-/// The catalogue file for a page's rows: one for each page, or the one file that the config names.
-fn home(project: &Project, sentence: Option<&Sentence>) -> Result<String> {
-    let globs: Vec<&str> =
-        project.config.catalogue.as_ref().map_or(vec![DEFAULT_CATALOGUE], |globs| globs.strs().collect());
-    let page = sentence.map_or("index", |sentence| &sentence.page);
-    let fitting = |glob: &&str| {
-        let prefix = Globs::literal_prefix(glob);
-        let candidates = [
-            prefix.clone(),
-            paths::join(&prefix, &format!("{page}.md")),
-            paths::join(&prefix, &format!("{}.md", page.replace('/', "-"))),
-        ];
-        candidates
-            .into_iter()
-            .find(|path| is_markdown(path) && Globs::new([*glob]).is_ok_and(|glob| glob.is_match(path)))
-    };
-    globs.iter().find_map(fitting).ok_or_else(|| {
-        let message = "`catalogue` names no place where a Markdown file could be written";
-        Diagnostic::error(Code::InvalidValue, message, "add a folder to it, such as `catalogue/**`")
-            .at(&project.config_place)
-            .focus("catalogue")
-            .into()
-    })
+    /// The new rows that go directly below each draft.
+    followers: FxHashMap<usize, Vec<usize>>,
 }
 
 impl Writer<'_> {
-    fn file(&mut self, path: &str) -> Result<&mut File> {
-        Ok(match self.files.entry(path.to_owned()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(File::open(self.project, path)?),
-        })
-    }
-
+    /// The drafts of `pending`, last first, each with all that follow it.
     fn with_followers(&self, mut pending: Vec<usize>) -> Vec<usize> {
         let mut ordered = Vec::new();
-        while let Some(at) = pending.pop() {
-            ordered.push(at);
-            pending.extend(self.below.get(&at).into_iter().flatten());
+        while let Some(index) = pending.pop() {
+            ordered.push(index);
+            pending.extend(self.followers.get(&index).into_iter().flatten());
         }
         ordered
     }
 
-    /// The columns of a table that `extract` writes. A new row needs them all, but for level and area.
-    fn own_fields(&self) -> Vec<(Field, &'static str)> {
-        let axes = &self.project.axes;
-        let all = [
-            (Field::Id, "id"),
-            (Field::Revs, "revs"),
-            (Field::Roles, "roles"),
-            (Field::Level, "level"),
-            (Field::Area, "area"),
-            (Field::Text, "text"),
-            (Field::Url, "url"),
-        ];
-        all.into_iter()
-            .filter(|(field, _)| {
-                (*field != Field::Revs || axes.revs.is_named()) && (*field != Field::Roles || axes.roles.is_named())
-            })
-            .collect()
+    /// A project with no revisions or roles needs no column for them.
+    fn own_columns(&self) -> impl Iterator<Item = (Field, &'static str)> {
+        OWN_COLUMNS.into_iter().filter(|(field, _)| match field {
+            Field::Revs => self.project.axes.revs.is_named(),
+            Field::Roles => self.project.axes.roles.is_named(),
+            _ => true,
+        })
     }
 
+    /// Whether a table has the columns that a new row needs. Its level and area can be left out.
     fn has_room(&self, columns: &[Column]) -> bool {
-        self.own_fields()
-            .into_iter()
+        self.own_columns()
             .all(|(field, _)| matches!(field, Field::Level | Field::Area) || columns.contains(&Column::Field(field)))
     }
 
-    /// Edits an existing row, and puts the new rows that follow it below it. Returns those that have no room there.
-    fn update(&mut self, at: usize) -> Result<Vec<usize>> {
-        let (draft, followers) = (&self.drafts[at], self.below.get(&at).cloned().unwrap_or_default());
-        let Some(row) = draft.existing else { return Ok(Vec::new()) };
-        let changed = [
+    /// The replacements for the cells of an existing `row` that its draft changes.
+    fn changed_cells(&self, index: usize, row: &Requirement, tables: &Tables) -> Vec<Replacement> {
+        let (draft, roles) = (&self.drafts[index], &self.project.axes.roles);
+        let (old, new) = (&row.text, &draft.quote.text);
+        let changes = [
             (Field::Revs, draft.revs != row.revs),
-            (Field::Text, draft.quote.text != row.text),
+            (Field::Text, old != new),
             (Field::Url, draft.quote.url.as_deref() != row.url.as_deref()),
+            (Field::Level, old != new && cells::level_of(old) != cells::level_of(new)),
+            (Field::Roles, old != new && cells::roles_of(old, roles) != cells::roles_of(new, roles)),
         ];
-        let mut changed: Vec<Field> =
-            changed.into_iter().filter(|(_, has_changed)| *has_changed).map(|(field, _)| field).collect();
-        if changed.is_empty() && followers.is_empty() {
-            return Ok(Vec::new());
+        let Some((table_row, text)) = tables.row_of(row) else { return Vec::new() };
+        let mut replacements = Vec::new();
+        for (field, _) in changes.into_iter().filter(|(_, changes)| *changes) {
+            let Some(range) = table_row.cell(field) else { continue };
+            let content = self.cell(index, field, &row.place.path);
+            replacements.push((range.clone(), cells::with_remarks(field, &text[range], &content)));
         }
-        let path = &row.place.path;
-        let line = self.file(path)?.lines.get(&row.place.range().start).cloned();
-        let cell_of = |field: Field| {
-            line.as_ref()
-                .and_then(|line| line.cells.get(line.columns.iter().position(|it| *it == Column::Field(field))?))
-        };
-        if changed
-            .iter()
-            .any(|field| cell_of(*field).is_none_or(|cell| line.as_ref().is_some_and(|line| cell.start >= line.end)))
-        {
-            let message = format!("`{}` has changed in the text, but its row has no cell to say so in", row.id);
-            return Diagnostic::error(
-                Code::MalformedRow,
-                message,
-                "keep it in a Markdown table with `revs` and `text` columns",
-            )
-            .at(&row.place)
-            .fail();
-        }
-        if changed.contains(&Field::Text) {
-            // A level or roles that follow from the old words, and so were not edited, follow the new ones.
-            let roles = addressees(&row.text, &self.project.axes.roles).map_or("all".into(), |names| names.join(", "));
-            changed.extend(
-                Some(Field::Roles).filter(|_| self.project.axes.roles.parse(&roles).is_ok_and(|set| set == row.roles)),
-            );
-            changed.extend(Some(Field::Level).filter(|_| level(&row.text) != level(&draft.quote.text)));
-        }
-        let cells: Vec<(Field, Range<usize>, String)> = changed
-            .into_iter()
-            .filter_map(|field| Some((field, cell_of(field)?.clone(), self.cell(at, field, path))))
-            .collect();
-        let old = &self.file(path)?.source.text;
-        let mut edits: Vec<(Range<usize>, String)> = cells
-            .into_iter()
-            .map(|(field, range, new)| (range.clone(), with_remarks(field, old.get(range).unwrap_or_default(), &new)))
-            .collect();
-        let roomy = line.as_ref().filter(|line| self.has_room(&line.columns));
-        edits.extend(
-            roomy.map(|line| {
-                (line.end..line.end, self.rows(&self.with_followers(followers.clone()), &line.columns, path))
-            }),
-        );
-        let unplaced = if roomy.is_some() { Vec::new() } else { followers };
-        self.file(path)?.edits.extend(edits);
-        Ok(unplaced)
+        replacements
     }
 
-    fn append(&mut self, path: &str, rows: &[usize]) -> Result<()> {
-        let file = self.file(path)?;
-        let (last, end, is_blank) = (
-            file.lines.values().next_back().cloned(),
-            file.source.text.trim_end().len(),
-            file.source.text.trim().is_empty(),
-        );
-        let length = file.source.text.len();
-        let edit = match last.filter(|line| self.has_room(&line.columns)) {
-            Some(line) => (line.end..line.end, self.rows(rows, &line.columns, path)),
-            None => {
-                let (columns, names): (Vec<Column>, Vec<&str>) =
-                    self.own_fields().into_iter().map(|(field, name)| (Column::Field(field), name)).unzip();
-                let title = if is_blank { format!("# {}", escaped(paths::stem(path))) } else { String::new() };
-                (
-                    end..length,
-                    format!(
-                        "{title}\n\n| {} |\n|{}{}\n",
-                        names.join(" | "),
-                        "---|".repeat(names.len()),
-                        self.rows(rows, &columns, path)
-                    ),
-                )
-            }
-        };
-        self.file(path)?.edits.push(edit);
-        Ok(())
+    /// Puts `rows` at the end of the file's last table, or else in a new table.
+    fn append(&self, file: &TableFile, rows: &[usize]) -> Replacement {
+        let (path, text) = (&file.source.path, &file.source.text);
+        if let Some(last) = file.last_row().filter(|last| self.has_room(&last.columns)) {
+            return (last.end..last.end, self.rows(rows, &last.columns, path));
+        }
+        let (columns, names): (Vec<Column>, Vec<&str>) =
+            self.own_columns().map(|(field, name)| (Column::Field(field), name)).unzip();
+        let title = if text.trim().is_empty() { format!("# {}", escaped(paths::stem(path))) } else { String::new() };
+        let header = format!("| {} |\n|{}", names.join(" | "), "---|".repeat(names.len()));
+        (text.trim_end().len()..text.len(), format!("{title}\n\n{header}{}\n", self.rows(rows, &columns, path)))
     }
 
-    /// Each row on a new line. Notes are not carried to a rewording: a waiver was given for the old words.
+    /// Each row on a new line.
     fn rows(&self, rows: &[usize], columns: &[Column], path: &str) -> String {
-        let row = |&at: &usize| {
-            let cell = |column: &Column| match column {
-                Column::Field(field) => self.cell(at, *field, path),
-                Column::Label(key) => self
-                    .ancestor(at)
-                    .and_then(|row| row.labels.get(key))
-                    .map_or(String::new(), |it| escaped(&it.values().join(", "))),
-                Column::Notes(_) => String::new(),
-            };
-            format!("\n| {} |", columns.iter().map(cell).collect::<Vec<_>>().join(" | "))
-        };
-        rows.iter().map(row).collect()
+        let mut text = String::new();
+        for &index in rows {
+            let cells: Vec<String> = columns.iter().map(|column| self.new_cell(index, column, path)).collect();
+            text += &format!("\n| {} |", cells.join(" | "));
+        }
+        text
+    }
+
+    fn new_cell(&self, index: usize, column: &Column, path: &str) -> String {
+        match column {
+            Column::Field(field) => self.cell(index, *field, path),
+            Column::Label(key) => {
+                let label = self.reworded_row(index).and_then(|(_, row)| row.labels.get(key));
+                label.map_or(String::new(), |label| escaped(&label.values().join(", ")))
+            }
+            // Notes are not carried to a rewording, because a waiver was given for the old words.
+            Column::Notes(_) => String::new(),
+        }
     }
 
     /// The catalogue's row that a new one is a rewording of, through any rewordings between.
-    fn ancestor(&self, at: usize) -> Option<&Requirement> {
-        std::iter::successors(self.drafts[at].rewords, |&at| self.drafts[at].rewords)
-            .find_map(|at| self.drafts[at].existing)
+    fn reworded_row(&self, index: usize) -> Option<(&Draft<'_>, &Requirement)> {
+        let DraftOrigin::New { rewords: Some(mut index), .. } = self.drafts[index].origin else { return None };
+        loop {
+            match self.drafts[index].origin {
+                DraftOrigin::New { rewords, .. } => index = rewords?,
+                DraftOrigin::Existing { row, .. } => return Some((&self.drafts[index], row)),
+            }
+        }
     }
 
-    fn cell(&self, at: usize, field: Field, path: &str) -> String {
-        let (draft, axes) = (&self.drafts[at], &self.project.axes);
-        let text = match field {
+    fn cell(&self, index: usize, field: Field, path: &str) -> String {
+        let draft = &self.drafts[index];
+        escaped(&match field {
             Field::Id => draft.id.clone(),
-            Field::Revs => axes.revs.spell(draft.revs),
-            Field::Level => level(&draft.quote.text),
+            Field::Revs => self.project.axes.revs.spell(draft.revs),
+            Field::Level => self.level(index),
+            Field::Roles => self.roles(index),
             Field::Text => draft.quote.text.clone(),
-            Field::Area => self
-                .ancestor(at)
-                .map(|row| &row.area)
-                .or(draft.sentence.map(|it| &it.area))
-                .map(ToString::to_string)
-                .unwrap_or_default(),
-            Field::Roles => {
-                let derived = |text: &str| addressees(text, &axes.roles).map_or("all".into(), |names| names.join(", "));
-                let edited = self.ancestor(at).filter(|row| {
-                    !row.roles.is_empty() && axes.roles.parse(&derived(&row.text)).is_ok_and(|set| set != row.roles)
-                });
-                edited
-                    .filter(|row| derived(&row.text) == derived(&draft.quote.text))
-                    .map_or_else(|| derived(&draft.quote.text), |row| axes.roles.spell(row.roles))
+            Field::Area => match (self.reworded_row(index), &draft.origin) {
+                (Some((_, row)), _) | (None, &DraftOrigin::Existing { row, .. }) => row.area.to_string(),
+                (None, DraftOrigin::New { sentence, .. }) => sentence.area.to_string(),
+            },
+            Field::Url => cells::link_from(path, draft.quote.url.as_deref().unwrap_or_default()),
+        })
+    }
+
+    /// A rewording keeps a level that someone set, as long as the specification's own is the same.
+    fn level(&self, index: usize) -> String {
+        let derived = cells::level_of(&self.drafts[index].quote.text);
+        match self.reworded_row(index) {
+            Some((old, row)) if old.is_edited(Field::Level) && cells::level_of(&row.text) == derived => {
+                row.shown_level().to_owned()
             }
-            Field::Url => {
-                let url = draft.quote.url.as_deref().unwrap_or_default();
-                if url.contains("://") { url.to_owned() } else { paths::relative(paths::folder(path), url) }
-            }
+            _ => derived,
+        }
+    }
+
+    /// Likewise for the roles.
+    fn roles(&self, index: usize) -> String {
+        let roles = &self.project.axes.roles;
+        let derived = cells::roles_of(&self.drafts[index].quote.text, roles);
+        let is_kept = |row: &Requirement| {
+            let were_set = !row.roles.is_empty() && roles.parse(&derived).is_ok_and(|set| set != row.roles);
+            were_set && cells::roles_of(&row.text, roles) == derived
         };
-        escaped(&text)
+        match self.reworded_row(index) {
+            Some((_, row)) if is_kept(row) => roles.spell(row.roles),
+            _ => derived,
+        }
     }
-}
-
-/// The new content of a cell, with what people noted in the old: comments, and remarks where a cell may have them.
-fn with_remarks(field: Field, old: &str, new: &str) -> String {
-    static REMARK: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|<!--.*?-->|\((?:[^()]|\([^()]*\))*\)");
-    static COMMENT: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|\\<|<!--.*?-->");
-    let pattern = if matches!(field, Field::Text | Field::Url) { &COMMENT } else { &REMARK };
-    let remarks = pattern.find_iter(old).map(|found| found.as_str());
-    let kept = remarks.filter(|remark| remark.starts_with(['<', '(']) && !new.contains(remark));
-    format!(" {} ", [new].into_iter().chain(kept).collect::<Vec<_>>().join(" "))
-}
-
-/// Each level that the sentence has, in order.
-fn level(text: &str) -> String {
-    let mut names: Vec<&str> = Vec::new();
-    for name in Level::keywords(&without_code(text)).map(|(_, level)| level.name()) {
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    names.join(" / ")
 }

@@ -51,7 +51,6 @@ impl Digest {
     }
 
     pub fn hex(&self) -> String {
-        let digits = self.0.clone().finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 0xf]);
-        digits.filter_map(|digit| char::from_digit(u32::from(digit), 16)).collect()
+        hex::encode(self.0.clone().finalize())
     }
 }

@@ -23,6 +23,13 @@ pub fn read(project: &Project, scopes: &Scopes, diagnostics: &mut Vec<Diagnostic
     read.into_iter().filter_map(|claims| claims.report(diagnostics)).flatten().collect()
 }
 
+/// Whether a file that the `overrides` globs name is read. Notes and dotfiles may lie beside overrides.
+pub fn is_input(path: &str) -> bool {
+    let extension = paths::extension(path);
+    ["toml", "json", "yml", "yaml"].contains(&&*extension)
+        || extension != "md" && !paths::file_name(path).starts_with('.')
+}
+
 /// The claims of each entry, or why it has none.
 fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Result<Vec<Claim>>>> {
     let read_each = |entries: Vec<Entry>| {
@@ -33,8 +40,7 @@ fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Resul
         "toml" => document::toml_entries(&project.tree.read(path)?).map(read_each),
         "json" => document::json_entries(&project.tree.read(path)?).map(read_each),
         "yml" | "yaml" => baseline::read(&project.tree.read(path)?, project),
-        "md" => Ok(Vec::new()),
-        _ if paths::file_name(path).starts_with('.') => Ok(Vec::new()),
+        _ if !is_input(path) => Ok(Vec::new()),
         _ => {
             let mend = "name it `.toml` or `.json`, or narrow `overrides` in the config";
             Diagnostic::error(Code::Unreadable, format!("`{path}` is not in a format for overrides"), mend)

@@ -2,29 +2,22 @@
 
 pub mod config;
 pub mod document;
+pub mod edit;
 mod expression;
-pub mod git;
-mod globs;
-mod lines;
+mod inputs;
 pub mod markdown;
-pub mod paths;
-mod tree;
-mod walk;
-mod write;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use crate::files::{
+    Globs, Lines, Source, Tree, Written, files_below, git, paths, read_file, unreadable, write_text,
+};
 pub use config::Config;
 pub use expression::Facts;
-pub use globs::Globs;
-pub use lines::Lines;
-pub use tree::{Source, Tree, read_file, unreadable};
-pub use walk::files_below;
-pub use write::{Written, write_text};
 
-use crate::diagnostic::{Code, Diagnostic, Place, Report, Result};
-use crate::model::{Axes, List};
+use crate::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::model::Axes;
 
 pub const CONFIG_FILE: &str = "reqmatrix.toml";
 
@@ -66,7 +59,7 @@ impl Location {
 }
 
 fn canonical(path: &Path) -> Result<PathBuf> {
-    dunce::canonicalize(path).map_err(|error| tree::unreadable(&path.to_string_lossy(), &error).into())
+    dunce::canonicalize(path).map_err(|error| unreadable(&path.to_string_lossy(), &error).into())
 }
 
 #[derive(Clone)]
@@ -76,7 +69,8 @@ pub struct Project {
     pub axes: Axes,
     /// The whole config file, to be narrowed by a diagnostic's focus.
     pub config_place: Place,
-    excluded: Globs,
+    pub excluded: Globs,
+    linked_from_matrix: OnceLock<Vec<String>>,
 }
 
 impl Project {
@@ -97,27 +91,12 @@ impl Project {
             ))
         };
         let (axes, excluded) = settled().map_err(|failure: crate::diagnostic::Failure| failure.at(&config_place))?;
-        Ok(Self { tree, config, axes, config_place, excluded })
+        Ok(Self { tree, config, axes, config_place, excluded, linked_from_matrix: OnceLock::new() })
     }
 
-    /// The files that a list of globs in the config names, sorted. Only `default` may match nothing.
-    pub fn files(&self, globs: Option<&List>, default: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
-        let mut files = Vec::new();
-        for glob in globs.map_or(vec![default], |globs| globs.strs().collect()) {
-            let matched = self.tree.matching(glob).map_err(|failure| failure.at(&self.config_place));
-            let Some(mut matched) = matched.report(diagnostics) else { continue };
-            if matched.is_empty() && glob != default {
-                diagnostics.push(self.unmatched(glob));
-            }
-            // A glob that points wholly inside an excluded folder was written to reach in there.
-            if glob == "**" || !matched.iter().all(|path| self.excluded.is_match(path)) {
-                matched.retain(|path| !self.excluded.is_match(path));
-            }
-            files.append(&mut matched);
-        }
-        files.sort();
-        files.dedup();
-        files
+    /// The same settings over other files.
+    pub fn with_tree(&self, tree: Arc<Tree>) -> Self {
+        Self { tree, linked_from_matrix: OnceLock::new(), ..self.clone() }
     }
 
     /// Matches every file that `generate` could write, whatever the revisions and roles.

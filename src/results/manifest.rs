@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{Outcome, Parsed, Record, Subject, shown};
 use crate::diagnostic::{Diagnostic, Report, Result};
 use crate::limits;
-use crate::project::{Source, document, read_file, write_text};
+use crate::project::{Source, document, files_below, paths, read_file, write_text};
 
 pub(super) const FILE: &str = "reqmatrix-run.json";
+
+const RUNNER_FILES: [&str; 4] = ["output.log", "nextest.toml", "stdout.txt", "stderr.txt"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,6 +38,8 @@ pub struct Manifest {
     pub exit: Option<(bool, String)>,
     /// What kept the process from doing its job, and what it printed.
     pub problem: Option<(String, String)>,
+    /// The SHA-256 of each file that the process left in its folder. A later run deletes no other.
+    pub files: Option<BTreeMap<String, String>>,
 }
 
 impl Manifest {
@@ -49,6 +54,28 @@ impl Manifest {
         write_text(&folder.join(FILE), &serde_json::to_string_pretty(self).unwrap_or_default()).map(drop)
     }
 
+    /// Writes the manifest with a list of the files that are now in its `folder`.
+    pub fn write_with_inventory(&self, folder: &Path) -> Result<()> {
+        let names = files_below(folder).into_iter().filter(|name| &**name != FILE);
+        let files = names.filter_map(|name| Some((name.to_string(), hash(&folder.join(&*name))?)));
+        Self { files: Some(files.collect()), ..self.clone() }.write(folder)
+    }
+
+    pub fn is_file_name(path: &Path) -> bool {
+        path.ends_with(FILE)
+    }
+
+    /// Whether `file`, below the manifest's `folder`, is as the process left it.
+    pub fn accounts_for(&self, folder: &Path, file: &Path) -> bool {
+        let name = paths::normalize(&file.strip_prefix(folder).unwrap_or(file).to_string_lossy());
+        match &self.files {
+            _ if name == FILE => true,
+            Some(files) => files.get(&name).is_some_and(|known| Some(known) == hash(file).as_ref()),
+            // With no list, as after a kill, only results and the runner's logs are taken for its own.
+            None => super::may_hold_results(&name) || RUNNER_FILES.contains(&paths::file_name(&name)),
+        }
+    }
+
     pub(super) fn findings(&self) -> Parsed {
         let record = |(passed, output): &(bool, String)| match passed {
             true => Record::new(Subject::case("", ""), Outcome::Passed, ""),
@@ -56,6 +83,10 @@ impl Manifest {
         };
         Parsed { records: self.exit.iter().map(record).collect(), problems: self.problem.iter().cloned().collect() }
     }
+}
+
+fn hash(file: &Path) -> Option<String> {
+    Some(hex::encode(Sha256::digest(std::fs::read(file).ok()?)))
 }
 
 pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Batch, Capture, Job, Shard, custom};
+use super::{Batch, Capture, Job, custom};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::project::{files_below, paths};
 use crate::results::{self, Manifest, Outcome, ResultFile};
@@ -28,41 +28,6 @@ static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     flag
 });
 
-fn unwritable(folder: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(
-        Code::Unwritable,
-        format!("cannot keep results in `{}`: {error}", folder.display()),
-        "choose another `--out`",
-    )
-}
-
-/// Makes the folder of this run in `out`, and removes those of earlier runs, but for the other shards'.
-pub fn prepare(out: &Path, shard: Option<Shard>) -> Result<PathBuf> {
-    let label = shard.map(|shard| format!("{}/{}", shard.index, shard.count));
-    let is_sibling = |other: &str| {
-        shard.zip(other.parse::<Shard>().ok()).is_some_and(|(a, b)| a.count == b.count && a.index != b.index)
-    };
-    let make = || -> io::Result<PathBuf> {
-        fs::create_dir_all(out)?;
-        for entry in fs::read_dir(out)? {
-            let folder = entry?.path();
-            if Manifest::read(&folder)
-                .and_then(Result::ok)
-                .is_some_and(|earlier| !earlier.shard.as_deref().is_some_and(is_sibling))
-            {
-                fs::remove_dir_all(folder)?;
-            }
-        }
-        let folder =
-            out.join(label.as_ref().map_or("run".into(), |label| format!("shard-{}", label.replace('/', "-of-"))));
-        fs::create_dir(&folder)?;
-        dunce::canonicalize(folder)
-    };
-    let folder = make().map_err(|error| unwritable(out, &error))?;
-    Manifest { shard: label, ..Manifest::default() }.write(&folder)?;
-    Ok(folder)
-}
-
 /// Runs `batch` with `folder` for its results, and reads them. Fails only if the whole run must stop.
 pub fn execute(
     batch: &Batch,
@@ -74,9 +39,11 @@ pub fn execute(
     let mut manifest = batch.manifest.clone();
     let name = batch.command.first().map_or("", |program| paths::file_name(program));
     // Left as it is, this tells a later `report` that the process never finished.
-    Manifest { problem: Some((format!("`{name}` was stopped"), String::new())), ..manifest.clone() }.write(folder)?;
+    let stopped = Manifest { problem: Some((format!("`{name}` was stopped"), String::new())), ..manifest.clone() };
+    stopped.write(folder)?;
     let status = run(batch, root, folder, progress);
     if INTERRUPTED.load(Ordering::Relaxed) {
+        stopped.write_with_inventory(folder)?;
         return Diagnostic::error(Code::Interrupted, "the run was interrupted, so nothing is proved", "run it again")
             .fail();
     }
@@ -111,7 +78,7 @@ pub fn execute(
         Ok(_) => None,
     };
     manifest.problem = problem.map(|problem| (problem, output.clone()));
-    manifest.write(folder)?;
+    manifest.write_with_inventory(folder)?;
     for file in &mut files {
         file.parsed.problems.extend(manifest.problem.take());
         file.parsed

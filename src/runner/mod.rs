@@ -3,6 +3,7 @@
 mod cargo;
 mod custom;
 mod execute;
+mod folder;
 mod go;
 mod googletest;
 mod index;
@@ -17,7 +18,8 @@ mod titles;
 
 use std::path::{Path, PathBuf};
 
-pub use execute::{execute, prepare};
+pub use execute::execute;
+pub use folder::prepare;
 pub use index::Index;
 pub use observe::{Observation, Scope, configured_results, observe, runtime_name};
 pub use plan::{Shard, plan, tests_of};

@@ -184,7 +184,7 @@ impl<'a> Configuration<'a> {
                 .fail();
         }
         let globs = || entry.paths.iter().flat_map(|paths| paths.strs());
-        let unmatched = globs().filter(|glob| loaded.project.tree.matching(glob).is_ok_and(|files| files.is_empty()));
+        let unmatched = globs().filter(|glob| loaded.project.tree.find(glob).is_ok_and(|files| files.is_empty()));
         let unmatched: Vec<Diagnostic> = unmatched.map(|glob| loaded.project.unmatched(glob)).collect();
         if !unmatched.is_empty() {
             return Err(Failure(unmatched));

@@ -8,28 +8,29 @@ pub mod foreign;
 pub mod language;
 pub mod outline;
 mod scopes;
+mod sources;
 pub mod tokens;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use regex::bytes::Regex;
 
 pub use scopes::{Scopes, target};
+pub use sources::source_files;
 
 use crate::diagnostic::{Diagnostic, Place, Report, Result};
+use crate::files::Contents;
 use crate::limits;
 use crate::model::{Claim, ClaimKind, Cover, Origin, TestName};
-use crate::project::config::{DEFAULT_SOURCES, unknown_placeholder};
-use crate::project::{CONFIG_FILE, Project};
+use crate::project::Project;
+use crate::project::config::unknown_placeholder;
 use annotation::Annotation;
 use binding::{File, Gaps};
 use comments::Block;
 use foreign::{Citation, Dialects, Reference};
 use language::Language;
-
-/// Copies and records of code. A marker in one says nothing about today's tests.
-const NOT_SOURCE: [&str; 11] = ["orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map"];
 
 #[derive(Default)]
 pub struct Scanned {
@@ -51,7 +52,7 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
         let (mut scanned, mut buffer, marker) = (Scanned::default(), Vec::new(), marker.clone());
         for path in paths {
             let language = Language::of(path);
-            let text = project.tree.skim(path, language.names_tests(), &mut buffer).report(&mut scanned.diagnostics);
+            let text = searchable_text(project, path, &mut buffer).report(&mut scanned.diagnostics);
             let Some(text) = text.flatten() else { continue };
             let markers: Vec<usize> = marker.find_iter(text.as_bytes()).map(|found| found.start()).collect();
             if markers.is_empty() {
@@ -84,17 +85,15 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
     Ok(all)
 }
 
-pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
-    let mut files = project.files(project.config.sources.as_ref(), DEFAULT_SOURCES, diagnostics);
-    // A folder with its own config is another project, whose annotations name its own ids.
-    let nested = files.iter().filter_map(|path| path.strip_suffix(CONFIG_FILE).filter(|folder| folder.ends_with('/')));
-    let nested: Vec<String> = nested.map(str::to_owned).collect();
-    let is_copy =
-        |path: &str| path.ends_with('~') || path.rsplit_once('.').is_some_and(|(_, end)| NOT_SOURCE.contains(&end));
-    files.retain(|path| {
-        !is_copy(path) && !project.tree.is_link(path) && !nested.iter().any(|folder| path.starts_with(folder))
-    });
-    files
+/// `None` for a binary file.
+fn searchable_text<'a>(project: &Project, path: &str, buffer: &'a mut Vec<u8>) -> Result<Option<Cow<'a, str>>> {
+    match project.tree.skim(path, buffer)? {
+        Contents::Text(text) => Ok(Some(text)),
+        // Code may have a NUL in a string. Reading a pointer gives the error that names it.
+        _ if Language::of(path).names_tests() => Ok(Some(project.tree.read_lossy(path)?.text.into())),
+        Contents::LfsPointer if project.matrix_links_to(path) => Ok(Some(project.tree.read_lossy(path)?.text.into())),
+        Contents::LfsPointer | Contents::Binary => Ok(None),
+    }
 }
 
 fn read_block(file: &File, block: &Block, project: &Project, scopes: &Scopes, scanned: &mut Scanned) {

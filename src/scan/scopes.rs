@@ -12,7 +12,7 @@ impl Scopes {
     pub fn new(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let resolve = |scope: &Scope| -> Result<(Globs, Target)> {
             for glob in scope.paths.strs() {
-                if project.tree.matching(glob)?.is_empty() {
+                if project.tree.find(glob)?.is_empty() {
                     return project.unmatched(glob).fail();
                 }
             }

@@ -109,7 +109,7 @@ fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
     let mut pages = Vec::new();
     for (rev, pattern) in wanted.iter().flat_map(|rev| spec.paths.strs().map(move |pattern| (rev, pattern))) {
         let glob = fill(pattern, &[("rev", &globset::escape(revs.name(rev).unwrap_or_default()))]);
-        let mut files = project.tree.matching(&glob)?;
+        let mut files = project.every_file(&glob, &excluded)?;
         if files.is_empty() {
             let mend = "check the specification out; if it lacks this revision, narrow `rev` in the [[spec]]";
             return Diagnostic { mend: mend.into(), ..project.unmatched(&glob) }.focus(pattern).fail();

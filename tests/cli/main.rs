@@ -5,11 +5,16 @@ mod support;
 
 mod annotations;
 mod attribution;
+#[cfg(unix)]
+mod base;
 mod catalogue;
 mod commands;
 mod diff;
 mod documents;
 mod extract;
+mod extract_edits;
+#[cfg(unix)]
+mod inputs;
 mod languages;
 mod manual;
 mod matrix;
@@ -22,3 +27,5 @@ mod run;
 #[cfg(unix)]
 mod sturdiness;
 mod suites;
+#[cfg(unix)]
+mod writes;

@@ -135,6 +135,26 @@ impl Project {
         self.try_git(line).exits(0).stdout.clone()
     }
 
+    /// Adds `other`, which has a commit, as a submodule at `path`, and commits that.
+    pub fn add_submodule(&self, other: &Self, path: &str) -> &Self {
+        self.commit().git(&format!("-c protocol.file.allow=always submodule add -q {} {path}", other.root().display()));
+        self.commit()
+    }
+
+    /// A clone of the checked-out branch, with no submodules.
+    pub fn cloned(&self, options: &str) -> Self {
+        let clone = Self::new(&[]);
+        clone.git(&format!("clone -q {options} file://{} .", self.root().display()));
+        clone
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, path: &str, target: &str) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
     /// Commits everything, on `main` if there is no repository yet.
     pub fn commit(&self) -> &Self {
         if !self.path(".git").exists() {
@@ -158,6 +178,14 @@ fn words(value: &Value) -> Vec<String> {
 pub fn table(ids: &str) -> String {
     let rows: String = ids.split(' ').map(|id| format!("| {id} | It MUST do {id}. |\n")).collect();
     format!("| id | text |\n|---|---|\n{rows}")
+}
+
+/// What Git LFS commits in place of `content`, and the path at which it keeps the content.
+pub fn lfs_pointer(content: &str) -> (String, String) {
+    use sha2::Digest;
+    let hash = hex::encode(sha2::Sha256::digest(content));
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{hash}\nsize {}\n", content.len());
+    (pointer, format!(".git/lfs/objects/{}/{}/{hash}", &hash[..2], &hash[2..4]))
 }
 
 /// A Rust test under an annotation.
@@ -213,6 +241,24 @@ impl Run {
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
         assert!(self.all().contains(text), "expected {text:?} in:\n{}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn stdout_has(&self, text: &str) -> &Self {
+        assert!(self.stdout.contains(text), "expected {text:?} on stdout:\n{}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn stderr_has(&self, text: &str) -> &Self {
+        assert!(self.stderr.contains(text), "expected {text:?} on stderr:\n{}", self.all());
+        self
+    }
+
+    #[track_caller]
+    pub fn stderr_is_empty(&self) -> &Self {
+        assert_eq!(self.stderr, "");
         self
     }
 

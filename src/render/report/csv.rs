@@ -1,37 +1,47 @@
 //! One row a cell, for a spreadsheet.
 
 use super::Report;
+use crate::model::Status;
 use crate::verdict::TestResult;
+
+const COLUMNS: [&str; 14] = [
+    "id", "rev", "role", "level", "area", "text", "status", "result", "scored", "tests", "issue", "reason", "error",
+    "url",
+];
+/// A project with no revisions, roles or results has none of these.
+const OPTIONAL_COLUMNS: [&str; 4] = ["rev", "role", "result", "error"];
+const LABEL_PREFIX: &str = "label: ";
+
+/// Whether `text` has the columns that `csv` writes and no other, and a status in every row.
+pub(super) fn is_csv_report(text: &str) -> bool {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let Ok(header) = reader.headers().cloned() else { return false };
+    let is_fixed = |name: &&str| !OPTIONAL_COLUMNS.contains(name) && !name.starts_with(LABEL_PREFIX);
+    let Some(status) = header.iter().position(|name| name == "status") else { return false };
+    let has_status = |row: &csv::StringRecord| Status::ALL.iter().any(|known| row.get(status) == Some(known.name()));
+    header.iter().filter(is_fixed).eq(COLUMNS.into_iter().filter(is_fixed))
+        && reader.records().all(|row| row.is_ok_and(|row| has_status(&row)))
+}
 
 pub fn csv(report: &Report) -> String {
     let matrix = &report.verdict.loaded.matrix;
     let keys: Vec<&str> = matrix.known_labels().into_keys().collect();
     let has_results = report.verdict.has_results();
-    let columns = [
-        ("id", true),
-        ("rev", matrix.axes.revs.is_named()),
-        ("role", matrix.axes.roles.is_named()),
-        ("level", true),
-        ("area", true),
-        ("text", true),
-        ("status", true),
-        ("result", has_results),
-        ("scored", true),
-        ("tests", true),
-        ("issue", true),
-        ("reason", true),
-        ("error", has_results),
-        ("url", true),
-    ];
+    let is_shown = |column: &str| match column {
+        "rev" => matrix.axes.revs.is_named(),
+        "role" => matrix.axes.roles.is_named(),
+        "result" | "error" => has_results,
+        _ => true,
+    };
     // Without the BOM, Excel reads UTF-8 as the system's code page.
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer("\u{feff}".as_bytes().to_vec());
     let mut write = |fixed: [&str; 14], labels: Vec<String>| {
-        let shown = fixed.into_iter().zip(columns).filter(|(_, (_, is_shown))| *is_shown).map(|(field, _)| field);
+        let shown = fixed.into_iter().zip(COLUMNS).filter(|(_, column)| is_shown(column)).map(|(field, _)| field);
         // Writing to memory cannot fail.
         let _ = writer.write_record(shown.chain(labels.iter().map(String::as_str)).map(as_text));
     };
-    write(columns.map(|(name, _)| name), keys.iter().map(|key| format!("label: {key}")).collect());
+    write(COLUMNS, keys.iter().map(|key| format!("{LABEL_PREFIX}{key}")).collect());
     for judged in &report.verdict.cells {
         let (cell, requirement) = (judged.cell, matrix.requirement(judged.cell));
         let tests = cell.tests.iter().map(|test| test.as_str()).collect::<Vec<_>>().join("\n");

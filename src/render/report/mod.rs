@@ -3,6 +3,7 @@
 mod badge;
 mod csv;
 mod html;
+mod recognise;
 mod text;
 
 use std::collections::BTreeMap;
@@ -14,6 +15,7 @@ use serde::Serialize;
 pub use badge::badge;
 pub use csv::csv;
 pub use html::html;
+pub use recognise::is_report;
 pub use text::text;
 
 use super::json::{self, CellView, ResultView};

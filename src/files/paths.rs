@@ -3,7 +3,32 @@
 use std::path::Path;
 
 pub fn repository_top(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
+    folder.ancestors().find(|folder| is_checkout(folder))
+}
+
+/// In a submodule or a linked worktree, `.git` is a file.
+pub fn is_checkout(folder: &Path) -> bool {
+    folder.join(".git").is_file() || folder.join(".git/HEAD").exists()
+}
+
+/// Whether `path` is `folder`, or lies below it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The part of `items`, which are sorted by path, that lies below `folder`.
+pub fn sorted_below<'a, T>(items: &'a [T], folder: &str, path_of: impl Fn(&T) -> &str) -> &'a [T] {
+    if folder.is_empty() {
+        return items;
+    }
+    let prefix = format!("{folder}/");
+    let from_prefix = &items[items.partition_point(|item| path_of(item) < prefix.as_str())..];
+    &from_prefix[..from_prefix.partition_point(|item| path_of(item).starts_with(&prefix))]
+}
+
+/// A path that a listing gave below `folder`. Unlike `join`, this keeps a `\` that is part of a name.
+pub fn below(folder: &str, path: &str) -> String {
+    if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") }
 }
 
 /// Mends `\`, `./`, `a/../` and doubled or trailing slashes.

@@ -1,3 +1,5 @@
+//! Globs over paths.
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::paths;
@@ -34,16 +36,43 @@ impl Globs {
     }
 
     pub fn is_match(&self, path: &str) -> bool {
-        let holds = |literal: &String| {
-            literal.is_empty()
-                || path.strip_prefix(literal).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        self.literals.iter().any(holds) || !self.patterns.is_empty() && self.patterns.is_match(path)
+        self.literals.iter().any(|literal| paths::is_within(path, literal))
+            || !self.patterns.is_empty() && self.patterns.is_match(path)
+    }
+
+    /// Whether `glob` could name a file below `folder`, whose files are not known.
+    pub fn reaches_into(glob: &str, folder: &str) -> bool {
+        let glob = paths::normalize(glob);
+        let mut glob_parts = glob.split('/');
+        for name in folder.split('/') {
+            let Some(part) = glob_parts.next().filter(|part| !part.contains("**")) else { return true };
+            // A part does not compile by itself if it was cut out of braces, and then it may fit.
+            let Ok(part) = Self::new([part]) else { return true };
+            if !part.is_match(name) {
+                return false;
+            }
+        }
+        true
     }
 
     /// The part of `glob` before the first folder or name with a wildcard.
     pub fn literal_prefix(glob: &str) -> String {
         let glob = paths::normalize(glob);
         glob.find(WILDCARDS).map_or(glob.as_str(), |at| paths::folder(&glob[..at])).to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Globs;
+
+    #[test]
+    fn a_glob_reaches_into_the_folders_on_its_way_and_those_it_names() {
+        for glob in ["**", "a", "a/**/*.md", "a/*/x.md", "*/b", "a/b/c/d.md", "{a/b,z}/*.md"] {
+            assert!(Globs::reaches_into(glob, "a/b"), "{glob}");
+        }
+        for glob in ["b/**", "a/*.md", "*.md", "a/bc/**", "ab"] {
+            assert!(!Globs::reaches_into(glob, "a/b"), "{glob}");
+        }
     }
 }

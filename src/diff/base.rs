@@ -1,0 +1,99 @@
+//! The project as it was at the merge base, read from that commit with its own config.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors, quoted_list};
+use crate::files::{Tree, git, paths};
+use crate::load::{Loaded, load};
+use crate::project::Project;
+use crate::project::config::DEFAULT_CATALOGUE;
+
+pub struct Base {
+    pub commit: String,
+    pub loaded: Loaded,
+}
+
+impl Base {
+    /// Fails if a part of the base cannot be read. A slip in a row or an annotation is no failure,
+    /// because the branch may be the one that fixes it.
+    pub fn load(head: &Project, reference: &str) -> Result<Self> {
+        let commit = git::merge_base(head.tree.root(), reference)?;
+        let config_file = &head.config_place.path;
+        let mut tree = head.tree.at_commit(&commit)?;
+        if let Some(folder) = former_root(&tree, &head.tree, config_file)? {
+            tree = tree.rooted_at(&folder);
+        }
+        let tree = Arc::new(tree);
+        // Where the branch fixes the config, its own is the best reading of the base.
+        let project = Project::open(tree.clone(), config_file)
+            .or_else(|_| Project::with_config(tree.clone(), head.config.clone(), config_file))?;
+        let loaded = load(project).map_err(|failure| in_base(failure.0))?;
+        let absent = tree.absent_inputs();
+        if has_errors(&absent) {
+            return Err(in_base(absent));
+        }
+        if loaded.is_catalogue_unreadable {
+            return Err(in_base(loaded.diagnostics));
+        }
+        Ok(Self { commit, loaded })
+    }
+
+    /// Warnings about the parts of the base that the comparison cannot see, and that `head` does
+    /// not warn of by itself.
+    pub fn warnings_beyond(&self, head: &Loaded) -> Vec<Diagnostic> {
+        let tree = &self.loaded.project.tree;
+        let mut warnings = Vec::new();
+        // A submodule that is not checked out has no base either, and one warning says enough.
+        if head.project.tree.absent_inputs().is_empty() {
+            warnings.extend(tree.absent_inputs().into_iter().map(about_base));
+        }
+        let ignored = tree.ignored_files_read();
+        if !ignored.is_empty() {
+            let names = quoted_list(ignored.iter().map(String::as_str));
+            let message = format!("git ignores {names}, so a change there cannot be seen");
+            let help = "commit it, or make its folder a submodule; until then the base is read with today's copy";
+            warnings.push(Diagnostic::error(Code::Git, message, help).with_severity(Severity::Warning));
+        }
+        warnings
+    }
+}
+
+fn in_base(diagnostics: Vec<Diagnostic>) -> Failure {
+    Failure(diagnostics.into_iter().filter(Diagnostic::is_error).map(about_base).collect())
+}
+
+/// A place in the base is not that place in the working directory, so only its file is kept.
+fn about_base(diagnostic: Diagnostic) -> Diagnostic {
+    let file = diagnostic.place.as_ref().map_or(String::new(), |place| format!("'s `{}`", place.path));
+    let message = format!("in the base{file}, {}", diagnostic.message);
+    Diagnostic { message, place: None, related: Vec::new(), ..diagnostic }
+}
+
+/// Where the project was in the `base`, if its folder has since been moved.
+///
+/// A project is known by its config, or else by the default catalogue. If several have gone, one
+/// that holds the same text as today's is taken first.
+fn former_root(base: &Tree, head: &Tree, config_file: &str) -> Result<Option<String>> {
+    let landmarks = [config_file, paths::folder(DEFAULT_CATALOGUE)];
+    if landmarks.iter().any(|landmark| base.exists(landmark)) {
+        return Ok(None);
+    }
+    let top = "../".repeat(base.depth());
+    for landmark in landmarks {
+        let mut candidates = Vec::new();
+        for path in base.find_listed(&format!("{top}**/{landmark}"))?.files {
+            let from_top = format!("/{}", base.in_repository(&path));
+            let Some((folder, _)) = from_top.rsplit_once(&format!("/{landmark}")) else { continue };
+            let below_root = &from_top[folder.len() + 1..];
+            let root = base.shortest(&paths::normalize(&format!("{top}.{folder}")));
+            if head.exists(below_root) && !head.exists(&paths::join(&root, landmark)) {
+                let is_changed = base.read_output(&path) != head.read_output(below_root);
+                candidates.push((is_changed, root));
+            }
+        }
+        if let Some((_, root)) = candidates.into_iter().min() {
+            return Ok(Some(root));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,28 @@
+//! The project's files: which there are, what they hold, and how to write one without losing
+//! anything.
+
+mod absent;
+mod commit;
+pub mod generated;
+pub mod git;
+mod globs;
+mod lfs;
+mod lines;
+mod listing;
+mod objects;
+pub mod paths;
+mod source;
+mod store;
+mod tree;
+mod walk;
+mod working;
+mod write;
+
+pub use absent::{Absence, Absent};
+pub use globs::Globs;
+pub use lines::Lines;
+pub use source::{Source, decode_lossy, read_file, unreadable};
+pub use tree::{Contents, Matches, Tree};
+pub use walk::files_below;
+pub use working::real_path;
+pub use write::{Overwrite, Owner, Written, may_replace, write_text};
