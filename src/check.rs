@@ -16,11 +16,21 @@ pub fn findings(loaded: &Arc<Loaded>, selected: &[&Cell]) -> Vec<Diagnostic> {
         return findings;
     }
     if let Some(planned) = outputs::plan(loaded).report(&mut findings) {
-        findings.extend(planned.iter().filter_map(|file| file.staleness("reqmatrix generate")));
+        findings.extend(
+            planned
+                .iter()
+                .filter_map(|file| file.staleness("reqmatrix generate")),
+        );
         findings.extend(outputs::leftovers(loaded, &planned));
     }
     findings.extend(against_the_text(loaded));
-    findings.extend(matrix::missing(&loaded.matrix, selected.iter().copied().filter(|cell| loaded.is_required(cell))));
+    findings.extend(matrix::missing(
+        &loaded.matrix,
+        selected
+            .iter()
+            .copied()
+            .filter(|cell| loaded.is_required(cell)),
+    ));
     findings
 }
 

@@ -107,7 +107,11 @@ pub struct Place {
 impl Place {
     pub fn new(path: &Arc<str>, range: Range<usize>) -> Self {
         let clamp = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
-        Self { path: path.clone(), start: clamp(range.start), end: clamp(range.end) }
+        Self {
+            path: path.clone(),
+            start: clamp(range.start),
+            end: clamp(range.end),
+        }
     }
 
     pub fn whole_file(path: &str) -> Self {
@@ -147,7 +151,16 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>, mend: impl Into<String>) -> Self {
         let (message, mend) = (message.into(), mend.into());
-        Self { severity: Severity::Error, code, message, mend, place: None, focus: None, related: vec![], detail: None }
+        Self {
+            severity: Severity::Error,
+            code,
+            message,
+            mend,
+            place: None,
+            focus: None,
+            related: vec![],
+            detail: None,
+        }
     }
 
     pub fn warning(code: Code, message: impl Into<String>, mend: impl Into<String>) -> Self {
@@ -159,7 +172,10 @@ impl Diagnostic {
     }
 
     pub fn at(self, place: &Place) -> Self {
-        Self { place: Some(place.clone()), ..self }
+        Self {
+            place: Some(place.clone()),
+            ..self
+        }
     }
 
     pub fn in_file(self, path: &str) -> Self {
@@ -167,7 +183,10 @@ impl Diagnostic {
     }
 
     pub fn focus(self, words: impl Into<String>) -> Self {
-        Self { focus: Some(words.into()), ..self }
+        Self {
+            focus: Some(words.into()),
+            ..self
+        }
     }
 
     pub fn related(mut self, place: &Place, label: impl Into<String>) -> Self {
@@ -176,7 +195,10 @@ impl Diagnostic {
     }
 
     pub fn detail(self, lines: impl Into<String>) -> Self {
-        Self { detail: Some(lines.into()), ..self }
+        Self {
+            detail: Some(lines.into()),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -202,7 +224,12 @@ impl From<Diagnostic> for Failure {
 
 impl Failure {
     pub fn with_severity(self, severity: Severity) -> Self {
-        Self(self.0.into_iter().map(|diagnostic| diagnostic.with_severity(severity)).collect())
+        Self(
+            self.0
+                .into_iter()
+                .map(|diagnostic| diagnostic.with_severity(severity))
+                .collect(),
+        )
     }
 
     /// Places the causes that were raised by code that knew the value, but not where it was written.
@@ -236,8 +263,15 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let allowed = (word.len() / 3).max(1);
     candidates
         .into_iter()
-        .filter(|candidate| word.len() <= LONGEST_COMPARED && candidate.len().abs_diff(word.len()) <= allowed)
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|candidate| {
+            word.len() <= LONGEST_COMPARED && candidate.len().abs_diff(word.len()) <= allowed
+        })
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&word, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
@@ -256,7 +290,12 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 pub fn quoted_list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(SHOWN).map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ");
+    let shown = items
+        .by_ref()
+        .take(SHOWN)
+        .map(|item| format!("`{item}`"))
+        .collect::<Vec<_>>()
+        .join(", ");
     match items.count() {
         0 => shown,
         rest => format!("{shown} and {rest} more"),
@@ -283,9 +322,13 @@ mod tests {
     // req:covers diagnostic-documented
     #[test]
     fn the_manual_has_one_entry_for_each_code() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/diagnostics.md")).unwrap();
-        let mut documented: Vec<_> =
-            manual.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/diagnostics.md"))
+                .unwrap();
+        let mut documented: Vec<_> = manual
+            .lines()
+            .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+            .collect();
         let mut codes: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
         documented.sort_unstable();
         codes.sort_unstable();

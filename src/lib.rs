@@ -81,13 +81,21 @@ use render::terminal::Paint;
 ///
 /// A matrix file is stale, an input has an error, or a required cell is missing.
 pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
-    let location = Location::above(folder.as_ref()).map_err(|failure| CheckError::new(failure.0, None))?;
+    let location =
+        Location::above(folder.as_ref()).map_err(|failure| CheckError::new(failure.0, None))?;
     let tree = Arc::new(Tree::new(&location.root));
-    let findings = match Project::open(tree.clone(), &location.config_file).and_then(load::load).map(Arc::new) {
+    let findings = match Project::open(tree.clone(), &location.config_file)
+        .and_then(load::load)
+        .map(Arc::new)
+    {
         Ok(loaded) => check::findings(&loaded, &loaded.matrix.cells.iter().collect::<Vec<_>>()),
         Err(failure) => failure.0,
     };
-    if has_errors(&findings) { Err(CheckError::new(findings, Some(&tree))) } else { Ok(()) }
+    if has_errors(&findings) {
+        Err(CheckError::new(findings, Some(&tree)))
+    } else {
+        Ok(())
+    }
 }
 
 /// Why [`check`] failed. It prints as the command's own diagnostics, from `unwrap` and `?` too.
@@ -96,13 +104,22 @@ pub struct CheckError(String);
 impl CheckError {
     fn new(mut findings: Vec<Diagnostic>, tree: Option<&Tree>) -> Self {
         render::diagnostics::order(&mut findings);
-        Self(render::diagnostics::text(&findings, &mut Locator::new(tree), Paint::PLAIN, false))
+        Self(render::diagnostics::text(
+            &findings,
+            &mut Locator::new(tree),
+            Paint::PLAIN,
+            false,
+        ))
     }
 }
 
 impl fmt::Display for CheckError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "the requirements matrix does not hold\n\n{}", self.0.trim_end())
+        write!(
+            f,
+            "the requirements matrix does not hold\n\n{}",
+            self.0.trim_end()
+        )
     }
 }
 

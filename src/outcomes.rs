@@ -25,7 +25,13 @@ pub struct Outcomes {
 /// With no `places`, reads those that the config names.
 pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
     let mut diagnostics = Vec::new();
-    if places.is_empty() && project.config.runner.iter().all(|runner| runner.results.is_none()) {
+    if places.is_empty()
+        && project
+            .config
+            .runner
+            .iter()
+            .all(|runner| runner.results.is_none())
+    {
         return Ok(Outcomes {
             loaded: load_with(project, Vec::new())?.sound()?,
             observations: None,
@@ -33,14 +39,25 @@ pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
             diagnostics,
         });
     }
-    let places = if places.is_empty() { configured_results(&project) } else { places.to_vec() };
+    let places = if places.is_empty() {
+        configured_results(&project)
+    } else {
+        places.to_vec()
+    };
     let files = results::read(&places, &mut diagnostics);
     if files.is_empty() {
         let mend = "run the tests first, and point `--results` at their files or a folder of them";
-        diagnostics.push(Diagnostic::error(Code::BadResults, "no results were found", mend));
+        diagnostics.push(Diagnostic::error(
+            Code::BadResults,
+            "no results were found",
+            mend,
+        ));
     }
     let mut loaded = load_with(project.clone(), Vec::new())?;
-    let is_alone = loaded.diagnostics.iter().any(|it| it.code == Code::EmptyCatalogue)
+    let is_alone = loaded
+        .diagnostics
+        .iter()
+        .any(|it| it.code == Code::EmptyCatalogue)
         && files.iter().any(|file| file.scenario.is_some());
     if is_alone {
         project = with_axes_of(project, &files)?;
@@ -54,7 +71,12 @@ pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
     if !unlisted.is_empty() {
         loaded = load_with(project, unlisted)?.with_digest_of(&loaded);
     }
-    Ok(Outcomes { loaded: loaded.sound()?, observations: Some(observations), files: paths, diagnostics })
+    Ok(Outcomes {
+        loaded: loaded.sound()?,
+        observations: Some(observations),
+        files: paths,
+        diagnostics,
+    })
 }
 
 /// With no catalogue, the revisions and roles that the config leaves out are those of the results.
@@ -62,13 +84,21 @@ fn with_axes_of(project: Project, files: &[ResultFile]) -> Result<Project> {
     let mut config = project.config;
     let scenarios = || files.iter().filter_map(|file| file.scenario.as_ref());
     if config.revisions.is_empty() && scenarios().all(|scenario| scenario.rev.is_some()) {
-        let mut revisions: Vec<&String> =
-            scenarios().flat_map(|scenario| &scenario.rev).collect::<BTreeSet<_>>().into_iter().collect();
+        let mut revisions: Vec<&String> = scenarios()
+            .flat_map(|scenario| &scenario.rev)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
         revisions.sort_by(|a, b| natural_order(a, b));
         config.revisions = revisions.into_iter().collect();
     }
     if config.roles.is_empty() && config.role_groups.is_empty() {
-        config.roles = scenarios().map(|scenario| &scenario.role).collect::<BTreeSet<_>>().into_iter().rev().collect();
+        config.roles = scenarios()
+            .map(|scenario| &scenario.role)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .rev()
+            .collect();
     }
     Project::with_config(project.tree, config, &project.config_place.path)
 }
@@ -76,7 +106,13 @@ fn with_axes_of(project: Project, files: &[ResultFile]) -> Result<Project> {
 /// The scenarios that a runner's set lacks came after it, and are unscored. With no catalogue, all are scored.
 fn unlisted(loaded: &Loaded, observations: &[Observation], is_alone: bool) -> Vec<Listed> {
     let (matrix, config) = (&loaded.matrix, &loaded.project.config);
-    let has_set = |runner: &str| is_alone || config.set.iter().any(|set| set.runner.as_deref() == Some(runner));
+    let has_set = |runner: &str| {
+        is_alone
+            || config
+                .set
+                .iter()
+                .any(|set| set.runner.as_deref() == Some(runner))
+    };
     let mut ran = BTreeSet::new();
     for it in observations.iter().filter(|it| has_set(it.test.source())) {
         let test = it.test.without_check(true);
@@ -88,12 +124,19 @@ fn unlisted(loaded: &Loaded, observations: &[Observation], is_alone: bool) -> Ve
                 .map(|(rev, role)| (test.clone(), rev, role)),
         );
     }
-    for cell in matrix.cells.iter().filter(|_| !is_alone && !config.set.is_empty()) {
+    for cell in matrix
+        .cells
+        .iter()
+        .filter(|_| !is_alone && !config.set.is_empty())
+    {
         for test in matrix.covers(cell) {
             ran.remove(&(test, cell.rev, cell.role));
         }
     }
-    let unscored = (!is_alone).then(|| Unscored { reason: LATE.into(), note: None });
+    let unscored = (!is_alone).then(|| Unscored {
+        reason: LATE.into(),
+        note: None,
+    });
     let listed = |(test, rev, role): (TestName, usize, usize)| Listed {
         id: test.name().to_owned(),
         rev,

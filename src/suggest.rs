@@ -28,44 +28,78 @@ pub struct Suggestion<'a> {
 fn words(text: &str) -> Vec<String> {
     let chars: Vec<char> = text.chars().collect();
     let mut words: Vec<String> = Vec::new();
-    for (at, &c) in chars.iter().enumerate().filter(|(_, c)| c.is_alphanumeric()) {
+    for (at, &c) in chars
+        .iter()
+        .enumerate()
+        .filter(|(_, c)| c.is_alphanumeric())
+    {
         let before = at.checked_sub(1).map_or(' ', |before| chars[before]);
-        let opens_camel =
-            c.is_uppercase() && (before.is_lowercase() || chars.get(at + 1).is_some_and(|next| next.is_lowercase()));
+        let opens_camel = c.is_uppercase()
+            && (before.is_lowercase() || chars.get(at + 1).is_some_and(|next| next.is_lowercase()));
         words.extend(
-            (!before.is_alphanumeric() || before.is_numeric() != c.is_numeric() || opens_camel).then(String::new),
+            (!before.is_alphanumeric() || before.is_numeric() != c.is_numeric() || opens_camel)
+                .then(String::new),
         );
-        words.last_mut().into_iter().for_each(|word| word.extend(c.to_lowercase()));
+        words
+            .last_mut()
+            .into_iter()
+            .for_each(|word| word.extend(c.to_lowercase()));
     }
     words
 }
 
 pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<'a>> {
     let matrix = &loaded.matrix;
-    let applying: Vec<&Cell> = selected.iter().copied().filter(|cell| cell.applies()).collect();
-    let by_id: Vec<&[&Cell]> = applying.chunk_by(|a, b| matrix.requirement(a).id == matrix.requirement(b).id).collect();
-    let mut by_words = FxHashMap::<Vec<String>, Vec<usize>>::default();
-    by_id
+    let applying: Vec<&Cell> = selected
         .iter()
-        .enumerate()
-        .for_each(|(at, cells)| by_words.entry(words(matrix.requirement(cells[0]).bare_id())).or_default().push(at));
+        .copied()
+        .filter(|cell| cell.applies())
+        .collect();
+    let by_id: Vec<&[&Cell]> = applying
+        .chunk_by(|a, b| matrix.requirement(a).id == matrix.requirement(b).id)
+        .collect();
+    let mut by_words = FxHashMap::<Vec<String>, Vec<usize>>::default();
+    by_id.iter().enumerate().for_each(|(at, cells)| {
+        by_words
+            .entry(words(matrix.requirement(cells[0]).bare_id()))
+            .or_default()
+            .push(at)
+    });
     let lengths: BTreeSet<usize> = by_words.keys().map(Vec::len).collect();
 
     let in_file = |path: &Arc<str>| -> Vec<Suggestion<'a>> {
-        let Ok(file) = Declared::read(&loaded.project.tree, path) else { return Vec::new() };
+        let Ok(file) = Declared::read(&loaded.project.tree, path) else {
+            return Vec::new();
+        };
         let mut suggestions = Vec::new();
-        for item in file.outline.items.iter().filter(|item| item.kind == ItemKind::Test) {
+        for item in file
+            .outline
+            .items
+            .iter()
+            .filter(|item| item.kind == ItemKind::Test)
+        {
             let test = TestName::new(path, &item.name);
             let texts = texts_of(&file, item);
-            let named: BTreeSet<&Vec<usize>> =
-                texts.iter().flat_map(|text| mentions(&words(text), &lengths, &by_words)).collect();
+            let named: BTreeSet<&Vec<usize>> = texts
+                .iter()
+                .flat_map(|text| mentions(&words(text), &lengths, &by_words))
+                .collect();
             for namesakes in named {
-                let is_meant =
-                    |at: &&usize| names_its_folder(matrix.requirement(by_id[**at][0]), path, &file.source.text);
-                let meant: Vec<&usize> = namesakes.iter().filter(|at| namesakes.len() == 1 || is_meant(at)).collect();
+                let is_meant = |at: &&usize| {
+                    names_its_folder(matrix.requirement(by_id[**at][0]), path, &file.source.text)
+                };
+                let meant: Vec<&usize> = namesakes
+                    .iter()
+                    .filter(|at| namesakes.len() == 1 || is_meant(at))
+                    .collect();
                 let is_doubtful = meant.len() != 1;
                 let cells = by_id[*meant.first().copied().unwrap_or(&namesakes[0])];
-                if cells.iter().all(|cell| !cell.tests.iter().any(|known| known.as_str().starts_with(test.as_str()))) {
+                if cells.iter().all(|cell| {
+                    !cell
+                        .tests
+                        .iter()
+                        .any(|known| known.as_str().starts_with(test.as_str()))
+                }) {
                     suggestions.push(Suggestion {
                         test: test.clone(),
                         place: file.source.place(item.span.clone()),
@@ -78,7 +112,11 @@ pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<
         suggestions
     };
     let files = source_files(&loaded.project, &mut Vec::new());
-    files.par_iter().filter(|path| Language::of(path).names_tests()).flat_map_iter(in_file).collect()
+    files
+        .par_iter()
+        .filter(|path| Language::of(path).names_tests())
+        .flat_map_iter(in_file)
+        .collect()
 }
 
 /// The test's own name, and the comments directly above it or in it, but not in a subtest.
@@ -90,12 +128,26 @@ fn texts_of<'f>(file: &'f Declared, item: &'f Item) -> Vec<&'f str> {
         let gap = text.get(comment.end..std::mem::replace(&mut reached, comment.start));
         gap.is_some_and(is_single_break)
     });
-    let is_own =
-        |comment: &&std::ops::Range<usize>| file.outline.around(comment.start).is_some_and(|it| it.span == item.span);
-    let inside = comments[first_inside..].iter().take_while(|comment| comment.start < item.span.end).filter(is_own);
-    let parent =
-        file.language.lineage(&item.name).skip(1).find(|parent| file.find(parent).is_some()).unwrap_or_default();
-    above.chain(inside).map(|comment| &text[comment.clone()]).chain([&item.name[parent.len()..]]).collect()
+    let is_own = |comment: &&std::ops::Range<usize>| {
+        file.outline
+            .around(comment.start)
+            .is_some_and(|it| it.span == item.span)
+    };
+    let inside = comments[first_inside..]
+        .iter()
+        .take_while(|comment| comment.start < item.span.end)
+        .filter(is_own);
+    let parent = file
+        .language
+        .lineage(&item.name)
+        .skip(1)
+        .find(|parent| file.find(parent).is_some())
+        .unwrap_or_default();
+    above
+        .chain(inside)
+        .map(|comment| &text[comment.clone()])
+        .chain([&item.name[parent.len()..]])
+        .collect()
 }
 
 /// A bare number counts only after a word such as "requirement", and an id only if no more of one follows.
@@ -109,7 +161,10 @@ fn mentions<'m>(
     let mut found = Vec::new();
     let mut at = 0;
     while at < words.len() {
-        let longest = lengths.iter().rev().find_map(|&length| Some((length, known.get(words.get(at..at + length)?)?)));
+        let longest = lengths
+            .iter()
+            .rev()
+            .find_map(|&length| Some((length, known.get(words.get(at..at + length)?)?)));
         let hit = longest.filter(|_| in_list || !is_number(&words[at]));
         in_list = words[at].starts_with("req") || in_list && hit.is_some();
         found.extend(hit.map(|(_, ids)| ids));
@@ -120,8 +175,16 @@ fn mentions<'m>(
 
 /// Whether the file says which folder's `FR-001` it means, by the folder's name or as "spec 004".
 fn names_its_folder(requirement: &Requirement, path: &str, text: &str) -> bool {
-    let folder = requirement.id[..requirement.prefix_len].trim_end_matches(|c: char| !c.is_alphanumeric());
-    let number = folder.split(|c: char| !c.is_ascii_digit()).next().filter(|number| !number.is_empty());
-    let by_number = |number: &str| ["pec ", "pec-", "pec"].iter().any(|lead| text.contains(&format!("{lead}{number}")));
+    let folder =
+        requirement.id[..requirement.prefix_len].trim_end_matches(|c: char| !c.is_alphanumeric());
+    let number = folder
+        .split(|c: char| !c.is_ascii_digit())
+        .next()
+        .filter(|number| !number.is_empty());
+    let by_number = |number: &str| {
+        ["pec ", "pec-", "pec"]
+            .iter()
+            .any(|lead| text.contains(&format!("{lead}{number}")))
+    };
     path.contains(folder) || text.contains(folder) || number.is_some_and(by_number)
 }

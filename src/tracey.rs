@@ -17,7 +17,13 @@ pub fn claims(
     let rows = requirements.iter().filter(|_| !references.is_empty());
     let versions: FxHashMap<&str, &Requirement> = rows.map(|row| (row.bare_id(), row)).collect();
     let mut claims = Vec::new();
-    for Reference { id, version, kind, place } in references {
+    for Reference {
+        id,
+        version,
+        kind,
+        place,
+    } in references
+    {
         let row = versions.get(&*id);
         let current = row.and_then(|row| row.labels.get(VERSION_LABEL)?.values().first());
         if let Some((row, current)) = row.zip(current).filter(|(_, current)| **current != version) {
@@ -32,8 +38,19 @@ pub fn claims(
             );
             continue;
         }
-        let target = scopes.complete(Target { ids: vec![id], ..Target::default() }, &place.path);
-        claims.push(Claim { target, kind, origin: Origin::Borrowed, place });
+        let target = scopes.complete(
+            Target {
+                ids: vec![id],
+                ..Target::default()
+            },
+            &place.path,
+        );
+        claims.push(Claim {
+            target,
+            kind,
+            origin: Origin::Borrowed,
+            place,
+        });
     }
     claims
 }

@@ -41,24 +41,53 @@ const COMMANDS: &[&str] = &[
 
 fn job(folder: &Path, line: &str) -> Job {
     let mut words: Vec<String> = line.split(' ').map(str::to_owned).collect();
-    let own = || std::env::current_exe().expect("its own path").display().to_string();
+    let own = || {
+        std::env::current_exe()
+            .expect("its own path")
+            .display()
+            .to_string()
+    };
     match &*words[0] {
         "duvet" | "rg" => {}
         LIBRARY => words.insert(0, own()),
-        _ => words.insert(0, std::env::var("REQMATRIX").unwrap_or(env!("CARGO_BIN_EXE_reqmatrix").into())),
+        _ => words.insert(
+            0,
+            std::env::var("REQMATRIX").unwrap_or(env!("CARGO_BIN_EXE_reqmatrix").into()),
+        ),
     }
-    let fresh = [("generate", "MATRIX.md"), ("duvet", ".duvet/requirements"), ("extract", "catalogue")];
-    let fresh = fresh.into_iter().find(|(command, _)| line.starts_with(command)).map(|(_, written)| written);
-    Job { folder: folder.to_owned(), words, fresh }
+    let fresh = [
+        ("generate", "MATRIX.md"),
+        ("duvet", ".duvet/requirements"),
+        ("extract", "catalogue"),
+    ];
+    let fresh = fresh
+        .into_iter()
+        .find(|(command, _)| line.starts_with(command))
+        .map(|(_, written)| written);
+    Job {
+        folder: folder.to_owned(),
+        words,
+        fresh,
+    }
 }
 
 fn scratch() -> tempfile::TempDir {
-    tempfile::Builder::new().prefix("reqmatrix-bench").tempdir().expect("a temporary folder")
+    tempfile::Builder::new()
+        .prefix("reqmatrix-bench")
+        .tempdir()
+        .expect("a temporary folder")
 }
 
 fn peers() {
-    println!("| Requirements | Files | `generate` | `check` | `rg -c` | `duvet report` |\n|--:|--:|--:|--:|--:|--:|");
-    for (requirements, files) in [(1_000, 500), (10_000, 5_000), (100_000, 20_000), (500, 50_000)] {
+    println!(
+        "| Requirements | Files | `generate` | `check` | `rg -c` | `duvet report` |\n|--:|--:|--:|--:|--:|--:|"
+    );
+    for (requirements, files) in [
+        (1_000, 500),
+        (10_000, 5_000),
+        (100_000, 20_000),
+        (500, 50_000),
+    ] {
         let (ours, theirs) = (scratch(), scratch());
         trees::for_reqmatrix(ours.path(), requirements, files);
         let mut jobs = vec![job(ours.path(), "generate"), job(ours.path(), "check")];
@@ -69,15 +98,21 @@ fn peers() {
             jobs.push(job(theirs.path(), "duvet report"));
         }
         let mut costs = side_by_side(&jobs, 7).into_iter();
-        let cells =
-            has.map(|has| has.then(|| costs.next()).flatten().map_or("not installed".into(), |it| it.to_string()));
+        let cells = has.map(|has| {
+            has.then(|| costs.next())
+                .flatten()
+                .map_or("not installed".into(), |it| it.to_string())
+        });
         println!("| {requirements} | {files} | {} |", cells.join(" | "));
     }
 }
 
 /// Each of `lines` on a tree of 10,000 of something, and on one of 100,000.
 fn growth(wanted: &str, shape: &str, make: impl Fn(&Path, usize), lines: &[&str]) {
-    let rows: Vec<&&str> = lines.iter().filter(|line| format!("{shape} {line}").contains(wanted)).collect();
+    let rows: Vec<&&str> = lines
+        .iter()
+        .filter(|line| format!("{shape} {line}").contains(wanted))
+        .collect();
     if rows.is_empty() {
         return;
     }
@@ -92,13 +127,19 @@ fn growth(wanted: &str, shape: &str, make: impl Fn(&Path, usize), lines: &[&str]
     for line in rows {
         let costs = side_by_side(&trees.each_ref().map(|tree| job(tree.path(), line)), 5);
         let (small, large) = (costs[0], costs[1]);
-        let (time, memory) = (large.milliseconds / small.milliseconds, large.mebibytes / small.mebibytes);
+        let (time, memory) = (
+            large.milliseconds / small.milliseconds,
+            large.mebibytes / small.mebibytes,
+        );
         println!("| {shape} | `{line}` | {small} | {large} | {time:.1}, {memory:.1} |");
     }
 }
 
 fn main() -> Result<(), reqmatrix::CheckError> {
-    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    let wanted = std::env::args()
+        .skip(1)
+        .find(|word| !word.starts_with('-'))
+        .unwrap_or_default();
     if wanted == LIBRARY {
         return reqmatrix::check(".");
     }
@@ -108,12 +149,32 @@ fn main() -> Result<(), reqmatrix::CheckError> {
     println!("\n| Of | Command | 10,000 | 100,000 | Growth |\n|---|---|--:|--:|--:|");
     growth(&wanted, "requirements", trees::with_everything, COMMANDS);
     growth(&wanted, "sentences", trees::with_spec, &["extract"]);
-    growth(&wanted, "cells, in 20 revisions and 4 roles", trees::with_axes, &["generate", "report --format html"]);
-    growth(&wanted, "requirements, and a glob override for each 20", trees::with_globs, &["generate"]);
-    growth(&wanted, "commits since the base", trees::with_history, &["diff --base first"]);
+    growth(
+        &wanted,
+        "cells, in 20 revisions and 4 roles",
+        trees::with_axes,
+        &["generate", "report --format html"],
+    );
+    growth(
+        &wanted,
+        "requirements, and a glob override for each 20",
+        trees::with_globs,
+        &["generate"],
+    );
+    growth(
+        &wanted,
+        "commits since the base",
+        trees::with_history,
+        &["diff --base first"],
+    );
     for language in &trees::LANGUAGES {
         let make = |root: &Path, size: usize| trees::one_table_in(language, root, size);
-        growth(&wanted, &format!("rows of one table, tested in {}", language.0), make, &["generate"]);
+        growth(
+            &wanted,
+            &format!("rows of one table, tested in {}", language.0),
+            make,
+            &["generate"],
+        );
     }
     Ok(())
 }

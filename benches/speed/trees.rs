@@ -7,7 +7,9 @@ use std::process::{Command, Stdio};
 
 pub fn write(root: &Path, path: &str, text: impl AsRef<[u8]>) {
     let file = root.join(path);
-    fs::create_dir_all(file.parent().unwrap_or(root)).and_then(|()| fs::write(file, text)).expect("room for a tree");
+    fs::create_dir_all(file.parent().unwrap_or(root))
+        .and_then(|()| fs::write(file, text))
+        .expect("room for a tree");
 }
 
 fn each(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -16,23 +18,36 @@ fn each(count: usize, line: impl Fn(usize) -> String) -> String {
 
 fn sentence(n: usize) -> String {
     let actor = ["ledger", "teller", "auditor", "branch", "clearing house"][n % 5];
-    let level = ["MUST", "MUST", "SHOULD", "MUST NOT", "MUST", "MAY", "SHOULD"][n % 7];
+    let level = [
+        "MUST", "MUST", "SHOULD", "MUST NOT", "MUST", "MAY", "SHOULD",
+    ][n % 7];
     let deed = ["settle", "reverse", "sign", "archive", "reconcile", "flag"][n % 6];
-    format!("The {actor} {level} {deed} each transfer of batch {n} within {} days of its booking.", n % 29 + 2)
+    format!(
+        "The {actor} {level} {deed} each transfer of batch {n} within {} days of its booking.",
+        n % 29 + 2
+    )
 }
 
 /// Ten requirements to a section, or one table of them all.
 fn catalogue(requirements: usize, section: usize) -> String {
     each(requirements, |n| {
         let heading = format!("\n## Part {}\n\n| id | text |\n|---|---|\n", n / section);
-        format!("{}| r-{n} | {} |\n", if n % section == 0 { &heading } else { "" }, sentence(n))
+        format!(
+            "{}| r-{n} | {} |\n",
+            if n % section == 0 { &heading } else { "" },
+            sentence(n)
+        )
     })
 }
 
 fn prose(requirements: usize) -> String {
     each(requirements, |n| {
         let heading = format!("\n## Part {}\n", n / 10);
-        format!("{}\n{}\n", if n % 10 == 0 { &heading } else { "" }, sentence(n))
+        format!(
+            "{}\n{}\n",
+            if n % 10 == 0 { &heading } else { "" },
+            sentence(n)
+        )
     })
 }
 
@@ -58,7 +73,11 @@ fn rust_tests(root: &Path, requirements: usize, files: usize, marker: impl Fn(us
             )
         };
         let tests: String = (file..requirements).step_by(files).map(test).collect();
-        write(root, &format!("src/d{}/f{file}.rs", file / 100), rust_code(file) + &tests);
+        write(
+            root,
+            &format!("src/d{}/f{file}.rs", file / 100),
+            rust_code(file) + &tests,
+        );
     }
 }
 
@@ -69,7 +88,9 @@ fn project(root: &Path, config: &str, catalogue: &str) {
 
 pub fn for_reqmatrix(root: &Path, requirements: usize, files: usize) {
     project(root, "", &catalogue(requirements, 10));
-    rust_tests(root, requirements, files, |n| format!("// req:covers r-{n}\n"));
+    rust_tests(root, requirements, files, |n| {
+        format!("// req:covers r-{n}\n")
+    });
 }
 
 pub fn for_duvet(root: &Path, requirements: usize, files: usize) {
@@ -78,7 +99,11 @@ pub fn for_duvet(root: &Path, requirements: usize, files: usize) {
     write(root, ".duvet/config.toml", config);
     write(root, "ledger.md", prose(requirements));
     rust_tests(root, requirements, files, |n| {
-        format!("//= ledger.md#part-{}\n//= type=test\n//# {}\n", n / 10, sentence(n))
+        format!(
+            "//= ledger.md#part-{}\n//= type=test\n//# {}\n",
+            n / 10,
+            sentence(n)
+        )
     });
 }
 
@@ -90,19 +115,42 @@ pub fn with_everything(root: &Path, requirements: usize) {
     in_language(root, requirements, &LANGUAGES[2]);
     let log = "a line of the log that the test printed\n".repeat(24);
     let case = |n: usize| {
-        format!("<testcase classname='t.test_{}' name='test_{n}'><system-out>{log}</system-out></testcase>\n", n / 20)
+        format!(
+            "<testcase classname='t.test_{}' name='test_{n}'><system-out>{log}</system-out></testcase>\n",
+            n / 20
+        )
     };
     write(root, ".gitignore", "*.xml\nMATRIX.md\n");
-    write(root, "results.xml", format!("<testsuite>{}</testsuite>", each(requirements, case)));
+    write(
+        root,
+        "results.xml",
+        format!("<testsuite>{}</testsuite>", each(requirements, case)),
+    );
     commit(root, 1);
-    write(root, "catalogue/ledger.md", table.replace("00 within", "00 in no more than"));
+    write(
+        root,
+        "catalogue/ledger.md",
+        table.replace("00 within", "00 in no more than"),
+    );
 }
 
 /// A test file's name, its opening, one test, and its end. `N` stands for a number.
-pub struct Language(pub &'static str, &'static str, &'static str, &'static str, &'static str);
+pub struct Language(
+    pub &'static str,
+    &'static str,
+    &'static str,
+    &'static str,
+    &'static str,
+);
 
 pub const LANGUAGES: [Language; 7] = [
-    Language("Rust", "t/fN.rs", "", "// req:covers r-N\n#[test]\nfn tN() { assert_eq!(f(\"{\"), N); }\n", ""),
+    Language(
+        "Rust",
+        "t/fN.rs",
+        "",
+        "// req:covers r-N\n#[test]\nfn tN() { assert_eq!(f(\"{\"), N); }\n",
+        "",
+    ),
     Language(
         "Go",
         "t/fN_test.go",
@@ -110,7 +158,13 @@ pub const LANGUAGES: [Language; 7] = [
         "// req:covers r-N\nfunc TestN(t *testing.T) { check(t, `{`, N) }\n",
         "",
     ),
-    Language("Python", "t/test_N.py", "", "# req:covers r-N\ndef test_N():\n    assert f('(') == N\n", ""),
+    Language(
+        "Python",
+        "t/test_N.py",
+        "",
+        "# req:covers r-N\ndef test_N():\n    assert f('(') == N\n",
+        "",
+    ),
     Language(
         "TypeScript",
         "t/fN.test.ts",
@@ -125,14 +179,30 @@ pub const LANGUAGES: [Language; 7] = [
         "// req:covers r-N\n@Test void tN() { assertEquals(f('{'), N); }\n",
         "}\n",
     ),
-    Language("C++", "t/fN.cc", "", "// req:covers r-N\nTEST(S, TN) { EXPECT_EQ(f('{'), N); }\n", ""),
-    Language("shell", "t/fN.sh", "", "# req:covers r-N\ntest \"$(f)\" = N\n", ""),
+    Language(
+        "C++",
+        "t/fN.cc",
+        "",
+        "// req:covers r-N\nTEST(S, TN) { EXPECT_EQ(f('{'), N); }\n",
+        "",
+    ),
+    Language(
+        "shell",
+        "t/fN.sh",
+        "",
+        "# req:covers r-N\ntest \"$(f)\" = N\n",
+        "",
+    ),
 ];
 
 fn in_language(root: &Path, requirements: usize, Language(_, path, opening, test, end): &Language) {
     let fill = |text: &str, n: usize| text.replace('N', &n.to_string());
     for file in 0..requirements / 20 {
-        write(root, &fill(path, file), fill(opening, file) + &each(20, |n| fill(test, file * 20 + n)) + end);
+        write(
+            root,
+            &fill(path, file),
+            fill(opening, file) + &each(20, |n| fill(test, file * 20 + n)) + end,
+        );
     }
 }
 
@@ -142,15 +212,30 @@ pub fn one_table_in(language: &Language, root: &Path, requirements: usize) {
 }
 
 pub fn with_axes(root: &Path, cells: usize) {
-    let config = format!("revisions = [{}]\nroles = ['a', 'b', 'c', 'd']\n", each(20, |n| format!("'v{n}',")));
+    let config = format!(
+        "revisions = [{}]\nroles = ['a', 'b', 'c', 'd']\n",
+        each(20, |n| format!("'v{n}',"))
+    );
     project(root, &config, &catalogue(cells / 80, 10));
-    rust_tests(root, cells / 80, cells / 800, |n| format!("// req:covers r-{n} rev=v{}.. role=a,c\n", n % 20));
+    rust_tests(root, cells / 80, cells / 800, |n| {
+        format!("// req:covers r-{n} rev=v{}.. role=a,c\n", n % 20)
+    });
 }
 
 pub fn with_globs(root: &Path, requirements: usize) {
     project(root, "", &catalogue(requirements, 10));
-    let waiver = |n: usize| format!("[[waive]]\nid = '{}-{}?'\nreason = 'not ours'\n", ["r", "*"][n % 2], n + 1);
-    write(root, "overrides/waivers.toml", each(requirements / 20, waiver));
+    let waiver = |n: usize| {
+        format!(
+            "[[waive]]\nid = '{}-{}?'\nreason = 'not ours'\n",
+            ["r", "*"][n % 2],
+            n + 1
+        )
+    };
+    write(
+        root,
+        "overrides/waivers.toml",
+        each(requirements / 20, waiver),
+    );
 }
 
 pub fn with_spec(root: &Path, requirements: usize) {
@@ -166,16 +251,42 @@ pub fn with_history(root: &Path, commits: usize) {
 fn commit(root: &Path, commits: usize) {
     let git = |line: &str, input: &str| {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]).args(line.split(' '));
-        let mut git = git.current_dir(root).stdin(Stdio::piped()).spawn().expect("git starts");
-        git.stdin.take().expect("a pipe").write_all(input.as_bytes()).expect("git reads");
-        assert!(git.wait().is_ok_and(|status| status.success()), "git {line}");
+        git.args([
+            "-c",
+            "user.name=bench",
+            "-c",
+            "user.email=bench@example.invalid",
+        ])
+        .args(line.split(' '));
+        let mut git = git
+            .current_dir(root)
+            .stdin(Stdio::piped())
+            .spawn()
+            .expect("git starts");
+        git.stdin
+            .take()
+            .expect("a pipe")
+            .write_all(input.as_bytes())
+            .expect("git reads");
+        assert!(
+            git.wait().is_ok_and(|status| status.success()),
+            "git {line}"
+        );
     };
-    for line in ["init -q -b main", "add -A", "commit -q -m first", "branch first"] {
+    for line in [
+        "init -q -b main",
+        "add -A",
+        "commit -q -m first",
+        "branch first",
+    ] {
         git(line, "");
     }
     let empty = |n: usize| {
-        let parent = if n == 0 { "from refs/heads/first\n" } else { "" };
+        let parent = if n == 0 {
+            "from refs/heads/first\n"
+        } else {
+            ""
+        };
         format!(
             "commit refs/heads/main\ncommitter bench <bench@example.invalid> {} +0000\ndata 0\n{parent}\n",
             2_000_000_000 + n

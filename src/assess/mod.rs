@@ -58,7 +58,10 @@ pub fn assess<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Assessment<'a>> {
     let place = &loaded.project.config_place;
-    let Assess { tiers: names, criterion } = &loaded.project.config.assess;
+    let Assess {
+        tiers: names,
+        criterion,
+    } = &loaded.project.config.assess;
     validate(&loaded.project.config.assess).map_err(|failure| failure.at(place))?;
     let gauge = Gauge::new(loaded, verdict);
     let mut measure = |criterion: &'a Criterion| {
@@ -69,12 +72,20 @@ pub fn assess<'a>(
             .report(diagnostics);
         let number = value.map(Figure::number);
         let demand = |tier: &'a str| {
-            let (at_least, at_most) =
-                (criterion.at_least.get(tier).map(|it| it.number()), criterion.at_most.get(tier).map(|it| it.number()));
+            let (at_least, at_most) = (
+                criterion.at_least.get(tier).map(|it| it.number()),
+                criterion.at_most.get(tier).map(|it| it.number()),
+            );
             let met = number.is_some_and(|number| {
-                at_least.is_none_or(|least| number >= least) && at_most.is_none_or(|most| number <= most)
+                at_least.is_none_or(|least| number >= least)
+                    && at_most.is_none_or(|most| number <= most)
             });
-            at_least.or(at_most).map(|_| Demand { tier, at_least, at_most, met })
+            at_least.or(at_most).map(|_| Demand {
+                tier,
+                at_least,
+                at_most,
+                met,
+            })
         };
         Measured {
             name: &criterion.name,
@@ -86,9 +97,21 @@ pub fn assess<'a>(
     };
     let criteria: Vec<Measured> = criterion.iter().map(&mut measure).collect();
     let tier = |(at, name): (usize, &'a str)| {
-        let asked = || criteria.iter().filter_map(move |it| Some((it.name, it.tiers[at].as_ref()?.met)));
-        let blockers: Vec<&str> = asked().filter(|(_, met)| !met).map(|(name, _)| name).collect();
-        Tier { name, met: asked().count() - blockers.len(), asked: asked().count(), blockers }
+        let asked = || {
+            criteria
+                .iter()
+                .filter_map(move |it| Some((it.name, it.tiers[at].as_ref()?.met)))
+        };
+        let blockers: Vec<&str> = asked()
+            .filter(|(_, met)| !met)
+            .map(|(name, _)| name)
+            .collect();
+        Tier {
+            name,
+            met: asked().count() - blockers.len(),
+            asked: asked().count(),
+            blockers,
+        }
     };
     let tiers: Vec<Tier> = names.strs().enumerate().map(tier).collect();
     // A tier is not reached past one below it that is not.
@@ -102,7 +125,8 @@ pub fn assess<'a>(
 }
 
 fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
-    let invalid = |message: String, mend: String| Diagnostic::error(Code::InvalidValue, message, mend);
+    let invalid =
+        |message: String, mend: String| Diagnostic::error(Code::InvalidValue, message, mend);
     let Some((last, graded)) = tiers.split_last().filter(|_| !criterion.is_empty()) else {
         return invalid(
             "there is nothing to assess".into(),
@@ -112,10 +136,17 @@ fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
     };
     let mut errors = Vec::new();
     for criterion in criterion.iter() {
-        let mut named = criterion.at_least.keys().chain(criterion.at_most.keys()).peekable();
+        let mut named = criterion
+            .at_least
+            .keys()
+            .chain(criterion.at_most.keys())
+            .peekable();
         errors.extend(named.peek().is_none().then(|| {
-            invalid(format!("no tier asks for `{}`", criterion.name), "add `at-least` or `at-most`".into())
-                .focus(&criterion.name)
+            invalid(
+                format!("no tier asks for `{}`", criterion.name),
+                "add `at-least` or `at-most`".into(),
+            )
+            .focus(&criterion.name)
         }));
         for tier in named.filter(|tier| graded.iter().all(|known| known.0 != **tier)) {
             let mend = if *tier == last.0 {
@@ -123,31 +154,62 @@ fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
             } else {
                 did_you_mean(tier, tiers.strs())
             };
-            errors.push(invalid(format!("`{}` cannot be asked of `{tier}`", criterion.name), mend).focus(tier));
+            errors.push(
+                invalid(
+                    format!("`{}` cannot be asked of `{tier}`", criterion.name),
+                    mend,
+                )
+                .focus(tier),
+            );
         }
     }
     let idle = graded.iter().filter(|tier| {
-        criterion.iter().all(|it| !it.at_least.contains_key(&tier.0) && !it.at_most.contains_key(&tier.0))
+        criterion
+            .iter()
+            .all(|it| !it.at_least.contains_key(&tier.0) && !it.at_most.contains_key(&tier.0))
     });
     errors.extend(idle.map(|tier| {
-        invalid(format!("`{}` asks for nothing", tier.0), "give it a criterion, or remove it".into()).focus(&tier.0)
+        invalid(
+            format!("`{}` asks for nothing", tier.0),
+            "give it a criterion, or remove it".into(),
+        )
+        .focus(&tier.0)
     }));
-    if errors.is_empty() { Ok(()) } else { Err(Failure(errors)) }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure(errors))
+    }
 }
 
-fn figure(criterion: &Criterion, value: Result<Option<Value>>, has_empty_rate: bool) -> Result<Figure> {
+fn figure(
+    criterion: &Criterion,
+    value: Result<Option<Value>>,
+    has_empty_rate: bool,
+) -> Result<Figure> {
     let unmeasured = |why: &str| {
-        Diagnostic::warning(Code::Unmeasured, format!("`{}` cannot be measured, so it is not met", criterion.name), why)
-            .focus(&criterion.value)
-            .fail()
+        Diagnostic::warning(
+            Code::Unmeasured,
+            format!("`{}` cannot be measured, so it is not met", criterion.name),
+            why,
+        )
+        .focus(&criterion.value)
+        .fail()
     };
     match value {
-        _ if has_empty_rate => unmeasured("a rate needs cells that apply, and `pass_rate` needs results"),
-        Ok(Some(value)) if value.kind() == minijinja::value::ValueKind::Bool => Ok(Figure::Flag(value.is_true())),
+        _ if has_empty_rate => {
+            unmeasured("a rate needs cells that apply, and `pass_rate` needs results")
+        }
+        Ok(Some(value)) if value.kind() == minijinja::value::ValueKind::Bool => {
+            Ok(Figure::Flag(value.is_true()))
+        }
         Ok(value) => value
             .and_then(|value| f64::try_from(value).ok())
             .filter(|it| it.is_finite())
-            .map_or_else(|| unmeasured("its value must be a number, true or false"), |it| Ok(Figure::Number(it))),
+            .map_or_else(
+                || unmeasured("its value must be a number, true or false"),
+                |it| Ok(Figure::Number(it)),
+            ),
         Err(failure) => Err(failure),
     }
 }

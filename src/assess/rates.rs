@@ -49,7 +49,11 @@ pub fn functions(gauge: &Arc<Gauge>) -> BTreeMap<&'static str, Value> {
     let [passing, tested, linked, files] = [(); 4].map(|()| gauge.clone());
     let linked_rate = move |verbs: Value, selection: Kwargs| {
         let names: Vec<String> = verbs.as_str().map_or_else(
-            || verbs.try_iter().map(|verbs| verbs.map(|verb| verb.to_string()).collect()),
+            || {
+                verbs
+                    .try_iter()
+                    .map(|verbs| verbs.map(|verb| verb.to_string()).collect())
+            },
             |one| Ok(vec![one.into()]),
         )?;
         let verb = |name: &String| {
@@ -66,14 +70,26 @@ pub fn functions(gauge: &Arc<Gauge>) -> BTreeMap<&'static str, Value> {
         }
     };
     let exists = move |globs: Rest<String>| {
-        let found = globs.iter().map(|glob| files.loaded.project.tree.find(glob)).collect::<Result<Vec<_>>>();
-        found.map(|found| found.iter().any(|files| !files.is_empty())).map_err(from_failure)
+        let found = globs
+            .iter()
+            .map(|glob| files.loaded.project.tree.find(glob))
+            .collect::<Result<Vec<_>>>();
+        found
+            .map(|found| found.iter().any(|files| !files.is_empty()))
+            .map_err(from_failure)
     };
     BTreeMap::from([
-        ("pass_rate", Value::from_function(move |selection: Kwargs| passing.rate("pass_rate", Vec::new(), &selection))),
+        (
+            "pass_rate",
+            Value::from_function(move |selection: Kwargs| {
+                passing.rate("pass_rate", Vec::new(), &selection)
+            }),
+        ),
         (
             "tested_rate",
-            Value::from_function(move |selection: Kwargs| tested.rate("tested_rate", Vec::new(), &selection)),
+            Value::from_function(move |selection: Kwargs| {
+                tested.rate("tested_rate", Vec::new(), &selection)
+            }),
         ),
         ("linked_rate", Value::from_function(linked_rate)),
         ("exists", Value::from_function(exists)),
@@ -85,7 +101,13 @@ fn refusal(message: String) -> Error {
 }
 
 fn from_failure(failure: Failure) -> Error {
-    refusal(failure.0.iter().map(|cause| format!("{}; {}", cause.message, cause.mend)).collect())
+    refusal(
+        failure
+            .0
+            .iter()
+            .map(|cause| format!("{}; {}", cause.message, cause.mend))
+            .collect(),
+    )
 }
 
 impl Gauge {
@@ -94,36 +116,76 @@ impl Gauge {
         let results = verdict
             .cells
             .iter()
-            .map(|it| (it.result, it.evidence.iter().find_map(|evidence| evidence.error.clone())))
+            .map(|it| {
+                (
+                    it.result,
+                    it.evidence
+                        .iter()
+                        .find_map(|evidence| evidence.error.clone()),
+                )
+            })
             .collect();
-        Arc::new(Self { loaded: loaded.clone(), results, rates: Mutex::default() })
+        Arc::new(Self {
+            loaded: loaded.clone(),
+            results,
+            rates: Mutex::default(),
+        })
     }
 
     /// The rates worked out since the last call.
     pub fn take_rates(&self) -> Vec<Rate> {
-        self.rates.lock().map(|mut rates| std::mem::take(&mut *rates)).unwrap_or_default()
+        self.rates
+            .lock()
+            .map(|mut rates| std::mem::take(&mut *rates))
+            .unwrap_or_default()
     }
 
-    fn rate(&self, function: &'static str, verbs: Vec<Verb>, arguments: &Kwargs) -> Result<Value, Error> {
+    fn rate(
+        &self,
+        function: &'static str,
+        verbs: Vec<Verb>,
+        arguments: &Kwargs,
+    ) -> Result<Value, Error> {
         let matrix = &self.loaded.matrix;
         let written = arguments
             .args()
             .map(|key| Ok((key, arguments.get::<Value>(key)?)))
             .collect::<Result<BTreeMap<_, _>, Error>>()?;
-        let selection = document::from_value::<Selection>(serde_json::to_value(written).unwrap_or_default())
-            .map_err(from_failure)?;
+        let selection =
+            document::from_value::<Selection>(serde_json::to_value(written).unwrap_or_default())
+                .map_err(from_failure)?;
         let filter = Filter::new(&selection, matrix).map_err(from_failure)?;
-        let counts = |cell: &Cell| cell.applies() && cell.is_scored() && filter.admits(matrix, cell);
-        let mut rate = Rate { function, count: 0, total: 0, verbs, partial: 0, rows: Vec::new() };
-        for (cell, (result, error)) in matrix.cells.iter().zip(&self.results).filter(|(cell, _)| counts(cell)) {
+        let counts =
+            |cell: &Cell| cell.applies() && cell.is_scored() && filter.admits(matrix, cell);
+        let mut rate = Rate {
+            function,
+            count: 0,
+            total: 0,
+            verbs,
+            partial: 0,
+            rows: Vec::new(),
+        };
+        for (cell, (result, error)) in matrix
+            .cells
+            .iter()
+            .zip(&self.results)
+            .filter(|(cell, _)| counts(cell))
+        {
             let all_links = matrix.links(cell);
-            let files =
-                |verb: &Verb| all_links.iter().filter(|link| link.0 == *verb).map(|link| link.1.to_owned()).collect();
+            let files = |verb: &Verb| {
+                all_links
+                    .iter()
+                    .filter(|link| link.0 == *verb)
+                    .map(|link| link.1.to_owned())
+                    .collect()
+            };
             let links: Vec<Vec<String>> = rate.verbs.iter().map(files).collect();
             let linked = links.iter().filter(|files| !files.is_empty()).count();
             let (state, counts) = match (function, result) {
                 ("pass_rate", None) => continue,
-                ("pass_rate", Some(TestResult::Passed)) if cell.status() == Status::Gap => ("gap", false),
+                ("pass_rate", Some(TestResult::Passed)) if cell.status() == Status::Gap => {
+                    ("gap", false)
+                }
                 ("pass_rate", Some(result)) => (result.name(), *result == TestResult::Passed),
                 ("tested_rate", _) => (cell.status().name(), cell.status() == Status::Tested),
                 _ if linked == links.len() => ("complete", true),
@@ -144,7 +206,10 @@ impl Gauge {
             }
         }
         let value = Value::from((rate.total > 0).then(|| rate.count as f64 / rate.total as f64));
-        self.rates.lock().map_err(|_| refusal("a rate was lost".into()))?.push(rate);
+        self.rates
+            .lock()
+            .map_err(|_| refusal("a rate was lost".into()))?
+            .push(rate);
         Ok(value)
     }
 }

@@ -21,7 +21,15 @@ pub struct Criteria {
 
 impl Criteria {
     pub fn new(parent: &str, level: usize, own: Option<usize>) -> Self {
-        Self { parent: parent.into(), level, own, last: 0, last_written: None, is_announced: false, is_aside: false }
+        Self {
+            parent: parent.into(),
+            level,
+            own,
+            last: 0,
+            last_written: None,
+            is_announced: false,
+            is_aside: false,
+        }
     }
 
     /// Takes note of a heading or a paragraph that a list may follow.
@@ -32,12 +40,26 @@ impl Criteria {
     }
 
     /// The id of a paragraph that is a criterion, and the length of any number that its text opens with.
-    pub fn id_of(&mut self, nesting: Nesting, inline: &Inline, source: &Source) -> Option<(String, usize)> {
+    pub fn id_of(
+        &mut self,
+        nesting: Nesting,
+        inline: &Inline,
+        source: &Source,
+    ) -> Option<(String, usize)> {
         let (first, _) = inline.text.split_once(' ').unwrap_or_default();
-        let opens_with_id = first.contains(|c: char| c.is_ascii_digit()) && first.contains(['-', '.', ':']);
-        let dotted = first.trim_end_matches(['.', ':']).strip_prefix(&self.parent).and_then(|it| it.strip_prefix('.'));
-        let (number, skipped) = match (dotted.and_then(|number| number.parse().ok()), nesting.number) {
-            (Some(number), _) if !inline.text[first.len() + 1..].starts_with(char::is_lowercase) => {
+        let opens_with_id =
+            first.contains(|c: char| c.is_ascii_digit()) && first.contains(['-', '.', ':']);
+        let dotted = first
+            .trim_end_matches(['.', ':'])
+            .strip_prefix(&self.parent)
+            .and_then(|it| it.strip_prefix('.'));
+        let (number, skipped) = match (
+            dotted.and_then(|number| number.parse().ok()),
+            nesting.number,
+        ) {
+            (Some(number), _)
+                if !inline.text[first.len() + 1..].starts_with(char::is_lowercase) =>
+            {
                 (number, first.len() + 1)
             }
             _ if nesting.list_depth == 0 => {
@@ -67,6 +89,9 @@ impl Criteria {
 
 /// The number of the item whose text starts where `before` ends.
 fn written_number(before: &str) -> Option<u64> {
-    let line = before.rsplit('\n').next()?.trim_start_matches([' ', '\t', '>']);
+    let line = before
+        .rsplit('\n')
+        .next()?
+        .trim_start_matches([' ', '\t', '>']);
     line.split(['.', ')']).next()?.parse().ok()
 }

@@ -16,16 +16,28 @@ const HEADER_WITHIN: usize = 30;
 type Row = (Vec<Inline>, Range<usize>);
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     let mut record = csv::StringRecord::new();
     std::iter::from_fn(move || {
         let from = reader.position().byte() as usize;
-        reader.read_record(&mut record).ok().filter(|has_more| *has_more)?;
+        reader
+            .read_record(&mut record)
+            .ok()
+            .filter(|has_more| *has_more)?;
         let raw = text.get(from..reader.position().byte() as usize)?;
         let start = from + raw.len() - raw.trim_start_matches('\n').len();
         Some((
-            record.iter().map(|field| Inline { text: one_line(field), ..Inline::default() }).collect(),
+            record
+                .iter()
+                .map(|field| Inline {
+                    text: one_line(field),
+                    ..Inline::default()
+                })
+                .collect(),
             start..start + raw.trim_matches('\n').len(),
         ))
     })
@@ -39,25 +51,48 @@ pub fn read(source: &Source, context: &Context) -> Found {
         let width = names.iter().filter(|name| !name.is_empty()).count();
         (
             is_header,
-            if is_header { usize::MAX - at } else { width.min(2) },
+            if is_header {
+                usize::MAX - at
+            } else {
+                width.min(2)
+            },
             if is_header { width } else { usize::MAX - at },
             width,
             at,
         )
     };
     let best = |delimiter: u8| {
-        Some((rows(&source.text, delimiter).take(HEADER_WITHIN).enumerate().map(rank).max()?, delimiter))
+        Some((
+            rows(&source.text, delimiter)
+                .take(HEADER_WITHIN)
+                .enumerate()
+                .map(rank)
+                .max()?,
+            delimiter,
+        ))
     };
     let mut found = Found::default();
-    let Some(((.., header_at), delimiter)) =
-        DELIMITERS.into_iter().rev().filter_map(best).max_by_key(|(rank, _)| *rank)
+    let Some(((.., header_at), delimiter)) = DELIMITERS
+        .into_iter()
+        .rev()
+        .filter_map(best)
+        .max_by_key(|(rank, _)| *rank)
     else {
         return found;
     };
 
     let mut rows = rows(&source.text, delimiter).skip(header_at);
-    let Some((header, range)) = rows.next() else { return found };
-    let Some(mut table) = Table::open(&header, "".into(), false, &source.place(range), context, &mut found) else {
+    let Some((header, range)) = rows.next() else {
+        return found;
+    };
+    let Some(mut table) = Table::open(
+        &header,
+        "".into(),
+        false,
+        &source.place(range),
+        context,
+        &mut found,
+    ) else {
         return found;
     };
     for (mut cells, range) in rows {
@@ -65,19 +100,29 @@ pub fn read(source: &Source, context: &Context) -> Found {
         if raw.starts_with("```") && cells.len() == 1 || table.is_test_case(&cells) {
             continue;
         }
-        let fault = if raw.contains('"') && !restore_quotes(&mut cells, raw, char::from(delimiter)) {
+        let fault = if raw.contains('"') && !restore_quotes(&mut cells, raw, char::from(delimiter))
+        {
             (
                 "a quote in this row is never closed, so it swallows the rows below",
                 "close it, and write `\"\"` for a quote inside a cell",
             )
-        } else if cells.iter().skip(header.len()).any(|cell| !cell.text.is_empty()) {
-            ("this row has more cells than its header", "put a cell that holds the separator in double quotes")
+        } else if cells
+            .iter()
+            .skip(header.len())
+            .any(|cell| !cell.text.is_empty())
+        {
+            (
+                "this row has more cells than its header",
+                "put a cell that holds the separator in double quotes",
+            )
         } else {
             table.read_row(&cells, source.place(range), context, &mut found);
             continue;
         };
         found.broken_ids.extend(table.id_of(&cells));
-        found.diagnostics.push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.place(range)));
+        found
+            .diagnostics
+            .push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.place(range)));
     }
     found
 }
@@ -91,12 +136,19 @@ fn restore_quotes(cells: &mut [Inline], raw: &str, delimiter: char) -> bool {
         at_start = c == delimiter && !is_inside;
         at_start
     });
-    for (cell, field) in cells.iter_mut().zip(fields).filter(|(_, field)| field.starts_with('"')) {
+    for (cell, field) in cells
+        .iter_mut()
+        .zip(fields)
+        .filter(|(_, field)| field.starts_with('"'))
+    {
         let inside = field[1..].trim_end().strip_suffix('"');
         let is_whole = inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'));
         match field.split_once('\n') {
             // Two stray quotes can pair up. A cell of several lines has no tab after a word; a row has.
-            Some((_, below)) if !is_whole || delimiter == '\t' && below.lines().any(|it| it.trim().contains('\t')) => {
+            Some((_, below))
+                if !is_whole
+                    || delimiter == '\t' && below.lines().any(|it| it.trim().contains('\t')) =>
+            {
                 return false;
             }
             None if !is_whole => cell.text = one_line(field),

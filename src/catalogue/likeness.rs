@@ -19,10 +19,20 @@ pub struct Likeness<'a> {
 
 impl<'a> Likeness<'a> {
     pub fn new<'t>(texts: impl Iterator<Item = (usize, &'t str)>, roles: &'a Axis) -> Self {
-        let mut likeness = Self { roles, words: FxHashMap::default(), holding: FxHashMap::default() };
+        let mut likeness = Self {
+            roles,
+            words: FxHashMap::default(),
+            holding: FxHashMap::default(),
+        };
         for (index, text) in texts {
             let words = likeness.words_of(text);
-            words.iter().for_each(|word| likeness.holding.entry(word.clone()).or_default().push(index));
+            words.iter().for_each(|word| {
+                likeness
+                    .holding
+                    .entry(word.clone())
+                    .or_default()
+                    .push(index)
+            });
             likeness.words.insert(index, words);
         }
         likeness
@@ -33,18 +43,33 @@ impl<'a> Likeness<'a> {
         let stems = telling_words(&text.replace(['(', ')'], " "))
             .map(|word| word.trim_end_matches('s').to_owned())
             .collect::<Vec<_>>();
-        stems.into_iter().filter(|word| self.roles.position(word).is_none()).collect()
+        stems
+            .into_iter()
+            .filter(|word| self.roles.position(word).is_none())
+            .collect()
     }
 
     /// Some texts, each with the percentage of telling words that it shares with `text`.
     pub fn alike(&self, text: &str) -> Vec<(usize, u32)> {
         let words = self.words_of(text);
-        let mut lists: Vec<&Vec<usize>> = words.iter().filter_map(|word| self.holding.get(word)).collect();
+        let mut lists: Vec<&Vec<usize>> = words
+            .iter()
+            .filter_map(|word| self.holding.get(word))
+            .collect();
         lists.sort_by_key(|list| list.len());
-        let candidates: BTreeSet<usize> =
-            lists.into_iter().take(RAREST_WORDS).flatten().copied().take(MOST_CANDIDATES).collect();
-        let score =
-            |other: &BTreeSet<String>| (200 * words.intersection(other).count() / (words.len() + other.len())) as u32;
-        candidates.into_iter().map(|index| (index, score(&self.words[&index]))).collect()
+        let candidates: BTreeSet<usize> = lists
+            .into_iter()
+            .take(RAREST_WORDS)
+            .flatten()
+            .copied()
+            .take(MOST_CANDIDATES)
+            .collect();
+        let score = |other: &BTreeSet<String>| {
+            (200 * words.intersection(other).count() / (words.len() + other.len())) as u32
+        };
+        candidates
+            .into_iter()
+            .map(|index| (index, score(&self.words[&index])))
+            .collect()
     }
 }

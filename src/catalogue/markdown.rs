@@ -15,16 +15,25 @@ pub fn read(source: &Source, context: &Context) -> Found {
     let Some(hidden) = unclosed else { return found };
     // What it hides may be requirements, so the file is read again as if it had not been opened.
     let mut mended = source.clone();
-    let opener = source.text[hidden.clone()].find(|c: char| !" `~<!-".contains(c)).unwrap_or(hidden.len());
-    mended.text.replace_range(hidden.start..hidden.start + opener, &" ".repeat(opener));
+    let opener = source.text[hidden.clone()]
+        .find(|c: char| !" `~<!-".contains(c))
+        .unwrap_or(hidden.len());
+    mended
+        .text
+        .replace_range(hidden.start..hidden.start + opener, &" ".repeat(opener));
     let (mut found, again) = read_once(&mended, context);
     let unclosed = |severity: Severity, range: Range<usize>| {
-        let diagnostic =
-            Diagnostic::error(Code::Syntax, "this code fence or comment is never closed", "close it, or remove it");
+        let diagnostic = Diagnostic::error(
+            Code::Syntax,
+            "this code fence or comment is never closed",
+            "close it, or remove it",
+        );
         diagnostic.with_severity(severity).at(&source.place(range))
     };
     found.diagnostics.push(unclosed(Severity::Warning, hidden));
-    found.diagnostics.extend(again.map(|range| unclosed(Severity::Error, range)));
+    found
+        .diagnostics
+        .extend(again.map(|range| unclosed(Severity::Error, range)));
     found
 }
 
@@ -39,7 +48,13 @@ fn read_once(source: &Source, context: &Context) -> (Found, Option<Range<usize>>
         suspects: Vec::new(),
     };
     markdown::read(&source.text, |block| reader.visit(block));
-    let Reader { mut found, mut prose, unclosed, suspects, .. } = reader;
+    let Reader {
+        mut found,
+        mut prose,
+        unclosed,
+        suspects,
+        ..
+    } = reader;
     found.tracey_prefixes = std::mem::take(&mut prose.tracey_prefixes);
     found.others.extend(prose.finish(source, context));
     found.unread = unread::among_kin(suspects, &found);
@@ -69,7 +84,14 @@ impl Reader<'_> {
             Block::TableHead(cells) => {
                 let place = self.source.place(span(cells));
                 let restating = restated::restates(self.prose.sections());
-                self.table = Table::open(cells, self.prose.area(), restating, &place, self.context, &mut self.found);
+                self.table = Table::open(
+                    cells,
+                    self.prose.area(),
+                    restating,
+                    &place,
+                    self.context,
+                    &mut self.found,
+                );
             }
             Block::TableRow(cells, range) => self.row(cells, range),
             Block::Paragraph(nesting, inline) => {
@@ -77,7 +99,11 @@ impl Reader<'_> {
                 self.note_ids(inline, false);
                 self.prose.paragraph(nesting, inline, self.source);
             }
-            Block::Verbatim(range) if self.source.text[range.clone()].trim_start().starts_with("<!--") => {
+            Block::Verbatim(range)
+                if self.source.text[range.clone()]
+                    .trim_start()
+                    .starts_with("<!--") =>
+            {
                 if !self.source.text[range.clone()].contains("-->") {
                     self.unclosed = Some(range);
                 }
@@ -89,7 +115,9 @@ impl Reader<'_> {
             Block::Fenced(range) => {
                 let block = self.source.text[range.clone()].trim();
                 let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-                if range.end >= self.source.text.trim_end().len() && !block[fence.len()..].ends_with(fence) {
+                if range.end >= self.source.text.trim_end().len()
+                    && !block[fence.len()..].ends_with(fence)
+                {
                     self.unclosed = Some(range);
                 }
             }
@@ -97,26 +125,43 @@ impl Reader<'_> {
     }
 
     fn note_ids(&mut self, inline: &Inline, is_heading: bool) {
-        if let Some(id) = inline.struck.split([' ', ':']).next().filter(|_| inline.opens_struck) {
-            self.found.retired.push(Retired { id: id.to_owned(), text: String::new() });
+        if let Some(id) = inline
+            .struck
+            .split([' ', ':'])
+            .next()
+            .filter(|_| inline.opens_struck)
+        {
+            self.found.retired.push(Retired {
+                id: id.to_owned(),
+                text: String::new(),
+            });
         }
         self.suspect(inline.range.clone(), is_heading);
     }
 
     fn suspect(&mut self, range: Range<usize>, is_heading: bool) {
         if !self.prose.is_removed() {
-            self.suspects.extend(unread::suspects(self.source, range, is_heading));
+            self.suspects
+                .extend(unread::suspects(self.source, range, is_heading));
         }
     }
 
     fn row(&mut self, cells: &[Inline], range: Range<usize>) {
-        let Some(table) = self.table.as_mut().filter(|table| !table.is_test_case(cells)) else {
+        let Some(table) = self
+            .table
+            .as_mut()
+            .filter(|table| !table.is_test_case(cells))
+        else {
             self.prose.table_row(cells, &range, self.source);
             return self.suspect(range, false);
         };
         let line = self.source.text[range.clone()].trim_end();
         let range = range.start..range.start + line.len();
-        let beyond = self.source.text.get(span(cells).end..range.end).unwrap_or_default();
+        let beyond = self
+            .source
+            .text
+            .get(span(cells).end..range.end)
+            .unwrap_or_default();
         if beyond.contains(|c: char| c != '|' && !c.is_whitespace()) {
             self.found.broken_ids.extend(table.id_of(cells));
             self.malformed(
@@ -125,9 +170,21 @@ impl Reader<'_> {
                 range,
             );
         } else if cells.len() > 1 && !line.contains('|') {
-            self.malformed("this line is read as a row of the table above", "put a blank line between them", range);
-        } else if !table.id_cell(cells).is_some_and(|id| restated::is_test_case(id, self.prose.sections())) {
-            table.read_row(cells, self.source.place(range), self.context, &mut self.found);
+            self.malformed(
+                "this line is read as a row of the table above",
+                "put a blank line between them",
+                range,
+            );
+        } else if !table
+            .id_cell(cells)
+            .is_some_and(|id| restated::is_test_case(id, self.prose.sections()))
+        {
+            table.read_row(
+                cells,
+                self.source.place(range),
+                self.context,
+                &mut self.found,
+            );
         }
     }
 
@@ -139,18 +196,28 @@ impl Reader<'_> {
             let cells: Vec<&str> = row.trim_matches('|').split('|').map(str::trim).collect();
             let is_header = || !matches!(columns::classify(&cells, self.context), Ok(None));
             if cells.len() > 1
-                && (self.table.as_ref().is_some_and(|table| table.could_hold(row, &cells)) || is_header())
+                && (self
+                    .table
+                    .as_ref()
+                    .is_some_and(|table| table.could_hold(row, &cells))
+                    || is_header())
             {
                 let mend = "a table needs a `|---|` line under its header with as many cells, no blank line \
                             between its rows, no indent, and a blank line after any HTML";
-                return self.malformed("this row is not part of a table", mend, start..start + line.trim_end().len());
+                return self.malformed(
+                    "this row is not part of a table",
+                    mend,
+                    start..start + line.trim_end().len(),
+                );
             }
             start += line.len();
         }
     }
 
     fn malformed(&mut self, message: &str, mend: &str, range: Range<usize>) {
-        self.found.diagnostics.push(Diagnostic::error(Code::MalformedRow, message, mend).at(&self.source.place(range)));
+        self.found.diagnostics.push(
+            Diagnostic::error(Code::MalformedRow, message, mend).at(&self.source.place(range)),
+        );
     }
 }
 

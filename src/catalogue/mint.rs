@@ -19,7 +19,9 @@ pub struct Minter {
 
 impl Minter {
     pub fn new(taken: impl IntoIterator<Item = String>) -> Self {
-        Self { taken: taken.into_iter().collect() }
+        Self {
+            taken: taken.into_iter().collect(),
+        }
     }
 
     /// `PREFIX-SUBJECT-VERB-OBJECT`, with more words only where that is taken.
@@ -29,17 +31,31 @@ impl Minter {
         let (before, after) = text.split_at(keyword.as_ref().map_or(0, |(range, _)| range.start));
         let known: Vec<String> = words(prefix).collect();
         let telling = |text: &str| -> Vec<String> {
-            let is_new =
-                |word: &String| !known.iter().any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'));
+            let is_new = |word: &String| {
+                !known
+                    .iter()
+                    .any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'))
+            };
             telling_words(text).filter(is_new).collect()
         };
         let (mut earlier, later) = (telling(before), telling(after));
-        let mut parts: Vec<String> = Some(prefix.to_owned()).into_iter().filter(|prefix| !prefix.is_empty()).collect();
+        let mut parts: Vec<String> = Some(prefix.to_owned())
+            .into_iter()
+            .filter(|prefix| !prefix.is_empty())
+            .collect();
         match actor {
             Some(actor) => parts.extend(words(actor).filter(|word| !known.contains(word))),
             None => {
-                let clause = before.trim_end_matches([' ', ',']).rsplit([',', ';', ':']).next().unwrap_or(before);
-                parts.extend(telling(clause).into_iter().take(if later.len() < 2 { 3 } else { 2 }));
+                let clause = before
+                    .trim_end_matches([' ', ','])
+                    .rsplit([',', ';', ':'])
+                    .next()
+                    .unwrap_or(before);
+                parts.extend(
+                    telling(clause)
+                        .into_iter()
+                        .take(if later.len() < 2 { 3 } else { 2 }),
+                );
             }
         }
         if matches!(keyword, Some((_, Level::MustNot | Level::ShouldNot))) {
@@ -63,7 +79,10 @@ impl Minter {
         let stem = stem.clamp(1, parts.len().max(1)).min(parts.len());
         let longer = (stem..=parts.len()).map(|length| parts[..length].join("-"));
         let numbered = (2..).map(|number| format!("{}-{number}", parts[..stem].join("-")));
-        let id = longer.chain(numbered).find(|id| !id.is_empty() && !self.taken.contains(id)).unwrap_or_default();
+        let id = longer
+            .chain(numbered)
+            .find(|id| !id.is_empty() && !self.taken.contains(id))
+            .unwrap_or_default();
         self.taken.insert(id.clone());
         id
     }
@@ -81,11 +100,15 @@ fn words(text: &str) -> impl Iterator<Item = String> {
         .chars()
         .map(|c| {
             depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-            if depth == 0 && c.is_alphanumeric() { c } else { ' ' }
+            if depth == 0 && c.is_alphanumeric() {
+                c
+            } else {
+                ' '
+            }
         })
         .collect();
-    let words = outside
-        .split(' ')
-        .filter(|word| (2..=24).contains(&word.len()) || word.bytes().any(|byte| byte.is_ascii_digit()));
+    let words = outside.split(' ').filter(|word| {
+        (2..=24).contains(&word.len()) || word.bytes().any(|byte| byte.is_ascii_digit())
+    });
     words.map(str::to_lowercase).collect::<Vec<_>>().into_iter()
 }

@@ -29,8 +29,11 @@ use restated::Form;
 
 type Reader = fn(&Source, &Context) -> Found;
 
-const READERS: &[(&[&str], Reader)] =
-    &[(&["md", "markdown", "mdx"], markdown::read), (&["csv", "tsv"], csv::read), (&["yaml", "yml"], sep::read)];
+const READERS: &[(&[&str], Reader)] = &[
+    (&["md", "markdown", "mdx"], markdown::read),
+    (&["csv", "tsv"], csv::read),
+    (&["yaml", "yml"], sep::read),
+];
 
 pub struct Context<'a> {
     pub axes: &'a Axes,
@@ -40,7 +43,11 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { axes: &project.axes, columns: &project.config.columns, suite_runner: project.config.suite_runner() }
+        Self {
+            axes: &project.axes,
+            columns: &project.config.columns,
+            suite_runner: project.config.suite_runner(),
+        }
     }
 }
 
@@ -78,10 +85,18 @@ pub struct Found {
 }
 
 /// The catalogue's files. A matrix that lies among them is no part of the catalogue.
-fn files(project: &Project, globs: Option<&List>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+fn files(
+    project: &Project,
+    globs: Option<&List>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arc<str>> {
     let outputs = project.outputs_pattern();
     let is_matrix = |path: &str| {
-        outputs.is_match(path) && project.tree.read_output(path).is_some_and(|text| generated::is_replaceable(&text))
+        outputs.is_match(path)
+            && project
+                .tree
+                .read_output(path)
+                .is_some_and(|text| generated::is_replaceable(&text))
     };
     let mut files = project.files(globs, DEFAULT_CATALOGUE, diagnostics);
     files.retain(|path| !paths::file_name(path).starts_with('.') && !is_matrix(path));
@@ -113,7 +128,10 @@ impl Found {
         restated::merge(&mut self.requirements, std::mem::take(&mut self.others));
         self.broken_ids.sort();
         repeats::settle(&mut self, axes);
-        self.diagnostics.extend(unread::warnings(std::mem::take(&mut self.unread), &self.requirements));
+        self.diagnostics.extend(unread::warnings(
+            std::mem::take(&mut self.unread),
+            &self.requirements,
+        ));
         self
     }
 }
@@ -124,17 +142,26 @@ pub fn read(project: &Project) -> Found {
 
 /// Like `read`, where a glob may name files that are yet to be written.
 pub fn read_existing(project: &Project) -> Found {
-    let names_something =
-        |glob: &&str| !project.tree.find(glob).is_ok_and(|matches| matches.is_empty() && matches.opaque.is_empty());
-    let globs: Option<List> =
-        project.config.catalogue.as_ref().map(|globs| globs.strs().filter(names_something).collect());
+    let names_something = |glob: &&str| {
+        !project
+            .tree
+            .find(glob)
+            .is_ok_and(|matches| matches.is_empty() && matches.opaque.is_empty())
+    };
+    let globs: Option<List> = project
+        .config
+        .catalogue
+        .as_ref()
+        .map(|globs| globs.strs().filter(names_something).collect());
     read_globs(project, globs.as_ref())
 }
 
 fn read_globs(project: &Project, globs: Option<&List>) -> Found {
     let mut all = Found::default();
-    let read: Vec<Found> =
-        files(project, globs, &mut all.diagnostics).par_iter().map(|path| read_file(project, path)).collect();
+    let read: Vec<Found> = files(project, globs, &mut all.diagnostics)
+        .par_iter()
+        .map(|path| read_file(project, path))
+        .collect();
     all.has_broken_file = read.iter().any(|found| has_errors(&found.diagnostics));
     read.into_iter().for_each(|found| all.append(found));
     all.settle(&project.axes)
@@ -142,7 +169,10 @@ fn read_globs(project: &Project, globs: Option<&List>) -> Found {
 
 fn reader(path: &str) -> Option<Reader> {
     let extension = paths::extension(path);
-    READERS.iter().find(|(extensions, _)| extensions.contains(&&*extension)).map(|(_, reader)| *reader)
+    READERS
+        .iter()
+        .find(|(extensions, _)| extensions.contains(&&*extension))
+        .map(|(_, reader)| *reader)
 }
 
 pub fn is_readable(path: &str) -> bool {
@@ -151,37 +181,75 @@ pub fn is_readable(path: &str) -> bool {
 
 pub fn read_file(project: &Project, path: &str) -> Found {
     let Some(reader) = reader(path) else {
-        let formats = quoted_list(READERS.iter().flat_map(|(extensions, _)| extensions.iter().copied()));
+        let formats = quoted_list(
+            READERS
+                .iter()
+                .flat_map(|(extensions, _)| extensions.iter().copied()),
+        );
         let mend = format!("save it as one of {formats}, or narrow `catalogue` in the config");
-        return Found { diagnostics: vec![yields_nothing(path, mend)], ..Found::default() };
+        return Found {
+            diagnostics: vec![yields_nothing(path, mend)],
+            ..Found::default()
+        };
     };
     let mut found = Found::default();
-    let Some(mut source) = project.tree.read(path).report(&mut found.diagnostics) else { return found };
+    let Some(mut source) = project.tree.read(path).report(&mut found.diagnostics) else {
+        return found;
+    };
     // A matrix that is written into a part of the file would define every id a second time.
     let region = generated::region(&source).ok().flatten();
     if let Some(region) = &region {
-        source.text.replace_range(region.clone(), &"\n".repeat(region.len()));
+        source
+            .text
+            .replace_range(region.clone(), &"\n".repeat(region.len()));
     }
     found = reader(&source, &Context::new(project));
     if found.is_empty() && found.diagnostics.is_empty() && region.is_none() {
-        found.diagnostics.push(yields_nothing(path, columns::advice(&found.unrecognised)));
+        found
+            .diagnostics
+            .push(yields_nothing(path, columns::advice(&found.unrecognised)));
     }
-    if let Some(prefix) = project.config.id_prefix.as_ref().map(|prefix| paths::id_prefix(prefix, path)) {
-        for requirement in found.requirements.iter_mut().chain(found.others.iter_mut().map(|(_, row)| row)) {
+    if let Some(prefix) = project
+        .config
+        .id_prefix
+        .as_ref()
+        .map(|prefix| paths::id_prefix(prefix, path))
+    {
+        for requirement in found
+            .requirements
+            .iter_mut()
+            .chain(found.others.iter_mut().map(|(_, row)| row))
+        {
             requirement.id.insert_str(0, &prefix);
             requirement.prefix_len = prefix.len();
         }
-        found.unread.iter_mut().for_each(|suspect| suspect.id.insert_str(0, &prefix));
-        found.claims.iter_mut().for_each(|claim| claim.target.id_prefix = Some(prefix.as_str().into()));
+        found
+            .unread
+            .iter_mut()
+            .for_each(|suspect| suspect.id.insert_str(0, &prefix));
+        found
+            .claims
+            .iter_mut()
+            .for_each(|claim| claim.target.id_prefix = Some(prefix.as_str().into()));
     }
     found
 }
 
 fn yields_nothing(path: &str, mend: String) -> Diagnostic {
-    Diagnostic::warning(Code::NoRequirements, format!("`{path}` defines no requirements"), mend).in_file(path)
+    Diagnostic::warning(
+        Code::NoRequirements,
+        format!("`{path}` defines no requirements"),
+        mend,
+    )
+    .in_file(path)
 }
 
 pub fn empty() -> Diagnostic {
-    let mend = "run `reqmatrix init`, or point `catalogue` in reqmatrix.toml at your requirement files";
-    Diagnostic::error(Code::EmptyCatalogue, "the catalogue has no requirements", mend)
+    let mend =
+        "run `reqmatrix init`, or point `catalogue` in reqmatrix.toml at your requirement files";
+    Diagnostic::error(
+        Code::EmptyCatalogue,
+        "the catalogue has no requirements",
+        mend,
+    )
 }

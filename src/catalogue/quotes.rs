@@ -37,32 +37,58 @@ pub struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, dismissed: project.config.dismiss.iter().map(|dismissal| key(&dismissal.text)).collect() }
+        Self {
+            project,
+            dismissed: project
+                .config
+                .dismiss
+                .iter()
+                .map(|dismissal| key(&dismissal.text))
+                .collect(),
+        }
     }
 
     /// Whether the row claims to quote the specification. One that links elsewhere is the project's own.
     pub fn holds(&self, requirement: &Requirement) -> bool {
-        let homes = self
-            .project
-            .config
-            .spec
-            .iter()
-            .flat_map(|spec| spec.url.as_deref().map_or_else(|| spec.paths.strs().collect(), |url| vec![url]));
-        let mut homes =
-            homes.map(|pattern| pattern.split(['{', '*', '#']).next().unwrap_or_default().trim_start_matches("./"));
+        let homes = self.project.config.spec.iter().flat_map(|spec| {
+            spec.url
+                .as_deref()
+                .map_or_else(|| spec.paths.strs().collect(), |url| vec![url])
+        });
+        let mut homes = homes.map(|pattern| {
+            pattern
+                .split(['{', '*', '#'])
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("./")
+        });
         let is_set_or_sep = matches!(&*paths::extension(&requirement.place.path), "yaml" | "yml");
         !requirement.text.is_empty()
             && !is_set_or_sep
-            && requirement.url.as_ref().is_none_or(|url| homes.any(|home| url.starts_with(home)))
+            && requirement
+                .url
+                .as_ref()
+                .is_none_or(|url| homes.any(|home| url.starts_with(home)))
     }
 
     /// The page and the anchor that a URL points at, in whichever revision.
     pub fn location(&self, url: &str) -> (String, String) {
         let (page, anchor) = url.split_once('#').unwrap_or((url, ""));
         let is_rev = |part: &&str| {
-            self.project.axes.revs.position(part).or(self.project.axes.revs.position(paths::stem(part))).is_some()
+            self.project
+                .axes
+                .revs
+                .position(part)
+                .or(self.project.axes.revs.position(paths::stem(part)))
+                .is_some()
         };
-        (page.split('/').filter(|part| !is_rev(part)).collect::<Vec<_>>().join("/"), anchor.to_owned())
+        (
+            page.split('/')
+                .filter(|part| !is_rev(part))
+                .collect::<Vec<_>>()
+                .join("/"),
+            anchor.to_owned(),
+        )
     }
 
     /// Pairs rows with sentences of the same words. Where the words repeat, the nearest places pair first.
@@ -73,15 +99,19 @@ impl<'a> Matcher<'a> {
         free: &[usize],
     ) -> Vec<(usize, usize)> {
         let mut by_key = FxHashMap::<&str, Vec<usize>>::default();
-        free.iter().for_each(|&at| by_key.entry(&sentences[at].key).or_default().push(at));
+        free.iter()
+            .for_each(|&at| by_key.entry(&sentences[at].key).or_default().push(at));
         let mut locations = FxHashMap::<usize, (String, String)>::default();
         let mut candidates = Vec::new();
         for (row, quote) in rows {
-            let Some(alike) = by_key.get(&*quote.key) else { continue };
+            let Some(alike) = by_key.get(&*quote.key) else {
+                continue;
+            };
             let (page, anchor) = self.location(quote.url.as_deref().unwrap_or_default());
             for &at in alike {
-                let (other_page, other_anchor) =
-                    locations.entry(at).or_insert_with(|| self.location(&sentences[at].url));
+                let (other_page, other_anchor) = locations
+                    .entry(at)
+                    .or_insert_with(|| self.location(&sentences[at].url));
                 let distance = (
                     page != *other_page,
                     paths::file_name(&page) != paths::file_name(other_page),
@@ -99,29 +129,42 @@ impl<'a> Matcher<'a> {
         let sentences = &revision.sentences;
         let all: Vec<usize> = (0..sentences.len()).collect();
         let pairs = self.pair(quotes.iter().copied(), sentences, &all);
-        let (paired_rows, mut quoted): (FxHashSet<usize>, FxHashSet<usize>) = pairs.iter().copied().unzip();
+        let (paired_rows, mut quoted): (FxHashSet<usize>, FxHashSet<usize>) =
+            pairs.iter().copied().unzip();
         let paired = || quotes.iter().filter(|(row, _)| paired_rows.contains(row));
-        let vouched: FxHashSet<(&str, Option<&str>)> = paired().map(|(_, it)| (&*it.key, it.url.as_deref())).collect();
+        let vouched: FxHashSet<(&str, Option<&str>)> = paired()
+            .map(|(_, it)| (&*it.key, it.url.as_deref()))
+            .collect();
         let keys: FxHashSet<&str> = sentences.iter().map(|sentence| &*sentence.key).collect();
         // One row may stand for its words throughout a section or, with no link, wherever they are.
-        let is_vouched =
-            |it: &Sentence| [None, Some(&*it.url)].into_iter().any(|url| vouched.contains(&(&*it.key, url)));
-        quoted.extend(
-            all.iter().filter(|&&at| is_vouched(&sentences[at]) || self.dismissed.contains(&sentences[at].key)),
-        );
+        let is_vouched = |it: &Sentence| {
+            [None, Some(&*it.url)]
+                .into_iter()
+                .any(|url| vouched.contains(&(&*it.key, url)))
+        };
+        quoted.extend(all.iter().filter(|&&at| {
+            is_vouched(&sentences[at]) || self.dismissed.contains(&sentences[at].key)
+        }));
 
         let mut lost = Vec::new();
-        for (row, quote) in
-            quotes.iter().filter(|(row, it)| !paired_rows.contains(row) && !self.dismissed.contains(&it.key))
+        for (row, quote) in quotes
+            .iter()
+            .filter(|(row, it)| !paired_rows.contains(row) && !self.dismissed.contains(&it.key))
         {
             let is_there = match keys.contains(&*quote.key) {
                 // People split a sentence over several rows, one for each role.
-                true => quote.url.is_none() || vouched.contains(&(&quote.key, quote.url.as_deref())),
+                true => {
+                    quote.url.is_none() || vouched.contains(&(&quote.key, quote.url.as_deref()))
+                }
                 false => is_excerpt(quote, revision, &mut quoted),
             };
             lost.extend((!is_there).then_some(*row));
         }
-        Alignment { pairs, lost, unquoted: all.into_iter().filter(|at| !quoted.contains(at)).collect() }
+        Alignment {
+            pairs,
+            lost,
+            unquoted: all.into_iter().filter(|at| !quoted.contains(at)).collect(),
+        }
     }
 }
 
@@ -137,25 +180,38 @@ pub fn one_to_one(pairs: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, us
     let (mut lefts, mut rights) = (FxHashSet::default(), FxHashSet::default());
     pairs
         .filter(|(left, right)| {
-            !lefts.contains(left) && !rights.contains(right) && lefts.insert(*left) && rights.insert(*right)
+            !lefts.contains(left)
+                && !rights.contains(right)
+                && lefts.insert(*left)
+                && rights.insert(*right)
         })
         .collect()
 }
 
 /// Whether a quote is part of a sentence, or several sentences, and if so notes those as quoted.
 fn is_excerpt(quote: &Quote, revision: &Revision, quoted: &mut FxHashSet<usize>) -> bool {
-    let pieces: Vec<String> =
-        quote.text.replace("[...]", "…").replace("[…]", "…").replace("...", "…").split('…').map(fragment_key).collect();
+    let pieces: Vec<String> = quote
+        .text
+        .replace("[...]", "…")
+        .replace("[…]", "…")
+        .replace("...", "…")
+        .split('…')
+        .map(fragment_key)
+        .collect();
     let is_in = |text: &str| {
         pieces
             .iter()
             .try_fold(text, |rest, piece| {
-                Some(&rest[memchr::memmem::find(rest.as_bytes(), piece.as_bytes())? + piece.len()..])
+                Some(
+                    &rest[memchr::memmem::find(rest.as_bytes(), piece.as_bytes())? + piece.len()..],
+                )
             })
             .is_some()
     };
     // What reads as a whole sentence must be one, or words added in front of it would go unseen.
-    let is_fragment = pieces.len() > 1 || !quote.text.ends_with('.') || quote.text.starts_with(char::is_lowercase);
+    let is_fragment = pieces.len() > 1
+        || !quote.text.ends_with('.')
+        || quote.text.starts_with(char::is_lowercase);
     let stands_for = |sentence: &Sentence| {
         quote.key.contains(&sentence.key)
             || is_fragment && is_normative(&quote.text) && is_in(&format!("{}.", sentence.key))
@@ -179,7 +235,11 @@ pub struct Mismatches {
     pub sentences: Vec<Diagnostic>,
 }
 
-pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revision]) -> Mismatches {
+pub fn check(
+    project: &Project,
+    requirements: &[Requirement],
+    revisions: &[Revision],
+) -> Mismatches {
     let (matcher, revs) = (Matcher::new(project), &project.axes.revs);
     let quotes: Vec<(usize, Quote)> = requirements
         .iter()
@@ -189,29 +249,56 @@ pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revis
         .collect();
     let mut lost = BTreeMap::<usize, (AxisSet, Option<&Sentence>)>::new();
     let mut unquoted = BTreeMap::<(&str, &str), (AxisSet, &Sentence)>::new();
-    for (rev, revision) in revisions.iter().enumerate().filter(|(_, revision)| revision.has_pages) {
-        let claiming: Vec<(usize, &Quote)> =
-            quotes.iter().filter(|(at, _)| requirements[*at].revs.contains(rev)).map(|(at, it)| (*at, it)).collect();
+    for (rev, revision) in revisions
+        .iter()
+        .enumerate()
+        .filter(|(_, revision)| revision.has_pages)
+    {
+        let claiming: Vec<(usize, &Quote)> = quotes
+            .iter()
+            .filter(|(at, _)| requirements[*at].revs.contains(rev))
+            .map(|(at, it)| (*at, it))
+            .collect();
         let alignment = matcher.align(&claiming, revision);
-        let likeness = (!alignment.lost.is_empty())
-            .then(|| Likeness::new(revision.sentences.iter().map(|it| &*it.text).enumerate(), &project.axes.roles));
+        let likeness = (!alignment.lost.is_empty()).then(|| {
+            Likeness::new(
+                revision.sentences.iter().map(|it| &*it.text).enumerate(),
+                &project.axes.roles,
+            )
+        });
         for row in alignment.lost {
             // A sentence that has lost its row is the likelier to be this row's.
-            let weight =
-                |&(at, score): &(usize, u32)| score + 30 * u32::from(alignment.unquoted.binary_search(&at).is_ok());
-            let nearest =
-                likeness.iter().flat_map(|likeness| likeness.alike(&requirements[row].text)).max_by_key(weight);
+            let weight = |&(at, score): &(usize, u32)| {
+                score + 30 * u32::from(alignment.unquoted.binary_search(&at).is_ok())
+            };
+            let nearest = likeness
+                .iter()
+                .flat_map(|likeness| likeness.alike(&requirements[row].text))
+                .max_by_key(weight);
             let (lacking, sentence) = lost.entry(row).or_default();
-            (*lacking, *sentence) =
-                (*lacking | AxisSet::only(rev), nearest.map(|(at, _)| &revision.sentences[at]).or(*sentence));
+            (*lacking, *sentence) = (
+                *lacking | AxisSet::only(rev),
+                nearest.map(|(at, _)| &revision.sentences[at]).or(*sentence),
+            );
         }
-        for sentence in alignment.unquoted.into_iter().map(|at| &revision.sentences[at]) {
-            let (revs, latest) =
-                unquoted.entry((&sentence.key, &sentence.page)).or_insert((AxisSet::default(), sentence));
+        for sentence in alignment
+            .unquoted
+            .into_iter()
+            .map(|at| &revision.sentences[at])
+        {
+            let (revs, latest) = unquoted
+                .entry((&sentence.key, &sentence.page))
+                .or_insert((AxisSet::default(), sentence));
             (*revs, *latest) = (*revs | AxisSet::only(rev), sentence);
         }
     }
-    let of = |set: AxisSet| if revs.is_named() { revs.spell(set) } else { "the specification".into() };
+    let of = |set: AxisSet| {
+        if revs.is_named() {
+            revs.spell(set)
+        } else {
+            "the specification".into()
+        }
+    };
     let links_quotes = quotes.iter().any(|(_, quote)| quote.url.is_some());
     let lost = lost.into_iter().map(|(row, (lacking, nearest))| {
         let requirement = &requirements[row];
@@ -238,19 +325,28 @@ pub fn check(project: &Project, requirements: &[Requirement], revisions: &[Revis
         Diagnostic::error(Code::UnquotedSentence, message, mend).at(&sentence.place).focus(&sentence.opening)
     });
     Mismatches {
-        rows: lost.chain(idle_dismissals(project, revisions, &quotes)).collect(),
+        rows: lost
+            .chain(idle_dismissals(project, revisions, &quotes))
+            .collect(),
         sentences: unquoted.collect(),
     }
 }
 
-fn idle_dismissals(project: &Project, revisions: &[Revision], quotes: &[(usize, Quote)]) -> Vec<Diagnostic> {
-    let sentences = revisions.iter().flat_map(|revision| &revision.sentences).map(|sentence| &*sentence.key);
-    let known: FxHashSet<&str> = sentences.chain(quotes.iter().map(|(_, quote)| &*quote.key)).collect();
-    let idle = project
-        .config
-        .dismiss
+fn idle_dismissals(
+    project: &Project,
+    revisions: &[Revision],
+    quotes: &[(usize, Quote)],
+) -> Vec<Diagnostic> {
+    let sentences = revisions
         .iter()
-        .filter(|dismissal| !known.contains(&*key(&dismissal.text)) || dismissal.reason.trim().is_empty());
+        .flat_map(|revision| &revision.sentences)
+        .map(|sentence| &*sentence.key);
+    let known: FxHashSet<&str> = sentences
+        .chain(quotes.iter().map(|(_, quote)| &*quote.key))
+        .collect();
+    let idle = project.config.dismiss.iter().filter(|dismissal| {
+        !known.contains(&*key(&dismissal.text)) || dismissal.reason.trim().is_empty()
+    });
     let mend = "give the whole of a normative sentence and a reason, or remove the entry";
     idle.map(|it| {
         Diagnostic::error(Code::InvalidValue, "this dismisses nothing", mend)

@@ -14,19 +14,30 @@ pub fn sort(requirements: &mut [Requirement]) {
     });
 }
 
-pub fn settle(Found { requirements, diagnostics, rivals, .. }: &mut Found, axes: &Axes) {
+pub fn settle(
+    Found {
+        requirements,
+        diagnostics,
+        rivals,
+        ..
+    }: &mut Found,
+    axes: &Axes,
+) {
     sort(requirements);
     let mut kept = Vec::with_capacity(requirements.len());
     for rows in requirements.chunk_by(|a, b| a.id == b.id) {
         let mut standing: Vec<&Requirement> = Vec::new();
         for row in rows {
-            let earlier = standing.iter().find(|earlier| !(earlier.revs & row.revs).is_empty());
+            let earlier = standing
+                .iter()
+                .find(|earlier| !(earlier.revs & row.revs).is_empty());
             kept.push(earlier.is_none());
             let Some(earlier) = earlier else {
                 standing.extend((rows.len() > 1).then_some(row));
                 continue;
             };
-            let (differs, here, there) = (!agree(earlier, row), &row.place.path, &earlier.place.path);
+            let (differs, here, there) =
+                (!agree(earlier, row), &row.place.path, &earlier.place.path);
             diagnostics.extend(differs.then(|| duplicate(earlier, row, axes)));
             // Two features' `spec.md` may say the same under one id, and each still needs its own test.
             if here != there && (differs || paths::file_name(here) == paths::file_name(there)) {
@@ -39,8 +50,21 @@ pub fn settle(Found { requirements, diagnostics, rivals, .. }: &mut Found, axes:
 }
 
 fn agree(a: &Requirement, b: &Requirement) -> bool {
-    (&a.text, a.shown_level(), a.revs, a.roles, &a.labels, &a.notes)
-        == (&b.text, b.shown_level(), b.revs, b.roles, &b.labels, &b.notes)
+    (
+        &a.text,
+        a.shown_level(),
+        a.revs,
+        a.roles,
+        &a.labels,
+        &a.notes,
+    ) == (
+        &b.text,
+        b.shown_level(),
+        b.revs,
+        b.roles,
+        &b.labels,
+        &b.notes,
+    )
 }
 
 fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
@@ -52,8 +76,12 @@ fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
     if first.place.path != second.place.path && first.prefix_len == 0 {
         mend += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
     }
-    Diagnostic::error(Code::DuplicateId, format!("`{}` is defined twice, differently", a.id), mend)
-        .at(&second.place)
-        .focus(second.bare_id())
-        .related(&first.place, "first defined here")
+    Diagnostic::error(
+        Code::DuplicateId,
+        format!("`{}` is defined twice, differently", a.id),
+        mend,
+    )
+    .at(&second.place)
+    .focus(second.bare_id())
+    .related(&first.place, "first defined here")
 }

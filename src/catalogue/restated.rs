@@ -31,11 +31,18 @@ const RESTATING: [&str; 10] = [
 ];
 
 pub fn restates<'a>(mut sections: impl Iterator<Item = &'a str>) -> bool {
-    sections.any(|title| RESTATING.iter().any(|word| title.to_lowercase().contains(word)))
+    sections.any(|title| {
+        RESTATING
+            .iter()
+            .any(|word| title.to_lowercase().contains(word))
+    })
 }
 
 pub fn is_test_id(id: &str) -> bool {
-    let family = id.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    let family = id
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .next()
+        .unwrap_or_default();
     ["TC", "T", "TEST", "TS", "UT", "IT", "AT"].contains(&family)
 }
 
@@ -46,12 +53,17 @@ pub fn is_test_case<'a>(id: &str, mut sections: impl Iterator<Item = &'a str>) -
 /// A summary may shorten a rule. With another level, another number or mostly other words, it is a second rule,
 /// and its heading only happens to hold such a word, as "Order summary" does.
 fn is_another_rule(mention: &str, definition: &str) -> bool {
-    let (Some(level), Some(_)) = (Level::strongest(mention), Level::strongest(definition)) else { return false };
+    let (Some(level), Some(_)) = (Level::strongest(mention), Level::strongest(definition)) else {
+        return false;
+    };
     let known: FxHashSet<String> = telling_words(definition).collect();
-    let (shared, new): (Vec<String>, Vec<String>) = telling_words(mention).partition(|word| known.contains(word));
+    let (shared, new): (Vec<String>, Vec<String>) =
+        telling_words(mention).partition(|word| known.contains(word));
     Level::keywords(definition).all(|(_, known)| known != level)
         || !new.is_empty() && new.len() >= shared.len()
-        || new.iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+        || new
+            .iter()
+            .any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Adds `others` to the rows of `tables`, but for those that only restate an id, whose labels the definition gets.
@@ -60,25 +72,33 @@ pub fn merge(tables: &mut Vec<Requirement>, mut others: Vec<(Form, Requirement)>
         return;
     }
     others.sort_by_key(|(form, _)| *form);
-    let mut defined: FxHashMap<String, (usize, Form)> =
-        tables.iter().enumerate().map(|(at, row)| (row.id.clone(), (at, Form::Table))).collect();
+    let mut defined: FxHashMap<String, (usize, Form)> = tables
+        .iter()
+        .enumerate()
+        .map(|(at, row)| (row.id.clone(), (at, Form::Table)))
+        .collect();
     for (form, row) in others {
         let is_rule = |row: &Requirement| Level::of_text(&row.text) != Level::Other;
         let restated = defined.get(&row.id).filter(|(at, first)| {
             let known = &tables[*at];
             // A document may list its requirements in a table and spell each out below.
-            let is_other_form = *first < form && (form >= Form::Bare || known.place.path == row.place.path);
+            let is_other_form =
+                *first < form && (form >= Form::Bare || known.place.path == row.place.path);
             let clashes = match form {
                 Form::Mention => is_another_rule(&row.text, &known.text),
                 _ => {
-                    [known.level, row.level].iter().all(|it| *it != Level::Other)
+                    [known.level, row.level]
+                        .iter()
+                        .all(|it| *it != Level::Other)
                         && known.level.strength() != row.level.strength()
                 }
             };
             (is_other_form || form == Form::Mention && !is_rule(&row)) && !clashes
         });
         let Some(&(at, _)) = restated else {
-            defined.entry(row.id.clone()).or_insert((tables.len(), form));
+            defined
+                .entry(row.id.clone())
+                .or_insert((tables.len(), form));
             tables.push(row);
             continue;
         };
@@ -89,11 +109,17 @@ pub fn merge(tables: &mut Vec<Requirement>, mut others: Vec<(Form, Requirement)>
         if known.level == Level::Other && form != Form::Mention {
             (known.level, known.level_as_written) = (
                 row.level,
-                row.level_as_written.or(known.level_as_written.take()).filter(|_| row.level == Level::Other),
+                row.level_as_written
+                    .or(known.level_as_written.take())
+                    .filter(|_| row.level == Level::Other),
             );
         }
         for (key, label) in row.labels {
-            known.labels.entry(key).and_modify(|known| known.add(label.values())).or_insert(label);
+            known
+                .labels
+                .entry(key)
+                .and_modify(|known| known.add(label.values()))
+                .or_insert(label);
         }
     }
 }

@@ -8,7 +8,8 @@ use super::mint::Minter;
 use super::{Context, Found};
 use crate::diagnostic::{Place, Report};
 use crate::model::{
-    Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Target, TestName, Text, one_line,
+    Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Target, TestName, Text,
+    one_line,
 };
 use crate::project::{Source, document};
 
@@ -36,9 +37,18 @@ pub fn read(source: &Source, context: &Context) -> Found {
         .filter(|value| value.get("sep").is_some());
     let file = Place::whole_file(&source.path);
     let sep = value.and_then(|value| {
-        document::from_value::<Sep>(value).map_err(|failure| failure.at(&file)).report(&mut found.diagnostics)
+        document::from_value::<Sep>(value)
+            .map_err(|failure| failure.at(&file))
+            .report(&mut found.diagnostics)
     });
-    let Some(Sep { sep, spec_url, requirements }) = sep else { return found };
+    let Some(Sep {
+        sep,
+        spec_url,
+        requirements,
+    }) = sep
+    else {
+        return found;
+    };
 
     let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
     let area: Arc<str> = format!("SEP-{}", &*sep).into();
@@ -48,22 +58,40 @@ pub fn read(source: &Source, context: &Context) -> Found {
         .match_indices("\n")
         .map(|(at, _)| at + 1)
         .filter(|&at| source.text[at..].trim_start_matches(' ').starts_with("- "));
-    for Row { text, check, excluded, url, issue } in requirements {
-        let place = starts
-            .next()
-            .map_or(file.clone(), |start| source.place(start..start + source.text[start..].find('\n').unwrap_or(0)));
+    for Row {
+        text,
+        check,
+        excluded,
+        url,
+        issue,
+    } in requirements
+    {
+        let place = starts.next().map_or(file.clone(), |start| {
+            source.place(start..start + source.text[start..].find('\n').unwrap_or(0))
+        });
         let text = one_line(&text);
         // One check may verify several rows, and only the first can take its name.
-        let named = check.clone().filter(|check| found.requirements.iter().all(|row| row.id != *check));
+        let named = check
+            .clone()
+            .filter(|check| found.requirements.iter().all(|row| row.id != *check));
         let id = named.unwrap_or_else(|| minter.mint(&area.to_lowercase(), None, &text));
-        let mut requirement = Requirement::new(id.clone(), text, revs, roles, area.clone(), place.clone());
+        let mut requirement =
+            Requirement::new(id.clone(), text, revs, roles, area.clone(), place.clone());
         requirement.level = Level::of_text(&requirement.text);
         requirement.url = url.or(spec_url.clone()).map(Into::into);
-        requirement.labels.extend(issue.map(|issue| ("issue".to_owned(), Label::One(issue.0))));
+        requirement
+            .labels
+            .extend(issue.map(|issue| ("issue".to_owned(), Label::One(issue.0))));
         match (check, excluded) {
             (Some(check), _) => {
-                let test = TestName::new(context.suite_runner, &format!("{}#{check}", TestName::ANY));
-                let target = Target { ids: vec![id], id_prefix: None, revs: Some(revs), roles: Some(roles) };
+                let test =
+                    TestName::new(context.suite_runner, &format!("{}#{check}", TestName::ANY));
+                let target = Target {
+                    ids: vec![id],
+                    id_prefix: None,
+                    revs: Some(revs),
+                    roles: Some(roles),
+                };
                 found.claims.push(Claim {
                     target,
                     kind: ClaimKind::Cover(Cover::Known(test)),
@@ -71,7 +99,10 @@ pub fn read(source: &Source, context: &Context) -> Found {
                     place,
                 });
             }
-            (None, Some(reason)) => requirement.notes.push(Note { roles, text: format!("n/a: {}", one_line(&reason)) }),
+            (None, Some(reason)) => requirement.notes.push(Note {
+                roles,
+                text: format!("n/a: {}", one_line(&reason)),
+            }),
             (None, None) => {}
         }
         found.requirements.push(requirement);

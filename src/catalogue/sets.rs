@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::repeats;
 use crate::diagnostic::{Code, Diagnostic, Place, Report, Result, did_you_mean};
 use crate::model::{
-    Axes, AxisSet, Claim, ClaimKind, Cover, List, Origin, Requirement, Target, TestName, Text, Unscored, one_line,
+    Axes, AxisSet, Claim, ClaimKind, Cover, List, Origin, Requirement, Target, TestName, Text,
+    Unscored, one_line,
 };
 use crate::project::config::Set;
 use crate::project::{Project, Source, document};
@@ -51,16 +52,27 @@ struct NotScored {
 pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Frozen> {
     let mut sets = Vec::new();
     for set in project.config.set.iter() {
-        let paths = (0..project.axes.revs.len()).map(|rev| (rev, set.path_for(project.axes.revs.name(rev))));
-        let paths: Vec<(usize, String)> = paths.filter(|(_, path)| project.tree.exists(path)).collect();
-        diagnostics.extend(problem(set, project, paths.is_empty()).map(|problem| problem.at(&project.config_place)));
+        let paths = (0..project.axes.revs.len())
+            .map(|rev| (rev, set.path_for(project.axes.revs.name(rev))));
+        let paths: Vec<(usize, String)> = paths
+            .filter(|(_, path)| project.tree.exists(path))
+            .collect();
+        diagnostics.extend(
+            problem(set, project, paths.is_empty())
+                .map(|problem| problem.at(&project.config_place)),
+        );
         for (rev, path) in paths {
             let entries = project
                 .tree
                 .read(&path)
                 .and_then(|source| entries(&source, rev, set, &project.axes))
                 .report(diagnostics);
-            sets.extend(entries.map(|entries| Frozen { path, rev, has_runner: set.runner.is_some(), entries }));
+            sets.extend(entries.map(|entries| Frozen {
+                path,
+                rev,
+                has_runner: set.runner.is_some(),
+                entries,
+            }));
         }
     }
     sets
@@ -70,12 +82,26 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
     let runners = || project.config.runner.iter().map(|runner| &*runner.name);
     match &set.runner {
         _ if project.axes.revs.len() > 1 && !set.path.contains("{rev}") => Some(
-            Diagnostic::error(Code::InvalidValue, "a set is of one revision", "put `{rev}` in its path")
-                .focus(&set.path),
+            Diagnostic::error(
+                Code::InvalidValue,
+                "a set is of one revision",
+                "put `{rev}` in its path",
+            )
+            .focus(&set.path),
         ),
         Some(runner) if runners().all(|name| name != runner) => {
-            let mend = format!("add a [[runner]] of that name, or {}", did_you_mean(runner, runners()));
-            Some(Diagnostic::error(Code::InvalidValue, format!("there is no runner `{runner}`"), mend).focus(runner))
+            let mend = format!(
+                "add a [[runner]] of that name, or {}",
+                did_you_mean(runner, runners())
+            );
+            Some(
+                Diagnostic::error(
+                    Code::InvalidValue,
+                    format!("there is no runner `{runner}`"),
+                    mend,
+                )
+                .focus(runner),
+            )
         }
         // A set with no runner has no file until `freeze` writes one.
         Some(_) if has_no_file => Some(project.unmatched(&set.path)),
@@ -88,16 +114,34 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Li
     let places = document::yaml_items(source);
     let listed = |id: Text, roles: AxisSet, unscored: Option<Unscored>| {
         let place = places.get(&*id).unwrap_or(&file).clone();
-        Listed { id: id.0, rev, roles, runner: set.runner.clone(), unscored, place }
+        Listed {
+            id: id.0,
+            rev,
+            roles,
+            runner: set.runner.clone(),
+            unscored,
+            place,
+        }
     };
     let mut entries = Vec::new();
     let read = |(key, value): (String, serde_json::Value)| -> Result<()> {
         if key == NOT_SCORED {
-            for NotScored { id, role, reason, note } in
-                document::from_value::<Option<Vec<NotScored>>>(value)?.unwrap_or_default()
+            for NotScored {
+                id,
+                role,
+                reason,
+                note,
+            } in document::from_value::<Option<Vec<NotScored>>>(value)?.unwrap_or_default()
             {
-                let unscored = Unscored { reason: one_line(&reason), note: note.as_deref().map(one_line) };
-                entries.push(listed(id, axes.roles.parse(role.as_deref().unwrap_or("all"))?, Some(unscored)));
+                let unscored = Unscored {
+                    reason: one_line(&reason),
+                    note: note.as_deref().map(one_line),
+                };
+                entries.push(listed(
+                    id,
+                    axes.roles.parse(role.as_deref().unwrap_or("all"))?,
+                    Some(unscored),
+                ));
             }
         } else {
             let roles = axes.roles.parse(&key)?;
@@ -120,9 +164,13 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Li
     for entry in &entries {
         let earlier = seen.entry(&entry.id).or_default();
         if !(*earlier & entry.roles).is_empty() {
-            return Diagnostic::error(Code::DuplicateId, format!("`{}` is listed twice", entry.id), "keep one of them")
-                .at(&entry.place)
-                .fail();
+            return Diagnostic::error(
+                Code::DuplicateId,
+                format!("`{}` is listed twice", entry.id),
+                "keep one of them",
+            )
+            .at(&entry.place)
+            .fail();
         }
         *earlier |= entry.roles;
     }
@@ -140,45 +188,99 @@ pub fn is_lost(sets: &[Frozen], row: &Requirement) -> bool {
 }
 
 pub fn lost(row: &Requirement) -> Diagnostic {
-    let message =
-        format!("`{}` is frozen, but the catalogue no longer has it, so its text and level are unknown", row.id);
-    let mend = "restore its row under this id; if it is meant to go, run `reqmatrix freeze --force`";
+    let message = format!(
+        "`{}` is frozen, but the catalogue no longer has it, so its text and level are unknown",
+        row.id
+    );
+    let mend =
+        "restore its row under this id; if it is meant to go, run `reqmatrix freeze --force`";
     Diagnostic::warning(Code::LostRequirement, message, mend).at(&row.place)
 }
 
 /// Adds the ids that the catalogue lacks, and gives the covers and unscored cells that the sets imply.
 /// `unlisted` are entries that no file has.
-pub fn apply(sets: &[Frozen], unlisted: &[Listed], requirements: &mut Vec<Requirement>) -> Vec<Claim> {
+pub fn apply(
+    sets: &[Frozen],
+    unlisted: &[Listed],
+    requirements: &mut Vec<Requirement>,
+) -> Vec<Claim> {
     if sets.is_empty() && unlisted.is_empty() {
         return Vec::new();
     }
     let mut own = FxHashMap::<(&str, usize), AxisSet>::default();
-    own.extend(requirements.iter().flat_map(|row| row.revs.iter().map(|rev| ((&*row.id, rev), row.roles))));
+    own.extend(
+        requirements
+            .iter()
+            .flat_map(|row| row.revs.iter().map(|rev| ((&*row.id, rev), row.roles))),
+    );
     let mut claims = Vec::new();
     let mut claim = |id: &str, rev: usize, roles: AxisSet, kind: ClaimKind, place: &Place| {
-        let target =
-            Target { ids: vec![id.to_owned()], id_prefix: None, revs: Some(AxisSet::only(rev)), roles: Some(roles) };
-        claims.extend((!roles.is_empty()).then(|| Claim { target, kind, origin: Origin::Set, place: place.clone() }));
+        let target = Target {
+            ids: vec![id.to_owned()],
+            id_prefix: None,
+            revs: Some(AxisSet::only(rev)),
+            roles: Some(roles),
+        };
+        claims.extend((!roles.is_empty()).then(|| Claim {
+            target,
+            kind,
+            origin: Origin::Set,
+            place: place.clone(),
+        }));
     };
 
     let mut added = BTreeMap::<(&str, usize), (AxisSet, &Listed)>::new();
     for entry in sets.iter().flat_map(|set| &set.entries).chain(unlisted) {
-        let Listed { id, rev, roles, runner, unscored, place } = entry;
+        let Listed {
+            id,
+            rev,
+            roles,
+            runner,
+            unscored,
+            place,
+        } = entry;
         let catalogued = own.get(&(id, *rev));
         if catalogued.is_none() {
-            added.entry((id, *rev)).or_insert((AxisSet::default(), entry)).0 |= *roles;
+            added
+                .entry((id, *rev))
+                .or_insert((AxisSet::default(), entry))
+                .0 |= *roles;
         }
         let roles = *roles & *catalogued.unwrap_or(roles);
-        runner
-            .as_ref()
-            .inspect(|runner| claim(id, *rev, roles, ClaimKind::Cover(Cover::Known(TestName::new(runner, id))), place));
+        runner.as_ref().inspect(|runner| {
+            claim(
+                id,
+                *rev,
+                roles,
+                ClaimKind::Cover(Cover::Known(TestName::new(runner, id))),
+                place,
+            )
+        });
         // An outside suite has no say over what the project's own catalogue scores.
-        let unscored = unscored.as_ref().filter(|_| runner.is_none() || catalogued.is_none());
-        unscored.inspect(|unscored| claim(id, *rev, roles, ClaimKind::Unscored(Arc::new((*unscored).clone())), place));
+        let unscored = unscored
+            .as_ref()
+            .filter(|_| runner.is_none() || catalogued.is_none());
+        unscored.inspect(|unscored| {
+            claim(
+                id,
+                *rev,
+                roles,
+                ClaimKind::Unscored(Arc::new((*unscored).clone())),
+                place,
+            )
+        });
     }
 
-    let late = Arc::new(Unscored { reason: LATE.into(), note: None });
-    for rev in sets.iter().filter(|set| !set.has_runner).map(|set| set.rev).collect::<BTreeSet<_>>() {
+    let late = Arc::new(Unscored {
+        reason: LATE.into(),
+        note: None,
+    });
+    for rev in sets
+        .iter()
+        .filter(|set| !set.has_runner)
+        .map(|set| set.rev)
+        .collect::<BTreeSet<_>>()
+    {
         let own_sets = || sets.iter().filter(|set| !set.has_runner && set.rev == rev);
         let listed: FxHashSet<(&str, usize)> = own_sets()
             .flat_map(|set| &set.entries)
@@ -186,8 +288,18 @@ pub fn apply(sets: &[Frozen], unlisted: &[Listed], requirements: &mut Vec<Requir
             .collect();
         let place = Place::whole_file(own_sets().next().map_or("", |set| &set.path));
         for row in requirements.iter().filter(|row| row.revs.contains(rev)) {
-            let lacking = row.roles.iter().filter(|role| !listed.contains(&(&row.id, *role))).collect();
-            claim(&row.id, rev, lacking, ClaimKind::Unscored(late.clone()), &place);
+            let lacking = row
+                .roles
+                .iter()
+                .filter(|role| !listed.contains(&(&row.id, *role)))
+                .collect();
+            claim(
+                &row.id,
+                rev,
+                lacking,
+                ClaimKind::Unscored(late.clone()),
+                &place,
+            );
         }
     }
 
@@ -195,7 +307,14 @@ pub fn apply(sets: &[Frozen], unlisted: &[Listed], requirements: &mut Vec<Requir
     for ((id, rev), (roles, entry)) in added {
         let area = id.split_once('/').map_or("", |(group, _)| group);
         let new = || {
-            Requirement::new(id.to_owned(), String::new(), AxisSet::default(), roles, area.into(), entry.place.clone())
+            Requirement::new(
+                id.to_owned(),
+                String::new(),
+                AxisSet::default(),
+                roles,
+                area.into(),
+                entry.place.clone(),
+            )
         };
         rows.entry((id, roles)).or_insert_with(new).revs |= AxisSet::only(rev);
     }

@@ -51,22 +51,46 @@ impl destination::Format for Format {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
-    let Outcomes { loaded, observations, files, diagnostics } = outcomes::read(session.project()?, &args.results)?;
+    let Outcomes {
+        loaded,
+        observations,
+        files,
+        diagnostics,
+    } = outcomes::read(session.project()?, &args.results)?;
     let loaded = session.keep(loaded);
     let cells: Vec<&Cell> = loaded.matrix.cells.iter().collect();
     // Results that are lost lower the rates, so they need not fail the command as well.
     let mut found = Failure(diagnostics).with_severity(Severity::Warning).0;
     found.extend(loaded.diagnostics.iter().cloned());
-    let assessment = assess(&loaded, &Verdict::new(&loaded, &cells, observations.as_deref()), &mut found)?;
+    let assessment = assess(
+        &loaded,
+        &Verdict::new(&loaded, &cells, observations.as_deref()),
+        &mut found,
+    )?;
     let is_incomplete = found.iter().any(Diagnostic::is_error);
 
     if let Some(wanted) = &args.at_least {
-        let Some(at) = assessment.tiers.iter().position(|tier| tier.name.eq_ignore_ascii_case(wanted)) else {
+        let Some(at) = assessment
+            .tiers
+            .iter()
+            .position(|tier| tier.name.eq_ignore_ascii_case(wanted))
+        else {
             let mend = did_you_mean(wanted, assessment.tiers.iter().map(|tier| tier.name));
-            return Diagnostic::error(Code::UnknownSelector, format!("unknown tier `{wanted}`"), mend).fail();
+            return Diagnostic::error(
+                Code::UnknownSelector,
+                format!("unknown tier `{wanted}`"),
+                mend,
+            )
+            .fail();
         };
-        if let Some(blocked) = assessment.tiers[at..].iter().find(|tier| !tier.blockers.is_empty()) {
-            let message = format!("the project reaches {}, not {}", assessment.tier, assessment.tiers[at].name);
+        if let Some(blocked) = assessment.tiers[at..]
+            .iter()
+            .find(|tier| !tier.blockers.is_empty())
+        {
+            let message = format!(
+                "the project reaches {}, not {}",
+                assessment.tier, assessment.tiers[at].name
+            );
             found.push(Diagnostic::error(
                 Code::BelowTier,
                 message,
@@ -80,6 +104,16 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         (Format::Json, None) => json::document(&assessment),
         (_, template) => render::assess::markdown(&assessment, &loaded, template)?,
     };
-    args.destination.deliver(text, format, "reqmatrix assess", &Inputs::new(&loaded, &files), session)?;
-    if is_incomplete { Err(Failure::default()) } else { Ok(()) }
+    args.destination.deliver(
+        text,
+        format,
+        "reqmatrix assess",
+        &Inputs::new(&loaded, &files),
+        session,
+    )?;
+    if is_incomplete {
+        Err(Failure::default())
+    } else {
+        Ok(())
+    }
 }

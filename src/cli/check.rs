@@ -28,17 +28,36 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         Err(failure) => return Err(failure),
     };
     let is_sound = !has_errors(&loaded.diagnostics);
-    let selected = if is_sound { loaded.matrix.select(&args.select.into())? } else { Vec::new() };
+    let selected = if is_sound {
+        loaded.matrix.select(&args.select.into())?
+    } else {
+        Vec::new()
+    };
     let totals: Tally = selected.iter().copied().collect();
     let found = crate::check::findings(&loaded, &selected);
     if args.format != FindingsFormat::Text {
         let found = session.weigh(found);
-        print_for_programs(args.format, &found, is_sound.then(|| (loaded.digest().hex(), totals)), session);
+        print_for_programs(
+            args.format,
+            &found,
+            is_sound.then(|| (loaded.digest().hex(), totals)),
+            session,
+        );
         return Ok(());
     }
     let found = session.report(found);
-    let verdict = session.paint.tone(if session.is_well() { Tone::Good } else { Tone::Bad }, &headline(&found));
-    session.print(&format!("{verdict}\n{}", summary::terminal(&loaded.matrix, &selected, session.paint)));
+    let verdict = session.paint.tone(
+        if session.is_well() {
+            Tone::Good
+        } else {
+            Tone::Bad
+        },
+        &headline(&found),
+    );
+    session.print(&format!(
+        "{verdict}\n{}",
+        summary::terminal(&loaded.matrix, &selected, session.paint)
+    ));
     session.print_next(next_step(&found, totals));
     Ok(())
 }
@@ -72,8 +91,14 @@ fn headline(found: &[Diagnostic]) -> String {
 }
 
 fn next_step(found: &[Diagnostic], totals: Tally) -> &'static str {
-    let mut errors = found.iter().filter(|finding| finding.is_error()).map(|error| error.code);
-    if errors.clone().any(|code| !matches!(code, Code::StaleMatrix | Code::MissingCell)) {
+    let mut errors = found
+        .iter()
+        .filter(|finding| finding.is_error())
+        .map(|error| error.code);
+    if errors
+        .clone()
+        .any(|code| !matches!(code, Code::StaleMatrix | Code::MissingCell))
+    {
         "mend the errors above, then run `reqmatrix generate`"
     } else if errors.any(|code| code == Code::StaleMatrix) {
         "run `reqmatrix generate` and commit the result"

@@ -50,17 +50,26 @@ impl Destination {
 
     /// The format that was `asked` for, or else the one that the file's name or a template implies.
     pub fn format<F: Format>(&self, asked: Option<F>, session: &mut Session) -> Result<F> {
-        let extension = self.out.as_deref().and_then(Path::extension).map(|extension| extension.to_string_lossy());
-        let by_extension = extension.as_ref().and_then(|extension| F::from_str(extension, true).ok());
+        let extension = self
+            .out
+            .as_deref()
+            .and_then(Path::extension)
+            .map(|extension| extension.to_string_lossy());
+        let by_extension = extension
+            .as_ref()
+            .and_then(|extension| F::from_str(extension, true).ok());
         let by_template = self.template.as_ref().map(|_| F::MARKDOWN);
         let format = asked.or(by_extension).or(by_template);
         match (extension, by_extension, format) {
             (Some(extension), None, None) => unknown_extension::<F>(&extension).fail(),
             // A template may write any format, and its name says which.
             (Some(extension), None, Some(format))
-                if !self.template().is_some_and(|name| name.contains(&*extension)) =>
+                if !self
+                    .template()
+                    .is_some_and(|name| name.contains(&*extension)) =>
             {
-                let message = format!("`.{extension}` is not the extension of the format that is written");
+                let message =
+                    format!("`.{extension}` is not the extension of the format that is written");
                 let help = format!("name the file `.{}`", format.extension());
                 session.report(vec![Diagnostic::warning(Code::InvalidValue, message, help)]);
                 Ok(format)
@@ -70,7 +79,11 @@ impl Destination {
     }
 
     pub fn paint(&self, session: &Session) -> Paint {
-        if self.out.is_some() { Paint::PLAIN } else { session.paint }
+        if self.out.is_some() {
+            Paint::PLAIN
+        } else {
+            session.paint
+        }
     }
 
     /// Prints, writes or checks `text`. `command` is the one that would write it again.
@@ -87,9 +100,15 @@ impl Destination {
             return Ok(());
         };
         let path = paths::normalize(&out.to_string_lossy());
-        let is_markup = self.template().is_some_and(|name| name.contains(".htm") || name.contains(".svg"))
+        let is_markup = self
+            .template()
+            .is_some_and(|name| name.contains(".htm") || name.contains(".svg"))
             || self.template.is_some() && matches!(format.extension(), "html" | "svg");
-        let marking = if is_markup { Marking::Markup } else { format.marking() };
+        let marking = if is_markup {
+            Marking::Markup
+        } else {
+            format.marking()
+        };
         let file = OutputFile::new(&path, real_file(out)?, text, marking)?;
         if self.check {
             report_staleness(&file, command, session);
@@ -111,8 +130,10 @@ impl Destination {
 fn real_file(out: &Path) -> Result<PathBuf> {
     let name = out.to_string_lossy();
     let absolute = std::path::absolute(out).map_err(|error| unreadable(&name, &error))?;
-    let real =
-        real_path(&absolute).filter(|real| real.components().all(|part| part != std::path::Component::ParentDir));
+    let real = real_path(&absolute).filter(|real| {
+        real.components()
+            .all(|part| part != std::path::Component::ParentDir)
+    });
     real.ok_or_else(|| {
         let message = format!("`{name}` goes through a broken link, or a folder that is not there");
         Diagnostic::error(Code::Unwritable, message, "choose another path").into()
@@ -121,13 +142,27 @@ fn real_file(out: &Path) -> Result<PathBuf> {
 
 fn report_staleness(file: &OutputFile, command: &str, session: &mut Session) {
     match file.staleness(&format!("{command} --out {}", file.path)) {
-        Some(stale) => drop(session.report(vec![Diagnostic { place: None, code: Code::StaleReport, ..stale }])),
+        Some(stale) => drop(session.report(vec![Diagnostic {
+            place: None,
+            code: Code::StaleReport,
+            ..stale
+        }])),
         None => session.print_line(&format!("{} is up to date", file.path)),
     }
 }
 
 fn unknown_extension<F: Format>(extension: &str) -> Diagnostic {
-    let known: Vec<String> = F::value_variants().iter().map(|format| format!(".{}", format.extension())).collect();
-    let help = format!("name the file one of {}", quoted_list(known.iter().map(String::as_str)));
-    Diagnostic::error(Code::InvalidValue, format!("reqmatrix cannot write a `.{extension}` file"), help)
+    let known: Vec<String> = F::value_variants()
+        .iter()
+        .map(|format| format!(".{}", format.extension()))
+        .collect();
+    let help = format!(
+        "name the file one of {}",
+        quoted_list(known.iter().map(String::as_str))
+    );
+    Diagnostic::error(
+        Code::InvalidValue,
+        format!("reqmatrix cannot write a `.{extension}` file"),
+        help,
+    )
 }

@@ -22,29 +22,46 @@ pub struct Args {
 }
 
 fn regression() -> impl TypedValueParser<Value = Kind> {
-    let find =
-        |name: String| Kind::REGRESSIONS.into_iter().find(|kind| kind.code().name() == name).ok_or("not a regression");
+    let find = |name: String| {
+        Kind::REGRESSIONS
+            .into_iter()
+            .find(|kind| kind.code().name() == name)
+            .ok_or("not a regression")
+    };
     PossibleValuesParser::new(Kind::REGRESSIONS.map(|kind| kind.code().name())).try_map(find)
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let project = session.project()?;
-    let (base, head) = rayon::join(|| Base::load(&project, &args.base), || load(project.clone()));
+    let (base, head) = rayon::join(
+        || Base::load(&project, &args.base),
+        || load(project.clone()),
+    );
     let (base, head) = (base?, session.keep(head?));
     let mut own = base.warnings_beyond(&head);
-    let Base { commit, loaded: base } = base;
+    let Base {
+        commit,
+        loaded: base,
+    } = base;
     let mut changes = compare(&session.keep(base), &head, &args.select.into(), &args.allow)?;
     own.append(&mut changes.diagnostics);
-    changes.diagnostics = if args.format == FindingsFormat::Text { session.report(own) } else { session.weigh(own) };
+    changes.diagnostics = if args.format == FindingsFormat::Text {
+        session.report(own)
+    } else {
+        session.weigh(own)
+    };
     let mut found = session.weigh_in_order(diff::findings(&changes));
     found.extend(changes.diagnostics.iter().cloned());
     let (is_well, mut locator) = (session.is_well(), session.locator());
     let text = match args.format {
         FindingsFormat::Text => diff::text(&changes, &mut locator, session.paint),
-        FindingsFormat::Markdown => diff::markdown(&changes, is_well, &head.project.config, &mut locator),
+        FindingsFormat::Markdown => {
+            diff::markdown(&changes, is_well, &head.project.config, &mut locator)
+        }
         FindingsFormat::Json => diff::json(&changes, is_well, &commit, &mut locator),
         FindingsFormat::Github => {
-            findings::github(&found, &mut locator) + &format!("reqmatrix: {}\n", diff::headline(&changes))
+            findings::github(&found, &mut locator)
+                + &format!("reqmatrix: {}\n", diff::headline(&changes))
         }
         FindingsFormat::Sarif => findings::sarif(&found, &project.config_place.path, &mut locator),
     };

@@ -63,10 +63,28 @@ pub struct Select {
 }
 
 impl From<Select> for Selection {
-    fn from(Select { id, rev, role, level, area, status, label }: Select) -> Self {
+    fn from(
+        Select {
+            id,
+            rev,
+            role,
+            level,
+            area,
+            status,
+            label,
+        }: Select,
+    ) -> Self {
         let [id, rev, role, level, area, status, label] =
             [id, rev, role, level, area, status, label].map(FromIterator::from_iter);
-        Self { id, rev, role, level, area, status, label }
+        Self {
+            id,
+            rev,
+            role,
+            level,
+            area,
+            status,
+            label,
+        }
     }
 }
 
@@ -84,5 +102,9 @@ pub enum FindingsFormat {
 
 /// The meaning of a command's `--force` flag.
 pub fn overwrite(force: bool) -> Overwrite {
-    if force { Overwrite::Forced } else { Overwrite::OwnFiles }
+    if force {
+        Overwrite::Forced
+    } else {
+        Overwrite::OwnFiles
+    }
 }

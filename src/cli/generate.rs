@@ -23,21 +23,31 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let (inputs, mut refusals) = (Inputs::new(&loaded, &[]), Vec::new());
     for file in &planned {
         let checked = file.check_replaceable(&inputs, overwrite(args.force));
-        checked.map_err(|failure| failure.at(&Place::whole_file(&file.path))).report(&mut refusals);
+        checked
+            .map_err(|failure| failure.at(&Place::whole_file(&file.path)))
+            .report(&mut refusals);
     }
     if !refusals.is_empty() {
         return Err(Failure(refusals));
     }
-    let written = planned.iter().map(|file| Ok((&file.path, file.write()?))).collect::<Result<Vec<_>>>()?;
-    let leftovers =
-        outputs::leftovers(&loaded, &planned).into_iter().map(|leftover| leftover.with_severity(Severity::Warning));
+    let written = planned
+        .iter()
+        .map(|file| Ok((&file.path, file.write()?)))
+        .collect::<Result<Vec<_>>>()?;
+    let leftovers = outputs::leftovers(&loaded, &planned)
+        .into_iter()
+        .map(|leftover| leftover.with_severity(Severity::Warning));
     session.report(leftovers.collect());
 
     let totals: Tally = loaded.matrix.cells.iter().collect();
     if args.format == TextOrJson::Json {
-        let outputs: Vec<_> = written.iter().map(|(path, state)| json!({ "path": path, "state": state })).collect();
-        session
-            .print(&json::document(json!({ "digest": loaded.digest().hex(), "totals": totals, "outputs": outputs })));
+        let outputs: Vec<_> = written
+            .iter()
+            .map(|(path, state)| json!({ "path": path, "state": state }))
+            .collect();
+        session.print(&json::document(
+            json!({ "digest": loaded.digest().hex(), "totals": totals, "outputs": outputs }),
+        ));
         return Ok(());
     }
     for (path, state) in written {

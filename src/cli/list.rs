@@ -36,8 +36,14 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         };
         session.print(&text);
     } else if args.format == TextOrJson::Json {
-        let cells = selected.iter().map(|cell| CellView::new(matrix, cell)).collect();
-        session.print(&json::document(Listing { digest: loaded.digest().hex(), cells }));
+        let cells = selected
+            .iter()
+            .map(|cell| CellView::new(matrix, cell))
+            .collect();
+        session.print(&json::document(Listing {
+            digest: loaded.digest().hex(),
+            cells,
+        }));
     } else {
         session.print(&cells::list(matrix, &selected, session.paint));
         session.note(&format!(

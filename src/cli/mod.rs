@@ -24,7 +24,11 @@ use session::Session;
 
 /// Keeps a requirements-traceability matrix true: which test holds you to each requirement, and if none does, why not.
 #[derive(Parser)]
-#[command(name = "reqmatrix", version, after_help = "Exit codes: 0 all is well, 1 findings, 2 could not do the job.")]
+#[command(
+    name = "reqmatrix",
+    version,
+    after_help = "Exit codes: 0 all is well, 1 findings, 2 could not do the job."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -86,5 +90,9 @@ pub fn main() -> ExitCode {
 }
 
 fn empty_selection() -> Diagnostic {
-    Diagnostic::error(Code::EmptySelection, "the selection has no cells", "widen it")
+    Diagnostic::error(
+        Code::EmptySelection,
+        "the selection has no cells",
+        "widen it",
+    )
 }

@@ -58,7 +58,12 @@ impl destination::Format for Format {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
-    let Outcomes { loaded, observations, files, mut diagnostics } = outcomes::read(session.project()?, &args.results)?;
+    let Outcomes {
+        loaded,
+        observations,
+        files,
+        mut diagnostics,
+    } = outcomes::read(session.project()?, &args.results)?;
     let loaded = session.keep(loaded);
     let selection: Selection = args.select.into();
     let cells = loaded.matrix.select(&selection)?;
@@ -68,23 +73,40 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let verdict = Verdict::new(&loaded, &cells, observations.as_deref());
     let findings = verdict.findings(Expectation::Covers);
     // `--check` asks whether the committed report is true, and a true report may well show failures.
-    diagnostics.extend(
-        findings.into_iter().map(|it| if args.destination.check { it.with_severity(Severity::Warning) } else { it }),
-    );
+    diagnostics.extend(findings.into_iter().map(|it| {
+        if args.destination.check {
+            it.with_severity(Severity::Warning)
+        } else {
+            it
+        }
+    }));
     diagnostics.extend(loaded.diagnostics.iter().cloned());
     session.report(diagnostics);
 
-    let report = Report { verdict: &verdict, is_whole: cells.len() == loaded.matrix.cells.len() };
+    let report = Report {
+        verdict: &verdict,
+        is_whole: cells.len() == loaded.matrix.cells.len(),
+    };
     let template = args.destination.template();
     let text = match format {
         _ if template.is_some() => report.markdown(template)?,
         Format::Markdown => report.markdown(None)?,
-        Format::Text => report::text(&report, args.destination.paint(session), session.is_verbose()),
+        Format::Text => report::text(
+            &report,
+            args.destination.paint(session),
+            session.is_verbose(),
+        ),
         Format::Json => report.json(),
         Format::Html => report::html(&report, &mut session.locator())?,
         Format::Csv => report::csv(&report),
         Format::Badge => report::badge(&report)?,
     };
-    args.destination.deliver(text, format, "reqmatrix report", &Inputs::new(&loaded, &files), session)?;
+    args.destination.deliver(
+        text,
+        format,
+        "reqmatrix report",
+        &Inputs::new(&loaded, &files),
+        session,
+    )?;
     Ok(())
 }

@@ -47,7 +47,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let loaded = session.matrix()?;
     let mut cells = loaded.matrix.select(&args.select.into())?;
     if cells.iter().all(|cell| tests_of(cell).next().is_none()) {
-        let message = format!("no test covers the selection, which has {}", count(cells.len(), "cell"));
+        let message = format!(
+            "no test covers the selection, which has {}",
+            count(cells.len(), "cell")
+        );
         return Diagnostic::error(
             Code::EmptySelection,
             message,
@@ -58,11 +61,17 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     if let Some(reference) = &args.base {
         let base = diff::Base::load(&loaded.project, reference)?;
         session.report(base.warnings_beyond(&loaded));
-        let touched: BTreeSet<(usize, usize, usize)> =
-            diff::touched(&base.loaded, &loaded).iter().map(|it| (it.row, it.rev, it.role)).collect();
+        let touched: BTreeSet<(usize, usize, usize)> = diff::touched(&base.loaded, &loaded)
+            .iter()
+            .map(|it| (it.row, it.rev, it.role))
+            .collect();
         cells.retain(|it| touched.contains(&(it.row, it.rev, it.role)));
     }
-    let mut tests: BTreeSet<TestName> = cells.iter().flat_map(|cell| tests_of(cell)).cloned().collect();
+    let mut tests: BTreeSet<TestName> = cells
+        .iter()
+        .flat_map(|cell| tests_of(cell))
+        .cloned()
+        .collect();
     if let Some(shard) = args.shard {
         tests = shard.share(tests);
         cells.retain(|cell| tests_of(cell).any(|test| tests.contains(test)));
@@ -72,17 +81,34 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let batches = runner::plan(&loaded, &index, &cells, &tests, &args.extra, &mut found)?;
     if args.dry_run {
         let from = way_to_root(loaded.project.tree.root());
-        batches
-            .iter()
-            .for_each(|batch| session.print(&(batch.shell_line(&from).replace(char::is_control, "?") + "\n")));
-        return if has_errors(&found) { Err(Failure(found)) } else { Ok(()) };
+        batches.iter().for_each(|batch| {
+            session.print(&(batch.shell_line(&from).replace(char::is_control, "?") + "\n"))
+        });
+        return if has_errors(&found) {
+            Err(Failure(found))
+        } else {
+            Ok(())
+        };
     }
     let scratch = tempfile::Builder::new().prefix("reqmatrix-").tempdir();
     let scratch = scratch.map_err(|error| {
-        Diagnostic::error(Code::Unwritable, format!("cannot make a folder for results: {error}"), "check TMPDIR")
+        Diagnostic::error(
+            Code::Unwritable,
+            format!("cannot make a folder for results: {error}"),
+            "check TMPDIR",
+        )
     })?;
-    let (out, inputs) = (args.out.as_deref().unwrap_or(scratch.path()), Inputs::new(&loaded, &[]));
-    let folder = runner::prepare(out, args.shard, overwrite(args.force), &|file| inputs.contains(file), &mut found)?;
+    let (out, inputs) = (
+        args.out.as_deref().unwrap_or(scratch.path()),
+        Inputs::new(&loaded, &[]),
+    );
+    let folder = runner::prepare(
+        out,
+        args.shard,
+        overwrite(args.force),
+        &|file| inputs.contains(file),
+        &mut found,
+    )?;
     if tests.is_empty() && args.format == TextOrJson::Text {
         let why = if args.shard.is_some() {
             "this shard's share of the tests is empty"
@@ -96,17 +122,26 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 
     let observations = runner::observe(&loaded, &index, files, &mut found);
     let verdict = Verdict::new(&loaded, &cells, Some(&observations));
-    let is_incomplete = found.iter().any(|it| it.is_error() && matches!(it.code, Code::RunnerFailed | Code::NoRunner));
+    let is_incomplete = found
+        .iter()
+        .any(|it| it.is_error() && matches!(it.code, Code::RunnerFailed | Code::NoRunner));
     found.extend(verdict.findings(Expectation::Exactly(&tests)));
     session.report(found);
-    let report = Report { verdict: &verdict, is_whole: false };
+    let report = Report {
+        verdict: &verdict,
+        is_whole: false,
+    };
     if args.format == TextOrJson::Json {
         session.print(&report.json());
     } else {
         session.print(&report::text(&report, session.paint, session.is_verbose()));
         session.print_next(next_step(session.is_well(), args.shard.is_some(), &cells));
     }
-    if is_incomplete { Err(Failure::default()) } else { Ok(()) }
+    if is_incomplete {
+        Err(Failure::default())
+    } else {
+        Ok(())
+    }
 }
 
 fn execute(
@@ -120,23 +155,43 @@ fn execute(
     let mut files = Vec::new();
     for (number, batch) in (1..).zip(batches) {
         let (runner, tests) = (&batch.manifest.runner, &batch.manifest.tests);
-        let first = tests.first().map_or(String::new(), |test| format!(" from {}", shorten(test, 90)));
+        let first = tests
+            .first()
+            .map_or(String::new(), |test| format!(" from {}", shorten(test, 90)));
         session.note(&format!(
             "{}\n",
-            clean(&format!("[{number}/{}] {runner}: {}{first}", batches.len(), count(tests.len(), "test")))
+            clean(&format!(
+                "[{number}/{}] {runner}: {}{first}",
+                batches.len(),
+                count(tests.len(), "test")
+            ))
         ));
         let mut shown = 0;
         let mut progress = |elapsed: Duration, log: &Path| {
             if is_live && std::mem::replace(&mut shown, elapsed.as_secs()) != shown {
-                let text = String::from_utf8_lossy(&std::fs::read(log).unwrap_or_default()).into_owned();
-                let last =
-                    anstream::adapter::strip_str(text.trim_end().rsplit(['\n', '\r']).next().unwrap_or_default())
-                        .to_string();
-                session.note(&format!("\r\x1b[K  {shown}s  {}", clean(&shorten(last.trim(), 60))));
+                let text =
+                    String::from_utf8_lossy(&std::fs::read(log).unwrap_or_default()).into_owned();
+                let last = anstream::adapter::strip_str(
+                    text.trim_end()
+                        .rsplit(['\n', '\r'])
+                        .next()
+                        .unwrap_or_default(),
+                )
+                .to_string();
+                session.note(&format!(
+                    "\r\x1b[K  {shown}s  {}",
+                    clean(&shorten(last.trim(), 60))
+                ));
             }
         };
         let own_folder = folder.join(format!("{number:03}-{}", paths::file_safe(runner)));
-        let done = runner::execute(batch, loaded.project.tree.root(), &own_folder, &mut progress, found);
+        let done = runner::execute(
+            batch,
+            loaded.project.tree.root(),
+            &own_folder,
+            &mut progress,
+            found,
+        );
         session.note(if shown > 0 { "\r\x1b[K" } else { "" });
         files.extend(done?);
     }
@@ -145,18 +200,23 @@ fn execute(
 
 /// From the working directory, so that a printed command can be pasted where it was asked for.
 fn way_to_root(root: &Path) -> String {
-    let [here, root] =
-        [&dunce::canonicalize(".").unwrap_or_default(), root].map(|path| paths::normalize(&path.to_string_lossy()));
+    let [here, root] = [&dunce::canonicalize(".").unwrap_or_default(), root]
+        .map(|path| paths::normalize(&path.to_string_lossy()));
     paths::relative(&here, &root)
 }
 
 fn next_step(is_well: bool, is_shard: bool, cells: &[&Cell]) -> &'static str {
     match (is_well, is_shard) {
-        (false, _) => "mend what is reported above; `reqmatrix run --id ID` runs one requirement again",
+        (false, _) => {
+            "mend what is reported above; `reqmatrix run --id ID` runs one requirement again"
+        }
         (true, true) => {
             "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run"
         }
-        _ if cells.iter().any(|cell| cell.applies() && tests_of(cell).next().is_none()) => {
+        _ if cells
+            .iter()
+            .any(|cell| cell.applies() && tests_of(cell).next().is_none()) =>
+        {
             "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
         }
         _ => "nothing; every covering test ran",

@@ -29,7 +29,14 @@ pub struct Session {
 impl Session {
     pub fn new(global: Global) -> Self {
         let paint = paint_for(&io::stdout(), &global);
-        Self { global, tree: None, loaded: Vec::new(), paint, has_findings: false, write_error: None }
+        Self {
+            global,
+            tree: None,
+            loaded: Vec::new(),
+            paint,
+            has_findings: false,
+            write_error: None,
+        }
     }
 
     pub fn is_verbose(&self) -> bool {
@@ -41,11 +48,14 @@ impl Session {
     }
 
     pub fn location(&self) -> Result<Location> {
-        self.config_flag().map_or_else(|| Location::above(Path::new(".")), Location::of_config)
+        self.config_flag()
+            .map_or_else(|| Location::above(Path::new(".")), Location::of_config)
     }
 
     pub fn open_tree(&mut self, location: &Location) -> Arc<Tree> {
-        self.tree.insert(Arc::new(Tree::new(&location.root))).clone()
+        self.tree
+            .insert(Arc::new(Tree::new(&location.root)))
+            .clone()
     }
 
     /// Makes diagnostics point into `tree` from now on.
@@ -78,7 +88,9 @@ impl Session {
     /// Lets diagnostics count towards the exit code.
     pub fn weigh_in_order(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if self.global.deny.is_some() {
-            found.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+            found
+                .iter_mut()
+                .for_each(|diagnostic| diagnostic.severity = Severity::Error);
         }
         self.has_findings |= has_errors(&found);
         found
@@ -95,7 +107,12 @@ impl Session {
     pub fn report(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let found = self.weigh(found);
         let paint = paint_for(&io::stderr(), &self.global);
-        self.note(&diagnostics::text(&found, &mut self.locator(), paint, self.global.verbose));
+        self.note(&diagnostics::text(
+            &found,
+            &mut self.locator(),
+            paint,
+            self.global.verbose,
+        ));
         found
     }
 
@@ -109,8 +126,10 @@ impl Session {
             true => AutoStream::always(io::stdout().lock()).write_all(text.as_bytes()),
             false => io::stdout().lock().write_all(text.as_bytes()),
         };
-        let error =
-            written.and_then(|()| io::stdout().flush()).err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        let error = written
+            .and_then(|()| io::stdout().flush())
+            .err()
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         self.write_error = self.write_error.take().or(error);
     }
 
@@ -119,7 +138,11 @@ impl Session {
     }
 
     pub fn print_next(&mut self, step: &str) {
-        self.print(&format!("{} {}\n", self.paint.tone(Tone::Strong, "Next:"), clean(step)));
+        self.print(&format!(
+            "{} {}\n",
+            self.paint.tone(Tone::Strong, "Next:"),
+            clean(step)
+        ));
     }
 
     /// Prints beside the results, on the error stream.
@@ -130,8 +153,12 @@ impl Session {
 
     pub fn finish(mut self, done: Result<()>) -> ExitCode {
         let unwritten = self.write_error.take().map(|error| {
-            Diagnostic::error(Code::Unwritable, format!("cannot write the output: {error}"), "check where it is sent")
-                .fail()
+            Diagnostic::error(
+                Code::Unwritable,
+                format!("cannot write the output: {error}"),
+                "check where it is sent",
+            )
+            .fail()
         });
         let code = match done.and(unwritten.unwrap_or(Ok(()))) {
             Ok(()) => u8::from(self.has_findings),

@@ -44,8 +44,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let loaded = session.matrix()?;
     let matrix = &loaded.matrix;
     let narrowing = Filter::new(&args.select.into(), matrix)?;
-    let mut selected =
-        matrix.select(&Selection { id: [args.requirement].into_iter().collect(), ..Selection::default() })?;
+    let mut selected = matrix.select(&Selection {
+        id: [args.requirement].into_iter().collect(),
+        ..Selection::default()
+    })?;
     selected.retain(|cell| narrowing.admits(matrix, cell));
 
     let mut locator = session.locator();
@@ -60,16 +62,29 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
                     path: &place.path,
                     line: locator.spot(place, None).map(|spot| spot.line),
                 });
-                sourced.push(SourcedCell { cell: CellView::new(matrix, cell), sources: sources.collect() });
+                sourced.push(SourcedCell {
+                    cell: CellView::new(matrix, cell),
+                    sources: sources.collect(),
+                });
             }
-            json::document(Shown { digest: loaded.digest().hex(), cells: sourced })
+            json::document(Shown {
+                digest: loaded.digest().hex(),
+                cells: sourced,
+            })
         }
     };
     session.print(&text);
     Ok(())
 }
 
-fn places<'a>(matrix: &'a Matrix, cell: &'a Cell) -> impl Iterator<Item = ((&'static str, String), &'a Place)> {
+fn places<'a>(
+    matrix: &'a Matrix,
+    cell: &'a Cell,
+) -> impl Iterator<Item = ((&'static str, String), &'a Place)> {
     let row = (("row", String::new()), &matrix.requirement(cell).place);
-    std::iter::once(row).chain(matrix.claims_on(cell).map(|claim| (cells::describe(matrix, cell, claim), &claim.place)))
+    std::iter::once(row).chain(
+        matrix
+            .claims_on(cell)
+            .map(|claim| (cells::describe(matrix, cell, claim), &claim.place)),
+    )
 }

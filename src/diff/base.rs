@@ -52,21 +52,36 @@ impl Base {
             let names = quoted_list(ignored.iter().map(String::as_str));
             let message = format!("git ignores {names}, so a change there cannot be seen");
             let help = "commit it, or make its folder a submodule; until then the base is read with today's copy";
-            warnings.push(Diagnostic::error(Code::Git, message, help).with_severity(Severity::Warning));
+            warnings
+                .push(Diagnostic::error(Code::Git, message, help).with_severity(Severity::Warning));
         }
         warnings
     }
 }
 
 fn in_base(diagnostics: Vec<Diagnostic>) -> Failure {
-    Failure(diagnostics.into_iter().filter(Diagnostic::is_error).map(about_base).collect())
+    Failure(
+        diagnostics
+            .into_iter()
+            .filter(Diagnostic::is_error)
+            .map(about_base)
+            .collect(),
+    )
 }
 
 /// A place in the base is not that place in the working directory, so only its file is kept.
 fn about_base(diagnostic: Diagnostic) -> Diagnostic {
-    let file = diagnostic.place.as_ref().map_or(String::new(), |place| format!("'s `{}`", place.path));
+    let file = diagnostic
+        .place
+        .as_ref()
+        .map_or(String::new(), |place| format!("'s `{}`", place.path));
     let message = format!("in the base{file}, {}", diagnostic.message);
-    Diagnostic { message, place: None, related: Vec::new(), ..diagnostic }
+    Diagnostic {
+        message,
+        place: None,
+        related: Vec::new(),
+        ..diagnostic
+    }
 }
 
 /// Where the project was in the `base`, if its folder has since been moved.
@@ -83,7 +98,9 @@ fn former_root(base: &Tree, head: &Tree, config_file: &str) -> Result<Option<Str
         let mut candidates = Vec::new();
         for path in base.find_listed(&format!("{top}**/{landmark}"))?.files {
             let from_top = format!("/{}", base.in_repository(&path));
-            let Some((folder, _)) = from_top.rsplit_once(&format!("/{landmark}")) else { continue };
+            let Some((folder, _)) = from_top.rsplit_once(&format!("/{landmark}")) else {
+                continue;
+            };
             let below_root = &from_top[folder.len() + 1..];
             let root = base.shortest(&paths::normalize(&format!("{top}.{folder}")));
             if head.exists(below_root) && !head.exists(&paths::join(&root, landmark)) {

@@ -108,9 +108,16 @@ pub struct Diff {
     pub base_has_catalogue: bool,
 }
 
-pub fn compare(base: &Loaded, head: &Loaded, selection: &Selection, allowed: &[Kind]) -> Result<Diff> {
-    let ((in_base, base_errors), (in_head, mut errors)) =
-        (Filter::lenient(selection, &base.matrix), Filter::lenient(selection, &head.matrix));
+pub fn compare(
+    base: &Loaded,
+    head: &Loaded,
+    selection: &Selection,
+    allowed: &[Kind],
+) -> Result<Diff> {
+    let ((in_base, base_errors), (in_head, mut errors)) = (
+        Filter::lenient(selection, &base.matrix),
+        Filter::lenient(selection, &head.matrix),
+    );
     errors.retain(|error| base_errors.iter().any(|also| also.focus == error.focus));
     if !errors.is_empty() {
         return Err(Failure(errors));
@@ -121,17 +128,25 @@ pub fn compare(base: &Loaded, head: &Loaded, selection: &Selection, allowed: &[K
 
     let mut changes = edited_sets(base, head);
     if base_has_catalogue {
-        let selected =
-            |pair: &Pair| pair.before.filter(was_selected).is_some() || pair.after.filter(is_selected).is_some();
+        let selected = |pair: &Pair| {
+            pair.before.filter(was_selected).is_some() || pair.after.filter(is_selected).is_some()
+        };
         let mut comparer = cells::Comparer::new(base, head);
         pairs::for_each_id(&base.matrix, &head.matrix, |pairs| {
             changes.extend(comparer.changes(pairs.iter().filter(|pair| selected(pair))))
         });
     }
-    changes.iter_mut().filter(|change| allowed.contains(&change.kind)).for_each(|change| change.class = Class::Review);
+    changes
+        .iter_mut()
+        .filter(|change| allowed.contains(&change.kind))
+        .for_each(|change| change.class = Class::Review);
     changes.sort_by_key(|change| (change.class, change.kind, change.level.strength()));
 
-    let known: FxHashSet<(Code, &str)> = base.diagnostics.iter().map(|it| (it.code, &*it.message)).collect();
+    let known: FxHashSet<(Code, &str)> = base
+        .diagnostics
+        .iter()
+        .map(|it| (it.code, &*it.message))
+        .collect();
     let is_news = |it: &&Diagnostic| it.is_error() || !known.contains(&(it.code, &it.message));
     Ok(Diff {
         changes,
@@ -144,22 +159,33 @@ pub fn compare(base: &Loaded, head: &Loaded, selection: &Selection, allowed: &[K
 
 /// A set's entries are what is frozen: its comments, order and path may change.
 fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
-    fn content<'a>(set: &'a Frozen, loaded: &'a Loaded) -> BTreeMap<(&'a str, String), Option<&'a str>> {
+    fn content<'a>(
+        set: &'a Frozen,
+        loaded: &'a Loaded,
+    ) -> BTreeMap<(&'a str, String), Option<&'a str>> {
         let entries = set.entries.iter();
         entries
             .map(|it| {
-                ((&*it.id, loaded.matrix.axes.roles.spell(it.roles)), it.unscored.as_ref().map(|why| &*why.reason))
+                (
+                    (&*it.id, loaded.matrix.axes.roles.spell(it.roles)),
+                    it.unscored.as_ref().map(|why| &*why.reason),
+                )
             })
             .collect()
     }
     let edited = |set: &Frozen| {
         let rev = base.matrix.axes.revs.name(set.rev);
         let successors = || {
-            head.sets.iter().filter(|it| head.matrix.axes.revs.name(it.rev) == rev && it.has_runner == set.has_runner)
+            head.sets.iter().filter(|it| {
+                head.matrix.axes.revs.name(it.rev) == rev && it.has_runner == set.has_runner
+            })
         };
         let before = content(set, base);
         // A role that the project has just taken up was in the file all along.
-        let is_same_file = !base.project.tree.differs_from(&head.project.tree, &set.path)
+        let is_same_file = !base
+            .project
+            .tree
+            .differs_from(&head.project.tree, &set.path)
             && successors().any(|it| it.path == set.path);
         if is_same_file || successors().any(|it| content(it, head) == before) {
             return None;
@@ -167,9 +193,15 @@ fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
         let now = successors().find(|it| it.path == set.path);
         let reason = now.map_or("it was removed".to_owned(), |now| {
             let after = content(now, head);
-            let differing =
-                before.keys().chain(after.keys()).filter(|key| before.get(key) != after.get(key)).map(|(id, _)| *id);
-            format!("it differs in {}", quoted_list(differing.collect::<BTreeSet<_>>()))
+            let differing = before
+                .keys()
+                .chain(after.keys())
+                .filter(|key| before.get(key) != after.get(key))
+                .map(|(id, _)| *id);
+            format!(
+                "it differs in {}",
+                quoted_list(differing.collect::<BTreeSet<_>>())
+            )
         });
         Some(Change {
             kind: Kind::SetEdited,
@@ -178,10 +210,15 @@ fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
             level: Level::Other,
             scope: String::new(),
             cells: Vec::new(),
-            what: What { reason: Some(reason), ..What::default() },
+            what: What {
+                reason: Some(reason),
+                ..What::default()
+            },
             place: now.map(|now| Place::whole_file(&now.path)),
             tests: Vec::new(),
-            mend: Some("restore it; what comes after a release belongs to the next revision".into()),
+            mend: Some(
+                "restore it; what comes after a release belongs to the next revision".into(),
+            ),
         })
     };
     base.sets.iter().filter_map(edited).collect()

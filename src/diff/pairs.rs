@@ -30,39 +30,65 @@ fn continued(from: &Axis, to: &Axis) -> Vec<Option<usize>> {
 /// The cells of each id, before and after. Both matrices are sorted by id, so one pass meets them together.
 fn by_id<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<[&'a [Cell]; 2]> {
     let ids = |matrix: &'a Matrix| {
-        matrix.cells.chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id).peekable()
+        matrix
+            .cells
+            .chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
+            .peekable()
     };
     let (mut olds, mut news, mut both) = (ids(base), ids(head), Vec::new());
     loop {
         let order = match (olds.peek(), news.peek()) {
             (None, None) => return both,
-            (Some(old), Some(new)) => natural_order(&base.requirement(&old[0]).id, &head.requirement(&new[0]).id),
+            (Some(old), Some(new)) => {
+                natural_order(&base.requirement(&old[0]).id, &head.requirement(&new[0]).id)
+            }
             (Some(_), None) => Ordering::Less,
             (None, Some(_)) => Ordering::Greater,
         };
-        both.push([olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge())].map(Option::unwrap_or_default));
+        both.push(
+            [
+                olds.next_if(|_| order.is_le()),
+                news.next_if(|_| order.is_ge()),
+            ]
+            .map(Option::unwrap_or_default),
+        );
     }
 }
 
 /// An id that went and one that came are one requirement if only their prefix differs, as when a folder is renamed.
 fn follow_renames<'a>(ids: &mut [[&'a [Cell]; 2]], base: &'a Matrix, head: &'a Matrix) {
     let key = |matrix: &'a Matrix, cells: &[Cell]| {
-        cells.first().map(|cell| matrix.requirement(cell)).map(|row| (row.bare_id(), &*row.text))
+        cells
+            .first()
+            .map(|cell| matrix.requirement(cell))
+            .map(|row| (row.bare_id(), &*row.text))
     };
     let mut gone = FxHashMap::<_, Vec<usize>>::default();
-    for (at, [old, _]) in ids.iter().enumerate().rev().filter(|(_, [_, new])| new.is_empty()) {
+    for (at, [old, _]) in ids
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(_, [_, new])| new.is_empty())
+    {
         gone.entry(key(base, old)).or_default().push(at);
     }
     for at in 0..ids.len() {
         let [old, new] = ids[at];
-        if let Some(from) = old.is_empty().then(|| gone.get_mut(&key(head, new))?.pop()).flatten() {
+        if let Some(from) = old
+            .is_empty()
+            .then(|| gone.get_mut(&key(head, new))?.pop())
+            .flatten()
+        {
             ids[at][0] = std::mem::take(&mut ids[from][0]);
         }
     }
 }
 
 pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
-    let (revs, roles) = (continued(&base.axes.revs, &head.axes.revs), continued(&base.axes.roles, &head.axes.roles));
+    let (revs, roles) = (
+        continued(&base.axes.revs, &head.axes.revs),
+        continued(&base.axes.roles, &head.axes.roles),
+    );
     let mut ids = by_id(base, head);
     follow_renames(&mut ids, base, head);
     let (mut pairs, mut is_paired) = (Vec::new(), Vec::new());
@@ -73,12 +99,28 @@ pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut
         for cell in new {
             let role = roles[cell.role];
             let in_role = || (role.unwrap_or(old.len())..old.len()).step_by(base.axes.roles.len());
-            let at = in_role().find(|&at| Some(old[at].rev) == revs[cell.rev]).inspect(|&at| is_paired[at] = true);
-            let forerunner = at.is_none().then(|| in_role().map(|at| &old[at]).max_by_key(|old| old.rev)).flatten();
-            pairs.push(Pair { before: at.map(|at| &old[at]), after: Some(cell), forerunner });
+            let at = in_role()
+                .find(|&at| Some(old[at].rev) == revs[cell.rev])
+                .inspect(|&at| is_paired[at] = true);
+            let forerunner = at
+                .is_none()
+                .then(|| in_role().map(|at| &old[at]).max_by_key(|old| old.rev))
+                .flatten();
+            pairs.push(Pair {
+                before: at.map(|at| &old[at]),
+                after: Some(cell),
+                forerunner,
+            });
         }
-        let gone = old.iter().zip(&is_paired).filter(|(_, is_paired)| !**is_paired);
-        pairs.extend(gone.map(|(cell, _)| Pair { before: Some(cell), after: None, forerunner: None }));
+        let gone = old
+            .iter()
+            .zip(&is_paired)
+            .filter(|(_, is_paired)| !**is_paired);
+        pairs.extend(gone.map(|(cell, _)| Pair {
+            before: Some(cell),
+            after: None,
+            forerunner: None,
+        }));
         visit(&pairs);
     }
 }
@@ -87,16 +129,28 @@ pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut
 pub fn touched<'a>(base: &'a Loaded, head: &'a Loaded) -> Vec<&'a Cell> {
     let mut changed = FxHashMap::<&str, bool>::default();
     let mut has_changed = |path: &'a str| {
-        *changed.entry(path).or_insert_with(|| base.project.tree.differs_from(&head.project.tree, path))
+        *changed
+            .entry(path)
+            .or_insert_with(|| base.project.tree.differs_from(&head.project.tree, path))
     };
     let implementations = |matrix: &'a Matrix, cell: &'a Cell| {
-        matrix.links(cell).into_iter().filter(|(verb, _)| *verb == Verb::Implements).map(|(_, path)| path)
+        matrix
+            .links(cell)
+            .into_iter()
+            .filter(|(verb, _)| *verb == Verb::Implements)
+            .map(|(_, path)| path)
     };
     let mut touched = Vec::new();
     for_each_id(&base.matrix, &head.matrix, |pairs| {
-        for (before, after) in pairs.iter().filter_map(|pair| Some((pair.before, pair.after?))) {
+        for (before, after) in pairs
+            .iter()
+            .filter_map(|pair| Some((pair.before, pair.after?)))
+        {
             let is_same = before.is_some_and(|before| {
-                let (then, now) = (base.matrix.requirement(before), head.matrix.requirement(after));
+                let (then, now) = (
+                    base.matrix.requirement(before),
+                    head.matrix.requirement(after),
+                );
                 let files = after.tests.iter().map(|test| test.source());
                 (&then.text, then.level, &before.standing, &before.tests)
                     == (&now.text, now.level, &after.standing, &after.tests)

@@ -30,7 +30,9 @@ pub struct Excerpt {
 
 /// Quotes differ from their source in wrapping, bullets and punctuation. They may not differ in a word or a figure.
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '=')).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='))
+        .collect()
 }
 
 impl Document {
@@ -39,22 +41,46 @@ impl Document {
         let (mut sections, mut names) = (Vec::new(), FxHashMap::default());
         for passages in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
             let section = &passages[0].section;
-            let number = section.anchor.trim_start_matches("section-").trim_start_matches("appendix-");
-            for name in [section.anchor.clone(), number.to_owned(), format!("name-{}", anchor(&section.title))] {
+            let number = section
+                .anchor
+                .trim_start_matches("section-")
+                .trim_start_matches("appendix-");
+            for name in [
+                section.anchor.clone(),
+                number.to_owned(),
+                format!("name-{}", anchor(&section.title)),
+            ] {
                 names.entry(section_key(&name)).or_insert(sections.len());
             }
-            sections.push(passages.iter().map(|passage| letters(&passage.as_written())).collect());
+            sections.push(
+                passages
+                    .iter()
+                    .map(|passage| letters(&passage.as_written()))
+                    .collect(),
+            );
         }
-        Self { path: source.path.clone(), passages, sections, names }
+        Self {
+            path: source.path.clone(),
+            passages,
+            sections,
+            names,
+        }
     }
 
     pub fn locate(&self, citation: &Citation) -> Result<Excerpt, Box<Diagnostic>> {
-        let name = citation.target.split_once('#').map_or("", |(_, section)| section);
+        let name = citation
+            .target
+            .split_once('#')
+            .map_or("", |(_, section)| section);
         let lost = |what: String| {
             let mend = "quote the specification as it is now, word for word";
             Box::new(
-                Diagnostic::warning(Code::QuoteNotFound, format!("{what}, so this counts for nothing"), mend)
-                    .at(&citation.place),
+                Diagnostic::warning(
+                    Code::QuoteNotFound,
+                    format!("{what}, so this counts for nothing"),
+                    mend,
+                )
+                .at(&citation.place),
             )
         };
         let section = *self
@@ -106,21 +132,30 @@ fn find(section: &str, quote: &str) -> Option<Range<usize>> {
         return Some(start..start + quote.len());
     }
     let (section, quote) = (section.as_bytes(), quote.as_bytes());
-    let (head, tail) = (quote.len() >= SHORTEST_INEXACT).then(|| quote.split_at(quote.len() / 2))?;
+    let (head, tail) =
+        (quote.len() >= SHORTEST_INEXACT).then(|| quote.split_at(quote.len() / 2))?;
     let lengths = || quote.len() - 1..=quote.len() + 1;
     // One of the halves has no slip in it.
-    let from_head =
-        memmem::find_iter(section, head).flat_map(|start| lengths().map(move |length| start..start + length));
+    let from_head = memmem::find_iter(section, head)
+        .flat_map(|start| lengths().map(move |length| start..start + length));
     let from_tail = memmem::find_iter(section, tail).flat_map(|at| {
-        lengths().filter_map(move |length| Some((at + tail.len()).checked_sub(length)?..at + tail.len()))
+        lengths()
+            .filter_map(move |length| Some((at + tail.len()).checked_sub(length)?..at + tail.len()))
     });
     let differs_by_a_letter = |found: &[u8]| {
         let before = found.iter().zip(quote).take_while(|(a, b)| a == b).count();
-        let after = found[before..].iter().rev().zip(quote[before..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let after = found[before..]
+            .iter()
+            .rev()
+            .zip(quote[before..].iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         [found, quote]
             .iter()
             .map(|it| &it[before..it.len() - after])
             .all(|rest| rest.len() <= 1 && rest.iter().all(u8::is_ascii_alphabetic))
     };
-    from_head.chain(from_tail).find(|range| section.get(range.clone()).is_some_and(differs_by_a_letter))
+    from_head
+        .chain(from_tail)
+        .find(|range| section.get(range.clone()).is_some_and(differs_by_a_letter))
 }

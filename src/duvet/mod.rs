@@ -41,17 +41,30 @@ pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>
     found
 }
 
-fn read_document(project: &Project, settings: &Settings, path: &str, citations: Vec<Citation>) -> Found {
+fn read_document(
+    project: &Project,
+    settings: &Settings,
+    path: &str,
+    citations: Vec<Citation>,
+) -> Found {
     let mut found = Found::default();
-    let listed_as = settings.documents.iter().find(|source| settings.cached_path(source) == path);
-    let (mut definitions, citations): (Vec<Citation>, Vec<Citation>) =
-        citations.into_iter().partition(|it| matches!(it.kind, CitationKind::Requirement { .. }));
+    let listed_as = settings
+        .documents
+        .iter()
+        .find(|source| settings.cached_path(source) == path);
+    let (mut definitions, citations): (Vec<Citation>, Vec<Citation>) = citations
+        .into_iter()
+        .partition(|it| matches!(it.kind, CitationKind::Requirement { .. }));
     if definitions.is_empty() && listed_as.is_none() && project.tree.exists(path) {
         return found;
     }
     let mut document = None;
     if project.tree.exists(path) {
-        document = project.tree.read_lossy(path).report(&mut found.diagnostics).map(|source| Document::new(&source));
+        document = project
+            .tree
+            .read_lossy(path)
+            .report(&mut found.diagnostics)
+            .map(|source| Document::new(&source));
     } else {
         let mend = "reqmatrix never downloads; run `duvet report` once, or save the text there";
         let uncached = Diagnostic::warning(
@@ -60,7 +73,11 @@ fn read_document(project: &Project, settings: &Settings, path: &str, citations: 
             mend,
         );
         // With nothing but its name, its requirements would drop out of the matrix.
-        let severity = if listed_as.is_some() && definitions.is_empty() { Severity::Error } else { uncached.severity };
+        let severity = if listed_as.is_some() && definitions.is_empty() {
+            Severity::Error
+        } else {
+            uncached.severity
+        };
         found.diagnostics.push(
             uncached.with_severity(severity).at(citations
                 .iter()
@@ -77,12 +94,15 @@ fn read_document(project: &Project, settings: &Settings, path: &str, citations: 
     let mut minter = Minter::new([]);
     let mut excerpts: Vec<Option<Excerpt>> = Vec::new();
     for definition in &definitions {
-        found.requirements.push(requirement(project, path, definition, &mut minter));
-        excerpts.push(
+        found
+            .requirements
+            .push(requirement(project, path, definition, &mut minter));
+        excerpts.push(document.as_ref().and_then(|document| {
             document
-                .as_ref()
-                .and_then(|document| document.locate(definition).map_err(|lost| found.diagnostics.push(*lost)).ok()),
-        );
+                .locate(definition)
+                .map_err(|lost| found.diagnostics.push(*lost))
+                .ok()
+        }));
     }
     if let Some(document) = &document {
         overlap::join(project, document, &excerpts, &citations, &mut found);
@@ -90,12 +110,32 @@ fn read_document(project: &Project, settings: &Settings, path: &str, citations: 
     found
 }
 
-fn requirement(project: &Project, path: &str, definition: &Citation, minter: &mut Minter) -> Requirement {
-    let section = definition.target.split_once('#').map_or("", |(_, section)| section);
-    let area: Arc<str> = format!("{}-{}", paths::stem(path), section.trim_start_matches("section-")).into();
+fn requirement(
+    project: &Project,
+    path: &str,
+    definition: &Citation,
+    minter: &mut Minter,
+) -> Requirement {
+    let section = definition
+        .target
+        .split_once('#')
+        .map_or("", |(_, section)| section);
+    let area: Arc<str> = format!(
+        "{}-{}",
+        paths::stem(path),
+        section.trim_start_matches("section-")
+    )
+    .into();
     let text = one_line(&definition.quote);
     let (id, axes) = (minter.mint(&area, None, &text), &project.axes);
-    let mut requirement = Requirement::new(id, text, axes.revs.all(), axes.roles.all(), area, definition.place.clone());
+    let mut requirement = Requirement::new(
+        id,
+        text,
+        axes.revs.all(),
+        axes.roles.all(),
+        area,
+        definition.place.clone(),
+    );
     requirement.level = Level::of_text(&requirement.text);
     // duvet's own level has lost any NOT.
     if let CitationKind::Requirement { level: Some(level) } = &definition.kind {

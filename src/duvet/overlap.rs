@@ -27,29 +27,55 @@ pub fn join(
     found: &mut Found,
 ) {
     let mut by_section = FxHashMap::<usize, Vec<Located>>::default();
-    for citation in citations.iter().filter(|citation| !citation.quote.trim().is_empty()) {
+    for citation in citations
+        .iter()
+        .filter(|citation| !citation.quote.trim().is_empty())
+    {
         match document.locate(citation) {
-            Ok(Excerpt { section, range }) => by_section.entry(section).or_default().push((citation, range)),
+            Ok(Excerpt { section, range }) => by_section
+                .entry(section)
+                .or_default()
+                .push((citation, range)),
             Err(mut lost) => {
-                let in_section = found.requirements.iter().filter(|row| row.url.as_deref() == Some(&citation.target));
-                let likeness = Likeness::new(in_section.clone().map(|row| &*row.text).enumerate(), &project.axes.roles);
-                let nearest = likeness.alike(&citation.quote).into_iter().filter(|(_, score)| *score >= LIKELY_MEANT);
-                let nearest: Vec<&str> = nearest.filter_map(|(at, _)| Some(&*in_section.clone().nth(at)?.id)).collect();
-                lost.message.extend((!nearest.is_empty()).then(|| format!("; it is like {}", quoted_list(nearest))));
+                let in_section = found
+                    .requirements
+                    .iter()
+                    .filter(|row| row.url.as_deref() == Some(&citation.target));
+                let likeness = Likeness::new(
+                    in_section.clone().map(|row| &*row.text).enumerate(),
+                    &project.axes.roles,
+                );
+                let nearest = likeness
+                    .alike(&citation.quote)
+                    .into_iter()
+                    .filter(|(_, score)| *score >= LIKELY_MEANT);
+                let nearest: Vec<&str> = nearest
+                    .filter_map(|(at, _)| Some(&*in_section.clone().nth(at)?.id))
+                    .collect();
+                lost.message.extend(
+                    (!nearest.is_empty()).then(|| format!("; it is like {}", quoted_list(nearest))),
+                );
                 found.diagnostics.push(*lost);
             }
         }
     }
     let axes = &project.axes;
-    for (requirement, Excerpt { section, range }) in
-        found.requirements.iter().zip(excerpts).filter_map(|(row, excerpt)| Some((row, excerpt.as_ref()?)))
+    for (requirement, Excerpt { section, range }) in found
+        .requirements
+        .iter()
+        .zip(excerpts)
+        .filter_map(|(row, excerpt)| Some((row, excerpt.as_ref()?)))
     {
         let overlapping = by_section
             .get(section)
             .into_iter()
             .flatten()
             .filter(|(_, cited)| cited.start < range.end && range.start < cited.end);
-        let mut judge = Judge { id: &requirement.id, range, diagnostics: &mut found.diagnostics };
+        let mut judge = Judge {
+            id: &requirement.id,
+            range,
+            diagnostics: &mut found.diagnostics,
+        };
         for (kind, citation) in judge.claims(&overlapping.collect::<Vec<_>>()) {
             let target = Target {
                 ids: vec![requirement.id.clone()],
@@ -57,7 +83,12 @@ pub fn join(
                 revs: Some(axes.revs.all()),
                 roles: Some(axes.roles.all()),
             };
-            found.claims.push(Claim { target, kind, origin: Origin::Borrowed, place: citation.place.clone() });
+            found.claims.push(Claim {
+                target,
+                kind,
+                origin: Origin::Borrowed,
+                place: citation.place.clone(),
+            });
         }
     }
 }
@@ -70,18 +101,26 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn claims<'c>(&mut self, overlapping: &[&Located<'c>]) -> Vec<(ClaimKind, &'c Citation)> {
-        let (mut claims, mut tests, mut exceptions, mut todos) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut claims, mut tests, mut exceptions, mut todos) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let id = self.id;
         for &located @ &(citation, _) in overlapping {
             match &citation.kind {
-                CitationKind::Test(Ok(test)) => tests.push((located, ClaimKind::Cover(Cover::Known(test.clone())))),
+                CitationKind::Test(Ok(test)) => {
+                    tests.push((located, ClaimKind::Cover(Cover::Known(test.clone()))))
+                }
                 CitationKind::Test(Err(why)) => {
                     self.diagnostics.push(
-                        Diagnostic { message: format!("for `{id}`, {}", why.message), ..(**why).clone() }
-                            .at(&citation.place),
+                        Diagnostic {
+                            message: format!("for `{id}`, {}", why.message),
+                            ..(**why).clone()
+                        }
+                        .at(&citation.place),
                     );
                 }
-                CitationKind::Implementation => claims.push((ClaimKind::Link(Verb::Implements), citation)),
+                CitationKind::Implementation => {
+                    claims.push((ClaimKind::Link(Verb::Implements), citation))
+                }
                 CitationKind::Exception { reason } if reason.is_empty() => {
                     self.warn(
                         Code::UnexplainedWaiver,
@@ -90,16 +129,25 @@ impl Judge<'_> {
                         citation,
                     );
                 }
-                CitationKind::Exception { reason } => {
-                    exceptions.push((located, ruling(Ruling::Waive { reason: reason.clone(), unless: None })))
-                }
-                CitationKind::Todo { issue, reason } => {
-                    todos.push((issue.as_deref().and_then(|issue| tracked(issue).ok()), reason, citation))
-                }
+                CitationKind::Exception { reason } => exceptions.push((
+                    located,
+                    ruling(Ruling::Waive {
+                        reason: reason.clone(),
+                        unless: None,
+                    }),
+                )),
+                CitationKind::Todo { issue, reason } => todos.push((
+                    issue.as_deref().and_then(|issue| tracked(issue).ok()),
+                    reason,
+                    citation,
+                )),
                 CitationKind::Requirement { .. } => {}
             }
         }
-        let (tests, exceptions) = (self.if_whole(tests, "its tests"), self.if_whole(exceptions, "its exceptions"));
+        let (tests, exceptions) = (
+            self.if_whole(tests, "its tests"),
+            self.if_whole(exceptions, "its exceptions"),
+        );
         // A todo on any part says that the requirement is not met, whatever else is said of it.
         todos.sort_by(|a, b| (a.0.is_none(), &a.0, a.1).cmp(&(b.0.is_none(), &b.0, b.1)));
         let Some((issue, reason, citation)) = todos.first().cloned() else {
@@ -108,9 +156,18 @@ impl Judge<'_> {
         if !tests.is_empty() || !exceptions.is_empty() {
             let message = format!(
                 "`{id}` has a todo, which outranks its {}",
-                if tests.is_empty() { "exception" } else { "test" }
+                if tests.is_empty() {
+                    "exception"
+                } else {
+                    "test"
+                }
             );
-            self.warn(Code::ConflictingOverrides, message, "if the work is done, remove the todo", citation);
+            self.warn(
+                Code::ConflictingOverrides,
+                message,
+                "if the work is done, remove the todo",
+                citation,
+            );
         }
         if issue.is_none() {
             self.warn(
@@ -123,7 +180,11 @@ impl Judge<'_> {
         let reason = reason.clone();
         claims.push((
             ruling(if issue.is_some() {
-                Ruling::Gap { issue, reason, expected_failures: Vec::new() }
+                Ruling::Gap {
+                    issue,
+                    reason,
+                    expected_failures: Vec::new(),
+                }
             } else {
                 Ruling::Todo { reason }
             }),
@@ -139,13 +200,20 @@ impl Judge<'_> {
         what: &str,
     ) -> Vec<(ClaimKind, &'c Citation)> {
         parts.sort_by_key(|((_, cited), _)| cited.start);
-        let reached =
-            parts.iter().fold(
-                self.range.start,
-                |reached, ((_, cited), _)| if cited.start <= reached { reached.max(cited.end) } else { reached },
-            );
+        let reached = parts
+            .iter()
+            .fold(self.range.start, |reached, ((_, cited), _)| {
+                if cited.start <= reached {
+                    reached.max(cited.end)
+                } else {
+                    reached
+                }
+            });
         if let Some(((citation, _), _)) = parts.first().filter(|_| reached < self.range.end) {
-            let message = format!("{what} quote only part of `{}`, so they do not count", self.id);
+            let message = format!(
+                "{what} quote only part of `{}`, so they do not count",
+                self.id
+            );
             self.warn(
                 Code::PartialQuote,
                 message,
@@ -154,11 +222,15 @@ impl Judge<'_> {
             );
             return Vec::new();
         }
-        parts.into_iter().map(|((citation, _), kind)| (kind, *citation)).collect()
+        parts
+            .into_iter()
+            .map(|((citation, _), kind)| (kind, *citation))
+            .collect()
     }
 
     fn warn(&mut self, code: Code, message: String, mend: &str, citation: &Citation) {
-        self.diagnostics.push(Diagnostic::warning(code, message, mend).at(&citation.place));
+        self.diagnostics
+            .push(Diagnostic::warning(code, message, mend).at(&citation.place));
     }
 }
 

@@ -28,7 +28,11 @@ pub fn roles_of(sentence: &str, roles: &Axis) -> String {
 
 /// A link as it is written in the catalogue file at `path`.
 pub fn link_from(path: &str, url: &str) -> String {
-    if url.contains("://") { url.to_owned() } else { paths::relative(paths::folder(path), url) }
+    if url.contains("://") {
+        url.to_owned()
+    } else {
+        paths::relative(paths::folder(path), url)
+    }
 }
 
 /// Whether `cell` is what `extract` would have written for `row`, but for remarks.
@@ -54,14 +58,25 @@ pub fn is_as_written(field: Field, cell: &str, row: &Requirement, axes: &Axes) -
 /// The `new` content of a cell, with the remarks that people made in the `old`.
 pub fn with_remarks(field: Field, old: &str, new: &str) -> String {
     let kept = remarks(field, old).filter(|remark| !new.contains(remark));
-    format!(" {} ", [new].into_iter().chain(kept).collect::<Vec<_>>().join(" "))
+    format!(
+        " {} ",
+        [new].into_iter().chain(kept).collect::<Vec<_>>().join(" ")
+    )
 }
 
 /// The HTML comments of a cell and, where the catalogue ignores them, its parentheses.
 fn remarks(field: Field, cell: &str) -> impl Iterator<Item = &str> {
     // Code spans and escapes are matched only so that nothing inside them is.
     static COMMENTS: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|\\<|<!--.*?-->");
-    static COMMENTS_AND_PARENTHESES: LazyLock<Regex> = lazy_regex!(r"`[^`]*`|<!--.*?-->|\((?:[^()]|\([^()]*\))*\)");
-    let pattern = if matches!(field, Field::Text | Field::Url) { &COMMENTS } else { &COMMENTS_AND_PARENTHESES };
-    pattern.find_iter(cell).map(|found| found.as_str()).filter(|remark| remark.starts_with(['<', '(']))
+    static COMMENTS_AND_PARENTHESES: LazyLock<Regex> =
+        lazy_regex!(r"`[^`]*`|<!--.*?-->|\((?:[^()]|\([^()]*\))*\)");
+    let pattern = if matches!(field, Field::Text | Field::Url) {
+        &COMMENTS
+    } else {
+        &COMMENTS_AND_PARENTHESES
+    };
+    pattern
+        .find_iter(cell)
+        .map(|found| found.as_str())
+        .filter(|remark| remark.starts_with(['<', '(']))
 }

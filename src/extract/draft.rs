@@ -14,7 +14,13 @@ use crate::project::Project;
 use crate::spec::{Revision, Sentence};
 
 /// The fields whose cells follow from the specification.
-const DERIVED_FIELDS: [Field; 5] = [Field::Text, Field::Level, Field::Roles, Field::Revs, Field::Url];
+const DERIVED_FIELDS: [Field; 5] = [
+    Field::Text,
+    Field::Level,
+    Field::Roles,
+    Field::Revs,
+    Field::Url,
+];
 
 pub struct Draft<'a> {
     pub id: String,
@@ -52,12 +58,26 @@ pub struct Conflict<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(id: String, rev: usize, sentence: &'a Sentence, rewords: Option<usize>, follows: Option<usize>) -> Self {
+    pub fn new(
+        id: String,
+        rev: usize,
+        sentence: &'a Sentence,
+        rewords: Option<usize>,
+        follows: Option<usize>,
+    ) -> Self {
         Self {
             id,
-            quote: Quote { text: sentence.text.clone(), key: sentence.key.clone(), url: Some(sentence.url.clone()) },
+            quote: Quote {
+                text: sentence.text.clone(),
+                key: sentence.key.clone(),
+                url: Some(sentence.url.clone()),
+            },
             revs: AxisSet::only(rev),
-            origin: DraftOrigin::New { sentence, rewords, follows },
+            origin: DraftOrigin::New {
+                sentence,
+                rewords,
+                follows,
+            },
             is_quote: true,
             last_url: None,
         }
@@ -75,7 +95,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn may_be_reworded(&self) -> bool {
-        !matches!(self.origin, DraftOrigin::Existing { may_be_reworded: false, .. })
+        !matches!(
+            self.origin,
+            DraftOrigin::Existing {
+                may_be_reworded: false,
+                ..
+            }
+        )
     }
 }
 
@@ -90,7 +116,8 @@ pub fn of_existing_rows<'a>(
 ) -> Vec<Draft<'a>> {
     let matcher = Matcher::new(project);
     let sentences = revisions.iter().flat_map(|revision| &revision.sentences);
-    let current_wordings: FxHashSet<&str> = sentences.map(|sentence| sentence.text.as_str()).collect();
+    let current_wordings: FxHashSet<&str> =
+        sentences.map(|sentence| sentence.text.as_str()).collect();
     let mut revs_of_wording = FxHashMap::<&str, AxisSet>::default();
     for row in requirements {
         *revs_of_wording.entry(&row.text).or_default() |= row.revs;
@@ -98,9 +125,11 @@ pub fn of_existing_rows<'a>(
     let mut drafts = Vec::new();
     for row in requirements.iter().filter(|row| matcher.holds(row)) {
         // `extract` gives every row a link, so it wrote none that lacks one.
-        let is_quote = row.url.is_some() && (current_wordings.contains(&*row.text) || record.has_wording(&row.text));
+        let is_quote = row.url.is_some()
+            && (current_wordings.contains(&*row.text) || record.has_wording(&row.text));
         let mut revs_without_it = (project.axes.revs.all() - revs_of_wording[&*row.text]).iter();
-        let was_narrowed = revs_without_it.any(|rev| record.has_row(&row.text, project.axes.revs.name(rev)));
+        let was_narrowed =
+            revs_without_it.any(|rev| record.has_row(&row.text, project.axes.revs.name(rev)));
         let is_edited = |field: &Field| match overwrite {
             Overwrite::Forced => !can_be_written(*field, row, tables),
             Overwrite::OwnFiles if *field == Field::Text && !is_quote => true,
@@ -112,7 +141,11 @@ pub fn of_existing_rows<'a>(
             id: row.bare_id().to_owned(),
             quote: Quote::of(row),
             revs: row.revs,
-            origin: DraftOrigin::Existing { row, edited, may_be_reworded: row.url.is_some() },
+            origin: DraftOrigin::Existing {
+                row,
+                edited,
+                may_be_reworded: row.url.is_some(),
+            },
             is_quote,
             last_url: None,
         });
@@ -123,11 +156,15 @@ pub fn of_existing_rows<'a>(
 /// A level or roles that a row leaves out follow from its text, and need no cell.
 fn can_be_written(field: Field, row: &Requirement, tables: &Tables) -> bool {
     matches!(field, Field::Level | Field::Roles)
-        || tables.row_of(row).is_some_and(|(cells, _)| cells.cell(field).is_some())
+        || tables
+            .row_of(row)
+            .is_some_and(|(cells, _)| cells.cell(field).is_some())
 }
 
 fn is_edited(field: Field, row: &Requirement, tables: &Tables, axes: &Axes) -> bool {
-    let cell = tables.row_of(row).and_then(|(cells, text)| text.get(cells.cell(field)?));
+    let cell = tables
+        .row_of(row)
+        .and_then(|(cells, text)| text.get(cells.cell(field)?));
     match cell.filter(|cell| !cell.trim().is_empty()) {
         Some(cell) => !cells::is_as_written(field, cell, row, axes),
         None => !matches!(field, Field::Level | Field::Roles),
@@ -136,7 +173,11 @@ fn is_edited(field: Field, row: &Requirement, tables: &Tables, axes: &Axes) -> b
 
 impl Conflict<'_> {
     pub fn warning(&self) -> Diagnostic {
-        let Self { row, field, sentence } = self;
+        let Self {
+            row,
+            field,
+            sentence,
+        } = self;
         let cell = match field {
             Field::Level => "level",
             Field::Roles => "roles",

@@ -32,17 +32,28 @@ pub fn merge<'a>(
     drafts: Vec<Draft<'a>>,
     revisions: &'a [Revision],
 ) -> Merged<'a> {
-    let live_ids = catalogue.requirements.iter().map(|row| row.bare_id().to_owned());
+    let live_ids = catalogue
+        .requirements
+        .iter()
+        .map(|row| row.bare_id().to_owned());
     let mut merger = Merger {
         axes: &project.axes,
         matcher: Matcher::new(project),
         minter: Minter::new(live_ids.chain(catalogue.retired.iter().map(|row| row.id.clone()))),
-        struck: catalogue.retired.iter().map(|row| (key(&row.text), None)).collect(),
+        struck: catalogue
+            .retired
+            .iter()
+            .map(|row| (key(&row.text), None))
+            .collect(),
         drafts,
         conflicts: BTreeMap::new(),
     };
     let (mut changes, mut previous) = (Vec::new(), None);
-    for (rev, revision) in revisions.iter().enumerate().filter(|(_, revision)| revision.has_pages) {
+    for (rev, revision) in revisions
+        .iter()
+        .enumerate()
+        .filter(|(_, revision)| revision.has_pages)
+    {
         changes.push(merger.merge_revision(rev, previous.replace(rev), revision));
     }
     Merged {
@@ -79,13 +90,23 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn drop_settled_sentences(&mut self) {
-        self.free.retain(|sentence| !self.row_of_sentence.contains_key(sentence));
+        self.free
+            .retain(|sentence| !self.row_of_sentence.contains_key(sentence));
     }
 }
 
 impl<'a> Merger<'a> {
-    fn merge_revision(&mut self, rev: usize, previous: Option<usize>, revision: &'a Revision) -> RevisionChanges {
-        let rows = self.drafts.iter().enumerate().filter(|(_, draft)| draft.revs.contains(rev));
+    fn merge_revision(
+        &mut self,
+        rev: usize,
+        previous: Option<usize>,
+        revision: &'a Revision,
+    ) -> RevisionChanges {
+        let rows = self
+            .drafts
+            .iter()
+            .enumerate()
+            .filter(|(_, draft)| draft.revs.contains(rev));
         let quotes: Vec<(usize, &Quote)> = rows.map(|(row, draft)| (row, &draft.quote)).collect();
         let is_new_revision = quotes.is_empty();
         let alignment = self.matcher.align(&quotes, revision);
@@ -94,9 +115,16 @@ impl<'a> Merger<'a> {
             previous,
             sentences: &revision.sentences,
             free: alignment.unquoted,
-            row_of_sentence: alignment.pairs.iter().map(|&(row, sentence)| (sentence, row)).collect(),
+            row_of_sentence: alignment
+                .pairs
+                .iter()
+                .map(|&(row, sentence)| (sentence, row))
+                .collect(),
             taken_ids: self.ids_in(rev),
-            changes: RevisionChanges { rev: self.axes.revs.name(rev).map(str::to_owned), ..RevisionChanges::default() },
+            changes: RevisionChanges {
+                rev: self.axes.revs.name(rev).map(str::to_owned),
+                ..RevisionChanges::default()
+            },
         };
         self.carry_over(&mut pass);
         self.set_struck_sentences_aside(&mut pass);
@@ -107,23 +135,34 @@ impl<'a> Merger<'a> {
             self.drafts[row].last_url = Some(&revision.sentences[sentence].url);
         }
         if let Some(previous) = previous.filter(|_| is_new_revision) {
-            let dropped: BTreeSet<String> = self.ids_in(previous).difference(&pass.taken_ids).cloned().collect();
+            let dropped: BTreeSet<String> = self
+                .ids_in(previous)
+                .difference(&pass.taken_ids)
+                .cloned()
+                .collect();
             pass.changes.dropped = dropped.into_iter().collect();
         }
         pass.changes
     }
 
     fn ids_in(&self, rev: usize) -> FxHashSet<String> {
-        self.drafts.iter().filter(|draft| draft.revs.contains(rev)).map(|draft| draft.id.clone()).collect()
+        self.drafts
+            .iter()
+            .filter(|draft| draft.revs.contains(rev))
+            .map(|draft| draft.id.clone())
+            .collect()
     }
 
     fn is_in_previous(&self, row: usize, pass: &Pass) -> bool {
-        pass.previous.is_some_and(|previous| self.drafts[row].revs.contains(previous))
+        pass.previous
+            .is_some_and(|previous| self.drafts[row].revs.contains(previous))
     }
 
     /// The rows whose ids have no row in this revision yet.
     fn rows_of_other_revisions(&self, pass: &Pass) -> Vec<usize> {
-        (0..self.drafts.len()).filter(|&row| !pass.taken_ids.contains(&self.drafts[row].id)).collect()
+        (0..self.drafts.len())
+            .filter(|&row| !pass.taken_ids.contains(&self.drafts[row].id))
+            .collect()
     }
 
     /// Extends to this revision the rows of others that have the same words.
@@ -149,7 +188,8 @@ impl<'a> Merger<'a> {
         }
         // A link follows the latest revision, unless someone has pointed it elsewhere.
         let is_latest = draft.revs.iter().all(|known| known < pass.rev);
-        if is_latest && !draft.is_edited(Field::Url) && draft.quote.url.as_deref() == draft.last_url {
+        if is_latest && !draft.is_edited(Field::Url) && draft.quote.url.as_deref() == draft.last_url
+        {
             draft.quote.url = Some(sentence.url.clone());
         }
         draft.revs |= AxisSet::only(pass.rev);
@@ -159,7 +199,9 @@ impl<'a> Merger<'a> {
     fn set_struck_sentences_aside(&mut self, pass: &mut Pass<'a>) {
         pass.free.retain(|&position| {
             let sentence = &pass.sentences[position];
-            let Some(of_struck_row) = self.struck.get_mut(&sentence.key) else { return true };
+            let Some(of_struck_row) = self.struck.get_mut(&sentence.key) else {
+                return true;
+            };
             *of_struck_row = Some(sentence);
             false
         });
@@ -167,13 +209,25 @@ impl<'a> Merger<'a> {
 
     /// Finds new words for the `lost` rows of this revision, and for those of the revision before.
     fn reword(&mut self, pass: &mut Pass<'a>, lost: &[usize]) {
-        let earlier = self.rows_of_other_revisions(pass).into_iter().filter(|&row| self.is_in_previous(row, pass));
+        let earlier = self
+            .rows_of_other_revisions(pass)
+            .into_iter()
+            .filter(|&row| self.is_in_previous(row, pass));
         // A row of an earlier revision is not changed by a rewording, so it may well be anyone's.
-        let rows: Vec<usize> =
-            lost.iter().copied().filter(|&row| self.drafts[row].may_be_reworded()).chain(earlier).collect();
-        for (old, position) in
-            rewording::pair(&self.drafts, &rows, pass.sentences, &pass.free, &self.matcher, &self.axes.roles)
-        {
+        let rows: Vec<usize> = lost
+            .iter()
+            .copied()
+            .filter(|&row| self.drafts[row].may_be_reworded())
+            .chain(earlier)
+            .collect();
+        for (old, position) in rewording::pair(
+            &self.drafts,
+            &rows,
+            pass.sentences,
+            &pass.free,
+            &self.matcher,
+            &self.axes.roles,
+        ) {
             let (id, sentence) = (self.drafts[old].id.clone(), &pass.sentences[position]);
             if !self.drafts[old].revs.contains(pass.rev) && !pass.taken_ids.insert(id.clone()) {
                 continue;
@@ -183,7 +237,8 @@ impl<'a> Merger<'a> {
                 pass.row_of_sentence.insert(position, old);
                 continue;
             }
-            pass.row_of_sentence.insert(position, self.row_with_new_words(old, pass.rev, sentence));
+            pass.row_of_sentence
+                .insert(position, self.row_with_new_words(old, pass.rev, sentence));
             pass.changes.reworded.push(id);
         }
         pass.drop_settled_sentences();
@@ -200,9 +255,15 @@ impl<'a> Merger<'a> {
             (Field::Text, true),
             (Field::Revs, draft.revs != AxisSet::only(rev)),
             (Field::Level, cells::level_of(old) != cells::level_of(new)),
-            (Field::Roles, cells::roles_of(old, roles) != cells::roles_of(new, roles)),
+            (
+                Field::Roles,
+                cells::roles_of(old, roles) != cells::roles_of(new, roles),
+            ),
         ];
-        changes.into_iter().find(|&(field, changes)| changes && draft.is_edited(field)).map(|(field, _)| field)
+        changes
+            .into_iter()
+            .find(|&(field, changes)| changes && draft.is_edited(field))
+            .map(|(field, _)| field)
     }
 
     /// A new row, unless the `old` one stood for this revision alone.
@@ -221,12 +282,17 @@ impl<'a> Merger<'a> {
     fn add_rows(&mut self, pass: &mut Pass<'a>) {
         for position in std::mem::take(&mut pass.free) {
             let sentence = &pass.sentences[position];
-            let mut earlier_on_page =
-                (0..position).rev().take_while(|&earlier| pass.sentences[earlier].page == sentence.page);
-            let follows = earlier_on_page.find_map(|earlier| pass.row_of_sentence.get(&earlier).copied());
+            let mut earlier_on_page = (0..position)
+                .rev()
+                .take_while(|&earlier| pass.sentences[earlier].page == sentence.page);
+            let follows =
+                earlier_on_page.find_map(|earlier| pass.row_of_sentence.get(&earlier).copied());
             let id = self.mint_id(sentence);
             pass.changes.added.push(id.clone());
-            pass.row_of_sentence.insert(position, self.push(Draft::new(id, pass.rev, sentence, None, follows)));
+            pass.row_of_sentence.insert(
+                position,
+                self.push(Draft::new(id, pass.rev, sentence, None, follows)),
+            );
         }
     }
 
@@ -237,7 +303,11 @@ impl<'a> Merger<'a> {
 
     fn note_conflict(&mut self, draft: usize, field: Field, sentence: &'a Sentence) {
         if let Some(row) = self.drafts[draft].existing() {
-            self.conflicts.entry(draft).or_insert(Conflict { row, field, sentence });
+            self.conflicts.entry(draft).or_insert(Conflict {
+                row,
+                field,
+                sentence,
+            });
         }
     }
 

@@ -15,7 +15,8 @@ use crate::files::{Overwrite, Owner, may_replace, paths};
 use crate::project::Project;
 
 const FINGERPRINT_DIGITS: usize = 16;
-const EXPLANATION: &str = "# Commit this file. `reqmatrix extract` tells its own rows from edited ones by it.";
+const EXPLANATION: &str =
+    "# Commit this file. `reqmatrix extract` tells its own rows from edited ones by it.";
 
 pub struct Record {
     path: String,
@@ -27,18 +28,38 @@ pub struct Record {
 impl Record {
     pub fn read(project: &Project, overwrite: Overwrite) -> Result<Self> {
         let path = format!("{}-extract.lock", paths::stem(&project.config_place.path));
-        let text = if project.tree.exists(&path) { project.tree.read(&path)?.text } else { String::new() };
-        let owner = if generated::is_replaceable(&text) { Owner::Reqmatrix } else { Owner::User };
-        may_replace(&path, owner, overwrite, "rename it; `extract` keeps its record under that name")?;
+        let text = if project.tree.exists(&path) {
+            project.tree.read(&path)?.text
+        } else {
+            String::new()
+        };
+        let owner = if generated::is_replaceable(&text) {
+            Owner::Reqmatrix
+        } else {
+            Owner::User
+        };
+        may_replace(
+            &path,
+            owner,
+            overwrite,
+            "rename it; `extract` keeps its record under that name",
+        )?;
         // Lines of any other shape are comments or conflict markers. Both sides of a conflict hold.
         let entries = text.lines().filter_map(parse_entry).collect();
-        Ok(Self { path, text, entries })
+        Ok(Self {
+            path,
+            text,
+            entries,
+        })
     }
 
     /// Whether some row had this `text` from the specification.
     pub fn has_wording(&self, text: &str) -> bool {
         let first = (fingerprint(text), String::new());
-        self.entries.range(&first..).next().is_some_and(|(known, _)| *known == first.0)
+        self.entries
+            .range(&first..)
+            .next()
+            .is_some_and(|(known, _)| *known == first.0)
     }
 
     /// Whether a row had this `text` in the revision `rev`.
@@ -47,11 +68,21 @@ impl Record {
     }
 
     /// The record after this run, if that is another.
-    pub fn updated(self, project: &Project, drafts: &[Draft], conflicts: &[Conflict]) -> Option<Rewritten> {
+    pub fn updated(
+        self,
+        project: &Project,
+        drafts: &[Draft],
+        conflicts: &[Conflict],
+    ) -> Option<Rewritten> {
         let revs = &project.axes.revs;
         let mut entries = BTreeSet::new();
         for draft in drafts.iter().filter(|draft| draft.is_quote) {
-            entries.extend(draft.revs.iter().map(|rev| entry(&draft.quote.text, revs.name(rev))));
+            entries.extend(
+                draft
+                    .revs
+                    .iter()
+                    .map(|rev| entry(&draft.quote.text, revs.name(rev))),
+            );
         }
         // A conflict stands until a person settles it.
         for conflict in conflicts {
@@ -65,7 +96,11 @@ impl Record {
             new.push('\n');
         }
         let is_needed = !entries.is_empty() || !self.text.is_empty();
-        (is_needed && new != self.text).then_some(Rewritten { path: self.path, old: self.text, new })
+        (is_needed && new != self.text).then_some(Rewritten {
+            path: self.path,
+            old: self.text,
+            new,
+        })
     }
 }
 

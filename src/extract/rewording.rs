@@ -23,7 +23,10 @@ struct Setting<'a> {
 
 impl<'a> Setting<'a> {
     fn of(text: &str, url: Option<&str>, matcher: &Matcher, roles: &'a Axis) -> Self {
-        Self { page: url.map(|url| matcher.location(url).0), roles: addressees(text, roles) }
+        Self {
+            page: url.map(|url| matcher.location(url).0),
+            roles: addressees(text, roles),
+        }
     }
 
     /// The same duty laid on the other side is another requirement.
@@ -44,10 +47,20 @@ pub fn pair(
     matcher: &Matcher,
     roles: &Axis,
 ) -> Vec<(usize, usize)> {
-    let likeness = Likeness::new(rows.iter().map(|&row| (row, &*drafts[row].quote.text)), roles);
-    let setting_of =
-        |row: usize| Setting::of(&drafts[row].quote.text, drafts[row].quote.url.as_deref(), matcher, roles);
-    let settings: FxHashMap<usize, Setting> = rows.iter().map(|&row| (row, setting_of(row))).collect();
+    let likeness = Likeness::new(
+        rows.iter().map(|&row| (row, &*drafts[row].quote.text)),
+        roles,
+    );
+    let setting_of = |row: usize| {
+        Setting::of(
+            &drafts[row].quote.text,
+            drafts[row].quote.url.as_deref(),
+            matcher,
+            roles,
+        )
+    };
+    let settings: FxHashMap<usize, Setting> =
+        rows.iter().map(|&row| (row, setting_of(row))).collect();
     let mut candidates = Vec::new();
     for &position in free {
         let sentence = &sentences[position];
@@ -55,12 +68,20 @@ pub fn pair(
         for (row, shared) in likeness.alike(&sentence.text) {
             let old = &settings[&row];
             let has_moved = old.page.is_some() && old.page != new.page;
-            let needed = if has_moved { SHARED_ON_OTHER_PAGE } else { SHARED_ON_SAME_PAGE };
+            let needed = if has_moved {
+                SHARED_ON_OTHER_PAGE
+            } else {
+                SHARED_ON_SAME_PAGE
+            };
             if shared >= needed && !old.addresses_other_side(&new) {
                 candidates.push((Reverse(shared), has_moved, row, position));
             }
         }
     }
     candidates.sort_unstable();
-    one_to_one(candidates.into_iter().map(|(_, _, row, position)| (row, position)))
+    one_to_one(
+        candidates
+            .into_iter()
+            .map(|(_, _, row, position)| (row, position)),
+    )
 }

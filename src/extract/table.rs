@@ -53,15 +53,25 @@ impl Tables {
     /// The row of a requirement, with the text of its file. `None` if it is not in a Markdown table.
     pub fn row_of(&self, requirement: &Requirement) -> Option<(&TableRow, &str)> {
         let file = self.0.get(&*requirement.place.path)?;
-        Some((file.rows.get(&requirement.place.range().start)?, &file.source.text))
+        Some((
+            file.rows.get(&requirement.place.range().start)?,
+            &file.source.text,
+        ))
     }
 }
 
 impl TableFile {
     fn read(project: &Project, path: &str) -> Result<Self> {
-        let source = if project.tree.exists(path) { project.tree.read(path)? } else { Source::new(path, "") };
-        let mut rows =
-            if is_markdown(path) { table_rows(&source.text, &Context::new(project)) } else { BTreeMap::new() };
+        let source = if project.tree.exists(path) {
+            project.tree.read(path)?
+        } else {
+            Source::new(path, "")
+        };
+        let mut rows = if is_markdown(path) {
+            table_rows(&source.text, &Context::new(project))
+        } else {
+            BTreeMap::new()
+        };
         if let Some(matrix) = generated::region(&source).ok().flatten() {
             rows.retain(|start, _| !matrix.contains(start));
         }
@@ -80,13 +90,25 @@ fn table_rows(text: &str, context: &Context) -> BTreeMap<usize, TableRow> {
     markdown::read(text, |block| match block {
         Block::TableHead(cells) => {
             let headers: Vec<&str> = cells.iter().map(|cell| cell.text.as_str()).collect();
-            columns = columns::classify(&headers, context).ok().flatten().map(Arc::from);
+            columns = columns::classify(&headers, context)
+                .ok()
+                .flatten()
+                .map(Arc::from);
         }
         Block::TableRow(cells, range) => {
-            let Some(columns) = columns.clone() else { return };
+            let Some(columns) = columns.clone() else {
+                return;
+            };
             let cells = cells.iter().map(|cell| cell.range.clone()).collect();
             let end = range.start + text[range.clone()].trim_end().len();
-            rows.insert(range.start, TableRow { columns, cells, end });
+            rows.insert(
+                range.start,
+                TableRow {
+                    columns,
+                    cells,
+                    end,
+                },
+            );
         }
         _ => {}
     });
@@ -96,7 +118,13 @@ fn table_rows(text: &str, context: &Context) -> BTreeMap<usize, TableRow> {
 impl TableRow {
     /// The bytes of a field's cell. `None` if the table has no such column, or the row stops short.
     pub fn cell(&self, field: Field) -> Option<Range<usize>> {
-        let position = self.columns.iter().position(|column| *column == Column::Field(field))?;
-        self.cells.get(position).filter(|cell| cell.start < self.end).cloned()
+        let position = self
+            .columns
+            .iter()
+            .position(|column| *column == Column::Field(field))?;
+        self.cells
+            .get(position)
+            .filter(|cell| cell.start < self.end)
+            .cloned()
     }
 }

@@ -37,12 +37,19 @@ pub struct Rewritten {
 type Replacement = (Range<usize>, String);
 
 pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Result<Vec<Rewritten>> {
-    let mut writer = Writer { project, drafts, followers: FxHashMap::default() };
+    let mut writer = Writer {
+        project,
+        drafts,
+        followers: FxHashMap::default(),
+    };
     // New rows that have no row to go below.
     let mut unplaced = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
         match draft.origin {
-            DraftOrigin::New { follows: Some(above), .. } => writer.followers.entry(above).or_default().push(index),
+            DraftOrigin::New {
+                follows: Some(above),
+                ..
+            } => writer.followers.entry(above).or_default().push(index),
             DraftOrigin::New { follows: None, .. } => unplaced.push(index),
             DraftOrigin::Existing { .. } => {}
         }
@@ -50,13 +57,22 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
 
     let mut edits = BTreeMap::<String, Vec<Replacement>>::new();
     for (index, draft) in drafts.iter().enumerate() {
-        let Some(row) = draft.existing() else { continue };
+        let Some(row) = draft.existing() else {
+            continue;
+        };
         let in_file = edits.entry(row.place.path.to_string()).or_default();
         in_file.extend(writer.changed_cells(index, row, tables));
         let followers = writer.followers.get(&index).cloned().unwrap_or_default();
-        match tables.row_of(row).filter(|(cells, _)| writer.has_room(&cells.columns)) {
+        match tables
+            .row_of(row)
+            .filter(|(cells, _)| writer.has_room(&cells.columns))
+        {
             Some((cells, _)) => {
-                let rows = writer.rows(&writer.with_followers(followers), &cells.columns, &row.place.path);
+                let rows = writer.rows(
+                    &writer.with_followers(followers),
+                    &cells.columns,
+                    &row.place.path,
+                );
                 in_file.push((cells.end..cells.end, rows));
             }
             None => unplaced.extend(followers),
@@ -66,7 +82,10 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
     let mut appended = BTreeMap::<String, Vec<usize>>::new();
     for index in unplaced {
         if let DraftOrigin::New { sentence, .. } = drafts[index].origin {
-            appended.entry(home_of(sentence, project)?).or_default().extend(writer.with_followers(vec![index]));
+            appended
+                .entry(home_of(sentence, project)?)
+                .or_default()
+                .extend(writer.with_followers(vec![index]));
         }
     }
     for (path, rows) in appended {
@@ -77,7 +96,11 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
     let mut files = Vec::new();
     for (path, edits) in edits {
         let old = tables.open(project, &path)?.source.text.clone();
-        files.push(Rewritten { path, new: apply(&old, edits), old });
+        files.push(Rewritten {
+            path,
+            new: apply(&old, edits),
+            old,
+        });
     }
     files.retain(|file| file.old != file.new);
     Ok(files)
@@ -96,24 +119,35 @@ fn apply(old: &str, mut edits: Vec<Replacement>) -> String {
 /// The catalogue file for a new row: one for each page, or the one file that the config names.
 fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
     let page = &sentence.page;
-    let globs = project.config.catalogue.as_ref().map_or(vec![DEFAULT_CATALOGUE], |globs| globs.strs().collect());
+    let globs = project
+        .config
+        .catalogue
+        .as_ref()
+        .map_or(vec![DEFAULT_CATALOGUE], |globs| globs.strs().collect());
     let outputs = project.outputs_pattern();
     for glob in globs {
         let (prefix, matcher) = (Globs::literal_prefix(glob), Globs::new([glob])?);
         let nested = paths::join(&prefix, &format!("{page}.md"));
         let flat = paths::join(&prefix, &format!("{}.md", page.replace('/', "-")));
         let fits = |path: &String| {
-            is_markdown(path) && matcher.is_match(path) && !outputs.is_match(path) && **path != *sentence.place.path
+            is_markdown(path)
+                && matcher.is_match(path)
+                && !outputs.is_match(path)
+                && **path != *sentence.place.path
         };
         if let Some(path) = [prefix, nested, flat].into_iter().find(fits) {
             return Ok(path);
         }
     }
     let message = "`catalogue` names no place where a Markdown file could be written";
-    Diagnostic::error(Code::InvalidValue, message, "add a folder to it, such as `catalogue/**`")
-        .at(&project.config_place)
-        .focus("catalogue")
-        .fail()
+    Diagnostic::error(
+        Code::InvalidValue,
+        message,
+        "add a folder to it, such as `catalogue/**`",
+    )
+    .at(&project.config_place)
+    .focus("catalogue")
+    .fail()
 }
 
 struct Writer<'a> {
@@ -145,8 +179,9 @@ impl Writer<'_> {
 
     /// Whether a table has the columns that a new row needs. Its level and area can be left out.
     fn has_room(&self, columns: &[Column]) -> bool {
-        self.own_columns()
-            .all(|(field, _)| matches!(field, Field::Level | Field::Area) || columns.contains(&Column::Field(field)))
+        self.own_columns().all(|(field, _)| {
+            matches!(field, Field::Level | Field::Area) || columns.contains(&Column::Field(field))
+        })
     }
 
     /// The replacements for the cells of an existing `row` that its draft changes.
@@ -157,15 +192,28 @@ impl Writer<'_> {
             (Field::Revs, draft.revs != row.revs),
             (Field::Text, old != new),
             (Field::Url, draft.quote.url.as_deref() != row.url.as_deref()),
-            (Field::Level, old != new && cells::level_of(old) != cells::level_of(new)),
-            (Field::Roles, old != new && cells::roles_of(old, roles) != cells::roles_of(new, roles)),
+            (
+                Field::Level,
+                old != new && cells::level_of(old) != cells::level_of(new),
+            ),
+            (
+                Field::Roles,
+                old != new && cells::roles_of(old, roles) != cells::roles_of(new, roles),
+            ),
         ];
-        let Some((table_row, text)) = tables.row_of(row) else { return Vec::new() };
+        let Some((table_row, text)) = tables.row_of(row) else {
+            return Vec::new();
+        };
         let mut replacements = Vec::new();
         for (field, _) in changes.into_iter().filter(|(_, changes)| *changes) {
-            let Some(range) = table_row.cell(field) else { continue };
+            let Some(range) = table_row.cell(field) else {
+                continue;
+            };
             let content = self.cell(index, field, &row.place.path);
-            replacements.push((range.clone(), cells::with_remarks(field, &text[range], &content)));
+            replacements.push((
+                range.clone(),
+                cells::with_remarks(field, &text[range], &content),
+            ));
         }
         replacements
     }
@@ -176,18 +224,30 @@ impl Writer<'_> {
         if let Some(last) = file.last_row().filter(|last| self.has_room(&last.columns)) {
             return (last.end..last.end, self.rows(rows, &last.columns, path));
         }
-        let (columns, names): (Vec<Column>, Vec<&str>) =
-            self.own_columns().map(|(field, name)| (Column::Field(field), name)).unzip();
-        let title = if text.trim().is_empty() { format!("# {}", escaped(paths::stem(path))) } else { String::new() };
+        let (columns, names): (Vec<Column>, Vec<&str>) = self
+            .own_columns()
+            .map(|(field, name)| (Column::Field(field), name))
+            .unzip();
+        let title = if text.trim().is_empty() {
+            format!("# {}", escaped(paths::stem(path)))
+        } else {
+            String::new()
+        };
         let header = format!("| {} |\n|{}", names.join(" | "), "---|".repeat(names.len()));
-        (text.trim_end().len()..text.len(), format!("{title}\n\n{header}{}\n", self.rows(rows, &columns, path)))
+        (
+            text.trim_end().len()..text.len(),
+            format!("{title}\n\n{header}{}\n", self.rows(rows, &columns, path)),
+        )
     }
 
     /// Each row on a new line.
     fn rows(&self, rows: &[usize], columns: &[Column], path: &str) -> String {
         let mut text = String::new();
         for &index in rows {
-            let cells: Vec<String> = columns.iter().map(|column| self.new_cell(index, column, path)).collect();
+            let cells: Vec<String> = columns
+                .iter()
+                .map(|column| self.new_cell(index, column, path))
+                .collect();
             text += &format!("\n| {} |", cells.join(" | "));
         }
         text
@@ -197,7 +257,9 @@ impl Writer<'_> {
         match column {
             Column::Field(field) => self.cell(index, *field, path),
             Column::Label(key) => {
-                let label = self.reworded_row(index).and_then(|(_, row)| row.labels.get(key));
+                let label = self
+                    .reworded_row(index)
+                    .and_then(|(_, row)| row.labels.get(key));
                 label.map_or(String::new(), |label| escaped(&label.values().join(", ")))
             }
             // Notes are not carried to a rewording, because a waiver was given for the old words.
@@ -207,7 +269,13 @@ impl Writer<'_> {
 
     /// The catalogue's row that a new one is a rewording of, through any rewordings between.
     fn reworded_row(&self, index: usize) -> Option<(&Draft<'_>, &Requirement)> {
-        let DraftOrigin::New { rewords: Some(mut index), .. } = self.drafts[index].origin else { return None };
+        let DraftOrigin::New {
+            rewords: Some(mut index),
+            ..
+        } = self.drafts[index].origin
+        else {
+            return None;
+        };
         loop {
             match self.drafts[index].origin {
                 DraftOrigin::New { rewords, .. } => index = rewords?,
@@ -225,7 +293,9 @@ impl Writer<'_> {
             Field::Roles => self.roles(index),
             Field::Text => draft.quote.text.clone(),
             Field::Area => match (self.reworded_row(index), &draft.origin) {
-                (Some((_, row)), _) | (None, &DraftOrigin::Existing { row, .. }) => row.area.to_string(),
+                (Some((_, row)), _) | (None, &DraftOrigin::Existing { row, .. }) => {
+                    row.area.to_string()
+                }
                 (None, DraftOrigin::New { sentence, .. }) => sentence.area.to_string(),
             },
             Field::Url => cells::link_from(path, draft.quote.url.as_deref().unwrap_or_default()),
@@ -236,7 +306,9 @@ impl Writer<'_> {
     fn level(&self, index: usize) -> String {
         let derived = cells::level_of(&self.drafts[index].quote.text);
         match self.reworded_row(index) {
-            Some((old, row)) if old.is_edited(Field::Level) && cells::level_of(&row.text) == derived => {
+            Some((old, row))
+                if old.is_edited(Field::Level) && cells::level_of(&row.text) == derived =>
+            {
                 row.shown_level().to_owned()
             }
             _ => derived,
@@ -248,7 +320,8 @@ impl Writer<'_> {
         let roles = &self.project.axes.roles;
         let derived = cells::roles_of(&self.drafts[index].quote.text, roles);
         let is_kept = |row: &Requirement| {
-            let were_set = !row.roles.is_empty() && roles.parse(&derived).is_ok_and(|set| set != row.roles);
+            let were_set =
+                !row.roles.is_empty() && roles.parse(&derived).is_ok_and(|set| set != row.roles);
             were_set && cells::roles_of(&row.text, roles) == derived
         };
         match self.reworded_row(index) {

@@ -28,7 +28,10 @@ pub struct Absent {
 impl Absence {
     /// Whether the path may stand for a whole folder, and not just for one file.
     pub fn may_be_folder(&self) -> bool {
-        !matches!(self, Self::SparseCheckout | Self::LfsPointer | Self::Unfetched)
+        !matches!(
+            self,
+            Self::SparseCheckout | Self::LfsPointer | Self::Unfetched
+        )
     }
 
     /// An error that names `paths`, which are all absent for this reason.
@@ -58,9 +61,10 @@ impl Absence {
                 "reqmatrix never fetches; run `git diff --stat BASE` once, which makes git fetch \
                  the files that changed",
             ),
-            Self::BrokenLink => {
-                ("it is a link that leads nowhere".to_owned(), "fix the link, or name it under `exclude`")
-            }
+            Self::BrokenLink => (
+                "it is a link that leads nowhere".to_owned(),
+                "fix the link, or name it under `exclude`",
+            ),
             Self::LinkOutside => (
                 "it is a link that does not lead to a place inside the repository".to_owned(),
                 "keep the file inside the repository and outside .git, or name the link under \
@@ -71,6 +75,10 @@ impl Absence {
             Self::LinkOutside => Code::OutsideRepository,
             _ => Code::AbsentInput,
         };
-        Diagnostic::error(code, format!("cannot read {}: {cause}", quoted_list(paths)), help)
+        Diagnostic::error(
+            code,
+            format!("cannot read {}: {cause}", quoted_list(paths)),
+            help,
+        )
     }
 }

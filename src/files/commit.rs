@@ -47,54 +47,91 @@ impl Commit {
 
     /// The ignored files that were read as they are now, from the top of the repository.
     pub fn ignored_files_read(&self) -> Vec<String> {
-        self.ignored_files_read.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+        self.ignored_files_read
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .iter()
+            .cloned()
+            .collect()
     }
 
     fn add_tree(&mut self, repository: &Arc<Objects>, commit: &str, folder: &str) -> Result<()> {
         for TreeEntry { mode, object, path } in repository.tree(commit)? {
             let from_top = paths::below(folder, &path);
             if mode == git::SUBMODULE_MODE {
-                self.add_submodule(&from_top, &object, || repository.submodule_folders(commit, &path));
+                self.add_submodule(&from_top, &object, || {
+                    repository.submodule_folders(commit, &path)
+                });
                 continue;
             }
-            let blob = Blob { repository: repository.clone(), object };
-            let node = if mode == git::LINK_MODE { Node::Link(blob) } else { Node::File(blob) };
+            let blob = Blob {
+                repository: repository.clone(),
+                object,
+            };
+            let node = if mode == git::LINK_MODE {
+                Node::Link(blob)
+            } else {
+                Node::File(blob)
+            };
             self.nodes.insert(from_top, node);
         }
         Ok(())
     }
 
     /// Looks for `commit` in the submodule's checkout, and then in git's own copies of it.
-    fn add_submodule(&mut self, folder: &str, commit: &str, kept_copies: impl FnOnce() -> Vec<PathBuf>) {
+    fn add_submodule(
+        &mut self,
+        folder: &str,
+        commit: &str,
+        kept_copies: impl FnOnce() -> Vec<PathBuf>,
+    ) {
         let checkout = self.top.join(folder).join(".git");
-        let mut candidates = std::iter::once(checkout).chain(std::iter::once_with(kept_copies).flatten());
+        let mut candidates =
+            std::iter::once(checkout).chain(std::iter::once_with(kept_copies).flatten());
         let is_added = candidates.any(|git_folder| {
-            git_folder.exists() && self.add_tree(&Arc::new(Objects::new(git_folder)), commit, folder).is_ok()
+            git_folder.exists()
+                && self
+                    .add_tree(&Arc::new(Objects::new(git_folder)), commit, folder)
+                    .is_ok()
         });
         if !is_added {
-            self.nodes.insert(folder.to_owned(), Node::Absent(Absence::SubmoduleCommit(commit.to_owned())));
+            self.nodes.insert(
+                folder.to_owned(),
+                Node::Absent(Absence::SubmoduleCommit(commit.to_owned())),
+            );
         }
     }
 
     fn nodes_below(&self, folder: &str) -> impl Iterator<Item = (&String, &Node)> {
         let prefix = paths::below(folder, "");
-        self.nodes.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix))
+        self.nodes
+            .range(prefix.clone()..)
+            .take_while(move |(path, _)| path.starts_with(&prefix))
     }
 
     fn working_entries(&self) -> &[Entry] {
-        self.working_entries.get_or_init(|| self.working.entries("").unwrap_or_default())
+        self.working_entries
+            .get_or_init(|| self.working.entries("").unwrap_or_default())
     }
 
     /// Whether git would list the file at `path` now. If the commit lacks it, it came later.
     fn is_listed_now(&self, path: &str) -> bool {
-        self.working_entries().binary_search_by(|entry| entry.path.as_str().cmp(path)).is_ok()
+        self.working_entries()
+            .binary_search_by(|entry| entry.path.as_str().cmp(path))
+            .is_ok()
     }
 
     /// What the working directory has at a path that the commit lacks, if git ignores it.
     fn locate_ignored(&self, path: &str) -> Located {
         match self.working.locate(path) {
-            Located::File(real) if !self.is_listed_now(&real) && !self.nodes.contains_key(&real) => Located::File(real),
-            Located::Folder(real) if entries_below(self.working_entries(), &real).is_empty() => Located::Folder(real),
+            Located::File(real)
+                if !self.is_listed_now(&real) && !self.nodes.contains_key(&real) =>
+            {
+                Located::File(real)
+            }
+            Located::Folder(real) if entries_below(self.working_entries(), &real).is_empty() => {
+                Located::Folder(real)
+            }
             Located::Outside => Located::Outside,
             _ => Located::Nothing,
         }
@@ -102,8 +139,12 @@ impl Commit {
 
     /// The first file, link or absent submodule on the way to `path`, with the path to it.
     fn first_node_on<'a>(&self, path: &'a str) -> Option<(&'a str, &Node)> {
-        let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        ends.map(|end| &path[..end]).find_map(|part| Some((part, self.nodes.get(part)?)))
+        let ends = path
+            .match_indices('/')
+            .map(|(end, _)| end)
+            .chain([path.len()]);
+        ends.map(|end| &path[..end])
+            .find_map(|part| Some((part, self.nodes.get(part)?)))
     }
 
     /// Where the link at `path` points, from the top of the repository.
@@ -126,10 +167,14 @@ impl Commit {
     fn open_blob(&self, path: &str, blob: &Blob) -> Result<Content, OpenError> {
         let bytes = match self.unchanged_working_copy(path, blob) {
             Some(bytes) => bytes,
-            None => blob.repository.blob(&blob.object)?.ok_or(OpenError::Absent(Absence::Unfetched))?,
+            None => blob
+                .repository
+                .blob(&blob.object)?
+                .ok_or(OpenError::Absent(Absence::Unfetched))?,
         };
-        let in_lfs_store = lfs::pointed_object(&bytes)
-            .and_then(|object| Content::of_file(&lfs::stored_path(blob.repository.common_folder()?, object)).ok());
+        let in_lfs_store = lfs::pointed_object(&bytes).and_then(|object| {
+            Content::of_file(&lfs::stored_path(blob.repository.common_folder()?, object)).ok()
+        });
         Ok(in_lfs_store.unwrap_or_else(|| Content::of_bytes(bytes)))
     }
 }
@@ -142,7 +187,10 @@ impl Store for Commit {
                 Node::Link(_) => EntryKind::Link,
                 Node::Absent(reason) => EntryKind::Absent(reason.clone()),
             };
-            Entry { path: path.clone(), kind }
+            Entry {
+                path: path.clone(),
+                kind,
+            }
         };
         Ok(self.nodes_below(folder).map(entry).collect())
     }
@@ -161,7 +209,10 @@ impl Store for Commit {
                 Some((_, Node::Absent(reason))) => return Located::Absent(reason.clone()),
                 Some((link_path, Node::Link(link))) => match self.link_target(link_path, link) {
                     Some(target) => {
-                        path = paths::normalize(&paths::below(&target, path[link_path.len()..].trim_start_matches('/')))
+                        path = paths::normalize(&paths::below(
+                            &target,
+                            path[link_path.len()..].trim_start_matches('/'),
+                        ))
                     }
                     None => return Located::Absent(Absence::Unfetched),
                 },
@@ -186,7 +237,10 @@ impl Store for Commit {
             Some(Node::File(blob)) => self.open_blob(path, blob),
             Some(_) => Err(io::Error::from(io::ErrorKind::NotFound).into()),
             None => {
-                self.ignored_files_read.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+                self.ignored_files_read
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .insert(path.to_owned());
                 self.working.open(path)
             }
         }

@@ -44,9 +44,13 @@ pub fn region(source: &Source) -> Result<Option<Range<usize>>> {
         [(REGION_BEGIN, begin), (REGION_END, end)] => Ok(Some(begin.end..end.start)),
         [.., (_, last)] => {
             let help = format!("keep one `{REGION_BEGIN}`, and one `{REGION_END}` below it");
-            Diagnostic::error(Code::MalformedRegion, "the region's markers do not make one pair", help)
-                .at(&source.place(last.clone()))
-                .fail()
+            Diagnostic::error(
+                Code::MalformedRegion,
+                "the region's markers do not make one pair",
+                help,
+            )
+            .at(&source.place(last.clone()))
+            .fail()
         }
     }
 }

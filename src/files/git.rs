@@ -11,7 +11,12 @@ pub const SUBMODULE_MODE: &str = "160000";
 pub const LINK_MODE: &str = "120000";
 
 /// A hook gets these from git. They would point a command for a submodule at the outer repository.
-const REPOSITORY_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
+const REPOSITORY_VARIABLES: [&str; 4] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+];
 
 /// A git command that writes nothing, starts no other program and uses no network.
 ///
@@ -20,10 +25,17 @@ const REPOSITORY_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_
 pub fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");
     command.current_dir(folder).stdin(Stdio::null());
-    command.args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]);
+    command.args([
+        "--no-optional-locks",
+        "--literal-pathspecs",
+        "-c",
+        "core.fsmonitor=false",
+    ]);
     // A partial clone fetches whatever it lacks. Older gits ignore the first variable, and are
     // stopped by the second, which allows no transport.
-    command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+    command
+        .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_ALLOW_PROTOCOL", "");
     for variable in REPOSITORY_VARIABLES {
         command.env_remove(variable);
     }
@@ -32,8 +44,9 @@ pub fn command(folder: &Path) -> Command {
 
 /// The standard output of a command that must succeed.
 pub fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output =
-        command.output().map_err(|error| error_with_help(format!("cannot run git: {error}"), "install git"))?;
+    let output = command
+        .output()
+        .map_err(|error| error_with_help(format!("cannot run git: {error}"), "install git"))?;
     if output.status.success() {
         return Ok(output.stdout);
     }
@@ -51,7 +64,9 @@ pub fn first_line(command: &mut Command) -> Option<String> {
 
 /// The records of an output that was asked for with `-z`.
 pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+    output
+        .split(|&byte| byte == 0)
+        .filter(|record| !record.is_empty())
 }
 
 /// The output of `git ls-files` for `folder`, in the checkout at `top`.
@@ -61,16 +76,27 @@ pub fn list_files(top: &Path, folder: &str, options: &[&str]) -> Result<Vec<u8>>
     let mut trust = OsString::from("safe.directory=");
     trust.push(top);
     let pathspec = if folder.is_empty() { "." } else { folder };
-    output(command(top).arg("-c").arg(trust).args(["ls-files", "-z"]).args(options).args(["--", pathspec]))
+    output(
+        command(top)
+            .arg("-c")
+            .arg(trust)
+            .args(["ls-files", "-z"])
+            .args(options)
+            .args(["--", pathspec]),
+    )
 }
 
 /// The repository's page on GitHub or GitLab, without any credentials of its remote.
 pub fn web_address(folder: &Path) -> Option<String> {
     let remote = first_line(command(folder).args(["config", "--get", "remote.origin.url"]))?;
-    let address = remote.split_once("://").map_or(&*remote, |(_, address)| address);
+    let address = remote
+        .split_once("://")
+        .map_or(&*remote, |(_, address)| address);
     let (host, path) = address.rsplit('@').next()?.split_once([':', '/'])?;
     let path = path.trim_end_matches('/').trim_end_matches(".git");
-    ["github.com", "gitlab.com"].contains(&host).then(|| format!("https://{host}/{path}"))
+    ["github.com", "gitlab.com"]
+        .contains(&host)
+        .then(|| format!("https://{host}/{path}"))
 }
 
 /// The commit at which the checkout parted from `reference`.
@@ -82,7 +108,8 @@ pub fn merge_base(folder: &Path, reference: &str) -> Result<String> {
 }
 
 fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnostic> {
-    let is_shallow = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?.starts_with(b"true");
+    let is_shallow = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?
+        .starts_with(b"true");
     let branch = reference.strip_prefix("origin/").unwrap_or(reference);
     let refspec = format!("origin {branch}:refs/remotes/origin/{branch}");
     if is_shallow {
@@ -95,18 +122,25 @@ fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnost
     }
     if is_known(folder, reference) {
         let message = format!("`{reference}` shares no history with HEAD");
-        return Ok(error_with_help(message, "name the branch that this one was cut from"));
+        return Ok(error_with_help(
+            message,
+            "name the branch that this one was cut from",
+        ));
     }
     let help = if is_known(folder, &format!("origin/{branch}")) {
         format!("did you mean `origin/{branch}`?")
     } else {
         format!("fix the name, or run `git fetch {refspec}`")
     };
-    Ok(error_with_help(format!("git does not know `{reference}`"), help))
+    Ok(error_with_help(
+        format!("git does not know `{reference}`"),
+        help,
+    ))
 }
 
 fn is_known(folder: &Path, name: &str) -> bool {
-    output(command(folder).args(["rev-parse", "--verify", "--quiet", "--end-of-options", name])).is_ok()
+    output(command(folder).args(["rev-parse", "--verify", "--quiet", "--end-of-options", name]))
+        .is_ok()
 }
 
 fn error_with_help(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {

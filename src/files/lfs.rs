@@ -33,7 +33,13 @@ mod tests {
         let opening = "version https://git-lfs.github.com/spec/v1";
         let pointer = format!("{opening}\r\noid sha256:{hash}\r\nsize 3\r\n");
         assert_eq!(pointed_object(pointer.as_bytes()), Some(hash.as_str()));
-        assert_eq!(pointed_object(format!("# A pointer\n{pointer}").as_bytes()), None);
-        assert_eq!(pointed_object(format!("{opening}\noid sha256:../x\n").as_bytes()), None);
+        assert_eq!(
+            pointed_object(format!("# A pointer\n{pointer}").as_bytes()),
+            None
+        );
+        assert_eq!(
+            pointed_object(format!("{opening}\noid sha256:../x\n").as_bytes()),
+            None
+        );
     }
 }

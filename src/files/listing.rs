@@ -47,7 +47,9 @@ impl Listing {
     }
 
     pub fn has_name(&self, path: &str) -> bool {
-        self.names.binary_search_by(|name| (**name).cmp(path)).is_ok()
+        self.names
+            .binary_search_by(|name| (**name).cmp(path))
+            .is_ok()
     }
 }
 
@@ -74,7 +76,9 @@ impl Builder<'_> {
             EntryKind::Absent(reason) => self.add_absent(name, reason.clone()),
             EntryKind::Unlistable(reason) => {
                 let help = "nothing in it was read; fix it, or name it in .gitignore";
-                self.listing.problems.push(Diagnostic::warning(Code::Unreadable, reason, help));
+                self.listing
+                    .problems
+                    .push(Diagnostic::warning(Code::Unreadable, reason, help));
             }
         }
         Ok(())
@@ -83,13 +87,18 @@ impl Builder<'_> {
     fn add_file(&mut self, name: &str, real: &str) {
         let path = self.project_path(name);
         if name != real {
-            self.listing.link_targets.insert(path.clone(), self.project_path(real));
+            self.listing
+                .link_targets
+                .insert(path.clone(), self.project_path(real));
         }
         self.listing.names.push(path);
     }
 
     fn add_absent(&mut self, name: &str, reason: Absence) {
-        self.listing.absent.push(Absent { path: self.project_path(name), reason });
+        self.listing.absent.push(Absent {
+            path: self.project_path(name),
+            reason,
+        });
     }
 
     fn add_link(&mut self, name: &str, link: &str) -> Result<()> {
@@ -110,7 +119,9 @@ impl Builder<'_> {
             return Ok(());
         }
         let known = self.entries_around(&real)?;
-        let own_entry = known.binary_search_by(|entry| entry.path.cmp(&real)).map(|at| known[at].clone());
+        let own_entry = known
+            .binary_search_by(|entry| entry.path.cmp(&real))
+            .map(|at| known[at].clone());
         let entries = entries_below(known, &real).to_vec();
         // An empty submodule has an entry of its own, and none below it.
         if let Ok(own_entry) = own_entry {
@@ -123,7 +134,12 @@ impl Builder<'_> {
         self.linked_names += entries.len();
         if self.linked_names > limits::LINKED_FILES {
             let help = format!("remove or ignore some links to folders, such as `{link}`");
-            return limits::exceeded("the number of files behind links", limits::LINKED_FILES, &help).fail();
+            return limits::exceeded(
+                "the number of files behind links",
+                limits::LINKED_FILES,
+                &help,
+            )
+            .fail();
         }
         let real_length = real.len();
         self.followed_folders.push(real);
@@ -135,7 +151,10 @@ impl Builder<'_> {
     }
 
     fn is_listed(&mut self, path: &str) -> Result<bool> {
-        Ok(self.entries_around(path)?.binary_search_by(|entry| entry.path.as_str().cmp(path)).is_ok())
+        Ok(self
+            .entries_around(path)?
+            .binary_search_by(|entry| entry.path.as_str().cmp(path))
+            .is_ok())
     }
 
     /// The entries of a folder that holds `path`.
@@ -151,6 +170,10 @@ impl Builder<'_> {
     }
 
     fn project_path(&self, from_top: &str) -> Arc<str> {
-        if self.root.is_empty() { from_top.into() } else { paths::relative(self.root, from_top).into() }
+        if self.root.is_empty() {
+            from_top.into()
+        } else {
+            paths::relative(self.root, from_top).into()
+        }
     }
 }

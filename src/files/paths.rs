@@ -13,7 +13,10 @@ pub fn is_checkout(folder: &Path) -> bool {
 
 /// Whether `path` is `folder`, or lies below it.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// The part of `items`, which are sorted by path, that lies below `folder`.
@@ -28,7 +31,11 @@ pub fn sorted_below<'a, T>(items: &'a [T], folder: &str, path_of: impl Fn(&T) ->
 
 /// A path that a listing gave below `folder`. Unlike `join`, this keeps a `\` that is part of a name.
 pub fn below(folder: &str, path: &str) -> String {
-    if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") }
+    if folder.is_empty() {
+        path.to_owned()
+    } else {
+        format!("{folder}/{path}")
+    }
 }
 
 /// Mends `\`, `./`, `a/../` and doubled or trailing slashes.
@@ -41,11 +48,19 @@ pub fn normalize(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    format!("{}{}", if path.starts_with('/') { "/" } else { "" }, parts.join("/"))
+    format!(
+        "{}{}",
+        if path.starts_with('/') { "/" } else { "" },
+        parts.join("/")
+    )
 }
 
 pub fn join(folder: &str, path: &str) -> String {
-    normalize(&if folder.is_empty() { path.to_owned() } else { format!("{folder}/{path}") })
+    normalize(&if folder.is_empty() {
+        path.to_owned()
+    } else {
+        format!("{folder}/{path}")
+    })
 }
 
 pub fn folder(path: &str) -> &str {
@@ -63,12 +78,18 @@ pub fn stem(path: &str) -> &str {
 
 /// In lower case, without the dot.
 pub fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
+    file_name(path)
+        .rsplit_once('.')
+        .map_or(String::new(), |(_, extension)| {
+            extension.to_ascii_lowercase()
+        })
 }
 
 /// The folders that hold `path`, nearest first, ending with the root as `""`.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder(path)), |path| (!path.is_empty()).then(|| folder(path)))
+    std::iter::successors(Some(folder(path)), |path| {
+        (!path.is_empty()).then(|| folder(path))
+    })
 }
 
 /// The way from inside `folder` to `path`.
@@ -76,14 +97,27 @@ pub fn relative(folder: &str, path: &str) -> String {
     if folder.is_empty() {
         return path.to_owned();
     }
-    let shared = folder.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count();
+    let shared = folder
+        .split('/')
+        .zip(path.split('/'))
+        .take_while(|(a, b)| a == b)
+        .count();
     let up = folder.split('/').skip(shared).map(|_| "..");
-    up.chain(path.split('/').skip(shared)).collect::<Vec<_>>().join("/")
+    up.chain(path.split('/').skip(shared))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 /// Fills the `{dir}`, `{path}` and `{file}` of an `id-prefix` for the file at `path`.
 pub fn id_prefix(pattern: &str, path: &str) -> String {
-    crate::model::fill(pattern, &[("dir", file_name(folder(path))), ("path", folder(path)), ("file", stem(path))])
+    crate::model::fill(
+        pattern,
+        &[
+            ("dir", file_name(folder(path))),
+            ("path", folder(path)),
+            ("file", stem(path)),
+        ],
+    )
 }
 
 /// A revision or role as one part of a path.

@@ -18,7 +18,10 @@ pub struct Source {
 
 impl Source {
     pub fn new(path: &str, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
+        Self {
+            path: path.into(),
+            text: text.into(),
+        }
     }
 
     pub fn place(&self, range: Range<usize>) -> Place {
@@ -33,9 +36,13 @@ impl Source {
         if is_malformed {
             first_fault = first_fault.or(source.text.find(char::REPLACEMENT_CHARACTER));
         }
-        let Some(offset) = first_fault else { return Ok(source) };
+        let Some(offset) = first_fault else {
+            return Ok(source);
+        };
         let message = format!("`{path}` is not UTF-8 text");
-        Diagnostic::error(Code::Unreadable, message, "save it as UTF-8").at(&source.place(offset..offset)).fail()
+        Diagnostic::error(Code::Unreadable, message, "save it as UTF-8")
+            .at(&source.place(offset..offset))
+            .fail()
     }
 }
 
@@ -66,7 +73,12 @@ pub fn check_size(name: &str, size: u64, limit: u64) -> Result<()> {
         return Ok(());
     }
     let help = "split the file, or name it under `exclude`";
-    limits::exceeded(format!("the size of `{name}`"), format!("{} MiB", limit >> 20), help).fail()
+    limits::exceeded(
+        format!("the size of `{name}`"),
+        format!("{} MiB", limit >> 20),
+        help,
+    )
+    .fail()
 }
 
 pub fn not_a_regular_file(path: &str) -> Diagnostic {

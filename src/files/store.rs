@@ -41,7 +41,10 @@ pub enum EntryKind {
 
 impl Entry {
     pub fn unlistable(reason: String) -> Self {
-        Self { path: String::new(), kind: EntryKind::Unlistable(reason) }
+        Self {
+            path: String::new(),
+            kind: EntryKind::Unlistable(reason),
+        }
     }
 
     /// Stands for a file that cannot be read because its name is not text.
@@ -53,7 +56,11 @@ impl Entry {
 impl EntryKind {
     /// `None` for a folder, and for a special file such as a pipe.
     pub fn of(file_type: FileType) -> Option<Self> {
-        if file_type.is_file() { Some(Self::File) } else { file_type.is_symlink().then_some(Self::Link) }
+        if file_type.is_file() {
+            Some(Self::File)
+        } else {
+            file_type.is_symlink().then_some(Self::Link)
+        }
     }
 }
 

@@ -17,7 +17,10 @@ pub enum Ignored {
 /// The files and links below `folder`, by their paths from there, in no order.
 pub fn entries(folder: &Path, ignored: Ignored) -> Vec<Entry> {
     let mut walker = WalkBuilder::new(folder);
-    walker.standard_filters(false).git_ignore(ignored == Ignored::Skip).require_git(false);
+    walker
+        .standard_filters(false)
+        .git_ignore(ignored == Ignored::Skip)
+        .require_git(false);
     walker.filter_entry(|entry| !is_tool_folder(entry.path()));
     let (sender, receiver) = mpsc::channel();
     walker.build_parallel().run(|| {
@@ -42,7 +45,9 @@ pub fn files_below(folder: &Path) -> Vec<Arc<str>> {
         EntryKind::Link => folder.join(&entry.path).is_file(),
         _ => false,
     };
-    let files = entries(folder, Ignored::Include).into_iter().filter(is_file);
+    let files = entries(folder, Ignored::Include)
+        .into_iter()
+        .filter(is_file);
     let mut paths: Vec<Arc<str>> = files.map(|entry| entry.path.into()).collect();
     paths.sort_unstable();
     paths
@@ -53,7 +58,10 @@ fn entry_of(folder: &Path, found: &DirEntry) -> Option<Entry> {
     let kind = EntryKind::of(found.file_type()?)?;
     let below = found.path().strip_prefix(folder).ok()?;
     Some(match below.to_str() {
-        Some(path) => Entry { path: path.replace(std::path::MAIN_SEPARATOR, "/"), kind },
+        Some(path) => Entry {
+            path: path.replace(std::path::MAIN_SEPARATOR, "/"),
+            kind,
+        },
         None => Entry::misnamed(&below.to_string_lossy()),
     })
 }
@@ -62,5 +70,7 @@ fn entry_of(folder: &Path, found: &DirEntry) -> Option<Entry> {
 /// are not the project's, even where no `.gitignore` says so.
 pub fn is_tool_folder(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    name == ".git" || name == "node_modules" || name == "target" && path.join("CACHEDIR.TAG").exists()
+    name == ".git"
+        || name == "node_modules"
+        || name == "target" && path.join("CACHEDIR.TAG").exists()
 }

@@ -18,7 +18,9 @@ pub struct Working {
 
 impl Working {
     pub fn new(top: &Path) -> Self {
-        Self { top: top.to_owned() }
+        Self {
+            top: top.to_owned(),
+        }
     }
 
     /// Where `path` really is, whether or not it exists yet. `None` if that is outside the
@@ -31,14 +33,18 @@ impl Working {
 
     fn walk(&self, folder: &str, ignored: Ignored) -> Vec<Entry> {
         let entries = walk::entries(&self.top.join(folder), ignored);
-        entries.into_iter().map(|entry| inside(folder, entry)).collect()
+        entries
+            .into_iter()
+            .map(|entry| inside(folder, entry))
+            .collect()
     }
 
     /// Whether git lists nothing in `folder` because the repository around it ignores the folder.
     /// A project that is kept there has nothing to do with that repository.
     fn is_ignored_folder(&self, folder: &str) -> bool {
         let options = ["--others", "--ignored", "--exclude-standard", "--directory"];
-        !folder.is_empty() && git::list_files(&self.top, folder, &options).is_ok_and(|output| !output.is_empty())
+        !folder.is_empty()
+            && git::list_files(&self.top, folder, &options).is_ok_and(|output| !output.is_empty())
     }
 }
 
@@ -59,10 +65,16 @@ impl Store for Working {
     fn locate(&self, path: &str) -> Located {
         let Some(real) = self.resolve(path) else {
             let is_broken = real_path(&self.top.join(path)).is_none();
-            return if is_broken { Located::Absent(Absence::BrokenLink) } else { Located::Outside };
+            return if is_broken {
+                Located::Absent(Absence::BrokenLink)
+            } else {
+                Located::Outside
+            };
         };
         let inside = real.strip_prefix(&self.top).unwrap_or(&real);
-        let inside = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let inside = inside
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
         match real.metadata() {
             Ok(metadata) if metadata.is_file() => Located::File(inside),
             Ok(metadata) if metadata.is_dir() => Located::Folder(inside),
@@ -75,7 +87,10 @@ impl Store for Working {
 
     fn unlisted_files(&self, folder: &str) -> Vec<String> {
         let files = walk::files_below(&self.top.join(folder));
-        files.iter().map(|path| paths::below(folder, path)).collect()
+        files
+            .iter()
+            .map(|path| paths::below(folder, path))
+            .collect()
     }
 
     fn open(&self, path: &str) -> Result<Content, OpenError> {
@@ -85,9 +100,17 @@ impl Store for Working {
 
 /// `path` with every link followed, as far as it exists. `None` if a link on the way is broken.
 pub fn real_path(path: &Path) -> Option<PathBuf> {
-    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+    let existing = path
+        .ancestors()
+        .find(|part| part.symlink_metadata().is_ok())?;
     let rest = path.strip_prefix(existing).ok()?;
-    Some(dunce::canonicalize(existing).ok()?.components().chain(rest.components()).collect())
+    Some(
+        dunce::canonicalize(existing)
+            .ok()?
+            .components()
+            .chain(rest.components())
+            .collect(),
+    )
 }
 
 fn is_plain_name(part: Component) -> bool {
@@ -95,12 +118,18 @@ fn is_plain_name(part: Component) -> bool {
 }
 
 fn inside(folder: &str, entry: Entry) -> Entry {
-    Entry { path: paths::below(folder, &entry.path), kind: entry.kind }
+    Entry {
+        path: paths::below(folder, &entry.path),
+        kind: entry.kind,
+    }
 }
 
 /// What git lists below `folder` of the checkout at `top`, with the files of its submodules.
 fn checkout_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
-    let (tracked, untracked) = rayon::join(|| tracked_entries(top, folder), || untracked_entries(top, folder));
+    let (tracked, untracked) = rayon::join(
+        || tracked_entries(top, folder),
+        || untracked_entries(top, folder),
+    );
     let mut entries = tracked?;
     entries.extend(untracked?);
     Ok(entries)
@@ -119,11 +148,18 @@ impl<'a> Tracked<'a> {
     fn parse(record: &'a [u8]) -> Option<Self> {
         let (fields, path) = std::str::from_utf8(record).ok()?.split_once('\t')?;
         let (tag, rest) = fields.split_once(' ')?;
-        Some(Self { path, is_submodule: rest.starts_with(git::SUBMODULE_MODE), is_left_out: tag == "S" })
+        Some(Self {
+            path,
+            is_submodule: rest.starts_with(git::SUBMODULE_MODE),
+            is_left_out: tag == "S",
+        })
     }
 
     fn entry(&self, kind: EntryKind) -> Entry {
-        Entry { path: self.path.to_owned(), kind }
+        Entry {
+            path: self.path.to_owned(),
+            kind,
+        }
     }
 }
 
@@ -132,17 +168,26 @@ fn tracked_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
     let (mut entries, mut files) = (Vec::new(), Vec::new());
     for record in git::records(&output) {
         match Tracked::parse(record) {
-            Some(submodule) if submodule.is_submodule => entries.extend(submodule_entries(top, &submodule)?),
+            Some(submodule) if submodule.is_submodule => {
+                entries.extend(submodule_entries(top, &submodule)?)
+            }
             Some(file) => files.push(file),
             None => {
-                let path = record.rsplit(|&byte| byte == b'\t').next().unwrap_or(record);
+                let path = record
+                    .rsplit(|&byte| byte == b'\t')
+                    .next()
+                    .unwrap_or(record);
                 entries.push(Entry::misnamed(&String::from_utf8_lossy(path)));
             }
         }
     }
     // During a merge, the index has a line for each side of a conflict.
     files.dedup_by_key(|file| file.path);
-    entries.par_extend(files.par_iter().filter_map(|file| tracked_file_entry(top, file)));
+    entries.par_extend(
+        files
+            .par_iter()
+            .filter_map(|file| tracked_file_entry(top, file)),
+    );
     Ok(entries)
 }
 
@@ -168,15 +213,23 @@ fn submodule_entries(top: &Path, submodule: &Tracked) -> Result<Vec<Entry>> {
         copied
     };
     if entries.is_empty() {
-        return Ok(vec![submodule.entry(EntryKind::Absent(Absence::EmptySubmodule))]);
+        return Ok(vec![
+            submodule.entry(EntryKind::Absent(Absence::EmptySubmodule)),
+        ]);
     }
-    Ok(entries.into_iter().map(|entry| inside(submodule.path, entry)).collect())
+    Ok(entries
+        .into_iter()
+        .map(|entry| inside(submodule.path, entry))
+        .collect())
 }
 
 fn untracked_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
     let output = git::list_files(top, folder, &["--others", "--exclude-standard"])?;
     let records: Vec<&[u8]> = git::records(&output).collect();
-    Ok(records.par_iter().filter_map(|record| untracked_entry(top, record)).collect())
+    Ok(records
+        .par_iter()
+        .filter_map(|record| untracked_entry(top, record))
+        .collect())
 }
 
 fn untracked_entry(top: &Path, record: &[u8]) -> Option<Entry> {
@@ -184,12 +237,22 @@ fn untracked_entry(top: &Path, record: &[u8]) -> Option<Entry> {
         return Some(Entry::misnamed(&String::from_utf8_lossy(record)));
     };
     let file = top.join(path);
-    if file.ancestors().take_while(|folder| *folder != top).any(walk::is_tool_folder) {
+    if file
+        .ancestors()
+        .take_while(|folder| *folder != top)
+        .any(walk::is_tool_folder)
+    {
         return None;
     }
     let (path, kind) = match path.strip_suffix('/') {
         Some(folder) => (folder, EntryKind::NestedRepository),
-        None => (path, EntryKind::of(file.symlink_metadata().ok()?.file_type())?),
+        None => (
+            path,
+            EntryKind::of(file.symlink_metadata().ok()?.file_type())?,
+        ),
     };
-    Some(Entry { path: path.to_owned(), kind })
+    Some(Entry {
+        path: path.to_owned(),
+        kind,
+    })
 }

@@ -4,7 +4,9 @@ use super::Matrix;
 use super::ids::{Ids, Rows};
 use crate::diagnostic::{Code, Diagnostic, Report, Result, Severity};
 use crate::limits;
-use crate::model::{Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, Ruling, Standing, TestName};
+use crate::model::{
+    Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, Ruling, Standing, TestName,
+};
 
 /// A matrix whose cells have no standing yet.
 pub struct Draft(pub(super) Matrix);
@@ -17,29 +19,58 @@ impl Draft {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let roles = axes.roles.len();
-        let total: usize = requirements.iter().map(|requirement| requirement.revs.len() * roles).sum();
+        let total: usize = requirements
+            .iter()
+            .map(|requirement| requirement.revs.len() * roles)
+            .sum();
         if total > limits::CELLS {
-            return limits::exceeded("the number of cells", limits::CELLS, "split the project, or drop old revisions")
-                .fail();
+            return limits::exceeded(
+                "the number of cells",
+                limits::CELLS,
+                "split the project, or drop old revisions",
+            )
+            .fail();
         }
-        let (mut cells, mut first_cells) = (Vec::with_capacity(total), Vec::with_capacity(requirements.len()));
+        let (mut cells, mut first_cells) = (
+            Vec::with_capacity(total),
+            Vec::with_capacity(requirements.len()),
+        );
         for (row, requirement) in requirements.iter().enumerate() {
             first_cells.push(cells.len());
             for (rev, role) in pairs(requirement.revs, axes.roles.all()) {
                 let (standing, tests, claims) = (Standing::Missing, Vec::new(), Vec::new());
-                cells.push(Cell { row, rev, role, standing, tests, claims, decided_by: None, unscored: None });
+                cells.push(Cell {
+                    row,
+                    rev,
+                    role,
+                    standing,
+                    tests,
+                    claims,
+                    decided_by: None,
+                    unscored: None,
+                });
             }
         }
 
-        let join = Join { axes, requirements: &requirements, ids: Ids::new(&requirements) };
+        let join = Join {
+            axes,
+            requirements: &requirements,
+            ids: Ids::new(&requirements),
+        };
         for (index, claim) in (0u32..).zip(&claims) {
             for pattern in &claim.target.ids {
-                let severity = if claim.origin == Origin::Borrowed { Severity::Warning } else { Severity::Error };
-                let reached =
-                    join.reach(claim, pattern).map_err(|failure| failure.at(&claim.place).with_severity(severity));
+                let severity = if claim.origin == Origin::Borrowed {
+                    Severity::Warning
+                } else {
+                    Severity::Error
+                };
+                let reached = join
+                    .reach(claim, pattern)
+                    .map_err(|failure| failure.at(&claim.place).with_severity(severity));
                 for (row, revs, named_roles) in reached.report(diagnostics).into_iter().flatten() {
                     for (rev, role) in pairs(revs, named_roles) {
-                        let cell = &mut cells[first_cells[row] + requirements[row].revs.rank(rev) * roles + role];
+                        let cell = &mut cells
+                            [first_cells[row] + requirements[row].revs.rank(rev) * roles + role];
                         if cell.claims.last() != Some(&index) {
                             cell.claims.push(index);
                         }
@@ -48,8 +79,16 @@ impl Draft {
             }
         }
         drop(join);
-        let has_links = claims.iter().any(|claim| matches!(claim.kind, ClaimKind::Link(_)));
-        Ok(Self(Matrix { axes: axes.clone(), requirements, claims, cells, has_links }))
+        let has_links = claims
+            .iter()
+            .any(|claim| matches!(claim.kind, ClaimKind::Link(_)));
+        Ok(Self(Matrix {
+            axes: axes.clone(),
+            requirements,
+            claims,
+            cells,
+            has_links,
+        }))
     }
 
     /// The tests that were written out by name, which only their files can confirm.
@@ -58,7 +97,10 @@ impl Draft {
         let written: Vec<&[Cover]> = matrix.claims.iter().map(written_covers).collect();
         let mut tests = Vec::new();
         for cell in &matrix.cells {
-            let covers = cell.claims.iter().flat_map(|&claim| written[claim as usize]);
+            let covers = cell
+                .claims
+                .iter()
+                .flat_map(|&claim| written[claim as usize]);
             tests.extend(covers.map(|cover| cover.test(&matrix.placeholders(cell))));
         }
         tests
@@ -69,7 +111,9 @@ fn written_covers(claim: &Claim) -> &[Cover] {
     match &claim.kind {
         ClaimKind::Cover(cover @ Cover::Written { .. }) => std::slice::from_ref(cover),
         ClaimKind::Ruling(ruling) => match &**ruling {
-            Ruling::Gap { expected_failures, .. } => expected_failures,
+            Ruling::Gap {
+                expected_failures, ..
+            } => expected_failures,
             _ => &[],
         },
         _ => &[],
@@ -77,7 +121,8 @@ fn written_covers(claim: &Claim) -> &[Cover] {
 }
 
 fn pairs(revs: AxisSet, roles: AxisSet) -> impl Iterator<Item = (usize, usize)> {
-    revs.iter().flat_map(move |rev| roles.iter().map(move |role| (rev, role)))
+    revs.iter()
+        .flat_map(move |rev| roles.iter().map(move |role| (rev, role)))
 }
 
 struct Join<'a> {
@@ -98,36 +143,58 @@ impl Join<'_> {
         for rows in &matched {
             let before = reached.len();
             for (row, requirement) in rows.clone().zip(&self.requirements[rows.clone()]) {
-                let revs = target.revs.map_or(requirement.revs, |revs| revs & requirement.revs);
-                let roles = target.roles.map_or(requirement.roles, |roles| roles & requirement.roles);
+                let revs = target
+                    .revs
+                    .map_or(requirement.revs, |revs| revs & requirement.revs);
+                let roles = target
+                    .roles
+                    .map_or(requirement.roles, |roles| roles & requirement.roles);
                 if !revs.is_empty() && !roles.is_empty() {
                     reached.push((row, revs, roles));
                 }
             }
             if let (ClaimKind::Cover(cover), true) = (&claim.kind, reached.len() > before) {
-                let roles = reached[before..].iter().fold(AxisSet::default(), |all, (_, _, roles)| all | *roles);
-                self.unscoped(claim, cover, rows, roles).map_or(Ok(()), |unscoped| unscoped.focus(pattern).fail())?;
+                let roles = reached[before..]
+                    .iter()
+                    .fold(AxisSet::default(), |all, (_, _, roles)| all | *roles);
+                self.unscoped(claim, cover, rows, roles)
+                    .map_or(Ok(()), |unscoped| unscoped.focus(pattern).fail())?;
             }
         }
-        if reached.is_empty() { self.no_cell(pattern, &matched).fail() } else { Ok(reached) }
+        if reached.is_empty() {
+            self.no_cell(pattern, &matched).fail()
+        } else {
+            Ok(reached)
+        }
     }
 
     fn extent(&self, rows: &Rows) -> (AxisSet, AxisSet) {
         self.requirements[rows.clone()]
             .iter()
-            .fold(Default::default(), |(revs, roles), row| (revs | row.revs, roles | row.roles))
+            .fold(Default::default(), |(revs, roles), row| {
+                (revs | row.revs, roles | row.roles)
+            })
     }
 
     /// A test of one side, or of one revision, must not pass for a test of the others.
-    fn unscoped(&self, claim: &Claim, cover: &Cover, rows: &Rows, roles: AxisSet) -> Option<Diagnostic> {
+    fn unscoped(
+        &self,
+        claim: &Claim,
+        cover: &Cover,
+        rows: &Rows,
+        roles: AxisSet,
+    ) -> Option<Diagnostic> {
         let revs = self.extent(rows).0;
         let needs_rev = revs.len() > 1 && claim.target.revs.is_none() && !cover.mentions("{rev}");
-        let needs_role = roles.len() > 1 && claim.target.roles.is_none() && !cover.mentions("{role}");
+        let needs_role =
+            roles.len() > 1 && claim.target.roles.is_none() && !cover.mentions("{role}");
         if !needs_rev && !needs_role {
             return None;
         }
-        let needed =
-            [(needs_role, "role", self.axes.roles.spell(roles)), (needs_rev, "rev", self.axes.revs.spell(revs))];
+        let needed = [
+            (needs_role, "role", self.axes.roles.spell(roles)),
+            (needs_rev, "rev", self.axes.revs.spell(revs)),
+        ];
         let needed = || needed.iter().filter(|(is_needed, ..)| *is_needed);
         let written: Vec<String> = needed()
             .map(|(_, key, value)| match claim.origin {
@@ -136,26 +203,41 @@ impl Join<'_> {
                 _ => format!("`{key} = \"{value}\"`"),
             })
             .collect();
-        let axes: Vec<String> = needed().map(|(_, key, _)| key.replace("rev", "revision") + "s").collect();
+        let axes: Vec<String> = needed()
+            .map(|(_, key, _)| key.replace("rev", "revision") + "s")
+            .collect();
         let id = &self.requirements[rows.start].id;
-        let message =
-            format!("`{id}` has several {}, and this cover does not say which it verifies", axes.join(" and "));
-        let mend =
-            format!("add {}, less any that the test does not verify, here or in a [[scope]]", written.join(" and "));
+        let message = format!(
+            "`{id}` has several {}, and this cover does not say which it verifies",
+            axes.join(" and ")
+        );
+        let mend = format!(
+            "add {}, less any that the test does not verify, here or in a [[scope]]",
+            written.join(" and ")
+        );
         Some(Diagnostic::error(Code::UnscopedCover, message, mend))
     }
 
     fn no_cell(&self, pattern: &str, matched: &[Rows]) -> Diagnostic {
         let mend = match matched {
             [rows] => match self.extent(rows) {
-                (_, roles) if roles.is_empty() => "it addresses no role that the project plays, so remove this".into(),
+                (_, roles) if roles.is_empty() => {
+                    "it addresses no role that the project plays, so remove this".into()
+                }
                 (revs, roles) => {
-                    format!("it holds for {}; name some of that, or remove this", self.axes.describe(revs, roles))
+                    format!(
+                        "it holds for {}; name some of that, or remove this",
+                        self.axes.describe(revs, roles)
+                    )
                 }
             },
             _ => "name revisions and roles that those requirements have, or remove this".into(),
         };
-        Diagnostic::error(Code::NoCell, format!("`{pattern}` has no cell in the revisions and roles named"), mend)
-            .focus(pattern)
+        Diagnostic::error(
+            Code::NoCell,
+            format!("`{pattern}` has no cell in the revisions and roles named"),
+            mend,
+        )
+        .focus(pattern)
     }
 }

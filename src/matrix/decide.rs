@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, Matrix, ids, review};
 use crate::diagnostic::{Code, Diagnostic, Report, Severity};
-use crate::model::{Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Ruling, Standing, TestName};
+use crate::model::{
+    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Ruling, Standing, TestName,
+};
 use crate::project::Facts;
 
 impl Draft {
@@ -20,7 +22,15 @@ impl Draft {
         let mut matrix = self.0;
         let mut cells = std::mem::take(&mut matrix.cells);
         let (conditions, reported, conflicts) = Default::default();
-        let mut judge = Judge { matrix: &matrix, facts, faults, conditions, reported, conflicts, diagnostics };
+        let mut judge = Judge {
+            matrix: &matrix,
+            facts,
+            faults,
+            conditions,
+            reported,
+            conflicts,
+            diagnostics,
+        };
         cells.iter_mut().for_each(|cell| judge.decide(cell));
         judge.report_conflicts();
         matrix.cells = cells;
@@ -60,26 +70,48 @@ impl<'a> Judge<'a> {
                 _ => {}
             }
         }
-        let by_covers = if tests.is_empty() { Standing::Missing } else { Standing::Tested };
+        let by_covers = if tests.is_empty() {
+            Standing::Missing
+        } else {
+            Standing::Tested
+        };
         let winners = self.winners(cell);
         let reason = || joined(winners.iter().map(|(_, ruling)| ruling.reason()), "; ");
         cell.decided_by = winners.first().map(|(index, _)| *index);
         cell.standing = match winners.first().map(|(_, ruling)| ruling) {
             _ if self.disagree(&winners, cell) => Standing::Missing,
             Some(Ruling::Waive { .. }) => {
-                let conditions: Option<Vec<&str>> = winners.iter().map(|(_, ruling)| ruling.condition()).collect();
-                let unless = conditions.map(|conditions| joined(conditions.into_iter(), " and ").into());
-                Standing::NotApplicable(Exemption::Waived { reason: reason().into(), unless })
+                let conditions: Option<Vec<&str>> = winners
+                    .iter()
+                    .map(|(_, ruling)| ruling.condition())
+                    .collect();
+                let unless =
+                    conditions.map(|conditions| joined(conditions.into_iter(), " and ").into());
+                Standing::NotApplicable(Exemption::Waived {
+                    reason: reason().into(),
+                    unless,
+                })
             }
             Some(Ruling::Gap { issue, .. }) => {
                 let expected_failures = self.expected_failures(&winners, cell);
-                Standing::Gap(Box::new(Gap { issue: issue.clone(), reason: reason(), expected_failures }))
+                Standing::Gap(Box::new(Gap {
+                    issue: issue.clone(),
+                    reason: reason(),
+                    expected_failures,
+                }))
             }
             Some(Ruling::Todo { .. }) => Standing::Missing,
             Some(Ruling::Applies { .. }) => by_covers,
-            None => match requirement.notes_on(cell.role).filter_map(Note::waiver).max() {
+            None => match requirement
+                .notes_on(cell.role)
+                .filter_map(Note::waiver)
+                .max()
+            {
                 Some("") => Standing::NotApplicable(Exemption::Unexplained),
-                Some(reason) => Standing::NotApplicable(Exemption::Waived { reason: reason.into(), unless: None }),
+                Some(reason) => Standing::NotApplicable(Exemption::Waived {
+                    reason: reason.into(),
+                    unless: None,
+                }),
                 None => by_covers,
             },
         };
@@ -92,15 +124,22 @@ impl<'a> Judge<'a> {
 
     fn usable(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestName> {
         let test = cover.test(&self.matrix.placeholders(cell));
-        let Some(fault) = self.faults.get(&test) else { return Some(test) };
+        let Some(fault) = self.faults.get(&test) else {
+            return Some(test);
+        };
         let claim = self.claim(index);
         // A gap may well name a test that is skipped until the gap closes.
         if fault.code == Code::SkippedTest && matches!(claim.kind, ClaimKind::Ruling(_)) {
             return Some(test);
         }
         if self.reported.insert((index, &fault.message)) {
-            let severity = if claim.origin == Origin::Override { Severity::Error } else { Severity::Warning };
-            self.diagnostics.push(fault.clone().with_severity(severity).at(&claim.place));
+            let severity = if claim.origin == Origin::Override {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
+            self.diagnostics
+                .push(fault.clone().with_severity(severity).at(&claim.place));
         }
         None
     }
@@ -108,8 +147,15 @@ impl<'a> Judge<'a> {
     fn expected_failures(&mut self, gaps: &[(u32, &Ruling)], cell: &Cell) -> Vec<TestName> {
         let mut tests = BTreeSet::new();
         for (index, gap) in gaps {
-            if let Ruling::Gap { expected_failures, .. } = gap {
-                tests.extend(expected_failures.iter().filter_map(|test| self.usable(test, *index, cell)));
+            if let Ruling::Gap {
+                expected_failures, ..
+            } = gap
+            {
+                tests.extend(
+                    expected_failures
+                        .iter()
+                        .filter_map(|test| self.usable(test, *index, cell)),
+                );
             }
         }
         tests.into_iter().collect()
@@ -120,9 +166,15 @@ impl<'a> Judge<'a> {
         let (mut winners, mut best) = (Vec::new(), ids::Rank::default());
         for &index in &cell.claims {
             let claim = self.claim(index);
-            let ClaimKind::Ruling(ruling) = &claim.kind else { continue };
+            let ClaimKind::Ruling(ruling) = &claim.kind else {
+                continue;
+            };
             let rank = ids::rank(&claim.target, self.matrix.requirement(cell));
-            if ruling.condition().is_some_and(|unless| self.holds(unless, claim, cell)) || rank < best {
+            if ruling
+                .condition()
+                .is_some_and(|unless| self.holds(unless, claim, cell))
+                || rank < best
+            {
                 continue;
             }
             if rank > best {
@@ -135,30 +187,46 @@ impl<'a> Judge<'a> {
 
     /// An expression that cannot be evaluated waives nothing.
     fn holds(&mut self, unless: &'a str, claim: &Claim, cell: &Cell) -> bool {
-        *self.conditions.entry((unless, cell.rev, cell.role)).or_insert_with(|| {
-            let value = self.facts.holds(unless, self.matrix.rev(cell), self.matrix.role(cell));
-            value.map_err(|failure| failure.at(&claim.place)).report(self.diagnostics).unwrap_or(true)
-        })
+        *self
+            .conditions
+            .entry((unless, cell.rev, cell.role))
+            .or_insert_with(|| {
+                let value = self
+                    .facts
+                    .holds(unless, self.matrix.rev(cell), self.matrix.role(cell));
+                value
+                    .map_err(|failure| failure.at(&claim.place))
+                    .report(self.diagnostics)
+                    .unwrap_or(true)
+            })
     }
 
     fn disagree(&mut self, winners: &[(u32, &Ruling)], cell: &Cell) -> bool {
-        let Some(((first, ruling), rest)) = winners.split_first() else { return false };
-        let rival = rest.iter().find(|(_, other)| (other.name(), other.issue()) != (ruling.name(), ruling.issue()));
-        rival.map(|(second, _)| self.conflicts.entry((*first, *second)).or_insert(cell.row)).is_some()
+        let Some(((first, ruling), rest)) = winners.split_first() else {
+            return false;
+        };
+        let rival = rest
+            .iter()
+            .find(|(_, other)| (other.name(), other.issue()) != (ruling.name(), ruling.issue()));
+        rival
+            .map(|(second, _)| self.conflicts.entry((*first, *second)).or_insert(cell.row))
+            .is_some()
     }
 
     fn report_conflicts(&mut self) {
         for (&(first, second), &row) in &self.conflicts {
             let id = &self.matrix.requirements[row].id;
-            let mend =
-                "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
+            let mend = "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
             let conflict = Diagnostic::error(
                 Code::ConflictingOverrides,
                 format!("two overrides of equal rank disagree on `{id}`"),
                 mend,
             );
-            self.diagnostics
-                .push(conflict.at(&self.claim(second).place).related(&self.claim(first).place, "the other one"));
+            self.diagnostics.push(
+                conflict
+                    .at(&self.claim(second).place)
+                    .related(&self.claim(first).place, "the other one"),
+            );
         }
     }
 }

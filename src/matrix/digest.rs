@@ -19,15 +19,28 @@ impl Digest {
         self
     }
 
-    pub fn add_cells<'a>(&mut self, matrix: &Matrix, cells: impl IntoIterator<Item = &'a Cell>) -> &mut Self {
+    pub fn add_cells<'a>(
+        &mut self,
+        matrix: &Matrix,
+        cells: impl IntoIterator<Item = &'a Cell>,
+    ) -> &mut Self {
         let mut last_row = None;
         for cell in cells {
             if last_row.replace(cell.row) != Some(cell.row) {
                 let row = matrix.requirement(cell);
-                self.add([&row.id, &row.text, row.shown_level(), &row.area, row.url.as_deref().unwrap_or_default()]);
+                self.add([
+                    &row.id,
+                    &row.text,
+                    row.shown_level(),
+                    &row.area,
+                    row.url.as_deref().unwrap_or_default(),
+                ]);
             }
             let unscored = cell.unscored.as_deref();
-            let (why_unscored, note) = (unscored.map(|it| &*it.reason), unscored.and_then(|it| it.note.as_deref()));
+            let (why_unscored, note) = (
+                unscored.map(|it| &*it.reason),
+                unscored.and_then(|it| it.note.as_deref()),
+            );
             let status = Some(cell.status().name());
             let facts = [
                 matrix.rev(cell),
@@ -41,8 +54,18 @@ impl Digest {
             ];
             self.add(facts.map(Option::unwrap_or_default));
             self.add(cell.tests.iter().map(|test| test.as_str()));
-            self.add(cell.gap().iter().flat_map(|gap| &gap.expected_failures).map(|test| test.as_str()));
-            self.add(matrix.links(cell).into_iter().flat_map(|(verb, path)| [verb.name(), path]));
+            self.add(
+                cell.gap()
+                    .iter()
+                    .flat_map(|gap| &gap.expected_failures)
+                    .map(|test| test.as_str()),
+            );
+            self.add(
+                matrix
+                    .links(cell)
+                    .into_iter()
+                    .flat_map(|(verb, path)| [verb.name(), path]),
+            );
             for (key, label) in matrix.labels(cell).iter() {
                 self.add([key].into_iter().chain(label.values()).map(String::as_str));
             }

@@ -35,22 +35,35 @@ impl Filter {
                 .filter_map(|value| axis.parse(value).report(&mut errors))
                 .fold(AxisSet::default(), |a, b| a | b),
         };
-        let (revs, roles) = (on_axis(&matrix.axes.revs, &selection.rev), on_axis(&matrix.axes.roles, &selection.role));
+        let (revs, roles) = (
+            on_axis(&matrix.axes.revs, &selection.rev),
+            on_axis(&matrix.axes.roles, &selection.role),
+        );
         let statuses = match selection.status.is_empty() {
             true => Status::ALL.to_vec(),
-            false => split(&selection.status).filter_map(|name| status(name).report(&mut errors)).collect(),
+            false => split(&selection.status)
+                .filter_map(|name| status(name).report(&mut errors))
+                .collect(),
         };
         let rows = rows(selection, matrix, &mut errors);
         let labels = labels(&selection.label, matrix, &mut errors);
-        (Self { rows, revs, roles, statuses, labels }, errors)
+        (
+            Self {
+                rows,
+                revs,
+                roles,
+                statuses,
+                labels,
+            },
+            errors,
+        )
     }
 
     pub fn admits(&self, matrix: &Matrix, cell: &Cell) -> bool {
         let has_label = |(key, wanted): (&String, &Vec<String>)| {
-            matrix
-                .labels(cell)
-                .get(key)
-                .is_some_and(|label| wanted.is_empty() || label.values().iter().any(|value| wanted.contains(value)))
+            matrix.labels(cell).get(key).is_some_and(|label| {
+                wanted.is_empty() || label.values().iter().any(|value| wanted.contains(value))
+            })
         };
         self.rows.as_ref().is_none_or(|rows| rows[cell.row])
             && self.revs.contains(cell.rev)
@@ -63,25 +76,42 @@ impl Filter {
 impl Matrix {
     pub fn select(&self, selection: &Selection) -> Result<Vec<&Cell>> {
         let filter = Filter::new(selection, self)?;
-        Ok(self.cells.iter().filter(|cell| filter.admits(self, cell)).collect())
+        Ok(self
+            .cells
+            .iter()
+            .filter(|cell| filter.admits(self, cell))
+            .collect())
     }
 }
 
 fn split(values: &List) -> impl Iterator<Item = &str> {
-    values.strs().flat_map(|value| value.split(',')).map(str::trim)
+    values
+        .strs()
+        .flat_map(|value| value.split(','))
+        .map(str::trim)
 }
 
 /// Ids and areas may hold commas, so a value is split only if it names nothing whole.
-fn whole_or_split<T>(values: &List, find: impl Fn(&str) -> Result<T>, errors: &mut Vec<Diagnostic>) -> Vec<T> {
+fn whole_or_split<T>(
+    values: &List,
+    find: impl Fn(&str) -> Result<T>,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<T> {
     let each = |value: &str| match find(value) {
         Err(_) if value.contains(',') => value.split(',').map(|part| find(part.trim())).collect(),
         whole => vec![whole],
     };
-    values.strs().flat_map(each).filter_map(|found| found.report(errors)).collect()
+    values
+        .strs()
+        .flat_map(each)
+        .filter_map(|found| found.report(errors))
+        .collect()
 }
 
 fn rows(selection: &Selection, matrix: &Matrix, errors: &mut Vec<Diagnostic>) -> Option<Vec<bool>> {
-    let Selection { id, level, area, .. } = selection;
+    let Selection {
+        id, level, area, ..
+    } = selection;
     if id.is_empty() && level.is_empty() && area.is_empty() {
         return None;
     }
@@ -94,24 +124,47 @@ fn rows(selection: &Selection, matrix: &Matrix, errors: &mut Vec<Diagnostic>) ->
             .flatten()
             .for_each(|named| rows[named].fill(true));
     }
-    let levels: Vec<Level> = split(level).filter_map(|name| level_named(name).report(errors)).collect();
-    let known_areas: BTreeSet<&str> = requirements.iter().filter(|_| !area.is_empty()).map(|row| &*row.area).collect();
+    let levels: Vec<Level> = split(level)
+        .filter_map(|name| level_named(name).report(errors))
+        .collect();
+    let known_areas: BTreeSet<&str> = requirements
+        .iter()
+        .filter(|_| !area.is_empty())
+        .map(|row| &*row.area)
+        .collect();
     let find_area = |name: &str| {
-        let found = known_areas.iter().any(|known| known.eq_ignore_ascii_case(name)).then(|| name.to_owned());
-        found.ok_or_else(|| unknown("area", name, known_areas.iter().copied().filter(|known| !known.is_empty())))
+        let found = known_areas
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
+            .then(|| name.to_owned());
+        found.ok_or_else(|| {
+            unknown(
+                "area",
+                name,
+                known_areas
+                    .iter()
+                    .copied()
+                    .filter(|known| !known.is_empty()),
+            )
+        })
     };
     let areas = whole_or_split(area, find_area, errors);
     for (selected, requirement) in rows.iter_mut().zip(requirements) {
-        *selected &=
-            level.is_empty() || levels.contains(&requirement.level) || levels.contains(&requirement.level.strength());
-        *selected &= area.is_empty() || areas.iter().any(|area| area.eq_ignore_ascii_case(&requirement.area));
+        *selected &= level.is_empty()
+            || levels.contains(&requirement.level)
+            || levels.contains(&requirement.level.strength());
+        *selected &= area.is_empty()
+            || areas
+                .iter()
+                .any(|area| area.eq_ignore_ascii_case(&requirement.area));
     }
     Some(rows)
 }
 
 fn level_named(name: &str) -> Result<Level> {
     let words = name.replace(['-', '_'], " ").to_ascii_uppercase();
-    let is_keyword = Level::keywords(&words).any(|(range, _)| words.replace("NOT", "").trim() == &words[range]);
+    let is_keyword =
+        Level::keywords(&words).any(|(range, _)| words.replace("NOT", "").trim() == &words[range]);
     if is_keyword || words == "OTHER" {
         Ok(Level::of_cell(&words))
     } else {
@@ -120,24 +173,47 @@ fn level_named(name: &str) -> Result<Level> {
 }
 
 fn status(name: &str) -> Result<Status> {
-    let is_it = |status: &Status| status.name().replace('/', "").eq_ignore_ascii_case(&name.replace('/', ""));
-    Status::ALL.into_iter().find(is_it).ok_or_else(|| unknown("status", name, Status::ALL.map(Status::name)))
+    let is_it = |status: &Status| {
+        status
+            .name()
+            .replace('/', "")
+            .eq_ignore_ascii_case(&name.replace('/', ""))
+    };
+    Status::ALL
+        .into_iter()
+        .find(is_it)
+        .ok_or_else(|| unknown("status", name, Status::ALL.map(Status::name)))
 }
 
-fn labels(wanted: &List, matrix: &Matrix, errors: &mut Vec<Diagnostic>) -> BTreeMap<String, Vec<String>> {
+fn labels(
+    wanted: &List,
+    matrix: &Matrix,
+    errors: &mut Vec<Diagnostic>,
+) -> BTreeMap<String, Vec<String>> {
     let mut filter = BTreeMap::<String, Vec<String>>::new();
     if wanted.is_empty() {
         return filter;
     }
     let known = matrix.known_labels();
     for label in wanted.strs() {
-        let (key, value) = label.split_once('=').map_or((label, None), |(key, value)| (key.trim(), Some(value.trim())));
-        let key = known.keys().copied().find(|known| known.eq_ignore_ascii_case(key)).unwrap_or(key);
-        filter.entry(key.to_owned()).or_default().extend(value.map(str::to_owned));
+        let (key, value) = label.split_once('=').map_or((label, None), |(key, value)| {
+            (key.trim(), Some(value.trim()))
+        });
+        let key = known
+            .keys()
+            .copied()
+            .find(|known| known.eq_ignore_ascii_case(key))
+            .unwrap_or(key);
+        filter
+            .entry(key.to_owned())
+            .or_default()
+            .extend(value.map(str::to_owned));
         match (known.get(key), value) {
             (None, _) => errors.extend(unknown("label", key, known.keys().copied()).0),
             (Some(values), Some(value)) if !values.contains(value) => {
-                errors.extend(unknown(&format!("value of `{key}`:"), value, values.iter().copied()).0);
+                errors.extend(
+                    unknown(&format!("value of `{key}`:"), value, values.iter().copied()).0,
+                );
             }
             _ => {}
         }
@@ -148,20 +224,36 @@ fn labels(wanted: &List, matrix: &Matrix, errors: &mut Vec<Diagnostic>) -> BTree
 impl Matrix {
     /// The values of each label's key, anywhere in the project.
     pub fn known_labels(&self) -> BTreeMap<&str, BTreeSet<&str>> {
-        let overrides = self
-            .claims
-            .iter()
-            .filter_map(|claim| if let ClaimKind::Label(labels) = &claim.kind { Some(labels) } else { None });
+        let overrides = self.claims.iter().filter_map(|claim| {
+            if let ClaimKind::Label(labels) = &claim.kind {
+                Some(labels)
+            } else {
+                None
+            }
+        });
         let mut known = BTreeMap::<&str, BTreeSet<&str>>::new();
-        for (key, label) in self.requirements.iter().map(|requirement| &requirement.labels).chain(overrides).flatten() {
-            known.entry(key).or_default().extend(label.values().iter().map(String::as_str));
+        for (key, label) in self
+            .requirements
+            .iter()
+            .map(|requirement| &requirement.labels)
+            .chain(overrides)
+            .flatten()
+        {
+            known
+                .entry(key)
+                .or_default()
+                .extend(label.values().iter().map(String::as_str));
         }
         known
     }
 }
 
 fn unknown<'a>(what: &str, value: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-    Diagnostic::error(Code::UnknownSelector, format!("unknown {what} `{value}`"), did_you_mean(value, known))
-        .focus(value)
-        .into()
+    Diagnostic::error(
+        Code::UnknownSelector,
+        format!("unknown {what} `{value}`"),
+        did_you_mean(value, known),
+    )
+    .focus(value)
+    .into()
 }

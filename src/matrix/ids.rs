@@ -35,7 +35,10 @@ impl<'a> Ids<'a> {
         for same in requirements.chunk_by(|a, b| a.id == b.id) {
             by_id.insert(same[0].id.as_str(), rows.len());
             if same[0].prefix_len > 0 {
-                by_bare_id.entry(same[0].bare_id()).or_default().push(rows.len());
+                by_bare_id
+                    .entry(same[0].bare_id())
+                    .or_default()
+                    .push(rows.len());
             }
             let start = rows.last().map_or(0, |last| last.end);
             rows.push(start..start + same.len());
@@ -55,13 +58,19 @@ impl<'a> Ids<'a> {
     }
 
     pub fn is_glob(&self, pattern: &str) -> bool {
-        pattern.contains(WILDCARDS) && !self.by_id.contains_key(pattern) && !self.by_bare_id.contains_key(pattern)
+        pattern.contains(WILDCARDS)
+            && !self.by_id.contains_key(pattern)
+            && !self.by_bare_id.contains_key(pattern)
     }
 
     /// Under a `prefix`, a bare id never reaches another folder's requirement.
     pub fn exact(&self, id: &str, prefix: Option<&str>) -> Result<Rows> {
         let prefixed = prefix.map(|prefix| format!("{prefix}{id}"));
-        if let Some(&index) = prefixed.as_deref().and_then(|id| self.by_id.get(id)).or_else(|| self.by_id.get(id)) {
+        if let Some(&index) = prefixed
+            .as_deref()
+            .and_then(|id| self.by_id.get(id))
+            .or_else(|| self.by_id.get(id))
+        {
             return Ok(self.rows[index].clone());
         }
         match self.by_bare_id.get(id).map(Vec::as_slice) {
@@ -72,14 +81,24 @@ impl<'a> Ids<'a> {
                     quoted_list(candidates.iter().map(|&index| &*self.first(index).id))
                 );
                 let (code, message) = match prefixed {
-                    Some(prefixed) => (Code::UnknownId, format!("there is no requirement `{prefixed}`")),
-                    None => (Code::AmbiguousId, format!("`{id}` could be any of {} requirements", candidates.len())),
+                    Some(prefixed) => (
+                        Code::UnknownId,
+                        format!("there is no requirement `{prefixed}`"),
+                    ),
+                    None => (
+                        Code::AmbiguousId,
+                        format!("`{id}` could be any of {} requirements", candidates.len()),
+                    ),
                 };
                 Diagnostic::error(code, message, mend).focus(id).fail()
             }
-            None => Diagnostic::error(Code::UnknownId, format!("there is no requirement `{id}`"), self.suggest(id))
-                .focus(id)
-                .fail(),
+            None => Diagnostic::error(
+                Code::UnknownId,
+                format!("there is no requirement `{id}`"),
+                self.suggest(id),
+            )
+            .focus(id)
+            .fail(),
         }
     }
 
@@ -93,11 +112,14 @@ impl<'a> Ids<'a> {
         };
         let glob = Glob::new(pattern).map_err(invalid)?;
         // `ping-*` and `*-ping` are the usual forms, and are not worth an automaton each.
-        let ends =
-            pattern.split_once('*').filter(|(head, tail)| !head.contains(WILDCARDS) && !tail.contains(WILDCARDS));
+        let ends = pattern
+            .split_once('*')
+            .filter(|(head, tail)| !head.contains(WILDCARDS) && !tail.contains(WILDCARDS));
         let matcher = OnceCell::new();
         let is_match = |id: &str| match ends {
-            Some((head, tail)) => id.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
+            Some((head, tail)) => id
+                .strip_prefix(head)
+                .is_some_and(|rest| rest.ends_with(tail)),
             None => matcher.get_or_init(|| glob.compile_matcher()).is_match(id),
         };
         let fits = |&index: &usize| {
@@ -106,14 +128,25 @@ impl<'a> Ids<'a> {
             in_scope && (is_match(&requirement.id) || is_match(requirement.bare_id()))
         };
         let plain = &pattern[..pattern.find(['[', '{', '\\']).unwrap_or(pattern.len())];
-        let literal = plain.split(WILDCARDS).max_by_key(|piece| piece.len()).unwrap_or_default();
-        let rows: Vec<Rows> =
-            self.containing(literal).into_iter().filter(fits).map(|index| self.rows[index].clone()).collect();
+        let literal = plain
+            .split(WILDCARDS)
+            .max_by_key(|piece| piece.len())
+            .unwrap_or_default();
+        let rows: Vec<Rows> = self
+            .containing(literal)
+            .into_iter()
+            .filter(fits)
+            .map(|index| self.rows[index].clone())
+            .collect();
         if rows.is_empty() {
             let mend = "mend it, or remove it if its requirements are gone";
-            return Diagnostic::error(Code::UnknownId, format!("`{pattern}` matches no requirement"), mend)
-                .focus(pattern)
-                .fail();
+            return Diagnostic::error(
+                Code::UnknownId,
+                format!("`{pattern}` matches no requirement"),
+                mend,
+            )
+            .focus(pattern)
+            .fail();
         }
         Ok(rows)
     }
@@ -128,21 +161,30 @@ impl<'a> Ids<'a> {
             (joined, starts)
         });
         let hits = memmem::find_iter(joined.as_bytes(), literal).filter(|&at| at < joined.len());
-        let mut indices: Vec<usize> = hits.map(|at| starts.partition_point(|&start| start <= at) - 1).collect();
+        let mut indices: Vec<usize> = hits
+            .map(|at| starts.partition_point(|&start| start <= at) - 1)
+            .collect();
         indices.dedup();
         indices
     }
 
     fn suggest(&self, id: &str) -> String {
         if id.contains(WILDCARDS) {
-            return "name each id: a glob would also claim the requirements that are added later".into();
+            return "name each id: a glob would also claim the requirements that are added later"
+                .into();
         }
-        let left = self.suggestions_left.replace(self.suggestions_left.get().saturating_sub(1));
-        let nearest =
-            (left > 0).then(|| closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied())).flatten();
+        let left = self
+            .suggestions_left
+            .replace(self.suggestions_left.get().saturating_sub(1));
+        let nearest = (left > 0)
+            .then(|| closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied()))
+            .flatten();
         match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => "see the ids with `reqmatrix list`; in an annotation, a remark goes after ` -- `".into(),
+            None => {
+                "see the ids with `reqmatrix list`; in an annotation, a remark goes after ` -- `"
+                    .into()
+            }
         }
     }
 }
@@ -151,6 +193,12 @@ impl<'a> Ids<'a> {
 pub type Rank = (bool, usize);
 
 pub fn rank(target: &Target, requirement: &Requirement) -> Rank {
-    let exact = target.ids.iter().any(|id| *id == requirement.id || id == requirement.bare_id());
-    (exact, usize::from(target.revs.is_some()) + usize::from(target.roles.is_some()))
+    let exact = target
+        .ids
+        .iter()
+        .any(|id| *id == requirement.id || id == requirement.bare_id());
+    (
+        exact,
+        usize::from(target.revs.is_some()) + usize::from(target.roles.is_some()),
+    )
 }

@@ -44,28 +44,45 @@ impl Matrix {
     }
 
     pub fn claims_on<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = &'a Claim> {
-        cell.claims.iter().map(|&claim| &self.claims[claim as usize])
+        cell.claims
+            .iter()
+            .map(|&claim| &self.claims[claim as usize])
     }
 
     /// The tests that covers name for the cell, even where it does not apply.
     pub fn covers<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = TestName> {
         let test = |claim: &Claim| {
-            if let ClaimKind::Cover(cover) = &claim.kind { Some(cover.test(&self.placeholders(cell))) } else { None }
+            if let ClaimKind::Cover(cover) = &claim.kind {
+                Some(cover.test(&self.placeholders(cell)))
+            } else {
+                None
+            }
         };
         self.claims_on(cell).filter_map(test)
     }
 
     /// The override that decided the cell, or else its row.
     pub fn place_of(&self, cell: &Cell) -> &Place {
-        cell.decided_by.map_or(&self.requirement(cell).place, |claim| &self.claims[claim as usize].place)
+        cell.decided_by
+            .map_or(&self.requirement(cell).place, |claim| {
+                &self.claims[claim as usize].place
+            })
     }
 
     /// The files that implement, document or demonstrate the cell.
     pub fn links<'a>(&'a self, cell: &'a Cell) -> BTreeSet<(Verb, &'a str)> {
         let link = |claim: &'a Claim| {
-            if let ClaimKind::Link(verb) = claim.kind { Some((verb, &*claim.place.path)) } else { None }
+            if let ClaimKind::Link(verb) = claim.kind {
+                Some((verb, &*claim.place.path))
+            } else {
+                None
+            }
         };
-        if self.has_links { self.claims_on(cell).filter_map(link).collect() } else { BTreeSet::new() }
+        if self.has_links {
+            self.claims_on(cell).filter_map(link).collect()
+        } else {
+            BTreeSet::new()
+        }
     }
 
     /// The row's labels, under those of the overrides that name the cell most closely.
@@ -73,7 +90,9 @@ impl Matrix {
         let requirement = self.requirement(cell);
         let mut closest = BTreeMap::<&String, (ids::Rank, Label)>::new();
         for claim in self.claims_on(cell) {
-            let ClaimKind::Label(labels) = &claim.kind else { continue };
+            let ClaimKind::Label(labels) = &claim.kind else {
+                continue;
+            };
             let rank = ids::rank(&claim.target, requirement);
             for (key, label) in labels {
                 match closest.get_mut(key) {
@@ -92,13 +111,21 @@ impl Matrix {
 
     /// The values of `{id}`, `{rev}` and `{role}` for a cell.
     pub fn placeholders(&self, cell: &Cell) -> [(&'static str, &str); 3] {
-        let (rev, role) = (self.rev(cell).unwrap_or_default(), self.role(cell).unwrap_or_default());
-        [("id", self.requirement(cell).bare_id()), ("rev", rev), ("role", role)]
+        let (rev, role) = (
+            self.rev(cell).unwrap_or_default(),
+            self.role(cell).unwrap_or_default(),
+        );
+        [
+            ("id", self.requirement(cell).bare_id()),
+            ("rev", rev),
+            ("role", role),
+        ]
     }
 
     /// "2025-06-18..2026-07-28 as server", or nothing in a project with no revisions or roles.
     pub fn describe<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> String {
-        self.axes.describe_cells(cells.into_iter().map(|cell| (cell.rev, cell.role)))
+        self.axes
+            .describe_cells(cells.into_iter().map(|cell| (cell.rev, cell.role)))
     }
 
     /// "`ping-reply` (2026-07-28 as server)", for cells of one id.

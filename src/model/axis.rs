@@ -16,7 +16,11 @@ impl AxisSet {
     }
 
     fn below(end: usize) -> Self {
-        Self(1u128.checked_shl(end as u32).map_or(u128::MAX, |bit| bit - 1))
+        Self(
+            1u128
+                .checked_shl(end as u32)
+                .map_or(u128::MAX, |bit| bit - 1),
+        )
     }
 
     pub fn contains(self, index: usize) -> bool {
@@ -75,7 +79,9 @@ impl Sub for AxisSet {
 
 impl FromIterator<usize> for AxisSet {
     fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
-        indices.into_iter().fold(Self::default(), |set, index| set | Self::only(index))
+        indices
+            .into_iter()
+            .fold(Self::default(), |set, index| set | Self::only(index))
     }
 }
 
@@ -100,26 +106,48 @@ pub struct Axes {
 }
 
 impl Axes {
-    pub fn new(revisions: Vec<String>, roles: Vec<String>, groups: BTreeMap<String, Vec<String>>) -> Result<Self> {
+    pub fn new(
+        revisions: Vec<String>,
+        roles: Vec<String>,
+        groups: BTreeMap<String, Vec<String>>,
+    ) -> Result<Self> {
         let mut roles = Axis::new(Kind::Roles, roles)?;
         let mut resolved = Vec::new();
         for (group, members) in &groups {
             if roles.position(group).is_some() {
                 let message = format!("`{group}` is both a role and a role group");
-                return Diagnostic::error(Code::InvalidValue, message, "remove one of the two").focus(group).fail();
+                return Diagnostic::error(Code::InvalidValue, message, "remove one of the two")
+                    .focus(group)
+                    .fail();
             }
-            let played = members.iter().filter(|member| !groups.get(*member).is_some_and(Vec::is_empty));
-            resolved.push((group.clone(), played.map(|member| roles.index(member)).collect::<Result<AxisSet>>()?));
+            let played = members
+                .iter()
+                .filter(|member| !groups.get(*member).is_some_and(Vec::is_empty));
+            resolved.push((
+                group.clone(),
+                played
+                    .map(|member| roles.index(member))
+                    .collect::<Result<AxisSet>>()?,
+            ));
         }
         roles.groups = resolved;
-        Ok(Self { revs: Axis::new(Kind::Revisions, revisions)?, roles })
+        Ok(Self {
+            revs: Axis::new(Kind::Revisions, revisions)?,
+            roles,
+        })
     }
 
     /// "2025-06-18..2026-07-28 as server", leaving out an unnamed axis.
     pub fn describe(&self, revs: AxisSet, roles: AxisSet) -> String {
         let roles = self.roles.spell(roles);
-        let roles = if roles.is_empty() { roles } else { format!("as {roles}") };
-        format!("{} {roles}", self.revs.spell(revs)).trim().to_owned()
+        let roles = if roles.is_empty() {
+            roles
+        } else {
+            format!("as {roles}")
+        };
+        format!("{} {roles}", self.revs.spell(revs))
+            .trim()
+            .to_owned()
     }
 
     /// Like `describe` for any cells, with roles that share their revisions said once.
@@ -132,28 +160,50 @@ impl Axes {
         for (role, revs) in revs_by_role {
             *roles_by_revs.entry(revs).or_default() |= AxisSet::only(role);
         }
-        roles_by_revs.into_iter().map(|(revs, roles)| self.describe(revs, roles)).collect::<Vec<_>>().join("; ")
+        roles_by_revs
+            .into_iter()
+            .map(|(revs, roles)| self.describe(revs, roles))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 }
 
 impl Axis {
     fn new(kind: Kind, names: Vec<String>) -> Result<Self> {
-        let axis = Self { kind, names, groups: Vec::new() };
+        let axis = Self {
+            kind,
+            names,
+            groups: Vec::new(),
+        };
         let noun = axis.noun();
         if axis.names.len() > limits::AXIS_VALUES {
-            return limits::exceeded(format!("the number of {noun}s"), limits::AXIS_VALUES, "drop some").fail();
+            return limits::exceeded(
+                format!("the number of {noun}s"),
+                limits::AXIS_VALUES,
+                "drop some",
+            )
+            .fail();
         }
         for (index, name) in axis.names.iter().enumerate() {
-            if name.trim().is_empty() || name.eq_ignore_ascii_case("all") || axis.position(name) != Some(index) {
+            if name.trim().is_empty()
+                || name.eq_ignore_ascii_case("all")
+                || axis.position(name) != Some(index)
+            {
                 let message = format!("the {noun} `{name}` is empty, reserved or listed twice");
-                return Diagnostic::error(Code::InvalidValue, message, "give each its own name").focus(name).fail();
+                return Diagnostic::error(Code::InvalidValue, message, "give each its own name")
+                    .focus(name)
+                    .fail();
             }
         }
         Ok(axis)
     }
 
     fn noun(&self) -> &'static str {
-        if self.kind == Kind::Revisions { "revision" } else { "role" }
+        if self.kind == Kind::Revisions {
+            "revision"
+        } else {
+            "role"
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -170,7 +220,10 @@ impl Axis {
 
     /// Every word that stands for some values: the names, then the groups.
     pub fn vocabulary(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().chain(self.groups.iter().map(|(name, _)| name)).map(String::as_str)
+        self.names
+            .iter()
+            .chain(self.groups.iter().map(|(name, _)| name))
+            .map(String::as_str)
     }
 
     pub fn name(&self, index: usize) -> Option<&str> {
@@ -182,7 +235,9 @@ impl Axis {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|known| known.eq_ignore_ascii_case(name))
+        self.names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
     }
 
     pub fn index(&self, name: &str) -> Result<usize> {
@@ -196,11 +251,17 @@ impl Axis {
             return Ok(set);
         }
         let bare = without_remarks(text).replace(" and ", ",");
-        let mut parts = bare.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()).peekable();
+        let mut parts = bare
+            .split([',', ';'])
+            .map(str::trim)
+            .filter(|part| !part.is_empty())
+            .peekable();
         if parts.peek().is_none() {
             return self.unknown(text).fail();
         }
-        parts.try_fold(AxisSet::default(), |set, part| Ok(set | self.parse_part(part)?))
+        parts.try_fold(AxisSet::default(), |set, part| {
+            Ok(set | self.parse_part(part)?)
+        })
     }
 
     fn parse_part(&self, part: &str) -> Result<AxisSet> {
@@ -213,33 +274,62 @@ impl Axis {
                 Ok(set | self.lookup(role).ok_or_else(|| self.unknown(role))?)
             });
         }
-        let Some((first, last)) = part.split_once("..") else { return self.unknown(part).fail() };
-        let end = |name: &str, open: usize| if name.is_empty() { Ok(open) } else { self.index(name) };
+        let Some((first, last)) = part.split_once("..") else {
+            return self.unknown(part).fail();
+        };
+        let end = |name: &str, open: usize| {
+            if name.is_empty() {
+                Ok(open)
+            } else {
+                self.index(name)
+            }
+        };
         let (from, to) = (end(first.trim(), 0)?, end(last.trim(), self.len() - 1)?);
         if from > to {
-            let mend = format!("write the older revision first: `{}..{}`", last.trim(), first.trim());
+            let mend = format!(
+                "write the older revision first: `{}..{}`",
+                last.trim(),
+                first.trim()
+            );
             let message = format!("the range `{part}` runs backwards");
-            return Diagnostic::error(Code::UnknownRevision, message, mend).focus(part).fail();
+            return Diagnostic::error(Code::UnknownRevision, message, mend)
+                .focus(part)
+                .fail();
         }
         Ok((from..=to).collect())
     }
 
     fn lookup(&self, word: &str) -> Option<AxisSet> {
-        let group = || self.groups.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, set)| *set);
-        let everything =
-            word.eq_ignore_ascii_case("all") || self.kind == Kind::Roles && word.eq_ignore_ascii_case("both");
-        self.position(word).map(AxisSet::only).or_else(group).or(everything.then(|| self.all()))
+        let group = || {
+            self.groups
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(word))
+                .map(|(_, set)| *set)
+        };
+        let everything = word.eq_ignore_ascii_case("all")
+            || self.kind == Kind::Roles && word.eq_ignore_ascii_case("both");
+        self.position(word)
+            .map(AxisSet::only)
+            .or_else(group)
+            .or(everything.then(|| self.all()))
     }
 
     fn unknown(&self, word: &str) -> Diagnostic {
         let noun = self.noun();
         let mut mend = did_you_mean(word, self.vocabulary());
         if !self.is_named() {
-            mend = format!("list the project's {noun}s in reqmatrix.toml: `{noun}s = [\"{word}\"]`");
+            mend =
+                format!("list the project's {noun}s in reqmatrix.toml: `{noun}s = [\"{word}\"]`");
         } else if self.kind == Kind::Roles && closest(word, self.vocabulary()).is_none() {
-            mend += &format!("; for a role that the project does not play, add `\"{word}\" = []` under [role-groups]");
+            mend += &format!(
+                "; for a role that the project does not play, add `\"{word}\" = []` under [role-groups]"
+            );
         }
-        let code = if self.kind == Kind::Revisions { Code::UnknownRevision } else { Code::UnknownRole };
+        let code = if self.kind == Kind::Revisions {
+            Code::UnknownRevision
+        } else {
+            Code::UnknownRole
+        };
         Diagnostic::error(code, format!("unknown {noun} `{word}`"), mend).focus(word)
     }
 
@@ -248,7 +338,9 @@ impl Axis {
         let mut runs: Vec<(usize, usize)> = Vec::new();
         for index in set.iter().filter(|&index| index < self.names.len()) {
             match runs.last_mut() {
-                Some((_, last)) if self.kind == Kind::Revisions && *last + 1 == index => *last = index,
+                Some((_, last)) if self.kind == Kind::Revisions && *last + 1 == index => {
+                    *last = index
+                }
                 _ => runs.push((index, index)),
             }
         }

@@ -56,7 +56,9 @@ pub struct Unscored {
 
 impl Unscored {
     pub fn describe(&self) -> String {
-        self.note.as_ref().map_or(self.reason.clone(), |note| format!("{}: {note}", self.reason))
+        self.note.as_ref().map_or(self.reason.clone(), |note| {
+            format!("{}: {note}", self.reason)
+        })
     }
 }
 
@@ -83,7 +85,11 @@ impl Cell {
     }
 
     pub fn gap(&self) -> Option<&Gap> {
-        if let Standing::Gap(gap) = &self.standing { Some(gap) } else { None }
+        if let Standing::Gap(gap) = &self.standing {
+            Some(gap)
+        } else {
+            None
+        }
     }
 
     pub fn issue(&self) -> Option<&str> {

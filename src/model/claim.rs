@@ -48,7 +48,10 @@ pub enum Cover {
     /// A test that was seen in the source, or that a suite's own list names.
     Known(TestName),
     /// A name that may hold `{rev}`, `{role}` and `{id}`, after a part that is taken as it is.
-    Written { literal: Box<str>, pattern: Box<str> },
+    Written {
+        literal: Box<str>,
+        pattern: Box<str>,
+    },
 }
 
 impl Cover {
@@ -59,7 +62,9 @@ impl Cover {
     pub fn test(&self, values: &[(&str, &str)]) -> TestName {
         match self {
             Self::Known(test) => test.clone(),
-            Self::Written { literal, pattern } => TestName::parse(&format!("{literal}{}", fill(pattern, values))),
+            Self::Written { literal, pattern } => {
+                TestName::parse(&format!("{literal}{}", fill(pattern, values)))
+            }
         }
     }
 }
@@ -112,16 +117,26 @@ impl Ruling {
     }
 
     pub fn reason(&self) -> &str {
-        let (Self::Waive { reason, .. } | Self::Applies { reason } | Self::Todo { reason } | Self::Gap { reason, .. }) =
-            self;
+        let (Self::Waive { reason, .. }
+        | Self::Applies { reason }
+        | Self::Todo { reason }
+        | Self::Gap { reason, .. }) = self;
         reason
     }
 
     pub fn issue(&self) -> Option<&str> {
-        if let Self::Gap { issue, .. } = self { issue.as_deref() } else { None }
+        if let Self::Gap { issue, .. } = self {
+            issue.as_deref()
+        } else {
+            None
+        }
     }
 
     pub fn condition(&self) -> Option<&str> {
-        if let Self::Waive { unless, .. } = self { unless.as_deref() } else { None }
+        if let Self::Waive { unless, .. } = self {
+            unless.as_deref()
+        } else {
+            None
+        }
     }
 }

@@ -26,7 +26,14 @@ const KEYWORDS: [(&str, Level); 8] = [
 ];
 
 impl Level {
-    pub const ALL: [Self; 6] = [Self::Must, Self::MustNot, Self::Should, Self::ShouldNot, Self::May, Self::Other];
+    pub const ALL: [Self; 6] = [
+        Self::Must,
+        Self::MustNot,
+        Self::Should,
+        Self::ShouldNot,
+        Self::May,
+        Self::Other,
+    ];
 
     pub fn name(self) -> &'static str {
         ["MUST", "MUST NOT", "SHOULD", "SHOULD NOT", "MAY", "other"][self as usize]
@@ -53,7 +60,9 @@ impl Level {
 
     /// The strongest upper-case keyword.
     pub fn strongest(text: &str) -> Option<Self> {
-        Self::keywords(text).map(|(_, level)| level).min_by_key(|level| level.strength())
+        Self::keywords(text)
+            .map(|(_, level)| level)
+            .min_by_key(|level| level.strength())
     }
 
     /// The upper-case keywords of `text`, in order.
@@ -62,14 +71,28 @@ impl Level {
         let mut from = 0;
         std::iter::from_fn(move || {
             loop {
-                let start = from + text.as_bytes()[from..].iter().position(u8::is_ascii_uppercase)?;
-                from = text[start..].find(|c| !is_word(c)).map_or(text.len(), |length| start + length);
-                let (before, word, after) = (&text[..start], &text[start..from], text[from..].trim_start());
-                let Some(&(_, level)) = KEYWORDS.iter().find(|(keyword, _)| *keyword == word) else { continue };
+                let start = from
+                    + text.as_bytes()[from..]
+                        .iter()
+                        .position(u8::is_ascii_uppercase)?;
+                from = text[start..]
+                    .find(|c| !is_word(c))
+                    .map_or(text.len(), |length| start + length);
+                let (before, word, after) = (
+                    &text[..start],
+                    &text[start..from],
+                    text[from..].trim_start(),
+                );
+                let Some(&(_, level)) = KEYWORDS.iter().find(|(keyword, _)| *keyword == word)
+                else {
+                    continue;
+                };
                 if before.ends_with(is_word) {
                     continue;
                 }
-                let not_follows = after.get(..3).is_some_and(|next| next.eq_ignore_ascii_case("NOT"))
+                let not_follows = after
+                    .get(..3)
+                    .is_some_and(|next| next.eq_ignore_ascii_case("NOT"))
                     && !after[3..].starts_with(is_word);
                 let follows_not = || before.trim_end().ends_with("NOT");
                 let negated = not_follows || word == "RECOMMENDED" && follows_not();

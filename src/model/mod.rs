@@ -23,7 +23,9 @@ pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = pattern.split('{');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let known = piece.split_once('}').and_then(|(name, rest)| Some((values.iter().find(|v| v.0 == name)?.1, rest)));
+        let known = piece
+            .split_once('}')
+            .and_then(|(name, rest)| Some((values.iter().find(|v| v.0 == name)?.1, rest)));
         let (value, rest) = known.unwrap_or(("{", piece));
         filled.extend([value, rest]);
     }
@@ -34,7 +36,11 @@ pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
 pub fn one_line(text: &str) -> String {
     let text = text.trim();
     // Nearly all text is like this already, and a byte scan is several times faster than splitting.
-    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) && !text.contains("  ") {
+    if text
+        .bytes()
+        .fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte))
+        && !text.contains("  ")
+    {
         return text.to_owned();
     }
     text.split_whitespace().collect::<Vec<_>>().join(" ")

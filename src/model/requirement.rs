@@ -30,7 +30,14 @@ pub struct Requirement {
 }
 
 impl Requirement {
-    pub fn new(id: String, text: String, revs: AxisSet, roles: AxisSet, area: Arc<str>, place: Place) -> Self {
+    pub fn new(
+        id: String,
+        text: String,
+        revs: AxisSet,
+        roles: AxisSet,
+        area: Arc<str>,
+        place: Place,
+    ) -> Self {
         let (level, labels) = (Level::Other, Labels::new());
         Self {
             id,
@@ -58,11 +65,15 @@ impl Requirement {
     }
 
     pub fn shown_level(&self) -> &str {
-        self.level_as_written.as_deref().unwrap_or(self.level.name())
+        self.level_as_written
+            .as_deref()
+            .unwrap_or(self.level.name())
     }
 
     pub fn notes_on(&self, role: usize) -> impl Iterator<Item = &Note> {
-        self.notes.iter().filter(move |note| note.roles.contains(role))
+        self.notes
+            .iter()
+            .filter(move |note| note.roles.contains(role))
     }
 }
 
@@ -102,9 +113,18 @@ pub struct Note {
 impl Note {
     /// The reason, perhaps empty, of a note that opens with `n/a`.
     pub fn waiver(&self) -> Option<&str> {
-        let rest = self.after_word("n/a")?.trim_start_matches([' ', ':', ',', ';', '.', '-', '–', '—']);
-        let inside = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-        Some(inside.filter(|inside| inside.find(')') >= inside.find('(')).unwrap_or(rest).trim())
+        let rest = self
+            .after_word("n/a")?
+            .trim_start_matches([' ', ':', ',', ';', '.', '-', '–', '—']);
+        let inside = rest
+            .strip_prefix('(')
+            .and_then(|rest| rest.strip_suffix(')'));
+        Some(
+            inside
+                .filter(|inside| inside.find(')') >= inside.find('('))
+                .unwrap_or(rest)
+                .trim(),
+        )
     }
 
     pub fn admits_gap(&self) -> bool {
@@ -112,7 +132,10 @@ impl Note {
     }
 
     fn after_word(&self, word: &str) -> Option<&str> {
-        let (opening, rest) = self.text.trim_start_matches('`').split_at_checked(word.len())?;
+        let (opening, rest) = self
+            .text
+            .trim_start_matches('`')
+            .split_at_checked(word.len())?;
         let rest = rest.strip_prefix('`').unwrap_or(rest);
         // "n/a?" is a doubt, and a doubt waives nothing.
         let stands_alone = !rest.starts_with(|c: char| c.is_alphanumeric() || c == '?');
@@ -124,10 +147,18 @@ impl Note {
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     let (a, b) = (a.as_bytes(), b.as_bytes());
     let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    let digits = |text: &[u8]| text[shared..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let digits = |text: &[u8]| {
+        text[shared..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count()
+    };
     let (digits_a, digits_b) = (digits(a), digits(b));
     let inside_number = shared > 0 && a[shared - 1].is_ascii_digit();
-    let by_length =
-        if inside_number || digits_a > 0 && digits_b > 0 { digits_a.cmp(&digits_b) } else { Ordering::Equal };
+    let by_length = if inside_number || digits_a > 0 && digits_b > 0 {
+        digits_a.cmp(&digits_b)
+    } else {
+        Ordering::Equal
+    };
     by_length.then_with(|| a.get(shared).cmp(&b.get(shared)))
 }

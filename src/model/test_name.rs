@@ -12,7 +12,11 @@ impl TestName {
     pub const ANY: &str = "*";
 
     pub fn new(source: &str, name: &str) -> Self {
-        Self(if name.is_empty() { source.into() } else { [source, "::", name].concat().into() })
+        Self(if name.is_empty() {
+            source.into()
+        } else {
+            [source, "::", name].concat().into()
+        })
     }
 
     pub fn parse(text: &str) -> Self {
@@ -38,7 +42,10 @@ impl TestName {
 
     /// The test that holds this check, if it `is_of_runner` and names one.
     pub fn without_check(&self, is_of_runner: bool) -> Self {
-        self.0.split_once('#').filter(|_| is_of_runner).map_or(self.clone(), |(test, _)| Self::parse(test))
+        self.0
+            .split_once('#')
+            .filter(|_| is_of_runner)
+            .map_or(self.clone(), |(test, _)| Self::parse(test))
     }
 
     pub fn name(&self) -> &str {

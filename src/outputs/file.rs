@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::Inputs;
 use crate::diagnostic::{Code, Diagnostic, Place, Result, shorten};
 use crate::files::generated::{self, MARKUP_MARK, REGION_BEGIN, REGION_END, TEXT_MARK};
-use crate::files::{Overwrite, Owner, Source, Written, decode_lossy, may_replace, read_file, write_text};
+use crate::files::{
+    Overwrite, Owner, Source, Written, decode_lossy, may_replace, read_file, write_text,
+};
 use crate::limits;
 use crate::render::hunks::unified;
 use crate::render::report::is_report;
@@ -50,32 +52,51 @@ impl OutputFile {
         let bytes = read_old(path, &file)?;
         let mut old = match bytes.as_deref().map(decode_lossy) {
             None => Old::Nothing,
-            Some(text) if generated::is_replaceable(&text) || is_report(&text) => Old::Generated(text.into()),
+            Some(text) if generated::is_replaceable(&text) || is_report(&text) => {
+                Old::Generated(text.into())
+            }
             Some(text) => Old::Foreign(text.into()),
         };
         let new = match (marking, &old) {
-            (Marking::Markdown, Old::Foreign(text)) => match generated::region(&Source::new(path, text))? {
-                Some(region) => {
-                    // The rest of the file is written back, so every byte of it must be text.
-                    let text = Source::decode(path, &bytes.unwrap_or_default())?.text;
-                    let before = format!("{}<!-- markdownlint-capture -->\n{LINT_OFF}", &text[..region.start]);
-                    let after = format!("{LINT_ON}<!-- markdownlint-restore -->\n{}", &text[region.end..]);
-                    old = Old::WithRegion(text);
-                    wrapped(&before, body, &after)
+            (Marking::Markdown, Old::Foreign(text)) => {
+                match generated::region(&Source::new(path, text))? {
+                    Some(region) => {
+                        // The rest of the file is written back, so every byte of it must be text.
+                        let text = Source::decode(path, &bytes.unwrap_or_default())?.text;
+                        let before = format!(
+                            "{}<!-- markdownlint-capture -->\n{LINT_OFF}",
+                            &text[..region.start]
+                        );
+                        let after = format!(
+                            "{LINT_ON}<!-- markdownlint-restore -->\n{}",
+                            &text[region.end..]
+                        );
+                        old = Old::WithRegion(text);
+                        wrapped(&before, body, &after)
+                    }
+                    None => whole_markdown_file(body),
                 }
-                None => whole_markdown_file(body),
-            },
+            }
             (Marking::Markdown, _) => whole_markdown_file(body),
             // Nothing may stand above an XML declaration.
             (Marking::Markup, _) if !body.starts_with("<?xml") => format!("{MARKUP_MARK}\n{body}"),
             (Marking::Text, _) => format!("{TEXT_MARK}\n{body}"),
             (Marking::Markup | Marking::None, _) => body,
         };
-        Ok(Self { path: path.to_owned(), file, old, new, digest: None })
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            old,
+            new,
+            digest: None,
+        })
     }
 
     pub fn with_digest(self, digest: String) -> Self {
-        Self { digest: Some(digest), ..self }
+        Self {
+            digest: Some(digest),
+            ..self
+        }
     }
 
     /// Whether the file is not there yet, and would be one of the `inputs` once it is.
@@ -92,8 +113,12 @@ impl OutputFile {
 
     /// The old text was read without any BOM or carriage returns.
     fn is_current(&self) -> bool {
-        self.old_text()
-            .is_some_and(|old| old == self.new || old.lines().eq(self.new.trim_start_matches('\u{feff}').lines()))
+        self.old_text().is_some_and(|old| {
+            old == self.new
+                || old
+                    .lines()
+                    .eq(self.new.trim_start_matches('\u{feff}').lines())
+        })
     }
 
     /// Fails if writing the file would lose what a person wrote, or change an input.
@@ -120,7 +145,11 @@ impl OutputFile {
 
     /// Call `check_replaceable` first.
     pub fn write(&self) -> Result<Written> {
-        if self.old_text() == Some(&self.new) { Ok(Written::Unchanged) } else { write_text(&self.file, &self.new) }
+        if self.old_text() == Some(&self.new) {
+            Ok(Written::Unchanged)
+        } else {
+            write_text(&self.file, &self.new)
+        }
     }
 
     /// Why the file is not what it should be. `command` is the one that writes it.
@@ -129,12 +158,19 @@ impl OutputFile {
             let help = format!("run `{command}` and commit the result");
             Diagnostic::error(Code::StaleMatrix, format!("`{}` {why}", self.path), help)
         };
-        let Some(old) = self.old_text() else { return Some(stale("has not been generated")) };
+        let Some(old) = self.old_text() else {
+            return Some(stale("has not been generated"));
+        };
         if self.is_current() {
             return None;
         }
         if let Old::Foreign(_) = self.old {
-            let refusal = may_replace(&self.path, Owner::User, Overwrite::OwnFiles, &self.help_for_foreign_file());
+            let refusal = may_replace(
+                &self.path,
+                Owner::User,
+                Overwrite::OwnFiles,
+                &self.help_for_foreign_file(),
+            );
             return refusal.err()?.at(&Place::whole_file(&self.path)).0.pop();
         }
         let why = if old.lines().any(|line| line.starts_with("<<<<<<< ")) {
@@ -144,8 +180,13 @@ impl OutputFile {
         } else {
             "is out of date"
         };
-        let first_change = old.bytes().zip(self.new.bytes()).take_while(|(a, b)| a == b).count();
-        let line_start = memchr::memrchr(b'\n', &old.as_bytes()[..first_change]).map_or(0, |newline| newline + 1);
+        let first_change = old
+            .bytes()
+            .zip(self.new.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
+        let line_start = memchr::memrchr(b'\n', &old.as_bytes()[..first_change])
+            .map_or(0, |newline| newline + 1);
         let place = Place::new(&self.path.as_str().into(), line_start..old.len());
         Some(stale(why).at(&place).detail(short_diff(old, &self.new)))
     }
@@ -164,7 +205,9 @@ impl OutputFile {
 }
 
 fn read_old(path: &str, file: &Path) -> Result<Option<Vec<u8>>> {
-    file.exists().then(|| read_file(file, path, limits::OUTPUT_BYTES as u64)).transpose()
+    file.exists()
+        .then(|| read_file(file, path, limits::OUTPUT_BYTES as u64))
+        .transpose()
 }
 
 fn whole_markdown_file(body: String) -> String {
@@ -179,7 +222,9 @@ fn wrapped(before: &str, mut body: String, after: &str) -> String {
 }
 
 fn row_digests(text: &str) -> Vec<&str> {
-    text.lines().filter_map(|line| Some(line.strip_suffix("` |")?.rsplit_once("| `")?.1)).collect()
+    text.lines()
+        .filter_map(|line| Some(line.strip_suffix("` |")?.rsplit_once("| `")?.1))
+        .collect()
 }
 
 /// The changed lines. Rows come before totals, since a row says what happened.
@@ -189,8 +234,11 @@ fn short_diff(old: &str, new: &str) -> String {
     let changes = diff.iter().filter(|line| !line.starts_with('@'));
     let mut lines: Vec<(&str, &str)> = changes.map(|line| line.trim_end().split_at(1)).collect();
     lines.sort_by_key(|(_, line)| is_total(line));
-    let mut shown: String =
-        lines.iter().take(MOST_LINES).map(|(sign, line)| format!("{sign} {}\n", shorten(line, 240))).collect();
+    let mut shown: String = lines
+        .iter()
+        .take(MOST_LINES)
+        .map(|(sign, line)| format!("{sign} {}\n", shorten(line, 240)))
+        .collect();
     if lines.len() > MOST_LINES {
         shown += &format!("… and {} more changed lines\n", lines.len() - MOST_LINES);
     }

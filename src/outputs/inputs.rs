@@ -21,8 +21,16 @@ impl<'a> Inputs<'a> {
         let (tree, config) = (&loaded.project.tree, &loaded.project.config);
         let mut names = tree.files_read();
         names.push(loaded.project.config_place.path.to_string());
-        names.extend(config.outputs().into_iter().filter_map(|output| output.template));
-        let mut named: Vec<PathBuf> = names.iter().filter_map(|name| tree.resolve(name).ok()).collect();
+        names.extend(
+            config
+                .outputs()
+                .into_iter()
+                .filter_map(|output| output.template),
+        );
+        let mut named: Vec<PathBuf> = names
+            .iter()
+            .filter_map(|name| tree.resolve(name).ok())
+            .collect();
         named.extend(result_files.iter().filter_map(|file| real_path(file)));
         Self { loaded, named }
     }
@@ -30,31 +38,39 @@ impl<'a> Inputs<'a> {
     /// Whether the project reads `file`, which is a real path.
     pub fn contains(&self, file: &Path) -> bool {
         let path = self.project_path(file);
-        self.named.iter().any(|named| named == file) || self.is_specification(&path) || self.holds_annotations(&path)
+        self.named.iter().any(|named| named == file)
+            || self.is_specification(&path)
+            || self.holds_annotations(&path)
     }
 
     /// Whether a new `file` would be read as a catalogue or as overrides.
     pub fn would_contain(&self, file: &Path) -> bool {
         let (project, path) = (&self.loaded.project, self.project_path(file));
         let config = &project.config;
-        let is_read = catalogue::is_readable(&path) && is_named(&path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
-            || overrides::is_input(&path) && is_named(&path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
+        let is_read = catalogue::is_readable(&path)
+            && is_named(&path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
+            || overrides::is_input(&path)
+                && is_named(&path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
         is_read && !project.excluded.is_match(&path)
     }
 
     fn project_path(&self, file: &Path) -> String {
-        let [root, file] =
-            [self.loaded.project.tree.root(), file].map(|path| paths::normalize(&path.to_string_lossy()));
+        let [root, file] = [self.loaded.project.tree.root(), file]
+            .map(|path| paths::normalize(&path.to_string_lossy()));
         paths::relative(&root, &file)
     }
 
     /// Only `check` and `extract` read the specification, so it is known here by its globs.
     fn is_specification(&self, path: &str) -> bool {
         let project = &self.loaded.project;
-        let is_page =
-            |pattern: &str| Globs::new([&*fill(pattern, &[("rev", "*")])]).is_ok_and(|glob| glob.is_match(path));
+        let is_page = |pattern: &str| {
+            Globs::new([&*fill(pattern, &[("rev", "*")])]).is_ok_and(|glob| glob.is_match(path))
+        };
         let is_matrix = project.outputs_pattern().is_match(path)
-            && project.tree.read_output(path).is_none_or(|text| crate::files::generated::is_replaceable(&text));
+            && project
+                .tree
+                .read_output(path)
+                .is_none_or(|text| crate::files::generated::is_replaceable(&text));
         !is_matrix
             && project.config.spec.iter().any(|spec| {
                 spec.paths.strs().any(is_page)
@@ -65,7 +81,11 @@ impl<'a> Inputs<'a> {
     /// Every text file is searched, but only one that holds an annotation is an input.
     fn holds_annotations(&self, path: &str) -> bool {
         let tree = &self.loaded.project.tree;
-        let claims = self.loaded.matrix.claims.chunk_by(|a, b| a.place.path == b.place.path);
+        let claims = self
+            .loaded
+            .matrix
+            .claims
+            .chunk_by(|a, b| a.place.path == b.place.path);
         let mut files = claims.map(|in_one_file| &in_one_file[0].place.path);
         files.any(|name| **tree.link_target(name).unwrap_or(name) == *path)
     }

@@ -18,8 +18,16 @@ use crate::render::matrix::Page;
 pub fn plan(loaded: &Arc<Loaded>) -> Result<Vec<OutputFile>> {
     let (mut planned, mut errors) = (Vec::<OutputFile>::new(), Vec::new());
     let project = &loaded.project;
-    for page in project.config.outputs().iter().flat_map(|output| pages(loaded, output)) {
-        let file = match planned.iter().any(|earlier| earlier.path.eq_ignore_ascii_case(&page.path)) {
+    for page in project
+        .config
+        .outputs()
+        .iter()
+        .flat_map(|output| pages(loaded, output))
+    {
+        let file = match planned
+            .iter()
+            .any(|earlier| earlier.path.eq_ignore_ascii_case(&page.path))
+        {
             true => Diagnostic::error(
                 Code::InvalidValue,
                 format!("two outputs write `{}`", page.path),
@@ -29,30 +37,57 @@ pub fn plan(loaded: &Arc<Loaded>) -> Result<Vec<OutputFile>> {
             .fail(),
             false => render(&page),
         };
-        planned.extend(file.map_err(|failure| failure.at(&project.config_place)).report(&mut errors));
+        planned.extend(
+            file.map_err(|failure| failure.at(&project.config_place))
+                .report(&mut errors),
+        );
     }
-    if errors.is_empty() { Ok(planned) } else { Err(Failure(errors)) }
+    if errors.is_empty() {
+        Ok(planned)
+    } else {
+        Err(Failure(errors))
+    }
 }
 
 fn pages(loaded: &Arc<Loaded>, output: &Output) -> Vec<Arc<Page>> {
     let parts = |axis: &Axis, placeholder: &str| -> Vec<(AxisSet, String)> {
-        let each = axis.names().iter().enumerate().map(|(index, name)| (AxisSet::only(index), paths::file_safe(name)));
-        if output.path.contains(placeholder) { each.collect() } else { vec![(axis.all(), String::new())] }
+        let each = axis
+            .names()
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (AxisSet::only(index), paths::file_safe(name)));
+        if output.path.contains(placeholder) {
+            each.collect()
+        } else {
+            vec![(axis.all(), String::new())]
+        }
     };
     let axes = &loaded.matrix.axes;
     let mut pages = Vec::new();
     for (revs, rev) in parts(&axes.revs, "{rev}") {
         for (roles, role) in parts(&axes.roles, "{role}") {
             let path = paths::normalize(&fill(&output.path, &[("rev", &rev), ("role", &role)]));
-            pages.push(Arc::new(Page { loaded: loaded.clone(), output: output.clone(), path, revs, roles }));
+            pages.push(Arc::new(Page {
+                loaded: loaded.clone(),
+                output: output.clone(),
+                path,
+                revs,
+                roles,
+            }));
         }
     }
     pages
 }
 
 fn render(page: &Arc<Page>) -> Result<OutputFile> {
-    let (file, rendered) = (page.loaded.project.tree.resolve(&page.path)?, page.render()?);
-    Ok(OutputFile::new(&page.path, file, rendered.text, Marking::Markdown)?.with_digest(rendered.digest))
+    let (file, rendered) = (
+        page.loaded.project.tree.resolve(&page.path)?,
+        page.render()?,
+    );
+    Ok(
+        OutputFile::new(&page.path, file, rendered.text, Marking::Markdown)?
+            .with_digest(rendered.digest),
+    )
 }
 
 /// Generated files that fit a split output's path, but that no revision or role now gives.
@@ -61,11 +96,17 @@ pub fn leftovers(loaded: &Loaded, planned: &[OutputFile]) -> Vec<Diagnostic> {
     let is_leftover = |path: &&Arc<str>| {
         pattern.is_match(path)
             && planned.iter().all(|file| file.path != ***path)
-            && tree.read_output(path).is_some_and(|text| generated::is_marked(&text))
+            && tree
+                .read_output(path)
+                .is_some_and(|text| generated::is_marked(&text))
     };
     let report = |path: &Arc<str>| {
         let message = format!("`{path}` is left over from a revision or role that is gone");
         Diagnostic::error(Code::LeftoverOutput, message, "delete it").in_file(path)
     };
-    tree.files().iter().filter(is_leftover).map(report).collect()
+    tree.files()
+        .iter()
+        .filter(is_leftover)
+        .map(report)
+        .collect()
 }

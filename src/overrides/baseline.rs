@@ -8,28 +8,47 @@ use crate::model::{Claim, ClaimKind, Cover, Origin, Ruling, Target, TestName};
 use crate::project::{Project, Source, document};
 
 pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>>> {
-    let (file, places) = (Place::whole_file(&source.path), document::yaml_items(source));
+    let (file, places) = (
+        Place::whole_file(&source.path),
+        document::yaml_items(source),
+    );
     let mut claims = Vec::new();
     for (role, entries) in
-        document::yaml::<Option<BTreeMap<String, Option<Vec<serde_json::Value>>>>>(source)?.unwrap_or_default()
+        document::yaml::<Option<BTreeMap<String, Option<Vec<serde_json::Value>>>>>(source)?
+            .unwrap_or_default()
     {
         if KINDS.contains(&&*role) {
             let message = "a YAML file here is read as a suite's expected failures, by role";
             let mend = "write overrides in a `.toml` or `.json` file";
-            return Diagnostic::error(Code::Unreadable, message, mend).at(&file).focus(role).fail();
+            return Diagnostic::error(Code::Unreadable, message, mend)
+                .at(&file)
+                .focus(role)
+                .fail();
         }
-        let roles = project.axes.roles.parse(&role).map_err(|failure| failure.at(&file))?;
+        let roles = project
+            .axes
+            .roles
+            .parse(&role)
+            .map_err(|failure| failure.at(&file))?;
         let gap = |entry: serde_json::Value| {
             let text = entry.as_str().unwrap_or_default();
-            let (scenario, check) =
-                text.split_once(':').map_or((text, None), |(scenario, check)| (scenario, Some(check)));
+            let (scenario, check) = text
+                .split_once(':')
+                .map_or((text, None), |(scenario, check)| (scenario, Some(check)));
             if scenario.is_empty() || check == Some("") {
                 let mend = "write `scenario` or `scenario:check`, with no space after the colon";
-                let key = entry.as_object().and_then(|map| map.keys().next()).map_or(text, String::as_str);
-                return Diagnostic::error(Code::InvalidValue, format!("{entry} is not an entry"), mend)
-                    .at(&file)
-                    .focus(key)
-                    .fail();
+                let key = entry
+                    .as_object()
+                    .and_then(|map| map.keys().next())
+                    .map_or(text, String::as_str);
+                return Diagnostic::error(
+                    Code::InvalidValue,
+                    format!("{entry} is not an entry"),
+                    mend,
+                )
+                .at(&file)
+                .focus(key)
+                .fail();
             }
             let place = places.get(text).unwrap_or(&file).clone();
             let remark = source
@@ -38,13 +57,34 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
                 .and_then(|rest| rest.lines().next()?.split_once("# "))
                 .map(|(_, remark)| remark.trim());
             let name = check.map_or(scenario.to_owned(), |check| format!("{scenario}#{check}"));
-            let expected_failures = vec![Cover::Known(TestName::new(project.config.suite_runner(), &name))];
-            let ruling =
-                Ruling::Gap { issue: None, reason: remark.unwrap_or("expected to fail").to_owned(), expected_failures };
-            let target = Target { ids: vec![scenario.to_owned()], roles: Some(roles), ..Target::default() };
-            Ok(vec![Claim { target, kind: ClaimKind::Ruling(Box::new(ruling)), origin: Origin::Borrowed, place }])
+            let expected_failures = vec![Cover::Known(TestName::new(
+                project.config.suite_runner(),
+                &name,
+            ))];
+            let ruling = Ruling::Gap {
+                issue: None,
+                reason: remark.unwrap_or("expected to fail").to_owned(),
+                expected_failures,
+            };
+            let target = Target {
+                ids: vec![scenario.to_owned()],
+                roles: Some(roles),
+                ..Target::default()
+            };
+            Ok(vec![Claim {
+                target,
+                kind: ClaimKind::Ruling(Box::new(ruling)),
+                origin: Origin::Borrowed,
+                place,
+            }])
         };
-        claims.extend(entries.into_iter().flatten().filter(|_| !roles.is_empty()).map(gap));
+        claims.extend(
+            entries
+                .into_iter()
+                .flatten()
+                .filter(|_| !roles.is_empty())
+                .map(gap),
+        );
     }
     Ok(claims)
 }

@@ -71,7 +71,10 @@ entry! {
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "a label is a string, a flag or a list of strings")]
+#[serde(
+    untagged,
+    expecting = "a label is a string, a flag or a list of strings"
+)]
 enum LabelValue {
     Flag(bool),
     One(Text),
@@ -83,16 +86,30 @@ pub const KINDS: [&str; 5] = ["waive", "applies", "gap", "cover", "label"];
 pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> {
     let place = entry.place.clone();
     let claims = read(entry).and_then(|(id, rev, role, kinds)| {
-        let joined =
-            |key: &str, list: Option<List>| list.map(|list| filled(key, list).map(|it| it.joined())).transpose();
+        let joined = |key: &str, list: Option<List>| {
+            list.map(|list| filled(key, list).map(|it| it.joined()))
+                .transpose()
+        };
         let (rev, role) = (joined("rev", rev)?, joined("role", role)?);
-        let target = target(filled("id", id)?.strings(), rev.as_deref(), role.as_deref(), axes)?;
+        let target = target(
+            filled("id", id)?.strings(),
+            rev.as_deref(),
+            role.as_deref(),
+            axes,
+        )?;
         let claim = |kind: ClaimKind| {
             let target = match &kind {
-                ClaimKind::Cover(cover) => scopes.complete(target.clone(), cover.test(&[]).source()),
+                ClaimKind::Cover(cover) => {
+                    scopes.complete(target.clone(), cover.test(&[]).source())
+                }
                 _ => target.clone(),
             };
-            Claim { target, kind, origin: Origin::Override, place: place.clone() }
+            Claim {
+                target,
+                kind,
+                origin: Origin::Override,
+                place: place.clone(),
+            }
         };
         Ok(kinds.into_iter().map(claim).collect())
     });
@@ -106,44 +123,103 @@ fn read(entry: Entry) -> Result<Parts> {
     let prose = |text: Option<String>| one_line(&text.unwrap_or_default());
     Ok(match entry.key.as_str() {
         "waive" => {
-            let Waive { id, rev, role, reason, unless } = entry.read()?;
+            let Waive {
+                id,
+                rev,
+                role,
+                reason,
+                unless,
+            } = entry.read()?;
             if reason.trim().is_empty() {
-                return invalid("a waiver needs a reason", "say why the requirement does not apply")
-                    .focus("reason")
-                    .fail();
+                return invalid(
+                    "a waiver needs a reason",
+                    "say why the requirement does not apply",
+                )
+                .focus("reason")
+                .fail();
             }
             (
                 id,
                 rev,
                 role,
-                ruling(Ruling::Waive { reason: one_line(&reason), unless: unless.map(|text| text.trim().into()) }),
+                ruling(Ruling::Waive {
+                    reason: one_line(&reason),
+                    unless: unless.map(|text| text.trim().into()),
+                }),
             )
         }
         "applies" => {
-            let Applies { id, rev, role, reason } = entry.read()?;
-            (id, rev, role, ruling(Ruling::Applies { reason: prose(reason) }))
+            let Applies {
+                id,
+                rev,
+                role,
+                reason,
+            } = entry.read()?;
+            (
+                id,
+                rev,
+                role,
+                ruling(Ruling::Applies {
+                    reason: prose(reason),
+                }),
+            )
         }
         "gap" => {
-            let Gap { id, rev, role, issue, reason, test } = entry.read()?;
+            let Gap {
+                id,
+                rev,
+                role,
+                issue,
+                reason,
+                test,
+            } = entry.read()?;
             let expected_failures = test.unwrap_or_default().strs().map(written).collect();
             (
                 id,
                 rev,
                 role,
-                ruling(Ruling::Gap { issue: Some(tracked(&issue)?), reason: prose(reason), expected_failures }),
+                ruling(Ruling::Gap {
+                    issue: Some(tracked(&issue)?),
+                    reason: prose(reason),
+                    expected_failures,
+                }),
             )
         }
         "cover" => {
-            let CoverEntry { id, rev, role, test } = entry.read()?;
-            (id, rev, role, filled("test", test)?.strs().map(written).map(ClaimKind::Cover).collect())
-        }
-        "label" => {
-            let LabelEntry { id, rev, role, labels } = entry.read()?;
+            let CoverEntry {
+                id,
+                rev,
+                role,
+                test,
+            } = entry.read()?;
             (
                 id,
                 rev,
                 role,
-                vec![ClaimKind::Label(labels.into_iter().map(|(key, value)| (key, label(value))).collect())],
+                filled("test", test)?
+                    .strs()
+                    .map(written)
+                    .map(ClaimKind::Cover)
+                    .collect(),
+            )
+        }
+        "label" => {
+            let LabelEntry {
+                id,
+                rev,
+                role,
+                labels,
+            } = entry.read()?;
+            (
+                id,
+                rev,
+                role,
+                vec![ClaimKind::Label(
+                    labels
+                        .into_iter()
+                        .map(|(key, value)| (key, label(value)))
+                        .collect(),
+                )],
             )
         }
         key => return unknown_key(key, KINDS).fail(),
@@ -160,7 +236,9 @@ fn label(value: LabelValue) -> Label {
 
 fn filled(key: &str, list: List) -> Result<List> {
     if list.strs().all(|value| value.trim().is_empty()) {
-        invalid(format!("`{key}` is empty"), "name at least one").focus(key).fail()
+        invalid(format!("`{key}` is empty"), "name at least one")
+            .focus(key)
+            .fail()
     } else {
         Ok(list)
     }
@@ -168,7 +246,10 @@ fn filled(key: &str, list: List) -> Result<List> {
 
 fn written(test: &str) -> Cover {
     let (source, name) = test.split_at(test.find("::").unwrap_or(test.len()));
-    Cover::Written { literal: "".into(), pattern: (paths::normalize(source) + name).into() }
+    Cover::Written {
+        literal: "".into(),
+        pattern: (paths::normalize(source) + name).into(),
+    }
 }
 
 /// The issue in its usual spelling. "TODO" or "none" tracks nothing, so it cannot make a gap.
@@ -176,7 +257,9 @@ pub fn tracked(issue: &str) -> Result<String> {
     let issue = issue.trim();
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_url = issue.starts_with("https://") || issue.starts_with("http://");
-    let is_key = issue.rsplit_once(['#', '-', '!']).is_some_and(|(_, number)| is_number(number));
+    let is_key = issue
+        .rsplit_once(['#', '-', '!'])
+        .is_some_and(|(_, number)| is_number(number));
     match issue {
         _ if is_number(issue) => Ok(format!("#{issue}")),
         _ if (is_url || is_key) && !issue.contains(char::is_whitespace) => Ok(issue.to_owned()),
@@ -197,7 +280,10 @@ fn invalid(message: impl Into<String>, mend: &str) -> Diagnostic {
 #[cfg(test)]
 #[derive(schemars::JsonSchema)]
 #[schemars(deny_unknown_fields)]
-#[expect(dead_code, reason = "only its schema is used: files are read an entry at a time")]
+#[expect(
+    dead_code,
+    reason = "only its schema is used: files are read an entry at a time"
+)]
 pub struct Overrides {
     #[schemars(rename = "$schema")]
     schema: Option<String>,

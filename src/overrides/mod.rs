@@ -15,12 +15,21 @@ use crate::project::{Project, paths};
 use crate::scan::Scopes;
 
 pub fn read(project: &Project, scopes: &Scopes, diagnostics: &mut Vec<Diagnostic>) -> Vec<Claim> {
-    let files = project.files(project.config.overrides.as_ref(), DEFAULT_OVERRIDES, diagnostics);
+    let files = project.files(
+        project.config.overrides.as_ref(),
+        DEFAULT_OVERRIDES,
+        diagnostics,
+    );
     let read: Vec<Result<Vec<Claim>>> = files
         .par_iter()
-        .flat_map_iter(|path| read_file(project, scopes, path).unwrap_or_else(|failure| vec![Err(failure)]))
+        .flat_map_iter(|path| {
+            read_file(project, scopes, path).unwrap_or_else(|failure| vec![Err(failure)])
+        })
         .collect();
-    read.into_iter().filter_map(|claims| claims.report(diagnostics)).flatten().collect()
+    read.into_iter()
+        .filter_map(|claims| claims.report(diagnostics))
+        .flatten()
+        .collect()
 }
 
 /// Whether a file that the `overrides` globs name is read. Notes and dotfiles may lie beside overrides.
@@ -34,7 +43,9 @@ pub fn is_input(path: &str) -> bool {
 fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Result<Vec<Claim>>>> {
     let read_each = |entries: Vec<Entry>| {
         let entries = entries.into_iter().filter(|entry| entry.key != "$schema");
-        entries.map(|entry| entries::claims(entry, &project.axes, scopes)).collect()
+        entries
+            .map(|entry| entries::claims(entry, &project.axes, scopes))
+            .collect()
     };
     match &*paths::extension(path) {
         "toml" => document::toml_entries(&project.tree.read(path)?).map(read_each),
@@ -43,9 +54,13 @@ fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Resul
         _ if !is_input(path) => Ok(Vec::new()),
         _ => {
             let mend = "name it `.toml` or `.json`, or narrow `overrides` in the config";
-            Diagnostic::error(Code::Unreadable, format!("`{path}` is not in a format for overrides"), mend)
-                .in_file(path)
-                .fail()
+            Diagnostic::error(
+                Code::Unreadable,
+                format!("`{path}` is not in a format for overrides"),
+                mend,
+            )
+            .in_file(path)
+            .fail()
         }
     }
 }
@@ -67,7 +82,10 @@ mod tests {
                 std::fs::write(&path, &text).unwrap();
             }
             let committed = std::fs::read_to_string(&path).unwrap().replace('\r', "");
-            assert!(committed == text, "{path} is stale: run `UPDATE_SCHEMAS=1 cargo test --lib`");
+            assert!(
+                committed == text,
+                "{path} is stale: run `UPDATE_SCHEMAS=1 cargo test --lib`"
+            );
         }
     }
 }

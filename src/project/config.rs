@@ -135,7 +135,11 @@ pub struct Output {
 
 impl Default for Output {
     fn default() -> Self {
-        Self { path: "MATRIX.md".into(), layout: Layout::Full, template: None }
+        Self {
+            path: "MATRIX.md".into(),
+            layout: Layout::Full,
+            template: None,
+        }
     }
 }
 
@@ -226,7 +230,10 @@ pub struct Criterion {
 /// What a criterion measures, or what a tier asks of it.
 #[derive(Clone, Copy, Debug, Deserialize, serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "a threshold is a number, such as 0.8 for 80%, or true")]
+#[serde(
+    untagged,
+    expecting = "a threshold is a number, such as 0.8 for 80%, or true"
+)]
 pub enum Figure {
     Flag(bool),
     Number(f64),
@@ -295,7 +302,10 @@ impl Figure {
 
 impl Set {
     pub fn path_for(&self, rev: Option<&str>) -> String {
-        paths::normalize(&fill(&self.path, &[("rev", &paths::file_safe(rev.unwrap_or_default()))]))
+        paths::normalize(&fill(
+            &self.path,
+            &[("rev", &paths::file_safe(rev.unwrap_or_default()))],
+        ))
     }
 }
 
@@ -305,7 +315,11 @@ impl Runner {
     }
 
     pub fn mentions(&self, placeholder: &str) -> bool {
-        let words = self.command.iter().flat_map(List::strs).chain(self.args.strs());
+        let words = self
+            .command
+            .iter()
+            .flat_map(List::strs)
+            .chain(self.args.strs());
         words
             .chain(self.env.values().map(|value| &**value))
             .chain(self.results.as_deref())
@@ -317,15 +331,29 @@ impl Config {
     /// Whether tests written `source::NAME` belong to a configured runner, and not to a file.
     pub fn is_runner(&self, source: &str) -> bool {
         source == self.suite_runner()
-            || self.set.iter().any(|set| set.runner.as_deref() == Some(source))
-            || self.runner.iter().any(|runner| runner.name == source && runner.is_own())
+            || self
+                .set
+                .iter()
+                .any(|set| set.runner.as_deref() == Some(source))
+            || self
+                .runner
+                .iter()
+                .any(|runner| runner.name == source && runner.is_own())
     }
 
     /// The runner that a conformance suite's files belong to, where they do not say.
     pub fn suite_runner(&self) -> &str {
-        let own =
-            || self.runner.iter().find(|runner| runner.is_own() && runner.paths.is_none()).map(|runner| &*runner.name);
-        self.set.iter().find_map(|set| set.runner.as_deref()).or_else(own).unwrap_or("suite")
+        let own = || {
+            self.runner
+                .iter()
+                .find(|runner| runner.is_own() && runner.paths.is_none())
+                .map(|runner| &*runner.name)
+        };
+        self.set
+            .iter()
+            .find_map(|set| set.runner.as_deref())
+            .or_else(own)
+            .unwrap_or("suite")
     }
 
     pub fn title(&self) -> &str {
@@ -333,7 +361,9 @@ impl Config {
     }
 
     pub fn outputs(&self) -> Vec<Output> {
-        self.output.as_ref().map_or_else(|| vec![Output::default()], |outputs| outputs.to_vec())
+        self.output
+            .as_ref()
+            .map_or_else(|| vec![Output::default()], |outputs| outputs.to_vec())
     }
 
     /// The address of a gap's issue, where it is one or `issue-url` makes one.
@@ -348,35 +378,78 @@ impl Config {
     /// Refuses placeholders that nothing would fill.
     pub(super) fn validate(&self) -> Result<()> {
         let named = [("rev", &self.revisions), ("role", &self.roles)];
-        let axes: Vec<&str> = named.iter().filter(|(_, names)| !names.is_empty()).map(|(axis, _)| *axis).collect();
+        let axes: Vec<&str> = named
+            .iter()
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(axis, _)| *axis)
+            .collect();
         let outputs = self.outputs();
-        let prefixes = self.id_prefix.iter().chain(self.scope.iter().filter_map(|scope| scope.id_prefix.as_ref()));
+        let prefixes = self.id_prefix.iter().chain(
+            self.scope
+                .iter()
+                .filter_map(|scope| scope.id_prefix.as_ref()),
+        );
         let mut patterns: Vec<(&String, &[&str])> = Vec::new();
         patterns.extend(outputs.iter().map(|output| (&output.path, &axes[..])));
-        patterns.extend(self.set.iter().map(|set| (&set.path, &axes[..usize::from(!self.revisions.is_empty())])));
-        patterns.extend(self.runner.iter().flat_map(|runner| &runner.results).map(|results| (results, &axes[..])));
-        patterns.extend(self.spec.iter().flat_map(|spec| &spec.url).map(|url| (url, &["rev", "page", "anchor"][..])));
+        patterns.extend(
+            self.set
+                .iter()
+                .map(|set| (&set.path, &axes[..usize::from(!self.revisions.is_empty())])),
+        );
+        patterns.extend(
+            self.runner
+                .iter()
+                .flat_map(|runner| &runner.results)
+                .map(|results| (results, &axes[..])),
+        );
+        patterns.extend(
+            self.spec
+                .iter()
+                .flat_map(|spec| &spec.url)
+                .map(|url| (url, &["rev", "page", "anchor"][..])),
+        );
         patterns.extend(prefixes.map(|prefix| (prefix, &["dir", "path", "file"][..])));
-        patterns.extend(self.source_url.iter().map(|url| (url, &["path", "line"][..])));
+        patterns.extend(
+            self.source_url
+                .iter()
+                .map(|url| (url, &["path", "line"][..])),
+        );
         patterns.extend(self.issue_url.iter().map(|url| (url, &["number"][..])));
-        let errors: Vec<Diagnostic> =
-            patterns.iter().filter_map(|(text, known)| unknown_placeholder(text, known)).collect();
-        if errors.is_empty() { Ok(()) } else { Err(Failure(errors)) }
+        let errors: Vec<Diagnostic> = patterns
+            .iter()
+            .filter_map(|(text, known)| unknown_placeholder(text, known))
+            .collect();
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure(errors))
+        }
     }
 }
 
 pub fn unknown_placeholder(pattern: &str, known: &[&str]) -> Option<Diagnostic> {
-    let mut names = pattern.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0));
-    let is_word = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let mut names = pattern
+        .split('{')
+        .skip(1)
+        .filter_map(|piece| Some(piece.split_once('}')?.0));
+    let is_word =
+        |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
     let name = names.find(|name| is_word(name) && !known.contains(name))?;
     let mend = match name {
         "rev" | "role" => {
-            format!("list the project's {}s in the config, or remove it", name.replace("rev", "revision"))
+            format!(
+                "list the project's {}s in the config, or remove it",
+                name.replace("rev", "revision")
+            )
         }
         _ => did_you_mean(name, known.iter().copied()),
     };
     Some(
-        Diagnostic::error(Code::InvalidValue, format!("`{{{name}}}` has no value here"), mend)
-            .focus(format!("{{{name}}}")),
+        Diagnostic::error(
+            Code::InvalidValue,
+            format!("`{{{name}}}` has no value here"),
+            mend,
+        )
+        .focus(format!("{{{name}}}")),
     )
 }

@@ -15,29 +15,50 @@ use crate::diagnostic::{Code, Diagnostic, Failure, Place, Result, did_you_mean};
 pub fn toml<T: DeserializeOwned>(source: &Source) -> Result<T> {
     let table = toml_table(source)?;
     let read = |table: DeTable| {
-        T::deserialize(Deserializer::from(Spanned::new(0..0, table)))
-            .map_err(|error| Failure::from(mismatch(error.message()).at(&source.place(error.span().unwrap_or(0..0)))))
+        T::deserialize(Deserializer::from(Spanned::new(0..0, table))).map_err(|error| {
+            Failure::from(mismatch(error.message()).at(&source.place(error.span().unwrap_or(0..0))))
+        })
     };
     read(table.clone()).map_err(|first| {
-        let alone = table.into_iter().filter_map(|entry| read(DeTable::from_iter([entry])).err());
+        let alone = table
+            .into_iter()
+            .filter_map(|entry| read(DeTable::from_iter([entry])).err());
         let each: Vec<Diagnostic> = alone.flat_map(|failure| failure.0).collect();
-        if each.is_empty() { first } else { Failure(each) }
+        if each.is_empty() {
+            first
+        } else {
+            Failure(each)
+        }
     })
 }
 
 fn toml_table(source: &Source) -> Result<DeTable<'_>> {
     DeTable::parse(&source.text)
         .map(Spanned::into_inner)
-        .map_err(|error| syntax(source, "TOML", error.message(), error.span().unwrap_or(0..0)).into())
+        .map_err(|error| {
+            syntax(
+                source,
+                "TOML",
+                error.message(),
+                error.span().unwrap_or(0..0),
+            )
+            .into()
+        })
 }
 
 pub fn json<'a, T: serde::Deserialize<'a>>(source: &'a Source) -> Result<T> {
     serde_json::from_str(&source.text).map_err(|error| {
-        let line_start: usize =
-            source.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let line_start: usize = source
+            .text
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1))
+            .map(str::len)
+            .sum();
         let at = line_start + error.column().saturating_sub(1);
         match error.is_data() {
-            true => mismatch(&json_message(&error)).at(&source.place(line_start..at + 1)).into(),
+            true => mismatch(&json_message(&error))
+                .at(&source.place(line_start..at + 1))
+                .into(),
             false => syntax(source, "JSON", &json_message(&error), at..at).into(),
         }
     })
@@ -45,7 +66,10 @@ pub fn json<'a, T: serde::Deserialize<'a>>(source: &'a Source) -> Result<T> {
 
 fn json_message(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    message.rsplit_once(" at line ").map_or(message.as_str(), |(message, _)| message).to_owned()
+    message
+        .rsplit_once(" at line ")
+        .map_or(message.as_str(), |(message, _)| message)
+        .to_owned()
 }
 
 /// One item of a top-level list, still unread, so that each can fail alone.
@@ -63,13 +87,16 @@ enum EntryValue<'a> {
 impl Entry<'_> {
     pub fn read<T: DeserializeOwned>(self) -> Result<T> {
         match self.value {
-            EntryValue::Toml(value) => T::deserialize(ValueDeserializer::from(value)).map_err(|error| {
-                let place = error.span().map_or(self.place.clone(), |span| Place::new(&self.place.path, span));
-                mismatch(error.message()).at(&place).into()
-            }),
-            EntryValue::Json(raw) => {
-                serde_json::from_str(raw.get()).map_err(|error| mismatch(&json_message(&error)).at(&self.place).into())
+            EntryValue::Toml(value) => {
+                T::deserialize(ValueDeserializer::from(value)).map_err(|error| {
+                    let place = error.span().map_or(self.place.clone(), |span| {
+                        Place::new(&self.place.path, span)
+                    });
+                    mismatch(error.message()).at(&place).into()
+                })
             }
+            EntryValue::Json(raw) => serde_json::from_str(raw.get())
+                .map_err(|error| mismatch(&json_message(&error)).at(&self.place).into()),
         }
     }
 }
@@ -84,9 +111,19 @@ pub fn toml_entries(source: &Source) -> Result<Vec<Entry<'_>>> {
         };
         for item in items {
             // A table's own span is only its header.
-            let values = item.get_ref().as_table().into_iter().flat_map(|table| table.values());
-            let end = values.map(|value| value.span().end).fold(item.span().end, usize::max);
-            let start = if item.get_ref().is_table() { item.span().start } else { key.span().start };
+            let values = item
+                .get_ref()
+                .as_table()
+                .into_iter()
+                .flat_map(|table| table.values());
+            let end = values
+                .map(|value| value.span().end)
+                .fold(item.span().end, usize::max);
+            let start = if item.get_ref().is_table() {
+                item.span().start
+            } else {
+                key.span().start
+            };
             entries.push(Entry {
                 key: key.get_ref().to_string(),
                 place: source.place(start..end),
@@ -103,7 +140,11 @@ pub fn json_entries(source: &Source) -> Result<Vec<Entry<'_>>> {
         for item in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {
             let start = item.get().as_ptr().addr() - source.text.as_ptr().addr();
             let place = source.place(start..start + item.get().len());
-            entries.push(Entry { key: key.clone(), place, value: EntryValue::Json(item) });
+            entries.push(Entry {
+                key: key.clone(),
+                place,
+                value: EntryValue::Json(item),
+            });
         }
     }
     Ok(entries)
@@ -122,8 +163,13 @@ impl<'de> serde::Deserialize<'de> for Members<'de> {
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
                 f.write_str("an object")
             }
-            fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Members)
+            fn visit_map<A: serde::de::MapAccess<'de>>(
+                self,
+                mut map: A,
+            ) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Members)
             }
         }
 
@@ -135,8 +181,15 @@ impl<'de> serde::Deserialize<'de> for Members<'de> {
 pub fn yaml<T: DeserializeOwned>(source: &Source) -> Result<T> {
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
     let value = serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
-        let line = error.location().map_or(0, |location| location.line() as usize);
-        let start = source.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let line = error
+            .location()
+            .map_or(0, |location| location.line() as usize);
+        let start = source
+            .text
+            .split_inclusive('\n')
+            .take(line.saturating_sub(1))
+            .map(str::len)
+            .sum();
         syntax(source, "YAML", &error.to_string(), start..source.text.len())
     })?;
     from_value(value).map_err(|failure| failure.at(&Place::whole_file(&source.path)))
@@ -148,10 +201,14 @@ pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
 
 /// Where the one-word items of a YAML file's lists stand, which its values do not remember.
 pub fn yaml_items(source: &Source) -> FxHashMap<&str, Place> {
-    let items = source
-        .text
-        .lines()
-        .filter_map(|line| line.trim_start().strip_prefix("- ")?.split(" #").next()?.split_whitespace().next_back());
+    let items = source.text.lines().filter_map(|line| {
+        line.trim_start()
+            .strip_prefix("- ")?
+            .split(" #")
+            .next()?
+            .split_whitespace()
+            .next_back()
+    });
     let place = |word: &str| word.as_ptr().addr() - source.text.as_ptr().addr();
     items
         .map(|word| word.trim_matches(['"', '\'']))
@@ -161,12 +218,22 @@ pub fn yaml_items(source: &Source) -> FxHashMap<&str, Place> {
 
 fn syntax(source: &Source, format: &str, message: &str, range: Range<usize>) -> Diagnostic {
     let conflicted = source.text.lines().any(|line| line.starts_with("<<<<<<< "));
-    let mend = if conflicted { "resolve the merge conflict".into() } else { format!("mend the {format} here") };
-    Diagnostic::error(Code::Syntax, format!("invalid {format}: {message}"), mend).at(&source.place(range))
+    let mend = if conflicted {
+        "resolve the merge conflict".into()
+    } else {
+        format!("mend the {format} here")
+    };
+    Diagnostic::error(Code::Syntax, format!("invalid {format}: {message}"), mend)
+        .at(&source.place(range))
 }
 
 pub fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    Diagnostic::error(Code::UnknownKey, format!("unknown key `{key}`"), did_you_mean(key, known)).focus(key)
+    Diagnostic::error(
+        Code::UnknownKey,
+        format!("unknown key `{key}`"),
+        did_you_mean(key, known),
+    )
+    .focus(key)
 }
 
 /// Rewords serde's message, which quotes the culprit and then what it expected.
@@ -174,15 +241,21 @@ fn mismatch(message: &str) -> Diagnostic {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next() {
         Some(key) if message.starts_with("unknown field") => unknown_key(key, quoted),
-        Some(value) if message.starts_with("unknown variant") => {
-            Diagnostic::error(Code::InvalidValue, format!("unknown value `{value}`"), did_you_mean(value, quoted))
-                .focus(value)
-        }
-        Some(key) if message.starts_with("missing field") => {
-            Diagnostic::error(Code::InvalidValue, format!("`{key}` is required here"), format!("add `{key}`"))
-        }
+        Some(value) if message.starts_with("unknown variant") => Diagnostic::error(
+            Code::InvalidValue,
+            format!("unknown value `{value}`"),
+            did_you_mean(value, quoted),
+        )
+        .focus(value),
+        Some(key) if message.starts_with("missing field") => Diagnostic::error(
+            Code::InvalidValue,
+            format!("`{key}` is required here"),
+            format!("add `{key}`"),
+        ),
         _ => match message.split_once(", expected ") {
-            Some((found, expected)) => Diagnostic::error(Code::InvalidValue, found, format!("write {expected}")),
+            Some((found, expected)) => {
+                Diagnostic::error(Code::InvalidValue, found, format!("write {expected}"))
+            }
             None => Diagnostic::error(Code::InvalidValue, message, "mend the value"),
         },
     }

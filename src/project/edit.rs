@@ -7,10 +7,15 @@ use crate::files::Source;
 
 /// The text of `config` with one more entry in the list `key`, however that list is written.
 pub fn with_entry(config: &Source, key: &str, entry: Table) -> Result<String> {
-    let mut document: DocumentMut = config.text.parse().map_err(|error: toml_edit::TomlError| {
-        Diagnostic::error(Code::Syntax, format!("invalid TOML: {}", error.message()), "fix the TOML here")
+    let mut document: DocumentMut =
+        config.text.parse().map_err(|error: toml_edit::TomlError| {
+            Diagnostic::error(
+                Code::Syntax,
+                format!("invalid TOML: {}", error.message()),
+                "fix the TOML here",
+            )
             .at(&config.place(error.span().unwrap_or_default()))
-    })?;
+        })?;
     if !document.contains_key(key) {
         return Ok(with_first_entry(document, key, entry));
     }
@@ -41,8 +46,17 @@ pub fn with_entry(config: &Source, key: &str, entry: Table) -> Result<String> {
 
 /// Puts the entry at the very end, below any comments that close the file.
 fn with_first_entry(mut document: DocumentMut, key: &str, mut entry: Table) -> String {
-    let closing_comments = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
-    let gap = if closing_comments.is_empty() { "\n" } else { "\n\n" };
+    let closing_comments = document
+        .trailing()
+        .as_str()
+        .unwrap_or_default()
+        .trim_end()
+        .to_owned();
+    let gap = if closing_comments.is_empty() {
+        "\n"
+    } else {
+        "\n\n"
+    };
     entry.decor_mut().set_prefix(closing_comments + gap);
     document.set_trailing("");
     document.insert(key, ArrayOfTables::from_iter([entry]).into());
@@ -54,7 +68,12 @@ mod tests {
     use super::{Source, Table, with_entry};
 
     fn added_to(text: &str) -> String {
-        with_entry(&Source::new("reqmatrix.toml", text), "set", Table::from_iter([("path", "new")])).unwrap()
+        with_entry(
+            &Source::new("reqmatrix.toml", text),
+            "set",
+            Table::from_iter([("path", "new")]),
+        )
+        .unwrap()
     }
 
     // req:covers config-edited-as-toml
@@ -64,15 +83,28 @@ mod tests {
             ("# ours", vec!["new"]),
             ("set = [] # ours\n[facts]\na = 'b'\n", vec!["new"]),
             ("set = { path = 'old' } # ours\n", vec!["old", "new"]),
-            ("# ours\nset.path = 'old'\ntitle = 'T'\n", vec!["old", "new"]),
+            (
+                "# ours\nset.path = 'old'\ntitle = 'T'\n",
+                vec!["old", "new"],
+            ),
             ("[set] # ours\npath = 'old'\n[facts]\n", vec!["old", "new"]),
-            ("[[set]]\npath = 'old' # ours\n[facts]\n", vec!["old", "new"]),
+            (
+                "[[set]]\npath = 'old' # ours\n[facts]\n",
+                vec!["old", "new"],
+            ),
         ] {
             let edited = added_to(text);
             let config: crate::project::Config = toml::from_str(&edited).unwrap();
-            assert_eq!(config.set.iter().map(|set| &*set.path).collect::<Vec<_>>(), paths, "{edited}");
+            assert_eq!(
+                config.set.iter().map(|set| &*set.path).collect::<Vec<_>>(),
+                paths,
+                "{edited}"
+            );
             assert!(edited.contains("# ours"), "{edited}");
         }
-        assert_eq!(added_to("title = 'T'\n# end\n"), "title = 'T'\n# end\n\n[[set]]\npath = \"new\"\n");
+        assert_eq!(
+            added_to("title = 'T'\n# end\n"),
+            "title = 'T'\n# end\n\n[[set]]\npath = \"new\"\n"
+        );
     }
 }

@@ -47,7 +47,8 @@ pub enum Block<'a> {
 }
 
 pub fn read(text: &str, mut visit: impl FnMut(Block)) {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let body = front_matter(text).len();
     let mut reader = Reader::default();
     for (event, range) in Parser::new_ext(&text[body..], options).into_offset_iter() {
@@ -60,7 +61,8 @@ pub fn front_matter(text: &str) -> &str {
     let end = ["---", "+++"].into_iter().find_map(|fence| {
         let rest = text.strip_prefix(fence)?.strip_prefix('\n')?;
         let close = rest.find(&format!("\n{fence}"))?;
-        let opens_with_key = rest.lines().next()?.contains([':', '=']) && !rest.starts_with(['#', '|']);
+        let opens_with_key =
+            rest.lines().next()?.contains([':', '=']) && !rest.starts_with(['#', '|']);
         opens_with_key.then_some(close + 2 * (fence.len() + 1))
     });
     &text[..end.unwrap_or(0)]
@@ -87,7 +89,8 @@ impl Reader {
             Event::Text(text) => self.push(&text, range),
             Event::Code(code) => {
                 self.mark();
-                let fence = "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+                let fence =
+                    "`".repeat(code.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
                 let pad = if fence.len() > 1 { " " } else { "" };
                 self.push(&format!("{fence}{pad}{code}{pad}{fence}"), range);
             }
@@ -104,7 +107,9 @@ impl Reader {
             Tag::Strong => return self.mark(),
             Tag::Emphasis | Tag::TableCell => return,
             Tag::Link { dest_url, .. } => {
-                self.inline.link.get_or_insert_with(|| dest_url.into_string());
+                self.inline
+                    .link
+                    .get_or_insert_with(|| dest_url.into_string());
                 return self.mark();
             }
             Tag::Strikethrough => {
@@ -123,7 +128,11 @@ impl Reader {
             }
             Tag::CodeBlock(kind) => {
                 self.hidden += 1;
-                visit(if kind == CodeBlockKind::Indented { Block::Verbatim(range) } else { Block::Fenced(range) });
+                visit(if kind == CodeBlockKind::Indented {
+                    Block::Verbatim(range)
+                } else {
+                    Block::Fenced(range)
+                });
             }
             Tag::HtmlBlock => visit(Block::Verbatim(range)),
             _ => {}
@@ -136,14 +145,27 @@ impl Reader {
             TagEnd::Strikethrough => self.open_strikes = self.open_strikes.saturating_sub(1),
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::CodeBlock | TagEnd::Image => self.hidden = self.hidden.saturating_sub(1),
-            TagEnd::Heading(level) => visit(Block::Heading(level as usize, &Inline { range, ..self.take() })),
+            TagEnd::Heading(level) => visit(Block::Heading(
+                level as usize,
+                &Inline {
+                    range,
+                    ..self.take()
+                },
+            )),
             TagEnd::TableCell => {
-                let cell = Inline { range, ..self.take() };
+                let cell = Inline {
+                    range,
+                    ..self.take()
+                };
                 self.cells.push(cell);
             }
             TagEnd::TableHead | TagEnd::TableRow => {
                 let is_head = tag == TagEnd::TableHead;
-                visit(if is_head { Block::TableHead(&self.cells) } else { Block::TableRow(&self.cells, range) });
+                visit(if is_head {
+                    Block::TableHead(&self.cells)
+                } else {
+                    Block::TableRow(&self.cells, range)
+                });
                 self.cells.clear();
             }
             _ => {}
@@ -158,8 +180,17 @@ impl Reader {
         if self.hidden > 0 {
             return;
         }
-        self.inline.range = if self.is_empty() { range } else { self.inline.range.start..range.end };
-        if self.open_strikes > 0 { &mut self.inline.struck } else { &mut self.buffer }.push_str(text);
+        self.inline.range = if self.is_empty() {
+            range
+        } else {
+            self.inline.range.start..range.end
+        };
+        if self.open_strikes > 0 {
+            &mut self.inline.struck
+        } else {
+            &mut self.buffer
+        }
+        .push_str(text);
     }
 
     fn is_empty(&self) -> bool {
@@ -177,7 +208,10 @@ impl Reader {
             self.inline = Inline::default();
             return;
         }
-        let nesting = Nesting { list_depth: self.lists.len(), ..std::mem::take(&mut self.nesting) };
+        let nesting = Nesting {
+            list_depth: self.lists.len(),
+            ..std::mem::take(&mut self.nesting)
+        };
         visit(Block::Paragraph(nesting, &self.take()));
     }
 }
@@ -185,11 +219,17 @@ impl Reader {
 /// Line breaks and anchors. Any other tag in a requirement is likely a placeholder, and stays as text.
 fn is_layout_tag(html: &str) -> bool {
     let html = html.to_ascii_lowercase();
-    ["<br>", "<br/", "<br ", "<a id", "<a name", "</a>"].iter().any(|tag| html.starts_with(tag))
+    ["<br>", "<br/", "<br ", "<a id", "<a name", "</a>"]
+        .iter()
+        .any(|tag| html.starts_with(tag))
 }
 
 /// The anchor that GitHub gives a heading.
 pub fn anchor(heading: &str) -> String {
-    let kept = heading.chars().filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    let kept = heading
+        .chars()
+        .filter(|&c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
+    kept.flat_map(char::to_lowercase)
+        .map(|c| if c == ' ' { '-' } else { c })
+        .collect()
 }

@@ -34,27 +34,50 @@ impl Location {
     pub fn above(start: &Path) -> Result<Self> {
         let start = canonical(start)?;
         let top = paths::repository_top(&start);
-        let folders = || start.ancestors().take_while(|folder| top.is_none_or(|top| folder.starts_with(top)));
+        let folders = || {
+            start
+                .ancestors()
+                .take_while(|folder| top.is_none_or(|top| folder.starts_with(top)))
+        };
         let root = folders()
             .find(|folder| folder.join(CONFIG_FILE).exists())
-            .or_else(|| folders().find(|folder| top.is_some() && folder.join("catalogue").is_dir()));
+            .or_else(|| {
+                folders().find(|folder| top.is_some() && folder.join("catalogue").is_dir())
+            });
         Self::at(root.unwrap_or(&start))
     }
 
     pub fn at(folder: &Path) -> Result<Self> {
-        Ok(Self { root: canonical(folder)?, config_file: CONFIG_FILE.into() })
+        Ok(Self {
+            root: canonical(folder)?,
+            config_file: CONFIG_FILE.into(),
+        })
     }
 
     pub fn of_config(path: &Path) -> Result<Self> {
-        let path = if path.is_dir() { path.join(CONFIG_FILE) } else { path.to_owned() };
+        let path = if path.is_dir() {
+            path.join(CONFIG_FILE)
+        } else {
+            path.to_owned()
+        };
         canonical(&path)?;
         Self::of_new_config(&path)
     }
 
     pub fn of_new_config(path: &Path) -> Result<Self> {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let config_file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { root: canonical(folder)?, config_file })
+        let folder = path
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
+        let config_file = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Ok(Self {
+            root: canonical(folder)?,
+            config_file,
+        })
     }
 }
 
@@ -75,14 +98,21 @@ pub struct Project {
 
 impl Project {
     pub fn open(tree: Arc<Tree>, config_file: &str) -> Result<Self> {
-        let config =
-            if tree.exists(config_file) { document::toml(&tree.read(config_file)?)? } else { Config::default() };
+        let config = if tree.exists(config_file) {
+            document::toml(&tree.read(config_file)?)?
+        } else {
+            Config::default()
+        };
         Self::with_config(tree, config, config_file)
     }
 
     pub fn with_config(tree: Arc<Tree>, config: Config, config_file: &str) -> Result<Self> {
         let config_place = Place::whole_file(config_file);
-        let groups = config.role_groups.iter().map(|(name, members)| (name.clone(), members.strings())).collect();
+        let groups = config
+            .role_groups
+            .iter()
+            .map(|(name, members)| (name.clone(), members.strings()))
+            .collect();
         let settled = || {
             config.validate()?;
             Ok((
@@ -90,26 +120,51 @@ impl Project {
                 Globs::new(config.exclude.strs())?,
             ))
         };
-        let (axes, excluded) = settled().map_err(|failure: crate::diagnostic::Failure| failure.at(&config_place))?;
-        Ok(Self { tree, config, axes, config_place, excluded, linked_from_matrix: OnceLock::new() })
+        let (axes, excluded) =
+            settled().map_err(|failure: crate::diagnostic::Failure| failure.at(&config_place))?;
+        Ok(Self {
+            tree,
+            config,
+            axes,
+            config_place,
+            excluded,
+            linked_from_matrix: OnceLock::new(),
+        })
     }
 
     /// The same settings over other files.
     pub fn with_tree(&self, tree: Arc<Tree>) -> Self {
-        Self { tree, linked_from_matrix: OnceLock::new(), ..self.clone() }
+        Self {
+            tree,
+            linked_from_matrix: OnceLock::new(),
+            ..self.clone()
+        }
     }
 
     /// Matches every file that `generate` could write, whatever the revisions and roles.
     pub fn outputs_pattern(&self) -> Globs {
-        let as_glob = |path: &str| globset::escape(path).replace("[{]rev[}]", "*").replace("[{]role[}]", "*");
-        let globs: Vec<String> = self.config.outputs().iter().map(|output| as_glob(&output.path)).collect();
+        let as_glob = |path: &str| {
+            globset::escape(path)
+                .replace("[{]rev[}]", "*")
+                .replace("[{]role[}]", "*")
+        };
+        let globs: Vec<String> = self
+            .config
+            .outputs()
+            .iter()
+            .map(|output| as_glob(&output.path))
+            .collect();
         Globs::new(globs.iter().map(String::as_str)).unwrap_or_default()
     }
 
     pub fn unmatched(&self, glob: &str) -> Diagnostic {
         let mend = "paths are relative to the config, and only `**` crosses folders; mend the glob or remove it";
-        Diagnostic::error(Code::UnmatchedGlob, format!("`{glob}` matches no file"), mend)
-            .at(&self.config_place)
-            .focus(glob)
+        Diagnostic::error(
+            Code::UnmatchedGlob,
+            format!("`{glob}` matches no file"),
+            mend,
+        )
+        .at(&self.config_place)
+        .focus(glob)
     }
 }

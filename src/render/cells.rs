@@ -21,16 +21,30 @@ pub fn list(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
     };
     let mut widths = [0; 4];
     for cell in cells {
-        widths.iter_mut().zip(fields(cell)).for_each(|(width, field)| *width = field.len().min(WIDEST).max(*width));
+        widths
+            .iter_mut()
+            .zip(fields(cell))
+            .for_each(|(width, field)| *width = field.len().min(WIDEST).max(*width));
     }
     let mut out = String::new();
     for cell in cells {
         out += &paint.tone(cell.status().into(), &format!("{:7}", cell.status().name()));
-        for (field, width) in fields(cell).into_iter().zip(widths).filter(|(_, width)| *width > 0) {
+        for (field, width) in fields(cell)
+            .into_iter()
+            .zip(widths)
+            .filter(|(_, width)| *width > 0)
+        {
             let _ = write!(out, "  {:width$}", clean(field));
         }
         let grounds = match cell.standing {
-            Standing::Tested => cell.tests.iter().map(TestName::as_str).collect::<Vec<_>>().join(", ") + &grounds(cell),
+            Standing::Tested => {
+                cell.tests
+                    .iter()
+                    .map(TestName::as_str)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+                    + &grounds(cell)
+            }
             Standing::Missing => matrix.requirement(cell).text.clone() + &grounds(cell),
             _ => grounds(cell).trim_start().to_owned(),
         };
@@ -43,14 +57,24 @@ pub fn list(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
 
 /// A cell's issue, reason and conditions, each after a space.
 pub fn grounds(cell: &Cell) -> String {
-    let unexplained = (cell.standing == Standing::NotApplicable(Exemption::Unexplained)).then_some("no reason given");
+    let unexplained = (cell.standing == Standing::NotApplicable(Exemption::Unexplained))
+        .then_some("no reason given");
     let unless = cell.unless().map(|unless| format!("(unless `{unless}`)"));
-    let unscored = cell.unscored.as_ref().map(|unscored| format!("[not scored: {}]", unscored.describe()));
-    [cell.issue(), cell.reason(), unexplained, unless.as_deref(), unscored.as_deref()]
-        .into_iter()
-        .flatten()
-        .flat_map(|part| [" ", part])
-        .collect()
+    let unscored = cell
+        .unscored
+        .as_ref()
+        .map(|unscored| format!("[not scored: {}]", unscored.describe()));
+    [
+        cell.issue(),
+        cell.reason(),
+        unexplained,
+        unless.as_deref(),
+        unscored.as_deref(),
+    ]
+    .into_iter()
+    .flatten()
+    .flat_map(|part| [" ", part])
+    .collect()
 }
 
 /// Everything about the rows that `cells` belong to, with file and line.
@@ -58,24 +82,42 @@ pub fn show(matrix: &Matrix, cells: &[&Cell], locator: &mut Locator, paint: Pain
     let mut out = String::new();
     for cells in cells.chunk_by(|a, b| a.row == b.row) {
         let requirement = matrix.requirement(cells[0]);
-        let _ = writeln!(out, "{}  {}", paint.tone(Tone::Strong, &requirement.id), clean(requirement.shown_level()));
+        let _ = writeln!(
+            out,
+            "{}  {}",
+            paint.tone(Tone::Strong, &requirement.id),
+            clean(requirement.shown_level())
+        );
         if !requirement.text.is_empty() {
             let _ = writeln!(out, "  {}", clean(&requirement.text));
         }
         let mut facts = vec![
             ("defined".to_owned(), locator.cite(&requirement.place, None)),
             ("area".to_owned(), requirement.area.to_string()),
-            ("url".to_owned(), requirement.url.as_deref().unwrap_or_default().to_owned()),
+            (
+                "url".to_owned(),
+                requirement.url.as_deref().unwrap_or_default().to_owned(),
+            ),
         ];
-        facts.extend(requirement.labels.iter().map(|(key, label)| (key.clone(), label.values().join(", "))));
         facts.extend(
             requirement
-                .notes
+                .labels
                 .iter()
-                .map(|note| (format!("as {}", matrix.axes.roles.spell(note.roles)), note.text.clone())),
+                .map(|(key, label)| (key.clone(), label.values().join(", "))),
         );
+        facts.extend(requirement.notes.iter().map(|note| {
+            (
+                format!("as {}", matrix.axes.roles.spell(note.roles)),
+                note.text.clone(),
+            )
+        }));
         for (key, value) in facts.iter().filter(|(_, value)| !value.is_empty()) {
-            let _ = writeln!(out, "  {} {}", paint.tone(Tone::Quiet, &format!("{key}:")), clean(value));
+            let _ = writeln!(
+                out,
+                "  {} {}",
+                paint.tone(Tone::Quiet, &format!("{key}:")),
+                clean(value)
+            );
         }
 
         let mut groups: Vec<(String, Vec<&Cell>)> = Vec::new();
@@ -88,7 +130,12 @@ pub fn show(matrix: &Matrix, cells: &[&Cell], locator: &mut Locator, paint: Pain
         }
         for (account, alike) in groups {
             let scope = matrix.describe(alike.iter().copied());
-            let _ = write!(out, "\n  {}{}{account}", clean(&scope), if scope.is_empty() { "" } else { ": " });
+            let _ = write!(
+                out,
+                "\n  {}{}{account}",
+                clean(&scope),
+                if scope.is_empty() { "" } else { ": " }
+            );
             if alike[0].standing == Standing::Missing {
                 let _ = writeln!(out, "    {}", clean(&matrix.how_to_cover(alike[0])));
             }
@@ -99,12 +146,24 @@ pub fn show(matrix: &Matrix, cells: &[&Cell], locator: &mut Locator, paint: Pain
 }
 
 fn account(matrix: &Matrix, cell: &Cell, locator: &mut Locator, paint: Paint) -> String {
-    let mut out = format!("{}{}\n", paint.tone(cell.status().into(), cell.status().name()), clean(&grounds(cell)));
+    let mut out = format!(
+        "{}{}\n",
+        paint.tone(cell.status().into(), cell.status().name()),
+        clean(&grounds(cell))
+    );
     for claim in matrix.claims_on(cell) {
         let (kind, what) = describe(matrix, cell, claim);
-        let what = if cell.reason() == Some(&what) { "" } else { &what };
+        let what = if cell.reason() == Some(&what) {
+            ""
+        } else {
+            &what
+        };
         let place = paint.tone(Tone::Quiet, &locator.cite(&claim.place, None));
-        let _ = writeln!(out, "    {}  {place}", clean(format!("{kind} {what}").trim_end()));
+        let _ = writeln!(
+            out,
+            "    {}  {place}",
+            clean(format!("{kind} {what}").trim_end())
+        );
     }
     out
 }
@@ -117,8 +176,10 @@ pub fn describe(matrix: &Matrix, cell: &Cell, claim: &Claim) -> (&'static str, S
         ClaimKind::Ruling(ruling) => (ruling.name(), ruling.reason().to_owned()),
         ClaimKind::Unscored(unscored) => ("unscored", unscored.describe()),
         ClaimKind::Label(labels) => {
-            let pairs: Vec<String> =
-                labels.iter().map(|(key, label)| format!("{key}={}", label.values().join(","))).collect();
+            let pairs: Vec<String> = labels
+                .iter()
+                .map(|(key, label)| format!("{key}={}", label.values().join(",")))
+                .collect();
             ("label", pairs.join(" "))
         }
     }

@@ -16,12 +16,18 @@ const WHOLE_FAILURES: usize = 50;
 
 /// Errors first, then by code and place, with exact repeats dropped.
 pub fn order(diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics
-        .sort_by(|a, b| (a.severity, a.code, &a.place, &a.message).cmp(&(b.severity, b.code, &b.place, &b.message)));
+    diagnostics.sort_by(|a, b| {
+        (a.severity, a.code, &a.place, &a.message).cmp(&(b.severity, b.code, &b.place, &b.message))
+    });
     diagnostics.dedup();
 }
 
-pub fn text(diagnostics: &[Diagnostic], locator: &mut Locator, paint: Paint, unfolded: bool) -> String {
+pub fn text(
+    diagnostics: &[Diagnostic],
+    locator: &mut Locator,
+    paint: Paint,
+    unfolded: bool,
+) -> String {
     let mut out = String::new();
     // Warnings go first, so that the errors are what is left on the screen.
     let of_severity = |severity: Severity| {
@@ -30,21 +36,42 @@ pub fn text(diagnostics: &[Diagnostic], locator: &mut Locator, paint: Paint, unf
             .filter(move |alike| alike[0].severity == severity)
     };
     for alike in of_severity(Severity::Warning).chain(of_severity(Severity::Error)) {
-        let most = if alike[0].code == Code::TestFailed { WHOLE_FAILURES } else { WHOLE };
-        let whole = if unfolded || alike.len() <= most + 1 { alike.len() } else { most };
+        let most = if alike[0].code == Code::TestFailed {
+            WHOLE_FAILURES
+        } else {
+            WHOLE
+        };
+        let whole = if unfolded || alike.len() <= most + 1 {
+            alike.len()
+        } else {
+            most
+        };
         let (whole, folded) = alike.split_at(whole);
         for diagnostic in whole {
             out += &one(diagnostic, locator, paint);
         }
-        let Some(first) = folded.first() else { continue };
+        let Some(first) = folded.first() else {
+            continue;
+        };
         let heading = format!("{} more of `{}`:", folded.len(), first.code.name());
         let _ = writeln!(out, "{}", paint.tone(Tone::Strong, &heading));
         for diagnostic in folded.iter().take(BRIEF) {
-            let place = diagnostic.place.as_ref().map(|place| locator.cite(place, diagnostic.focus.as_deref()) + ": ");
-            let _ = writeln!(out, "  - {}", clean(&(place.unwrap_or_default() + &shorten(&diagnostic.message, 200))));
+            let place = diagnostic
+                .place
+                .as_ref()
+                .map(|place| locator.cite(place, diagnostic.focus.as_deref()) + ": ");
+            let _ = writeln!(
+                out,
+                "  - {}",
+                clean(&(place.unwrap_or_default() + &shorten(&diagnostic.message, 200)))
+            );
         }
         if folded.len() > BRIEF {
-            let _ = writeln!(out, "  - and {} more; `--verbose` shows every one", folded.len() - BRIEF);
+            let _ = writeln!(
+                out,
+                "  - and {} more; `--verbose` shows every one",
+                folded.len() - BRIEF
+            );
         }
         out.push('\n');
     }
@@ -52,37 +79,81 @@ pub fn text(diagnostics: &[Diagnostic], locator: &mut Locator, paint: Paint, unf
 }
 
 fn one(diagnostic: &Diagnostic, locator: &mut Locator, paint: Paint) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let level = if diagnostic.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
     let focus = diagnostic.focus.as_deref();
     let mut elements: Vec<Element> = Vec::new();
-    elements.extend(diagnostic.place.iter().map(|place| excerpt(place, locator.spot(place, focus), None)));
     elements.extend(
-        diagnostic.related.iter().map(|(place, label)| excerpt(place, locator.spot(place, focus), Some(label))),
+        diagnostic
+            .place
+            .iter()
+            .map(|place| excerpt(place, locator.spot(place, focus), None)),
     );
-    let mend = diagnostic.mend.lines().map(clean).collect::<Vec<_>>().join("\n");
+    elements.extend(
+        diagnostic
+            .related
+            .iter()
+            .map(|(place, label)| excerpt(place, locator.spot(place, focus), Some(label))),
+    );
+    let mend = diagnostic
+        .mend
+        .lines()
+        .map(clean)
+        .collect::<Vec<_>>()
+        .join("\n");
     elements.push(Level::HELP.message(mend).into());
     let title = clean(&shorten(&diagnostic.message, 1000)).into_owned();
-    let report = [level.primary_title(title).id(diagnostic.code.name()).elements(elements)];
-    let renderer = if paint.colour { Renderer::styled() } else { Renderer::plain() };
+    let report = [level
+        .primary_title(title)
+        .id(diagnostic.code.name())
+        .elements(elements)];
+    let renderer = if paint.colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     format!(
         "{}\n{}\n",
         renderer.render(&report),
-        diagnostic.detail.as_ref().map_or(String::new(), |detail| quoted(detail, "  "))
+        diagnostic
+            .detail
+            .as_ref()
+            .map_or(String::new(), |detail| quoted(detail, "  "))
     )
 }
 
 fn excerpt(place: &Place, spot: Option<Spot>, label: Option<&String>) -> Element<'static> {
     const LONGEST: usize = 2000;
     let path = clean(&place.path).into_owned();
-    let Some(spot) = spot else { return Origin::path(path).into() };
+    let Some(spot) = spot else {
+        return Origin::path(path).into();
+    };
     if spot.text.len() > LONGEST {
-        return Origin::path(path).line(spot.line).char_column(spot.column()).into();
+        return Origin::path(path)
+            .line(spot.line)
+            .char_column(spot.column())
+            .into();
     }
     let before = clean(&spot.text[..spot.marked.start]).len();
     let line = clean(spot.text).into_owned();
     let marked = before..before + clean(&spot.text[spot.marked]).len();
-    let marked = if line.get(marked.clone()).is_some() { marked } else { 0..line.len() };
-    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+    let marked = if line.get(marked.clone()).is_some() {
+        marked
+    } else {
+        0..line.len()
+    };
+    let kind = if label.is_some() {
+        AnnotationKind::Context
+    } else {
+        AnnotationKind::Primary
+    };
     let label = label.map(|label| clean(label).into_owned());
-    Snippet::source(line).path(path).line_start(spot.line).annotation(kind.span(marked).label(label)).into()
+    Snippet::source(line)
+        .path(path)
+        .line_start(spot.line)
+        .annotation(kind.span(marked).label(label))
+        .into()
 }

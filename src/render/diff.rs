@@ -29,20 +29,34 @@ enum Style<'a> {
 
 impl Style<'_> {
     fn text(&self, text: &str) -> String {
-        if let Self::Markdown(_) = self { escaped(&shorten(text, 400)) } else { text.to_owned() }
+        if let Self::Markdown(_) = self {
+            escaped(&shorten(text, 400))
+        } else {
+            text.to_owned()
+        }
     }
 
     fn code(&self, text: &str) -> String {
-        if let Self::Markdown(_) = self { code(&shorten(text, 200)) } else { format!("`{text}`") }
+        if let Self::Markdown(_) = self {
+            code(&shorten(text, 200))
+        } else {
+            format!("`{text}`")
+        }
     }
 
     fn issue(&self, issue: &str) -> String {
-        let Self::Markdown(config) = self else { return issue.to_owned() };
+        let Self::Markdown(config) = self else {
+            return issue.to_owned();
+        };
         let mut out = String::new();
         link(
             &mut out,
             &shorten(issue, 200),
-            config.issue_link(issue).and_then(|url| href("", &url)).filter(|url| url.len() < 500).as_deref(),
+            config
+                .issue_link(issue)
+                .and_then(|url| href("", &url))
+                .filter(|url| url.len() < 500)
+                .as_deref(),
         );
         out
     }
@@ -50,13 +64,22 @@ impl Style<'_> {
     fn word_diff(&self, before: &str, after: &str) -> String {
         const CONTEXT: usize = 8;
         const MOST_WORDS: usize = 2000;
-        let [old, new] = [before, after].map(|text| text.split_whitespace().take(MOST_WORDS).collect::<Vec<_>>());
-        let marks = if let Self::Markdown(_) = self { ["~~", "~~", "**", "**"] } else { ["[-", "-]", "{+", "+}"] };
+        let [old, new] = [before, after]
+            .map(|text| text.split_whitespace().take(MOST_WORDS).collect::<Vec<_>>());
+        let marks = if let Self::Markdown(_) = self {
+            ["~~", "~~", "**", "**"]
+        } else {
+            ["[-", "-]", "{+", "+}"]
+        };
         let (mut parts, mut from) = (Vec::new(), 0);
-        for (removed, added) in hunks(&old, &new).into_iter().chain([(0..0, new.len()..new.len())]).take(20) {
+        for (removed, added) in hunks(&old, &new)
+            .into_iter()
+            .chain([(0..0, new.len()..new.len())])
+            .take(20)
+        {
             let same = &new[std::mem::replace(&mut from, added.end)..added.start];
-            let cut =
-                (same.len() > 3 * CONTEXT).then(|| [&same[..CONTEXT], &["…"], &same[same.len() - CONTEXT..]].concat());
+            let cut = (same.len() > 3 * CONTEXT)
+                .then(|| [&same[..CONTEXT], &["…"], &same[same.len() - CONTEXT..]].concat());
             let runs = [
                 (cut.as_deref().unwrap_or(same), &["", ""][..]),
                 (&old[removed], &marks[..2]),
@@ -73,9 +96,19 @@ impl Style<'_> {
         const MOST_SHOWN: usize = 3;
         // Past the first, long names would bury what happened.
         const MOST_BYTES: usize = 120;
-        let fits = |count: &usize| tests[..*count].iter().map(|test| test.as_str().len()).sum::<usize>() <= MOST_BYTES;
+        let fits = |count: &usize| {
+            tests[..*count]
+                .iter()
+                .map(|test| test.as_str().len())
+                .sum::<usize>()
+                <= MOST_BYTES
+        };
         let count = (2..=tests.len().min(MOST_SHOWN)).rfind(fits).unwrap_or(1);
-        let shown: Vec<String> = tests.iter().take(count).map(|test| self.code(test.as_str())).collect();
+        let shown: Vec<String> = tests
+            .iter()
+            .take(count)
+            .map(|test| self.code(test.as_str()))
+            .collect();
         match tests.len().checked_sub(count) {
             None => String::new(),
             Some(0) => format!("; {lead} {}", shown.join(", ")),
@@ -84,10 +117,22 @@ impl Style<'_> {
     }
 
     fn sentence(&self, change: &Change) -> String {
-        let What { before, after, reason, issue } = &change.what;
-        let (then, now) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
-        let was = before.as_ref().map_or(String::new(), |status| format!(" (was {status})"));
-        let why = reason.as_ref().map_or(String::new(), |reason| format!(": {}", self.text(reason)));
+        let What {
+            before,
+            after,
+            reason,
+            issue,
+        } = &change.what;
+        let (then, now) = (
+            before.as_deref().unwrap_or_default(),
+            after.as_deref().unwrap_or_default(),
+        );
+        let was = before
+            .as_ref()
+            .map_or(String::new(), |status| format!(" (was {status})"));
+        let why = reason
+            .as_ref()
+            .map_or(String::new(), |reason| format!(": {}", self.text(reason)));
         let tests = |lead: &str| self.tests(lead, &change.tests);
         let what = match change.kind {
             Kind::SetEdited => format!("is a frozen set, and was edited{why}"),
@@ -95,40 +140,69 @@ impl Style<'_> {
             Kind::NewMissing => "is new, and missing".into(),
             Kind::NewWaiver => format!(
                 "is now n/a{was}{}{}",
-                if why.is_empty() { ", with no reason given" } else { &why },
+                if why.is_empty() {
+                    ", with no reason given"
+                } else {
+                    &why
+                },
                 tests("had")
             ),
             Kind::NewGap => format!(
                 "is now a gap{}{was}{why}",
-                issue.as_ref().map_or(String::new(), |it| format!(", {}", self.issue(it)))
+                issue
+                    .as_ref()
+                    .map_or(String::new(), |it| format!(", {}", self.issue(it)))
             ),
             Kind::Removed => format!("was removed{}", tests("had")),
             Kind::LevelChanged => format!("went from {then} to {now}{}", tests("look again at")),
-            Kind::Reworded => format!("was reworded: {}{}", self.word_diff(then, now), tests("look again at")),
+            Kind::Reworded => format!(
+                "was reworded: {}{}",
+                self.word_diff(then, now),
+                tests("look again at")
+            ),
             Kind::NowUnscored => format!("is not scored{why}"),
-            Kind::Inherited if change.tests.is_empty() => format!("inherits a waiver in a new revision{why}"),
-            Kind::Inherited => format!("inherits a cover in a new revision{}", tests("look again at")),
+            Kind::Inherited if change.tests.is_empty() => {
+                format!("inherits a waiver in a new revision{why}")
+            }
+            Kind::Inherited => format!(
+                "inherits a cover in a new revision{}",
+                tests("look again at")
+            ),
             Kind::NowTested => format!("is now tested{was}{}", tests("by")),
         };
         let level = Some(change.level.name()).filter(|_| change.level != Level::Other);
-        let about: Vec<&str> =
-            level.into_iter().chain(Some(&*change.scope).filter(|scope| !scope.is_empty())).collect();
-        let about = if about.is_empty() { String::new() } else { format!(" ({})", self.text(&about.join(", "))) };
+        let about: Vec<&str> = level
+            .into_iter()
+            .chain(Some(&*change.scope).filter(|scope| !scope.is_empty()))
+            .collect();
+        let about = if about.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", self.text(&about.join(", ")))
+        };
         format!("{}{about} {what}", self.code(&change.id))
     }
 }
 
 fn of_class(diff: &Diff, class: Class) -> impl Iterator<Item = &Change> {
-    diff.changes.iter().filter(move |change| change.class == class)
+    diff.changes
+        .iter()
+        .filter(move |change| change.class == class)
 }
 
 /// Regressions as errors, and what needs a look as warnings.
 pub fn findings(diff: &Diff) -> Vec<Diagnostic> {
     let finding = |change: &Change| {
-        let mend = change.mend.as_deref().unwrap_or("confirm that this is meant");
+        let mend = change
+            .mend
+            .as_deref()
+            .unwrap_or("confirm that this is meant");
         let finding = Diagnostic::error(change.kind.code(), Style::Plain.sentence(change), mend)
             .with_severity(change.severity()?);
-        Some(Diagnostic { place: change.place.clone(), ..finding })
+        Some(Diagnostic {
+            place: change.place.clone(),
+            ..finding
+        })
     };
     diff.changes.iter().filter_map(finding).collect()
 }
@@ -136,13 +210,20 @@ pub fn findings(diff: &Diff) -> Vec<Diagnostic> {
 pub fn headline(diff: &Diff) -> String {
     let [regressions, review, progress] = CLASSES.map(|(class, ..)| of_class(diff, class).count());
     let errors = diff.diagnostics.iter().filter(|it| it.is_error()).count();
-    let errors = if errors > 0 { format!("{}, ", count(errors, "error")) } else { String::new() };
+    let errors = if errors > 0 {
+        format!("{}, ", count(errors, "error"))
+    } else {
+        String::new()
+    };
     match diff.changes.is_empty() {
         true if !diff.base_has_catalogue => {
             format!("{errors}the base has no catalogue, so there is nothing to compare")
         }
         true => format!("{errors}no change to conformance"),
-        false => format!("{errors}{}, {review} for review, {progress} newly tested", count(regressions, "regression")),
+        false => format!(
+            "{errors}{}, {review} for review, {progress} newly tested",
+            count(regressions, "regression")
+        ),
     }
 }
 
@@ -159,15 +240,24 @@ fn movements(diff: &Diff) -> [String; 5] {
 
 pub fn text(diff: &Diff, locator: &mut Locator, paint: Paint) -> String {
     let mut out = String::new();
-    for (class, title, tone) in CLASSES.into_iter().filter(|(class, ..)| of_class(diff, *class).next().is_some()) {
+    for (class, title, tone) in CLASSES
+        .into_iter()
+        .filter(|(class, ..)| of_class(diff, *class).next().is_some())
+    {
         let _ = writeln!(out, "{}", paint.tone(tone, title));
         for change in of_class(diff, class) {
-            let place = change.place.as_ref().map_or(String::new(), |place| locator.cite(place, None) + " ");
+            let place = change
+                .place
+                .as_ref()
+                .map_or(String::new(), |place| locator.cite(place, None) + " ");
             let _ = writeln!(
                 out,
                 "  {} {}",
                 clean(&Style::Plain.sentence(change)),
-                paint.tone(Tone::Quiet, &format!("{place}[{}]", change.kind.code().name()))
+                paint.tone(
+                    Tone::Quiet,
+                    &format!("{place}[{}]", change.kind.code().name())
+                )
             );
         }
         out.push('\n');
@@ -175,23 +265,36 @@ pub fn text(diff: &Diff, locator: &mut Locator, paint: Paint) -> String {
     let [applies, tested, gap, missing, na] = movements(diff);
     out + &format!(
         "Cells: applies {applies}, tested {tested}, gap {gap}, missing {missing}, n/a {na}\n{}\n",
-        paint.tone(Tone::Strong, &format!("Against the base: {}", headline(diff)))
+        paint.tone(
+            Tone::Strong,
+            &format!("Against the base: {}", headline(diff))
+        )
     )
 }
 
 pub fn markdown(diff: &Diff, is_well: bool, config: &Config, locator: &mut Locator) -> String {
     let style = Style::Markdown(config);
-    let [regressions, review, progress] =
-        CLASSES.map(|(class, title, _)| Section::new(title, of_class(diff, class), |change| style.sentence(change)));
+    let [regressions, review, progress] = CLASSES.map(|(class, title, _)| {
+        Section::new(title, of_class(diff, class), |change| {
+            style.sentence(change)
+        })
+    });
     let errors = Section::of_diagnostics("Errors", Severity::Error, &diff.diagnostics, locator);
-    let warnings = Section::of_diagnostics("New warnings", Severity::Warning, &diff.diagnostics, locator);
+    let warnings = Section::of_diagnostics(
+        "New warnings",
+        Severity::Warning,
+        &diff.diagnostics,
+        locator,
+    );
     let mark = match (is_well, of_class(diff, Class::Review).next()) {
         (false, _) => "❌",
         (true, Some(_)) => "⚠️",
         (true, None) => "✅",
     };
-    let totals =
-        totals_table(&[("Base", figures(diff.before).map(|it| it.to_string())), ("This branch", movements(diff))]);
+    let totals = totals_table(&[
+        ("Base", figures(diff.before).map(|it| it.to_string())),
+        ("This branch", movements(diff)),
+    ]);
     comment(
         &format!("{mark} reqmatrix: {}", headline(diff)),
         &[regressions, errors, review, warnings, progress],
@@ -236,12 +339,22 @@ pub fn json<'a>(diff: &'a Diff, ok: bool, base: &str, locator: &mut Locator) -> 
         class: change.class,
         id: &change.id,
         level: change.level,
-        cells: change.cells.iter().map(|(rev, role)| CellName { rev: rev.as_deref(), role: role.as_deref() }).collect(),
+        cells: change
+            .cells
+            .iter()
+            .map(|(rev, role)| CellName {
+                rev: rev.as_deref(),
+                role: role.as_deref(),
+            })
+            .collect(),
         what: &change.what,
         tests: &change.tests,
         message: Style::Plain.sentence(change),
         path: change.place.as_ref().map(|place| &*place.path),
-        line: change.place.as_ref().and_then(|place| Some(locator.spot(place, None)?.line)),
+        line: change
+            .place
+            .as_ref()
+            .and_then(|place| Some(locator.spot(place, None)?.line)),
     };
     let changes = diff.changes.iter().map(view).collect();
     json::document(Document {

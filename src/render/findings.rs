@@ -18,16 +18,31 @@ const MOST_SARIF_RESULTS: usize = 25_000;
 const COMMENT_BYTES: usize = 60_000;
 
 pub fn github(findings: &[Diagnostic], locator: &mut Locator) -> String {
-    let data = |text: &str| text.lines().map(|line| clean(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A");
+    let data = |text: &str| {
+        text.lines()
+            .map(|line| clean(line).replace('%', "%25"))
+            .collect::<Vec<_>>()
+            .join("%0A")
+    };
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let mut out = String::new();
     for (severity, name) in [(Severity::Error, "error"), (Severity::Warning, "warning")] {
-        let mut alike = findings.iter().filter(|finding| finding.severity == severity);
+        let mut alike = findings
+            .iter()
+            .filter(|finding| finding.severity == severity);
         for finding in alike.by_ref().take(MOST_ANNOTATIONS) {
-            let file =
-                finding.place.as_ref().map(|place| format!("file={},", property(&locator.in_repository(&place.path))));
-            let line = locator.of(finding).map(|spot| format!("line={},", spot.line));
-            let message = data(&format!("{}\n{}", shorten(&finding.message.replace('\n', " "), 2000), finding.mend));
+            let file = finding
+                .place
+                .as_ref()
+                .map(|place| format!("file={},", property(&locator.in_repository(&place.path))));
+            let line = locator
+                .of(finding)
+                .map(|spot| format!("line={},", spot.line));
+            let message = data(&format!(
+                "{}\n{}",
+                shorten(&finding.message.replace('\n', " "), 2000),
+                finding.mend
+            ));
             let _ = writeln!(
                 out,
                 "::{name} {}{}title=reqmatrix {}::{message}",
@@ -52,18 +67,27 @@ pub fn sarif(findings: &[Diagnostic], fallback: &str, locator: &mut Locator) -> 
     let (kept, left_out) = findings.split_at(findings.len().min(MOST_SARIF_RESULTS));
     let rules: BTreeSet<&str> = kept.iter().map(|finding| finding.code.name()).collect();
     let result = |finding: &Diagnostic| {
-        let path = locator.in_repository(finding.place.as_ref().map_or(fallback, |place| &place.path));
-        let (line, column) = locator.of(finding).map_or((1, 1), |spot| (spot.line, spot.column()));
+        let path =
+            locator.in_repository(finding.place.as_ref().map_or(fallback, |place| &place.path));
+        let (line, column) = locator
+            .of(finding)
+            .map_or((1, 1), |spot| (spot.line, spot.column()));
         // Square brackets would open a link.
-        let text = format!("{}. To mend: {}", shorten(&finding.message, 2000), finding.mend)
-            .replace('[', "\\[")
-            .replace(']', "\\]");
+        let text = format!(
+            "{}. To mend: {}",
+            shorten(&finding.message, 2000),
+            finding.mend
+        )
+        .replace('[', "\\[")
+        .replace(']', "\\]");
         let location = json!({ "artifactLocation": { "uri": path_href("", &path) }, "region": { "startLine": line, "startColumn": column } });
         json!({ "ruleId": finding.code.name(), "level": finding.severity, "message": { "text": text }, "locations": [{ "physicalLocation": location }] })
     };
     let notice = json!({ "level": "warning", "message": { "text": format!("{} left out", count(left_out.len(), "more result")) } });
-    let rules: Vec<Value> =
-        rules.into_iter().map(|id| json!({ "id": id, "shortDescription": { "text": id.replace('-', " ") } })).collect();
+    let rules: Vec<Value> = rules
+        .into_iter()
+        .map(|id| json!({ "id": id, "shortDescription": { "text": id.replace('-', " ") } }))
+        .collect();
     let run = json!({
         "tool": { "driver": { "name": "reqmatrix", "version": env!("CARGO_PKG_VERSION"), "rules": rules } },
         "invocations": [{ "executionSuccessful": true, "toolExecutionNotifications": if left_out.is_empty() { vec![] } else { vec![notice] } }],
@@ -84,10 +108,18 @@ pub struct Section {
 impl Section {
     const MOST_LINES: usize = 50;
 
-    pub fn new<T>(title: &'static str, items: impl Iterator<Item = T>, line: impl FnMut(T) -> String) -> Self {
+    pub fn new<T>(
+        title: &'static str,
+        items: impl Iterator<Item = T>,
+        line: impl FnMut(T) -> String,
+    ) -> Self {
         let mut items = items;
         let lines: Vec<String> = items.by_ref().take(Self::MOST_LINES).map(line).collect();
-        Self { title, total: lines.len() + items.count(), lines }
+        Self {
+            title,
+            total: lines.len() + items.count(),
+            lines,
+        }
     }
 
     pub fn of_diagnostics(
@@ -96,14 +128,32 @@ impl Section {
         findings: &[Diagnostic],
         locator: &mut Locator,
     ) -> Self {
-        Self::new(title, findings.iter().filter(|finding| finding.severity == severity), |finding| {
-            let place = finding
-                .place
-                .as_ref()
-                .map(|place| format!(" at {}", code(&shorten(&locator.cite(place, finding.focus.as_deref()), 200))));
-            let (message, mend) = (escaped(&shorten(&finding.message, 400)), escaped(&shorten(&finding.mend, 300)));
-            format!("**{}**{}: {message}. *To mend:* {mend}", finding.code.name(), place.unwrap_or_default())
-        })
+        Self::new(
+            title,
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity),
+            |finding| {
+                let place = finding.place.as_ref().map(|place| {
+                    format!(
+                        " at {}",
+                        code(&shorten(
+                            &locator.cite(place, finding.focus.as_deref()),
+                            200
+                        ))
+                    )
+                });
+                let (message, mend) = (
+                    escaped(&shorten(&finding.message, 400)),
+                    escaped(&shorten(&finding.mend, 300)),
+                );
+                format!(
+                    "**{}**{}: {message}. *To mend:* {mend}",
+                    finding.code.name(),
+                    place.unwrap_or_default()
+                )
+            },
+        )
     }
 }
 
@@ -111,11 +161,23 @@ impl Section {
 pub fn comment(heading: &str, sections: &[Section], totals: &str) -> String {
     let with_lines = |most: usize| {
         let mut out = format!("### {heading}\n");
-        for Section { title, lines, total } in sections.iter().filter(|section| section.total > 0) {
+        for Section {
+            title,
+            lines,
+            total,
+        } in sections.iter().filter(|section| section.total > 0)
+        {
             let _ = write!(out, "\n#### {title} ({total})\n\n");
-            lines.iter().take(most).for_each(|line| out.extend(["- ", line, "\n"]));
+            lines
+                .iter()
+                .take(most)
+                .for_each(|line| out.extend(["- ", line, "\n"]));
             if *total > most {
-                let _ = writeln!(out, "- *{} more are left out to fit. `--format text` shows all.*", total - most);
+                let _ = writeln!(
+                    out,
+                    "- *{} more are left out to fit. `--format text` shows all.*",
+                    total - most
+                );
             }
         }
         out + "\n" + totals
@@ -129,24 +191,45 @@ pub fn comment(heading: &str, sections: &[Section], totals: &str) -> String {
 
 /// A table with a row for each of `lines`.
 pub fn totals_table(lines: &[(&str, [String; 5])]) -> String {
-    let rows: String = lines.iter().map(|(name, cells)| format!("| {name} | {} |\n", cells.join(" | "))).collect();
+    let rows: String = lines
+        .iter()
+        .map(|(name, cells)| format!("| {name} | {} |\n", cells.join(" | ")))
+        .collect();
     format!("| Cells | Applies | Tested | Gap | Missing | n/a |\n|---|--:|--:|--:|--:|--:|\n{rows}")
 }
 
-pub fn figures(Tally { applies, tested, gap, missing, na, .. }: Tally) -> [usize; 5] {
+pub fn figures(
+    Tally {
+        applies,
+        tested,
+        gap,
+        missing,
+        na,
+        ..
+    }: Tally,
+) -> [usize; 5] {
     [applies, tested, gap, missing, na]
 }
 
-pub fn check_comment(findings: &[Diagnostic], totals: Option<Tally>, locator: &mut Locator) -> String {
+pub fn check_comment(
+    findings: &[Diagnostic],
+    totals: Option<Tally>,
+    locator: &mut Locator,
+) -> String {
     let sections = [("Errors", Severity::Error), ("Warnings", Severity::Warning)]
         .map(|(title, severity)| Section::of_diagnostics(title, severity, findings, locator));
     let heading = match sections[0].total {
         0 => "✅ reqmatrix: the matrix is up to date".to_owned(),
-        errors => format!("❌ reqmatrix: the check failed with {}", count(errors, "error")),
+        errors => format!(
+            "❌ reqmatrix: the check failed with {}",
+            count(errors, "error")
+        ),
     };
     comment(
         &heading,
         &sections,
-        &totals.map_or(String::new(), |totals| totals_table(&[("Now", figures(totals).map(|it| it.to_string()))])),
+        &totals.map_or(String::new(), |totals| {
+            totals_table(&[("Now", figures(totals).map(|it| it.to_string()))])
+        }),
     )
 }

@@ -77,7 +77,11 @@ impl<'a> CellView<'a> {
             unless: cell.unless(),
             issue: cell.issue(),
             labels: matrix.labels(cell),
-            links: matrix.links(cell).into_iter().map(|(verb, path)| LinkView { verb, path }).collect(),
+            links: matrix
+                .links(cell)
+                .into_iter()
+                .map(|(verb, path)| LinkView { verb, path })
+                .collect(),
             results: None,
         }
     }
@@ -95,10 +99,24 @@ pub struct DiagnosticView<'a> {
     pub detail: Option<&'a str>,
 }
 
-pub fn diagnostics<'a>(diagnostics: &'a [Diagnostic], locator: &mut Locator) -> Vec<DiagnosticView<'a>> {
+pub fn diagnostics<'a>(
+    diagnostics: &'a [Diagnostic],
+    locator: &mut Locator,
+) -> Vec<DiagnosticView<'a>> {
     let view = |diagnostic: &'a Diagnostic| {
-        let (line, column) = locator.of(diagnostic).map(|spot| (spot.line, spot.column())).unzip();
-        let Diagnostic { severity, code, message, mend, place, detail, .. } = diagnostic;
+        let (line, column) = locator
+            .of(diagnostic)
+            .map(|spot| (spot.line, spot.column()))
+            .unzip();
+        let Diagnostic {
+            severity,
+            code,
+            message,
+            mend,
+            place,
+            detail,
+            ..
+        } = diagnostic;
         let path = place.as_ref().map(|place| &*place.path);
         DiagnosticView {
             severity: *severity,

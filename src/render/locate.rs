@@ -29,12 +29,16 @@ impl Spot<'_> {
 
 impl<'a> Locator<'a> {
     pub fn new(tree: Option<&'a Tree>) -> Self {
-        Self { tree, files: FxHashMap::default() }
+        Self {
+            tree,
+            files: FxHashMap::default(),
+        }
     }
 
     /// `path` from the top of the repository.
     pub fn in_repository(&self, path: &str) -> String {
-        self.tree.map_or(path.to_owned(), |tree| tree.in_repository(path))
+        self.tree
+            .map_or(path.to_owned(), |tree| tree.in_repository(path))
     }
 
     pub fn of(&mut self, diagnostic: &Diagnostic) -> Option<Spot<'_>> {
@@ -47,20 +51,38 @@ impl<'a> Locator<'a> {
             let lines = Lines::of(&text);
             Some((text, lines))
         };
-        let (text, lines) = self.files.entry(place.path.clone()).or_insert_with(read).as_ref()?;
-        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let (text, lines) = self
+            .files
+            .entry(place.path.clone())
+            .or_insert_with(read)
+            .as_ref()?;
+        let boundary = |at: usize| {
+            (0..=at.min(text.len()))
+                .rfind(|&at| text.is_char_boundary(at))
+                .unwrap_or(0)
+        };
         let start = boundary(place.range().start);
         let whole = start..boundary(place.range().end).max(start);
         let focused = focus.and_then(|words| find(text, whole.clone(), words));
         let range = focused.or((!place.is_whole_file()).then_some(whole))?;
         let line = lines.number_at(range.start);
-        let (from, to) = (lines.start_at(range.start), lines.end_at(range.start).unwrap_or(text.len()));
-        Some(Spot { line, text: &text[from..to], marked: range.start - from..range.end.min(to) - from })
+        let (from, to) = (
+            lines.start_at(range.start),
+            lines.end_at(range.start).unwrap_or(text.len()),
+        );
+        Some(Spot {
+            line,
+            text: &text[from..to],
+            marked: range.start - from..range.end.min(to) - from,
+        })
     }
 
     /// `path:line`.
     pub fn cite(&mut self, place: &Place, focus: Option<&str>) -> String {
-        self.spot(place, focus).map_or(place.path.to_string(), |spot| format!("{}:{}", place.path, spot.line))
+        self.spot(place, focus)
+            .map_or(place.path.to_string(), |spot| {
+                format!("{}:{}", place.path, spot.line)
+            })
     }
 }
 
@@ -73,8 +95,14 @@ fn find(text: &str, range: Range<usize>, words: &str) -> Option<Range<usize>> {
         .map(|(at, _)| range.start + at..range.start + at + words.len());
     let first = hits.next().filter(|_| !words.is_empty())?;
     let stands_alone = |hit: &Range<usize>| {
-        let line = text[range.start..hit.start].rsplit('\n').next().unwrap_or_default();
+        let line = text[range.start..hit.start]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default();
         !line.ends_with(is_word) && !text[hit.end..].starts_with(is_word) && !line.starts_with('#')
     };
-    std::iter::once(first.clone()).chain(hits).find(stands_alone).or(Some(first))
+    std::iter::once(first.clone())
+        .chain(hits)
+        .find(stands_alone)
+        .or(Some(first))
 }

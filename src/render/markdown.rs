@@ -38,12 +38,15 @@ pub fn escape(out: &mut String, text: &str) {
     while let Some(at) = rest.bytes().position(|byte| SPECIAL[usize::from(byte)]) {
         out.push_str(&rest[..at]);
         rest = &rest[at..];
-        let before = text[..text.len() - rest.len()].chars().next_back().unwrap_or(' ');
+        let before = text[..text.len() - rest.len()]
+            .chars()
+            .next_back()
+            .unwrap_or(' ');
         // Code spans that touch would run their backticks together, so they are made one.
         let mut span = String::new();
-        while let Some((content, after)) =
-            code_span(rest).or_else(|| mention(rest).filter(|_| !span.is_empty() || !before.is_ascii_alphanumeric()))
-        {
+        while let Some((content, after)) = code_span(rest).or_else(|| {
+            mention(rest).filter(|_| !span.is_empty() || !before.is_ascii_alphanumeric())
+        }) {
             span.push_str(content);
             rest = after;
         }
@@ -52,7 +55,11 @@ pub fn escape(out: &mut String, text: &str) {
             continue;
         }
         let Some(c) = rest.chars().next() else { break };
-        let run = if c == '`' { rest.len() - rest.trim_start_matches('`').len() } else { c.len_utf8() };
+        let run = if c == '`' {
+            rest.len() - rest.trim_start_matches('`').len()
+        } else {
+            c.len_utf8()
+        };
         rest = &rest[run..];
         let after = rest.chars().next().unwrap_or(' ');
         match c {
@@ -76,11 +83,17 @@ fn code_span(text: &str) -> Option<(&str, &str)> {
     let fence = Some(run_at(0)).filter(|&fence| fence > 0)?;
     let mut at = fence;
     loop {
-        at += text[at..].bytes().take(LONGEST).position(|byte| byte == b'`').filter(|_| at < LONGEST)?;
+        at += text[at..]
+            .bytes()
+            .take(LONGEST)
+            .position(|byte| byte == b'`')
+            .filter(|_| at < LONGEST)?;
         if run_at(at) == fence {
             let content = &text[fence..at];
-            let unpadded =
-                content.strip_prefix(' ').and_then(|it| it.strip_suffix(' ')).filter(|it| !it.trim().is_empty());
+            let unpadded = content
+                .strip_prefix(' ')
+                .and_then(|it| it.strip_suffix(' '))
+                .filter(|it| !it.trim().is_empty());
             return Some((unpadded.unwrap_or(content), &text[at + fence..]));
         }
         at += run_at(at);
@@ -88,8 +101,12 @@ fn code_span(text: &str) -> Option<(&str, &str)> {
 }
 
 fn mention(text: &str) -> Option<(&str, &str)> {
-    let name = text.strip_prefix('@').filter(|name| name.starts_with(|c: char| c.is_ascii_alphanumeric()))?;
-    let length = name.find(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c)).unwrap_or(name.len());
+    let name = text
+        .strip_prefix('@')
+        .filter(|name| name.starts_with(|c: char| c.is_ascii_alphanumeric()))?;
+    let length = name
+        .find(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c))
+        .unwrap_or(name.len());
     Some(text.split_at(length + 1))
 }
 
@@ -97,8 +114,15 @@ fn mention(text: &str) -> Option<(&str, &str)> {
 pub fn code(text: &str) -> String {
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
     let is_padded = text.starts_with(' ') && text.ends_with(' ') && !text.trim().is_empty();
-    let pad = if fence.len() > 1 || is_padded { " " } else { "" };
-    format!("{fence}{pad}{}{pad}{fence}", text.replace(char::is_control, " ").replace('|', "\\|"))
+    let pad = if fence.len() > 1 || is_padded {
+        " "
+    } else {
+        ""
+    };
+    format!(
+        "{fence}{pad}{}{pad}{fence}",
+        text.replace(char::is_control, " ").replace('|', "\\|")
+    )
 }
 
 /// A link to a file of the project, from a page in `folder`.
@@ -124,7 +148,9 @@ pub fn href(folder: &str, url: &str) -> Option<String> {
 }
 
 pub fn link(out: &mut String, text: &str, href: Option<&str>) {
-    let Some(href) = href else { return escape(out, text) };
+    let Some(href) = href else {
+        return escape(out, text);
+    };
     out.push('[');
     escape(out, text);
     out.extend(["](", href, ")"]);

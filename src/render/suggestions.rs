@@ -10,13 +10,26 @@ use crate::scan::language::{Language, PYTHON};
 use crate::suggest::Suggestion;
 
 fn annotation(matrix: &Matrix, suggestion: &Suggestion) -> String {
-    let leader = if Language::of(suggestion.test.source()) == &PYTHON { "#" } else { "//" };
+    let leader = if Language::of(suggestion.test.source()) == &PYTHON {
+        "#"
+    } else {
+        "//"
+    };
     let requirement = matrix.requirement(suggestion.cells[0]);
     let annotation = format!("{leader} {}", matrix.annotation_for(&suggestion.cells));
-    if suggestion.is_doubtful { annotation.replacen(&requirement.id, requirement.bare_id(), 1) } else { annotation }
+    if suggestion.is_doubtful {
+        annotation.replacen(&requirement.id, requirement.bare_id(), 1)
+    } else {
+        annotation
+    }
 }
 
-pub fn text(matrix: &Matrix, suggestions: &[Suggestion], locator: &mut Locator, paint: Paint) -> String {
+pub fn text(
+    matrix: &Matrix,
+    suggestions: &[Suggestion],
+    locator: &mut Locator,
+    paint: Paint,
+) -> String {
     let mut out = String::new();
     for of_test in suggestions.chunk_by(|a, b| a.test == b.test) {
         out += &format!(
@@ -25,9 +38,16 @@ pub fn text(matrix: &Matrix, suggestions: &[Suggestion], locator: &mut Locator, 
             clean(of_test[0].test.name())
         );
         for suggestion in of_test {
-            let doubt =
-                if suggestion.is_doubtful { "  (several requirements have this id: add its prefix)" } else { "" };
-            out += &format!("    {}{}\n", clean(&annotation(matrix, suggestion)), paint.tone(Tone::Quiet, doubt));
+            let doubt = if suggestion.is_doubtful {
+                "  (several requirements have this id: add its prefix)"
+            } else {
+                ""
+            };
+            out += &format!(
+                "    {}{}\n",
+                clean(&annotation(matrix, suggestion)),
+                paint.tone(Tone::Quiet, doubt)
+            );
         }
     }
     out + &format!(
@@ -40,10 +60,16 @@ pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &mut Locator) 
     let view = |it: &Suggestion| {
         let requirement = matrix.requirement(it.cells[0]);
         let (id, line) = (
-            if it.is_doubtful { requirement.bare_id() } else { &requirement.id },
+            if it.is_doubtful {
+                requirement.bare_id()
+            } else {
+                &requirement.id
+            },
             locator.spot(&it.place, None).map(|spot| spot.line),
         );
         json!({ "id": id, "ambiguous": it.is_doubtful, "test": it.test, "path": it.place.path, "line": line, "annotation": annotation(matrix, it) })
     };
-    super::json::document(json!({ "suggestions": suggestions.iter().map(view).collect::<Vec<Value>>() }))
+    super::json::document(
+        json!({ "suggestions": suggestions.iter().map(view).collect::<Vec<Value>>() }),
+    )
 }

@@ -26,18 +26,37 @@ pub fn by_level<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -
         level,
         tally,
     };
-    tally_by(cells, |cell| (cell.rev, cell.role, matrix.requirement(cell).level)).into_iter().map(line).collect()
+    tally_by(cells, |cell| {
+        (cell.rev, cell.role, matrix.requirement(cell).level)
+    })
+    .into_iter()
+    .map(line)
+    .collect()
 }
 
-pub fn tally_by<'a, K: Ord>(cells: impl Iterator<Item = &'a Cell>, key: impl Fn(&Cell) -> K) -> BTreeMap<K, Tally> {
+pub fn tally_by<'a, K: Ord>(
+    cells: impl Iterator<Item = &'a Cell>,
+    key: impl Fn(&Cell) -> K,
+) -> BTreeMap<K, Tally> {
     let mut tallies = BTreeMap::<K, Tally>::new();
     cells.for_each(|cell| tallies.entry(key(cell)).or_default().add(cell));
     tallies
 }
 
 pub fn sentence(tally: Tally) -> String {
-    let Tally { applies, tested, gap, missing, na, unscored } = tally;
-    let unscored = if unscored > 0 { format!(", {unscored} not scored") } else { String::new() };
+    let Tally {
+        applies,
+        tested,
+        gap,
+        missing,
+        na,
+        unscored,
+    } = tally;
+    let unscored = if unscored > 0 {
+        format!(", {unscored} not scored")
+    } else {
+        String::new()
+    };
     format!("{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a{unscored}")
 }
 
@@ -51,14 +70,25 @@ impl Slice {
         const MOST_LINES: usize = 12;
         let (revs, roles) = (&matrix.axes.revs, &matrix.axes.roles);
         let by_rev = revs.len() * roles.len() <= MOST_LINES;
-        Self(if by_rev { AxisSet::only(cell.rev) } else { revs.all() }, AxisSet::only(cell.role))
+        Self(
+            if by_rev {
+                AxisSet::only(cell.rev)
+            } else {
+                revs.all()
+            },
+            AxisSet::only(cell.role),
+        )
     }
 }
 
 /// A line for each slice: its name, a bar of the `parts` that it is made of, and a sentence.
 pub fn bars(matrix: &Matrix, lines: Vec<(Slice, [usize; 3], String)>, paint: Paint) -> String {
     let name = |slice: Slice| clean(&matrix.axes.describe(slice.0, slice.1)).into_owned();
-    let width = lines.iter().map(|(slice, ..)| name(*slice).chars().count()).max().unwrap_or(0);
+    let width = lines
+        .iter()
+        .map(|(slice, ..)| name(*slice).chars().count())
+        .max()
+        .unwrap_or(0);
     let mut out = String::new();
     for (slice, parts, sentence) in &lines {
         let _ = writeln!(
@@ -79,24 +109,34 @@ fn bar([good, known, open]: [usize; 3], paint: Paint) -> String {
     if total == 0 {
         return paint.tone(Tone::Quiet, &"·".repeat(WIDTH));
     }
-    let known_width = (known * WIDTH).div_ceil(total).min(WIDTH - usize::from(open > 0));
+    let known_width = (known * WIDTH)
+        .div_ceil(total)
+        .min(WIDTH - usize::from(open > 0));
     let open_width = (open * WIDTH).div_ceil(total).min(WIDTH - known_width);
     let parts = [
         (Tone::Good, "█", WIDTH - known_width - open_width),
         (Tone::Warn, "▒", known_width),
         (Tone::Bad, "░", open_width),
     ];
-    parts.map(|(tone, shape, width)| paint.tone(tone, &shape.repeat(width))).concat()
+    parts
+        .map(|(tone, shape, width)| paint.tone(tone, &shape.repeat(width)))
+        .concat()
 }
 
 /// How `generate` and `check` end.
 pub fn terminal(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
     let slices = tally_by(cells.iter().copied(), |cell| Slice::of(matrix, cell));
-    let lines: Vec<_> =
-        slices.into_iter().map(|(slice, it)| (slice, [it.tested, it.gap, it.missing], sentence(it))).collect();
+    let lines: Vec<_> = slices
+        .into_iter()
+        .map(|(slice, it)| (slice, [it.tested, it.gap, it.missing], sentence(it)))
+        .collect();
     let total = match lines.len() {
         0 | 1 => String::new(),
-        _ => format!("  {}: {}\n", count(cells.len(), "cell"), sentence(cells.iter().copied().collect())),
+        _ => format!(
+            "  {}: {}\n",
+            count(cells.len(), "cell"),
+            sentence(cells.iter().copied().collect())
+        ),
     };
     bars(matrix, lines, paint) + &total
 }
@@ -110,9 +150,20 @@ pub fn next_step(tally: Tally) -> &'static str {
 
 /// To one decimal, and never 100% for less than all.
 pub fn percent(part: usize, whole: usize) -> String {
-    if whole == 0 { "n/a".into() } else { share(part as f64 / whole as f64) }
+    if whole == 0 {
+        "n/a".into()
+    } else {
+        share(part as f64 / whole as f64)
+    }
 }
 
 pub fn share(rate: f64) -> String {
-    format!("{:.1}%", if rate < 1.0 { (rate * 100.0).min(99.9) } else { rate * 100.0 })
+    format!(
+        "{:.1}%",
+        if rate < 1.0 {
+            (rate * 100.0).min(99.9)
+        } else {
+            rate * 100.0
+        }
+    )
 }

@@ -32,14 +32,24 @@ pub struct Templates(Environment<'static>);
 impl Templates {
     pub fn new(loaded: &Loaded) -> Self {
         let mut environment = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+        let syntax = SyntaxConfig::builder()
+            .trim_blocks(true)
+            .lstrip_blocks(true)
+            .keep_trailing_newline(true)
+            .build();
         environment.set_syntax(syntax.unwrap_or_default());
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         let cells = loaded.matrix.cells.len() as u64;
-        environment.set_fuel(Some(limits::TEMPLATE_STEPS + cells * limits::TEMPLATE_STEPS_PER_CELL));
+        environment.set_fuel(Some(
+            limits::TEMPLATE_STEPS + cells * limits::TEMPLATE_STEPS_PER_CELL,
+        ));
         // Whatever is not HTML is taken for Markdown, so that users' text stays text in their own templates too.
         environment.set_auto_escape_callback(|name| {
-            if name.contains(".htm") || name.contains(".svg") { AutoEscape::Html } else { AutoEscape::None }
+            if name.contains(".htm") || name.contains(".svg") {
+                AutoEscape::Html
+            } else {
+                AutoEscape::None
+            }
         });
         environment.set_formatter(|out, state, value| match value.as_str() {
             _ if value.is_none() => Ok(()),
@@ -48,19 +58,32 @@ impl Templates {
             }
             _ => minijinja::escape_formatter(out, state, value),
         });
-        environment.add_filter("code", |text: &str| Value::from_safe_string(markdown::code(text)));
-        environment.add_filter("href", |url: &str| markdown::href("", url).map(Value::from_safe_string));
+        environment.add_filter("code", |text: &str| {
+            Value::from_safe_string(markdown::code(text))
+        });
+        environment.add_filter("href", |url: &str| {
+            markdown::href("", url).map(Value::from_safe_string)
+        });
         environment.add_filter("percent", summary::percent);
         let tree = loaded.project.tree.clone();
-        environment.set_loader(move |name| match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
-            Some((_, text)) => Ok(Some(text.replace('\r', ""))),
-            None if !tree.exists(name) => Ok(None),
-            None => tree.read(name).map(|source| Some(source.text)).map_err(|failure| {
-                Error::new(
-                    ErrorKind::InvalidOperation,
-                    failure.0.into_iter().map(|cause| cause.message).collect::<String>(),
-                )
-            }),
+        environment.set_loader(move |name| {
+            match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
+                Some((_, text)) => Ok(Some(text.replace('\r', ""))),
+                None if !tree.exists(name) => Ok(None),
+                None => tree
+                    .read(name)
+                    .map(|source| Some(source.text))
+                    .map_err(|failure| {
+                        Error::new(
+                            ErrorKind::InvalidOperation,
+                            failure
+                                .0
+                                .into_iter()
+                                .map(|cause| cause.message)
+                                .collect::<String>(),
+                        )
+                    }),
+            }
         });
         Self(environment)
     }
@@ -77,7 +100,8 @@ impl Templates {
     /// The text of the user's templates that have been used, by name.
     pub fn users_own(&self) -> BTreeMap<String, String> {
         let own = self.0.templates().filter(|(name, _)| !is_built_in(name));
-        own.map(|(name, template)| (name.to_owned(), template.source().to_owned())).collect()
+        own.map(|(name, template)| (name.to_owned(), template.source().to_owned()))
+            .collect()
     }
 }
 
@@ -86,9 +110,13 @@ fn is_built_in(name: &str) -> bool {
 }
 
 fn explain(outermost: Error) -> Diagnostic {
-    let chain = std::iter::successors(Some(&outermost), |error| std::error::Error::source(*error)?.downcast_ref());
+    let chain = std::iter::successors(Some(&outermost), |error| {
+        std::error::Error::source(*error)?.downcast_ref()
+    });
     let error = chain.last().unwrap_or(&outermost);
-    let cause = error.detail().map_or(error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
+    let cause = error.detail().map_or(error.kind().to_string(), |detail| {
+        format!("{}: {detail}", error.kind())
+    });
     let diagnostic = match error.kind() {
         ErrorKind::OutOfFuel | ErrorKind::WriteFailure => Diagnostic::error(
             Code::LimitExceeded,
@@ -96,14 +124,21 @@ fn explain(outermost: Error) -> Diagnostic {
             "look for a runaway loop",
         ),
         ErrorKind::TemplateNotFound => {
-            let mend = format!("give a path from the project root, or a built-in template such as `{MATRIX}`");
+            let mend = format!(
+                "give a path from the project root, or a built-in template such as `{MATRIX}`"
+            );
             Diagnostic::error(Code::Template, cause, mend)
         }
-        _ => {
-            Diagnostic::error(Code::Template, cause, "mend the template; docs/matrix.md lists its variables and blocks")
-        }
+        _ => Diagnostic::error(
+            Code::Template,
+            cause,
+            "mend the template; docs/matrix.md lists its variables and blocks",
+        ),
     };
-    match (error.name().filter(|name| !is_built_in(name)), error.range()) {
+    match (
+        error.name().filter(|name| !is_built_in(name)),
+        error.range(),
+    ) {
         (Some(name), Some(range)) => diagnostic.at(&Place::new(&name.into(), range)),
         _ => diagnostic,
     }

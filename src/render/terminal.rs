@@ -52,7 +52,8 @@ impl Paint {
 
 /// One line with no escape sequence, no reordering of its characters, and no command for a CI runner.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(|c| c == '#' || is_unsafe(c)) && !text.trim_start().starts_with("::") {
         return text.into();
     }
@@ -68,8 +69,15 @@ pub fn clean(text: &str) -> Cow<'_, str> {
             }
         })
         .collect();
-    let shown = if shown.trim_start().starts_with("::") { shown.replacen("::", ": :", 1) } else { shown };
-    shown.replace("##[", "## [").replace("##vso[", "## vso[").into()
+    let shown = if shown.trim_start().starts_with("::") {
+        shown.replacen("::", ": :", 1)
+    } else {
+        shown
+    };
+    shown
+        .replace("##[", "## [")
+        .replace("##vso[", "## vso[")
+        .into()
 }
 
 /// Many lines, such as a test's output, each behind a bar.
@@ -77,6 +85,11 @@ pub fn quoted(text: &str, indent: &str) -> String {
     let text = anstream::adapter::strip_str(text).to_string();
     text.trim_end()
         .lines()
-        .map(|line| format!("{indent}│ {}", clean(&line.replace('\t', "    "))).trim_end().to_owned() + "\n")
+        .map(|line| {
+            format!("{indent}│ {}", clean(&line.replace('\t', "    ")))
+                .trim_end()
+                .to_owned()
+                + "\n"
+        })
         .collect()
 }

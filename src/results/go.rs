@@ -31,26 +31,50 @@ pub fn read(text: &str, _path: &Path) -> Option<Result<Parsed, String>> {
 }
 
 fn parse(text: &str) -> Parsed {
-    let (mut parsed, mut packages, mut build_output) =
-        (Parsed::default(), BTreeMap::<String, Package>::new(), String::new());
+    let (mut parsed, mut packages, mut build_output) = (
+        Parsed::default(),
+        BTreeMap::<String, Package>::new(),
+        String::new(),
+    );
     let record = |package: &str, name: String, outcome: Outcome, output: &str| {
-        Record::new(Subject::Go { package: package.to_owned(), name }, outcome, output)
+        Record::new(
+            Subject::Go {
+                package: package.to_owned(),
+                name,
+            },
+            outcome,
+            output,
+        )
     };
-    for Event { action, package, test, output } in json_lines(text) {
+    for Event {
+        action,
+        package,
+        test,
+        output,
+    } in json_lines(text)
+    {
         let Some(name) = package else {
             build_output += &output;
             continue;
         };
         let package = packages.entry(name.clone()).or_default();
-        let is_framing = ["=== ", "--- "].iter().any(|frame| output.trim_start().starts_with(frame));
+        let is_framing = ["=== ", "--- "]
+            .iter()
+            .any(|frame| output.trim_start().starts_with(frame));
         match (action.as_str(), test) {
             ("run", Some(test)) => drop(package.running.insert(test, String::new())),
             ("output", _) if is_framing => {}
             ("output", test) => {
-                *test.and_then(|test| package.running.get_mut(&test)).unwrap_or(&mut package.output) += &output
+                *test
+                    .and_then(|test| package.running.get_mut(&test))
+                    .unwrap_or(&mut package.output) += &output
             }
             (end @ ("pass" | "fail" | "skip"), Some(test)) => {
-                let output = package.running.remove(&test).filter(|_| end != "pass").unwrap_or_default();
+                let output = package
+                    .running
+                    .remove(&test)
+                    .filter(|_| end != "pass")
+                    .unwrap_or_default();
                 let outcome = [("pass", Outcome::Passed), ("skip", Outcome::Skipped)]
                     .into_iter()
                     .find(|(action, _)| *action == end);
@@ -66,12 +90,15 @@ fn parse(text: &str) -> Parsed {
                 // A timeout or an exit leaves the test that caused it running.
                 if !package.has_failure && package.running.is_empty() {
                     let output = std::mem::take(&mut build_output) + &package.output;
-                    parsed.problems.push((format!("the package `{name}` failed outside its tests"), output));
+                    parsed.problems.push((
+                        format!("the package `{name}` failed outside its tests"),
+                        output,
+                    ));
                 }
                 let running = std::mem::take(&mut package.running).into_iter();
-                parsed.records.extend(
-                    running.map(|(test, output)| record(&name, test, Outcome::Failed, &(output + &package.output))),
-                );
+                parsed.records.extend(running.map(|(test, output)| {
+                    record(&name, test, Outcome::Failed, &(output + &package.output))
+                }));
                 package.has_ended = true;
             }
             ("pass" | "skip", None) => package.has_ended = true,
@@ -80,10 +107,16 @@ fn parse(text: &str) -> Parsed {
     }
     for (name, package) in packages {
         parsed.records.extend(
-            package.running.into_iter().map(|(test, output)| record(&name, test, Outcome::Unfinished, &output)),
+            package
+                .running
+                .into_iter()
+                .map(|(test, output)| record(&name, test, Outcome::Unfinished, &output)),
         );
         if !package.has_ended {
-            parsed.problems.push((format!("the results of the package `{name}` are cut short"), package.output));
+            parsed.problems.push((
+                format!("the results of the package `{name}` are cut short"),
+                package.output,
+            ));
         }
     }
     parsed

@@ -41,17 +41,26 @@ struct Location {
 pub fn read(text: &str, _path: &Path) -> Option<Result<Parsed, String>> {
     let is_it = text.trim_start().starts_with('{')
         && (text.contains("\"testResults\"") || text.contains("\"numTotalTestSuites\""));
-    is_it.then(|| serde_json::from_str(text).map(parse).map_err(|error| error.to_string()))
+    is_it.then(|| {
+        serde_json::from_str(text)
+            .map(parse)
+            .map_err(|error| error.to_string())
+    })
 }
 
 fn parse(report: Report) -> Parsed {
     let mut parsed = Parsed::default();
     for file in report.test_results {
-        if file.status.as_deref() == Some("failed") && file.assertion_results.iter().all(|test| test.status != "failed")
+        if file.status.as_deref() == Some("failed")
+            && file
+                .assertion_results
+                .iter()
+                .all(|test| test.status != "failed")
         {
-            parsed
-                .problems
-                .push((format!("`{}` failed outside its tests", file.name), file.message.unwrap_or_default()));
+            parsed.problems.push((
+                format!("`{}` failed outside its tests", file.name),
+                file.message.unwrap_or_default(),
+            ));
         }
         for test in file.assertion_results {
             let outcome = match (test.status.as_str(), test.failing) {
@@ -59,11 +68,22 @@ fn parse(report: Report) -> Parsed {
                 ("passed", None | Some(false)) => Outcome::Passed,
                 _ => Outcome::Skipped,
             };
-            let message = test.failure_messages.filter(|_| outcome == Outcome::Failed).unwrap_or_default().join("\n");
-            let titles =
-                test.ancestor_titles.into_iter().filter(|title| !title.is_empty()).chain([test.title]).collect();
-            let subject =
-                Subject::Titled { file: file.name.clone(), titles, line: test.location.map(|location| location.line) };
+            let message = test
+                .failure_messages
+                .filter(|_| outcome == Outcome::Failed)
+                .unwrap_or_default()
+                .join("\n");
+            let titles = test
+                .ancestor_titles
+                .into_iter()
+                .filter(|title| !title.is_empty())
+                .chain([test.title])
+                .collect();
+            let subject = Subject::Titled {
+                file: file.name.clone(),
+                titles,
+                line: test.location.map(|location| location.line),
+            };
             parsed.records.push(Record::new(subject, outcome, &message));
         }
     }

@@ -45,20 +45,34 @@ pub struct Manifest {
 impl Manifest {
     pub fn read(folder: &Path) -> Option<Result<Self>> {
         let file = folder.join(FILE);
-        let read =
-            || document::json(&Source::decode(&shown(&file), &read_file(&file, &shown(&file), limits::FILE_BYTES)?)?);
+        let read = || {
+            document::json(&Source::decode(
+                &shown(&file),
+                &read_file(&file, &shown(&file), limits::FILE_BYTES)?,
+            )?)
+        };
         file.is_file().then(read)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        write_text(&folder.join(FILE), &serde_json::to_string_pretty(self).unwrap_or_default()).map(drop)
+        write_text(
+            &folder.join(FILE),
+            &serde_json::to_string_pretty(self).unwrap_or_default(),
+        )
+        .map(drop)
     }
 
     /// Writes the manifest with a list of the files that are now in its `folder`.
     pub fn write_with_inventory(&self, folder: &Path) -> Result<()> {
-        let names = files_below(folder).into_iter().filter(|name| &**name != FILE);
+        let names = files_below(folder)
+            .into_iter()
+            .filter(|name| &**name != FILE);
         let files = names.filter_map(|name| Some((name.to_string(), hash(&folder.join(&*name))?)));
-        Self { files: Some(files.collect()), ..self.clone() }.write(folder)
+        Self {
+            files: Some(files.collect()),
+            ..self.clone()
+        }
+        .write(folder)
     }
 
     pub fn is_file_name(path: &Path) -> bool {
@@ -70,9 +84,13 @@ impl Manifest {
         let name = paths::normalize(&file.strip_prefix(folder).unwrap_or(file).to_string_lossy());
         match &self.files {
             _ if name == FILE => true,
-            Some(files) => files.get(&name).is_some_and(|known| Some(known) == hash(file).as_ref()),
+            Some(files) => files
+                .get(&name)
+                .is_some_and(|known| Some(known) == hash(file).as_ref()),
             // With no list, as after a kill, only results and the runner's logs are taken for its own.
-            None => super::may_hold_results(&name) || RUNNER_FILES.contains(&paths::file_name(&name)),
+            None => {
+                super::may_hold_results(&name) || RUNNER_FILES.contains(&paths::file_name(&name))
+            }
         }
     }
 
@@ -81,7 +99,10 @@ impl Manifest {
             true => Record::new(Subject::case("", ""), Outcome::Passed, ""),
             false => Record::new(Subject::case("", ""), Outcome::Failed, output),
         };
-        Parsed { records: self.exit.iter().map(record).collect(), problems: self.problem.iter().cloned().collect() }
+        Parsed {
+            records: self.exit.iter().map(record).collect(),
+            problems: self.problem.iter().cloned().collect(),
+        }
     }
 }
 
@@ -91,13 +112,18 @@ fn hash(file: &Path) -> Option<String> {
 
 pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);
 
-pub(super) fn find<'a>(files: impl Iterator<Item = &'a Path>, diagnostics: &mut Vec<Diagnostic>) -> Manifests {
+pub(super) fn find<'a>(
+    files: impl Iterator<Item = &'a Path>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Manifests {
     let mut found = BTreeMap::new();
     for folder in files.flat_map(|file| file.ancestors().skip(1)) {
         if !found.contains_key(folder) {
             found.insert(
                 folder.to_owned(),
-                Manifest::read(folder).and_then(|read| read.report(diagnostics)).map(Arc::new),
+                Manifest::read(folder)
+                    .and_then(|read| read.report(diagnostics))
+                    .map(Arc::new),
             );
         }
     }
@@ -106,6 +132,7 @@ pub(super) fn find<'a>(files: impl Iterator<Item = &'a Path>, diagnostics: &mut 
 
 impl Manifests {
     pub(super) fn of(&self, file: &Path) -> Option<Arc<Manifest>> {
-        file.ancestors().find_map(|folder| self.0.get(folder)?.clone())
+        file.ancestors()
+            .find_map(|folder| self.0.get(folder)?.clone())
     }
 }

@@ -22,7 +22,14 @@ use crate::project::{files_below, paths, read_file, unreadable};
 /// Reads a file, or gives `None` if it is in another format. An error says what is wrong with the file.
 type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
 
-const READERS: &[Reader] = &[checks::read, junit::read, go::read, node::read, jest::read, libtest::read];
+const READERS: &[Reader] = &[
+    checks::read,
+    junit::read,
+    go::read,
+    node::read,
+    jest::read,
+    libtest::read,
+];
 
 pub const LIBTEST_FILE: &str = "libtest.txt";
 
@@ -73,19 +80,31 @@ pub enum Subject {
 impl Record {
     pub fn new(subject: Subject, outcome: Outcome, message: &str) -> Self {
         const LONGEST_MESSAGE: usize = 20_000;
-        Self { subject, outcome, message: shorten(message.trim(), LONGEST_MESSAGE), references: Vec::new() }
+        Self {
+            subject,
+            outcome,
+            message: shorten(message.trim(), LONGEST_MESSAGE),
+            references: Vec::new(),
+        }
     }
 }
 
 impl Subject {
     /// The function, if this is one of its `[parameters]`.
     pub fn parameterised(&self) -> Option<&str> {
-        let Self::Case { name, .. } = self else { return None };
+        let Self::Case { name, .. } = self else {
+            return None;
+        };
         Some(name.split_once('[')?.0)
     }
 
     pub fn case(class: &str, name: &str) -> Self {
-        Self::Case { suites: Arc::new([]), class: class.into(), name: name.into(), file: None }
+        Self::Case {
+            suites: Arc::new([]),
+            class: class.into(),
+            name: name.into(),
+            file: None,
+        }
     }
 }
 
@@ -121,13 +140,22 @@ pub struct ResultFile {
 /// Reads the files at `places`, and in the folders among them. A file that was named must hold results.
 pub fn read(places: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Vec<ResultFile> {
     let mut candidates: Vec<(PathBuf, &Path, bool)> = Vec::new();
-    let places: Vec<PathBuf> = places.iter().filter_map(|place| absolute(place).report(diagnostics)).collect();
+    let places: Vec<PathBuf> = places
+        .iter()
+        .filter_map(|place| absolute(place).report(diagnostics))
+        .collect();
     for place in &places {
         match place.is_dir() {
             true => {
-                let files =
-                    files_below(place).into_iter().filter(|path| may_hold_results(path)).map(|path| place.join(&*path));
-                candidates.extend(files.chain(checks::unwritten(place)).map(|file| (file, &**place, false)));
+                let files = files_below(place)
+                    .into_iter()
+                    .filter(|path| may_hold_results(path))
+                    .map(|path| place.join(&*path));
+                candidates.extend(
+                    files
+                        .chain(checks::unwritten(place))
+                        .map(|file| (file, &**place, false)),
+                );
             }
             false => candidates.push((place.clone(), place, true)),
         }
@@ -156,7 +184,10 @@ fn absolute(place: &Path) -> Result<PathBuf> {
 }
 
 fn may_hold_results(path: &str) -> bool {
-    matches!(&*paths::extension(path), "xml" | "json" | "jsonl" | "ndjson") || paths::file_name(path) == LIBTEST_FILE
+    matches!(
+        &*paths::extension(path),
+        "xml" | "json" | "jsonl" | "ndjson"
+    ) || paths::file_name(path) == LIBTEST_FILE
 }
 
 /// A file that is broken gives no records, so its tests count as not run.
@@ -169,46 +200,82 @@ fn read_one(
     let shown = shown(path);
     let scenario = checks::scenario(path, place);
     let parsed = match read_file(path, &shown, limits::RESULT_BYTES) {
-        Ok(_) if path.ends_with(manifest::FILE) => {
-            Some(Ok(manifest.as_deref().map(Manifest::findings).unwrap_or_default()))
-        }
+        Ok(_) if path.ends_with(manifest::FILE) => Some(Ok(manifest
+            .as_deref()
+            .map(Manifest::findings)
+            .unwrap_or_default())),
         Ok(bytes) => {
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            let is_blank = text.trim().is_empty() && (is_named || path.extension().is_some_and(|it| it == "xml"));
-            READERS.iter().find_map(|read| read(&text, path)).or(is_blank.then(|| Err("it is empty".into())))
+            let is_blank = text.trim().is_empty()
+                && (is_named || path.extension().is_some_and(|it| it == "xml"));
+            READERS
+                .iter()
+                .find_map(|read| read(&text, path))
+                .or(is_blank.then(|| Err("it is empty".into())))
         }
-        Err(_) if scenario.is_some() && !path.exists() => Some(Err("the suite never wrote it".into())),
+        Err(_) if scenario.is_some() && !path.exists() => {
+            Some(Err("the suite never wrote it".into()))
+        }
         Err(mut failure) => return (None, failure.0.pop()),
     };
     let unusable = |why: &str| {
         let mend = "run the tests again, and keep the whole of a JUnit XML, `go test -json`, Jest or Vitest JSON, or checks.json file";
-        Diagnostic::error(Code::BadResults, format!("no results can be taken from `{shown}`: {why}"), mend)
+        Diagnostic::error(
+            Code::BadResults,
+            format!("no results can be taken from `{shown}`: {why}"),
+            mend,
+        )
     };
     let (parsed, fault) = match parsed {
-        None => return (None, is_named.then(|| unusable("it is in no format that reqmatrix knows"))),
+        None => {
+            return (
+                None,
+                is_named.then(|| unusable("it is in no format that reqmatrix knows")),
+            );
+        }
         Some(Ok(parsed)) => (parsed, None),
         // Whether a lost scenario matters is for its cell to say, since it may be unscored or n/a.
-        Some(Err(why)) if scenario.is_some() => {
-            (Parsed::default(), Some(unusable(&why).with_severity(Severity::Warning)))
-        }
+        Some(Err(why)) if scenario.is_some() => (
+            Parsed::default(),
+            Some(unusable(&why).with_severity(Severity::Warning)),
+        ),
         Some(Err(why)) => (Parsed::default(), Some(unusable(&why))),
     };
-    let scenario = scenario.map(|scenario| Scenario { group: checks::group(&parsed.records), ..scenario });
-    (Some(ResultFile { path: path.to_owned(), parsed, scenario, manifest }), fault)
+    let scenario = scenario.map(|scenario| Scenario {
+        group: checks::group(&parsed.records),
+        ..scenario
+    });
+    (
+        Some(ResultFile {
+            path: path.to_owned(),
+            parsed,
+            scenario,
+            manifest,
+        }),
+        fault,
+    )
 }
 
 /// From the working directory, where that holds it.
 pub fn shown(path: &Path) -> String {
     let here = dunce::canonicalize(".").unwrap_or_default();
-    path.strip_prefix(here).unwrap_or(path).to_string_lossy().into_owned()
+    path.strip_prefix(here)
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The objects of a stream with one to a line, among whatever else was printed.
 fn json_lines<'a, T: serde::Deserialize<'a>>(text: &'a str) -> impl Iterator<Item = T> {
-    text.lines().filter(|line| line.starts_with('{')).filter_map(|line| serde_json::from_str(line).ok())
+    text.lines()
+        .filter(|line| line.starts_with('{'))
+        .filter_map(|line| serde_json::from_str(line).ok())
 }
 
 /// Whether the first object of a stream has `key`.
 fn opens_with_key(text: &str, key: &str) -> bool {
-    text.lines().take(1000).find(|line| line.starts_with('{')).is_some_and(|line| line.contains(key))
+    text.lines()
+        .take(1000)
+        .find(|line| line.starts_with('{'))
+        .is_some_and(|line| line.contains(key))
 }

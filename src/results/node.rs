@@ -41,12 +41,21 @@ fn parse(events: Vec<Event>) -> Parsed {
             && event.line.is_none_or(|line| line == 1)
             && Path::new(&*event.file).ends_with(&titles[0]);
         if is_file && outcome == Outcome::Failed {
-            parsed.problems.push((format!("`{}` failed outside its tests", titles[0]), event.error));
+            parsed.problems.push((
+                format!("`{}` failed outside its tests", titles[0]),
+                event.error,
+            ));
         } else if !is_file && event.kind.as_deref() != Some("suite") {
             // Under a loader for TypeScript, the line is one of the compiled text.
             let line = event.line.filter(|_| event.file.ends_with("js"));
-            let subject = Subject::Titled { file: event.file, titles: titles.clone(), line };
-            parsed.records.push(Record::new(subject, outcome, &event.error));
+            let subject = Subject::Titled {
+                file: event.file,
+                titles: titles.clone(),
+                line,
+            };
+            parsed
+                .records
+                .push(Record::new(subject, outcome, &event.error));
         }
     }
     parsed.records.reverse();

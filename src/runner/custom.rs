@@ -12,15 +12,20 @@ use crate::scan::language::{CPP, JAVA, Language};
 pub const RESULTS: &str = "\0results\0";
 
 pub fn is_file(place: &Path) -> bool {
-    place.extension().is_some_and(|extension| ["xml", "json", "jsonl"].iter().any(|it| extension == *it))
+    place
+        .extension()
+        .is_some_and(|extension| ["xml", "json", "jsonl"].iter().any(|it| extension == *it))
 }
 
 pub fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
     let entry = job.entry;
     let (by_test, by_file) = (entry.mentions("{test}"), entry.mentions("{file}"));
     // A check runs with its scenario, and one that any scenario may emit runs with the others that are selected.
-    let mut tests: Vec<TestName> =
-        job.tests.iter().map(|test| test.without_check(test.source() == entry.name)).collect();
+    let mut tests: Vec<TestName> = job
+        .tests
+        .iter()
+        .map(|test| test.without_check(test.source() == entry.name))
+        .collect();
     tests.retain(|test| test.name() != TestName::ANY);
     tests.dedup();
     if tests.is_empty() && !by_test && !entry.mentions("{tests}") {
@@ -39,32 +44,74 @@ pub fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
             .or_default()
             .push(test);
     }
-    let size = |test: &&TestName| if entry.mentions("{tests}") { test.as_str().len() } else { 0 };
-    groups.values().flat_map(|group| chunks(group, size)).map(|tests| batch(job, tests, index)).collect()
+    let size = |test: &&TestName| {
+        if entry.mentions("{tests}") {
+            test.as_str().len()
+        } else {
+            0
+        }
+    };
+    groups
+        .values()
+        .flat_map(|group| chunks(group, size))
+        .map(|tests| batch(job, tests, index))
+        .collect()
 }
 
 fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
     let entry = job.entry;
-    let file = tests.first().map_or(String::new(), |test| job.argument(test.source()));
-    let names: Vec<String> = tests.iter().map(|test| native_name(test, job, index)).collect();
-    let joined =
-        names.join(if tests.first().is_some_and(|test| Language::of(test.source()) == &CPP) { ":" } else { "," });
-    let values = [("test", &*joined), ("tests", &joined), ("file", &file), ("results", RESULTS)];
+    let file = tests
+        .first()
+        .map_or(String::new(), |test| job.argument(test.source()));
+    let names: Vec<String> = tests
+        .iter()
+        .map(|test| native_name(test, job, index))
+        .collect();
+    let joined = names.join(
+        if tests
+            .first()
+            .is_some_and(|test| Language::of(test.source()) == &CPP)
+        {
+            ":"
+        } else {
+            ","
+        },
+    );
+    let values = [
+        ("test", &*joined),
+        ("tests", &joined),
+        ("file", &file),
+        ("results", RESULTS),
+    ];
     let mut command = Vec::new();
     for word in job.command(&[], &[]) {
-        let filled = if word == "{tests}" { names.clone() } else { vec![fill(&word, &values)] };
-        if let Some(name) = filled.iter().find(|filled| filled.starts_with(['-', '@']) && !word.starts_with(['-', '@']))
+        let filled = if word == "{tests}" {
+            names.clone()
+        } else {
+            vec![fill(&word, &values)]
+        };
+        if let Some(name) = filled
+            .iter()
+            .find(|filled| filled.starts_with(['-', '@']) && !word.starts_with(['-', '@']))
         {
             let mend = "rename the test, or pass it as `--option={test}`";
-            return Diagnostic::error(Code::NoRunner, format!("the test `{name}` would be read as an option"), mend)
-                .fail();
+            return Diagnostic::error(
+                Code::NoRunner,
+                format!("the test `{name}` would be read as an option"),
+                mend,
+            )
+            .fail();
         }
         command.extend(filled);
     }
     let writes_results = entry.results.is_some() || entry.mentions("{results}");
     let capture = match tests {
-        [only] if entry.trust_exit_code || !writes_results && only.name().is_empty() => Capture::ExitCode,
-        _ if writes_results => Capture::Results(entry.results.as_ref().map(|place| job.fill(place))),
+        [only] if entry.trust_exit_code || !writes_results && only.name().is_empty() => {
+            Capture::ExitCode
+        }
+        _ if writes_results => {
+            Capture::Results(entry.results.as_ref().map(|place| job.fill(place)))
+        }
         _ => {
             let mend = "have it write JUnit XML into `{results}`, or run one `{test}` at a time and set `trust-exit-code = true`";
             return Diagnostic::error(
@@ -79,7 +126,10 @@ fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
         index.tree.resolve(place)?;
     }
     let mut batch = job.batch(command, Vec::new(), capture, tests.iter().copied());
-    batch.env.iter_mut().for_each(|(_, value)| *value = fill(value, &values));
+    batch
+        .env
+        .iter_mut()
+        .for_each(|(_, value)| *value = fill(value, &values));
     Ok(batch)
 }
 

@@ -37,23 +37,44 @@ pub fn execute(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<ResultFile>> {
     let mut manifest = batch.manifest.clone();
-    let name = batch.command.first().map_or("", |program| paths::file_name(program));
+    let name = batch
+        .command
+        .first()
+        .map_or("", |program| paths::file_name(program));
     // Left as it is, this tells a later `report` that the process never finished.
-    let stopped = Manifest { problem: Some((format!("`{name}` was stopped"), String::new())), ..manifest.clone() };
+    let stopped = Manifest {
+        problem: Some((format!("`{name}` was stopped"), String::new())),
+        ..manifest.clone()
+    };
     stopped.write(folder)?;
     let status = run(batch, root, folder, progress);
     if INTERRUPTED.load(Ordering::Relaxed) {
         stopped.write_with_inventory(folder)?;
-        return Diagnostic::error(Code::Interrupted, "the run was interrupted, so nothing is proved", "run it again")
-            .fail();
+        return Diagnostic::error(
+            Code::Interrupted,
+            "the run was interrupted, so nothing is proved",
+            "run it again",
+        )
+        .fail();
     }
     let log = String::from_utf8_lossy(&fs::read(folder.join(LOG)).unwrap_or_default()).into_owned();
     let narrower = batch
         .retry
         .filter(|_| status.as_ref().is_ok_and(|status| !status.success()))
         .map(|retry| retry(&batch.selection, &log));
-    if let Some(selection) = narrower.filter(|selection| !selection.is_empty() && *selection != batch.selection) {
-        return execute(&Batch { selection, ..batch.clone() }, root, folder, progress, diagnostics);
+    if let Some(selection) =
+        narrower.filter(|selection| !selection.is_empty() && *selection != batch.selection)
+    {
+        return execute(
+            &Batch {
+                selection,
+                ..batch.clone()
+            },
+            root,
+            folder,
+            progress,
+            diagnostics,
+        );
     }
 
     let output = last_lines(&log);
@@ -64,7 +85,8 @@ pub fn execute(
     manifest.write(folder)?;
     let mut files = results::read(&[folder.to_owned()], diagnostics);
     let records = || files.iter().flat_map(|file| &file.parsed.records);
-    let is_explained = records().any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned));
+    let is_explained =
+        records().any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned));
     let problem = match status {
         Err(error) => Some(format!("cannot run `{name}`: {error}")),
         Ok(_) if files.iter().any(|file| !file.parsed.problems.is_empty()) => None,
@@ -92,20 +114,36 @@ pub fn execute(
 
 fn last_lines(text: &str) -> String {
     const SHOWN: usize = 40;
-    text[text.trim_end().rmatch_indices('\n').nth(SHOWN).map_or(0, |(at, _)| at + 1)..].trim_end().to_owned()
+    text[text
+        .trim_end()
+        .rmatch_indices('\n')
+        .nth(SHOWN)
+        .map_or(0, |(at, _)| at + 1)..]
+        .trim_end()
+        .to_owned()
 }
 
 fn run(batch: &Batch, root: &Path, folder: &Path, progress: Progress) -> io::Result<ExitStatus> {
     let log = File::create(folder.join(LOG))?;
-    let (mut words, mut env, mut stdout) = (batch.command.clone(), batch.env.clone(), log.try_clone()?);
+    let (mut words, mut env, mut stdout) =
+        (batch.command.clone(), batch.env.clone(), log.try_clone()?);
     let mut shared = None;
     match &batch.capture {
         Capture::Stdout(name) => stdout = File::create(folder.join(name))?,
         Capture::Options(options) => words.extend(options(folder)?),
         Capture::Results(place) => {
-            let place = place.as_ref().map_or(folder.to_owned(), |place| root.join(place));
-            fs::create_dir_all(place.parent().filter(|_| custom::is_file(&place)).unwrap_or(&place))?;
-            let texts = words.iter_mut().chain(env.iter_mut().map(|(_, value)| value));
+            let place = place
+                .as_ref()
+                .map_or(folder.to_owned(), |place| root.join(place));
+            fs::create_dir_all(
+                place
+                    .parent()
+                    .filter(|_| custom::is_file(&place))
+                    .unwrap_or(&place),
+            )?;
+            let texts = words
+                .iter_mut()
+                .chain(env.iter_mut().map(|(_, value)| value));
             texts.for_each(|text| *text = text.replace(custom::RESULTS, &place.to_string_lossy()));
             shared = (place != folder).then(|| (stamps(&place), place));
         }
@@ -118,7 +156,10 @@ fn run(batch: &Batch, root: &Path, folder: &Path, progress: Progress) -> io::Res
 
     // A place that outlives the run holds earlier results too, so only what was just written is taken.
     if let Some((before, place)) = shared {
-        for (file, _) in stamps(&place).into_iter().filter(|(file, stamp)| before.get(file) != Some(stamp)) {
+        for (file, _) in stamps(&place)
+            .into_iter()
+            .filter(|(file, stamp)| before.get(file) != Some(stamp))
+        {
             let base = place.parent().filter(|_| file == place).unwrap_or(&place);
             let copy = folder.join(file.strip_prefix(base).unwrap_or(Path::new("result")));
             fs::create_dir_all(copy.parent().unwrap_or(folder))?;
@@ -130,7 +171,10 @@ fn run(batch: &Batch, root: &Path, folder: &Path, progress: Progress) -> io::Res
 
 fn stamps(place: &Path) -> BTreeMap<PathBuf, (SystemTime, u64)> {
     let files = if place.is_dir() {
-        files_below(place).iter().map(|file| place.join(&**file)).collect()
+        files_below(place)
+            .iter()
+            .map(|file| place.join(&**file))
+            .collect()
     } else {
         vec![place.to_owned()]
     };
@@ -142,9 +186,19 @@ fn stamps(place: &Path) -> BTreeMap<PathBuf, (SystemTime, u64)> {
 }
 
 fn command(words: &[String], env: &[(String, String)], cwd: &Path) -> io::Result<Command> {
-    let (program, args) = words.split_first().ok_or(io::Error::other("its command is empty"))?;
-    let mut command = Command::new(if program.contains('/') { cwd.join(program) } else { program.into() });
-    command.args(args).envs(env.iter().cloned()).current_dir(cwd).stdin(Stdio::null());
+    let (program, args) = words
+        .split_first()
+        .ok_or(io::Error::other("its command is empty"))?;
+    let mut command = Command::new(if program.contains('/') {
+        cwd.join(program)
+    } else {
+        program.into()
+    });
+    command
+        .args(args)
+        .envs(env.iter().cloned())
+        .current_dir(cwd)
+        .stdin(Stdio::null());
     Ok(command)
 }
 
@@ -164,9 +218,9 @@ impl Job<'_> {
             .map_err(|error| failed(error.to_string()))?;
         match output.status.success() {
             true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-            false => {
-                failed(output.status.to_string()).detail(last_lines(&String::from_utf8_lossy(&output.stderr))).fail()
-            }
+            false => failed(output.status.to_string())
+                .detail(last_lines(&String::from_utf8_lossy(&output.stderr)))
+                .fail(),
         }
     }
 }
@@ -185,7 +239,9 @@ fn wait(mut command: Command, tick: &mut dyn FnMut(Duration)) -> io::Result<Exit
             return Ok(status);
         }
         tick(started.elapsed());
-        std::thread::sleep((started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+        std::thread::sleep(
+            (started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_millis(50)),
+        );
     }
 }
 

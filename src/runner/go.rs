@@ -22,9 +22,14 @@ fn batches(job: &Job, _index: &Index) -> Result<Vec<Batch>> {
     let mut packages = BTreeMap::<&str, Vec<(&TestName, String)>>::new();
     for test in &job.tests {
         // Each level is anchored on its own. `^(A|B)$/^(x|y)$` would be a cross product.
-        let levels: Vec<String> =
-            (GO.runtime_name)(test.name()).split('/').map(|level| format!("^{}$", regex_literal(level))).collect();
-        packages.entry(paths::folder(test.source())).or_default().push((test, levels.join("/")));
+        let levels: Vec<String> = (GO.runtime_name)(test.name())
+            .split('/')
+            .map(|level| format!("^{}$", regex_literal(level)))
+            .collect();
+        packages
+            .entry(paths::folder(test.source()))
+            .or_default()
+            .push((test, levels.join("/")));
     }
     let mut batches = Vec::new();
     for (folder, tests) in packages {
@@ -32,9 +37,17 @@ fn batches(job: &Job, _index: &Index) -> Result<Vec<Batch>> {
         for tests in chunks(&tests, |(_, pattern)| pattern.len()) {
             // A cached result would replay as a pass.
             let command = job.command(&["go", "test"], &[&package, "-json", "-count=1"]);
-            let pattern = tests.iter().map(|(_, pattern)| &**pattern).collect::<Vec<_>>().join("|");
-            let (command, passed_on) =
-                command.split_at(command.iter().position(|word| word == "-args").unwrap_or(command.len()));
+            let pattern = tests
+                .iter()
+                .map(|(_, pattern)| &**pattern)
+                .collect::<Vec<_>>()
+                .join("|");
+            let (command, passed_on) = command.split_at(
+                command
+                    .iter()
+                    .position(|word| word == "-args")
+                    .unwrap_or(command.len()),
+            );
             let selection = [&["-run".to_owned(), pattern], passed_on].concat();
             batches.push(job.batch(
                 command.to_vec(),
@@ -49,35 +62,67 @@ fn batches(job: &Job, _index: &Index) -> Result<Vec<Batch>> {
 
 pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
     // gotestsum and go-junit-report put the package in the class.
-    let (Subject::Go { package, name } | Subject::Case { class: package, name, .. }) = subject else {
+    let (Subject::Go { package, name }
+    | Subject::Case {
+        class: package,
+        name,
+        ..
+    }) = subject
+    else {
         return Vec::new();
     };
     let below_module = |manifest: &&str| {
         let text = index.text(manifest)?;
         let module = text
             .lines()
-            .find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next())?
+            .find_map(|line| {
+                line.trim()
+                    .strip_prefix("module")?
+                    .split_whitespace()
+                    .next()
+            })?
             .trim_matches('"');
-        let below = package.strip_prefix(module).filter(|below| below.is_empty() || below.starts_with('/'))?;
+        let below = package
+            .strip_prefix(module)
+            .filter(|below| below.is_empty() || below.starts_with('/'))?;
         let home = paths::folder(manifest).to_owned();
         Some((paths::join(&home, below.trim_start_matches('/')), home))
     };
-    let above =
-        index.folders_with("", &["go.mod"]).find(|folder| folder.starts_with("..")).map(|folder| folder + "/go.mod");
-    let modules = index.named("go.mod").iter().copied().chain(above.as_deref());
+    let above = index
+        .folders_with("", &["go.mod"])
+        .find(|folder| folder.starts_with(".."))
+        .map(|folder| folder + "/go.mod");
+    let modules = index
+        .named("go.mod")
+        .iter()
+        .copied()
+        .chain(above.as_deref());
     let mut files = Vec::new();
-    for (folder, _) in
-        source.nearest(modules.filter_map(|manifest| below_module(&manifest)).collect(), |(_, home)| home)
-    {
+    for (folder, _) in source.nearest(
+        modules
+            .filter_map(|manifest| below_module(&manifest))
+            .collect(),
+        |(_, home)| home,
+    ) {
         let folder = index.tree.shortest(&folder);
         let declares = |path: &&str| {
-            path.ends_with("_test.go") && index.declared(path).is_some_and(|file| file.find(name).is_some())
+            path.ends_with("_test.go")
+                && index
+                    .declared(path)
+                    .is_some_and(|file| file.find(name).is_some())
         };
         let candidates: Vec<&str> = index.files_in(&folder).filter(declares).collect();
         // A suite's method is in one file, and the function that runs the suite may be in another.
-        let depth = |path: &&str| index.declared(path).and_then(|file| Some(file.find(name)?.name.contains('/')));
+        let depth = |path: &&str| {
+            index
+                .declared(path)
+                .and_then(|file| Some(file.find(name)?.name.contains('/')))
+        };
         let deepest = candidates.iter().map(depth).max().flatten();
         files.extend(candidates.into_iter().filter(|path| depth(path) == deepest));
     }
-    files.into_iter().map(|path| TestName::new(path, name)).collect()
+    files
+        .into_iter()
+        .map(|path| TestName::new(path, name))
+        .collect()
 }

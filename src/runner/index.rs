@@ -57,29 +57,58 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let (declared, texts, by_file_name, by_test_name, packages, packages_by_name, titles) = Default::default();
-        Self { tree: &project.tree, declared, texts, by_file_name, by_test_name, packages, packages_by_name, titles }
+        let (declared, texts, by_file_name, by_test_name, packages, packages_by_name, titles) =
+            Default::default();
+        Self {
+            tree: &project.tree,
+            declared,
+            texts,
+            by_file_name,
+            by_test_name,
+            packages,
+            packages_by_name,
+            titles,
+        }
     }
 
     pub fn declared(&self, path: &str) -> Option<Rc<Declared>> {
-        self.declared.get(path, || Declared::read(self.tree, path).ok().map(Rc::new))
+        self.declared
+            .get(path, || Declared::read(self.tree, path).ok().map(Rc::new))
     }
 
     pub fn text(&self, path: &str) -> Option<Rc<str>> {
-        self.texts.get(path, || self.tree.read_lossy(path).ok().map(|source| source.text.into()))
+        self.texts.get(path, || {
+            self.tree
+                .read_lossy(path)
+                .ok()
+                .map(|source| source.text.into())
+        })
     }
 
     /// The folders above `path` that hold one of `names`, nearest first, up to the top of the repository.
     pub fn folders_with(&self, path: &str, names: &'a [&str]) -> impl Iterator<Item = String> {
         let above = (1..=self.tree.depth()).map(|levels| vec![".."; levels].join("/"));
-        let folders = paths::ancestors(path).map(str::to_owned).chain(above).collect::<Vec<_>>().into_iter();
-        folders.filter(move |folder| names.iter().any(|name| self.text(&paths::join(folder, name)).is_some()))
+        let folders = paths::ancestors(path)
+            .map(str::to_owned)
+            .chain(above)
+            .collect::<Vec<_>>()
+            .into_iter();
+        folders.filter(move |folder| {
+            names
+                .iter()
+                .any(|name| self.text(&paths::join(folder, name)).is_some())
+        })
     }
 
     pub fn named(&self, file_name: &str) -> &[&'a str] {
         let by_name = self.by_file_name.get_or_init(|| {
             let mut by_name = FxHashMap::<&str, Vec<&str>>::default();
-            self.tree.files().iter().for_each(|path| by_name.entry(paths::file_name(path)).or_default().push(path));
+            self.tree.files().iter().for_each(|path| {
+                by_name
+                    .entry(paths::file_name(path))
+                    .or_default()
+                    .push(path)
+            });
             by_name
         });
         by_name.get(file_name).map_or(&[], Vec::as_slice)
@@ -87,11 +116,19 @@ impl<'a> Index<'a> {
 
     /// The files directly in `folder`.
     pub fn files_in(&self, folder: &str) -> impl Iterator<Item = &'a str> {
-        self.files_under(folder).filter(move |path| paths::folder(path) == folder)
+        self.files_under(folder)
+            .filter(move |path| paths::folder(path) == folder)
     }
 
     pub fn files_under(&self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let (files, prefix) = (self.tree.files(), if folder.is_empty() { String::new() } else { format!("{folder}/") });
+        let (files, prefix) = (
+            self.tree.files(),
+            if folder.is_empty() {
+                String::new()
+            } else {
+                format!("{folder}/")
+            },
+        );
         files[files.partition_point(|path| **path < *prefix)..]
             .iter()
             .map(|path| &**path)
@@ -103,28 +140,45 @@ impl<'a> Index<'a> {
         let reported = paths::normalize(reported.strip_prefix("file://").unwrap_or(reported));
         let candidates = self.named(paths::file_name(&reported)).iter().copied();
         if let Ok(inside) = Path::new(&reported).strip_prefix(self.tree.root()) {
-            return candidates.filter(|path| Path::new(path) == inside).collect();
+            return candidates
+                .filter(|path| Path::new(path) == inside)
+                .collect();
         }
         let ends_with = |long: &str, short: &str| {
-            long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+            long.strip_suffix(short)
+                .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
         };
-        let deeper: Vec<&str> = candidates.clone().filter(|path| ends_with(path, &reported)).collect();
+        let deeper: Vec<&str> = candidates
+            .clone()
+            .filter(|path| ends_with(path, &reported))
+            .collect();
         match deeper.is_empty() {
-            true => {
-                candidates.filter(|path| ends_with(&reported, path)).max_by_key(|path| path.len()).into_iter().collect()
-            }
-            false => source.nearest(deeper, |path| path[..path.len() - reported.len()].trim_end_matches('/')),
+            true => candidates
+                .filter(|path| ends_with(&reported, path))
+                .max_by_key(|path| path.len())
+                .into_iter()
+                .collect(),
+            false => source.nearest(deeper, |path| {
+                path[..path.len() - reported.len()].trim_end_matches('/')
+            }),
         }
     }
 
     /// The files of `language` that declare each test, by `key`. For results that do not name their file.
-    pub fn by_test_name(&self, language: &'static Language, key: fn(&Declared, &str) -> String) -> Rc<Files> {
+    pub fn by_test_name(
+        &self,
+        language: &'static Language,
+        key: fn(&Declared, &str) -> String,
+    ) -> Rc<Files> {
         let tree = self.tree;
         let keys_of = |path: &Arc<str>| {
             let declared = Declared::read(tree, path).ok();
-            let keys = declared
-                .iter()
-                .flat_map(|file| file.outline.items.iter().map(|item| (key(file, &item.name), path.clone())));
+            let keys = declared.iter().flat_map(|file| {
+                file.outline
+                    .items
+                    .iter()
+                    .map(|item| (key(file, &item.name), path.clone()))
+            });
             keys.collect::<Vec<_>>()
         };
         self.by_test_name.get(language.extensions[0], || {
@@ -149,12 +203,23 @@ impl Source<'_> {
     pub fn nearest<T>(&self, mut candidates: Vec<T>, home: impl Fn(&T) -> &str) -> Vec<T> {
         // A file at the root could have been copied there from anywhere.
         let written_in = || self.folder.as_deref().map(|folder| (folder, 1));
-        let Some((from, shortest)) = self.manifest.map(|manifest| (&*manifest.cwd, 0)).or_else(written_in) else {
+        let Some((from, shortest)) = self
+            .manifest
+            .map(|manifest| (&*manifest.cwd, 0))
+            .or_else(written_in)
+        else {
             return candidates;
         };
         let holds = |home: &str| home.len() >= shortest && Path::new(from).starts_with(home);
-        if let Some(nearest) = candidates.iter().map(&home).filter(|home| holds(home)).map(str::len).max() {
-            candidates.retain(|candidate| holds(home(candidate)) && home(candidate).len() == nearest);
+        if let Some(nearest) = candidates
+            .iter()
+            .map(&home)
+            .filter(|home| holds(home))
+            .map(str::len)
+            .max()
+        {
+            candidates
+                .retain(|candidate| holds(home(candidate)) && home(candidate).len() == nearest);
         }
         candidates
     }

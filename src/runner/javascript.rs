@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{ARGUMENT_BYTES, Batch, Capture, Index, Job, Runner, chunks, executable, on_path, regex_literal};
+use super::{
+    ARGUMENT_BYTES, Batch, Capture, Index, Job, Runner, chunks, executable, on_path, regex_literal,
+};
 use crate::diagnostic::Result;
 use crate::model::TestName;
 use crate::project::paths;
@@ -40,17 +42,34 @@ const NODE_REPORTER: &str = "export default async function* (events) { for await
     yield JSON.stringify({ type, ...data, details: undefined, kind: data.details.type, error: error?.stack ?? error?.toString() }) + '\\n' } }";
 
 fn home(index: &Index, path: &str) -> Option<String> {
-    Some(index.folders_with(path, &["package.json"]).next().unwrap_or_default())
+    Some(
+        index
+            .folders_with(path, &["package.json"])
+            .next()
+            .unwrap_or_default(),
+    )
 }
 
 /// By what the file imports, and else by what its packages depend on.
 fn framework(index: &Index, path: &str) -> Option<&'static str> {
     let first_in = |path: &str, marks: &[(&str, &'static str)]| {
         let text = index.text(path)?.replace('\'', "\"");
-        marks.iter().find(|(mark, _)| text.contains(mark)).map(|(_, name)| *name)
+        marks
+            .iter()
+            .find(|(mark, _)| text.contains(mark))
+            .map(|(_, name)| *name)
     };
-    let imports = [("\"node:test\"", "node"), ("\"vitest\"", "vitest"), ("\"@jest/globals\"", "jest")];
-    let dependencies = [("\"vitest", "vitest"), ("\"jest", "jest"), ("\"ts-jest\"", "jest"), ("node --test", "node")];
+    let imports = [
+        ("\"node:test\"", "node"),
+        ("\"vitest\"", "vitest"),
+        ("\"@jest/globals\"", "jest"),
+    ];
+    let dependencies = [
+        ("\"vitest", "vitest"),
+        ("\"jest", "jest"),
+        ("\"ts-jest\"", "jest"),
+        ("node --test", "node"),
+    ];
     let by_package = || {
         index
             .folders_with(path, &["package.json"])
@@ -64,9 +83,14 @@ fn program(name: &str, job: &Job, index: &Index) -> String {
     let cwd = index.tree.root().join(&job.cwd);
     let own = cwd.ancestors().enumerate().find_map(|(levels, folder)| {
         let file = executable(&folder.join("node_modules/.bin"), name)?;
-        Some(format!("{}node_modules/.bin/{}", "../".repeat(levels), file.file_name()?.to_string_lossy()))
+        Some(format!(
+            "{}node_modules/.bin/{}",
+            "../".repeat(levels),
+            file.file_name()?.to_string_lossy()
+        ))
     });
-    own.or_else(|| Some(on_path(name)?.file_name()?.to_string_lossy().into_owned())).unwrap_or(name.to_owned())
+    own.or_else(|| Some(on_path(name)?.file_name()?.to_string_lossy().into_owned()))
+        .unwrap_or(name.to_owned())
 }
 
 /// A declared name as a pattern. Runners differ on what joins titles, so either is taken.
@@ -78,17 +102,29 @@ pub(super) fn pattern(name: &str) -> String {
             .collect::<Vec<_>>()
             .join("[^]*")
     };
-    name.split(SEPARATOR).map(title).collect::<Vec<_>>().join("(?: > | )")
+    name.split(SEPARATOR)
+        .map(title)
+        .collect::<Vec<_>>()
+        .join("(?: > | )")
 }
 
 /// The titles that a runner has to be asked for: a row of a table by its own, and a subtest by its parent's.
 fn asked_name(test: &TestName, file: &Declared) -> String {
-    let Some(item) = JAVASCRIPT.lineage(test.name()).filter_map(|name| file.find(name)).last() else {
+    let Some(item) = JAVASCRIPT
+        .lineage(test.name())
+        .filter_map(|name| file.find(name))
+        .last()
+    else {
         return test.name().to_owned();
     };
-    let fixed = item.name.split(SEPARATOR).take_while(|title| !PLACEHOLDER.is_match(title));
+    let fixed = item
+        .name
+        .split(SEPARATOR)
+        .take_while(|title| !PLACEHOLDER.is_match(title));
     match test.name().get(item.name.len() + SEPARATOR.len()..) {
-        Some(row) if PLACEHOLDER.is_match(&item.name) => fixed.chain([row]).collect::<Vec<_>>().join(SEPARATOR),
+        Some(row) if PLACEHOLDER.is_match(&item.name) => {
+            fixed.chain([row]).collect::<Vec<_>>().join(SEPARATOR)
+        }
         _ => item.name.clone(),
     }
 }
@@ -110,9 +146,18 @@ fn calls<'a>(job: &'a Job, index: &Index, cut: fn(&str) -> &str) -> Vec<Call<'a>
     let compared = |name: &str| cut(name).replace(SEPARATOR, " ").to_lowercase();
     let size = |test: &TestName| 2 * test.as_str().len();
     let mut calls: Vec<Call> = Vec::new();
-    for tests in job.tests.chunk_by(|a, b| a.source() == b.source()).flat_map(|tests| chunks(tests, size)) {
-        let Some(file) = index.declared(tests[0].source()) else { continue };
-        let names: BTreeSet<String> = tests.iter().map(|test| cut(&asked_name(test, &file)).to_owned()).collect();
+    for tests in job
+        .tests
+        .chunk_by(|a, b| a.source() == b.source())
+        .flat_map(|tests| chunks(tests, size))
+    {
+        let Some(file) = index.declared(tests[0].source()) else {
+            continue;
+        };
+        let names: BTreeSet<String> = tests
+            .iter()
+            .map(|test| cut(&asked_name(test, &file)).to_owned())
+            .collect();
         let bystanders: BTreeSet<String> = file
             .outline
             .items
@@ -120,8 +165,10 @@ fn calls<'a>(job: &'a Job, index: &Index, cut: fn(&str) -> &str) -> Vec<Call<'a>
             .filter(|item| !names.contains(cut(&item.name)))
             .map(|item| compared(&item.name))
             .collect();
-        let (has_wildcard, bytes) =
-            (names.iter().any(|name| PLACEHOLDER.is_match(name)), tests.iter().map(size).sum::<usize>());
+        let (has_wildcard, bytes) = (
+            names.iter().any(|name| PLACEHOLDER.is_match(name)),
+            tests.iter().map(size).sum::<usize>(),
+        );
         let clashes = |names: &BTreeSet<String>, wild: bool, others: &BTreeSet<String>| {
             let opening = |name: &String| compared(PLACEHOLDER.split(name).next().unwrap_or(name));
             let hits = |name: &String| {
@@ -156,7 +203,10 @@ impl Call<'_> {
     fn batch(&self, job: &Job, command: Vec<String>, option: &str, capture: Capture) -> Batch {
         let names: Vec<String> = self.names.iter().map(|name| pattern(name)).collect();
         let files = self.files.iter().map(|file| job.argument(file));
-        let selection = [format!("{option}=^(?:{})$", names.join("|"))].into_iter().chain(files).collect();
+        let selection = [format!("{option}=^(?:{})$", names.join("|"))]
+            .into_iter()
+            .chain(files)
+            .collect();
         job.batch(command, selection, capture, self.tests.iter().copied())
     }
 }
@@ -164,14 +214,28 @@ impl Call<'_> {
 fn vitest(job: &Job, index: &Index) -> Result<Vec<Batch>> {
     let capture = Capture::Options(|folder| {
         let file = format!("--outputFile.json={}", folder.join("vitest.json").display());
-        Ok(vec!["--reporter=default".into(), "--reporter=json".into(), file, "--includeTaskLocation".into()])
+        Ok(vec![
+            "--reporter=default".into(),
+            "--reporter=json".into(),
+            file,
+            "--includeTaskLocation".into(),
+        ])
     });
-    let scripts: Vec<&str> = index.files_under(&job.cwd).filter(|path| Language::of(path) == &JAVASCRIPT).collect();
+    let scripts: Vec<&str> = index
+        .files_under(&job.cwd)
+        .filter(|path| Language::of(path) == &JAVASCRIPT)
+        .collect();
     let batch = |call: &Call| {
         // Vitest takes a file argument for a part of a path.
-        let arguments: Vec<String> = call.files.iter().map(|file| paths::relative(&job.cwd, file)).collect();
-        let others =
-            scripts.iter().filter(|path| !call.files.contains(path)).map(|path| paths::relative(&job.cwd, path));
+        let arguments: Vec<String> = call
+            .files
+            .iter()
+            .map(|file| paths::relative(&job.cwd, file))
+            .collect();
+        let others = scripts
+            .iter()
+            .filter(|path| !call.files.contains(path))
+            .map(|path| paths::relative(&job.cwd, path));
         let lookalikes = others.filter(|path| arguments.iter().any(|file| path.contains(file)));
         let mut command = job.command(&[&program("vitest", job, index), "run"], &[]);
         command.extend(lookalikes.map(|path| format!("--exclude={}", globset::escape(&path))));
@@ -197,17 +261,41 @@ fn jest(job: &Job, index: &Index) -> Result<Vec<Batch>> {
 
 fn node(job: &Job, index: &Index) -> Result<Vec<Batch>> {
     let capture = Capture::Options(|folder| {
-        let reporter =
-            format!("--test-reporter=data:text/javascript,{}", utf8_percent_encode(NODE_REPORTER, NON_ALPHANUMERIC));
-        let destination = format!("--test-reporter-destination={}", folder.join("node.jsonl").display());
-        Ok(vec!["--test-reporter=spec".into(), "--test-reporter-destination=stdout".into(), reporter, destination])
+        let reporter = format!(
+            "--test-reporter=data:text/javascript,{}",
+            utf8_percent_encode(NODE_REPORTER, NON_ALPHANUMERIC)
+        );
+        let destination = format!(
+            "--test-reporter-destination={}",
+            folder.join("node.jsonl").display()
+        );
+        Ok(vec![
+            "--test-reporter=spec".into(),
+            "--test-reporter-destination=stdout".into(),
+            reporter,
+            destination,
+        ])
     });
-    let program = job.entry.command.as_ref().map_or(vec!["node".into()], |command| command.strings());
-    let version = job.ask([program, vec!["--version".into()]].concat(), index.tree.root())?;
-    let major: Option<u32> = version.trim_start_matches('v').split('.').next().and_then(|major| major.parse().ok());
+    let program = job
+        .entry
+        .command
+        .as_ref()
+        .map_or(vec!["node".into()], |command| command.strings());
+    let version = job.ask(
+        [program, vec!["--version".into()]].concat(),
+        index.tree.root(),
+    )?;
+    let major: Option<u32> = version
+        .trim_start_matches('v')
+        .split('.')
+        .next()
+        .and_then(|major| major.parse().ok());
     // Before 22, node matches a pattern against single titles only.
-    let cut: fn(&str) -> &str =
-        if major < Some(22) { |name| name.rsplit(SEPARATOR).next().unwrap_or(name) } else { |name| name };
+    let cut: fn(&str) -> &str = if major < Some(22) {
+        |name| name.rsplit(SEPARATOR).next().unwrap_or(name)
+    } else {
+        |name| name
+    };
     let command = job.command(&["node"], &["--test"]);
     Ok(calls(job, index, cut)
         .iter()

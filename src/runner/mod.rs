@@ -44,8 +44,14 @@ static BUILT_IN: &[&Runner] = &[
 /// Each gives the tests that a result could belong to. More than one is an ambiguity, and counts for none.
 type Identify = fn(&Subject, &index::Source, &Index) -> Vec<TestName>;
 
-const IDENTIFY: &[Identify] =
-    &[go::identify, pytest::identify, cargo::identify, junit::identify, googletest::identify, titles::identify];
+const IDENTIFY: &[Identify] = &[
+    go::identify,
+    pytest::identify,
+    cargo::identify,
+    junit::identify,
+    googletest::identify,
+    titles::identify,
+];
 
 pub struct Runner {
     name: &'static str,
@@ -108,8 +114,16 @@ impl Job<'_> {
 
     /// The entry's `command` or else `default`, then `options`, then the entry's and the user's arguments.
     fn command(&self, default: &[&str], options: &[&str]) -> Vec<String> {
-        let configured = self.entry.command.as_ref().map(|command| command.strs().collect::<Vec<_>>());
-        let program = configured.as_deref().unwrap_or(default).iter().map(|word| self.fill(word));
+        let configured = self
+            .entry
+            .command
+            .as_ref()
+            .map(|command| command.strs().collect::<Vec<_>>());
+        let program = configured
+            .as_deref()
+            .unwrap_or(default)
+            .iter()
+            .map(|word| self.fill(word));
         let args = self.entry.args.strs().map(|word| self.fill(word));
         program
             .chain(options.iter().map(|&option| option.to_owned()))
@@ -125,16 +139,35 @@ impl Job<'_> {
         capture: Capture,
         tests: impl IntoIterator<Item = &'t TestName>,
     ) -> Batch {
-        let env = self.entry.env.iter().map(|(name, value)| (name.clone(), self.fill(value))).collect();
-        let manifest =
-            Manifest { tests: tests.into_iter().map(ToString::to_string).collect(), ..self.manifest.clone() };
-        Batch { manifest, env, command, selection, capture, retry: None, leaves_out: |_| false }
+        let env = self
+            .entry
+            .env
+            .iter()
+            .map(|(name, value)| (name.clone(), self.fill(value)))
+            .collect();
+        let manifest = Manifest {
+            tests: tests.into_iter().map(ToString::to_string).collect(),
+            ..self.manifest.clone()
+        };
+        Batch {
+            manifest,
+            env,
+            command,
+            selection,
+            capture,
+            retry: None,
+            leaves_out: |_| false,
+        }
     }
 
     /// A path from the project root as an argument, which no name can turn into an option.
     fn argument(&self, path: &str) -> String {
         let relative = crate::project::paths::relative(&self.cwd, path);
-        if relative.starts_with(['-', '@']) { format!("./{relative}") } else { relative }
+        if relative.starts_with(['-', '@']) {
+            format!("./{relative}")
+        } else {
+            relative
+        }
     }
 }
 
@@ -173,31 +206,55 @@ fn on_path(program: &str) -> Option<PathBuf> {
 }
 
 fn executable(folder: &Path, program: &str) -> Option<PathBuf> {
-    let endings: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
-    endings.iter().map(|ending| folder.join(format!("{program}{ending}"))).find(|file| file.is_file())
+    let endings: &[&str] = if cfg!(windows) {
+        &[".exe", ".cmd"]
+    } else {
+        &[""]
+    };
+    endings
+        .iter()
+        .map(|ending| folder.join(format!("{program}{ending}")))
+        .find(|file| file.is_file())
 }
 
 impl Batch {
     /// A line for a POSIX shell at `from`, which is the way from there to the project root.
     pub fn shell_line(&self, from: &str) -> String {
         let is_plain = |word: &str| {
-            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(&byte))
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,+@".contains(&byte))
         };
-        let quote =
-            |word: &str| if is_plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) };
-        let results = match &self.capture {
-            Capture::Results(place) => {
-                Some(crate::project::paths::relative(&self.manifest.cwd, place.as_deref().unwrap_or("results")))
+        let quote = |word: &str| {
+            if is_plain(word) {
+                word.to_owned()
+            } else {
+                format!("'{}'", word.replace('\'', "'\\''"))
             }
+        };
+        let results = match &self.capture {
+            Capture::Results(place) => Some(crate::project::paths::relative(
+                &self.manifest.cwd,
+                place.as_deref().unwrap_or("results"),
+            )),
             _ => None,
         };
-        let command = self
-            .command
+        let command = self.command.iter().map(|word| {
+            results
+                .as_ref()
+                .map_or(word.clone(), |place| word.replace(custom::RESULTS, place))
+        });
+        let env = self
+            .env
             .iter()
-            .map(|word| results.as_ref().map_or(word.clone(), |place| word.replace(custom::RESULTS, place)));
-        let env = self.env.iter().map(|(name, value)| format!("{name}={}", quote(value)));
+            .map(|(name, value)| format!("{name}={}", quote(value)));
         let line = env
-            .chain(command.chain(self.selection.iter().cloned()).map(|word| quote(&word)))
+            .chain(
+                command
+                    .chain(self.selection.iter().cloned())
+                    .map(|word| quote(&word)),
+            )
             .collect::<Vec<_>>()
             .join(" ");
         match crate::project::paths::join(from, &self.manifest.cwd).as_str() {

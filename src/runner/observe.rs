@@ -58,20 +58,38 @@ struct Destination<'a> {
 
 fn destinations(project: &Project) -> Vec<Destination<'_>> {
     let mut destinations = Vec::new();
-    for (entry, pattern) in project.config.runner.iter().filter_map(|entry| Some((entry, entry.results.as_ref()?))) {
-        let values =
-            |axis: &Axis, placeholder: &str, narrowed: &crate::model::List| -> Vec<(Option<AxisSet>, String)> {
-                let each = axis.names().iter().enumerate().map(|(at, name)| (Some(AxisSet::only(at)), name.clone()));
-                if pattern.contains(placeholder) {
-                    each.collect()
-                } else {
-                    vec![(axis.parse(&narrowed.joined()).ok(), String::new())]
-                }
-            };
+    for (entry, pattern) in project
+        .config
+        .runner
+        .iter()
+        .filter_map(|entry| Some((entry, entry.results.as_ref()?)))
+    {
+        let values = |axis: &Axis,
+                      placeholder: &str,
+                      narrowed: &crate::model::List|
+         -> Vec<(Option<AxisSet>, String)> {
+            let each = axis
+                .names()
+                .iter()
+                .enumerate()
+                .map(|(at, name)| (Some(AxisSet::only(at)), name.clone()));
+            if pattern.contains(placeholder) {
+                each.collect()
+            } else {
+                vec![(axis.parse(&narrowed.joined()).ok(), String::new())]
+            }
+        };
         for (revs, rev) in values(&project.axes.revs, "{rev}", &entry.rev) {
             for (roles, role) in values(&project.axes.roles, "{role}", &entry.role) {
-                let path = project.tree.resolve(&fill(pattern, &[("rev", &rev), ("role", &role)]));
-                destinations.extend(path.ok().map(|path| Destination { entry, path, revs, roles }));
+                let path = project
+                    .tree
+                    .resolve(&fill(pattern, &[("rev", &rev), ("role", &role)]));
+                destinations.extend(path.ok().map(|path| Destination {
+                    entry,
+                    path,
+                    revs,
+                    roles,
+                }));
             }
         }
     }
@@ -80,7 +98,11 @@ fn destinations(project: &Project) -> Vec<Destination<'_>> {
 
 /// The places in the repository that the config says results are written to, and that exist.
 pub fn configured_results(project: &Project) -> Vec<PathBuf> {
-    destinations(project).into_iter().map(|destination| destination.path).filter(|path| path.exists()).collect()
+    destinations(project)
+        .into_iter()
+        .map(|destination| destination.path)
+        .filter(|path| path.exists())
+        .collect()
 }
 
 pub fn observe(
@@ -91,8 +113,13 @@ pub fn observe(
 ) -> Vec<Observation> {
     let project = &loaded.project;
     let covered: FxHashSet<&TestName> = loaded.matrix.cells.iter().flat_map(tests_of).collect();
-    let scored: FxHashSet<&TestName> =
-        loaded.matrix.cells.iter().filter(|cell| cell.is_scored()).flat_map(tests_of).collect();
+    let scored: FxHashSet<&TestName> = loaded
+        .matrix
+        .cells
+        .iter()
+        .filter(|cell| cell.is_scored())
+        .flat_map(tests_of)
+        .collect();
     let unscored: FxHashSet<&TestName> = covered.difference(&scored).copied().collect();
     let covered_files: FxHashSet<&str> = covered.iter().map(|test| test.source()).collect();
     let destinations = destinations(project);
@@ -100,25 +127,57 @@ pub fn observe(
     let mut observations = Vec::new();
     let mut ambiguous = BTreeSet::new();
     for mut file in files {
-        let manifest = file.manifest.as_deref().filter(|manifest| !manifest.runner.is_empty());
-        let is_unscored =
-            |tests: &[String]| !tests.is_empty() && tests.iter().all(|test| unscored.contains(&TestName::parse(test)));
-        let severity =
-            if manifest.is_some_and(|it| is_unscored(&it.tests)) { Severity::Warning } else { Severity::Error };
+        let manifest = file
+            .manifest
+            .as_deref()
+            .filter(|manifest| !manifest.runner.is_empty());
+        let is_unscored = |tests: &[String]| {
+            !tests.is_empty()
+                && tests
+                    .iter()
+                    .all(|test| unscored.contains(&TestName::parse(test)))
+        };
+        let severity = if manifest.is_some_and(|it| is_unscored(&it.tests)) {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
         diagnostics.extend(file.parsed.problems.drain(..).map(|(message, output)| {
             let mend = "install the runner or mend the build; its tests prove nothing until then";
-            Diagnostic::error(Code::RunnerFailed, message, mend).with_severity(severity).detail(output)
+            Diagnostic::error(Code::RunnerFailed, message, mend)
+                .with_severity(severity)
+                .detail(output)
         }));
-        let destination =
-            destinations.iter().filter(|it| file.path.starts_with(&it.path)).max_by_key(|it| it.path.as_os_str().len());
-        let runner = manifest.map(|it| &*it.runner).or(destination.map(|it| &*it.entry.name));
-        let scenario = file
-            .scenario
-            .as_ref()
-            .map(|scenario| scenario_name(scenario, runner.unwrap_or(project.config.suite_runner()), &covered));
-        let scope = Arc::new(scope(project, &file, manifest, destination, scenario, diagnostics));
-        let folder = file.path.parent().and_then(|folder| folder.strip_prefix(project.tree.root()).ok());
-        let source = Source { manifest, folder: folder.map(|folder| paths::normalize(&folder.to_string_lossy())) };
+        let destination = destinations
+            .iter()
+            .filter(|it| file.path.starts_with(&it.path))
+            .max_by_key(|it| it.path.as_os_str().len());
+        let runner = manifest
+            .map(|it| &*it.runner)
+            .or(destination.map(|it| &*it.entry.name));
+        let scenario = file.scenario.as_ref().map(|scenario| {
+            scenario_name(
+                scenario,
+                runner.unwrap_or(project.config.suite_runner()),
+                &covered,
+            )
+        });
+        let scope = Arc::new(scope(
+            project,
+            &file,
+            manifest,
+            destination,
+            scenario,
+            diagnostics,
+        ));
+        let folder = file
+            .path
+            .parent()
+            .and_then(|folder| folder.strip_prefix(project.tree.root()).ok());
+        let source = Source {
+            manifest,
+            folder: folder.map(|folder| paths::normalize(&folder.to_string_lossy())),
+        };
 
         let mut seen = Vec::with_capacity(file.parsed.records.len());
         let observation = |test: TestName, outcome: Outcome| Observation {
@@ -129,7 +188,10 @@ pub fn observe(
             scope: scope.clone(),
             strangers: Vec::new(),
         };
-        let unwritten = scope.scenario.clone().filter(|_| file.parsed.records.is_empty());
+        let unwritten = scope
+            .scenario
+            .clone()
+            .filter(|_| file.parsed.records.is_empty());
         seen.extend(unwritten.map(|scenario| observation(scenario, Outcome::Unfinished)));
         if let Some(manifest) = manifest.filter(|manifest| manifest.left_out) {
             let message = format!(
@@ -144,8 +206,11 @@ pub fn observe(
         }
         for record in file.parsed.records {
             let own = match (&record.subject, &scope.scenario) {
-                (Subject::Check(check), Some(scenario)) => Some(TestName::parse(&format!("{scenario}#{check}"))),
-                (subject, _) => runner.and_then(|runner| of_own_runner(subject, runner, manifest, project, &covered)),
+                (Subject::Check(check), Some(scenario)) => {
+                    Some(TestName::parse(&format!("{scenario}#{check}")))
+                }
+                (subject, _) => runner
+                    .and_then(|runner| of_own_runner(subject, runner, manifest, project, &covered)),
             };
             let mut found = own.map_or_else(
                 || {
@@ -157,7 +222,11 @@ pub fn observe(
                 },
                 |test| vec![test],
             );
-            if found.len() > 1 && found.iter().any(|test| covered_files.contains(test.source())) {
+            if found.len() > 1
+                && found
+                    .iter()
+                    .any(|test| covered_files.contains(test.source()))
+            {
                 // Whichever it is of, none of them may pass on its other results.
                 let doubted = found.iter().filter(|_| record.outcome == Outcome::Failed);
                 seen.extend(doubted.map(|test| observation(test.clone(), Outcome::Unfinished)));
@@ -174,7 +243,12 @@ pub fn observe(
                 ..observation(test, record.outcome)
             });
         }
-        diagnostics.extend(namesakes::tell_apart(&mut seen, &covered_files, &loaded.matrix, index));
+        diagnostics.extend(namesakes::tell_apart(
+            &mut seen,
+            &covered_files,
+            &loaded.matrix,
+            index,
+        ));
         observations.append(&mut seen);
     }
     diagnostics.extend(ambiguous.into_iter().map(|tests| {
@@ -194,10 +268,16 @@ pub fn observe(
 fn scenario_name(scenario: &Scenario, runner: &str, covered: &FxHashSet<&TestName>) -> TestName {
     let own = TestName::new(runner, &scenario.name);
     // A path that points inside a group of scenarios has lost the group from the name.
-    let longer =
-        scenario.longer_names.iter().map(|name| TestName::new(runner, name)).find(|test| covered.contains(test));
+    let longer = scenario
+        .longer_names
+        .iter()
+        .map(|name| TestName::new(runner, name))
+        .find(|test| covered.contains(test));
     longer
-        .filter(|longer| !covered.contains(&own) && (longer.name().len() > own.name().len() || scenario.rev.is_none()))
+        .filter(|longer| {
+            !covered.contains(&own)
+                && (longer.name().len() > own.name().len() || scenario.rev.is_none())
+        })
         .unwrap_or(own)
 }
 
@@ -210,8 +290,12 @@ fn scope(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Scope {
     let axes = &project.axes;
-    let listed =
-        |axis: &Axis, names: &Vec<String>| names.iter().filter_map(|name| axis.position(name)).collect::<AxisSet>();
+    let listed = |axis: &Axis, names: &Vec<String>| {
+        names
+            .iter()
+            .filter_map(|name| axis.position(name))
+            .collect::<AxisSet>()
+    };
     let mut revs = manifest
         .and_then(|it| it.revs.as_ref())
         .map(|names| listed(&axes.revs, names))
@@ -221,13 +305,22 @@ fn scope(
         .map(|names| listed(&axes.roles, names))
         .or(destination.and_then(|it| it.roles));
     if let Some(run) = file.scenario.as_ref().filter(|_| manifest.is_none()) {
-        let by_folder = file.path.iter().rev().find_map(|part| axes.revs.position(part.to_str()?));
+        let by_folder = file
+            .path
+            .iter()
+            .rev()
+            .find_map(|part| axes.revs.position(part.to_str()?));
         let is_only_one = axes.revs.len() == 1 && (run.rev.is_none() || !axes.revs.is_named());
         revs = revs.or(by_folder.or(is_only_one.then_some(0)).map(AxisSet::only));
         if revs.is_none() && run.rev.is_none() {
             let message = format!(
                 "nothing says which revision `{}` is of, so it counts for none",
-                shown(file.path.parent().and_then(Path::parent).unwrap_or(&file.path))
+                shown(
+                    file.path
+                        .parent()
+                        .and_then(Path::parent)
+                        .unwrap_or(&file.path)
+                )
             );
             diagnostics.push(Diagnostic::warning(
                 Code::BadResults,
@@ -236,23 +329,47 @@ fn scope(
             ));
         }
         revs = revs.or(Some(AxisSet::default()));
-        roles = roles.or(axes.roles.is_named().then(|| axes.roles.position(&run.role).into_iter().collect()));
+        roles = roles.or(axes
+            .roles
+            .is_named()
+            .then(|| axes.roles.position(&run.role).into_iter().collect()));
     }
-    let asked: FxHashSet<TestName> =
-        manifest.iter().flat_map(|it| &it.tests).map(|test| runtime_name(&TestName::parse(test))).collect();
+    let asked: FxHashSet<TestName> = manifest
+        .iter()
+        .flat_map(|it| &it.tests)
+        .map(|test| runtime_name(&TestName::parse(test)))
+        .collect();
     let parents = asked.iter().flat_map(|test| {
-        Language::of(test.source()).lineage(test.name()).skip(1).map(|name| TestName::new(test.source(), name))
+        Language::of(test.source())
+            .lineage(test.name())
+            .skip(1)
+            .map(|name| TestName::new(test.source(), name))
     });
-    let mut partial: FxHashSet<TestName> =
-        parents.filter(|parent| scenario.is_none() && !asked.contains(parent)).collect();
+    let mut partial: FxHashSet<TestName> = parents
+        .filter(|parent| scenario.is_none() && !asked.contains(parent))
+        .collect();
     if manifest.is_some_and(|manifest| manifest.left_out) {
-        let with_cases: FxHashSet<&str> =
-            file.parsed.records.iter().filter_map(|record| record.subject.parameterised()).collect();
-        let has_cases = |test: &TestName| test.name().rsplit("::").next().is_some_and(|name| with_cases.contains(name));
+        let with_cases: FxHashSet<&str> = file
+            .parsed
+            .records
+            .iter()
+            .filter_map(|record| record.subject.parameterised())
+            .collect();
+        let has_cases = |test: &TestName| {
+            test.name()
+                .rsplit("::")
+                .next()
+                .is_some_and(|name| with_cases.contains(name))
+        };
         partial.extend(asked.into_iter().filter(has_cases));
     }
-    let ids = manifest.and_then(|it| it.ids.as_ref()).map(|ids| ids.iter().cloned().collect());
-    let group = file.scenario.as_ref().and_then(|scenario| scenario.group.clone());
+    let ids = manifest
+        .and_then(|it| it.ids.as_ref())
+        .map(|ids| ids.iter().cloned().collect());
+    let group = file
+        .scenario
+        .as_ref()
+        .and_then(|scenario| scenario.group.clone());
     Scope {
         revs: revs.unwrap_or(axes.revs.all()),
         roles: roles.unwrap_or(axes.roles.all()),
@@ -264,7 +381,10 @@ fn scope(
 }
 
 pub fn runtime_name(test: &TestName) -> TestName {
-    TestName::new(test.source(), &(Language::of(test.source()).runtime_name)(test.name()))
+    TestName::new(
+        test.source(),
+        &(Language::of(test.source()).runtime_name)(test.name()),
+    )
 }
 
 /// A result of a runner that is not built in: of its one test, or of the test that it names.
@@ -275,7 +395,9 @@ fn of_own_runner(
     project: &Project,
     covered: &FxHashSet<&TestName>,
 ) -> Option<TestName> {
-    let Subject::Case { class, name, .. } = subject else { return None };
+    let Subject::Case { class, name, .. } = subject else {
+        return None;
+    };
     if let Some((manifest, [only])) = manifest.map(|it| (it, &it.tests[..])) {
         let only = TestName::parse(only);
         if manifest.exit.is_some() {
@@ -285,15 +407,30 @@ fn of_own_runner(
             return Some(TestName::new(only.source(), name));
         }
     }
-    let names = [name.clone(), format!("{class}.{name}"), format!("{class}::{name}"), format!("{class}#{name}")];
+    let names = [
+        name.clone(),
+        format!("{class}.{name}"),
+        format!("{class}::{name}"),
+        format!("{class}#{name}"),
+    ];
     let is_covered = |test: &TestName| {
-        covered.contains(test) || covered.contains(&TestName::new(runner, class)) && test.name().contains('#')
+        covered.contains(test)
+            || covered.contains(&TestName::new(runner, class)) && test.name().contains('#')
     };
-    names.iter().map(|name| TestName::new(runner, name)).find(is_covered).filter(|_| project.config.is_runner(runner))
+    names
+        .iter()
+        .map(|name| TestName::new(runner, name))
+        .find(is_covered)
+        .filter(|_| project.config.is_runner(runner))
 }
 
 fn in_unknown_language(subject: &Subject, source: &Source, index: &Index) -> Option<TestName> {
-    let Subject::Case { class, name, file, .. } = subject else { return None };
+    let Subject::Case {
+        class, name, file, ..
+    } = subject
+    else {
+        return None;
+    };
     match index.files_reported_as(file.as_ref().unwrap_or(class), source)[..] {
         [path] if !Language::of(path).names_tests() => Some(TestName::new(path, name)),
         _ => None,
@@ -313,13 +450,28 @@ fn as_reported(subject: &Subject) -> TestName {
 
 fn lost_shards(files: &[ResultFile]) -> Vec<Diagnostic> {
     let mut seen = BTreeMap::<usize, BTreeSet<usize>>::new();
-    for shard in files.iter().filter_map(|file| file.manifest.as_ref()?.shard.as_ref()?.parse::<Shard>().ok()) {
+    for shard in files.iter().filter_map(|file| {
+        file.manifest
+            .as_ref()?
+            .shard
+            .as_ref()?
+            .parse::<Shard>()
+            .ok()
+    }) {
         seen.entry(shard.count).or_default().insert(shard.index);
     }
     let lost = |(count, present): (usize, BTreeSet<usize>)| {
-        let message = format!("the results of only {} of {count} shards are here", present.len());
-        (present.len() < count)
-            .then(|| Diagnostic::warning(Code::BadResults, message, "pass the `--out` folder of every shard"))
+        let message = format!(
+            "the results of only {} of {count} shards are here",
+            present.len()
+        );
+        (present.len() < count).then(|| {
+            Diagnostic::warning(
+                Code::BadResults,
+                message,
+                "pass the `--out` folder of every shard",
+            )
+        })
     };
     seen.into_iter().filter_map(lost).collect()
 }

@@ -24,10 +24,15 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("write I/N, with I from 1 to N")
+        let shard = text.split_once('/').and_then(|(index, count)| {
+            Some(Self {
+                index: index.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("write I/N, with I from 1 to N")
     }
 }
 
@@ -35,7 +40,11 @@ impl Shard {
     /// Neighbours stay together, which keeps builds and processes few. So do all the cases of one test.
     pub fn share(self, tests: BTreeSet<TestName>) -> BTreeSet<TestName> {
         let family = |test: &TestName| {
-            test.as_str().len() - test.name().len() + test.name().find(['/', '[', '#']).unwrap_or(test.name().len())
+            test.as_str().len() - test.name().len()
+                + test
+                    .name()
+                    .find(['/', '[', '#'])
+                    .unwrap_or(test.name().len())
         };
         let outermost = |test: &TestName| {
             let ancestor = Language::of(test.source())
@@ -49,14 +58,27 @@ impl Shard {
         let is_mine = |(at, _): &(usize, &String)| {
             (*at as u128 * self.count as u128 / families.len() as u128) + 1 == self.index as u128
         };
-        let mine: BTreeSet<&String> = families.iter().enumerate().filter(is_mine).map(|(_, family)| family).collect();
-        tests.iter().filter(|test| mine.contains(&outermost(test))).cloned().collect()
+        let mine: BTreeSet<&String> = families
+            .iter()
+            .enumerate()
+            .filter(is_mine)
+            .map(|(_, family)| family)
+            .collect();
+        tests
+            .iter()
+            .filter(|test| mine.contains(&outermost(test)))
+            .cloned()
+            .collect()
     }
 }
 
 /// A cell's covers, and the tests that its gap expects to fail.
 pub fn tests_of(cell: &Cell) -> impl Iterator<Item = &TestName> {
-    cell.tests.iter().chain(cell.gap().into_iter().flat_map(|gap| &gap.expected_failures))
+    cell.tests.iter().chain(
+        cell.gap()
+            .into_iter()
+            .flat_map(|gap| &gap.expected_failures),
+    )
 }
 
 /// A `[[runner]]` entry, or a built-in runner as it comes.
@@ -88,11 +110,23 @@ pub fn plan(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Batch>> {
     let (matrix, config) = (&loaded.matrix, &loaded.project.config);
-    let defaults: Vec<config::Runner> =
-        BUILT_IN.iter().map(|runner| config::Runner { name: runner.name.into(), ..Default::default() }).collect();
-    let configure =
-        |entry| Configuration::new(entry, loaded).map_err(|failure| failure.at(&loaded.project.config_place));
-    let configurations = config.runner.iter().chain(&defaults).map(configure).collect::<Result<Vec<_>>>()?;
+    let defaults: Vec<config::Runner> = BUILT_IN
+        .iter()
+        .map(|runner| config::Runner {
+            name: runner.name.into(),
+            ..Default::default()
+        })
+        .collect();
+    let configure = |entry| {
+        Configuration::new(entry, loaded)
+            .map_err(|failure| failure.at(&loaded.project.config_place))
+    };
+    let configurations = config
+        .runner
+        .iter()
+        .chain(&defaults)
+        .map(configure)
+        .collect::<Result<Vec<_>>>()?;
 
     let are_ids_told_apart = config.runner.iter().any(|entry| !entry.id.is_empty());
     let mut homes = FxHashMap::<&str, Vec<(usize, String)>>::default();
@@ -110,17 +144,34 @@ pub fn plan(
                 .filter_map(|(at, it)| Some((at, it.home(test.source(), index, loaded)?)))
                 .collect()
         });
-        let fitting: Vec<&(usize, String)> =
-            able.iter().filter(|(at, _)| configurations[*at].cells.admits(matrix, cell)).collect();
-        let configured = fitting.iter().filter(|(at, _)| *at < config.runner.len()).count();
+        let fitting: Vec<&(usize, String)> = able
+            .iter()
+            .filter(|(at, _)| configurations[*at].cells.admits(matrix, cell))
+            .collect();
+        let configured = fitting
+            .iter()
+            .filter(|(at, _)| *at < config.runner.len())
+            .count();
         unplaced.extend(fitting.is_empty().then(|| test.source()));
         for (at, home) in fitting.into_iter().take(configured.max(1)) {
-            let uses =
-                |placeholder: &str, value: usize| configurations[*at].entry.mentions(placeholder).then_some(value);
-            let wanted =
-                jobs.entry((*at, uses("{rev}", cell.rev), uses("{role}", cell.role), home.clone())).or_default();
+            let uses = |placeholder: &str, value: usize| {
+                configurations[*at]
+                    .entry
+                    .mentions(placeholder)
+                    .then_some(value)
+            };
+            let wanted = jobs
+                .entry((
+                    *at,
+                    uses("{rev}", cell.rev),
+                    uses("{role}", cell.role),
+                    home.clone(),
+                ))
+                .or_default();
             wanted.tests.insert(test.clone());
-            wanted.ids.extend(are_ids_told_apart.then(|| &*matrix.requirement(cell).id));
+            wanted
+                .ids
+                .extend(are_ids_told_apart.then(|| &*matrix.requirement(cell).id));
             wanted.revs |= AxisSet::only(cell.rev);
             wanted.roles |= AxisSet::only(cell.role);
         }
@@ -128,29 +179,57 @@ pub fn plan(
     diagnostics.extend(unplaced.into_iter().map(no_runner));
 
     // Once any runner tells revisions or roles apart, a result counts only for those it was run for.
-    let counts_for = |axis: &Axis, set: AxisSet, is_told_apart: &dyn Fn(&config::Runner) -> bool| {
-        (axis.is_named() && config.runner.iter().any(is_told_apart))
-            .then(|| set.iter().filter_map(|at| axis.name(at)).map(str::to_owned).collect())
-    };
+    let counts_for =
+        |axis: &Axis, set: AxisSet, is_told_apart: &dyn Fn(&config::Runner) -> bool| {
+            (axis.is_named() && config.runner.iter().any(is_told_apart)).then(|| {
+                set.iter()
+                    .filter_map(|at| axis.name(at))
+                    .map(str::to_owned)
+                    .collect()
+            })
+        };
     let mut batches = Vec::new();
     for ((at, rev, role, cwd), wanted) in jobs {
-        let (Configuration { entry, built_in, .. }, axes) = (&configurations[at], &matrix.axes);
-        let placeholders =
-            [("rev", rev.and_then(|rev| axes.revs.name(rev))), ("role", role.and_then(|role| axes.roles.name(role)))];
+        let (
+            Configuration {
+                entry, built_in, ..
+            },
+            axes,
+        ) = (&configurations[at], &matrix.axes);
+        let placeholders = [
+            ("rev", rev.and_then(|rev| axes.revs.name(rev))),
+            ("role", role.and_then(|role| axes.roles.name(role))),
+        ];
         let manifest = Manifest {
             runner: entry.name.clone(),
             cwd: cwd.clone(),
-            revs: counts_for(&axes.revs, wanted.revs, &|entry| !entry.rev.is_empty() || entry.mentions("{rev}")),
-            roles: counts_for(&axes.roles, wanted.roles, &|entry| !entry.role.is_empty() || entry.mentions("{role}")),
+            revs: counts_for(&axes.revs, wanted.revs, &|entry| {
+                !entry.rev.is_empty() || entry.mentions("{rev}")
+            }),
+            roles: counts_for(&axes.roles, wanted.roles, &|entry| {
+                !entry.role.is_empty() || entry.mentions("{role}")
+            }),
             ids: are_ids_told_apart.then(|| wanted.ids.iter().map(|&id| id.to_owned()).collect()),
             ..Manifest::default()
         };
-        let placeholders = placeholders.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-        let job = Job { entry, cwd, tests: without_cases_of_others(&wanted.tests), placeholders, extra, manifest };
+        let placeholders = placeholders
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?)))
+            .collect();
+        let job = Job {
+            entry,
+            cwd,
+            tests: without_cases_of_others(&wanted.tests),
+            placeholders,
+            extra,
+            manifest,
+        };
         batches.extend(
-            built_in.map_or(custom::batches as fn(&Job, &Index) -> _, |runner| runner.batches)(&job, index)
-                .report(diagnostics)
-                .unwrap_or_default(),
+            built_in.map_or(custom::batches as fn(&Job, &Index) -> _, |runner| {
+                runner.batches
+            })(&job, index)
+            .report(diagnostics)
+            .unwrap_or_default(),
         );
     }
     Ok(batches)
@@ -162,30 +241,53 @@ fn without_cases_of_others(tests: &BTreeSet<TestName>) -> Vec<TestName> {
             .lineage(test.name())
             .any(|name| name != test.name() && tests.contains(&TestName::new(test.source(), name)))
     };
-    tests.iter().filter(|test| !is_case(test)).cloned().collect()
+    tests
+        .iter()
+        .filter(|test| !is_case(test))
+        .cloned()
+        .collect()
 }
 
 fn no_runner(source: &str) -> Diagnostic {
     let mend = "add a [[runner]] with its `paths` and a `command`, or give its results to `reqmatrix report`; \
                 a built-in runner needs a Cargo.toml, go.mod or package.json above the file";
-    Diagnostic::error(Code::NoRunner, format!("no runner knows how to run the tests of `{source}`"), mend)
+    Diagnostic::error(
+        Code::NoRunner,
+        format!("no runner knows how to run the tests of `{source}`"),
+        mend,
+    )
 }
 
 impl<'a> Configuration<'a> {
     fn new(entry: &'a config::Runner, loaded: &Loaded) -> Result<Self> {
-        let built_in = BUILT_IN.iter().copied().find(|runner| runner.name == entry.name);
+        let built_in = BUILT_IN
+            .iter()
+            .copied()
+            .find(|runner| runner.name == entry.name);
         if built_in.is_none() && entry.command.is_none() && entry.results.is_none() {
             let mend = format!(
                 "give it a `command`, or {}",
                 did_you_mean(&entry.name, BUILT_IN.iter().map(|runner| runner.name))
             );
-            return Diagnostic::error(Code::InvalidValue, format!("`{}` is not a built-in runner", entry.name), mend)
-                .focus(&entry.name)
-                .fail();
+            return Diagnostic::error(
+                Code::InvalidValue,
+                format!("`{}` is not a built-in runner", entry.name),
+                mend,
+            )
+            .focus(&entry.name)
+            .fail();
         }
         let globs = || entry.paths.iter().flat_map(|paths| paths.strs());
-        let unmatched = globs().filter(|glob| loaded.project.tree.find(glob).is_ok_and(|files| files.is_empty()));
-        let unmatched: Vec<Diagnostic> = unmatched.map(|glob| loaded.project.unmatched(glob)).collect();
+        let unmatched = globs().filter(|glob| {
+            loaded
+                .project
+                .tree
+                .find(glob)
+                .is_ok_and(|files| files.is_empty())
+        });
+        let unmatched: Vec<Diagnostic> = unmatched
+            .map(|glob| loaded.project.unmatched(glob))
+            .collect();
         if !unmatched.is_empty() {
             return Err(Failure(unmatched));
         }
@@ -195,8 +297,17 @@ impl<'a> Configuration<'a> {
             role: entry.role.clone(),
             ..Selection::default()
         };
-        let paths = entry.paths.as_ref().map(|_| Globs::new(globs())).transpose()?;
-        Ok(Self { entry, built_in, paths, cells: Filter::new(&selection, &loaded.matrix)? })
+        let paths = entry
+            .paths
+            .as_ref()
+            .map(|_| Globs::new(globs()))
+            .transpose()?;
+        Ok(Self {
+            entry,
+            built_in,
+            paths,
+            cells: Filter::new(&selection, &loaded.matrix)?,
+        })
     }
 
     /// The folder that it would run the tests of `source` from, if it can run them.
@@ -208,9 +319,17 @@ impl<'a> Configuration<'a> {
             return (self.entry.command.is_some() && (is_its_own || is_listed == Some(true)))
                 .then(|| cwd.unwrap_or_default());
         };
-        let is_configured = loaded.project.config.runner.iter().any(|entry| std::ptr::eq(entry, self.entry));
+        let is_configured = loaded
+            .project
+            .config
+            .runner
+            .iter()
+            .any(|entry| std::ptr::eq(entry, self.entry));
         let fits = Language::of(source) == runner.language
-            && is_listed.or_else(|| (runner.suits)(index, source)).unwrap_or(is_configured);
-        cwd.or_else(|| (runner.home)(index, source)).filter(|_| fits)
+            && is_listed
+                .or_else(|| (runner.suits)(index, source))
+                .unwrap_or(is_configured);
+        cwd.or_else(|| (runner.home)(index, source))
+            .filter(|_| fits)
     }
 }

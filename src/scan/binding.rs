@@ -42,24 +42,39 @@ impl File<'_> {
         let line = &block.lines[index];
         let opens_test = |offset: usize, text: &str| {
             // The line's text has lost the `#` of a Rust attribute along with its leader.
-            let text =
-                if self.text[..offset].ends_with('#') { &self.text[offset - 1..offset + text.len()] } else { text };
+            let text = if self.text[..offset].ends_with('#') {
+                &self.text[offset - 1..offset + text.len()]
+            } else {
+                text
+            };
             text.contains(['(', '[', '@', '`'])
-                && self.language.test_opening.as_ref().is_some_and(|opening| opening.is_match(text))
+                && self
+                    .language
+                    .test_opening
+                    .as_ref()
+                    .is_some_and(|opening| opening.is_match(text))
         };
-        let mut below = block.lines[index + 1..].iter().take(1000).filter(|line| !line.fenced);
-        if self.language.names_tests() && line.doubled || below.any(|line| opens_test(line.start, line.text)) {
+        let mut below = block.lines[index + 1..]
+            .iter()
+            .take(1000)
+            .filter(|line| !line.fenced);
+        if self.language.names_tests() && line.doubled
+            || below.any(|line| opens_test(line.start, line.text))
+        {
             return Err(Unbound::CommentedOut);
         }
         let code = self.text[line_start(self.text, block.span.start)..block.span.start].trim_end();
         if index == 0 && !code.is_empty() {
-            let last_byte =
-                line_start(self.text, block.span.start) + code.trim_end_matches(';').len().saturating_sub(1);
+            let last_byte = line_start(self.text, block.span.start)
+                + code.trim_end_matches(';').len().saturating_sub(1);
             return runnable(self.outline.around(last_byte).ok_or(Unbound::NoTest)?);
         }
         let next = self.next_code(block.span.end);
         let adjoins = gaps == Gaps::Allowed || is_single_break(&self.text[block.span.end..next]);
-        match (self.outline.starting_at(next), self.outline.around(block.span.start)) {
+        match (
+            self.outline.starting_at(next),
+            self.outline.around(block.span.start),
+        ) {
             (Some(below), _) if adjoins => runnable(below),
             (_, Some(around)) => runnable(around),
             // The test that it stood above may have been deleted, and the next one must not inherit it.
@@ -95,10 +110,16 @@ impl Unbound {
     pub fn explain(&self, what: &str, text: &str) -> Diagnostic {
         let elsewhere = "move it to a test that runs, or record a [[gap]]";
         let (code, cause, mend) = match self {
-            Self::CommentedOut => (Code::NotATest, "its test is commented out".into(), elsewhere),
-            Self::Detached => {
-                (Code::NotATest, "a blank line parts it from the test below".into(), "remove the blank line")
-            }
+            Self::CommentedOut => (
+                Code::NotATest,
+                "its test is commented out".into(),
+                elsewhere,
+            ),
+            Self::Detached => (
+                Code::NotATest,
+                "a blank line parts it from the test below".into(),
+                "remove the blank line",
+            ),
             Self::NoTest => (
                 Code::NotATest,
                 "it is not on a test".into(),
@@ -106,15 +127,22 @@ impl Unbound {
             ),
             Self::Unbalanced(at) => (
                 Code::Syntax,
-                format!("the bracket on line {} has no partner or lies too deep", Lines::of(text).number_at(*at)),
+                format!(
+                    "the bracket on line {} has no partner or lies too deep",
+                    Lines::of(text).number_at(*at)
+                ),
                 "mend the file, so that its tests can be named",
             ),
-            Self::Skipped(name, why) => {
-                (Code::SkippedTest, format!("`{name}` never has to pass, since {why}"), elsewhere)
-            }
-            Self::Unreachable(name, why) => {
-                (Code::NotATest, format!("`{name}` cannot be run by name, since {why}"), elsewhere)
-            }
+            Self::Skipped(name, why) => (
+                Code::SkippedTest,
+                format!("`{name}` never has to pass, since {why}"),
+                elsewhere,
+            ),
+            Self::Unreachable(name, why) => (
+                Code::NotATest,
+                format!("`{name}` cannot be run by name, since {why}"),
+                elsewhere,
+            ),
         };
         Diagnostic::warning(code, format!("{what} covers nothing: {cause}"), mend)
     }

@@ -25,8 +25,16 @@ pub struct TraceyStyle {
 
 impl TraceyStyle {
     pub fn new(tracey: &Tracey) -> Result<Self> {
-        let paths = Globs::new(tracey.sources.as_ref().map_or(vec!["**"], |sources| sources.strs().collect()))?;
-        Ok(Self { paths, prefixes: tracey.prefix.strings() })
+        let paths = Globs::new(
+            tracey
+                .sources
+                .as_ref()
+                .map_or(vec!["**"], |sources| sources.strs().collect()),
+        )?;
+        Ok(Self {
+            paths,
+            prefixes: tracey.prefix.strings(),
+        })
     }
 }
 
@@ -70,20 +78,35 @@ impl Dialects {
             .iter()
             .flat_map(|style| &style.prefixes)
             .map(|prefix| format!(r"[ /#*]{}\[", regex::escape(prefix)));
-        self.duvet.iter().map(|style| regex::escape(&style.meta)).chain(tracey)
+        self.duvet
+            .iter()
+            .map(|style| regex::escape(&style.meta))
+            .chain(tracey)
     }
 }
 
 pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<Citation>> {
     let lines = &block.lines;
-    let starts = (0..lines.len())
-        .filter(|&at| lines[at].leader == style.meta && (at == 0 || lines[at - 1].leader != style.meta));
+    let starts = (0..lines.len()).filter(|&at| {
+        lines[at].leader == style.meta && (at == 0 || lines[at - 1].leader != style.meta)
+    });
     let citation = |start: usize| {
-        let quoted = start + lines[start..].iter().take_while(|line| line.leader == style.meta).count();
-        let end = quoted + lines[quoted..].iter().take_while(|line| line.leader == style.content).count();
+        let quoted = start
+            + lines[start..]
+                .iter()
+                .take_while(|line| line.leader == style.meta)
+                .count();
+        let end = quoted
+            + lines[quoted..]
+                .iter()
+                .take_while(|line| line.leader == style.content)
+                .count();
         let place = Place::new(file.path, lines[start].start..lines[end - 1].end());
         let fields = lines[start..quoted].iter().map(|line| {
-            line.text.split_once('=').filter(|(key, _)| !key.contains(['/', '#'])).unwrap_or(("source", line.text))
+            line.text
+                .split_once('=')
+                .filter(|(key, _)| !key.contains(['/', '#']))
+                .unwrap_or(("source", line.text))
         });
         let values = |wanted: &str| {
             fields
@@ -94,9 +117,19 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
                 .join(" ")
         };
         let malformed = |message: String, mend: String| {
-            Diagnostic::warning(Code::MalformedAnnotation, message, mend).at(&place).fail()
+            Diagnostic::warning(Code::MalformedAnnotation, message, mend)
+                .at(&place)
+                .fail()
         };
-        const KEYS: [&str; 7] = ["source", "type", "level", "format", "reason", "feature", "tracking-issue"];
+        const KEYS: [&str; 7] = [
+            "source",
+            "type",
+            "level",
+            "format",
+            "reason",
+            "feature",
+            "tracking-issue",
+        ];
         if let Some((key, _)) = fields.clone().find(|(key, _)| !KEYS.contains(&key.trim())) {
             return malformed(
                 format!("unknown key `{key}`, so this citation counts for nothing"),
@@ -104,28 +137,52 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
             );
         }
         let written = |wanted: &str| Some(values(wanted)).filter(|value| !value.is_empty());
-        let kind = match &*written("type").unwrap_or(style.default_type.clone()).to_lowercase() {
-            "test" => {
-                // Stacked citations are usually parted by blank lines.
-                let test = file.test_of(block, start, Gaps::Allowed).map(|item| TestName::new(file.path, &item.name));
-                CitationKind::Test(test.map_err(|unbound| Box::new(unbound.explain("this test citation", file.text))))
-            }
-            "implementation" | "citation" | "implication" => CitationKind::Implementation,
-            "exception" => CitationKind::Exception { reason: values("reason") },
-            "todo" => CitationKind::Todo {
-                issue: written("tracking-issue"),
-                reason: written("reason").unwrap_or(values("feature")),
-            },
-            "spec" => CitationKind::Requirement { level: written("level") },
-            other => {
-                return malformed(
-                    format!("unknown type `{other}`"),
-                    did_you_mean(other, ["test", "implementation", "implication", "exception", "todo"]),
-                );
-            }
-        };
-        let quote = lines[quoted..end].iter().map(|line| line.text).collect::<Vec<_>>().join(" ");
-        Ok(Citation { target: values("source"), quote, kind, place })
+        let kind =
+            match &*written("type")
+                .unwrap_or(style.default_type.clone())
+                .to_lowercase()
+            {
+                "test" => {
+                    // Stacked citations are usually parted by blank lines.
+                    let test = file
+                        .test_of(block, start, Gaps::Allowed)
+                        .map(|item| TestName::new(file.path, &item.name));
+                    CitationKind::Test(test.map_err(|unbound| {
+                        Box::new(unbound.explain("this test citation", file.text))
+                    }))
+                }
+                "implementation" | "citation" | "implication" => CitationKind::Implementation,
+                "exception" => CitationKind::Exception {
+                    reason: values("reason"),
+                },
+                "todo" => CitationKind::Todo {
+                    issue: written("tracking-issue"),
+                    reason: written("reason").unwrap_or(values("feature")),
+                },
+                "spec" => CitationKind::Requirement {
+                    level: written("level"),
+                },
+                other => {
+                    return malformed(
+                        format!("unknown type `{other}`"),
+                        did_you_mean(
+                            other,
+                            ["test", "implementation", "implication", "exception", "todo"],
+                        ),
+                    );
+                }
+            };
+        let quote = lines[quoted..end]
+            .iter()
+            .map(|line| line.text)
+            .collect::<Vec<_>>()
+            .join(" ");
+        Ok(Citation {
+            target: values("source"),
+            quote,
+            kind,
+            place,
+        })
     };
     // `//=====` and `//= Title` are decoration.
     starts
@@ -151,21 +208,35 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
     const VERBS: [&str; 5] = ["impl", "verify", "depends", "related", "define"];
     static ONLY_REFERENCES: LazyLock<Regex> = lazy_regex!(r"^\W*(?:\w+\[[^\]]*\]\W*(?:and )?)*$");
     let mut found = Vec::new();
-    for (index, line) in
-        block.lines.iter().enumerate().filter(|(_, line)| !line.fenced && style.paths.is_match(file.path))
+    for (index, line) in block
+        .lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| !line.fenced && style.paths.is_match(file.path))
     {
         for (open, _) in line.text.match_indices('[') {
             let before = &line.text[..open];
-            let prefix = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(before);
+            let prefix = before
+                .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+                .unwrap_or(before);
             let is_marker = style.prefixes.iter().any(|known| known == prefix)
-                && ['`', '"'].iter().all(|quote| before.matches(*quote).count() % 2 == 0);
-            let Some((inside, _)) = line.text[open + 1..].split_once(']').filter(|_| is_marker) else { continue };
+                && ['`', '"']
+                    .iter()
+                    .all(|quote| before.matches(*quote).count() % 2 == 0);
+            let Some((inside, _)) = line.text[open + 1..].split_once(']').filter(|_| is_marker)
+            else {
+                continue;
+            };
             let (verb, name) = inside.split_once(' ').unwrap_or(("impl", inside));
             if !name.starts_with(char::is_alphanumeric) {
                 continue;
             }
             let (id, version) = name.trim().split_once('+').unwrap_or((name.trim(), "1"));
-            let place = Place::new(file.path, line.start + open - prefix.len()..line.start + open + inside.len() + 2);
+            let place = Place::new(
+                file.path,
+                line.start + open - prefix.len()..line.start + open + inside.len() + 2,
+            );
             let kind = match verb {
                 // "TODO: add r[verify x]" speaks of a cover, and is not one.
                 "verify" if !ONLY_REFERENCES.is_match(&before[..before.len() - prefix.len()]) => {
@@ -177,7 +248,9 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
                 }
                 "verify" => file
                     .test_of(block, index, Gaps::Detach)
-                    .map(|item| ClaimKind::Cover(Cover::Known(TestName::new(file.path, &item.name))))
+                    .map(|item| {
+                        ClaimKind::Cover(Cover::Known(TestName::new(file.path, &item.name)))
+                    })
                     .map_err(|unbound| unbound.explain("this reference", file.text)),
                 _ if VERBS.contains(&verb) => Ok(ClaimKind::Link(Verb::Implements)),
                 _ => Err(Diagnostic::warning(
@@ -192,7 +265,10 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
                 kind,
                 place: place.clone(),
             };
-            found.push(kind.map(reference).map_err(|diagnostic| diagnostic.at(&place).into()));
+            found.push(
+                kind.map(reference)
+                    .map_err(|diagnostic| diagnostic.at(&place).into()),
+            );
         }
     }
     found

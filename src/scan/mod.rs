@@ -41,9 +41,17 @@ pub struct Scanned {
 }
 
 pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<Scanned> {
-    let markers: Vec<String> = dialects.markers().chain([annotation::MARKER.to_owned()]).collect();
+    let markers: Vec<String> = dialects
+        .markers()
+        .chain([annotation::MARKER.to_owned()])
+        .collect();
     let marker = Regex::new(&markers.join("|")).map_err(|_| {
-        limits::exceeded("the size of the comment markers", "a pattern", "shorten them").at(&project.config_place)
+        limits::exceeded(
+            "the size of the comment markers",
+            "a pattern",
+            "shorten them",
+        )
+        .at(&project.config_place)
     })?;
     let mut all = Scanned::default();
     let files = source_files(project, &mut all.diagnostics);
@@ -54,29 +62,53 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
             let language = Language::of(path);
             let text = searchable_text(project, path, &mut buffer).report(&mut scanned.diagnostics);
             let Some(text) = text.flatten() else { continue };
-            let markers: Vec<usize> = marker.find_iter(text.as_bytes()).map(|found| found.start()).collect();
+            let markers: Vec<usize> = marker
+                .find_iter(text.as_bytes())
+                .map(|found| found.start())
+                .collect();
             if markers.is_empty() {
                 continue;
             }
-            let file = File { path, text: &text, language, outline: (language.outline)(path, &text) };
+            let file = File {
+                path,
+                text: &text,
+                language,
+                outline: (language.outline)(path, &text),
+            };
             for block in comments::blocks_at(&text, &file.outline.comments, &markers) {
                 read_block(&file, &block, project, scopes, &mut scanned);
-                let Scanned { citations, references, diagnostics, .. } = &mut scanned;
+                let Scanned {
+                    citations,
+                    references,
+                    diagnostics,
+                    ..
+                } = &mut scanned;
                 let mut cited = dialects
                     .duvet
                     .iter()
                     .filter(|style| style.paths.is_match(path))
                     .map(|style| foreign::citations(&file, &block, style));
                 citations.extend(
-                    cited.find(|found| !found.is_empty()).into_iter().flatten().filter_map(|it| it.report(diagnostics)),
+                    cited
+                        .find(|found| !found.is_empty())
+                        .into_iter()
+                        .flatten()
+                        .filter_map(|it| it.report(diagnostics)),
                 );
-                let referred = dialects.tracey.iter().flat_map(|style| foreign::references(&file, &block, style));
+                let referred = dialects
+                    .tracey
+                    .iter()
+                    .flat_map(|style| foreign::references(&file, &block, style));
                 references.extend(referred.filter_map(|it| it.report(diagnostics)));
             }
         }
         scanned
     };
-    for mut scanned in files.par_chunks(files.len() / 32 + 1).map(scan_batch).collect::<Vec<_>>() {
+    for mut scanned in files
+        .par_chunks(files.len() / 32 + 1)
+        .map(scan_batch)
+        .collect::<Vec<_>>()
+    {
         all.claims.append(&mut scanned.claims);
         all.citations.append(&mut scanned.citations);
         all.references.append(&mut scanned.references);
@@ -86,41 +118,80 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
 }
 
 /// `None` for a binary file.
-fn searchable_text<'a>(project: &Project, path: &str, buffer: &'a mut Vec<u8>) -> Result<Option<Cow<'a, str>>> {
+fn searchable_text<'a>(
+    project: &Project,
+    path: &str,
+    buffer: &'a mut Vec<u8>,
+) -> Result<Option<Cow<'a, str>>> {
     match project.tree.skim(path, buffer)? {
         Contents::Text(text) => Ok(Some(text)),
         // Code may have a NUL in a string. Reading a pointer gives the error that names it.
-        _ if Language::of(path).names_tests() => Ok(Some(project.tree.read_lossy(path)?.text.into())),
-        Contents::LfsPointer if project.matrix_links_to(path) => Ok(Some(project.tree.read_lossy(path)?.text.into())),
+        _ if Language::of(path).names_tests() => {
+            Ok(Some(project.tree.read_lossy(path)?.text.into()))
+        }
+        Contents::LfsPointer if project.matrix_links_to(path) => {
+            Ok(Some(project.tree.read_lossy(path)?.text.into()))
+        }
         Contents::LfsPointer | Contents::Binary => Ok(None),
     }
 }
 
-fn read_block(file: &File, block: &Block, project: &Project, scopes: &Scopes, scanned: &mut Scanned) {
+fn read_block(
+    file: &File,
+    block: &Block,
+    project: &Project,
+    scopes: &Scopes,
+    scanned: &mut Scanned,
+) {
     let mut index = 0;
     while let Some(line) = block.lines.get(index) {
-        let (taken, parsed) = if line.fenced { (1, Ok(None)) } else { annotation::parse(&block.lines[index..]) };
+        let (taken, parsed) = if line.fenced {
+            (1, Ok(None))
+        } else {
+            annotation::parse(&block.lines[index..])
+        };
         let place = || Place::new(file.path, line.start..block.lines[index + taken - 1].end());
         let claim = |annotation: Annotation| -> Result<Claim> {
             let kind = claim_kind(&annotation, file, block, index)?;
-            let target = target(annotation.ids, annotation.rev.as_deref(), annotation.role.as_deref(), &project.axes)?;
-            Ok(Claim { target: scopes.complete(target, file.path), kind, origin: Origin::Annotation, place: place() })
+            let target = target(
+                annotation.ids,
+                annotation.rev.as_deref(),
+                annotation.role.as_deref(),
+                &project.axes,
+            )?;
+            Ok(Claim {
+                target: scopes.complete(target, file.path),
+                kind,
+                origin: Origin::Annotation,
+                place: place(),
+            })
         };
-        let claim =
-            parsed.and_then(|annotation| annotation.map(claim).transpose()).map_err(|failure| failure.at(&place()));
-        scanned.claims.extend(claim.report(&mut scanned.diagnostics).flatten());
+        let claim = parsed
+            .and_then(|annotation| annotation.map(claim).transpose())
+            .map_err(|failure| failure.at(&place()));
+        scanned
+            .claims
+            .extend(claim.report(&mut scanned.diagnostics).flatten());
         index += taken;
     }
 }
 
-fn claim_kind(annotation: &Annotation, file: &File, block: &Block, index: usize) -> Result<ClaimKind> {
+fn claim_kind(
+    annotation: &Annotation,
+    file: &File,
+    block: &Block,
+    index: usize,
+) -> Result<ClaimKind> {
     if let Some(verb) = annotation.link {
         return Ok(ClaimKind::Link(verb));
     }
-    let item =
-        file.test_of(block, index, Gaps::Detach).map_err(|unbound| unbound.explain("this annotation", file.text))?;
+    let item = file
+        .test_of(block, index, Gaps::Detach)
+        .map_err(|unbound| unbound.explain("this annotation", file.text))?;
     let test = TestName::new(file.path, &item.name);
-    let Some(case) = &annotation.case else { return Ok(ClaimKind::Cover(Cover::Known(test))) };
+    let Some(case) = &annotation.case else {
+        return Ok(ClaimKind::Cover(Cover::Known(test)));
+    };
     if let Some(unknown) = unknown_placeholder(case, &["rev", "role", "id"]) {
         return unknown.fail();
     }

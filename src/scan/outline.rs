@@ -38,11 +38,19 @@ impl ItemKind {
     }
 
     pub fn skipped_if(condition: bool, why: &'static str) -> Self {
-        if condition { Self::Skipped(why) } else { Self::Test }
+        if condition {
+            Self::Skipped(why)
+        } else {
+            Self::Test
+        }
     }
 
     pub fn unreachable_if(condition: bool, why: &'static str) -> Self {
-        if condition { Self::Unreachable(why) } else { Self::Test }
+        if condition {
+            Self::Unreachable(why)
+        } else {
+            Self::Test
+        }
     }
 }
 
@@ -52,7 +60,11 @@ impl Outline {
         if tokens.unbalanced.is_none() {
             find(&tokens, &mut items);
         }
-        Self { items, comments: tokens.comments, unbalanced: tokens.unbalanced }
+        Self {
+            items,
+            comments: tokens.comments,
+            unbalanced: tokens.unbalanced,
+        }
     }
 
     pub fn starting_at(&self, offset: usize) -> Option<&Item> {

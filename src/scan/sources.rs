@@ -9,14 +9,22 @@ use crate::project::config::DEFAULT_SOURCES;
 use crate::project::{CONFIG_FILE, Project};
 
 /// The extensions of copies and records of code. A marker in one says nothing about today's tests.
-const NOT_SOURCE: [&str; 11] = ["orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map"];
+const NOT_SOURCE: [&str; 11] = [
+    "orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map",
+];
 
 /// The files to search, sorted, and each under one name.
 pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
-    let globs = project.config.sources.as_ref().map_or(vec![DEFAULT_SOURCES], |globs| globs.strs().collect());
+    let globs = project
+        .config
+        .sources
+        .as_ref()
+        .map_or(vec![DEFAULT_SOURCES], |globs| globs.strs().collect());
     let (mut files, mut absent) = (Vec::new(), Vec::new());
     for glob in globs {
-        let Some(matches) = project.find(glob, DEFAULT_SOURCES).report(diagnostics) else { continue };
+        let Some(matches) = project.find(glob, DEFAULT_SOURCES).report(diagnostics) else {
+            continue;
+        };
         let mut matches = project.without_excluded(matches, glob);
         files.append(&mut matches.files);
         absent.extend(matches.absent.into_iter().map(|absent| (absent, glob)));
@@ -24,14 +32,29 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
     files.sort();
     files.dedup();
 
-    let other_projects = nested_projects(files.iter().chain(absent.iter().map(|(absent, _)| &absent.path)));
-    let is_source = |path: &str| !is_copy(path) && !other_projects.iter().any(|folder| paths::is_within(path, folder));
+    let other_projects = nested_projects(
+        files
+            .iter()
+            .chain(absent.iter().map(|(absent, _)| &absent.path)),
+    );
+    let is_source = |path: &str| {
+        !is_copy(path)
+            && !other_projects
+                .iter()
+                .any(|folder| paths::is_within(path, folder))
+    };
     files.retain(|path| is_source(path));
     absent.retain(|(absent, _)| is_source(&absent.path));
     for severity in [Severity::Error, Severity::Warning] {
-        let alike = absent.iter().filter(|(absent, glob)| severity_of(project, absent, glob) == Some(severity));
+        let alike = absent
+            .iter()
+            .filter(|(absent, glob)| severity_of(project, absent, glob) == Some(severity));
         let found = project.absence_errors(alike.map(|(absent, _)| absent));
-        diagnostics.extend(found.into_iter().map(|found| project.tree.note_absent(found.with_severity(severity))));
+        diagnostics.extend(
+            found
+                .into_iter()
+                .map(|found| project.tree.note_absent(found.with_severity(severity))),
+        );
     }
     project.tree.without_aliases(files)
 }
@@ -39,11 +62,17 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
 /// A folder with its own config is another project, whose annotations name its own ids.
 fn nested_projects<'a>(paths: impl Iterator<Item = &'a Arc<str>>) -> Vec<String> {
     let folders = paths.filter_map(|path| path.strip_suffix(CONFIG_FILE)?.strip_suffix('/'));
-    folders.filter(|folder| paths::file_name(folder) != "..").map(str::to_owned).collect()
+    folders
+        .filter(|folder| paths::file_name(folder) != "..")
+        .map(str::to_owned)
+        .collect()
 }
 
 fn is_copy(path: &str) -> bool {
-    path.ends_with('~') || path.rsplit_once('.').is_some_and(|(_, extension)| NOT_SOURCE.contains(&extension))
+    path.ends_with('~')
+        || path
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| NOT_SOURCE.contains(&extension))
 }
 
 /// How much it matters that a source which `glob` names is not there.
@@ -55,7 +84,9 @@ fn severity_of(project: &Project, absent: &Absent, glob: &str) -> Option<Severit
     let is_asked_for = glob != DEFAULT_SOURCES;
     match absent.reason {
         _ if project.matrix_links_to(&absent.path) => Some(Severity::Error),
-        Absence::BrokenLink | Absence::LinkOutside => (is_code || is_asked_for).then_some(Severity::Warning),
+        Absence::BrokenLink | Absence::LinkOutside => {
+            (is_code || is_asked_for).then_some(Severity::Warning)
+        }
         _ if is_code || is_asked_for => Some(Severity::Error),
         _ => Some(Severity::Warning),
     }

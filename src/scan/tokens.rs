@@ -41,18 +41,30 @@ pub type Special<'s, 'a> = &'s mut dyn FnMut(&mut Tokens<'a>, usize) -> Option<u
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, list: Vec::new(), open: Vec::new(), comments: Vec::new(), unbalanced: None }
+        Self {
+            text,
+            list: Vec::new(),
+            open: Vec::new(),
+            comments: Vec::new(),
+            unbalanced: None,
+        }
     }
 
     pub fn lex(text: &'a str, special: Special<'_, 'a>) -> Self {
         // Enough for most files, which then never wait for the lists to grow.
-        let mut tokens = Self { list: Vec::with_capacity(1024), comments: Vec::with_capacity(64), ..Self::new(text) };
+        let mut tokens = Self {
+            list: Vec::with_capacity(1024),
+            comments: Vec::with_capacity(64),
+            ..Self::new(text)
+        };
         let mut at = tokens.lex_from(0, special);
         while at < text.len() {
             tokens.unbalanced.get_or_insert(at);
             at = tokens.lex_from(at + 1, special);
         }
-        tokens.unbalanced = tokens.unbalanced.or(tokens.open.first().map(|&open| tokens.start(open)));
+        tokens.unbalanced = tokens
+            .unbalanced
+            .or(tokens.open.first().map(|&open| tokens.start(open)));
         tokens
     }
 
@@ -64,15 +76,28 @@ impl<'a> Tokens<'a> {
                 0..=b' ' => at + 1,
                 _ if is_word_byte(byte) => {
                     let length = bytes[at..].iter().position(|&byte| !is_word_byte(byte));
-                    self.push(Kind::Word, at..length.map_or(bytes.len(), |length| at + length))
+                    self.push(
+                        Kind::Word,
+                        at..length.map_or(bytes.len(), |length| at + length),
+                    )
                 }
                 b')' | b']' | b'}' => {
-                    let Some(open) = self.open.pop() else { return at };
-                    if !matches!([bytes[self.start(open)], byte], [b'(', b')'] | [b'[', b']'] | [b'{', b'}']) {
+                    let Some(open) = self.open.pop() else {
+                        return at;
+                    };
+                    if !matches!(
+                        [bytes[self.start(open)], byte],
+                        [b'(', b')'] | [b'[', b']'] | [b'{', b'}']
+                    ) {
                         self.unbalanced.get_or_insert(at);
                     }
                     self.list[open].partner = self.list.len();
-                    self.list.push(Token { kind: Kind::Close, start: at, end: at + 1, partner: open });
+                    self.list.push(Token {
+                        kind: Kind::Close,
+                        start: at,
+                        end: at + 1,
+                        partner: open,
+                    });
                     at + 1
                 }
                 _ => special(self, at).unwrap_or_else(|| self.punctuation(at)),
@@ -95,7 +120,12 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn push(&mut self, kind: Kind, range: Range<usize>) -> usize {
-        self.list.push(Token { kind, start: range.start, end: range.end, partner: self.list.len() });
+        self.list.push(Token {
+            kind,
+            start: range.start,
+            end: range.end,
+            partner: self.list.len(),
+        });
         range.end
     }
 
@@ -129,7 +159,10 @@ impl<'a> Tokens<'a> {
 
     /// The text of a token, and `""` past either end.
     pub fn at(&self, index: usize) -> &'a str {
-        self.list.get(index).and_then(|token| self.text.get(token.start..token.end)).unwrap_or("")
+        self.list
+            .get(index)
+            .and_then(|token| self.text.get(token.start..token.end))
+            .unwrap_or("")
     }
 
     pub fn before(&self, index: usize, distance: usize) -> &'a str {
@@ -138,16 +171,24 @@ impl<'a> Tokens<'a> {
 
     /// Whether these tokens stand one after another from `index`.
     pub fn reads(&self, index: usize, expected: &[&str]) -> bool {
-        expected.iter().enumerate().all(|(offset, word)| self.at(index.wrapping_add(offset)) == *word)
+        expected
+            .iter()
+            .enumerate()
+            .all(|(offset, word)| self.at(index.wrapping_add(offset)) == *word)
     }
 
     pub fn start(&self, index: usize) -> usize {
-        self.list.get(index).map_or(self.text.len(), |token| token.start)
+        self.list
+            .get(index)
+            .map_or(self.text.len(), |token| token.start)
     }
 
     /// The index after a token, or after the whole group that it opens.
     pub fn after(&self, index: usize) -> usize {
-        self.list.get(index).map_or(index, |token| token.partner.max(index)) + 1
+        self.list
+            .get(index)
+            .map_or(index, |token| token.partner.max(index))
+            + 1
     }
 
     /// The indices between the bracket at `index` and its partner.
@@ -157,27 +198,40 @@ impl<'a> Tokens<'a> {
 
     /// The bytes from the token at `first` through the token or group at `last`.
     pub fn span(&self, first: usize, last: usize) -> Range<usize> {
-        self.start(first)..self.list.get(self.after(last) - 1).map_or(self.text.len(), |token| token.end)
+        self.start(first)
+            ..self
+                .list
+                .get(self.after(last) - 1)
+                .map_or(self.text.len(), |token| token.end)
     }
 
     /// The indices in `range` that are not inside a nested group.
     pub fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let end = range.end.min(self.len());
-        std::iter::successors(Some(range.start), |&index| Some(self.after(index))).take_while(move |&index| index < end)
+        std::iter::successors(Some(range.start), |&index| Some(self.after(index)))
+            .take_while(move |&index| index < end)
     }
 
     /// The siblings before `index`, nearest first, back to the bracket that holds them.
     pub fn earlier_siblings(&self, index: usize) -> impl Iterator<Item = usize> {
         let previous = |&index: &usize| {
-            self.list.get(index.checked_sub(1)?).filter(|token| token.kind != Kind::Open).map(|token| token.partner)
+            self.list
+                .get(index.checked_sub(1)?)
+                .filter(|token| token.kind != Kind::Open)
+                .map(|token| token.partner)
         };
         std::iter::successors(previous(&index), previous)
     }
 
     pub fn opens_line(&self, index: usize) -> bool {
-        let previous = index.checked_sub(1).and_then(|previous| self.list.get(previous));
-        previous
-            .is_none_or(|previous| self.text.get(previous.end..self.start(index)).is_some_and(|gap| gap.contains('\n')))
+        let previous = index
+            .checked_sub(1)
+            .and_then(|previous| self.list.get(previous));
+        previous.is_none_or(|previous| {
+            self.text
+                .get(previous.end..self.start(index))
+                .is_some_and(|gap| gap.contains('\n'))
+        })
     }
 
     pub fn opens_statement(&self, index: usize) -> bool {
@@ -195,7 +249,11 @@ impl<'a> Tokens<'a> {
         let mut chars = literal.get(1..literal.len() - 1)?.chars();
         let mut value = String::new();
         while let Some(c) = chars.next() {
-            value.extend(if c == '\\' { escaped(&mut chars) } else { Some(c) });
+            value.extend(if c == '\\' {
+                escaped(&mut chars)
+            } else {
+                Some(c)
+            });
         }
         Some(value)
     }
@@ -236,7 +294,10 @@ pub fn past(text: &str, from: usize, close: &str) -> usize {
 /// Like `past`, where a backslash escapes. With `one_line`, an unclosed literal cannot swallow the file.
 pub fn past_unescaped(text: &str, mut at: usize, close: &str, one_line: bool) -> usize {
     let (bytes, close) = (text.as_bytes(), close.as_bytes());
-    while let Some(offset) = bytes.get(at..).and_then(|rest| memchr::memchr3(b'\\', b'\n', close[0], rest)) {
+    while let Some(offset) = bytes
+        .get(at..)
+        .and_then(|rest| memchr::memchr3(b'\\', b'\n', close[0], rest))
+    {
         at += offset;
         match bytes[at] {
             b'\\' => at += 2,

@@ -22,38 +22,67 @@ static MARKUP: LazyLock<Regex> = lazy_regex!(
 pub fn passages(source: &Source) -> Vec<Passage> {
     let prose = dedented(&source.text, paths::extension(&source.path) == "mdx");
     // Only the lines stay where they were, so a place is carried back by its line.
-    let line_starts =
-        |text: &str| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect::<Vec<_>>();
+    let line_starts = |text: &str| {
+        [0].into_iter()
+            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+            .collect::<Vec<_>>()
+    };
     let (here, there) = (line_starts(&prose), line_starts(&source.text));
     let line_of = |offset: usize| here.partition_point(|&start| start <= offset) - 1;
     let start_of = |line: usize| there.get(line).copied().unwrap_or(source.text.len());
 
-    let (mut passages, mut section, mut header) = (Vec::new(), Arc::new(Section::default()), Vec::<String>::new());
+    let (mut passages, mut section, mut header) = (
+        Vec::new(),
+        Arc::new(Section::default()),
+        Vec::<String>::new(),
+    );
     let mut anchors = FxHashMap::<String, usize>::default();
     markdown::read(&prose, |block| {
         let passage = |inline: &Inline, section: &Arc<Section>| {
             let range = start_of(line_of(inline.range.start))
                 ..start_of(line_of(inline.range.end.saturating_sub(1).max(inline.range.start)) + 1);
-            Passage { text: inline.text.clone(), range, section: section.clone(), ..Passage::default() }
+            Passage {
+                text: inline.text.clone(),
+                range,
+                section: section.clone(),
+                ..Passage::default()
+            }
         };
         match block {
             Block::Heading(level, inline) => {
-                let explicit = inline.text.strip_suffix('}').and_then(|text| text.rsplit_once("{#"));
+                let explicit = inline
+                    .text
+                    .strip_suffix('}')
+                    .and_then(|text| text.rsplit_once("{#"));
                 let title = explicit.map_or(&*inline.text, |(title, _)| title.trim());
                 let slug = explicit.map_or_else(|| anchor(title), |(_, id)| id.to_owned());
-                let repeats = *anchors.entry(slug.clone()).and_modify(|seen| *seen += 1).or_default();
+                let repeats = *anchors
+                    .entry(slug.clone())
+                    .and_modify(|seen| *seen += 1)
+                    .or_default();
                 let chapter = if level <= 2 { title } else { &section.chapter }.to_owned();
                 section = Arc::new(Section {
                     title: title.to_owned(),
-                    anchor: if repeats > 0 { format!("{slug}-{repeats}") } else { slug },
+                    anchor: if repeats > 0 {
+                        format!("{slug}-{repeats}")
+                    } else {
+                        slug
+                    },
                     chapter,
                 });
                 passages.push(passage(inline, &section));
             }
             Block::Paragraph(nesting, inline) => {
-                let marker =
-                    nesting.opens_item.then(|| nesting.number.map_or("-".into(), |number| format!("{number}.")));
-                passages.push(Passage { marker, depth: nesting.list_depth, ..passage(inline, &section) });
+                let marker = nesting.opens_item.then(|| {
+                    nesting
+                        .number
+                        .map_or("-".into(), |number| format!("{number}."))
+                });
+                passages.push(Passage {
+                    marker,
+                    depth: nesting.list_depth,
+                    ..passage(inline, &section)
+                });
             }
             Block::TableHead(cells) => {
                 header = cells.iter().map(|cell| cell.text.clone()).collect();
@@ -64,7 +93,10 @@ pub fn passages(source: &Source) -> Vec<Passage> {
                 }));
             }
             Block::TableRow(cells, _) => {
-                passages.extend(table_row(cells, &header, |cell| Passage { depth: 1, ..passage(cell, &section) }))
+                passages.extend(table_row(cells, &header, |cell| Passage {
+                    depth: 1,
+                    ..passage(cell, &section)
+                }))
             }
             Block::Fenced(_) | Block::Verbatim(_) => {}
         }
@@ -73,19 +105,43 @@ pub fn passages(source: &Source) -> Vec<Passage> {
 }
 
 /// A cell that is a sentence keeps its row's condition. One that is only a keyword needs the whole row.
-fn table_row(cells: &[Inline], header: &[String], passage: impl Fn(&Inline) -> Passage) -> Vec<Passage> {
-    let Some((first, rest)) = cells.split_first() else { return Vec::new() };
-    if rest.iter().any(|cell| keywords(&cell.text).first().is_some_and(|keyword| keyword.start == 0)) {
-        let named = header[1..].iter().zip(rest).filter(|(_, cell)| !cell.text.is_empty());
+fn table_row(
+    cells: &[Inline],
+    header: &[String],
+    passage: impl Fn(&Inline) -> Passage,
+) -> Vec<Passage> {
+    let Some((first, rest)) = cells.split_first() else {
+        return Vec::new();
+    };
+    if rest.iter().any(|cell| {
+        keywords(&cell.text)
+            .first()
+            .is_some_and(|keyword| keyword.start == 0)
+    }) {
+        let named = header[1..]
+            .iter()
+            .zip(rest)
+            .filter(|(_, cell)| !cell.text.is_empty());
         let named: Vec<String> = named
-            .map(|(name, cell)| format!("{name}: {}", cell.text.trim_end_matches('.').replace(". ", "; ")))
+            .map(|(name, cell)| {
+                format!(
+                    "{name}: {}",
+                    cell.text.trim_end_matches('.').replace(". ", "; ")
+                )
+            })
             .collect();
-        return vec![Passage { text: format!("{}: {}", first.text, named.join("; ")), ..passage(first) }];
+        return vec![Passage {
+            text: format!("{}: {}", first.text, named.join("; ")),
+            ..passage(first)
+        }];
     }
     let condition = Some(&first.text).filter(|text| !text.is_empty() && !is_normative(text));
     [passage(first)]
         .into_iter()
-        .chain(rest.iter().map(|cell| Passage { condition: condition.cloned(), ..passage(cell) }))
+        .chain(rest.iter().map(|cell| Passage {
+            condition: condition.cloned(),
+            ..passage(cell)
+        }))
         .collect()
 }
 
@@ -95,7 +151,10 @@ fn dedented(text: &str, has_components: bool) -> String {
     let text = &text.replace("<sup>", "^").replace("</sup>", "");
     let stripped = MARKUP.replace_all(text, |found: &Captures| match found.name("component") {
         _ if found.name("code").is_some() => found[0].to_owned(),
-        Some(tag) if !has_components && !text.contains(&tag.as_str().replace("</", "<").replace('<', "</")) => {
+        Some(tag)
+            if !has_components
+                && !text.contains(&tag.as_str().replace("</", "<").replace('<', "</")) =>
+        {
             found[0].to_owned()
         }
         _ => OPENS.to_string() + &"\n".repeat(found[0].matches('\n').count()),
@@ -108,20 +167,40 @@ fn dedented(text: &str, has_components: bool) -> String {
         let (words, depth) = (line.trim(), indent(line));
         if !words.is_empty() {
             callouts.retain(|(tag, _)| *tag < depth);
-            callouts.iter_mut().for_each(|(_, body)| *body = body.or(Some(depth)));
+            callouts
+                .iter_mut()
+                .for_each(|(_, body)| *body = body.or(Some(depth)));
         }
-        let extra: usize = callouts.iter().map(|(tag, body)| body.unwrap_or(*tag) - tag).sum();
+        let extra: usize = callouts
+            .iter()
+            .map(|(tag, body)| body.unwrap_or(*tag) - tag)
+            .sum();
         let is_admonition = words.starts_with("!!! ");
         if is_admonition || !words.is_empty() && words.trim_matches([OPENS, ' ']).is_empty() {
             callouts.push((depth, None));
         }
-        out.extend(if is_admonition { "\n" } else { &line[extra.min(depth)..] }.chars().filter(|&c| c != OPENS));
+        out.extend(
+            if is_admonition {
+                "\n"
+            } else {
+                &line[extra.min(depth)..]
+            }
+            .chars()
+            .filter(|&c| c != OPENS),
+        );
     }
     out
 }
 
 /// The words of some Markdown, as a passage would have them.
 pub fn plain_text(markdown: &str) -> String {
-    let source = Source { path: "quote.md".into(), text: markdown.to_owned() };
-    passages(&source).iter().map(Passage::as_written).collect::<Vec<_>>().join(" ")
+    let source = Source {
+        path: "quote.md".into(),
+        text: markdown.to_owned(),
+    };
+    passages(&source)
+        .iter()
+        .map(Passage::as_written)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -66,7 +66,11 @@ pub struct Revision {
 }
 
 pub fn passages(source: &Source) -> Vec<Passage> {
-    if is_markdown(&source.path) { markdown::passages(source) } else { rfc::passages(&source.text) }
+    if is_markdown(&source.path) {
+        markdown::passages(source)
+    } else {
+        rfc::passages(&source.text)
+    }
 }
 
 pub fn is_markdown(path: &str) -> bool {
@@ -75,15 +79,24 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// One for each revision of the project.
 pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Revision> {
-    let mut revisions: Vec<Revision> = (0..project.axes.revs.len()).map(|_| Revision::default()).collect();
+    let mut revisions: Vec<Revision> = (0..project.axes.revs.len())
+        .map(|_| Revision::default())
+        .collect();
     for spec in project.config.spec.iter() {
-        let Some(pages) = pages(project, spec).map_err(|failure| failure.at(&project.config_place)).report(diagnostics)
+        let Some(pages) = pages(project, spec)
+            .map_err(|failure| failure.at(&project.config_place))
+            .report(diagnostics)
         else {
             continue;
         };
-        let read: Vec<Result<Revision>> = pages.par_iter().map(|page| read_page(project, spec, page)).collect();
-        for (page, mut read) in
-            pages.iter().zip(read).filter_map(|(page, read)| Some((page, read.report(diagnostics)?)))
+        let read: Vec<Result<Revision>> = pages
+            .par_iter()
+            .map(|page| read_page(project, spec, page))
+            .collect();
+        for (page, mut read) in pages
+            .iter()
+            .zip(read)
+            .filter_map(|(page, read)| Some((page, read.report(diagnostics)?)))
         {
             let revision = &mut revisions[page.rev];
             revision.sentences.append(&mut read.sentences);
@@ -105,25 +118,50 @@ struct Page {
 
 fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
     let (revs, excluded) = (&project.axes.revs, Globs::new(spec.exclude.strs())?);
-    let wanted = spec.rev.as_ref().map_or(Ok(revs.all()), |wanted| revs.parse(&wanted.joined()))?;
+    let wanted = spec
+        .rev
+        .as_ref()
+        .map_or(Ok(revs.all()), |wanted| revs.parse(&wanted.joined()))?;
     let mut pages = Vec::new();
-    for (rev, pattern) in wanted.iter().flat_map(|rev| spec.paths.strs().map(move |pattern| (rev, pattern))) {
-        let glob = fill(pattern, &[("rev", &globset::escape(revs.name(rev).unwrap_or_default()))]);
+    for (rev, pattern) in wanted
+        .iter()
+        .flat_map(|rev| spec.paths.strs().map(move |pattern| (rev, pattern)))
+    {
+        let glob = fill(
+            pattern,
+            &[("rev", &globset::escape(revs.name(rev).unwrap_or_default()))],
+        );
         let mut files = project.every_file(&glob, &excluded)?;
         if files.is_empty() {
             let mend = "check the specification out; if it lacks this revision, narrow `rev` in the [[spec]]";
-            return Diagnostic { mend: mend.into(), ..project.unmatched(&glob) }.focus(pattern).fail();
+            return Diagnostic {
+                mend: mend.into(),
+                ..project.unmatched(&glob)
+            }
+            .focus(pattern)
+            .fail();
         }
         files.retain(|path| {
-            !excluded.is_match(path) && (is_markdown(path) || matches!(&*paths::extension(path), "txt" | ""))
+            !excluded.is_match(path)
+                && (is_markdown(path) || matches!(&*paths::extension(path), "txt" | ""))
         });
         files.sort_by(|a, b| natural_order(a, b));
-        let (prefix, is_alone) = (Globs::literal_prefix(&glob), files.len() == 1 && !glob.contains('*'));
+        let (prefix, is_alone) = (
+            Globs::literal_prefix(&glob),
+            files.len() == 1 && !glob.contains('*'),
+        );
         pages.extend(files.into_iter().map(|path| {
-            let below =
-                path.strip_prefix(&prefix).map(|below| below.trim_start_matches('/')).filter(|below| !below.is_empty());
+            let below = path
+                .strip_prefix(&prefix)
+                .map(|below| below.trim_start_matches('/'))
+                .filter(|below| !below.is_empty());
             let below = below.unwrap_or(paths::file_name(&path));
-            Page { rev, name: paths::join(paths::folder(below), paths::stem(below)), path, is_alone }
+            Page {
+                rev,
+                name: paths::join(paths::folder(below), paths::stem(below)),
+                path,
+                is_alone,
+            }
         }));
     }
     Ok(pages)
@@ -132,8 +170,14 @@ fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
 fn read_page(project: &Project, spec: &Spec, page: &Page) -> Result<Revision> {
     let source = project.tree.read_lossy(&page.path)?;
     let passages = passages(&source);
-    let name = if paths::file_name(&page.name) == "index" { paths::folder(&page.name) } else { &page.name };
-    let stem = Some(paths::file_name(name)).filter(|stem| !stem.is_empty()).unwrap_or("overview");
+    let name = if paths::file_name(&page.name) == "index" {
+        paths::folder(&page.name)
+    } else {
+        &page.name
+    };
+    let stem = Some(paths::file_name(name))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or("overview");
     let by_chapter = page.is_alone || !is_markdown(&page.path);
     let rev = project.axes.revs.name(page.rev).unwrap_or_default();
     let page_name: Arc<str> = page.name.as_str().into();
@@ -141,21 +185,52 @@ fn read_page(project: &Project, spec: &Spec, page: &Page) -> Result<Revision> {
     for (passage, text, opening) in lists::requirements(&passages) {
         let (section, key) = (&passage.section, sentences::key(&text));
         let url = match &spec.url {
-            Some(url) => fill(url, &[("rev", rev), ("page", name), ("anchor", &section.anchor)]),
+            Some(url) => fill(
+                url,
+                &[("rev", rev), ("page", name), ("anchor", &section.anchor)],
+            ),
             None => format!("{}#{}", page.path, section.anchor),
         };
-        let [area, topic] = [&section.chapter, &section.title]
-            .map(|title| if by_chapter && !title.is_empty() { title.as_str().into() } else { stem.into() });
-        let (url, place) = (url.trim_end_matches('#').to_owned(), source.place(passage.range.clone()));
-        found.push(Sentence { text, key, page: page_name.clone(), area, topic, url, place, opening });
+        let [area, topic] = [&section.chapter, &section.title].map(|title| {
+            if by_chapter && !title.is_empty() {
+                title.as_str().into()
+            } else {
+                stem.into()
+            }
+        });
+        let (url, place) = (
+            url.trim_end_matches('#').to_owned(),
+            source.place(passage.range.clone()),
+        );
+        found.push(Sentence {
+            text,
+            key,
+            page: page_name.clone(),
+            area,
+            topic,
+            url,
+            place,
+            opening,
+        });
     }
-    let text = passages.iter().map(|passage| sentences::fragment_key(&passage.text)).collect();
-    Ok(Revision { sentences: found, text, has_pages: true })
+    let text = passages
+        .iter()
+        .map(|passage| sentences::fragment_key(&passage.text))
+        .collect();
+    Ok(Revision {
+        sentences: found,
+        text,
+        has_pages: true,
+    })
 }
 
 impl Passage {
     /// With its bullet or number.
     pub fn as_written(&self) -> String {
-        format!("{} {}", self.marker.as_deref().unwrap_or_default(), self.text)
+        format!(
+            "{} {}",
+            self.marker.as_deref().unwrap_or_default(),
+            self.text
+        )
     }
 }

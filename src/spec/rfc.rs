@@ -8,7 +8,8 @@ use super::{Passage, Section};
 use crate::model::one_line;
 use crate::project::markdown::anchor;
 
-static HEADING: LazyLock<Regex> = lazy_regex!(r"^(?:Appendix |Annex )?((?:[A-Z]|[0-9]+)(?:\.[0-9]+)*)[.:]? +(\S.*)$");
+static HEADING: LazyLock<Regex> =
+    lazy_regex!(r"^(?:Appendix |Annex )?((?:[A-Z]|[0-9]+)(?:\.[0-9]+)*)[.:]? +(\S.*)$");
 
 /// Lines with no blank one between them.
 struct Paragraph<'a> {
@@ -23,19 +24,29 @@ pub fn passages(text: &str) -> Vec<Passage> {
     let mut items: Vec<(usize, usize)> = Vec::new();
     for Paragraph { lines, start, end } in paragraphs(text) {
         let column = indent(lines[0]);
-        let mut passage = Passage { range: start..end, ..Passage::default() };
-        if let Some(heading) = (column == 0 && lines.len() <= 2).then(|| heading(&joined(&lines), &section)).flatten() {
+        let mut passage = Passage {
+            range: start..end,
+            ..Passage::default()
+        };
+        if let Some(heading) = (column == 0 && lines.len() <= 2)
+            .then(|| heading(&joined(&lines), &section))
+            .flatten()
+        {
             section = Arc::new(heading);
             items.clear();
             continue;
         }
         passage.section = section.clone();
         if lines[0].trim_start().starts_with("+-") || lines[0].trim_start().starts_with("+=") {
-            passages.extend(table_cells(&lines).into_iter().map(|(condition, text)| Passage {
-                text,
-                condition,
-                ..passage.clone()
-            }));
+            passages.extend(
+                table_cells(&lines)
+                    .into_iter()
+                    .map(|(condition, text)| Passage {
+                        text,
+                        condition,
+                        ..passage.clone()
+                    }),
+            );
             continue;
         }
         let (marker, words) = split_marker(&lines[0][column..]);
@@ -67,7 +78,10 @@ fn paragraphs(text: &str) -> Vec<Paragraph<'_>> {
     for raw in text.split_inclusive('\n') {
         let (start, line) = (offset, raw.trim_end().trim_start_matches('\u{c}'));
         offset += raw.len();
-        let is_footer = line.ends_with(']') && line.rsplit_once("[Page ").is_some_and(|(_, number)| number.len() <= 5);
+        let is_footer = line.ends_with(']')
+            && line
+                .rsplit_once("[Page ")
+                .is_some_and(|(_, number)| number.len() <= 5);
         let is_header = (awaits_header || raw.starts_with('\u{c}'))
             && (line.starts_with("RFC ") || line.starts_with("Internet-Draft"));
         (after_page, awaits_header) = (
@@ -89,7 +103,8 @@ fn paragraphs(text: &str) -> Vec<Paragraph<'_>> {
                 && !previous.ends_with(['.', ':', '}', ';', '+']);
             let is_next_item = opens_item
                 && (previous.ends_with(':')
-                    || indent(line) == indent(last.lines[0]) && split_marker(last.lines[0].trim_start()).0.is_some());
+                    || indent(line) == indent(last.lines[0])
+                        && split_marker(last.lines[0].trim_start()).0.is_some());
             spans_pages || !after_blank && !is_next_item
         };
         match paragraphs.last_mut().filter(|last| goes_on(last)) {
@@ -97,7 +112,11 @@ fn paragraphs(text: &str) -> Vec<Paragraph<'_>> {
                 last.lines.push(line);
                 last.end = offset;
             }
-            None => paragraphs.push(Paragraph { lines: vec![line], start, end: offset }),
+            None => paragraphs.push(Paragraph {
+                lines: vec![line],
+                start,
+                end: offset,
+            }),
         }
         (after_blank, after_page) = (false, false);
     }
@@ -108,7 +127,9 @@ fn paragraphs(text: &str) -> Vec<Paragraph<'_>> {
 fn joined(lines: &[&str]) -> String {
     let mut text = String::new();
     for line in lines {
-        let is_broken = text.strip_suffix(['-', '/']).is_some_and(|word| word.ends_with(char::is_alphanumeric))
+        let is_broken = text
+            .strip_suffix(['-', '/'])
+            .is_some_and(|word| word.ends_with(char::is_alphanumeric))
             && !line.trim_start().starts_with("and ");
         text.extend([if is_broken { "" } else { " " }, line.trim()]);
     }
@@ -119,18 +140,33 @@ fn heading(line: &str, before: &Section) -> Option<Section> {
     let is_appendix = |number: &str| number.starts_with(char::is_alphabetic);
     let numbered = HEADING.captures(line).map(|found| found.extract::<2>().1);
     let numbered = numbered.filter(|[number, _]| {
-        !is_appendix(number) || number.contains('.') || line.starts_with("Appendix") || line.starts_with("Annex")
+        !is_appendix(number)
+            || number.contains('.')
+            || line.starts_with("Appendix")
+            || line.starts_with("Annex")
     });
     let Some([number, title]) = numbered else {
-        let is_title = line.len() < 50 && !line.ends_with(['.', ':']) && !super::sentences::is_normative(line);
+        let is_title =
+            line.len() < 50 && !line.ends_with(['.', ':']) && !super::sentences::is_normative(line);
         return is_title.then(|| Section {
             title: line.into(),
             anchor: format!("name-{}", anchor(line)),
             chapter: line.into(),
         });
     };
-    let chapter = if number.contains('.') { before.chapter.clone() } else { title.to_owned() };
-    let anchor = format!("{}-{number}", if is_appendix(number) { "appendix" } else { "section" });
+    let chapter = if number.contains('.') {
+        before.chapter.clone()
+    } else {
+        title.to_owned()
+    };
+    let anchor = format!(
+        "{}-{number}",
+        if is_appendix(number) {
+            "appendix"
+        } else {
+            "section"
+        }
+    );
     (!title.ends_with('.') || !super::sentences::is_normative(title)).then(|| Section {
         title: title.to_owned(),
         anchor,
@@ -139,26 +175,47 @@ fn heading(line: &str, before: &Section) -> Option<Section> {
 }
 
 fn split_marker(line: &str) -> (Option<&str>, &str) {
-    let Some((word, rest)) = line.split_once(' ') else { return (None, line) };
+    let Some((word, rest)) = line.split_once(' ') else {
+        return (None, line);
+    };
     let label = word.trim_start_matches('(').strip_suffix(['.', ')']);
     let is_counter =
         label.is_some_and(|label| matches!(label.as_bytes(), [b'a'..=b'z' | b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9']));
-    if is_counter || matches!(word, "-" | "*" | "o" | "+") { (Some(word), rest.trim_start()) } else { (None, line) }
+    if is_counter || matches!(word, "-" | "*" | "o" | "+") {
+        (Some(word), rest.trim_start())
+    } else {
+        (None, line)
+    }
 }
 
 /// "Term:  what it means", with the two spaces that xml2rfc puts there.
 fn is_definition(line: &str) -> bool {
-    line.split_once(":  ").is_some_and(|(term, _)| !term.contains(". ") && term != "Note")
+    line.split_once(":  ")
+        .is_some_and(|(term, _)| !term.contains(". ") && term != "Note")
 }
 
 /// Each cell of a drawn table, with the first of its row.
 fn table_cells(lines: &[&str]) -> Vec<(Option<String>, String)> {
     let mut cells = Vec::new();
-    for row in lines.split(|line| line.trim_start().starts_with('+')).filter(|row| !row.is_empty()) {
-        let parts: Vec<Vec<&str>> = row.iter().map(|line| line.trim().trim_matches('|').split('|').collect()).collect();
-        let column = |at: usize| joined(&parts.iter().filter_map(|line| line.get(at).copied()).collect::<Vec<_>>());
+    for row in lines
+        .split(|line| line.trim_start().starts_with('+'))
+        .filter(|row| !row.is_empty())
+    {
+        let parts: Vec<Vec<&str>> = row
+            .iter()
+            .map(|line| line.trim().trim_matches('|').split('|').collect())
+            .collect();
+        let column = |at: usize| {
+            joined(
+                &parts
+                    .iter()
+                    .filter_map(|line| line.get(at).copied())
+                    .collect::<Vec<_>>(),
+            )
+        };
         cells.extend(
-            (0..parts.iter().map(Vec::len).max().unwrap_or(0)).map(|at| ((at > 0).then(|| column(0)), column(at))),
+            (0..parts.iter().map(Vec::len).max().unwrap_or(0))
+                .map(|at| ((at > 0).then(|| column(0)), column(at))),
         );
     }
     cells

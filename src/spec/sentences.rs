@@ -2,8 +2,10 @@
 
 use crate::model::Level;
 
-const ABBREVIATIONS: [&str; 15] =
-    ["e.g", "i.e", "cf", "vs", "viz", "resp", "approx", "eq", "fig", "sec", "al", "incl", "ex", "dr", "u.s"];
+const ABBREVIATIONS: [&str; 15] = [
+    "e.g", "i.e", "cf", "vs", "viz", "resp", "approx", "eq", "fig", "sec", "al", "incl", "ex",
+    "dr", "u.s",
+];
 
 /// `text` with its code spans blanked out, byte for byte.
 pub fn without_code(text: &str) -> String {
@@ -27,7 +29,9 @@ pub fn split(text: &str) -> Vec<&str> {
         match byte {
             b'(' if at < last_close => depth += 1,
             b')' => depth = depth.saturating_sub(1),
-            b' ' if (depth == 0 || at > last_close) && ends_sentence(&masked[start..at], &masked[at + 1..]) => {
+            b' ' if (depth == 0 || at > last_close)
+                && ends_sentence(&masked[start..at], &masked[at + 1..]) =>
+            {
                 sentences.push(&text[start..at]);
                 start = at + 1;
             }
@@ -40,14 +44,25 @@ pub fn split(text: &str) -> Vec<&str> {
 
 fn ends_sentence(before: &str, after: &str) -> bool {
     let closed = before.trim_end_matches([')', '"', '”', '\'', '’']);
-    let Some(stem) = closed.strip_suffix(['.', '?', '!']) else { return false };
-    let word = stem.rsplit([' ', '(']).next().unwrap_or(stem).to_ascii_lowercase();
+    let Some(stem) = closed.strip_suffix(['.', '?', '!']) else {
+        return false;
+    };
+    let word = stem
+        .rsplit([' ', '('])
+        .next()
+        .unwrap_or(stem)
+        .to_ascii_lowercase();
     // These end a sentence only if a new one plainly starts.
-    let is_doubtful = word == "etc" || word.ends_with('.') || closed.len() < before.len() || !closed.ends_with('.');
+    let is_doubtful = word == "etc"
+        || word.ends_with('.')
+        || closed.len() < before.len()
+        || !closed.ends_with('.');
     !ABBREVIATIONS.contains(&&*word)
         && (!is_doubtful
             || after.starts_with(char::is_uppercase)
-                && Level::keywords(after).next().is_none_or(|(first, _)| first.start > 0))
+                && Level::keywords(after)
+                    .next()
+                    .is_none_or(|(first, _)| first.start > 0))
 }
 
 /// Where the keywords of `text` are, outside code. The sentence that lists the key words has none.
@@ -57,8 +72,12 @@ pub fn keywords(text: &str) -> Vec<std::ops::Range<usize>> {
     }
     let masked = without_code(text);
     let found: Vec<_> = Level::keywords(&masked).map(|(range, _)| range).collect();
-    let quoted = found.iter().filter(|range| masked[..range.start].ends_with(['"', '“'])).count();
-    let lists_key_words = quoted >= 3 || found.len() >= 3 && masked.contains("are to be interpreted as");
+    let quoted = found
+        .iter()
+        .filter(|range| masked[..range.start].ends_with(['"', '“']))
+        .count();
+    let lists_key_words =
+        quoted >= 3 || found.len() >= 3 && masked.contains("are to be interpreted as");
     if lists_key_words { Vec::new() } else { found }
 }
 

@@ -49,7 +49,8 @@ impl<'a> Verdict<'a> {
     pub fn scenario_of(&self, judged: &Judged) -> Option<TestName> {
         let (matrix, cell) = (&self.loaded.matrix, judged.cell);
         let is_own_scenario = |test: &TestName| {
-            self.loaded.project.config.is_runner(test.source()) && test.name() == matrix.requirement(cell).id
+            self.loaded.project.config.is_runner(test.source())
+                && test.name() == matrix.requirement(cell).id
         };
         matrix.covers(cell).find(is_own_scenario)
     }
@@ -57,11 +58,22 @@ impl<'a> Verdict<'a> {
     /// `None` if no result is a scenario's. `is_whole` takes in the scenarios that no selected cell rests on.
     pub fn audit(&self, is_whole: bool) -> Option<Audit<'a>> {
         let axes = &self.loaded.matrix.axes;
-        let mut rows = BTreeMap::<(TestName, usize, usize), (Option<Evidence>, Option<&Cell>)>::new();
+        let mut rows =
+            BTreeMap::<(TestName, usize, usize), (Option<Evidence>, Option<&Cell>)>::new();
         for scoped in self.grouped(|observation| observation.scope.scenario.is_some()) {
-            for (rev, role) in scoped.revs.iter().flat_map(|rev| scoped.roles.iter().map(move |role| (rev, role))) {
-                let (evidence, _) = rows.entry((scoped.evidence.test.clone(), rev, role)).or_default();
-                let seen = evidence.iter().chain([&scoped.evidence]).flat_map(|it| it.seen.iter().copied()).collect();
+            for (rev, role) in scoped
+                .revs
+                .iter()
+                .flat_map(|rev| scoped.roles.iter().map(move |role| (rev, role)))
+            {
+                let (evidence, _) = rows
+                    .entry((scoped.evidence.test.clone(), rev, role))
+                    .or_default();
+                let seen = evidence
+                    .iter()
+                    .chain([&scoped.evidence])
+                    .flat_map(|it| it.seen.iter().copied())
+                    .collect();
                 *evidence = Some(Evidence::new(scoped.evidence.test.clone(), seen, false));
             }
         }
@@ -74,27 +86,43 @@ impl<'a> Verdict<'a> {
                 rows.entry((scenario, cell.rev, cell.role)).or_default().1 = Some(cell);
             }
             for test in &cell.tests {
-                rows.get_mut(&(test.clone(), cell.rev, cell.role)).map(|(_, known)| known.get_or_insert(cell));
+                rows.get_mut(&(test.clone(), cell.rev, cell.role))
+                    .map(|(_, known)| known.get_or_insert(cell));
             }
         }
 
         let mut totals = BTreeMap::<(usize, usize), (Score, Counts)>::new();
         let mut groups = BTreeMap::<Option<&str>, Vec<Row>>::new();
-        for ((test, rev, role), (evidence, cell)) in
-            rows.into_iter().filter(|(_, (_, cell))| is_whole || cell.is_some())
+        for ((test, rev, role), (evidence, cell)) in rows
+            .into_iter()
+            .filter(|(_, (_, cell))| is_whole || cell.is_some())
         {
-            let evidence = evidence.unwrap_or_else(|| Evidence::new(test.clone(), Vec::new(), false));
+            let evidence =
+                evidence.unwrap_or_else(|| Evidence::new(test.clone(), Vec::new(), false));
             let result = cell.is_none_or(Cell::applies).then_some(evidence.result);
             if let Some(result) = result {
                 let (scenarios, checks) = totals.entry((rev, role)).or_default();
                 scenarios.add(result, cell.is_some_and(|cell| cell.gap().is_some()));
-                evidence.seen.iter().for_each(|check| checks.add(check.outcome));
+                evidence
+                    .seen
+                    .iter()
+                    .for_each(|check| checks.add(check.outcome));
             }
-            let own_tests =
-                cell.iter().flat_map(|cell| &cell.tests).filter(|own| own.source() != test.source()).collect();
+            let own_tests = cell
+                .iter()
+                .flat_map(|cell| &cell.tests)
+                .filter(|own| own.source() != test.source())
+                .collect();
             let (rev, role) = (axes.revs.name(rev), axes.roles.name(role));
-            let group = evidence.seen.iter().find_map(|check| check.scope.group.as_deref());
-            let Evidence { counts: checks, error, .. } = evidence;
+            let group = evidence
+                .seen
+                .iter()
+                .find_map(|check| check.scope.group.as_deref());
+            let Evidence {
+                counts: checks,
+                error,
+                ..
+            } = evidence;
             groups.entry(group).or_default().push(Row {
                 name: test.name().to_owned(),
                 rev,
@@ -106,15 +134,26 @@ impl<'a> Verdict<'a> {
                 cell,
             });
         }
-        let mut groups: Vec<Group> = groups.into_iter().map(|(name, scenarios)| Group { name, scenarios }).collect();
-        groups.sort_by(|a, b| natural_order(a.name.unwrap_or_default(), b.name.unwrap_or_default()));
-        groups.iter_mut().for_each(|group| group.scenarios.sort_by_key(|row| (row.result.is_none(), row.result)));
+        let mut groups: Vec<Group> = groups
+            .into_iter()
+            .map(|(name, scenarios)| Group { name, scenarios })
+            .collect();
+        groups
+            .sort_by(|a, b| natural_order(a.name.unwrap_or_default(), b.name.unwrap_or_default()));
+        groups.iter_mut().for_each(|group| {
+            group
+                .scenarios
+                .sort_by_key(|row| (row.result.is_none(), row.result))
+        });
         let line = |((rev, role), (scenarios, checks))| Totals {
             rev: axes.revs.name(rev),
             role: axes.roles.name(role),
             scenarios,
             checks,
         };
-        Some(Audit { totals: totals.into_iter().map(line).collect(), groups })
+        Some(Audit {
+            totals: totals.into_iter().map(line).collect(),
+            groups,
+        })
     }
 }

@@ -22,7 +22,13 @@ pub enum TestResult {
 }
 
 impl TestResult {
-    pub const ALL: [Self; 5] = [Self::Failed, Self::Partial, Self::NotRun, Self::Skipped, Self::Passed];
+    pub const ALL: [Self; 5] = [
+        Self::Failed,
+        Self::Partial,
+        Self::NotRun,
+        Self::Skipped,
+        Self::Passed,
+    ];
 
     pub fn name(self) -> &'static str {
         ["failed", "partial", "not-run", "skipped", "passed"][self as usize]
@@ -85,8 +91,11 @@ impl<'a> Evidence<'a> {
     /// `strict` makes a warning a failure, as it is for a requirement that rests on that one check.
     pub fn new(test: TestName, seen: Vec<&'a Observation>, strict: bool) -> Self {
         let mut counts = Counts::default();
-        seen.iter().for_each(|observation| counts.add(observation.outcome));
-        let fails = |it: &&Observation| it.outcome == Outcome::Failed || strict && it.outcome == Outcome::Warned;
+        seen.iter()
+            .for_each(|observation| counts.add(observation.outcome));
+        let fails = |it: &&Observation| {
+            it.outcome == Outcome::Failed || strict && it.outcome == Outcome::Warned
+        };
         let failures: Vec<&Observation> = seen.iter().copied().filter(fails).collect();
         let result = TestResult::of(
             counts.passed > 0,
@@ -94,17 +103,34 @@ impl<'a> Evidence<'a> {
             counts.unfinished > 0,
             counts.skipped + counts.warnings > 0 || strict && counts.info > 0,
         );
-        let error = failures.iter().find_map(|failure| headline(&failure.message));
+        let error = failures
+            .iter()
+            .find_map(|failure| headline(&failure.message));
         let mut cited = BTreeSet::new();
-        let references =
-            seen.iter().flat_map(|it| &it.references).map(String::as_str).filter(|id| cited.insert(*id)).collect();
-        Self { test, result, counts, error, references, failures, seen }
+        let references = seen
+            .iter()
+            .flat_map(|it| &it.references)
+            .map(String::as_str)
+            .filter(|id| cited.insert(*id))
+            .collect();
+        Self {
+            test,
+            result,
+            counts,
+            error,
+            references,
+            failures,
+            seen,
+        }
     }
 
     /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.
     pub fn has_skipped_case(&self) -> bool {
-        let with =
-            |outcome: Outcome| self.seen.iter().filter(move |it| it.outcome == outcome && it.scope.scenario.is_none());
+        let with = |outcome: Outcome| {
+            self.seen
+                .iter()
+                .filter(move |it| it.outcome == outcome && it.scope.scenario.is_none())
+        };
         self.counts.skipped > 0 && {
             let passed: BTreeSet<&TestName> = with(Outcome::Passed).map(|it| &it.test).collect();
             with(Outcome::Skipped).any(|it| !passed.contains(&it.test))
@@ -116,7 +142,10 @@ impl<'a> Evidence<'a> {
 fn headline(message: &str) -> Option<String> {
     let text = anstream::adapter::strip_str(message).to_string();
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let line = lines.clone().find(|line| !line.starts_with("thread '")).or(lines.next())?;
+    let line = lines
+        .clone()
+        .find(|line| !line.starts_with("thread '"))
+        .or(lines.next())?;
     Some(crate::diagnostic::shorten(line, 300))
 }
 
@@ -141,7 +170,12 @@ impl<'a> Observed<'a> {
                 .split_once('#')
                 .inspect(|(_, check)| by_check.entry(check).or_default().push(observation));
         }
-        Self { config, all, sorted, by_check }
+        Self {
+            config,
+            all,
+            sorted,
+            by_check,
+        }
     }
 
     /// What stands between the name of `test` and that of a case or check of it.
@@ -159,38 +193,56 @@ impl<'a> Observed<'a> {
     }
 
     fn named(&self, test: &TestName) -> impl Iterator<Item = &'a Observation> {
-        self.starting_with(test.as_str()).iter().copied().take_while(move |it| it.test == *test)
+        self.starting_with(test.as_str())
+            .iter()
+            .copied()
+            .take_while(move |it| it.test == *test)
     }
 
     fn cases_of(&self, test: &TestName, mark: &str) -> impl Iterator<Item = &'a Observation> {
         let length = test.name().len();
-        self.starting_with(&format!("{test}{mark}")).iter().copied().filter(move |it| !it.strangers.contains(&length))
+        self.starting_with(&format!("{test}{mark}"))
+            .iter()
+            .copied()
+            .filter(move |it| !it.strangers.contains(&length))
     }
 
     /// Whether `observation` is of `test`, or of a case or check of it.
     pub fn is_of(&self, observation: &Observation, test: &TestName) -> bool {
-        let rest = observation.test.as_str().strip_prefix(runtime_name(test).as_str());
+        let rest = observation
+            .test
+            .as_str()
+            .strip_prefix(runtime_name(test).as_str());
         let any_check = test
             .name()
             .strip_prefix(TestName::ANY)
-            .is_some_and(|check| check.starts_with('#') && observation.test.name().ends_with(check));
+            .is_some_and(|check| {
+                check.starts_with('#') && observation.test.name().ends_with(check)
+            });
         any_check || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(self.mark(test)))
     }
 
     pub fn evidence(&self, test: &TestName, counts_here: impl Fn(&Scope) -> bool) -> Evidence<'a> {
         let (name, mark) = (runtime_name(test), self.mark(test));
         let is_check = mark == "#" && test.name().contains('#');
-        let mut seen: Vec<&Observation> = match test.name().strip_prefix("*#").filter(|_| is_check) {
+        let mut seen: Vec<&Observation> = match test.name().strip_prefix("*#").filter(|_| is_check)
+        {
             Some(check) => self.by_check.get(check).cloned().unwrap_or_default(),
-            None => self.named(&name).chain(self.cases_of(&name, mark)).collect(),
+            None => self
+                .named(&name)
+                .chain(self.cases_of(&name, mark))
+                .collect(),
         };
         // A pass of the cases that were asked for says nothing of the rest. A failure is one all the same.
         seen.retain(|it| {
-            counts_here(&it.scope) && (it.outcome == Outcome::Failed || !it.scope.partial.contains(&name))
+            counts_here(&it.scope)
+                && (it.outcome == Outcome::Failed || !it.scope.partial.contains(&name))
         });
         // A parent passes when its cases are skipped, and fails when one fails, so the cases speak for it.
         let is_spoken_for = |parent: &Observation| {
-            let mut cases = self.cases_of(&parent.test, mark).filter(|case| counts_here(&case.scope));
+            let mut cases = self
+                .cases_of(&parent.test, mark)
+                .filter(|case| counts_here(&case.scope));
             match parent.outcome {
                 Outcome::Passed => cases.next().is_some(),
                 Outcome::Failed => cases.any(|case| case.outcome == Outcome::Failed),
@@ -202,14 +254,23 @@ impl<'a> Observed<'a> {
         }
         // A parent may check what its cases did, as a mock does on clean-up, so a failure of its own is theirs.
         let is_stranger = |name: &&str| seen.iter().any(|it| it.strangers.contains(&name.len()));
-        let parents = Language::of(test.source()).lineage(name.name()).skip(1).filter(|name| !name.is_empty());
+        let parents = Language::of(test.source())
+            .lineage(name.name())
+            .skip(1)
+            .filter(|name| !name.is_empty());
         let parents: Vec<TestName> = parents
             .filter(|parent| mark != "#" && !seen.is_empty() && !is_stranger(parent))
             .map(|parent| TestName::new(test.source(), parent))
             .collect();
-        let fails_itself =
-            |it: &&Observation| it.outcome == Outcome::Failed && counts_here(&it.scope) && !is_spoken_for(it);
-        seen.extend(parents.iter().flat_map(|parent| self.named(parent)).filter(fails_itself));
+        let fails_itself = |it: &&Observation| {
+            it.outcome == Outcome::Failed && counts_here(&it.scope) && !is_spoken_for(it)
+        };
+        seen.extend(
+            parents
+                .iter()
+                .flat_map(|parent| self.named(parent))
+                .filter(fails_itself),
+        );
         seen.sort_by_key(|it| std::ptr::from_ref(*it));
         Evidence::new(test.clone(), seen, is_check)
     }

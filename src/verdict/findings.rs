@@ -32,16 +32,27 @@ type Key<'a> = (&'a str, Severity, Code, TestName);
 impl Verdict<'_> {
     /// One diagnostic for each requirement and test, however many revisions and roles share it.
     pub fn findings(&self, expectation: Expectation) -> Vec<Diagnostic> {
-        let (matrix, Some(observed)) = (&self.loaded.matrix, &self.observed) else { return Vec::new() };
+        let (matrix, Some(observed)) = (&self.loaded.matrix, &self.observed) else {
+            return Vec::new();
+        };
         let mut grouped = BTreeMap::<Key, (Vec<&Cell>, Vec<&Observation>)>::new();
         for judged in self.cells.iter().filter(|judged| judged.cell.is_scored()) {
             let id = &*matrix.requirement(judged.cell).id;
-            for Finding { severity, code, test, failures } in judge(judged, id, observed, expectation) {
+            for Finding {
+                severity,
+                code,
+                test,
+                failures,
+            } in judge(judged, id, observed, expectation)
+            {
                 let entry = grouped.entry((id, severity, code, test));
                 entry.or_insert((Vec::new(), failures)).0.push(judged.cell);
             }
         }
-        let diagnose = |((_, severity, code, test), (cells, failures)): (Key, (Vec<&Cell>, Vec<&Observation>))| {
+        let diagnose = |((_, severity, code, test), (cells, failures)): (
+            Key,
+            (Vec<&Cell>, Vec<&Observation>),
+        )| {
             let (cell, name) = (cells[0], matrix.name(&cells));
             let (message, mend) = match code {
                 Code::TestFailed if cell.gap().is_some() => (
@@ -51,14 +62,18 @@ impl Verdict<'_> {
                     ),
                     "mend it, or add it to the gap's tests",
                 ),
-                Code::TestFailed => {
-                    (format!("{name} fails in `{test}`"), "mend it, or record a [[gap]] with its issue")
-                }
-                Code::GapPasses => {
-                    (format!("{name} is a gap, but `{test}` passes"), "if the gap is closed, remove its entry")
-                }
+                Code::TestFailed => (
+                    format!("{name} fails in `{test}`"),
+                    "mend it, or record a [[gap]] with its issue",
+                ),
+                Code::GapPasses => (
+                    format!("{name} is a gap, but `{test}` passes"),
+                    "if the gap is closed, remove its entry",
+                ),
                 Code::TestSkipped => (
-                    format!("{name} is not verified by `{test}`, which was skipped, or a case of which was"),
+                    format!(
+                        "{name} is not verified by `{test}`, which was skipped, or a case of which was"
+                    ),
                     "run it where its conditions hold",
                 ),
                 _ => (
@@ -67,22 +82,40 @@ impl Verdict<'_> {
                 ),
             };
             let covers_it = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if cover.test(&matrix.placeholders(cell)) == test);
-            let cover = matrix.claims_on(cell).find(|claim| code != Code::GapPasses && covers_it(&claim.kind));
+            let cover = matrix
+                .claims_on(cell)
+                .find(|claim| code != Code::GapPasses && covers_it(&claim.kind));
             let place = cover.map_or(matrix.place_of(cell), |claim| &claim.place);
             let diagnostic = Diagnostic::error(code, message, mend)
                 .with_severity(severity)
                 .at(place)
                 .focus(matrix.requirement(cell).bare_id());
             let output = |it: &&Observation| {
-                if it.test == test { it.message.clone() } else { format!("{}: {}", it.test.name(), it.message) }
+                if it.test == test {
+                    it.message.clone()
+                } else {
+                    format!("{}: {}", it.test.name(), it.message)
+                }
             };
-            Diagnostic { detail: failures.iter().take(5).map(output).reduce(|a, b| a + "\n" + &b), ..diagnostic }
+            Diagnostic {
+                detail: failures
+                    .iter()
+                    .take(5)
+                    .map(output)
+                    .reduce(|a, b| a + "\n" + &b),
+                ..diagnostic
+            }
         };
         grouped.into_iter().map(diagnose).collect()
     }
 }
 
-fn judge<'a>(judged: &Judged<'a>, id: &str, observed: &Observed<'a>, expectation: Expectation) -> Vec<Finding<'a>> {
+fn judge<'a>(
+    judged: &Judged<'a>,
+    id: &str,
+    observed: &Observed<'a>,
+    expectation: Expectation,
+) -> Vec<Finding<'a>> {
     let gap = judged.cell.gap();
     let mut findings = Vec::new();
     for evidence in &judged.evidence {
@@ -93,11 +126,18 @@ fn judge<'a>(judged: &Judged<'a>, id: &str, observed: &Observed<'a>, expectation
         let is_expected = |failure: &&Observation| {
             gap.is_some_and(|gap| {
                 gap.expected_failures.is_empty()
-                    || gap.expected_failures.iter().any(|test| observed.is_of(failure, test))
+                    || gap
+                        .expected_failures
+                        .iter()
+                        .any(|test| observed.is_of(failure, test))
             })
         };
-        let failures: Vec<&Observation> =
-            evidence.failures.iter().copied().filter(|failure| !is_expected(failure)).collect();
+        let failures: Vec<&Observation> = evidence
+            .failures
+            .iter()
+            .copied()
+            .filter(|failure| !is_expected(failure))
+            .collect();
         let found = match evidence.result {
             _ if !failures.is_empty() => Some((Severity::Error, Code::TestFailed)),
             TestResult::NotRun if must_run => Some((Severity::Error, Code::TestNotRun)),
@@ -118,25 +158,46 @@ fn judge<'a>(judged: &Judged<'a>, id: &str, observed: &Observed<'a>, expectation
             failures,
         }));
     }
-    findings.extend(gap.into_iter().flat_map(|gap| stale(gap, judged, id, observed)));
+    findings.extend(
+        gap.into_iter()
+            .flat_map(|gap| stale(gap, judged, id, observed)),
+    );
     findings
 }
 
 /// A gap that has outlived its cause would hide the next regression.
-fn stale<'a>(gap: &Gap, judged: &Judged<'a>, id: &str, observed: &Observed<'a>) -> Vec<Finding<'a>> {
+fn stale<'a>(
+    gap: &Gap,
+    judged: &Judged<'a>,
+    id: &str,
+    observed: &Observed<'a>,
+) -> Vec<Finding<'a>> {
     let passes = |severity: Severity, test: &TestName| Finding {
         severity,
         code: Code::GapPasses,
         test: test.clone(),
         failures: Vec::new(),
     };
-    let is_clean =
-        |it: &Evidence| it.result == TestResult::Passed && it.seen.iter().all(|seen| seen.outcome != Outcome::Warned);
+    let is_clean = |it: &Evidence| {
+        it.result == TestResult::Passed
+            && it.seen.iter().all(|seen| seen.outcome != Outcome::Warned)
+    };
     if gap.expected_failures.is_empty() {
-        let first = judged.evidence.first().filter(|_| judged.result == Some(TestResult::Passed));
-        return first.map(|evidence| passes(Severity::Warning, &evidence.test)).into_iter().collect();
+        let first = judged
+            .evidence
+            .first()
+            .filter(|_| judged.result == Some(TestResult::Passed));
+        return first
+            .map(|evidence| passes(Severity::Warning, &evidence.test))
+            .into_iter()
+            .collect();
     }
-    let evidence =
-        gap.expected_failures.iter().map(|test| observed.evidence(test, |scope| scope.counts_for(judged.cell, id)));
-    evidence.filter(is_clean).map(|evidence| passes(Severity::Error, &evidence.test)).collect()
+    let evidence = gap
+        .expected_failures
+        .iter()
+        .map(|test| observed.evidence(test, |scope| scope.counts_for(judged.cell, id)));
+    evidence
+        .filter(is_clean)
+        .map(|evidence| passes(Severity::Error, &evidence.test))
+        .collect()
 }

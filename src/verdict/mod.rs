@@ -39,11 +39,20 @@ pub struct Scoped<'a> {
 }
 
 impl<'a> Verdict<'a> {
-    pub fn new(loaded: &'a Loaded, cells: &[&'a Cell], observations: Option<&'a [Observation]>) -> Self {
-        let observed = observations.map(|observations| Observed::new(&loaded.project.config, observations));
+    pub fn new(
+        loaded: &'a Loaded,
+        cells: &[&'a Cell],
+        observations: Option<&'a [Observation]>,
+    ) -> Self {
+        let observed =
+            observations.map(|observations| Observed::new(&loaded.project.config, observations));
         let judge = |&cell: &&'a Cell| {
             let Some(observed) = observed.as_ref().filter(|_| cell.applies()) else {
-                return Judged { cell, result: None, evidence: Vec::new() };
+                return Judged {
+                    cell,
+                    result: None,
+                    evidence: Vec::new(),
+                };
             };
             let mut evidence: Vec<Evidence> = Vec::new();
             for (position, test) in tests_of(cell).enumerate() {
@@ -51,24 +60,37 @@ impl<'a> Verdict<'a> {
                 let is_part = |known: &Evidence| {
                     test.as_str()
                         .strip_prefix(known.test.as_str())
-                        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-'))
+                        .is_some_and(|rest| {
+                            !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-')
+                        })
                 };
                 if position < cell.tests.len() || !evidence.iter().any(is_part) {
-                    evidence.push(
-                        observed.evidence(test, |scope| scope.counts_for(cell, &loaded.matrix.requirement(cell).id)),
-                    );
+                    evidence.push(observed.evidence(test, |scope| {
+                        scope.counts_for(cell, &loaded.matrix.requirement(cell).id)
+                    }));
                 }
             }
             let any = |wanted: &[TestResult]| evidence.iter().any(|it| wanted.contains(&it.result));
-            let (passed, failed) =
-                (any(&[TestResult::Passed, TestResult::Partial]), any(&[TestResult::Failed, TestResult::Partial]));
+            let (passed, failed) = (
+                any(&[TestResult::Passed, TestResult::Partial]),
+                any(&[TestResult::Failed, TestResult::Partial]),
+            );
             Judged {
                 cell,
-                result: Some(TestResult::of(passed, failed, any(&[TestResult::NotRun]), any(&[TestResult::Skipped]))),
+                result: Some(TestResult::of(
+                    passed,
+                    failed,
+                    any(&[TestResult::NotRun]),
+                    any(&[TestResult::Skipped]),
+                )),
                 evidence,
             }
         };
-        Self { loaded, cells: cells.iter().map(judge).collect(), observed }
+        Self {
+            loaded,
+            cells: cells.iter().map(judge).collect(),
+            observed,
+        }
     }
 
     pub fn has_results(&self) -> bool {
@@ -96,17 +118,30 @@ impl<'a> Verdict<'a> {
                     .lineage(name)
                     .skip(1)
                     .filter(|parent| !parent.is_empty());
-                lineage.map(move |parent| &it.test.as_str()[..it.test.as_str().len() - name.len() + parent.len()])
+                lineage.map(move |parent| {
+                    &it.test.as_str()[..it.test.as_str().len() - name.len() + parent.len()]
+                })
             })
             .collect();
-        self.grouped(|it| !used.contains(&std::ptr::from_ref(it)) && !parents.contains(it.test.as_str()))
+        self.grouped(|it| {
+            !used.contains(&std::ptr::from_ref(it)) && !parents.contains(it.test.as_str())
+        })
     }
 
     fn grouped(&self, keep: impl Fn(&Observation) -> bool) -> Vec<Scoped<'a>> {
         let mut groups = BTreeMap::<(&TestName, AxisSet, AxisSet), Vec<&Observation>>::new();
-        for it in self.observed.iter().flat_map(|observed| observed.all).filter(|it| keep(it)) {
+        for it in self
+            .observed
+            .iter()
+            .flat_map(|observed| observed.all)
+            .filter(|it| keep(it))
+        {
             groups
-                .entry((it.scope.scenario.as_ref().unwrap_or(&it.test), it.scope.revs, it.scope.roles))
+                .entry((
+                    it.scope.scenario.as_ref().unwrap_or(&it.test),
+                    it.scope.revs,
+                    it.scope.roles,
+                ))
                 .or_default()
                 .push(it);
         }

@@ -82,7 +82,11 @@ pub fn assert_covers_nothing(cases: &[(&str, &str, &str)]) {
     for (path, source, cause) in cases {
         let project = Project::with_ids("a", &[(path, &source.replace("@@", "req:covers a"))]);
         assert_eq!(project.statuses(), ["a missing"], "{source}");
-        project.run("list").exits(0).says("covers nothing").says(cause);
+        project
+            .run("list")
+            .exits(0)
+            .says("covers nothing")
+            .says(cause);
     }
 }
 
@@ -90,24 +94,72 @@ pub fn assert_covers_nothing(cases: &[(&str, &str, &str)]) {
 #[test]
 fn only_a_test_that_runs_covers() {
     assert_covers_nothing(&[
-        ("t.rs", "// @@\n#[test]\n#[ignore = \"slow\"]\nfn t() {}", "#[ignore]"),
-        ("t.rs", "#[cfg(any())]\nmod off {\n// @@\n#[test]\nfn t() {}\n}", "never true"),
-        ("t.rs", "// @@\nfn helper() {}\n#[test]\nfn t() {}", "not on a test"),
-        ("t.rs", "// @@\n// #[test]\n// fn old() {}\n#[test]\nfn t() {}", "commented out"),
-        ("t.rs", "// fn old() {\n//     // @@\n// }\n#[test]\nfn t() {}", "commented out"),
+        (
+            "t.rs",
+            "// @@\n#[test]\n#[ignore = \"slow\"]\nfn t() {}",
+            "#[ignore]",
+        ),
+        (
+            "t.rs",
+            "#[cfg(any())]\nmod off {\n// @@\n#[test]\nfn t() {}\n}",
+            "never true",
+        ),
+        (
+            "t.rs",
+            "// @@\nfn helper() {}\n#[test]\nfn t() {}",
+            "not on a test",
+        ),
+        (
+            "t.rs",
+            "// @@\n// #[test]\n// fn old() {}\n#[test]\nfn t() {}",
+            "commented out",
+        ),
+        (
+            "t.rs",
+            "// fn old() {\n//     // @@\n// }\n#[test]\nfn t() {}",
+            "commented out",
+        ),
         ("t.rs", "// @@\n\n#[test]\nfn t() {}", "blank line"),
-        ("t.rs", "fn helper() {} // @@\n#[test]\nfn t() {}", "not on a test"),
-        ("t.rs", "macro_rules! m { () => {\n// @@\n#[test]\nfn t() {}\n} }", "not on a test"),
-        ("t.rs", "mod open {\n// @@\n#[test]\nfn t() {}", "no partner"),
-        ("t_test.go", "// @@\nfunc TestA(t *testing.T) {\n setup()\n t.Skip(\"later\")\n}", "always calls `Skip`"),
+        (
+            "t.rs",
+            "fn helper() {} // @@\n#[test]\nfn t() {}",
+            "not on a test",
+        ),
+        (
+            "t.rs",
+            "macro_rules! m { () => {\n// @@\n#[test]\nfn t() {}\n} }",
+            "not on a test",
+        ),
+        (
+            "t.rs",
+            "mod open {\n// @@\n#[test]\nfn t() {}",
+            "no partner",
+        ),
+        (
+            "t_test.go",
+            "// @@\nfunc TestA(t *testing.T) {\n setup()\n t.Skip(\"later\")\n}",
+            "always calls `Skip`",
+        ),
         (
             "t_test.go",
             "func TestA(t *testing.T) {\n// @@\nt.Run(\"x\", func(t *testing.T) { t.SkipNow() })\n}",
             "`Skip`",
         ),
-        ("t_test.go", "func TestA(t *testing.T) {\n// @@\n// t.Run(\"x\", check)\n}", "commented out"),
-        ("t_test.go", "//go:build ignore\n\npackage p\n// @@\nfunc TestA(t *testing.T) {}", "go:build ignore"),
-        ("t_test.go", "// @@\nfunc Testify(t *testing.T) {}", "not on a test"),
+        (
+            "t_test.go",
+            "func TestA(t *testing.T) {\n// @@\n// t.Run(\"x\", check)\n}",
+            "commented out",
+        ),
+        (
+            "t_test.go",
+            "//go:build ignore\n\npackage p\n// @@\nfunc TestA(t *testing.T) {}",
+            "go:build ignore",
+        ),
+        (
+            "t_test.go",
+            "// @@\nfunc Testify(t *testing.T) {}",
+            "not on a test",
+        ),
         ("t.go", "// @@\nfunc TestA(t *testing.T) {}", "_test.go"),
     ]);
 }
@@ -118,11 +170,26 @@ fn a_marker_in_a_string_or_an_example_is_not_an_annotation() {
     let project = Project::with_ids(
         "a",
         &[
-            ("s.rs", "#[test]\nfn t() {\n let _ = \"\n// req:covers a\n\";\n // Write `req:covers a` here.\n}\n"),
-            ("d.rs", "/// ```\n/// // req:covers a\n/// ```\n#[test]\nfn t() {}\n"),
-            ("g_test.go", "func TestA(t *testing.T) { _ = `\n// req:covers a\n` }\n"),
-            ("README.md", "```sh\n# req:covers a\n```\n\nUse `<!-- req:covers a -->`.\n"),
-            ("run.sh", "echo \" # req:covers a\"\ncat <<EOF\n# req:covers a\nEOF\n"),
+            (
+                "s.rs",
+                "#[test]\nfn t() {\n let _ = \"\n// req:covers a\n\";\n // Write `req:covers a` here.\n}\n",
+            ),
+            (
+                "d.rs",
+                "/// ```\n/// // req:covers a\n/// ```\n#[test]\nfn t() {}\n",
+            ),
+            (
+                "g_test.go",
+                "func TestA(t *testing.T) { _ = `\n// req:covers a\n` }\n",
+            ),
+            (
+                "README.md",
+                "```sh\n# req:covers a\n```\n\nUse `<!-- req:covers a -->`.\n",
+            ),
+            (
+                "run.sh",
+                "echo \" # req:covers a\"\ncat <<EOF\n# req:covers a\nEOF\n",
+            ),
             ("t.rs.orig", &covering("t", "a")),
         ],
     );
@@ -146,8 +213,17 @@ fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
         ],
     );
     project.write("logo.png", b"\x89PNG\0\xff\n# req:covers e\n");
-    project.write("t.ps1", "\u{feff}# req:covers d\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    assert_eq!(project.tests(), ["a Ping.cs", "b .ci/smoke", "c q.sql", "d t.ps1"]);
+    project.write(
+        "t.ps1",
+        "\u{feff}# req:covers d\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        project.tests(),
+        ["a Ping.cs", "b .ci/smoke", "c q.sql", "d t.ps1"]
+    );
 }
 
 // req:covers annotation-malformed, diagnostic-mend
@@ -165,20 +241,43 @@ fn a_slip_in_an_annotation_never_vanishes() {
         ("req:covers bye role=server", "it holds for v3 as client"),
         ("req:covers bye case={revision}", "has no value"),
     ] {
-        let project = Project::protocol(&[("t.rs", &format!("\n// {comment}\n#[test]\nfn t() {{}}\n"))]);
-        project.run("check").exits(1).says(message).says("t.rs:2:").says(comment);
+        let project =
+            Project::protocol(&[("t.rs", &format!("\n// {comment}\n#[test]\nfn t() {{}}\n"))]);
+        project
+            .run("check")
+            .exits(1)
+            .says(message)
+            .says("t.rs:2:")
+            .says(comment);
     }
-    let project = Project::with_ids("a", &[("t.rs", "// Checks it. req:covers a\n#[test]\nfn t() {}\n")]);
-    project.run("list").exits(0).says("misplaced-annotation").says("missing");
+    let project = Project::with_ids(
+        "a",
+        &[("t.rs", "// Checks it. req:covers a\n#[test]\nfn t() {}\n")],
+    );
+    project
+        .run("list")
+        .exits(0)
+        .says("misplaced-annotation")
+        .says("missing");
 }
 
 // req:covers cover-says-where, cover-scope
 #[test]
 fn a_cover_must_say_where_it_holds() {
     let project = Project::protocol(&[("server/t.rs", &covering("t", "ping"))]);
-    project.run("list").exits(2).says("unscoped-cover").says("`role=server,client` and `rev=v1..v3`");
-    project.append("reqmatrix.toml", "[[scope]]\npaths = 'server/**'\nrole = 'server'\nrev = '..v2'\n");
-    project.write("c_test.go", "// req:covers ping role=client case={rev}\nfunc TestC(t *testing.T) {}\n");
+    project
+        .run("list")
+        .exits(2)
+        .says("unscoped-cover")
+        .says("`role=server,client` and `rev=v1..v3`");
+    project.append(
+        "reqmatrix.toml",
+        "[[scope]]\npaths = 'server/**'\nrole = 'server'\nrev = '..v2'\n",
+    );
+    project.write(
+        "c_test.go",
+        "// req:covers ping role=client case={rev}\nfunc TestC(t *testing.T) {}\n",
+    );
     assert_eq!(
         project.tests(),
         [
@@ -199,8 +298,24 @@ fn links_are_shown_and_change_no_status() {
         ("guide.md", "<!-- req:documents hello rev=v3 -->\n"),
     ]);
     assert!(project.tests().is_empty());
-    project.run("show hello").exits(0).says("implements  src/a.rs:1").says("documents  guide.md:1");
+    project
+        .run("show hello")
+        .exits(0)
+        .says("implements  src/a.rs:1")
+        .says("documents  guide.md:1");
     project.run("generate").exits(0);
-    assert_eq!(project.read("MATRIX.md").matches("implements: [src/a.rs](src/a.rs)").count(), 2);
-    assert_eq!(project.read("MATRIX.md").matches("documents: [guide.md]").count(), 1);
+    assert_eq!(
+        project
+            .read("MATRIX.md")
+            .matches("implements: [src/a.rs](src/a.rs)")
+            .count(),
+        2
+    );
+    assert_eq!(
+        project
+            .read("MATRIX.md")
+            .matches("documents: [guide.md]")
+            .count(),
+        1
+    );
 }

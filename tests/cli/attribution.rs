@@ -6,15 +6,25 @@ use crate::support::Project;
 
 fn result(files: &[(&str, &str)], results: &str) -> String {
     let project = Project::with_ids("a", files);
-    project.write("results/r.xml", results).cells("report --results results/r.xml", "result").concat()
+    project
+        .write("results/r.xml", results)
+        .cells("report --results results/r.xml", "result")
+        .concat()
 }
 
 fn go(source: &str, ends: &[(&str, &str)]) -> String {
-    let event =
-        |(test, action): &(&str, &str)| json!({"Action": action, "Package": "m", "Test": test}).to_string() + "\n";
+    let event = |(test, action): &(&str, &str)| {
+        json!({"Action": action, "Package": "m", "Test": test}).to_string() + "\n"
+    };
     let events = ends.iter().map(event).collect::<String>() + r#"{"Action":"fail","Package":"m"}"#;
     result(
-        &[("go.mod", "module m"), ("a_test.go", &format!("package m\nfunc TestA(t *testing.T) {{\n{source}\n}}"))],
+        &[
+            ("go.mod", "module m"),
+            (
+                "a_test.go",
+                &format!("package m\nfunc TestA(t *testing.T) {{\n{source}\n}}"),
+            ),
+        ],
         &events,
     )
 }
@@ -32,65 +42,144 @@ fn jest(source: &str, tests: &[(&str, &str, Option<usize>)]) -> String {
 // req:covers result-parent
 #[test]
 fn a_parent_that_fails_by_itself_fails_its_cases() {
-    let source = "// req:covers a\nt.Run(\"x\", func(t *testing.T) {})\nt.Run(\"y\", func(t *testing.T) {})";
-    assert_eq!(go(source, &[("TestA/x", "pass"), ("TestA", "fail")]), "a partial");
-    assert_eq!(go(source, &[("TestA/x", "pass"), ("TestA/y", "fail"), ("TestA", "fail")]), "a passed");
+    let source =
+        "// req:covers a\nt.Run(\"x\", func(t *testing.T) {})\nt.Run(\"y\", func(t *testing.T) {})";
+    assert_eq!(
+        go(source, &[("TestA/x", "pass"), ("TestA", "fail")]),
+        "a partial"
+    );
+    assert_eq!(
+        go(
+            source,
+            &[("TestA/x", "pass"), ("TestA/y", "fail"), ("TestA", "fail")]
+        ),
+        "a passed"
+    );
 
-    let files = [("a.test.mjs", "// req:covers a\ntest('parent', async (t) => { await t.test('kid', () => {}) })")];
+    let files = [(
+        "a.test.mjs",
+        "// req:covers a\ntest('parent', async (t) => { await t.test('kid', () => {}) })",
+    )];
     let xml = |failures| {
         format!(
             "<testsuites><testsuite name='parent'><testcase name='kid' classname='test'/></testsuite><!-- fail {failures} --></testsuites>"
         )
     };
-    assert_eq!([result(&files, &xml(0)), result(&files, &xml(1))], ["a passed", "a not-run"]);
+    assert_eq!(
+        [result(&files, &xml(0)), result(&files, &xml(1))],
+        ["a passed", "a not-run"]
+    );
 }
 
 // req:covers result-own-only
 #[test]
 fn a_neighbour_is_not_a_case() {
     let source = "// req:covers a\nt.Run(\"x\", func(t *testing.T) {})\nt.Run(\"x/y\", func(t *testing.T) {})";
-    assert_eq!(go(source, &[("TestA/x", "pass"), ("TestA/x/y", "fail"), ("TestA", "fail")]), "a passed");
+    assert_eq!(
+        go(
+            source,
+            &[
+                ("TestA/x", "pass"),
+                ("TestA/x/y", "fail"),
+                ("TestA", "fail")
+            ]
+        ),
+        "a passed"
+    );
     let source = "// req:covers a\nit('size', () => {})\nit('size > limit', () => {})";
-    assert_eq!(jest(source, &[("size", "passed", None), ("size > limit", "failed", None)]), "a passed");
-    assert_eq!(jest(source, &[("size > limit", "passed", None)]), "a not-run");
+    assert_eq!(
+        jest(
+            source,
+            &[("size", "passed", None), ("size > limit", "failed", None)]
+        ),
+        "a passed"
+    );
+    assert_eq!(
+        jest(source, &[("size > limit", "passed", None)]),
+        "a not-run"
+    );
 }
 
 // req:covers result-own-only
 #[test]
 fn a_namesake_lends_no_pass() {
-    let ends = [("TestA/x", "pass"), ("TestA/x#01", "fail"), ("TestA", "fail")];
-    assert_eq!(go("// req:covers a case=x\nfor range rows {}", &ends), "a partial");
+    let ends = [
+        ("TestA/x", "pass"),
+        ("TestA/x#01", "fail"),
+        ("TestA", "fail"),
+    ];
+    assert_eq!(
+        go("// req:covers a case=x\nfor range rows {}", &ends),
+        "a partial"
+    );
 
     let source = "// req:covers a\nit.skipIf(isLinux)('same', () => {})\nit('same', () => {})";
-    assert_eq!(jest(source, &[("same", "pending", None), ("same", "passed", None)]), "a not-run");
-    assert_eq!(jest(source, &[("same", "passed", None), ("same", "passed", None)]), "a passed");
+    assert_eq!(
+        jest(
+            source,
+            &[("same", "pending", None), ("same", "passed", None)]
+        ),
+        "a not-run"
+    );
+    assert_eq!(
+        jest(
+            source,
+            &[("same", "passed", None), ("same", "passed", None)]
+        ),
+        "a passed"
+    );
 
     let xml = "<testsuite><testcase classname='test_p' name='test_x'/></testsuite>";
-    let twins =
-        |second| format!("if old:\n  # req:covers a\n  def test_x(): pass\nelse:\n{second}  def test_x(): pass\n");
+    let twins = |second| {
+        format!(
+            "if old:\n  # req:covers a\n  def test_x(): pass\nelse:\n{second}  def test_x(): pass\n"
+        )
+    };
     assert_eq!(result(&[("test_p.py", &twins(""))], xml), "a not-run");
-    assert_eq!(result(&[("test_p.py", &twins("  # req:covers a\n"))], xml), "a passed");
+    assert_eq!(
+        result(&[("test_p.py", &twins("  # req:covers a\n"))], xml),
+        "a passed"
+    );
 }
 
 // req:covers result-own-only
 #[test]
 fn a_row_is_told_from_a_test_of_the_same_title() {
-    let source = "// req:covers a\nit.each(rows)('rejects %s', () => {})\nit('rejects empty', () => {})";
+    let source =
+        "// req:covers a\nit.each(rows)('rejects %s', () => {})\nit('rejects empty', () => {})";
     for [table, plain] in [[Some(2), Some(3)], [None, None]] {
-        let tests =
-            [("rejects null", "passed", table), ("rejects empty", "failed", table), ("rejects empty", "passed", plain)];
+        let tests = [
+            ("rejects null", "passed", table),
+            ("rejects empty", "failed", table),
+            ("rejects empty", "passed", plain),
+        ];
         assert_eq!(jest(source, &tests), "a partial");
     }
-    assert_eq!(jest(source, &[("rejects what a helper declares", "passed", Some(40))]), "a not-run");
+    assert_eq!(
+        jest(
+            source,
+            &[("rejects what a helper declares", "passed", Some(40))]
+        ),
+        "a not-run"
+    );
     let template = "setUp()\n\n// req:covers a\nit.each`\nn\n${1}`('takes $n', () => {})";
-    assert_eq!(jest(template, &[("takes 1", "passed", Some(1))]), "a passed");
+    assert_eq!(
+        jest(template, &[("takes 1", "passed", Some(1))]),
+        "a passed"
+    );
 
     let files = [
-        ("a.test.mjs", "// req:covers a\ntest('rejects bad', () => {})"),
+        (
+            "a.test.mjs",
+            "// req:covers a\ntest('rejects bad', () => {})",
+        ),
         ("b.test.mjs", "test(`rejects ${k}`, () => {})"),
     ];
     assert_eq!(
-        result(&files, "<testsuites><testsuite><testcase classname='x' name='rejects bad'/></testsuite></testsuites>"),
+        result(
+            &files,
+            "<testsuites><testsuite><testcase classname='x' name='rejects bad'/></testsuite></testsuites>"
+        ),
         "a not-run"
     );
 }
@@ -98,10 +187,24 @@ fn a_row_is_told_from_a_test_of_the_same_title() {
 // req:covers result-worst-wins
 #[test]
 fn cases_that_did_not_run_are_never_passed_over() {
-    let files = [("tests/v1.2/test_p.py", "# req:covers a\ndef test_x(n): pass")];
-    let xml = |more| format!("<testsuite><testcase classname='tests.v1.2.test_p' name='test_x[1]'/>{more}</testsuite>");
-    assert_eq!([result(&files, &xml("")), result(&files, &xml("<testcase time='0'/>"))], ["a passed", "a not-run"]);
-    let skipped = xml("<testcase classname='tests.v1.2.test_p' name='test_x[2]'><skipped/></testcase>");
+    let files = [(
+        "tests/v1.2/test_p.py",
+        "# req:covers a\ndef test_x(n): pass",
+    )];
+    let xml = |more| {
+        format!(
+            "<testsuite><testcase classname='tests.v1.2.test_p' name='test_x[1]'/>{more}</testsuite>"
+        )
+    };
+    assert_eq!(
+        [
+            result(&files, &xml("")),
+            result(&files, &xml("<testcase time='0'/>"))
+        ],
+        ["a passed", "a not-run"]
+    );
+    let skipped =
+        xml("<testcase classname='tests.v1.2.test_p' name='test_x[2]'><skipped/></testcase>");
     Project::with_ids("a", &files)
         .write("r.xml", skipped)
         .run("report --results r.xml")

@@ -11,15 +11,23 @@ fn on_branch(project: &Project) -> &Project {
 #[test]
 fn paths_above_the_config_come_from_the_commit() {
     let project = Project::new(&[
-        ("app/reqmatrix.toml", "catalogue = '../specs/*.md'\nsources = '../**/*.rs'\n"),
+        (
+            "app/reqmatrix.toml",
+            "catalogue = '../specs/*.md'\nsources = '../**/*.rs'\n",
+        ),
         ("specs/a.md", &table("a b")),
         ("e2e/a.rs", &covering("t", "a")),
         ("app/b.rs", &covering("t", "b")),
     ]);
-    on_branch(&project).run("diff --base main --config app").exits(0).stdout_has("tested 2,");
+    on_branch(&project)
+        .run("diff --base main --config app")
+        .exits(0)
+        .stdout_has("tested 2,");
     project.remove("e2e/a.rs").write("specs/c.md", table("c"));
     let run = project.run("diff --base main --config app");
-    run.exits(1).stdout_has("lost `../e2e/a.rs::t`").stdout_has("`c` (MUST) is new, and missing");
+    run.exits(1)
+        .stdout_has("lost `../e2e/a.rs::t`")
+        .stdout_has("`c` (MUST) is new, and missing");
 }
 
 // req:covers base-from-commit
@@ -29,24 +37,43 @@ fn a_link_leads_where_it_did_in_the_commit() {
     on_branch(project.link("catalogue/current", "../v1"))
         .remove("catalogue/current")
         .link("catalogue/current", "../v2");
-    project.run("diff --base main").exits(1).stdout_has("`b` (MUST) is new, and missing");
+    project
+        .run("diff --base main")
+        .exits(1)
+        .stdout_has("`b` (MUST) is new, and missing");
 }
 
 // req:covers base-from-commit, base-unreadable
 #[test]
 fn a_submodule_is_read_at_its_recorded_commit() {
-    let (upstream, project) = (Project::new(&[("r.md", &table("b"))]), Project::with_ids("a", &[]));
+    let (upstream, project) = (
+        Project::new(&[("r.md", &table("b"))]),
+        Project::with_ids("a", &[]),
+    );
     on_branch(project.add_submodule(upstream.commit(), "catalogue/upstream"));
     upstream.write("r.md", table("b c")).commit();
     project.git("-C catalogue/upstream -c protocol.file.allow=always pull -q");
-    project.commit().run("diff --base main").exits(1).stdout_has("`c` (MUST) is new, and missing");
+    project
+        .commit()
+        .run("diff --base main")
+        .exits(1)
+        .stdout_has("`c` (MUST) is new, and missing");
 
     let clone = project.cloned("");
-    clone.git(&format!("clone -q --depth 1 file://{} catalogue/upstream", upstream.root().display()));
-    clone.run("diff --base origin/main").exits(2).stderr_has("in the base, cannot read `catalogue/upstream`");
+    clone.git(&format!(
+        "clone -q --depth 1 file://{} catalogue/upstream",
+        upstream.root().display()
+    ));
+    clone
+        .run("diff --base origin/main")
+        .exits(2)
+        .stderr_has("in the base, cannot read `catalogue/upstream`");
 
     project.git("rm -q catalogue/upstream");
-    project.run("diff --base main").exits(0).stdout_has("`b` (MUST) was removed");
+    project
+        .run("diff --base main")
+        .exits(0)
+        .stdout_has("`b` (MUST) was removed");
 }
 
 // req:covers base-from-commit, base-unreadable
@@ -55,8 +82,15 @@ fn an_lfs_file_is_read_from_the_store() {
     let (pointer, stored) = lfs_pointer(&table("a"));
     let project = Project::new(&[("catalogue/r.md", &pointer)]);
     on_branch(&project).write("catalogue/r.md", table("a b"));
-    project.run("diff --base main").exits(2).stderr_has("in the base, cannot read `catalogue/r.md`");
-    project.write(&stored, table("a")).run("diff --base main").exits(1).stdout_has("`b` (MUST) is new");
+    project
+        .run("diff --base main")
+        .exits(2)
+        .stderr_has("in the base, cannot read `catalogue/r.md`");
+    project
+        .write(&stored, table("a"))
+        .run("diff --base main")
+        .exits(1)
+        .stdout_has("`b` (MUST) is new");
 }
 
 // req:covers base-from-commit
@@ -64,32 +98,53 @@ fn an_lfs_file_is_read_from_the_store() {
 fn a_file_that_git_is_told_to_overlook_still_comes_from_the_commit() {
     let project = Project::with_ids("a", &[("t.rs", &covering("t", "a"))]);
     on_branch(&project).git("update-index --assume-unchanged t.rs");
-    project.write("t.rs", "").run("diff --base main").exits(1).stdout_has("is now missing");
+    project
+        .write("t.rs", "")
+        .run("diff --base main")
+        .exits(1)
+        .stdout_has("is now missing");
 }
 
 // req:covers base-unreadable
 #[test]
 fn an_unreadable_catalogue_is_not_taken_for_none() {
     let project = Project::new(&[]);
-    on_branch(project.write("catalogue/r.md", b"| id |\n|-|\n| \xff |\n")).write("catalogue/r.md", table("a"));
-    project.run("diff --base main").exits(2).stderr_has("in the base's `catalogue/r.md`");
+    on_branch(project.write("catalogue/r.md", b"| id |\n|-|\n| \xff |\n"))
+        .write("catalogue/r.md", table("a"));
+    project
+        .run("diff --base main")
+        .exits(2)
+        .stderr_has("in the base's `catalogue/r.md`");
 }
 
 // req:covers diff-follows-moves
 #[test]
 fn a_moved_project_with_no_config_is_found() {
-    let project = Project::new(&[("old/catalogue/r.md", &table("a")), ("old/t.rs", &covering("t", "a"))]);
+    let project = Project::new(&[
+        ("old/catalogue/r.md", &table("a")),
+        ("old/t.rs", &covering("t", "a")),
+    ]);
     on_branch(&project).git("mv old new");
     project.write("new/reqmatrix.toml", "").remove("new/t.rs");
-    project.run("diff --base main --config new").exits(1).stdout_has("is now missing");
+    project
+        .run("diff --base main --config new")
+        .exits(1)
+        .stdout_has("is now missing");
 }
 
 // req:covers base-ignored-input
 #[test]
 fn an_ignored_input_is_named() {
     let config = ("reqmatrix.toml", "catalogue = 'built/*.md'\n");
-    let project = Project::new(&[config, (".gitignore", "built/\n"), ("built/r.md", &table("a"))]);
-    on_branch(&project).run("diff --base main").exits(0).stderr_has("git ignores `built/r.md`");
+    let project = Project::new(&[
+        config,
+        (".gitignore", "built/\n"),
+        ("built/r.md", &table("a")),
+    ]);
+    on_branch(&project)
+        .run("diff --base main")
+        .exits(0)
+        .stderr_has("git ignores `built/r.md`");
 }
 
 // req:covers base-no-side-effects
@@ -97,10 +152,18 @@ fn an_ignored_input_is_named() {
 fn no_filter_is_started() {
     let project = Project::with_ids("a", &[(".gitattributes", "* filter=mark diff=mark\n")]);
     on_branch(&project).append("catalogue/spec.md", "\n");
-    for setting in ["filter.mark.clean", "filter.mark.smudge", "diff.mark.textconv", "core.fsmonitor"] {
+    for setting in [
+        "filter.mark.clean",
+        "filter.mark.smudge",
+        "diff.mark.textconv",
+        "core.fsmonitor",
+    ] {
         project.git(&format!("config {setting} 'touch .git/started; cat'"));
     }
-    project.write(".gitattributes", project.read(".gitattributes")).run("diff --base main").exits(0);
+    project
+        .write(".gitattributes", project.read(".gitattributes"))
+        .run("diff --base main")
+        .exits(0);
     assert!(!project.path(".git/started").exists());
 }
 
@@ -108,12 +171,21 @@ fn no_filter_is_started() {
 #[test]
 fn a_partial_clone_fetches_nothing() {
     let project = Project::with_ids("a", &[("t.rs", &covering("t", "a"))]);
-    on_branch(&project).write("t.rs", "").commit().git("config uploadpack.allowFilter true");
+    on_branch(&project)
+        .write("t.rs", "")
+        .commit()
+        .git("config uploadpack.allowFilter true");
     let clone = project.cloned("--filter=blob:none");
     let objects = || clone.git("count-objects -v");
     let before = objects();
-    clone.run("diff --base origin/main").exits(2).stderr_has("in the base, cannot read `t.rs`");
+    clone
+        .run("diff --base origin/main")
+        .exits(2)
+        .stderr_has("in the base, cannot read `t.rs`");
     assert_eq!(objects(), before);
     clone.git("diff --stat origin/main");
-    clone.run("diff --base origin/main").exits(1).stdout_has("is now missing");
+    clone
+        .run("diff --base origin/main")
+        .exits(1)
+        .stdout_has("is now missing");
 }

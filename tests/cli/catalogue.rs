@@ -14,7 +14,10 @@ fn columns_are_read_by_header_and_the_rest_become_labels() {
     );
     assert_eq!(project.cells("list", "text"), ["a Answer.", "b Wait."]);
     assert_eq!(project.cells("list", "area"), ["a Pings", "b Pings"]);
-    assert_eq!(project.cells("list --label status=draft", "url"), ["b https://example.com/b"]);
+    assert_eq!(
+        project.cells("list --label status=draft", "url"),
+        ["b https://example.com/b"]
+    );
 }
 
 // req:covers table-any-id
@@ -24,18 +27,39 @@ fn ids_have_any_shape() {
         "RF01 K8S14 FR-008a LC3002.1.1 6.2.10 6.2.9 13",
         &[("t.rs", &covering("t", "13, 6.2.10, FR-008a"))],
     );
-    assert_eq!(project.cells("list", ""), ["6.2.9", "6.2.10", "13", "FR-008a", "K8S14", "LC3002.1.1", "RF01"]);
+    assert_eq!(
+        project.cells("list", ""),
+        [
+            "6.2.9",
+            "6.2.10",
+            "13",
+            "FR-008a",
+            "K8S14",
+            "LC3002.1.1",
+            "RF01"
+        ]
+    );
     assert_eq!(project.tests().len(), 3);
 }
 
 // req:covers table-fences
 #[test]
 fn fences_define_nothing_and_hide_nothing() {
-    let text = format!("# Title\n```\n{}```\nSee `cited` and FR-001.\n\n{}", table("example"), table("real"));
+    let text = format!(
+        "# Title\n```\n{}```\nSee `cited` and FR-001.\n\n{}",
+        table("example"),
+        table("real")
+    );
     assert_eq!(catalogue(&text).statuses(), ["real missing"]);
     let unclosed = format!("{}\n```\ncode\n\n{}", table("a"), table("hidden"));
-    catalogue(&unclosed).run("list").says("never closed").says("spec.md:5");
-    assert_eq!(catalogue(&unclosed).statuses(), ["a missing", "hidden missing"]);
+    catalogue(&unclosed)
+        .run("list")
+        .says("never closed")
+        .says("spec.md:5");
+    assert_eq!(
+        catalogue(&unclosed).statuses(),
+        ["a missing", "hidden missing"]
+    );
 }
 
 // req:covers table-lost-rows
@@ -45,9 +69,16 @@ fn rows_that_markdown_would_lose_are_errors() {
         ("\n| b | After a blank line. |\n", "not part of a table"),
         ("| b | Uses `x | y`. |\n", "more cells than its header"),
         ("| | It MUST have an id. |\n", "has no id"),
-        ("\n| id | text |\n|---|\n| b | Short rule. |\n", "not part of a table"),
+        (
+            "\n| id | text |\n|---|\n| b | Short rule. |\n",
+            "not part of a table",
+        ),
     ] {
-        catalogue(&(table("a") + tail)).run("generate").exits(2).says("malformed-row").says(cause);
+        catalogue(&(table("a") + tail))
+            .run("generate")
+            .exits(2)
+            .says("malformed-row")
+            .says(cause);
     }
 }
 
@@ -60,7 +91,15 @@ fn the_strongest_keyword_decides_the_level() {
     );
     assert_eq!(
         project.cells("list", "level"),
-        ["a MUST", "b MUST NOT", "c SHOULD NOT", "d MAY", "e other", "f MAY", "g MUST"]
+        [
+            "a MUST",
+            "b MUST NOT",
+            "c SHOULD NOT",
+            "d MAY",
+            "e other",
+            "f MAY",
+            "g MUST"
+        ]
     );
     assert_eq!(project.cells("list --level must", ""), ["a", "b", "g"]);
 }
@@ -80,7 +119,15 @@ fn ranges_groups_and_remarks_give_the_cells() {
     ]);
     assert_eq!(
         project.cells("list --status missing", ""),
-        ["a 1 server", "a 2 server", "b 1 server", "b 1 client", "b 3 server", "b 3 client", "c 3 client"]
+        [
+            "a 1 server",
+            "a 2 server",
+            "b 1 server",
+            "b 1 client",
+            "b 3 server",
+            "b 3 client",
+            "c 3 client"
+        ]
     );
 }
 
@@ -88,7 +135,10 @@ fn ranges_groups_and_remarks_give_the_cells() {
 #[test]
 fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
     let project = Project::protocol(&[
-        ("catalogue/spec.md", "| x | v4 | sever | MUST | | |\n| y | v3..v1 | both | MUST | | |\n"),
+        (
+            "catalogue/spec.md",
+            "| x | v4 | sever | MUST | | |\n| y | v3..v1 | both | MUST | | |\n",
+        ),
         ("t.rs", &covering("t", "x")),
     ]);
     let run = project.run("list");
@@ -111,9 +161,21 @@ fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
         ),
         ("t.rs", &covering("t", "d")),
     ]);
-    assert_eq!(project.statuses(), ["a server n/a", "b server n/a", "c server missing", "d server tested"]);
+    assert_eq!(
+        project.statuses(),
+        [
+            "a server n/a",
+            "b server n/a",
+            "c server missing",
+            "d server tested"
+        ]
+    );
     assert_eq!(project.cells("list --id a", "reason"), ["a server no UI"]);
-    project.run("generate").exits(0).says("waives 1 cell with no reason").says("stale-gap-note");
+    project
+        .run("generate")
+        .exits(0)
+        .says("waives 1 cell with no reason")
+        .says("stale-gap-note");
     assert!(project.read("MATRIX.md").contains("no reason for 1 of"));
     project.run("check").exits(0);
     project.run("check --deny warnings").exits(1);
@@ -122,20 +184,50 @@ fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
 // req:covers table-repeats
 #[test]
 fn an_id_repeats_only_for_other_revisions_or_the_same_words() {
-    let project = Project::protocol(&[("catalogue/spec.md", "| bye | v1 | client | MAY | close | Old words. |\n")]);
-    assert_eq!(project.cells("list --id bye --role client", "level"), ["bye v1 client MAY", "bye v3 client MUST NOT"]);
-    project.append("catalogue/spec.md", "| bye | v1 | client | MAY | close | Old words. |\n").run("list").exits(0);
-    project.append("catalogue/spec.md", "| bye | v1..v2 | client | MAY | close | Other. |\n");
-    project.run("list").exits(2).says("duplicate-id").says("first defined here");
+    let project = Project::protocol(&[(
+        "catalogue/spec.md",
+        "| bye | v1 | client | MAY | close | Old words. |\n",
+    )]);
+    assert_eq!(
+        project.cells("list --id bye --role client", "level"),
+        ["bye v1 client MAY", "bye v3 client MUST NOT"]
+    );
+    project
+        .append(
+            "catalogue/spec.md",
+            "| bye | v1 | client | MAY | close | Old words. |\n",
+        )
+        .run("list")
+        .exits(0);
+    project.append(
+        "catalogue/spec.md",
+        "| bye | v1..v2 | client | MAY | close | Other. |\n",
+    );
+    project
+        .run("list")
+        .exits(2)
+        .says("duplicate-id")
+        .says("first defined here");
 }
 
 // req:covers catalogue-empty
 #[test]
 fn nothing_to_trace_never_passes() {
     let project = catalogue("# Only prose\n");
-    project.run("check").exits(1).says("no-requirements").says("empty-catalogue");
-    project.write("reqmatrix.toml", "catalogue = ['catalogue/**', 'dcos/*.md']\nsources = 'srcs/**'\n");
-    project.run("check").exits(1).says("`dcos/*.md` matches no file").says("`srcs/**` matches no file");
+    project
+        .run("check")
+        .exits(1)
+        .says("no-requirements")
+        .says("empty-catalogue");
+    project.write(
+        "reqmatrix.toml",
+        "catalogue = ['catalogue/**', 'dcos/*.md']\nsources = 'srcs/**'\n",
+    );
+    project
+        .run("check")
+        .exits(1)
+        .says("`dcos/*.md` matches no file")
+        .says("`srcs/**` matches no file");
 }
 
 // req:covers catalogue-id-prefix
@@ -148,9 +240,23 @@ fn one_features_test_never_covers_anothers_id() {
         ("tests/search/t.rs", &covering("t", "FR-001")),
         ("tests/u.rs", &covering("u", "FR-002")),
     ]);
-    project.run("list").exits(2).says("ambiguous-id").says("`login/FR-001`, `search/FR-001`");
-    project.append("reqmatrix.toml", "[[scope]]\npaths = 'tests/search'\nid-prefix = '{dir}/'\n");
-    assert_eq!(project.statuses(), ["login/FR-001 missing", "login/FR-002 tested", "search/FR-001 tested"]);
+    project
+        .run("list")
+        .exits(2)
+        .says("ambiguous-id")
+        .says("`login/FR-001`, `search/FR-001`");
+    project.append(
+        "reqmatrix.toml",
+        "[[scope]]\npaths = 'tests/search'\nid-prefix = '{dir}/'\n",
+    );
+    assert_eq!(
+        project.statuses(),
+        [
+            "login/FR-001 missing",
+            "login/FR-002 tested",
+            "search/FR-001 tested"
+        ]
+    );
     project
         .append("tests/search/t.rs", &covering("v", "FR-002"))
         .run("list")
@@ -164,17 +270,31 @@ fn a_level_with_no_keyword_hides_no_must() {
     let project = catalogue(
         "| id | level | text |\n|-|-|-|\n| a | Mandatory | It MUST a. |\n| b | MSUT | It MUST b. |\n| c | Not required | |\n| d | other | It MUST d. |\n",
     );
-    assert_eq!(project.cells("list", "level"), ["a MUST", "b MUST", "c MAY", "d other"]);
-    project.write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n").run("generate").says("[require] selects no cell");
+    assert_eq!(
+        project.cells("list", "level"),
+        ["a MUST", "b MUST", "c MAY", "d other"]
+    );
+    project
+        .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")
+        .run("generate")
+        .says("[require] selects no cell");
 }
 
 // req:covers set-lost
 #[test]
 fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
-    let project =
-        Project::with_ids("a b", &[("reqmatrix.toml", "[require]\nlevel = 'MUST'\n"), ("t.rs", &covering("t", "a"))]);
+    let project = Project::with_ids(
+        "a b",
+        &[
+            ("reqmatrix.toml", "[require]\nlevel = 'MUST'\n"),
+            ("t.rs", &covering("t", "a")),
+        ],
+    );
     project.run("freeze").exits(0);
-    project.write("catalogue/spec.md", table("a")).run("generate").says("`b` is frozen");
+    project
+        .write("catalogue/spec.md", table("a"))
+        .run("generate")
+        .says("`b` is frozen");
     project.run("check").exits(1).says("`b` is missing");
     project.run("freeze --force").exits(0);
     project.run("generate").omits("lost-requirement");
@@ -186,11 +306,17 @@ fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
 fn a_mend_never_names_an_empty_or_a_wrong_thing() {
     for role in ["[]", "''"] {
         let waiver = format!("[[waive]]\nid = 'ping'\nreason = 'no'\nrole = {role}\n");
-        Project::protocol(&[("overrides/o.toml", &waiver)]).run("list").exits(2).says("`role` is empty");
+        Project::protocol(&[("overrides/o.toml", &waiver)])
+            .run("list")
+            .exits(2)
+            .says("`role` is empty");
     }
     Project::protocol(&[("overrides/o.yaml", "waive:\n  - id: ping\n")])
         .run("list")
         .exits(2)
         .says("`.toml` or `.json`");
-    Project::with_ids("a", &[]).run("list --area x").exits(2).says("the project has none");
+    Project::with_ids("a", &[])
+        .run("list --area x")
+        .exits(2)
+        .says("the project has none");
 }

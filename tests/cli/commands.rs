@@ -6,20 +6,36 @@ use crate::support::{Project, Run, covering, table};
 #[test]
 fn init_in_an_empty_folder_gives_a_working_project() {
     let project = Project::new(&[]);
-    project.run("init").exits(0).says("req:covers example-greets");
+    project
+        .run("init")
+        .exits(0)
+        .says("req:covers example-greets");
     project.run("generate").exits(0);
     project.run("check --deny warnings").exits(0);
-    project.append("reqmatrix.toml", "# mine\n").run("init").exits(2).says("exists already");
+    project
+        .append("reqmatrix.toml", "# mine\n")
+        .run("init")
+        .exits(2)
+        .says("exists already");
     assert!(project.read("reqmatrix.toml").ends_with("# mine\n"));
 }
 
 // req:covers init-discovers
 #[test]
 fn init_learns_the_revisions_and_roles_of_a_catalogue() {
-    let project = Project::protocol(&[("catalogue/spec.md", "| old | v1..v2 | both | MAY | | |\n")]);
+    let project =
+        Project::protocol(&[("catalogue/spec.md", "| old | v1..v2 | both | MAY | | |\n")]);
     let cells = project.statuses().len();
-    project.remove("reqmatrix.toml").run("init").exits(0).says("4 requirements");
-    assert!(project.read("reqmatrix.toml").contains(r#"revisions = ["v1", "v2", "v3"]"#));
+    project
+        .remove("reqmatrix.toml")
+        .run("init")
+        .exits(0)
+        .says("4 requirements");
+    assert!(
+        project
+            .read("reqmatrix.toml")
+            .contains(r#"revisions = ["v1", "v2", "v3"]"#)
+    );
     assert_eq!(project.statuses().len(), cells);
 }
 
@@ -31,10 +47,19 @@ fn a_selection_narrows_and_a_slip_in_it_is_an_error() {
         project.cells("list --id 'b*,hello' --rev v3 --status missing", ""),
         ["bye v3 client", "hello v3 server"]
     );
-    assert_eq!(project.cells("list --area close --role server", "status"), ["bye v3 server n/a"]);
-    for slip in
-        ["--rev v4", "--role sever", "--level MUTS", "--area cor", "--status tseted", "--label a=b", "--id 'z*'"]
-    {
+    assert_eq!(
+        project.cells("list --area close --role server", "status"),
+        ["bye v3 server n/a"]
+    );
+    for slip in [
+        "--rev v4",
+        "--role sever",
+        "--level MUTS",
+        "--area cor",
+        "--status tseted",
+        "--label a=b",
+        "--id 'z*'",
+    ] {
         let run = project.run(&format!("list {slip}"));
         assert_eq!(run.exits(2).says("help:").stdout, "");
     }
@@ -50,17 +75,34 @@ fn show_gives_each_file_and_line() {
         .says("catalogue/spec.md:4")
         .says("cover t.rs::t  t.rs:2")
         .says("v3 as server: missing");
-    assert_eq!(project.run("show hello --format json").json()["cells"][0]["sources"][1]["line"], 2);
-    project.run("show helo").exits(2).says("did you mean `hello`?");
+    assert_eq!(
+        project.run("show hello --format json").json()["cells"][0]["sources"][1]["line"],
+        2
+    );
+    project
+        .run("show helo")
+        .exits(2)
+        .says("did you mean `hello`?");
 }
 
 // req:covers config-found, config-strict
 #[test]
 fn the_config_is_found_from_below_and_read_strictly() {
     let project = Project::protocol(&[("deep/er/file", "")]);
-    Run::of(project.command("generate").current_dir(project.path("deep/er"))).exits(0);
+    Run::of(
+        project
+            .command("generate")
+            .current_dir(project.path("deep/er")),
+    )
+    .exits(0);
     assert!(project.path("MATRIX.md").exists());
-    Run::of(project.command("list --config ../reqmatrix.toml").current_dir(project.path("deep"))).exits(0).says("ping");
+    Run::of(
+        project
+            .command("list --config ../reqmatrix.toml")
+            .current_dir(project.path("deep")),
+    )
+    .exits(0)
+    .says("ping");
     project.append("reqmatrix.toml", "titel = 'x'\n[require]\nlevl = 'MUST'\n");
     project
         .run("check")
@@ -76,9 +118,27 @@ fn repeats_of_one_code_are_folded() {
     let ids: Vec<String> = (0..40).map(|n| format!("r{n}")).collect();
     let project = Project::new(&[("catalogue/a.md", &table(&ids.join(" ")))]);
     project.run("generate").exits(0);
-    assert_eq!(project.run("check").says("37 more of `missing-cell`").stderr.matches("error[").count(), 3);
-    assert_eq!(project.run("check --verbose").stderr.matches("error[").count(), 40);
-    assert_eq!(project.run("check --format json").exits(1).json()["diagnostics"][39]["line"], 42);
+    assert_eq!(
+        project
+            .run("check")
+            .says("37 more of `missing-cell`")
+            .stderr
+            .matches("error[")
+            .count(),
+        3
+    );
+    assert_eq!(
+        project
+            .run("check --verbose")
+            .stderr
+            .matches("error[")
+            .count(),
+        40
+    );
+    assert_eq!(
+        project.run("check --format json").exits(1).json()["diagnostics"][39]["line"],
+        42
+    );
 }
 
 // req:covers terminal-colour, terminal-text-stays-text
@@ -86,11 +146,22 @@ fn repeats_of_one_code_are_folded() {
 fn colour_follows_the_terminal_and_never_the_users_text() {
     let project = Project::with_ids(
         "a",
-        &[("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n")],
+        &[(
+            "overrides/o.toml",
+            "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n",
+        )],
     );
     project.run("list").omits("\x1b").omits("##[");
-    Run::of(project.command("list").env("CLICOLOR_FORCE", "1")).says("\x1b[").omits("\x1b]");
-    Run::of(project.command("list").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1")).omits("\x1b");
+    Run::of(project.command("list").env("CLICOLOR_FORCE", "1"))
+        .says("\x1b[")
+        .omits("\x1b]");
+    Run::of(
+        project
+            .command("list")
+            .env("CLICOLOR_FORCE", "1")
+            .env("NO_COLOR", "1"),
+    )
+    .omits("\x1b");
 }
 
 // req:covers terminal-closed-pipe
@@ -98,6 +169,10 @@ fn colour_follows_the_terminal_and_never_the_users_text() {
 fn a_closed_pipe_is_quiet() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let run = Run::of(Project::protocol(&[]).command("list --format json").stdout(Stdio::from(writer)));
+    let run = Run::of(
+        Project::protocol(&[])
+            .command("list --format json")
+            .stdout(Stdio::from(writer)),
+    );
     assert_eq!(run.exits(0).stderr, "");
 }

@@ -14,9 +14,21 @@ fn branch() -> Project {
 
 #[track_caller]
 fn changes(project: &Project, code: i32) -> Vec<String> {
-    let json = project.run("diff --base main --format json").exits(code).json();
-    let line = |it: &Value| ["class", "code", "id"].map(|key| it[key].as_str().unwrap()).join(" ");
-    json["changes"].as_array().unwrap().iter().map(line).collect()
+    let json = project
+        .run("diff --base main --format json")
+        .exits(code)
+        .json();
+    let line = |it: &Value| {
+        ["class", "code", "id"]
+            .map(|key| it[key].as_str().unwrap())
+            .join(" ")
+    };
+    json["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 // req:covers diff-regressions
@@ -24,15 +36,23 @@ fn changes(project: &Project, code: i32) -> Vec<String> {
 fn a_cell_that_becomes_missing_or_is_new_and_missing_fails() {
     assert_eq!(changes(&branch(), 0), [""; 0]);
     let project = branch();
-    assert_eq!(changes(project.remove("ping.rs"), 1), ["regression became-missing ping"]);
+    assert_eq!(
+        changes(project.remove("ping.rs"), 1),
+        ["regression became-missing ping"]
+    );
     project
         .run("diff --base main")
         .says("`ping` (MUST, v1..v3 as server) is now missing (was tested); lost `ping.rs::ping`")
         .says("tested 2 (-3)");
-    project.run("diff --base main --allow became-missing").exits(0);
+    project
+        .run("diff --base main --allow became-missing")
+        .exits(0);
     project.run("diff --base main --level SHOULD").exits(0);
     assert_eq!(
-        changes(branch().append("catalogue/spec.md", "| new | v3 | server | MAY | | |\n"), 1),
+        changes(
+            branch().append("catalogue/spec.md", "| new | v3 | server | MAY | | |\n"),
+            1
+        ),
         ["regression new-missing new"]
     );
 }
@@ -45,17 +65,32 @@ fn gaps_waivers_removals_and_rewordings_are_for_review() {
         "overrides/o.toml",
         "[[gap]]\nid = 'bye'\nissue = '#9'\n[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'never pinged'\n",
     );
-    project.replace("catalogue/spec.md", "SHOULD | core | Servers SHOULD", "MUST | core | Servers MUST");
+    project.replace(
+        "catalogue/spec.md",
+        "SHOULD | core | Servers SHOULD",
+        "MUST | core | Servers MUST",
+    );
     assert_eq!(
         changes(&project, 0),
-        ["review new-waiver ping", "review new-gap bye", "review level-changed hello", "review reworded hello"]
+        [
+            "review new-waiver ping",
+            "review new-gap bye",
+            "review level-changed hello",
+            "review reworded hello"
+        ]
     );
     project
         .run("diff --base main")
         .says(": never pinged")
         .says("Servers [-SHOULD-] {+MUST+} greet.; look again at `hello.rs::hello`");
     project.run("diff --base main --deny warnings").exits(1);
-    assert_eq!(changes(branch().replace("catalogue/spec.md", "| bye |", "| ~~bye~~ |"), 0), ["review removed bye"]);
+    assert_eq!(
+        changes(
+            branch().replace("catalogue/spec.md", "| bye |", "| ~~bye~~ |"),
+            0
+        ),
+        ["review removed bye"]
+    );
 }
 
 // req:covers diff-inherited
@@ -63,11 +98,23 @@ fn gaps_waivers_removals_and_rewordings_are_for_review() {
 fn a_new_revision_shows_what_it_inherits() {
     let project = branch();
     project
-        .write("overrides/o.toml", "[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'x'\n")
+        .write(
+            "overrides/o.toml",
+            "[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'x'\n",
+        )
         .commit()
         .git("branch -f main");
-    project.replace("reqmatrix.toml", "'v3'", "'v3', 'v4'").replace("hello.rs", "v2..v3", "v2..v4");
-    assert_eq!(changes(&project, 0), ["review inherited ping", "review inherited ping", "progress now-tested hello"]);
+    project
+        .replace("reqmatrix.toml", "'v3'", "'v3', 'v4'")
+        .replace("hello.rs", "v2..v3", "v2..v4");
+    assert_eq!(
+        changes(&project, 0),
+        [
+            "review inherited ping",
+            "review inherited ping",
+            "progress now-tested hello"
+        ]
+    );
 }
 
 // req:covers diff-by-cell
@@ -77,8 +124,14 @@ fn a_swap_is_seen_and_a_renamed_file_is_no_change() {
     project.git("mv ping.rs moved.rs");
     project.git("mv catalogue/spec.md catalogue/moved.md");
     assert_eq!(changes(project.commit(), 0), [""; 0]);
-    project.write("hello.rs", covering("hello", "hello rev=v2") + &covering("bye", "bye"));
-    assert_eq!(changes(&project, 1), ["regression became-missing hello", "progress now-tested bye"]);
+    project.write(
+        "hello.rs",
+        covering("hello", "hello rev=v2") + &covering("bye", "bye"),
+    );
+    assert_eq!(
+        changes(&project, 1),
+        ["regression became-missing hello", "progress now-tested bye"]
+    );
 }
 
 // req:covers diff-merge-base
@@ -86,7 +139,10 @@ fn a_swap_is_seen_and_a_renamed_file_is_no_change() {
 fn the_base_is_the_merge_base_and_the_checkout_is_untouched() {
     let project = branch();
     project.git("checkout -q main");
-    project.write("bye.rs", covering("bye", "bye")).commit().git("checkout -q branch");
+    project
+        .write("bye.rs", covering("bye", "bye"))
+        .commit()
+        .git("checkout -q branch");
     project.write("untracked.rs", covering("t", "ping role=client rev=v1"));
     let index = std::fs::read(project.path(".git/index")).unwrap();
     assert_eq!(changes(&project, 0), ["progress now-tested ping"]);
@@ -103,14 +159,28 @@ fn it_works_below_the_top_in_a_worktree_and_explains_a_shallow_clone() {
         ("app/src/t.rs", &covering("t", "a")),
     ]);
     let elsewhere = Project::new(&[]);
-    project.commit().git(&format!("worktree add -q -b linked {}", elsewhere.path("linked").display()));
+    project.commit().git(&format!(
+        "worktree add -q -b linked {}",
+        elsewhere.path("linked").display()
+    ));
     let diff_in = |folder: &str, base: &str| {
-        Run::of(project.command(&format!("diff --base {base} --format github")).current_dir(elsewhere.path(folder)))
+        Run::of(
+            project
+                .command(&format!("diff --base {base} --format github"))
+                .current_dir(elsewhere.path(folder)),
+        )
     };
     elsewhere.write("linked/app/src/t.rs", "");
-    diff_in("linked/app/src", "main").exits(1).says("::error file=app/catalogue/a.md,line=3,");
-    elsewhere.git(&format!("clone -q --depth 1 file://{} shallow", project.commit().root().display()));
-    diff_in("shallow/app", "origin/linked").exits(2).says("git fetch --unshallow origin linked:");
+    diff_in("linked/app/src", "main")
+        .exits(1)
+        .says("::error file=app/catalogue/a.md,line=3,");
+    elsewhere.git(&format!(
+        "clone -q --depth 1 file://{} shallow",
+        project.commit().root().display()
+    ));
+    diff_in("shallow/app", "origin/linked")
+        .exits(2)
+        .says("git fetch --unshallow origin linked:");
 }
 
 // req:covers diff-broken-base
@@ -122,9 +192,15 @@ fn errors_in_the_base_do_not_block_the_branch_that_mends_them() {
         ("hello.rs", "hello rev", "helo rev"),
     ] {
         let project = branch();
-        project.replace(path, good, bad).run("diff --base main").exits(1 + i32::from(path == "reqmatrix.toml"));
+        project
+            .replace(path, good, bad)
+            .run("diff --base main")
+            .exits(1 + i32::from(path == "reqmatrix.toml"));
         project.commit().git("branch -f main");
-        project.replace(path, bad, good).run("diff --base main").exits(0);
+        project
+            .replace(path, bad, good)
+            .run("diff --base main")
+            .exits(0);
     }
     let project = Project::new(&[("README.md", "")]);
     project
@@ -139,17 +215,36 @@ fn errors_in_the_base_do_not_block_the_branch_that_mends_them() {
 #[test]
 fn thousands_of_changes_fit_the_forges_limits() {
     let project = branch();
-    let rows: String = (0..5000).map(|n| format!("| {}{n} | v3 | server | MUST | | |\n", "long-".repeat(30))).collect();
-    project.append("catalogue/spec.md", &rows).write("bye.rs", covering("bye", "bye"));
+    let rows: String = (0..5000)
+        .map(|n| format!("| {}{n} | v3 | server | MUST | | |\n", "long-".repeat(30)))
+        .collect();
+    project
+        .append("catalogue/spec.md", &rows)
+        .write("bye.rs", covering("bye", "bye"));
     for line in ["diff --base main", "check"] {
         let comment = project.run(&format!("{line} --format markdown"));
-        assert!(comment.exits(1).says("more are left out").stdout.chars().count() < 65_536);
+        assert!(
+            comment
+                .exits(1)
+                .says("more are left out")
+                .stdout
+                .chars()
+                .count()
+                < 65_536
+        );
         assert_eq!(
-            project.run(&format!("{line} --format github")).says("not annotated").stdout.matches("::error ").count(),
+            project
+                .run(&format!("{line} --format github"))
+                .says("not annotated")
+                .stdout
+                .matches("::error ")
+                .count(),
             10
         );
     }
-    project.run("diff --base main --format markdown").says("`bye` (MUST NOT, v3 as client) is now tested");
+    project
+        .run("diff --base main --format markdown")
+        .says("`bye` (MUST NOT, v3 as client) is now tested");
 }
 
 // req:covers forge-text-stays-text
@@ -161,17 +256,35 @@ fn users_text_cannot_mention_tag_or_command() {
         "[[waive]]\nid = 'bye'\nreason = \"@team <img src=x> 100%\\n::error::x [y](z)\"\n",
     );
     let comment = html(&project.run("diff --base main --format markdown").stdout);
-    assert!(comment.contains("<code>@team</code> &lt;img src=x&gt; 100% ::error::x [y](z)"), "{comment}");
+    assert!(
+        comment.contains("<code>@team</code> &lt;img src=x&gt; 100% ::error::x [y](z)"),
+        "{comment}"
+    );
     let annotations = project.run("diff --base main --format github").stdout;
     assert!(
-        annotations.starts_with("::warning file=overrides/a%2Cb.toml,line=1,") && annotations.contains("100%25"),
+        annotations.starts_with("::warning file=overrides/a%2Cb.toml,line=1,")
+            && annotations.contains("100%25"),
         "{annotations}"
     );
-    assert_eq!(annotations.lines().filter(|line| line.starts_with("::")).count(), 1);
+    assert_eq!(
+        annotations
+            .lines()
+            .filter(|line| line.starts_with("::"))
+            .count(),
+        1
+    );
     let sarif = project.run("diff --base main --format sarif").json();
     let result = &sarif["runs"][0]["results"][0];
-    assert_eq!([&sarif["version"], &result["ruleId"], &result["level"]], ["2.1.0", "new-waiver", "warning"]);
-    assert!(result["message"]["text"].as_str().unwrap().contains("\\[y\\](z)"));
+    assert_eq!(
+        [&sarif["version"], &result["ruleId"], &result["level"]],
+        ["2.1.0", "new-waiver", "warning"]
+    );
+    assert!(
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains("\\[y\\](z)")
+    );
 }
 
 // req:covers diff-follows-moves
@@ -182,17 +295,37 @@ fn a_renamed_project_or_prefix_is_still_compared() {
         ("old/catalogue/one/spec.md", &table("a b")),
         ("old/t.rs", &covering("t", "a")),
     ]);
-    project.commit().git("mv old/catalogue/one old/catalogue/two");
+    project
+        .commit()
+        .git("mv old/catalogue/one old/catalogue/two");
     project.git("mv old new");
-    project.run("diff --base main --config new").exits(0).says("no change to conformance");
-    project.remove("new/t.rs").run("diff --base main --config new").exits(1).says("two/a").omits("two/b");
+    project
+        .run("diff --base main --config new")
+        .exits(0)
+        .says("no change to conformance");
+    project
+        .remove("new/t.rs")
+        .run("diff --base main --config new")
+        .exits(1)
+        .says("two/a")
+        .omits("two/b");
 }
 
 // req:covers diff-brief
 #[test]
 fn long_test_names_are_counted_after_the_first() {
-    let tests = |stem: &str, id: &str| ["1", "2", "3"].map(|end| covering(&format!("{stem}{end}"), id)).concat();
-    let project = Project::with_ids("a b", &[("t.rs", &(tests("t", "a") + &tests(&"long".repeat(20), "b")))]);
+    let tests = |stem: &str, id: &str| {
+        ["1", "2", "3"]
+            .map(|end| covering(&format!("{stem}{end}"), id))
+            .concat()
+    };
+    let project = Project::with_ids(
+        "a b",
+        &[("t.rs", &(tests("t", "a") + &tests(&"long".repeat(20), "b")))],
+    );
     project.commit().remove("t.rs");
-    project.run("diff --base main").says("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ").says("long1` and 2 more");
+    project
+        .run("diff --base main")
+        .says("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ")
+        .says("long1` and 2 more");
 }

@@ -26,7 +26,10 @@ fn items_paragraphs_and_headings_that_open_with_an_id() {
         ]
     );
     let kiro = "### Requirement 2\n\n**User Story:** As a user.\n\n#### Acceptance Criteria\n\n1. WHEN x THEN it SHALL y\n2. IF z THEN it SHALL w\n";
-    assert_eq!(read("requirements.md", kiro), ["2.1 WHEN x THEN it SHALL y", "2.2 IF z THEN it SHALL w"]);
+    assert_eq!(
+        read("requirements.md", kiro),
+        ["2.1 WHEN x THEN it SHALL y", "2.2 IF z THEN it SHALL w"]
+    );
 }
 
 // req:covers documents-restated
@@ -35,35 +38,66 @@ fn a_summary_or_a_test_plan_defines_nothing_twice() {
     let text = "# Spec\n\n| ID | Title | Owner |\n|-|-|-|\n| FR-1 | Login | web |\n\n## Details\n\n### FR-1: Login\n\nIt MUST log in.\n\n\
                 ## Traceability\n\n- **FR-1**: see the login test\n\n## Plan\n\n| ID | Steps | Expected result |\n|-|-|-|\n| X-1 | Log in | Works |\n\n\
                 | Test ID | Req ID |\n|-|-|\n| TC-1 | FR-1 |\n\n## Hardware\n\n| Requirement | Description |\n|-|-|\n| Some RAM | 8 GB |\n| HW-1 | It shall boot. |\n";
-    assert_eq!(read("spec.md", text), ["FR-1 It MUST log in.", "HW-1 It shall boot."]);
+    assert_eq!(
+        read("spec.md", text),
+        ["FR-1 It MUST log in.", "HW-1 It shall boot."]
+    );
 }
 
 // req:covers documents-csv
 #[test]
 fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
     for (name, text) in [
-        ("a.csv", "id,text\n1.10,\"One, \"\"two\"\"\nthree\"\nb,Größe\n"),
+        (
+            "a.csv",
+            "id,text\n1.10,\"One, \"\"two\"\"\nthree\"\nb,Größe\n",
+        ),
         (
             "a.CSV",
             "\u{feff}sep=;\r\nMy requirements;\r\n;\r\nText;ID;\r\n\"One, \"\"two\"\"\r\nthree\";1.10;\r\n;;\r\nGröße; b \r\n",
         ),
-        ("a.tsv", "Description\tCustom field (Requirement ID)\n\"One, \"\"two\"\" three\"\t1.10\n\nGröße\tb"),
+        (
+            "a.tsv",
+            "Description\tCustom field (Requirement ID)\n\"One, \"\"two\"\" three\"\t1.10\n\nGröße\tb",
+        ),
     ] {
-        assert_eq!(read(name, text), ["1.10 One, \"two\" three", "b Größe"], "{name}");
+        assert_eq!(
+            read(name, text),
+            ["1.10 One, \"two\" three", "b Größe"],
+            "{name}"
+        );
     }
-    let fails = |bytes: &[u8]| Project::new(&[]).write("catalogue/a.csv", bytes).run("list");
-    fails(b"id,text\na,one, two\n").exits(2).says("more cells than its header").says("a.csv:2");
-    fails(b"id,text\na,\"open\nb,lost\n").exits(2).says("never closed");
-    fails(b"id,text\na,Gr\xf6\xdfe\n").exits(2).says("save it as UTF-8").says("a.csv:2");
+    let fails = |bytes: &[u8]| {
+        Project::new(&[])
+            .write("catalogue/a.csv", bytes)
+            .run("list")
+    };
+    fails(b"id,text\na,one, two\n")
+        .exits(2)
+        .says("more cells than its header")
+        .says("a.csv:2");
+    fails(b"id,text\na,\"open\nb,lost\n")
+        .exits(2)
+        .says("never closed");
+    fails(b"id,text\na,Gr\xf6\xdfe\n")
+        .exits(2)
+        .says("save it as UTF-8")
+        .says("a.csv:2");
 }
 
 // req:covers documents-columns
 #[test]
 fn unknown_headers_are_shown_with_the_lines_to_add() {
     let project = Project::new(&[("catalogue/a.md", "| 编号 | 需求 |\n|-|-|\n| 一 | 必须 |\n")]);
-    project.run("list").exits(2).says("`编号`, `需求`").says("id = \"编号\"");
+    project
+        .run("list")
+        .exits(2)
+        .says("`编号`, `需求`")
+        .says("id = \"编号\"");
     assert_eq!(
-        project.write("reqmatrix.toml", "[columns]\nid = '编号'\ntext = '需求'\n").cells("list", "text"),
+        project
+            .write("reqmatrix.toml", "[columns]\nid = '编号'\ntext = '需求'\n")
+            .cells("list", "text"),
         ["一 必须"]
     );
 }
@@ -72,22 +106,35 @@ fn unknown_headers_are_shown_with_the_lines_to_add() {
 #[test]
 fn init_finds_feature_folders_and_suggest_finds_their_tests() {
     let project = Project::new(&[
-        ("specs/001-login/spec.md", "- **FR-001**: It MUST log in.\n- **FR-002**: It MUST log out.\n"),
-        ("specs/002-search/spec.md", "- **FR-001**: It MUST search.\n"),
+        (
+            "specs/001-login/spec.md",
+            "- **FR-001**: It MUST log in.\n- **FR-002**: It MUST log out.\n",
+        ),
+        (
+            "specs/002-search/spec.md",
+            "- **FR-001**: It MUST search.\n",
+        ),
         (
             "a_test.go",
             "// Spec 002, FR-001.\nfunc TestSearch(t *testing.T) {}\nfunc TestFR002LogsOut(t *testing.T) {}\nfunc TestFR0021(t *testing.T) {}\n",
         ),
     ]);
-    project.run("init").says("3 requirements in specs/*/spec.md");
+    project
+        .run("init")
+        .says("3 requirements in specs/*/spec.md");
     let suggested = project.run("list --suggest");
     suggested
         .says("a_test.go:2  TestSearch\n    // req:covers 002-search/FR-001\n")
         .says("// req:covers 001-login/FR-002")
         .says("2 suggestions");
     assert!(project.tests().is_empty());
-    let project = Project::new(&[("docs/requirements.csv", "id,text\na,x\n"), ("requirements.txt", "pytest\n")]);
-    project.run("init").says("1 requirement in docs/requirements.csv");
+    let project = Project::new(&[
+        ("docs/requirements.csv", "id,text\na,x\n"),
+        ("requirements.txt", "pytest\n"),
+    ]);
+    project
+        .run("init")
+        .says("1 requirement in docs/requirements.csv");
 }
 
 fn listed(name: &str, text: &str) -> Run {
@@ -97,8 +144,12 @@ fn listed(name: &str, text: &str) -> Run {
 // req:covers documents-criteria
 #[test]
 fn criteria_keep_their_written_numbers_in_every_form() {
-    let criteria =
-        |list: &str| read("a.md", &format!("### Requirement 1\n\nA story.\n\n#### Acceptance Criteria\n\n{list}"));
+    let criteria = |list: &str| {
+        read(
+            "a.md",
+            &format!("### Requirement 1\n\nA story.\n\n#### Acceptance Criteria\n\n{list}"),
+        )
+    };
     assert_eq!(
         criteria("1. It SHALL a\n3. It SHALL c\n4. It SHALL d\n"),
         ["1.1 It SHALL a", "1.3 It SHALL c", "1.4 It SHALL d"]
@@ -112,7 +163,11 @@ fn criteria_keep_their_written_numbers_in_every_form() {
         "1. It SHALL a\n2. ~~It SHALL x~~ It SHALL b\n3. ~~It SHALL c~~\n",
         "1. It SHALL a\n2. It SHALL b\n\n#### Notes\n\n1. See wiki\n2. Ask\n3. Wait\n",
     ] {
-        assert_eq!(criteria(list), ["1.1 It SHALL a", "1.2 It SHALL b"], "{list}");
+        assert_eq!(
+            criteria(list),
+            ["1.1 It SHALL a", "1.2 It SHALL b"],
+            "{list}"
+        );
     }
 }
 
@@ -124,10 +179,22 @@ fn a_requirement_has_all_its_rules() {
             "### Requirement: Idle\nIt MAY idle.\n\nAn aside.\n\nIt MUST close.\n\n### Next\n\nIt MUST not be here.\n",
             "Idle It MAY idle. It MUST close.",
         ),
-        ("### Requirement: Idle\nIt MAY idle.\n\n#### Scenario: Busy\n- It SHALL go on\n", "Idle It MAY idle."),
-        ("> r[a]\n> It MAY idle.\n>\n> It MUST close.\n\nIt MUST not be here.\n", "a It MAY idle. It MUST close."),
-        ("### REQ-4: Log\n#### Description\nIt MUST log.\n", "REQ-4 It MUST log."),
-        ("### REQ-4: It MUST log\n#### Rationale\nUsers may ask.\n", "REQ-4 It MUST log: Users may ask."),
+        (
+            "### Requirement: Idle\nIt MAY idle.\n\n#### Scenario: Busy\n- It SHALL go on\n",
+            "Idle It MAY idle.",
+        ),
+        (
+            "> r[a]\n> It MAY idle.\n>\n> It MUST close.\n\nIt MUST not be here.\n",
+            "a It MAY idle. It MUST close.",
+        ),
+        (
+            "### REQ-4: Log\n#### Description\nIt MUST log.\n",
+            "REQ-4 It MUST log.",
+        ),
+        (
+            "### REQ-4: It MUST log\n#### Rationale\nUsers may ask.\n",
+            "REQ-4 It MUST log: Users may ask.",
+        ),
         (
             "- **FR-1**: It MUST wait:\n\n  | for | seconds |\n  |-|-|\n  | a ping | 30 |\n",
             "FR-1 It MUST wait: a ping, 30",
@@ -152,14 +219,24 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
         "<details><summary>More</summary>\n- **FR-2**: MUST b\n</details>",
         "!!! note\n\n    - **FR-2**: MUST b",
     ] {
-        listed("a.md", &format!("{}\n{lost}\n", table("FR-1"))).says("`FR-2` looks like a requirement");
+        listed("a.md", &format!("{}\n{lost}\n", table("FR-1")))
+            .says("`FR-2` looks like a requirement");
     }
-    for lost in ["r[a.two] It MUST two.", "- r[a.two]", "r[a.three]\nr[a.two]\nIt MUST two."] {
-        listed("a.md", &format!("r[a.one]\nIt MUST one.\n\n{lost}\n")).says("`a.two` looks like a requirement");
+    for lost in [
+        "r[a.two] It MUST two.",
+        "- r[a.two]",
+        "r[a.three]\nr[a.two]\nIt MUST two.",
+    ] {
+        listed("a.md", &format!("r[a.one]\nIt MUST one.\n\n{lost}\n"))
+            .says("`a.two` looks like a requirement");
     }
-    listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n").exits(2).says("not part of a table");
+    listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n")
+        .exits(2)
+        .says("not part of a table");
     let calm = "\nFR-9 is why it MUST be so, as FR-8 says.\n\n- ~~FR-7: It MUST c.~~\n\n## V2 (FR-1, FR-7)\n";
-    listed("a.md", &(table("FR-1") + calm)).exits(0).omits("warning");
+    listed("a.md", &(table("FR-1") + calm))
+        .exits(0)
+        .omits("warning");
 }
 
 // req:covers documents-restated
@@ -167,16 +244,26 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
 fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
     let plan = "| ID | Requirement | Expected result |\n|-|-|-|\n| R-1 | Users can log in | Works |\n| X-1 | R-1, R-2 | Works |\n";
     assert_eq!(read("a.md", plan), ["R-1 Users can log in"]);
-    assert_eq!(read("a.csv", "ID,Requirement,Expected result\nR-1,It MUST log.,Works\n"), ["R-1 It MUST log."]);
+    assert_eq!(
+        read(
+            "a.csv",
+            "ID,Requirement,Expected result\nR-1,It MUST log.,Works\n"
+        ),
+        ["R-1 It MUST log."]
+    );
     let under = |rule: &str| {
         listed(
             "a.md",
-            &format!("- FR-1: It MUST close idle links after 30 s.\n\n## Order summary page\n\n- FR-1: {rule}\n"),
+            &format!(
+                "- FR-1: It MUST close idle links after 30 s.\n\n## Order summary page\n\n- FR-1: {rule}\n"
+            ),
         )
     };
     under("It MUST close idle links.").exits(0);
     under("It MUST show totals.").exits(2).says("duplicate-id");
-    under("It MUST close idle links after 90 s.").exits(2).says("duplicate-id");
+    under("It MUST close idle links after 90 s.")
+        .exits(2)
+        .says("duplicate-id");
 }
 
 // req:covers documents-struck
@@ -184,16 +271,24 @@ fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
 fn struck_words_are_not_read() {
     let text = "| id | text |\n|-|-|\n| R-1 | It ~~MUST~~ MAY wait ~~30~~ 90 s. |\n| ~~R-2~~ R-3 | New. |\n| ~~R-4~~ (dropped) | Old. |\n\n\
                 - ~~R-5~~ R-6: It MUST go.\n- ~~R-7~~: It MUST stay.\n";
-    assert_eq!(read("a.md", text), ["R-1 It MAY wait 90 s.", "R-3 New.", "R-6 It MUST go."]);
+    assert_eq!(
+        read("a.md", text),
+        ["R-1 It MAY wait 90 s.", "R-3 New.", "R-6 It MUST go."]
+    );
 }
 
 // req:covers documents-csv
 #[test]
 fn a_stray_quote_or_a_fence_changes_no_row() {
-    assert_eq!(read("a.tsv", "id\ttext\na\t\"Quit\" MUST exit\n"), ["a \"Quit\" MUST exit"]);
+    assert_eq!(
+        read("a.tsv", "id\ttext\na\t\"Quit\" MUST exit\n"),
+        ["a \"Quit\" MUST exit"]
+    );
     assert_eq!(read("a.csv", "```csv\nid,text\na,One\n```\n"), ["a One"]);
     for below in ["b\tsay \"hi", "b\tis 5\""] {
-        listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n")).exits(2).says("swallows the rows below");
+        listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n"))
+            .exits(2)
+            .says("swallows the rows below");
     }
 }
 
@@ -204,8 +299,13 @@ fn init_keeps_the_same_id_of_two_folders_apart() {
     let project = Project::new(&[("specs/001-a/spec.md", rule), ("specs/002-b/spec.md", rule)]);
     project.run("init").exits(0);
     assert_eq!(project.cells("list", ""), ["001-a/FR-001", "002-b/FR-001"]);
-    let project =
-        Project::new(&[("a/docs/requirements.md", rule), ("b/docs/requirements.md", "- **FR-001**: It MAY.\n")]);
+    let project = Project::new(&[
+        ("a/docs/requirements.md", rule),
+        ("b/docs/requirements.md", "- **FR-001**: It MAY.\n"),
+    ]);
     project.run("init").exits(0);
-    assert_eq!(project.cells("list", ""), ["a/docs/FR-001", "b/docs/FR-001"]);
+    assert_eq!(
+        project.cells("list", ""),
+        ["a/docs/FR-001", "b/docs/FR-001"]
+    );
 }

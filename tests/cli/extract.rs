@@ -4,7 +4,10 @@ const CONFIG: &str = "revisions = ['v1']\nroles = ['server', 'client']\nrequire 
                       [[spec]]\npaths = 'spec/{rev}/**'\nurl = 'https://example.com/{rev}/{page}#{anchor}'\n";
 
 fn extracted(path: &str, text: &str) -> Project {
-    let project = Project::new(&[("reqmatrix.toml", CONFIG), (&format!("spec/v1/{path}"), text)]);
+    let project = Project::new(&[
+        ("reqmatrix.toml", CONFIG),
+        (&format!("spec/v1/{path}"), text),
+    ]);
     project.run("extract").exits(0);
     project
 }
@@ -12,7 +15,9 @@ fn extracted(path: &str, text: &str) -> Project {
 /// Some columns of a catalogue file's rows, in order.
 fn rows(project: &Project, page: &str, columns: &[usize]) -> Vec<String> {
     let text = project.read(&format!("catalogue/{page}.md"));
-    let rows = text.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| id"));
+    let rows = text
+        .lines()
+        .filter(|line| line.starts_with("| ") && !line.starts_with("| id"));
     rows.map(|row| {
         columns
             .iter()
@@ -67,7 +72,10 @@ It MUST not count.
             "tools-server-refuse | MUST | No token: Server MUST refuse.",
         ]
     );
-    assert_eq!(rows(&project, "tools", &[4, 6])[0], "tools | https://example.com/v1/tools#using-tools");
+    assert_eq!(
+        rows(&project, "tools", &[4, 6])[0],
+        "tools | https://example.com/v1/tools#using-tools"
+    );
 }
 
 // req:covers extract-sentences
@@ -90,7 +98,10 @@ fn an_rfc_is_read_across_its_pages() {
 #[test]
 fn roles_come_from_the_subject_and_a_doubt_addresses_everyone() {
     let sentences = [
-        ("server", "If the client is slow, the server MUST wait and MAY warn."),
+        (
+            "server",
+            "If the client is slow, the server MUST wait and MAY warn.",
+        ),
         ("client", "Clients that talk to a server MUST greet."),
         ("server", "When a server is full, it MUST refuse."),
         ("key server", "Key servers MUST rotate keys."),
@@ -109,7 +120,10 @@ fn roles_come_from_the_subject_and_a_doubt_addresses_everyone() {
         ("server", "A server (such as a relay) MUST hum."),
     ];
     let project = extracted("io.md", &sentences.map(|(_, text)| text).join("\n\n"));
-    assert_eq!(rows(&project, "io", &[2, 5]), sentences.map(|(roles, text)| format!("{roles} | {text}")));
+    assert_eq!(
+        rows(&project, "io", &[2, 5]),
+        sentences.map(|(roles, text)| format!("{roles} | {text}"))
+    );
 }
 
 // req:covers extract-revisions, extract-keeps-edits
@@ -119,17 +133,18 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
         "io.md",
         "Servers MUST answer a [ping](/old).\n\nClients SHOULD wait 30 seconds for a reply.\n\nServers MAY hum.\n\nIt MUST end.\n",
     );
-    project.write("spec/v1/ui.md", "It MUST end.\n").run("extract").exits(0);
+    project
+        .write("spec/v1/ui.md", "It MUST end.\n")
+        .run("extract")
+        .exits(0);
     project.replace(
         "catalogue/io.md",
         "io-server-answer-ping | v1 | server | MUST | io",
         "ping | v1 | all | MUST | Mine",
     );
-    project.replace("catalogue/io.md", "| url |\n|", "| url | owner |\n|---|").replace(
-        "catalogue/io.md",
-        "/v1/io |",
-        "/v1/io | team |",
-    );
+    project
+        .replace("catalogue/io.md", "| url |\n|", "| url | owner |\n|---|")
+        .replace("catalogue/io.md", "/v1/io |", "/v1/io | team |");
     project.append(
         "catalogue/io.md",
         "\nMy prose.\n\n| id | text | url |\n|-|-|-|\n| own | We MUST smile. | https://example.org |\n",
@@ -139,14 +154,23 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
 
     project
         .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
-        .write("spec/v2/ui.md", "It MUST end.\n\nServers MUST\nanswer a [ping](/new).\n");
+        .write(
+            "spec/v2/ui.md",
+            "It MUST end.\n\nServers MUST\nanswer a [ping](/new).\n",
+        );
     project.write(
         "spec/v2/io.md",
         "Clients MUST wait 90 seconds for a reply.\n\nClients MUST say goodbye.\n\nIt MUST end.\n",
     );
-    project.run("extract --dry-run").exits(0).says("+| io-client-say-goodbye");
+    project
+        .run("extract --dry-run")
+        .exits(0)
+        .says("+| io-client-say-goodbye");
     assert_eq!(project.read("catalogue/io.md"), edited);
-    project.run("extract").says("v2: 1 added, 1 reworded, 1 dropped, 3 carried over").says("dropped   io-server-hum");
+    project
+        .run("extract")
+        .says("v2: 1 added, 1 reworded, 1 dropped, 3 carried over")
+        .says("dropped   io-server-hum");
     assert_eq!(
         rows(&project, "io", &[0, 1, 2])[..6],
         [
@@ -174,28 +198,49 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
 #[test]
 fn check_holds_the_catalogue_to_the_text_both_ways() {
     let checked = |old: &str, new: &str| {
-        let project = extracted("io.md", "# A\n\nServers MUST answer within 30 seconds.\nServers MAY hum a tune.\n");
+        let project = extracted(
+            "io.md",
+            "# A\n\nServers MUST answer within 30 seconds.\nServers MAY hum a tune.\n",
+        );
         project.run("generate").exits(0);
         project.replace("spec/v1/io.md", old, new);
         project
     };
-    checked("answer within", "**answer**\nwithin").run("check").exits(0);
+    checked("answer within", "**answer**\nwithin")
+        .run("check")
+        .exits(0);
     checked("MUST", "MAY")
         .run("check")
         .exits(1)
         .says("quote-not-found")
         .says("the nearest sentence")
         .says("spec/v1/io.md:3");
-    checked("30", "90").run("check").exits(1).says("text: Servers MUST answer within 90 seconds.");
-    checked("Servers MUST", "Old Servers MUST").run("check").exits(1).says("unquoted-sentence");
+    checked("30", "90")
+        .run("check")
+        .exits(1)
+        .says("text: Servers MUST answer within 90 seconds.");
+    checked("Servers MUST", "Old Servers MUST")
+        .run("check")
+        .exits(1)
+        .says("unquoted-sentence");
     let project = checked("Servers MAY hum a tune.", "");
-    project.run("extract").exits(0).says("warning[quote-not-found]");
+    project
+        .run("extract")
+        .exits(0)
+        .says("warning[quote-not-found]");
     assert!(project.read("catalogue/io.md").contains("hum a tune"));
 
     let project = checked("tune.", "tune.\nAuthors SHOULD rest.");
-    project.run("check").exits(1).says("has no row: Authors SHOULD rest.").says("spec/v1/io.md:5");
     project
-        .append("reqmatrix.toml", "[[dismiss]]\ntext = 'Authors SHOULD rest.'\nreason = 'not for software'\n")
+        .run("check")
+        .exits(1)
+        .says("has no row: Authors SHOULD rest.")
+        .says("spec/v1/io.md:5");
+    project
+        .append(
+            "reqmatrix.toml",
+            "[[dismiss]]\ntext = 'Authors SHOULD rest.'\nreason = 'not for software'\n",
+        )
         .run("check")
         .exits(0);
     project
@@ -213,12 +258,20 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
 fn init_proposes_a_folder_of_revisions() {
     let project = Project::new(&[
         ("docs/2026-01-05/io.md", "Servers MUST wait.\n"),
-        ("docs/2026-11-01/io.md", "Servers MUST wait. Clients MAY go.\n"),
+        (
+            "docs/2026-11-01/io.md",
+            "Servers MUST wait. Clients MAY go.\n",
+        ),
     ]);
-    project.run("init").says("a specification in docs/{rev}/**/*.md").says("reqmatrix extract");
+    project
+        .run("init")
+        .says("a specification in docs/{rev}/**/*.md")
+        .says("reqmatrix extract");
     project.run("extract").exits(0);
     assert_eq!(
-        project.cells("list --rev 2026-11-01 --status missing", "url").join(" "),
+        project
+            .cells("list --rev 2026-11-01 --status missing", "url")
+            .join(" "),
         "io-client-go 2026-11-01 client docs/2026-11-01/io.md io-server-wait 2026-11-01 server docs/2026-11-01/io.md"
     );
     project.run("generate").exits(0);
@@ -229,26 +282,52 @@ fn init_proposes_a_folder_of_revisions() {
 #[test]
 fn a_struck_row_keeps_its_id_and_does_not_come_back() {
     let project = extracted("io.md", "Servers MUST answer each ping quickly.\n");
-    project.replace("catalogue/io.md", "io-server-answer-ping-quickly", "~~io-server-answer-ping-quickly~~");
-    project.run("extract").exits(0).says("its row is struck out").says("up to date");
-    project.write("spec/v1/io.md", "Servers MUST answer each ping quickly in order.\n").run("extract").exits(0);
+    project.replace(
+        "catalogue/io.md",
+        "io-server-answer-ping-quickly",
+        "~~io-server-answer-ping-quickly~~",
+    );
+    project
+        .run("extract")
+        .exits(0)
+        .says("its row is struck out")
+        .says("up to date");
+    project
+        .write(
+            "spec/v1/io.md",
+            "Servers MUST answer each ping quickly in order.\n",
+        )
+        .run("extract")
+        .exits(0);
     assert_eq!(
         rows(&project, "io", &[0]),
-        ["~~io-server-answer-ping-quickly~~", "io-server-answer-ping-quickly-order"]
+        [
+            "~~io-server-answer-ping-quickly~~",
+            "io-server-answer-ping-quickly-order"
+        ]
     );
 }
 
 // req:covers extract-keeps-edits
 #[test]
 fn a_remark_outlives_the_change_of_its_cell() {
-    let project = extracted("io.md", "Servers MUST answer each ping within 30 seconds.\n");
-    project.replace("catalogue/io.md", "| v1 |", "| v1 (checked) |").replace(
-        "catalogue/io.md",
-        "seconds. |",
-        "seconds. <!-- ask --> |",
+    let project = extracted(
+        "io.md",
+        "Servers MUST answer each ping within 30 seconds.\n",
     );
+    project
+        .replace("catalogue/io.md", "| v1 |", "| v1 (checked) |")
+        .replace("catalogue/io.md", "seconds. |", "seconds. <!-- ask --> |");
     let text = "Servers MUST answer each ping within 90 seconds.\n";
-    project.write("spec/v1/io.md", text).write("spec/v2/io.md", text);
-    project.replace("reqmatrix.toml", "['v1']", "['v1', 'v2']").run("extract").exits(0);
-    assert_eq!(rows(&project, "io", &[1, 5]), [format!("v1..v2 (checked) | {} <!-- ask -->", text.trim())]);
+    project
+        .write("spec/v1/io.md", text)
+        .write("spec/v2/io.md", text);
+    project
+        .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
+        .run("extract")
+        .exits(0);
+    assert_eq!(
+        rows(&project, "io", &[1, 5]),
+        [format!("v1..v2 (checked) | {} <!-- ask -->", text.trim())]
+    );
 }

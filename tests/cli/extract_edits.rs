@@ -6,14 +6,20 @@ const SENTENCE: &str = "Servers SHOULD answer each call within 30 seconds.\n";
 const CATALOGUE: &str = "catalogue/io.md";
 
 fn extracted() -> Project {
-    let config = "revisions = ['v1']\nroles = ['server', 'client']\n[[spec]]\npaths = 'spec/{rev}/*.md'\n";
+    let config =
+        "revisions = ['v1']\nroles = ['server', 'client']\n[[spec]]\npaths = 'spec/{rev}/*.md'\n";
     let project = Project::new(&[("reqmatrix.toml", config), ("spec/v1/io.md", SENTENCE)]);
-    project.run("extract").exits(0).stdout_has("Wrote reqmatrix-extract.lock");
+    project
+        .run("extract")
+        .exits(0)
+        .stdout_has("Wrote reqmatrix-extract.lock");
     project
 }
 
 fn with_v2<'a>(project: &'a Project, text: &str) -> &'a Project {
-    project.replace("reqmatrix.toml", "['v1']", "['v1', 'v2']").write("spec/v2/io.md", text)
+    project
+        .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
+        .write("spec/v2/io.md", text)
 }
 
 /// Running `extract`, even twice, leaves the catalogue and says which `cell` is in the way.
@@ -22,7 +28,9 @@ fn leaves_the_row(project: &Project, cell: &str) {
     let before = project.read(CATALOGUE);
     for _ in 0..2 {
         let run = project.run("extract");
-        run.exits(0).stderr_has("warning[edited-row]").stderr_has("catalogue/io.md:5");
+        run.exits(0)
+            .stderr_has("warning[edited-row]")
+            .stderr_has("catalogue/io.md:5");
         run.stderr_has(&format!("did not write its {cell}"));
         assert_eq!(project.read(CATALOGUE), before);
     }
@@ -31,16 +39,25 @@ fn leaves_the_row(project: &Project, cell: &str) {
 // req:covers extract-own-cells, extract-conflict
 #[test]
 fn an_edited_text_stays_until_forced() {
-    for (old, new) in [("30 seconds", "5 seconds"), ("seconds.", "seconds (or less).")] {
+    for (old, new) in [
+        ("30 seconds", "5 seconds"),
+        ("seconds.", "seconds (or less)."),
+    ] {
         let project = extracted();
         leaves_the_row(project.replace(CATALOGUE, old, new), "text");
         leaves_the_row(project.replace("spec/v1/io.md", "30", "60"), "text");
         project.run("extract --force").exits(0).stderr_is_empty();
-        assert!(project.read(CATALOGUE).contains("| Servers SHOULD answer each call within 60 seconds. |"));
+        assert!(
+            project
+                .read(CATALOGUE)
+                .contains("| Servers SHOULD answer each call within 60 seconds. |")
+        );
     }
     let project = extracted();
     leaves_the_row(
-        project.replace(CATALOGUE, "each call", "**each** call").replace("spec/v1/io.md", "30", "60"),
+        project
+            .replace(CATALOGUE, "each call", "**each** call")
+            .replace("spec/v1/io.md", "30", "60"),
         "text",
     );
 }
@@ -49,19 +66,30 @@ fn an_edited_text_stays_until_forced() {
 #[test]
 fn a_raised_level_and_set_roles_stay() {
     let project = extracted();
-    project.replace(CATALOGUE, "| SHOULD |", "| MUST |").replace("spec/v1/io.md", "30", "60");
+    project
+        .replace(CATALOGUE, "| SHOULD |", "| MUST |")
+        .replace("spec/v1/io.md", "30", "60");
     project.run("extract").exits(0).stderr_is_empty();
-    assert!(project.read(CATALOGUE).contains("| MUST | io | Servers SHOULD answer each call within 60 seconds. |"));
+    assert!(
+        project
+            .read(CATALOGUE)
+            .contains("| MUST | io | Servers SHOULD answer each call within 60 seconds. |")
+    );
     leaves_the_row(project.replace("spec/v1/io.md", "SHOULD", "MAY"), "level");
 
     let project = extracted();
-    project.replace(CATALOGUE, "| server |", "| client |").replace("spec/v1/io.md", "Servers", "Servers and clients");
+    project
+        .replace(CATALOGUE, "| server |", "| client |")
+        .replace("spec/v1/io.md", "Servers", "Servers and clients");
     leaves_the_row(&project, "roles");
 
     let project = extracted();
-    with_v2(project.replace(CATALOGUE, "| SHOULD |", "| MUST |"), &SENTENCE.replace("30", "60"))
-        .run("extract")
-        .exits(0);
+    with_v2(
+        project.replace(CATALOGUE, "| SHOULD |", "| MUST |"),
+        &SENTENCE.replace("30", "60"),
+    )
+    .run("extract")
+    .exits(0);
     assert_eq!(project.read(CATALOGUE).matches("| MUST |").count(), 2);
 }
 
@@ -70,11 +98,17 @@ fn a_raised_level_and_set_roles_stay() {
 fn revisions_that_someone_set_stay() {
     let project = extracted();
     with_v2(&project, SENTENCE).run("extract").exits(0);
-    leaves_the_row(project.replace(CATALOGUE, "| v1..v2 |", "| v1 |"), "revisions");
+    leaves_the_row(
+        project.replace(CATALOGUE, "| v1..v2 |", "| v1 |"),
+        "revisions",
+    );
 
     let project = extracted();
     leaves_the_row(
-        with_v2(project.replace(CATALOGUE, "| v1 |", "| all |"), &SENTENCE.replace("30", "60")),
+        with_v2(
+            project.replace(CATALOGUE, "| v1 |", "| all |"),
+            &SENTENCE.replace("30", "60"),
+        ),
         "revisions",
     );
 }
@@ -84,7 +118,12 @@ fn revisions_that_someone_set_stay() {
 fn a_row_with_no_link_is_the_projects_own() {
     let project = extracted();
     let own = "| id | text |\n|-|-|\n| own | Servers SHOULD answer each call within 5 seconds. |\n";
-    project.remove(CATALOGUE).write("catalogue/ours.md", own).run("extract").exits(0).stdout_has("1 added");
+    project
+        .remove(CATALOGUE)
+        .write("catalogue/ours.md", own)
+        .run("extract")
+        .exits(0)
+        .stdout_has("1 added");
     assert_eq!(project.read("catalogue/ours.md"), own);
 }
 
@@ -92,7 +131,19 @@ fn a_row_with_no_link_is_the_projects_own() {
 #[test]
 fn a_catalogue_with_no_record_is_taken_up_where_it_quotes_the_text() {
     let project = extracted();
-    project.remove("reqmatrix-extract.lock").run("extract").stdout_has("The catalogue is up to date");
-    project.replace("spec/v1/io.md", "30", "60").run("extract").exits(0).stdout_has("1 reworded");
-    leaves_the_row(project.remove("reqmatrix-extract.lock").replace("spec/v1/io.md", "60", "90"), "text");
+    project
+        .remove("reqmatrix-extract.lock")
+        .run("extract")
+        .stdout_has("The catalogue is up to date");
+    project
+        .replace("spec/v1/io.md", "30", "60")
+        .run("extract")
+        .exits(0)
+        .stdout_has("1 reworded");
+    leaves_the_row(
+        project
+            .remove("reqmatrix-extract.lock")
+            .replace("spec/v1/io.md", "60", "90"),
+        "text",
+    );
 }

@@ -4,11 +4,22 @@ use crate::support::Project;
 /// Numbers the `@@` of `source`, and gives the name that each is bound to.
 fn names(path: &str, source: &str) -> Vec<String> {
     let pieces: Vec<&str> = source.split("@@").collect();
-    let annotated: String =
-        pieces.iter().enumerate().skip(1).map(|(at, piece)| format!("req:covers r{at}{piece}")).collect();
+    let annotated: String = pieces
+        .iter()
+        .enumerate()
+        .skip(1)
+        .map(|(at, piece)| format!("req:covers r{at}{piece}"))
+        .collect();
     let ids: Vec<String> = (1..pieces.len()).map(|at| format!("r{at}")).collect();
-    let project = Project::with_ids(&ids.join(" "), &[(path, &(pieces[0].to_owned() + &annotated))]);
-    project.tests().iter().map(|line| line.split_once("::").unwrap().1.to_owned()).collect()
+    let project = Project::with_ids(
+        &ids.join(" "),
+        &[(path, &(pieces[0].to_owned() + &annotated))],
+    );
+    project
+        .tests()
+        .iter()
+        .map(|line| line.split_once("::").unwrap().1.to_owned())
+        .collect()
 }
 
 // req:covers bind-python
@@ -36,21 +47,56 @@ class Legacy(unittest.TestCase):
     def test_c(self):  # @@
         pass
 "#;
-    assert_eq!(names("tests/test_x.py", source), ["test_a", "TestOuter::TestInner::test_b", "Legacy::test_c"]);
+    assert_eq!(
+        names("tests/test_x.py", source),
+        ["test_a", "TestOuter::TestInner::test_b", "Legacy::test_c"]
+    );
     assert_covers_nothing(&[
-        ("test_x.py", "# @@\n@pytest.mark.skip\ndef test_a(): pass", "always skipped"),
-        ("test_x.py", "# @@\n@pytest.mark.xfail(reason='bug')\ndef test_a(): pass", "expected to fail"),
+        (
+            "test_x.py",
+            "# @@\n@pytest.mark.skip\ndef test_a(): pass",
+            "always skipped",
+        ),
+        (
+            "test_x.py",
+            "# @@\n@pytest.mark.xfail(reason='bug')\ndef test_a(): pass",
+            "expected to fail",
+        ),
         (
             "test_x.py",
             "pytestmark = [pytest.mark.slow, pytest.mark.skip()]\n# @@\ndef test_a(): pass",
             "always skipped",
         ),
-        ("test_x.py", "@unittest.skip('no')\nclass A(TestCase):\n  # @@\n  def test_a(self): pass", "always skipped"),
-        ("test_x.py", "class A(TestCase):\n  # @@\n  def test_a(self):\n    self.skipTest('no')", "always skipped"),
-        ("test_x.py", "class Mixin:\n  # @@\n  def test_a(self): pass", "does not collect"),
-        ("test_x.py", "# @@\ndef test_a(): pass\ndef test_a(): pass", "later definition"),
-        ("test_x.py", "# @@\n# def test_old(): pass\ndef test_a(): pass", "commented out"),
-        ("db.py", "# @@\ndef test_connection(): pass", "not named like a test file"),
+        (
+            "test_x.py",
+            "@unittest.skip('no')\nclass A(TestCase):\n  # @@\n  def test_a(self): pass",
+            "always skipped",
+        ),
+        (
+            "test_x.py",
+            "class A(TestCase):\n  # @@\n  def test_a(self):\n    self.skipTest('no')",
+            "always skipped",
+        ),
+        (
+            "test_x.py",
+            "class Mixin:\n  # @@\n  def test_a(self): pass",
+            "does not collect",
+        ),
+        (
+            "test_x.py",
+            "# @@\ndef test_a(): pass\ndef test_a(): pass",
+            "later definition",
+        ),
+        (
+            "test_x.py",
+            "# @@\n# def test_old(): pass\ndef test_a(): pass",
+            "commented out",
+        ),
+        (
+            "db.py",
+            "# @@\ndef test_connection(): pass",
+            "not named like a test file",
+        ),
     ]);
 }
 
@@ -81,19 +127,60 @@ test('parent', { timeout: 5 }, async (t) => {
 "#;
     assert_eq!(
         names("a.test.tsx", source),
-        ["outer > user > is shared", "outer > inner > it's é", "outer > inner > row %i", "parent > kid"]
+        [
+            "outer > user > is shared",
+            "outer > inner > it's é",
+            "outer > inner > row %i",
+            "parent > kid"
+        ]
     );
     assert_covers_nothing(&[
-        ("a.test.js", "// @@\nit.skip('a', () => {})", "always skipped"),
-        ("a.test.js", "xdescribe('s', () => {\n// @@\nit('a', () => {}) })", "always skipped"),
-        ("a.test.js", "// @@\ntest('a', { skip: true }, () => {})", "options skip it"),
-        ("a.test.js", "// @@\ntest('a', (t) => {\n t.skip()\n})", "always calls `skip`"),
+        (
+            "a.test.js",
+            "// @@\nit.skip('a', () => {})",
+            "always skipped",
+        ),
+        (
+            "a.test.js",
+            "xdescribe('s', () => {\n// @@\nit('a', () => {}) })",
+            "always skipped",
+        ),
+        (
+            "a.test.js",
+            "// @@\ntest('a', { skip: true }, () => {})",
+            "options skip it",
+        ),
+        (
+            "a.test.js",
+            "// @@\ntest('a', (t) => {\n t.skip()\n})",
+            "always calls `skip`",
+        ),
         ("a.test.js", "// @@\nit('a')", "no body"),
-        ("a.test.ts", "// @@\nit.fails('a', () => {})", "expected to fail"),
-        ("a.test.ts", "it.only('b', () => {})\n// @@\nit('a', () => {})", "`.only`"),
-        ("a.test.ts", "// @@\nit(title, () => {})", "title is computed"),
-        ("a.test.ts", "export const run = () => {\n// @@\nit('a', () => {})\n}", "helper"),
-        ("a.test.ts", "describe('s', () => {\n// @@\n// it('a', () => {})\nit('b', () => {}) })", "commented out"),
+        (
+            "a.test.ts",
+            "// @@\nit.fails('a', () => {})",
+            "expected to fail",
+        ),
+        (
+            "a.test.ts",
+            "it.only('b', () => {})\n// @@\nit('a', () => {})",
+            "`.only`",
+        ),
+        (
+            "a.test.ts",
+            "// @@\nit(title, () => {})",
+            "title is computed",
+        ),
+        (
+            "a.test.ts",
+            "export const run = () => {\n// @@\nit('a', () => {})\n}",
+            "helper",
+        ),
+        (
+            "a.test.ts",
+            "describe('s', () => {\n// @@\n// it('a', () => {})\nit('b', () => {}) })",
+            "commented out",
+        ),
     ]);
 }
 
@@ -102,12 +189,31 @@ test('parent', { timeout: 5 }, async (t) => {
 fn java() {
     let source = "class PingTest {\n String text = \"\"\"\n }\n \"\"\"; char c = '{';\n // @@\n @Test @Tag(\"x\") void a() throws Exception {}\n\
                   @Nested class Inner {\n /** @@ */\n @ParameterizedTest @ValueSource(ints = {1}) void b(int n) {} } }";
-    assert_eq!(names("PingTest.java", source), ["PingTest::a", "PingTest::Inner::b"]);
+    assert_eq!(
+        names("PingTest.java", source),
+        ["PingTest::a", "PingTest::Inner::b"]
+    );
     assert_covers_nothing(&[
-        ("A.java", "@Disabled class A {\n// @@\n@Test void a() {} }", "disabled"),
-        ("A.java", "class A {\n// @@\n@Test void a() { assumeTrue(false); } }", "never holds"),
-        ("A.java", "class A { class B {\n// @@\n@Test void a() {} } }", "`@Nested`"),
-        ("A.java", "class A {\n// @@\nvoid helper() {} }", "not on a test"),
+        (
+            "A.java",
+            "@Disabled class A {\n// @@\n@Test void a() {} }",
+            "disabled",
+        ),
+        (
+            "A.java",
+            "class A {\n// @@\n@Test void a() { assumeTrue(false); } }",
+            "never holds",
+        ),
+        (
+            "A.java",
+            "class A { class B {\n// @@\n@Test void a() {} } }",
+            "`@Nested`",
+        ),
+        (
+            "A.java",
+            "class A {\n// @@\nvoid helper() {} }",
+            "not on a test",
+        ),
     ]);
 }
 
@@ -118,7 +224,11 @@ fn googletest() {
     assert_eq!(names("t.cc", source), ["Ping.A", "Table.B"]);
     assert_covers_nothing(&[
         ("t.cc", "// @@\nTEST(Ping, DISABLED_A) {}", "DISABLED_"),
-        ("t.cc", "// @@\nTEST(Ping, A) { GTEST_SKIP() << \"no\"; }", "GTEST_SKIP"),
+        (
+            "t.cc",
+            "// @@\nTEST(Ping, A) { GTEST_SKIP() << \"no\"; }",
+            "GTEST_SKIP",
+        ),
         (
             "t.cc",
             "class F : public Test { void SetUp() override { GTEST_SKIP(); } };\n// @@\nTEST_F(F, A) {}",

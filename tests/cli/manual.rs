@@ -10,30 +10,53 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use crate::support::{BINARY, Project, Run, files_in, repository};
 
 fn pages() -> Vec<String> {
-    let manual = files_in(&repository("docs")).into_iter().filter(|path| path.ends_with(".md"));
-    manual.map(|path| format!("docs/{path}")).chain(["README.md".into(), "CONTRIBUTING.md".into()]).collect()
+    let manual = files_in(&repository("docs"))
+        .into_iter()
+        .filter(|path| path.ends_with(".md"));
+    manual
+        .map(|path| format!("docs/{path}"))
+        .chain(["README.md".into(), "CONTRIBUTING.md".into()])
+        .collect()
 }
 
 // req:covers manual-runs
 #[cfg(unix)]
 #[test]
 fn every_transcript_is_true() {
-    let path =
-        format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        std::path::Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut commands = 0;
     for page in pages() {
-        let (text, project) = (std::fs::read_to_string(repository(&page)).unwrap(), Project::new(&[]));
+        let (text, project) = (
+            std::fs::read_to_string(repository(&page)).unwrap(),
+            Project::new(&[]),
+        );
         let mut events = Parser::new(&text);
         while let Some(event) = events.next() {
-            let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
+            let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
+                continue;
+            };
             let block: String = events
                 .by_ref()
-                .map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })
+                .map_while(|event| {
+                    if let Event::Text(text) = event {
+                        Some(text.to_string())
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             if let Some((_, file)) = info.split_once(" title=") {
                 project.write(file, &block);
             }
-            for step in format!("\n{block}").split("\n$ ").skip(1).filter(|_| &*info == "console") {
+            for step in format!("\n{block}")
+                .split("\n$ ")
+                .skip(1)
+                .filter(|_| &*info == "console")
+            {
                 let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
                 let mut shell = Command::new("sh");
                 shell
@@ -41,11 +64,9 @@ fn every_transcript_is_true() {
                     .current_dir(project.root())
                     .env("PATH", &path)
                     .env("GIT_CONFIG_GLOBAL", "/dev/null");
-                shell.envs(
-                    ["AUTHOR", "COMMITTER"]
-                        .iter()
-                        .flat_map(|who| ["NAME", "EMAIL"].map(|what| (format!("GIT_{who}_{what}"), "test"))),
-                );
+                shell.envs(["AUTHOR", "COMMITTER"].iter().flat_map(|who| {
+                    ["NAME", "EMAIL"].map(|what| (format!("GIT_{who}_{what}"), "test"))
+                }));
                 let run = Run::of(shell.env_remove("CARGO_TARGET_DIR"));
                 assert!(matches!(run.code, Some(0 | 1)), "{page}: {line}: {run:?}");
                 for expected in shown.lines().map(str::trim).filter(|line| *line != "…") {
@@ -63,9 +84,15 @@ fn every_transcript_is_true() {
 fn every_link_leads_to_a_file() {
     for page in pages() {
         for event in Parser::new(&std::fs::read_to_string(repository(&page)).unwrap()) {
-            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event else { continue };
+            let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+            else {
+                continue;
+            };
             let file = repository(&page).with_file_name(dest_url.split('#').next().unwrap());
-            assert!(dest_url.contains("://") || file.exists(), "{page}: {dest_url}");
+            assert!(
+                dest_url.contains("://") || file.exists(),
+                "{page}: {dest_url}"
+            );
         }
     }
 }
@@ -74,6 +101,9 @@ fn every_link_leads_to_a_file() {
 #[test]
 fn each_shell_has_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
-        Project::new(&[]).run(&format!("completions {shell}")).exits(0).says("dry-run");
+        Project::new(&[])
+            .run(&format!("completions {shell}"))
+            .exits(0)
+            .says("dry-run");
     }
 }

@@ -5,7 +5,10 @@ use crate::support::{Project, covering, files_in, html, repository, table};
 fn generated() -> Project {
     let project = Project::with_ids(
         "a b",
-        &[("t.rs", &covering("first", "a")), ("overrides/o.toml", "[[gap]]\nid = 'b'\nissue = '#1'\n")],
+        &[
+            ("t.rs", &covering("first", "a")),
+            ("overrides/o.toml", "[[gap]]\nid = 'b'\nissue = '#1'\n"),
+        ],
     );
     project.run("generate").exits(0).says("Wrote MATRIX.md");
     project.run("check").exits(0);
@@ -15,19 +18,40 @@ fn generated() -> Project {
 // req:covers check-stale
 #[test]
 fn check_fails_and_says_why() {
-    generated().replace("MATRIX.md", "**gap**", "fine").run("check").exits(1).says("edited by hand").says("- | b |");
-    generated().replace("t.rs", "first", "renamed").run("check").exits(1).says("is out of date").says("[renamed]");
-    generated().remove("MATRIX.md").run("check").exits(1).says("has not been generated");
+    generated()
+        .replace("MATRIX.md", "**gap**", "fine")
+        .run("check")
+        .exits(1)
+        .says("edited by hand")
+        .says("- | b |");
+    generated()
+        .replace("t.rs", "first", "renamed")
+        .run("check")
+        .exits(1)
+        .says("is out of date")
+        .says("[renamed]");
+    generated()
+        .remove("MATRIX.md")
+        .run("check")
+        .exits(1)
+        .says("has not been generated");
     let project = generated();
     let before = project.read("MATRIX.md");
-    project.write("catalogue/spec.md", table("a b c")).run("check").exits(1).says("is out of date");
+    project
+        .write("catalogue/spec.md", table("a b c"))
+        .run("check")
+        .exits(1)
+        .says("is out of date");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
 // req:covers check-missing
 #[test]
 fn check_fails_on_the_required_cells_only() {
-    let project = Project::protocol(&[("t.rs", &(covering("t", "ping role=both rev=all") + &covering("u", "bye")))]);
+    let project = Project::protocol(&[(
+        "t.rs",
+        &(covering("t", "ping role=both rev=all") + &covering("u", "bye")),
+    )]);
     project.run("generate").exits(0);
     project
         .run("check")
@@ -35,23 +59,49 @@ fn check_fails_on_the_required_cells_only() {
         .says("`hello` (v2..v3 as server) is missing")
         .says("req:covers hello role=server rev=v2");
     project.run("check --role client").exits(0);
-    project.append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n").run("check").exits(0);
-    project.replace("t.rs", "req:covers bye", "").run("generate").exits(0);
-    project.run("check").exits(1).says("`bye` (v3 as client) is missing");
+    project
+        .append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n")
+        .run("check")
+        .exits(0);
+    project
+        .replace("t.rs", "req:covers bye", "")
+        .run("generate")
+        .exits(0);
+    project
+        .run("check")
+        .exits(1)
+        .says("`bye` (v3 as client) is missing");
 }
 
 // req:covers matrix-meaning-only
 #[test]
 fn the_matrix_depends_on_meaning_alone() {
     let project = Project::copy_of(generated().root());
-    project.write("t.rs", format!("\n\nfn helper() {{}}\n\n{}", project.read("t.rs")));
-    project.write("catalogue/spec.md", "text|ID\n:--|--:\nIt MUST   do b.|b\nIt **MUST** do a.|a\n").commit();
-    for path in files_in(project.root()).iter().filter(|path| !path.starts_with(".git")) {
-        project.write(path, format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")));
+    project.write(
+        "t.rs",
+        format!("\n\nfn helper() {{}}\n\n{}", project.read("t.rs")),
+    );
+    project
+        .write(
+            "catalogue/spec.md",
+            "text|ID\n:--|--:\nIt MUST   do b.|b\nIt **MUST** do a.|a\n",
+        )
+        .commit();
+    for path in files_in(project.root())
+        .iter()
+        .filter(|path| !path.starts_with(".git"))
+    {
+        project.write(
+            path,
+            format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")),
+        );
     }
     project.run("check").exits(0);
     project.run("generate").says("is up to date");
-    project.replace("t.rs", "first", "second").run("generate").says("Wrote");
+    project
+        .replace("t.rs", "first", "second")
+        .run("generate")
+        .says("Wrote");
     assert!(project.read("MATRIX.md").ends_with("-->\r\n"));
 }
 
@@ -60,7 +110,11 @@ fn the_matrix_depends_on_meaning_alone() {
 fn an_error_leaves_the_old_matrix_whole() {
     let project = generated();
     let before = project.read("MATRIX.md");
-    project.replace("t.rs", "covers a", "covers z").run("generate").exits(2).says("unknown-id");
+    project
+        .replace("t.rs", "covers a", "covers z")
+        .run("generate")
+        .exits(2)
+        .says("unknown-id");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
@@ -81,13 +135,28 @@ fn only_a_marked_region_is_written() {
         "# Mine\n\n```\n<!-- reqmatrix:begin -->\n```\n\n<!-- reqmatrix:begin -->\n",
         "<!-- reqmatrix:end -->\nMore.\n",
     );
-    let project = Project::with_ids("a", &[("reqmatrix.toml", "require = false\noutput.path = 'README.md'\n")]);
-    project.write("README.md", format!("{head}stale\n{tail}")).run("generate").exits(0);
+    let project = Project::with_ids(
+        "a",
+        &[(
+            "reqmatrix.toml",
+            "require = false\noutput.path = 'README.md'\n",
+        )],
+    );
+    project
+        .write("README.md", format!("{head}stale\n{tail}"))
+        .run("generate")
+        .exits(0);
     let readme = project.read("README.md");
     assert!(
-        readme.starts_with(head) && readme.ends_with(tail) && readme.contains("| a |") && !readme.contains("stale")
+        readme.starts_with(head)
+            && readme.ends_with(tail)
+            && readme.contains("| a |")
+            && !readme.contains("stale")
     );
-    project.append("README.md", "Even more.\n").run("check").exits(0);
+    project
+        .append("README.md", "Even more.\n")
+        .run("check")
+        .exits(0);
     project
         .replace("README.md", "<!-- reqmatrix:end -->", "")
         .run("generate --force")
@@ -99,15 +168,30 @@ fn only_a_marked_region_is_written() {
 #[test]
 fn split_files_link_from_their_folder_and_leftovers_are_reported() {
     let project = Project::protocol(&[
-        ("reqmatrix.toml", "require = false\n[[output]]\npath = 'docs/{rev}/{role}.md'\n"),
+        (
+            "reqmatrix.toml",
+            "require = false\n[[output]]\npath = 'docs/{rev}/{role}.md'\n",
+        ),
         ("my tests/t (1).rs", &covering("t", "bye")),
         ("docs/notes/mine.md", "Mine"),
     ]);
     project.run("generate").exits(0);
-    assert!(project.read("docs/v3/client.md").contains("[t](../../my%20tests/t%20%281%29.rs)"));
+    assert!(
+        project
+            .read("docs/v3/client.md")
+            .contains("[t](../../my%20tests/t%20%281%29.rs)")
+    );
     assert!(!project.read("docs/v2/client.md").contains("bye"));
-    project.replace("reqmatrix.toml", "'v1', ", "").run("generate").exits(0).says("warning[leftover-output]");
-    project.run("check").exits(1).says("`docs/v1/client.md` is left over").omits("mine.md");
+    project
+        .replace("reqmatrix.toml", "'v1', ", "")
+        .run("generate")
+        .exits(0)
+        .says("warning[leftover-output]");
+    project
+        .run("check")
+        .exits(1)
+        .says("`docs/v1/client.md` is left over")
+        .omits("mine.md");
 }
 
 fn merge_two_branches(config: &str) -> Project {
@@ -116,7 +200,10 @@ fn merge_two_branches(config: &str) -> Project {
     project.commit();
     for (branch, id) in [("one", "a"), ("two", "f")] {
         project.git(&format!("checkout -q -b {branch} main"));
-        project.write(&format!("{branch}.rs"), covering("t", id)).run("generate").exits(0);
+        project
+            .write(&format!("{branch}.rs"), covering("t", id))
+            .run("generate")
+            .exits(0);
         project.commit();
     }
     project
@@ -128,7 +215,11 @@ fn mergeable_branches_merge_into_a_true_matrix() {
     let project = merge_two_branches("require = false\n[[output]]\nlayout = 'mergeable'\n");
     project.git("merge -q one");
     project.run("check").exits(0).says("2 of 6 tested");
-    project.replace("MATRIX.md", "**missing**", "fine").run("check").exits(1).says("edited by hand");
+    project
+        .replace("MATRIX.md", "**missing**", "fine")
+        .run("check")
+        .exits(1)
+        .says("edited by hand");
 }
 
 // req:covers generate-mends-conflict
@@ -147,7 +238,10 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
     let project = Project::with_ids(
         "a",
         &[
-            ("reqmatrix.toml", "title = '<b>'\nrequire = false\n[[output]]\ntemplate = 'm.jinja'\n"),
+            (
+                "reqmatrix.toml",
+                "title = '<b>'\nrequire = false\n[[output]]\ntemplate = 'm.jinja'\n",
+            ),
             (
                 "m.jinja",
                 "{% extends 'reqmatrix/matrix.md' %}{% block summary %}{% include 'part.jinja' %}{% endblock %}",
@@ -161,11 +255,21 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
     project.run("generate").exits(0);
     let matrix = project.read("MATRIX.md");
     assert!(
-        matrix.contains("1 open in &lt;b\\>: missing") && matrix.contains("| a |") && !matrix.contains("Summary"),
+        matrix.contains("1 open in &lt;b\\>: missing")
+            && matrix.contains("| a |")
+            && !matrix.contains("Summary"),
         "{matrix}"
     );
-    project.append("part.jinja", "{# a remark #}").run("check").exits(1).says("is out of date");
-    project.append("part.jinja", "{{ titel }}").run("generate").exits(2).says("part.jinja:2:");
+    project
+        .append("part.jinja", "{# a remark #}")
+        .run("check")
+        .exits(1)
+        .says("is out of date");
+    project
+        .append("part.jinja", "{{ titel }}")
+        .run("generate")
+        .exits(2)
+        .says("part.jinja:2:");
 }
 
 // req:covers matrix-text-stays-text, matrix-linters
@@ -176,7 +280,10 @@ fn users_text_cannot_corrupt_the_table() {
             "catalogue/a.md",
             "| id | text | url |\n|-|-|-|\n| a | Use <s> or `x\\|y` for @name. | javascript:alert(1) |\n",
         ),
-        ("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = \"one | two\\n*three* [x](y) <!--\"\n"),
+        (
+            "overrides/o.toml",
+            "[[waive]]\nid = 'a'\nreason = \"one | two\\n*three* [x](y) <!--\"\n",
+        ),
     ]);
     project.run("generate").exits(0);
     let matrix = project.read("MATRIX.md");
@@ -193,8 +300,14 @@ fn users_text_cannot_corrupt_the_table() {
 #[test]
 fn a_project_with_no_revisions_or_roles_never_sees_those_words() {
     let project = generated();
-    let seen = ["check", "list", "show a"].map(|line| project.run(line).stdout).concat() + &project.read("MATRIX.md");
-    assert!(!seen.to_lowercase().contains("revision") && !seen.to_lowercase().contains("role"), "{seen}");
+    let seen = ["check", "list", "show a"]
+        .map(|line| project.run(line).stdout)
+        .concat()
+        + &project.read("MATRIX.md");
+    assert!(
+        !seen.to_lowercase().contains("revision") && !seen.to_lowercase().contains("role"),
+        "{seen}"
+    );
     assert!(project.run("list --format json").json()["cells"][0]["rev"].is_null());
 }
 
@@ -202,7 +315,9 @@ fn a_project_with_no_revisions_or_roles_never_sees_those_words() {
 #[test]
 fn the_example_is_up_to_date_and_shows_every_status() {
     let example = repository("examples/beacon");
-    Project::copy_of(&example).run("check --deny warnings").exits(0);
+    Project::copy_of(&example)
+        .run("check --deny warnings")
+        .exits(0);
     let matrix = fs::read_to_string(example.join("MATRIX.md")).unwrap();
     for status in ["| ✅ tested", "| ⚠️ **gap**", "| ❌ **missing**", "| n/a"] {
         assert!(matrix.contains(status), "{status}");

@@ -15,20 +15,44 @@ fn the_narrower_override_wins_and_applies_skips_to_the_covers() {
     project.write("t.rs", covering("t", "ping role=client rev=v1,v3"));
     assert_eq!(
         project.cells("list --id ping --role client", "status"),
-        ["ping v1 client gap", "ping v2 client missing", "ping v3 client tested"]
+        [
+            "ping v1 client gap",
+            "ping v2 client missing",
+            "ping v3 client tested"
+        ]
     );
-    assert_eq!(project.cells("list --status gap", "issue"), ["ping v1 client #7"]);
-    assert_eq!(project.cells("list --id ping --role server --rev v1", "reason"), ["ping v1 server wide"]);
+    assert_eq!(
+        project.cells("list --status gap", "issue"),
+        ["ping v1 client #7"]
+    );
+    assert_eq!(
+        project.cells("list --id ping --role server --rev v1", "reason"),
+        ["ping v1 server wide"]
+    );
 }
 
 // req:covers override-ties, override-formats
 #[test]
 fn equals_share_their_reasons_or_conflict() {
     let project = with("[[waive]]\nid = 'bye'\nreason = 'second'\n");
-    project.write("overrides/more.json", r#"{"waive": [{"id": ["bye"], "reason": "first"}]}"#);
-    assert_eq!(project.cells("list --id bye --role client", "reason"), ["bye v3 client first; second"]);
-    project.write("overrides/more.json", r##"{"gap": {"id": "bye", "issue": "#1"}}"##);
-    project.run("list").exits(2).says("conflicting-overrides").says("more.json:1").says("o.toml:1");
+    project.write(
+        "overrides/more.json",
+        r#"{"waive": [{"id": ["bye"], "reason": "first"}]}"#,
+    );
+    assert_eq!(
+        project.cells("list --id bye --role client", "reason"),
+        ["bye v3 client first; second"]
+    );
+    project.write(
+        "overrides/more.json",
+        r##"{"gap": {"id": "bye", "issue": "#1"}}"##,
+    );
+    project
+        .run("list")
+        .exits(2)
+        .says("conflicting-overrides")
+        .says("more.json:1")
+        .says("o.toml:1");
 }
 
 // req:covers override-invalid, diagnostic-all-at-once
@@ -44,7 +68,10 @@ fn every_bad_override_is_reported_in_one_run() {
         .says("`reason` is required")
         .says("`gone-*` matches no requirement")
         .says("`TODO` does not name an issue");
-    run.says("no-cell").says("did you mean `issue`?").says("did you mean `waive`?").says("b.json:2:");
+    run.says("no-cell")
+        .says("did you mean `issue`?")
+        .says("did you mean `waive`?")
+        .says("b.json:2:");
 }
 
 // req:covers override-cover-exists
@@ -54,7 +81,10 @@ fn a_written_cover_needs_a_test_that_runs() {
     project.write("p_test.go", "func TestHello(t *testing.T) {}\n");
     assert_eq!(
         project.tests(),
-        ["hello v2 server p_test.go::TestHello/v2/hello", "hello v3 server p_test.go::TestHello/v3/hello"]
+        [
+            "hello v2 server p_test.go::TestHello/v2/hello",
+            "hello v3 server p_test.go::TestHello/v3/hello"
+        ]
     );
     project
         .write("p_test.go", "func TestHello(t *testing.T) { t.Skip() }\n")
@@ -62,31 +92,60 @@ fn a_written_cover_needs_a_test_that_runs() {
         .exits(2)
         .says("error[skipped-test]");
     project.write("p_test.go", "func TestHallo(t *testing.T) {}\n");
-    project.run("list").exits(2).says("has no test `TestHello`").says("did you mean `TestHallo`?").says("o.toml:3");
-    project.remove("p_test.go").run("list").exits(2).says("no file or runner `p_test.go`");
+    project
+        .run("list")
+        .exits(2)
+        .says("has no test `TestHello`")
+        .says("did you mean `TestHallo`?")
+        .says("o.toml:3");
+    project
+        .remove("p_test.go")
+        .run("list")
+        .exits(2)
+        .says("no file or runner `p_test.go`");
 }
 
 // req:covers override-outlived
 #[test]
 fn a_waiver_that_hides_a_test_is_reported() {
     let project = with("[[waive]]\nid = 'bye'\nreason = 'not built'\n");
-    project.write("t.rs", covering("t", "bye")).run("list").exits(0).says("cover-waived").says("waived here");
+    project
+        .write("t.rs", covering("t", "bye"))
+        .run("list")
+        .exits(0)
+        .says("cover-waived")
+        .says("waived here");
 }
 
 // req:covers override-unless
 #[test]
 fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
-    let project =
-        with("[[waive]]\nid = 'hello'\nreason = 'mute'\nunless = \"init.can.greet is defined and rev == 'v3'\"\n");
-    project.append("reqmatrix.toml", "[facts]\ninit = 'init.json'\n").write("init.json", r#"{"can": {"greet": {}}}"#);
+    let project = with(
+        "[[waive]]\nid = 'hello'\nreason = 'mute'\nunless = \"init.can.greet is defined and rev == 'v3'\"\n",
+    );
+    project
+        .append("reqmatrix.toml", "[facts]\ninit = 'init.json'\n")
+        .write("init.json", r#"{"can": {"greet": {}}}"#);
     assert_eq!(
         project.cells("list --id hello --role server", "status"),
         ["hello v2 server n/a", "hello v3 server missing"]
     );
     project.run("generate").exits(0);
-    assert!(project.read("MATRIX.md").contains("n/a: mute (unless `init.can.greet is defined"));
-    project.write("init.json", "{}").run("list").exits(2).says("error[expression]");
-    project.replace("overrides/o.toml", "init.can.greet", "inti").run("list").exits(2).says("unknown fact `inti`");
+    assert!(
+        project
+            .read("MATRIX.md")
+            .contains("n/a: mute (unless `init.can.greet is defined")
+    );
+    project
+        .write("init.json", "{}")
+        .run("list")
+        .exits(2)
+        .says("error[expression]");
+    project
+        .replace("overrides/o.toml", "init.can.greet", "inti")
+        .run("list")
+        .exits(2)
+        .says("unknown fact `inti`");
 }
 
 // req:covers matrix-breakdown
@@ -96,7 +155,13 @@ fn a_breakdown_counts_labelled_pairs() {
         "[[label]]\nid = ['ping', 'bye']\nlabels = { kind = 'wire' }\n\
          [[label]]\nid = 'ping'\nrole = 'client'\nlabels = { kind = ['timer', 'retry'] }\n",
     );
-    project.append("reqmatrix.toml", "[[breakdown]]\ntitle = 'Kinds'\nby = 'kind'\n").run("generate").exits(0);
+    project
+        .append(
+            "reqmatrix.toml",
+            "[[breakdown]]\ntitle = 'Kinds'\nby = 'kind'\n",
+        )
+        .run("generate")
+        .exits(0);
     let matrix = project.read("MATRIX.md");
     for line in [
         "2 requirements, 3 requirement-role pairs",

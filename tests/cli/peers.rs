@@ -5,37 +5,63 @@ const URL: &str = "https://www.rfc-editor.org/rfc/rfc9999#section-2";
 // req:covers duvet-citations
 #[test]
 fn a_duvet_project_needs_no_edit() {
-    let verbs = ["ping", "wait 30 seconds before closing", "greet and bow", "hum", "rest", "sing", "dance", "nod"];
-    let text: String = verbs.iter().map(|verb| format!("   Peers MUST {verb}.\n")).collect();
+    let verbs = [
+        "ping",
+        "wait 30 seconds before closing",
+        "greet and bow",
+        "hum",
+        "rest",
+        "sing",
+        "dance",
+        "nod",
+    ];
+    let text: String = verbs
+        .iter()
+        .map(|verb| format!("   Peers MUST {verb}.\n"))
+        .collect();
     let cite = |meta: &str, quote: &str| format!("//= {URL}\n{meta}//# {quote}\n");
-    let test = |name: &str, quote: &str| cite("//= type=test\n", quote) + &format!("\n#[test]\nfn {name}() {{}}\n");
+    let test = |name: &str, quote: &str| {
+        cite("//= type=test\n", quote) + &format!("\n#[test]\nfn {name}() {{}}\n")
+    };
     let source = [
         test("pings", "Peers MUST\n//# ping."),
         test("waits", "Peers MUST wait 90 seconds before closing."),
         test("greets", "Peers MUST greet"),
         test("sings", "Peers MUST sing."),
         cite("//= type=TODO\n", "Peers MUST sing.") + "\n",
-        cite("//= type=test\n", "Peers MUST nod.") + &cite("", "Peers MUST dance.") + "fn code() {}\n",
+        cite("//= type=test\n", "Peers MUST nod.")
+            + &cite("", "Peers MUST dance.")
+            + "fn code() {}\n",
     ];
     let project = Project::new(&[
         (
             ".duvet/config.toml",
             "[[source]]\npattern = 'src/**/*.rs'\n[[specification]]\nsource = 'https://tools.ietf.org/rfc/rfc9999.txt'\n",
         ),
-        (".duvet/specifications/www.rfc-editor.org/rfc/rfc9999.txt", &format!("2.  Manners\n\n{text}")),
+        (
+            ".duvet/specifications/www.rfc-editor.org/rfc/rfc9999.txt",
+            &format!("2.  Manners\n\n{text}"),
+        ),
         (
             ".duvet/exceptions/a.toml",
-            &format!("target = '{URL}'\n[[exception]]\nquote = 'Peers MUST hum.'\nreason = 'mute'\n"),
+            &format!(
+                "target = '{URL}'\n[[exception]]\nquote = 'Peers MUST hum.'\nreason = 'mute'\n"
+            ),
         ),
         (
             ".duvet/todos/a.toml",
-            &format!("[[TODO]]\ntarget = '{URL}'\nquote = 'Peers MUST rest.'\ntracking-issue = '4'\n"),
+            &format!(
+                "[[TODO]]\ntarget = '{URL}'\nquote = 'Peers MUST rest.'\ntracking-issue = '4'\n"
+            ),
         ),
         ("src/lib.rs", &source.concat()),
     ]);
     project.run("init").says("a duvet project");
     assert_eq!(
-        project.statuses().join(", ").replace("rfc9999-2-peers-", ""),
+        project
+            .statuses()
+            .join(", ")
+            .replace("rfc9999-2-peers-", ""),
         "dance missing, greet-bow missing, hum n/a, nod missing, ping tested, rest gap, sing missing, wait-30-seconds missing"
     );
     project
@@ -45,7 +71,11 @@ fn a_duvet_project_needs_no_edit() {
         .says("untracked-todo")
         .says("quote-not-found")
         .says("not on a test");
-    assert!(project.read("MATRIX.md").contains("implements: [src/lib.rs]"));
+    assert!(
+        project
+            .read("MATRIX.md")
+            .contains("implements: [src/lib.rs]")
+    );
     project
         .remove(".duvet/specifications/www.rfc-editor.org/rfc/rfc9999.txt")
         .run("generate")
@@ -59,23 +89,51 @@ fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
     let spec = "r[auth.login]\nIt MUST log in.\n\n> r[auth.expiry+2]\n> It MUST expire.\n>\n> ```\n> r[example]\n> ```\n\nr[auth.logout]\n\nIt MUST log out, as r[auth.login] says.\n";
     let source = "// r[verify auth.login]\n// r[verify auth.expiry]\n#[test]\nfn t() { let _ = \"// r[verify auth.logout]\"; }\n// r[auth.logout]\nfn code() {}\n";
     let config = "specs ({ include (docs/*.md) impls ({ include (src/**/*.rs) }) })";
-    let project =
-        Project::new(&[(".config/tracey/config.styx", config), ("docs/spec.md", spec), ("src/lib.rs", source)]);
+    let project = Project::new(&[
+        (".config/tracey/config.styx", config),
+        ("docs/spec.md", spec),
+        ("src/lib.rs", source),
+    ]);
     project.run("init").says("3 requirements");
-    assert_eq!(project.statuses(), ["auth.expiry missing", "auth.login tested", "auth.logout missing"]);
+    assert_eq!(
+        project.statuses(),
+        [
+            "auth.expiry missing",
+            "auth.login tested",
+            "auth.logout missing"
+        ]
+    );
     project
         .run("show auth.logout")
         .says("stale-reference")
         .says("write `auth.expiry+2`")
         .says("implements  src/lib.rs:5");
-    assert_eq!(project.replace("src/lib.rs", "expiry]", "expiry+2]").tests().len(), 2);
+    assert_eq!(
+        project
+            .replace("src/lib.rs", "expiry]", "expiry+2]")
+            .tests()
+            .len(),
+        2
+    );
 }
 
 // req:covers tracey-misplaced
 #[test]
 fn a_comment_that_speaks_of_a_reference_covers_nothing() {
     let source = "#[test]\nfn t() {\n    // TODO: add r[verify a] once this works\n    go(); // r[verify b], r[verify c]\n    /* r[impl a] and r[verify d] */\n}\n";
-    let project = Project::with_ids("a b c d", &[("reqmatrix.toml", "[tracey]\nprefix = 'r'\n"), ("t.rs", source)]);
-    assert_eq!(project.statuses(), ["a missing", "b tested", "c tested", "d tested"]);
-    project.run("list").says("misplaced-annotation").says("t.rs:3");
+    let project = Project::with_ids(
+        "a b c d",
+        &[
+            ("reqmatrix.toml", "[tracey]\nprefix = 'r'\n"),
+            ("t.rs", source),
+        ],
+    );
+    assert_eq!(
+        project.statuses(),
+        ["a missing", "b tested", "c tested", "d tested"]
+    );
+    project
+        .run("list")
+        .says("misplaced-annotation")
+        .says("t.rs:3");
 }

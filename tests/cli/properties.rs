@@ -11,7 +11,10 @@ const STATUSES: [&str; 4] = ["tested", "gap", "missing", "n/a"];
 
 /// Gives each requirement its status, with `order` shuffling the rows, entries and files.
 fn project(statuses: &[&str], order: &mut Rng) -> Project {
-    let project = Project::new(&[("reqmatrix.toml", "revisions = ['v1', 'v2']\nroles = ['server', 'client']\n")]);
+    let project = Project::new(&[(
+        "reqmatrix.toml",
+        "revisions = ['v1', 'v2']\nroles = ['server', 'client']\n",
+    )]);
     let mut lines: Vec<(String, String)> = Vec::new();
     for (n, status) in statuses.iter().enumerate() {
         let row = format!(
@@ -23,9 +26,15 @@ fn project(statuses: &[&str], order: &mut Rng) -> Project {
         for twin in ["x", "y"] {
             let entry = format!("id = 'r{n}'\nreason = '{twin}'\n");
             let overrides = format!("overrides/{}.toml", order.u8(..3));
-            lines.push((overrides.clone(), format!("[[label]]\nid = 'r{n}'\nlabels = {{ twin = '{twin}' }}\n")));
+            lines.push((
+                overrides.clone(),
+                format!("[[label]]\nid = 'r{n}'\nlabels = {{ twin = '{twin}' }}\n"),
+            ));
             lines.extend(match *status {
-                "tested" => Some(("t.rs".into(), covering(&format!("{twin}{n}"), &format!("r{n} rev=all role=all")))),
+                "tested" => Some((
+                    "t.rs".into(),
+                    covering(&format!("{twin}{n}"), &format!("r{n} rev=all role=all")),
+                )),
                 "gap" => Some((overrides, format!("[[gap]]\nissue = '#1'\n{entry}"))),
                 "n/a" => Some((overrides, format!("[[waive]]\n{entry}"))),
                 _ => None,
@@ -40,7 +49,9 @@ fn project(statuses: &[&str], order: &mut Rng) -> Project {
 }
 
 fn random_statuses(rng: &mut Rng) -> Vec<&'static str> {
-    (0..rng.usize(1..15)).map(|_| STATUSES[rng.usize(..4)]).collect()
+    (0..rng.usize(1..15))
+        .map(|_| STATUSES[rng.usize(..4)])
+        .collect()
 }
 
 // req:covers digest-order, digest-status, totals-agree
@@ -49,24 +60,44 @@ fn the_digest_follows_status_and_never_order() {
     for seed in SEEDS {
         let rng = &mut Rng::with_seed(seed);
         let mut statuses = random_statuses(rng);
-        let generate =
-            |project: Project| (project.run("generate --format json").exits(0).json(), project.read("MATRIX.md"));
+        let generate = |project: Project| {
+            (
+                project.run("generate --format json").exits(0).json(),
+                project.read("MATRIX.md"),
+            )
+        };
         let (first, matrix) = generate(project(&statuses, rng));
-        assert_eq!(generate(project(&statuses, rng)), (first.clone(), matrix), "seed {seed}");
+        assert_eq!(
+            generate(project(&statuses, rng)),
+            (first.clone(), matrix),
+            "seed {seed}"
+        );
 
-        let [tested, gap, missing, na] = STATUSES.map(|wanted| 4 * statuses.iter().filter(|it| **it == wanted).count());
+        let [tested, gap, missing, na] =
+            STATUSES.map(|wanted| 4 * statuses.iter().filter(|it| **it == wanted).count());
         let totals = json!({ "applies": tested + gap + missing, "tested": tested, "gap": gap, "missing": missing, "na": na, "unscored": 0 });
         assert_eq!(first["totals"], totals, "seed {seed}");
 
         let at = rng.usize(..statuses.len());
-        statuses[at] = STATUSES.into_iter().filter(|other| *other != statuses[at]).nth(rng.usize(..3)).unwrap();
-        assert_ne!(generate(project(&statuses, rng)).0["digest"], first["digest"], "seed {seed}");
+        statuses[at] = STATUSES
+            .into_iter()
+            .filter(|other| *other != statuses[at])
+            .nth(rng.usize(..3))
+            .unwrap();
+        assert_ne!(
+            generate(project(&statuses, rng)).0["digest"],
+            first["digest"],
+            "seed {seed}"
+        );
     }
 }
 
 fn unescaped(html: &str) -> String {
     let text = html.replace("<code>", "").replace("</code>", "");
-    text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
+    text.replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&quot;", "\"")
+        .replace("&amp;", "&")
 }
 
 // req:covers any-text-survives
@@ -103,7 +134,10 @@ fn any_text_survives_every_renderer() {
             .map(|n| {
                 format!(
                     "w{n}{}w",
-                    (0..8).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>().replace("  ", " ")
+                    (0..8)
+                        .map(|_| pieces[rng.usize(..pieces.len())])
+                        .collect::<String>()
+                        .replace("  ", " ")
                 )
             })
             .collect();
@@ -113,7 +147,11 @@ fn any_text_survives_every_renderer() {
             .enumerate()
             .map(|(n, reason)| json!({ "id": format!("r{n}"), "issue": "#1", "reason": reason }))
             .collect();
-        project.commit().write("overrides/o.json", json!({ "gap": gaps }).to_string()).run("generate").exits(0);
+        project
+            .commit()
+            .write("overrides/o.json", json!({ "gap": gaps }).to_string())
+            .run("generate")
+            .exits(0);
 
         let pages = [
             project.read("MATRIX.md"),
@@ -121,7 +159,13 @@ fn any_text_survives_every_renderer() {
             project.run("report --format markdown").stdout,
         ];
         let page = project.run("report --format html").stdout;
-        let data = page.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0;
+        let data = page
+            .split_once("id=\"data\">")
+            .unwrap()
+            .1
+            .split_once("</script>")
+            .unwrap()
+            .0;
         let (data, csv, list) = (
             serde_json::from_str::<serde_json::Value>(data).unwrap(),
             csv_rows(&project.run("report --format csv")),
@@ -129,10 +173,22 @@ fn any_text_survives_every_renderer() {
         );
         for reason in &reasons {
             for page in pages.iter().map(|page| html(page)) {
-                assert!(unescaped(&page).contains(reason) && !page.contains("<b>"), "seed {seed}: {reason} in {page}");
+                assert!(
+                    unescaped(&page).contains(reason) && !page.contains("<b>"),
+                    "seed {seed}: {reason} in {page}"
+                );
             }
-            assert!(data["strings"].as_array().unwrap().contains(&json!(format!("#1 {reason}"))), "seed {seed}");
-            assert!(csv.iter().flatten().any(|field| field == reason), "seed {seed}");
+            assert!(
+                data["strings"]
+                    .as_array()
+                    .unwrap()
+                    .contains(&json!(format!("#1 {reason}"))),
+                "seed {seed}"
+            );
+            assert!(
+                csv.iter().flatten().any(|field| field == reason),
+                "seed {seed}"
+            );
             list.says(reason);
         }
     }

@@ -9,9 +9,16 @@ fn junit(cases: &str) -> String {
 /// Tests `x` and `y` both cover `a`.
 fn python(cases: &[(&str, &str)]) -> Project {
     let source = "# req:covers a\ndef test_x(): pass\n# req:covers a\ndef test_y(): pass\n";
-    let case =
-        |(name, inside): &(&str, &str)| format!("<testcase classname='test_p' name='test_{name}'>{inside}</testcase>");
-    Project::with_ids("a", &[("test_p.py", source), ("r.xml", &junit(&cases.iter().map(case).collect::<String>()))])
+    let case = |(name, inside): &(&str, &str)| {
+        format!("<testcase classname='test_p' name='test_{name}'>{inside}</testcase>")
+    };
+    Project::with_ids(
+        "a",
+        &[
+            ("test_p.py", source),
+            ("r.xml", &junit(&cases.iter().map(case).collect::<String>())),
+        ],
+    )
 }
 
 const FAILS: &str = "<failure message='boom'>trace</failure>";
@@ -27,12 +34,20 @@ fn the_worst_evidence_wins() {
         (&[("x", FAILS)], "failed", 1),
         (&[("x[1]", FAILS), ("x[2]", ""), ("y", "")], "partial", 1),
     ] {
-        assert_eq!(python(cases).cells("report --results r.xml", "result"), [format!("a {result}")]);
+        assert_eq!(
+            python(cases).cells("report --results r.xml", "result"),
+            [format!("a {result}")]
+        );
         python(cases).run("report --results r.xml").exits(code);
     }
-    let report = python(&[("x[1]", FAILS), ("x[2]", ""), ("z", "")]).run("report --results r.xml --format json").json();
+    let report = python(&[("x[1]", FAILS), ("x[2]", ""), ("z", "")])
+        .run("report --results r.xml --format json")
+        .json();
     let evidence = &report["cells"][0]["evidence"][0];
-    assert_eq!(json!([evidence["passed"], evidence["failed"], evidence["error"]]), json!([1, 1, "boom"]));
+    assert_eq!(
+        json!([evidence["passed"], evidence["failed"], evidence["error"]]),
+        json!([1, 1, "boom"])
+    );
     assert_eq!(report["unmatched"][0]["test"], "test_p.py::test_z");
 }
 
@@ -42,8 +57,13 @@ fn skipped_and_absent_tests_stay_in_the_denominator() {
     let project = python(&[("x", "<skipped/>"), ("y", "<skipped/>")]);
     project
         .append("catalogue/spec.md", "| untested | |\n| waived | |\n")
-        .write("overrides/o.toml", "[[waive]]\nid = 'waived'\nreason = 'x'\n");
-    project.run("report --results r.xml").says("0 of 2 passed (0.0%), 1 skipped, 1 not run");
+        .write(
+            "overrides/o.toml",
+            "[[waive]]\nid = 'waived'\nreason = 'x'\n",
+        );
+    project
+        .run("report --results r.xml")
+        .says("0 of 2 passed (0.0%), 1 skipped, 1 not run");
 }
 
 // req:covers result-gaps
@@ -52,11 +72,19 @@ fn a_gap_hides_neither_a_swap_nor_its_own_end() {
     let gap = |cases: &[(&str, &str)], test: &str| {
         let project = python(cases);
         project
-            .write("overrides/o.toml", format!("[[gap]]\nid = 'a'\nissue = '#1'\n{test}"))
+            .write(
+                "overrides/o.toml",
+                format!("[[gap]]\nid = 'a'\nissue = '#1'\n{test}"),
+            )
             .run("report --results r.xml")
     };
-    gap(&[("x", FAILS), ("y", "")], "").exits(0).omits("warning");
-    gap(&[("x", ""), ("y", "")], "").exits(0).says("warning[gap-passes]").says("0 of 1 passed");
+    gap(&[("x", FAILS), ("y", "")], "")
+        .exits(0)
+        .omits("warning");
+    gap(&[("x", ""), ("y", "")], "")
+        .exits(0)
+        .says("warning[gap-passes]")
+        .says("0 of 1 passed");
     gap(&[("x", FAILS), ("y", "")], "test = 'test_p.py::test_x'").exits(0);
     gap(&[("x", ""), ("y", FAILS)], "test = 'test_p.py::test_x'")
         .exits(1)
@@ -67,18 +95,42 @@ fn a_gap_hides_neither_a_swap_nor_its_own_end() {
 // req:covers result-namesakes
 #[test]
 fn one_tests_result_is_never_taken_for_its_namesakes() {
-    let project = Project::with_ids("one two", &[("r.xml", &junit("<testcase classname='one' name='tests::works'/>"))]);
+    let project = Project::with_ids(
+        "one two",
+        &[(
+            "r.xml",
+            &junit("<testcase classname='one' name='tests::works'/>"),
+        )],
+    );
     for name in ["one", "two"] {
-        project.write(&format!("{name}/Cargo.toml"), format!("[package]\nname = '{name}'\n"));
-        project.write(&format!("{name}/src/lib.rs"), format!("mod tests {{\n{}}}", covering("works", name)));
+        project.write(
+            &format!("{name}/Cargo.toml"),
+            format!("[package]\nname = '{name}'\n"),
+        );
+        project.write(
+            &format!("{name}/src/lib.rs"),
+            format!("mod tests {{\n{}}}", covering("works", name)),
+        );
     }
-    assert_eq!(project.cells("report --results r.xml", "result"), ["one passed", "two not-run"]);
+    assert_eq!(
+        project.cells("report --results r.xml", "result"),
+        ["one passed", "two not-run"]
+    );
 
-    let project =
-        Project::with_ids("a", &[("r.xml", "<testsuites><testcase classname='test' name='works'/></testsuites>")]);
+    let project = Project::with_ids(
+        "a",
+        &[(
+            "r.xml",
+            "<testsuites><testcase classname='test' name='works'/></testsuites>",
+        )],
+    );
     project.write("a.test.js", "// req:covers a\nit('works', () => {})");
     project.run("report --results r.xml").exits(0);
-    project.write("b.test.js", "it('works', () => {})").run("report --results r.xml").exits(1).says("ambiguous-result");
+    project
+        .write("b.test.js", "it('works', () => {})")
+        .run("report --results r.xml")
+        .exits(1)
+        .says("ambiguous-result");
 }
 
 // req:covers report-formats
@@ -102,21 +154,39 @@ fn each_runners_own_format_is_read() {
     let event = |action: &str, test: Option<&str>| {
         json!({ "Action": action, "Package": "example.test/m/p", "Test": test }).to_string() + "\n"
     };
-    project.write("r/go.json", event("pass", Some("TestA/a_b")) + &event("pass", Some("TestA")) + &event("pass", None));
-    project.write("r/gtest.xml", junit("<testcase classname='Kinds/0' name='A' status='notrun'/>"));
+    project.write(
+        "r/go.json",
+        event("pass", Some("TestA/a_b")) + &event("pass", Some("TestA")) + &event("pass", None),
+    );
+    project.write(
+        "r/gtest.xml",
+        junit("<testcase classname='Kinds/0' name='A' status='notrun'/>"),
+    );
     let test = |title: &str, status: &str| json!({ "ancestorTitles": ["s"], "title": title, "status": status });
-    let tests = [test("t", "passed"), test("row 1", "failed"), test("row 2", "passed")];
+    let tests = [
+        test("t", "passed"),
+        test("row 1", "failed"),
+        test("row 2", "passed"),
+    ];
     let cases = |class: &str, join: &str| {
         junit(&format!(
             "<testcase classname='{class}' name='s{join}t'/><testcase classname='{class}' name='s{join}row 1'>{FAILS}</testcase><testcase classname='{class}' name='s{join}row 2'/>"
         ))
     };
-    let jest = json!({ "testResults": [{ "name": "C:\\ci\\web\\a.test.ts", "assertionResults": tests }] }).to_string();
+    let jest =
+        json!({ "testResults": [{ "name": "C:\\ci\\web\\a.test.ts", "assertionResults": tests }] })
+            .to_string();
     for javascript in [jest, cases("a.test.ts", " &gt; "), cases("jest-junit", " ")] {
         project.write("r/js.json", javascript);
         assert_eq!(
             project.cells("report --results r", "result"),
-            ["cpp skipped", "go passed", "go-gone not-run", "js passed", "js-row partial"]
+            [
+                "cpp skipped",
+                "go passed",
+                "go-gone not-run",
+                "js passed",
+                "js-row partial"
+            ]
         );
     }
 }
@@ -136,23 +206,35 @@ fn a_broken_result_file_proves_nothing() {
             .says("bad-results")
             .says("0 of 1 passed");
     }
-    python(&[]).run("report --results nowhere").exits(1).says("cannot read `nowhere`");
+    python(&[])
+        .run("report --results nowhere")
+        .exits(1)
+        .says("cannot read `nowhere`");
 }
 
 // req:covers report-committed
 #[test]
 fn a_report_can_be_committed_and_checked() {
     let project = python(&[("x", "<failure message='&lt;b>|@all'/>"), ("y", "")]);
-    project.run("report --results r.xml --out AUDIT.md").exits(1);
+    project
+        .run("report --results r.xml --out AUDIT.md")
+        .exits(1);
     assert!(html(&project.read("AUDIT.md")).contains("&lt;b&gt;|<code>@all</code></td>"));
     project.write("test_p.py", format!("\n\n{}", project.read("test_p.py")));
-    project.run("report --results r.xml --out AUDIT.md --check").exits(0).says("up to date");
+    project
+        .run("report --results r.xml --out AUDIT.md --check")
+        .exits(0)
+        .says("up to date");
     project
         .replace("r.xml", "all", "other")
         .run("report --results r.xml --out AUDIT.md --check")
         .exits(1)
         .says("stale-report");
-    project.write("NOTES.md", "Mine").run("report --out NOTES.md").exits(2).says("foreign-file");
+    project
+        .write("NOTES.md", "Mine")
+        .run("report --out NOTES.md")
+        .exits(2)
+        .says("foreign-file");
     project
         .write("t.jinja", "{{ cells[0].id }} is {{ cells[0].result }}")
         .run("report --results r.xml --template t.jinja")
@@ -163,40 +245,72 @@ fn a_report_can_be_committed_and_checked() {
 #[test]
 fn the_totals_of_every_format_agree() {
     let project = Project::copy_of(&repository("examples/beacon"));
-    let cells = project.run("list --format json").json()["cells"].as_array().unwrap().clone();
-    let [tested, gap, missing, na] =
-        ["tested", "gap", "missing", "n/a"].map(|status| cells.iter().filter(|it| it["status"] == status).count());
+    let cells = project.run("list --format json").json()["cells"]
+        .as_array()
+        .unwrap()
+        .clone();
+    let [tested, gap, missing, na] = ["tested", "gap", "missing", "n/a"]
+        .map(|status| cells.iter().filter(|it| it["status"] == status).count());
     let applies = tested + gap + missing;
-    let totals =
-        json!({ "applies": applies, "tested": tested, "gap": gap, "missing": missing, "na": na, "unscored": 0 });
+    let totals = json!({ "applies": applies, "tested": tested, "gap": gap, "missing": missing, "na": na, "unscored": 0 });
     project.commit();
-    for (line, key) in
-        [("generate", "totals"), ("check", "totals"), ("report", "totals"), ("diff --base main", "after")]
-    {
-        assert_eq!(project.run(&format!("{line} --format json")).json()[key], totals, "{line}");
+    for (line, key) in [
+        ("generate", "totals"),
+        ("check", "totals"),
+        ("report", "totals"),
+        ("diff --base main", "after"),
+    ] {
+        assert_eq!(
+            project.run(&format!("{line} --format json")).json()[key],
+            totals,
+            "{line}"
+        );
     }
-    for line in ["generate", "check", "list", "report", "report --format markdown"] {
-        project.run(line).says(&format!("{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a"));
+    for line in [
+        "generate",
+        "check",
+        "list",
+        "report",
+        "report --format markdown",
+    ] {
+        project.run(line).says(&format!(
+            "{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a"
+        ));
     }
-    project.run("check --format markdown").says(&format!("| {applies} | {tested} | {gap} | {missing} | {na} |"));
-    project.run("report --format badge").says(&format!(">{tested} of {applies} tested<"));
+    project.run("check --format markdown").says(&format!(
+        "| {applies} | {tested} | {gap} | {missing} | {na} |"
+    ));
+    project
+        .run("report --format badge")
+        .says(&format!(">{tested} of {applies} tested<"));
     project
         .run("report --format html")
         .says(&format!("{tested} of {applies} tested"))
         .says(&format!("{gap} gap, {missing} missing, {na} n/a"));
-    assert!(
-        project
-            .read("MATRIX.md")
-            .contains(&format!("**{tested} of {applies} tested**, {gap} gap, {missing} missing; {na} n/a"))
+    assert!(project.read("MATRIX.md").contains(&format!(
+        "**{tested} of {applies} tested**, {gap} gap, {missing} missing; {na} n/a"
+    )));
+    let statuses: Vec<String> = csv_rows(&project.run("report --format csv"))[1..]
+        .iter()
+        .map(|row| row[6].clone())
+        .collect();
+    assert_eq!(
+        json!(statuses),
+        cells
+            .iter()
+            .map(|cell| cell["status"].clone())
+            .collect::<serde_json::Value>()
     );
-    let statuses: Vec<String> =
-        csv_rows(&project.run("report --format csv"))[1..].iter().map(|row| row[6].clone()).collect();
-    assert_eq!(json!(statuses), cells.iter().map(|cell| cell["status"].clone()).collect::<serde_json::Value>());
 }
 
 pub fn csv_rows(run: &Run) -> Vec<Vec<String>> {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(run.stdout.as_bytes());
-    reader.records().map(|row| row.unwrap().iter().map(str::to_owned).collect()).collect()
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(run.stdout.as_bytes());
+    reader
+        .records()
+        .map(|row| row.unwrap().iter().map(str::to_owned).collect())
+        .collect()
 }
 
 // req:covers csv-spreadsheet
@@ -209,25 +323,40 @@ fn a_spreadsheet_gets_text_and_no_formula() {
     let run = project.run("report --format csv");
     assert!(run.stdout.starts_with("\u{feff}id,level") && run.stdout.ends_with("\r\n"));
     let rows = csv_rows(&run);
-    assert_eq!([&rows[1][0], &rows[1][3], &rows[2][0], &rows[2][3]], ["'1.10", "'=cmd(\"a,b\")", "2", "Größe"]);
+    assert_eq!(
+        [&rows[1][0], &rows[1][3], &rows[2][0], &rows[2][3]],
+        ["'1.10", "'=cmd(\"a,b\")", "2", "Größe"]
+    );
     assert_eq!(rows[3][0], "'3e3");
 }
 
 // req:covers html-many-areas
 #[test]
 fn a_long_heat_map_keeps_the_areas_with_the_most_holes() {
-    let rows: String = (1..=201).map(|at| format!("| r{at} | area{at} |\n")).collect();
+    let rows: String = (1..=201)
+        .map(|at| format!("| r{at} | area{at} |\n"))
+        .collect();
     let catalogue = format!("| id | area |\n|-|-|\n{rows}");
-    let run =
-        Project::new(&[("catalogue/a.md", &catalogue), ("t.rs", &covering("t", "r1"))]).run("report --format html");
-    run.says("Of 201 areas").says("data-area=\"area201\"").omits("data-area=\"area1\"");
+    let run = Project::new(&[
+        ("catalogue/a.md", &catalogue),
+        ("t.rs", &covering("t", "r1")),
+    ])
+    .run("report --format html");
+    run.says("Of 201 areas")
+        .says("data-area=\"area201\"")
+        .omits("data-area=\"area1\"");
 }
 
 // req:covers html-source-links
 #[test]
 fn the_page_links_to_the_repositorys_web_view() {
-    let project =
-        Project::with_ids("a", &[("reqmatrix.toml", "source-url = 'https://example.com/r/{path}#L{line}'\n")]);
+    let project = Project::with_ids(
+        "a",
+        &[(
+            "reqmatrix.toml",
+            "source-url = 'https://example.com/r/{path}#L{line}'\n",
+        )],
+    );
     project
         .write("my t.rs", format!("\n{}", covering("t", "a")))
         .run("report --format html")

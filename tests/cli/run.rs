@@ -8,9 +8,15 @@ use crate::support::{Project, Run};
 const SHELL: &str = "[[runner]]\nname = 'shell'\npaths = '*.sh'\ncommand = ['sh', '{file}']\n";
 
 fn scripts() -> Project {
-    let project = Project::with_ids("a b c d", &[("reqmatrix.toml", SHELL), (".gitignore", "ran.log\nout*\n")]);
+    let project = Project::with_ids(
+        "a b c d",
+        &[("reqmatrix.toml", SHELL), (".gitignore", "ran.log\nout*\n")],
+    );
     for (name, ids) in [("a", "a, d"), ("b", "b"), ("c", "c")] {
-        project.write(&format!("{name}.sh"), format!("# req:covers {ids}\necho {name} \"$@\" >>ran.log\n"));
+        project.write(
+            &format!("{name}.sh"),
+            format!("# req:covers {ids}\necho {name} \"$@\" >>ran.log\n"),
+        );
     }
     project
 }
@@ -38,8 +44,16 @@ fn each_covering_test_runs_once_and_a_failure_shows_its_output() {
 // req:covers run-never-green
 #[test]
 fn nothing_that_proves_nothing_is_green() {
-    scripts().remove("b.sh").run("run --id b").exits(2).says("empty-selection");
-    scripts().write("reqmatrix.toml", "").run("run").exits(2).says("no-runner");
+    scripts()
+        .remove("b.sh")
+        .run("run --id b")
+        .exits(2)
+        .says("empty-selection");
+    scripts()
+        .write("reqmatrix.toml", "")
+        .run("run")
+        .exits(2)
+        .says("no-runner");
     scripts()
         .replace("reqmatrix.toml", "'sh'", "'no-such-program'")
         .run("run")
@@ -51,7 +65,11 @@ fn nothing_that_proves_nothing_is_green() {
         .exits(1)
         .says("test-not-run");
     scripts()
-        .replace("reqmatrix.toml", "'{file}'", "'-c', 'kill -9 $$', '{results}'")
+        .replace(
+            "reqmatrix.toml",
+            "'{file}'",
+            "'-c', 'kill -9 $$', '{results}'",
+        )
         .run("run")
         .exits(2)
         .says("failed outside its tests");
@@ -63,7 +81,10 @@ fn suite(command: &str) -> Project {
     );
     Project::protocol(&[
         ("reqmatrix.toml", &config),
-        ("overrides/o.toml", "[[cover]]\nid = 'hello'\nrev = 'all'\ntest = 'suite::greets'\n"),
+        (
+            "overrides/o.toml",
+            "[[cover]]\nid = 'hello'\nrev = 'all'\ntest = 'suite::greets'\n",
+        ),
     ])
 }
 
@@ -72,7 +93,10 @@ fn suite(command: &str) -> Project {
 fn an_earlier_runs_results_are_never_read_as_new() {
     let project = suite("test {rev} = v3 || cp passing.xml {results}/junit.xml");
     project
-        .write("passing.xml", "<testsuite><testcase name='greets'/></testsuite>")
+        .write(
+            "passing.xml",
+            "<testsuite><testcase name='greets'/></testsuite>",
+        )
         .write("results/v3/junit.xml", project.read("passing.xml"));
     assert_eq!(
         project.cells("run --id hello --role server", "result"),
@@ -87,7 +111,10 @@ fn an_earlier_runs_results_are_never_read_as_new() {
     let project = scripts();
     project.run("run --out out").exits(0);
     project.run("run --out out --id b").exits(0);
-    assert_eq!(project.cells("report --results out", "result"), ["a not-run", "b passed", "c not-run", "d not-run"]);
+    assert_eq!(
+        project.cells("report --results out", "result"),
+        ["a not-run", "b passed", "c not-run", "d not-run"]
+    );
 }
 
 // req:covers run-name-not-flag
@@ -99,7 +126,9 @@ fn a_tests_name_cannot_become_a_flag() {
         .exits(2)
         .says("would be read as an option");
     let project = scripts();
-    project.remove("c.sh").write("-c.sh", "# req:covers c\necho dash >>ran.log\n");
+    project
+        .remove("c.sh")
+        .write("-c.sh", "# req:covers c\necho dash >>ran.log\n");
     assert_eq!(ran(&project, "run --id c"), "dash");
 }
 
@@ -107,11 +136,24 @@ fn a_tests_name_cannot_become_a_flag() {
 #[test]
 fn shards_split_the_work_and_report_joins_them() {
     let project = scripts();
-    let shares: Vec<String> =
-        (1..=4).map(|index| ran(&project, &format!("run --shard {index}/4 --out out{}", index % 2))).collect();
+    let shares: Vec<String> = (1..=4)
+        .map(|index| {
+            ran(
+                &project,
+                &format!("run --shard {index}/4 --out out{}", index % 2),
+            )
+        })
+        .collect();
     assert_eq!(shares, ["a", "b", "c", ""]);
-    project.run("report --results out0 out1").exits(0).says("4 of 4 passed");
-    project.run("report --results out1").exits(1).says("only 2 of 4 shards").says("`b` is not verified");
+    project
+        .run("report --results out0 out1")
+        .exits(0)
+        .says("4 of 4 passed");
+    project
+        .run("report --results out1")
+        .exits(1)
+        .says("only 2 of 4 shards")
+        .says("`b` is not verified");
 }
 
 // req:covers run-base
@@ -119,18 +161,46 @@ fn shards_split_the_work_and_report_joins_them() {
 fn base_runs_only_what_the_branch_touches() {
     let project = scripts();
     project.write("src/c.rs", "// req:implements c\n").commit();
-    project.run("run --base main").exits(0).says("touches no cover");
-    assert_eq!(ran(project.append("b.sh", "# edited\n"), "run --base main"), "b");
-    assert_eq!(ran(project.commit().append("src/c.rs", "fn new() {}\n"), "run --base main"), "c");
-    assert_eq!(ran(project.commit().replace("catalogue/spec.md", "do d", "do d twice"), "run --base main"), "a");
+    project
+        .run("run --base main")
+        .exits(0)
+        .says("touches no cover");
+    assert_eq!(
+        ran(project.append("b.sh", "# edited\n"), "run --base main"),
+        "b"
+    );
+    assert_eq!(
+        ran(
+            project.commit().append("src/c.rs", "fn new() {}\n"),
+            "run --base main"
+        ),
+        "c"
+    );
+    assert_eq!(
+        ran(
+            project
+                .commit()
+                .replace("catalogue/spec.md", "do d", "do d twice"),
+            "run --base main"
+        ),
+        "a"
+    );
 }
 
 // req:covers run-interrupt
 #[test]
 fn an_interrupt_stops_the_children() {
     let project = scripts();
-    project.append("a.sh", "sleep 600 &\necho $! >pid.tmp; mv pid.tmp pid\nwait\n");
-    let child = project.command("run").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    project.append(
+        "a.sh",
+        "sleep 600 &\necho $! >pid.tmp; mv pid.tmp pid\nwait\n",
+    );
+    let child = project
+        .command("run")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let eventually = |holds: &dyn Fn() -> bool| {
         (0..3000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1)
     };
@@ -139,7 +209,13 @@ fn an_interrupt_stops_the_children() {
     shell(format!("kill -INT {}", child.id())).exits(0);
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(2));
     let pid = project.read("pid").trim().to_owned();
-    let is_asleep = || shell(format!("kill -0 {pid} && ! grep -qs zombie /proc/{pid}/status")).code == Some(0);
+    let is_asleep = || {
+        shell(format!(
+            "kill -0 {pid} && ! grep -qs zombie /proc/{pid}/status"
+        ))
+        .code
+            == Some(0)
+    };
     assert!(eventually(&|| !is_asleep()));
     assert_eq!(project.read("ran.log"), "a\n");
 }

@@ -7,8 +7,11 @@ const SET: &str = "server:\n  - ping\n  - tools\n  - auth/basic\nnot_scored:\n  
 fn suite() -> Project {
     let config = "revisions = ['r1', 'r2']\nroles = 'server'\nrequire = false\n\
                   [[runner]]\nname = 'mcp'\nresults = 'results/{rev}/{role}'\n[[set]]\npath = 'sets/{rev}.yaml'\nrunner = 'mcp'\n";
-    let project =
-        Project::new(&[("reqmatrix.toml", config), ("sets/r1.yaml", SET), ("sets/r2.yaml", "server: [ping]\n")]);
+    let project = Project::new(&[
+        ("reqmatrix.toml", config),
+        ("sets/r1.yaml", SET),
+        ("sets/r2.yaml", "server: [ping]\n"),
+    ]);
     result(&project, "server-ping", 1, "a=SUCCESS log=INFO w=WARNING");
     result(&project, "server-tools", 1, "good=SUCCESS bad=FAILURE");
     result(&project, "server-extra", 1, "x=FAILURE");
@@ -21,8 +24,15 @@ fn folder(scenario: &str, second: u8) -> String {
 
 fn result(project: &Project, scenario: &str, second: u8, checks: &str) {
     let check = |(id, status): (&str, &str)| json!({ "id": id, "status": status, "errorMessage": format!("{id} went wrong"), "specReferences": [{ "id": format!("sep-{}-Part", id.len()) }] });
-    let checks: Value = checks.split(' ').filter_map(|check| check.split_once('=')).map(check).collect();
-    project.write(&format!("{}/checks.json", folder(scenario, second)), checks.to_string());
+    let checks: Value = checks
+        .split(' ')
+        .filter_map(|check| check.split_once('='))
+        .map(check)
+        .collect();
+    project.write(
+        &format!("{}/checks.json", folder(scenario, second)),
+        checks.to_string(),
+    );
 }
 
 // req:covers set-scoring, report-own-revision, audit-summary
@@ -63,12 +73,27 @@ fn a_set_scores_its_own_revision_and_shows_the_rest() {
 fn the_newest_run_counts_even_if_it_is_broken() {
     let project = suite();
     result(&project, "server-tools", 2, "good=SUCCESS");
-    assert_eq!(project.cells("report --id tools", "result"), ["tools r1 server passed"]);
+    assert_eq!(
+        project.cells("report --id tools", "result"),
+        ["tools r1 server passed"]
+    );
     std::fs::create_dir(project.path(&folder("server-tools", 3))).unwrap();
-    for broken in [None, Some(""), Some("[]"), Some("[{\"id\": \"good\", \"status\": \"SUCCESS\"}")] {
-        broken.map(|text| project.write(&format!("{}/checks.json", folder("server-tools", 3)), text));
-        assert_eq!(project.cells("report --id tools", "result"), ["tools r1 server not-run"]);
-        project.run("report --id tools").exits(1).says("bad-results");
+    for broken in [
+        None,
+        Some(""),
+        Some("[]"),
+        Some("[{\"id\": \"good\", \"status\": \"SUCCESS\"}"),
+    ] {
+        broken
+            .map(|text| project.write(&format!("{}/checks.json", folder("server-tools", 3)), text));
+        assert_eq!(
+            project.cells("report --id tools", "result"),
+            ["tools r1 server not-run"]
+        );
+        project
+            .run("report --id tools")
+            .exits(1)
+            .says("bad-results");
     }
 }
 
@@ -80,7 +105,12 @@ fn an_audit_needs_only_results() {
     project.remove("reqmatrix.toml");
     assert_eq!(
         project.cells("report --results results", "result"),
-        ["auth/basic server passed", "extra server failed", "ping server passed", "tools server partial"]
+        [
+            "auth/basic server passed",
+            "extra server failed",
+            "ping server passed",
+            "tools server partial"
+        ]
     );
 }
 
@@ -89,9 +119,15 @@ fn an_audit_needs_only_results() {
 fn an_outside_suite_never_unscores_the_catalogue_and_shares_its_rows() {
     let project = suite();
     project
-        .write("catalogue/a.md", "| id | revs |\n|-|-|\n| own | r1 |\n| extra | r1 |\n")
+        .write(
+            "catalogue/a.md",
+            "| id | revs |\n|-|-|\n| own | r1 |\n| extra | r1 |\n",
+        )
         .write("t.rs", covering("t", "extra"));
-    assert_eq!(project.cells("list --id own,extra", "scored"), ["extra r1 server true", "own r1 server true"]);
+    assert_eq!(
+        project.cells("list --id own,extra", "scored"),
+        ["extra r1 server true", "own r1 server true"]
+    );
     project.run("report").says("also covered by t.rs::t");
 }
 
@@ -100,10 +136,19 @@ fn an_outside_suite_never_unscores_the_catalogue_and_shares_its_rows() {
 fn expected_failures_are_gaps_down_to_the_check() {
     let project = suite();
     let report = || project.run("report --rev r1 --id ping,tools");
-    project.write("overrides/expected.yml", "server:\n  - tools:bad # no tool support\n  - unheard-of\n");
-    report().exits(0).says("gap no tool support").says("warning[unknown-id]");
+    project.write(
+        "overrides/expected.yml",
+        "server:\n  - tools:bad # no tool support\n  - unheard-of\n",
+    );
+    report()
+        .exits(0)
+        .says("gap no tool support")
+        .says("warning[unknown-id]");
     result(&project, "server-tools", 2, "good=FAILURE bad=SUCCESS");
-    report().exits(1).says("does not expect: `mcp::tools#good`").says("but `mcp::tools#bad` passes");
+    report()
+        .exits(1)
+        .says("does not expect: `mcp::tools#good`")
+        .says("but `mcp::tools#bad` passes");
     project.write("overrides/expected.yml", "server:\n  - tools: bad\n");
     report().exits(2).says("no space after the colon");
 }
@@ -115,26 +160,42 @@ fn a_sep_row_is_joined_to_its_check() {
     let rows = "sep: 7\nrequirements:\n  - {check: a, text: It MUST a.}\n  - {check: w, text: It SHOULD w.}\n  - {check: z, text: It MUST z.}\n\
                 \x20 - {excluded: unobservable, text: Servers SHOULD log errors.}\n  - {text: Servers MUST retry.}\n";
     project.write("catalogue/sep-7.yaml", rows);
-    let cells = |field: &str| project.cells("report --area SEP-7 --rev r1", field).join(", ").replace(" r1 server", "");
+    let cells = |field: &str| {
+        project
+            .cells("report --area SEP-7 --rev r1", field)
+            .join(", ")
+            .replace(" r1 server", "")
+    };
     assert_eq!(
         cells("status"),
         "a tested, sep-7-servers-log-errors n/a, sep-7-servers-retry missing, w tested, z tested"
     );
-    assert_eq!(cells("result"), "a passed, sep-7-servers-log-errors, sep-7-servers-retry not-run, w failed, z not-run");
+    assert_eq!(
+        cells("result"),
+        "a passed, sep-7-servers-log-errors, sep-7-servers-retry not-run, w failed, z not-run"
+    );
 }
 
 // req:covers freeze-set
 #[test]
 fn a_frozen_revision_does_not_grow_and_cannot_be_edited() {
     let project = Project::protocol(&[("catalogue/spec.md", "| 1.10 | v3 | server | MAY | | |\n")]);
-    project.run("freeze v3").exits(0).says("requirements/v3.yaml");
+    project
+        .run("freeze v3")
+        .exits(0)
+        .says("requirements/v3.yaml");
     project.run("freeze v3").exits(2);
-    project.commit().append("catalogue/spec.md", "| later | v3 | server | MUST | | |\n");
+    project
+        .commit()
+        .append("catalogue/spec.md", "| later | v3 | server | MUST | | |\n");
     assert_eq!(
         project.cells("list --id later,1.10 --role server", "scored"),
         ["1.10 v3 server true", "later v3 server false"]
     );
-    project.append("requirements/v3.yaml", "# A remark.\n").run("diff --base main").exits(0);
+    project
+        .append("requirements/v3.yaml", "# A remark.\n")
+        .run("diff --base main")
+        .exits(0);
     project
         .replace("requirements/v3.yaml", "  - hello\n", "")
         .run("diff --base main")
@@ -147,16 +208,25 @@ fn a_frozen_revision_does_not_grow_and_cannot_be_edited() {
 fn the_example_gates_waive_what_a_server_does_not_offer() {
     let project = Project::copy_of(&repository("examples/mcp-server"));
     for revision in ["2025-11-25", "2026-07-28"] {
-        let gates: toml::Value = toml::from_str(&project.read(&format!("overrides/gates-{revision}.toml"))).unwrap();
-        let ids = gates["waive"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|gate| gate["id"].as_array().cloned().unwrap_or(vec![gate["id"].clone()]));
-        let ids: std::collections::BTreeSet<String> = ids.map(|id| id.as_str().unwrap().to_owned()).collect();
-        project.write(&format!("requirements/{revision}.yaml"), json!({ "server": ids }).to_string());
+        let gates: toml::Value =
+            toml::from_str(&project.read(&format!("overrides/gates-{revision}.toml"))).unwrap();
+        let ids = gates["waive"].as_array().unwrap().iter().flat_map(|gate| {
+            gate["id"]
+                .as_array()
+                .cloned()
+                .unwrap_or(vec![gate["id"].clone()])
+        });
+        let ids: std::collections::BTreeSet<String> =
+            ids.map(|id| id.as_str().unwrap().to_owned()).collect();
+        project.write(
+            &format!("requirements/{revision}.yaml"),
+            json!({ "server": ids }).to_string(),
+        );
         for list in ["prompts", "resources", "resources-templates"] {
-            project.write(&format!("discovery/{revision}/{list}.json"), r#"{"error": {"code": -32601}}"#);
+            project.write(
+                &format!("discovery/{revision}/{list}.json"),
+                r#"{"error": {"code": -32601}}"#,
+            );
         }
         project.write(
             &format!("discovery/{revision}/capabilities.json"),
@@ -169,10 +239,24 @@ fn the_example_gates_waive_what_a_server_does_not_offer() {
     }
     assert_eq!(
         project.cells("list --rev 2025-11-25 --status tested", ""),
-        ["tools-call-simple-text 2025-11-25 server", "tools-list 2025-11-25 server"]
+        [
+            "tools-call-simple-text 2025-11-25 server",
+            "tools-list 2025-11-25 server"
+        ]
     );
-    assert_eq!(project.run("run --rev 2025-11-25 --dry-run").stdout.lines().count(), 2);
-    project.write("discovery/2026-07-28/tools.json", r#"{"error": {}}"#).run("list").exits(2).says("error[expression]");
+    assert_eq!(
+        project
+            .run("run --rev 2025-11-25 --dry-run")
+            .stdout
+            .lines()
+            .count(),
+        2
+    );
+    project
+        .write("discovery/2026-07-28/tools.json", r#"{"error": {}}"#)
+        .run("list")
+        .exits(2)
+        .says("error[expression]");
 }
 
 // req:covers assess-tiers
@@ -180,39 +264,68 @@ fn the_example_gates_waive_what_a_server_does_not_offer() {
 fn assess_names_the_tier_and_what_blocks_the_next() {
     let project = suite();
     let criteria = [
-        ("Conformance", "pass_rate(rev='r1')", "at-least = { Gold = 1.0, Silver = 0.3 }"),
-        ("Docs", "linked_rate(['documents', 'demonstrates'], id='ping', rev='r1')", "at-least = { Gold = 1 }"),
-        ("Open bugs", "tracker.open", "at-most = { Gold = 0, Silver = 3 }"),
-        ("Roadmap", "exists('ROADMAP.md', 'docs/roadmap*')", "at-least = { Gold = true }"),
+        (
+            "Conformance",
+            "pass_rate(rev='r1')",
+            "at-least = { Gold = 1.0, Silver = 0.3 }",
+        ),
+        (
+            "Docs",
+            "linked_rate(['documents', 'demonstrates'], id='ping', rev='r1')",
+            "at-least = { Gold = 1 }",
+        ),
+        (
+            "Open bugs",
+            "tracker.open",
+            "at-most = { Gold = 0, Silver = 3 }",
+        ),
+        (
+            "Roadmap",
+            "exists('ROADMAP.md', 'docs/roadmap*')",
+            "at-least = { Gold = true }",
+        ),
     ];
-    project
-        .append("reqmatrix.toml", "[facts]\ntracker = 'tracker.json'\n[assess]\ntiers = ['Gold', 'Silver', 'None']\n");
+    project.append(
+        "reqmatrix.toml",
+        "[facts]\ntracker = 'tracker.json'\n[assess]\ntiers = ['Gold', 'Silver', 'None']\n",
+    );
     for (name, value, bounds) in criteria {
         project.append(
             "reqmatrix.toml",
             &format!("[[assess.criterion]]\nname = '{name}'\nvalue = \"{value}\"\n{bounds}\n"),
         );
     }
-    project.write("tracker.json", r#"{"open": 2}"#).write("ROADMAP.md", "<!-- req:documents ping -->\n");
+    project
+        .write("tracker.json", r#"{"open": 2}"#)
+        .write("ROADMAP.md", "<!-- req:documents ping -->\n");
     let run = project.run("assess --at-least Silver");
     run.exits(0)
         .says("Reached: Silver")
         .says("33.3% (1 of 3)")
         .says("To reach Gold, meet: Conformance, Docs, Open bugs");
-    run.says("0 complete, 1 partial, 0 with nothing").says("partial   tools  r1 as server  bad went wrong");
+    run.says("0 complete, 1 partial, 0 with nothing")
+        .says("partial   tools  r1 as server  bad went wrong");
     project
         .run("assess --at-least gold --format markdown")
         .exits(1)
         .says("below-tier")
         .says("| **Met** | | **1 of 4** | **2 of 2** |");
     project.write("tracker.json", "{}");
-    assert_eq!(project.run("assess --format json").says("cannot be measured").json()["tier"], "None");
+    assert_eq!(
+        project
+            .run("assess --format json")
+            .says("cannot be measured")
+            .json()["tier"],
+        "None"
+    );
 }
 
 fn with_facts(config: &str) -> Project {
     let project = Project::with_ids("a", &[]);
     let facts = r#"{"null": null, "text": "5", "n": 2, "or": 1, "all": [1, null], "tools": {}}"#;
-    project.write("reqmatrix.toml", format!("[facts]\nf = 'f.json'\n{config}")).write("f.json", facts);
+    project
+        .write("reqmatrix.toml", format!("[facts]\nf = 'f.json'\n{config}"))
+        .write("f.json", facts);
     project
 }
 
@@ -220,8 +333,11 @@ fn with_facts(config: &str) -> Project {
 #[test]
 fn only_values_of_one_type_are_ordered() {
     let assess = |value: &str| {
-        let criterion = format!("[[assess.criterion]]\nname = 'c'\nvalue = \"{value}\"\nat-least = {{ T1 = true }}\n");
-        with_facts(&format!("[assess]\ntiers = ['T1', 'T2']\n{criterion}")).run("assess --at-least T1")
+        let criterion = format!(
+            "[[assess.criterion]]\nname = 'c'\nvalue = \"{value}\"\nat-least = {{ T1 = true }}\n"
+        );
+        with_facts(&format!("[assess]\ntiers = ['T1', 'T2']\n{criterion}"))
+            .run("assess --at-least T1")
     };
     for value in [
         "f.null < 3",
@@ -232,7 +348,10 @@ fn only_values_of_one_type_are_ordered() {
         "f.null is lt 3",
         "f.all | select('<', 3) | list | length == 2",
     ] {
-        assess(value).exits(2).says("cannot order").omits("Reached: T1");
+        assess(value)
+            .exits(2)
+            .says("cannot order")
+            .omits("Reached: T1");
     }
     assess("f.absent < 3").exits(2).says("is defined");
     for value in [
@@ -252,8 +371,15 @@ fn only_values_of_one_type_are_ordered() {
 #[test]
 fn a_declared_capability_is_not_taken_for_false() {
     let project = with_facts("");
-    project.write("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = 'no tools'\nunless = 'f.tools'\n");
-    project.run("list").exits(2).says("error[expression]").says("`is defined`");
+    project.write(
+        "overrides/o.toml",
+        "[[waive]]\nid = 'a'\nreason = 'no tools'\nunless = 'f.tools'\n",
+    );
+    project
+        .run("list")
+        .exits(2)
+        .says("error[expression]")
+        .says("`is defined`");
     project.replace("overrides/o.toml", "f.tools", "f.tools is defined");
     assert_eq!(project.cells("list", "status"), ["a missing"]);
 }
@@ -268,13 +394,22 @@ fn discovery_refuses_a_revision_that_the_server_does_not_speak() {
         // A function stands in for curl, and answers everything with one event.
         let script = r#"curl() { : >"$folder/.headers"; printf 'event: message\ndata:%s\n\n' "$REPLY"; }; source "$@""#;
         let mut bash = std::process::Command::new("bash");
-        bash.args(["-c", script, "bash"]).arg(repository("examples/mcp-server/discover.sh")).args(["URL", revision]);
+        bash.args(["-c", script, "bash"])
+            .arg(repository("examples/mcp-server/discover.sh"))
+            .args(["URL", revision]);
         crate::support::Run::of(bash.env("REPLY", reply).current_dir(project.root()))
     };
     for revision in ["2025-11-25", "2026-07-28"] {
-        discover(revision).exits(1).says(&format!("does not speak {revision}"));
+        discover(revision)
+            .exits(1)
+            .says(&format!("does not speak {revision}"));
     }
     assert!(!project.path("discovery").exists());
     discover("2025-06-18").exits(0);
-    assert_eq!(project.read("discovery/2025-06-18/capabilities.json").trim(), reply);
+    assert_eq!(
+        project
+            .read("discovery/2025-06-18/capabilities.json")
+            .trim(),
+        reply
+    );
 }

@@ -15,7 +15,12 @@ pub struct Project {
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self { folder: tempfile::Builder::new().prefix("project").tempdir().unwrap() };
+        let project = Self {
+            folder: tempfile::Builder::new()
+                .prefix("project")
+                .tempdir()
+                .unwrap(),
+        };
         for (path, text) in files {
             project.write(path, text);
         }
@@ -32,7 +37,10 @@ impl Project {
     /// Three revisions and two roles, with `ping` in all of them, `hello` for servers and `bye` in v3 only.
     pub fn protocol(files: &[(&str, &str)]) -> Self {
         let project = Self::new(&[
-            ("reqmatrix.toml", "revisions = ['v1', 'v2', 'v3']\nroles = ['server', 'client']\n"),
+            (
+                "reqmatrix.toml",
+                "revisions = ['v1', 'v2', 'v3']\nroles = ['server', 'client']\n",
+            ),
             (
                 "catalogue/spec.md",
                 "| id | revs | roles | level | area | text |\n|-|-|-|-|-|-|\n\
@@ -70,7 +78,10 @@ impl Project {
     }
 
     pub fn append(&self, path: &str, text: &str) -> &Self {
-        self.write(path, fs::read_to_string(self.path(path)).unwrap_or_default() + text)
+        self.write(
+            path,
+            fs::read_to_string(self.path(path)).unwrap_or_default() + text,
+        )
     }
 
     #[track_caller]
@@ -93,8 +104,16 @@ impl Project {
     /// `line` is split as a shell would split it.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(self.root());
-        for variable in ["CLICOLOR_FORCE", "NO_COLOR", "CARGO_TARGET_DIR", "GIT_DIR", "GIT_INDEX_FILE"] {
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.root());
+        for variable in [
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "CARGO_TARGET_DIR",
+            "GIT_DIR",
+            "GIT_INDEX_FILE",
+        ] {
             command.env_remove(variable);
         }
         command
@@ -108,8 +127,18 @@ impl Project {
     #[track_caller]
     pub fn cells(&self, line: &str, field: &str) -> Vec<String> {
         let json = self.run(&format!("{line} --format json")).json();
-        let describe = |cell: &Value| ["id", "rev", "role", field].map(|key| words(&cell[key])).concat().join(" ");
-        json["cells"].as_array().unwrap_or_else(|| panic!("no cells in {json}")).iter().map(describe).collect()
+        let describe = |cell: &Value| {
+            ["id", "rev", "role", field]
+                .map(|key| words(&cell[key]))
+                .concat()
+                .join(" ")
+        };
+        json["cells"]
+            .as_array()
+            .unwrap_or_else(|| panic!("no cells in {json}"))
+            .iter()
+            .map(describe)
+            .collect()
     }
 
     #[track_caller]
@@ -125,8 +154,16 @@ impl Project {
 
     pub fn try_git(&self, line: &str) -> Run {
         let mut git = Command::new("git");
-        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(shlex::split(line).unwrap());
-        git.env("GIT_CONFIG_GLOBAL", self.path(".git/none")).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+        ])
+        .args(shlex::split(line).unwrap());
+        git.env("GIT_CONFIG_GLOBAL", self.path(".git/none"))
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE");
         Run::of(git.current_dir(self.root()))
     }
 
@@ -137,14 +174,20 @@ impl Project {
 
     /// Adds `other`, which has a commit, as a submodule at `path`, and commits that.
     pub fn add_submodule(&self, other: &Self, path: &str) -> &Self {
-        self.commit().git(&format!("-c protocol.file.allow=always submodule add -q {} {path}", other.root().display()));
+        self.commit().git(&format!(
+            "-c protocol.file.allow=always submodule add -q {} {path}",
+            other.root().display()
+        ));
         self.commit()
     }
 
     /// A clone of the checked-out branch, with no submodules.
     pub fn cloned(&self, options: &str) -> Self {
         let clone = Self::new(&[]);
-        clone.git(&format!("clone -q {options} file://{} .", self.root().display()));
+        clone.git(&format!(
+            "clone -q {options} file://{} .",
+            self.root().display()
+        ));
         clone
     }
 
@@ -176,7 +219,10 @@ fn words(value: &Value) -> Vec<String> {
 }
 
 pub fn table(ids: &str) -> String {
-    let rows: String = ids.split(' ').map(|id| format!("| {id} | It MUST do {id}. |\n")).collect();
+    let rows: String = ids
+        .split(' ')
+        .map(|id| format!("| {id} | It MUST do {id}. |\n"))
+        .collect();
     format!("| id | text |\n|---|---|\n{rows}")
 }
 
@@ -184,8 +230,14 @@ pub fn table(ids: &str) -> String {
 pub fn lfs_pointer(content: &str) -> (String, String) {
     use sha2::Digest;
     let hash = hex::encode(sha2::Sha256::digest(content));
-    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{hash}\nsize {}\n", content.len());
-    (pointer, format!(".git/lfs/objects/{}/{}/{hash}", &hash[..2], &hash[2..4]))
+    let pointer = format!(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:{hash}\nsize {}\n",
+        content.len()
+    );
+    (
+        pointer,
+        format!(".git/lfs/objects/{}/{}/{hash}", &hash[..2], &hash[2..4]),
+    )
 }
 
 /// A Rust test under an annotation.
@@ -199,7 +251,17 @@ pub fn files_in(folder: &Path) -> Vec<String> {
         .build()
         .map(Result::unwrap)
         .filter(|entry| entry.path().is_file());
-    files.map(|entry| entry.path().strip_prefix(folder).unwrap().to_str().unwrap().to_owned()).collect()
+    files
+        .map(|entry| {
+            entry
+                .path()
+                .strip_prefix(folder)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned()
+        })
+        .collect()
 }
 
 pub fn repository(path: &str) -> PathBuf {
@@ -208,9 +270,13 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// As GitHub would render it, near enough.
 pub fn html(markdown: &str) -> String {
-    let options = pulldown_cmark::Options::ENABLE_TABLES | pulldown_cmark::Options::ENABLE_STRIKETHROUGH;
+    let options =
+        pulldown_cmark::Options::ENABLE_TABLES | pulldown_cmark::Options::ENABLE_STRIKETHROUGH;
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new_ext(markdown, options));
+    pulldown_cmark::html::push_html(
+        &mut html,
+        pulldown_cmark::Parser::new_ext(markdown, options),
+    );
     html
 }
 
@@ -223,9 +289,15 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     fn all(&self) -> String {
@@ -240,19 +312,31 @@ impl Run {
 
     #[track_caller]
     pub fn says(&self, text: &str) -> &Self {
-        assert!(self.all().contains(text), "expected {text:?} in:\n{}", self.all());
+        assert!(
+            self.all().contains(text),
+            "expected {text:?} in:\n{}",
+            self.all()
+        );
         self
     }
 
     #[track_caller]
     pub fn stdout_has(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "expected {text:?} on stdout:\n{}", self.all());
+        assert!(
+            self.stdout.contains(text),
+            "expected {text:?} on stdout:\n{}",
+            self.all()
+        );
         self
     }
 
     #[track_caller]
     pub fn stderr_has(&self, text: &str) -> &Self {
-        assert!(self.stderr.contains(text), "expected {text:?} on stderr:\n{}", self.all());
+        assert!(
+            self.stderr.contains(text),
+            "expected {text:?} on stderr:\n{}",
+            self.all()
+        );
         self
     }
 
@@ -264,12 +348,17 @@ impl Run {
 
     #[track_caller]
     pub fn omits(&self, text: &str) -> &Self {
-        assert!(!self.all().contains(text), "did not expect {text:?} in:\n{}", self.all());
+        assert!(
+            !self.all().contains(text),
+            "did not expect {text:?} in:\n{}",
+            self.all()
+        );
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.all()))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}", self.all()))
     }
 }

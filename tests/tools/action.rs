@@ -16,17 +16,25 @@ fn github(comments: Arc<Mutex<Vec<Value>>>) -> String {
     std::thread::spawn(move || {
         for stream in listener.incoming() {
             let mut stream = BufReader::new(stream.unwrap());
-            let head: Vec<String> =
-                stream.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
-            let length =
-                head.iter().find_map(|line| line.strip_prefix("Content-Length: ")).map_or(0, |it| it.parse().unwrap());
-            let body: Value = serde_json::from_reader(stream.by_ref().take(length)).unwrap_or_default();
+            let head: Vec<String> = stream
+                .by_ref()
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|line| !line.is_empty())
+                .collect();
+            let length = head
+                .iter()
+                .find_map(|line| line.strip_prefix("Content-Length: "))
+                .map_or(0, |it| it.parse().unwrap());
+            let body: Value =
+                serde_json::from_reader(stream.by_ref().take(length)).unwrap_or_default();
             let mut comments = comments.lock().unwrap();
             let status = match head[0].split([' ', '?']).take(2).collect::<Vec<_>>()[..] {
                 ["GET", "/repos/o/r/issues/7/comments"] => 200,
                 _ if !head.contains(&"Authorization: Bearer writer".into()) => 403,
                 ["POST", "/repos/o/r/issues/7/comments"] => {
-                    comments.push(json!({ "id": 2, "user": { "type": "Bot" }, "body": body["body"] }));
+                    comments
+                        .push(json!({ "id": 2, "user": { "type": "Bot" }, "body": body["body"] }));
                     201
                 }
                 ["PATCH", "/repos/o/r/issues/comments/2"] => {
@@ -52,30 +60,48 @@ fn github(comments: Arc<Mutex<Vec<Value>>>) -> String {
 fn one_comment_is_kept_up_to_date_and_a_refusal_is_no_failure() {
     let project = Project::with_ids("a b", &[("t.rs", &covering("t", "a, b"))]);
     project.run("generate").exits(0);
-    project.commit().git("update-ref refs/remotes/origin/main HEAD");
-    let imitation = json!({ "id": 1, "user": { "type": "User" }, "body": "<!-- reqmatrix . -->\nnot ours" });
+    project
+        .commit()
+        .git("update-ref refs/remotes/origin/main HEAD");
+    let imitation =
+        json!({ "id": 1, "user": { "type": "User" }, "body": "<!-- reqmatrix . -->\nnot ours" });
     let comments = Arc::new(Mutex::new(vec![imitation.clone()]));
     let (api, runner) = (github(comments.clone()), Project::new(&[]));
     let script = |name: &str, token: &str| {
         let mut bash = Command::new("bash");
-        bash.arg(repository("action").join(name)).current_dir(project.root()).env("RUNNER_TEMP", runner.root());
-        bash.env("GITHUB_OUTPUT", runner.path("output")).env("GITHUB_STEP_SUMMARY", runner.path("summary"));
+        bash.arg(repository("action").join(name))
+            .current_dir(project.root())
+            .env("RUNNER_TEMP", runner.root());
+        bash.env("GITHUB_OUTPUT", runner.path("output"))
+            .env("GITHUB_STEP_SUMMARY", runner.path("summary"));
         bash.envs([
             ("REQMATRIX", BINARY),
             ("GITHUB_BASE_REF", "main"),
             ("GITHUB_API_URL", &api),
             ("GITHUB_REPOSITORY", "o/r"),
         ]);
-        Run::of(bash.envs([("TOKEN", token), ("PULL_REQUEST", "7"), ("PROJECT", "."), ("no_proxy", "127.0.0.1")]))
+        Run::of(bash.envs([
+            ("TOKEN", token),
+            ("PULL_REQUEST", "7"),
+            ("PROJECT", "."),
+            ("no_proxy", "127.0.0.1"),
+        ]))
     };
-    let ours = || comments.lock().unwrap()[1]["body"].as_str().unwrap().to_owned();
+    let ours = || {
+        comments.lock().unwrap()[1]["body"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
 
     script("review.sh", "").exits(0);
     script("comment.sh", "writer").exits(0).omits("::notice");
     assert!(ours().contains("no change to conformance") && runner.read("output") == "status=0\n");
 
     project.replace("t.rs", "a, b", "a");
-    script("review.sh", "").exits(0).says("::error file=catalogue/spec.md,line=4,title=reqmatrix became-missing");
+    script("review.sh", "")
+        .exits(0)
+        .says("::error file=catalogue/spec.md,line=4,title=reqmatrix became-missing");
     script("comment.sh", "reader").exits(0).says("::notice");
     assert!(
         ours().contains("no change")

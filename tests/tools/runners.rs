@@ -7,7 +7,12 @@ const IDS: &str = "good case absent skipped partly";
 
 fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
     project.write("ran.log", "");
-    let run = Run::of(project.command(line).env("RAN", project.path("ran.log")).env("CGO_ENABLED", "0"));
+    let run = Run::of(
+        project
+            .command(line)
+            .env("RAN", project.path("ran.log"))
+            .env("CGO_ENABLED", "0"),
+    );
     let mut names: Vec<String> = project.read("ran.log").lines().map(str::to_owned).collect();
     names.sort();
     (run, names)
@@ -19,19 +24,36 @@ fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
     let (run, names) = ran(project, "run --id good,case");
     run.exits(0).says("2 of 2 passed");
     assert_eq!(names, expected);
-    ran(project, "run --id absent").0.says("test-not-run").says("0 of 1 passed");
-    ran(project, "run --id skipped").0.exits(1).says("test-skipped");
-    ran(project, "run --id partly").0.exits(1).says("`partly` fails").says("boom");
+    ran(project, "run --id absent")
+        .0
+        .says("test-not-run")
+        .says("0 of 1 passed");
+    ran(project, "run --id skipped")
+        .0
+        .exits(1)
+        .says("test-skipped");
+    ran(project, "run --id partly")
+        .0
+        .exits(1)
+        .says("`partly` fails")
+        .says("boom");
 
     ran(project, "run --out kept").0.exits(1);
-    let results = ["absent not-run", "case passed", "good passed", "partly partial", "skipped skipped"];
+    let results = [
+        "absent not-run",
+        "case passed",
+        "good passed",
+        "partly partial",
+        "skipped skipped",
+    ];
     assert_eq!(project.cells("report --results kept", "result"), results);
 }
 
 fn rust_project(config: &str) -> Project {
     let record = "pub fn record(name: &str) { use std::io::Write; let mut log = std::fs::File::options().append(true)\
                   .open(std::env::var(\"RAN\").unwrap()).unwrap(); log.write_all(format!(\"{name}\\n\").as_bytes()).unwrap(); }\n";
-    let manifest = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '2021'\n");
+    let manifest =
+        |name: &str| format!("[package]\nname = '{name}'\nversion = '0.0.0'\nedition = '2021'\n");
     let tests = r#"
 use crate::record;
 // req:covers good
@@ -46,21 +68,31 @@ use crate::record;
 // req:covers partly
 #[rstest::rstest] #[case(1)] #[case(2)] fn mixed(#[case] n: u8) { println!("test ghost ... ok"); assert!(n == 2, "boom") }
 "#;
-    let rstest =
-        "[features]\nextra = []\n[dev-dependencies]\nrstest = { version = '0.26', default-features = false }\n";
+    let rstest = "[features]\nextra = []\n[dev-dependencies]\nrstest = { version = '0.26', default-features = false }\n";
     Project::with_ids(
         IDS,
         &[
             ("reqmatrix.toml", config),
-            ("Cargo.toml", "[workspace]\nmembers = ['one', 'two']\nresolver = '2'\n"),
+            (
+                "Cargo.toml",
+                "[workspace]\nmembers = ['one', 'two']\nresolver = '2'\n",
+            ),
             ("one/Cargo.toml", &(manifest("one") + rstest)),
-            ("one/src/lib.rs", &format!("{record}#[cfg(test)]\n#[path = \"odd/place.rs\"]\nmod tests;\n")),
+            (
+                "one/src/lib.rs",
+                &format!("{record}#[cfg(test)]\n#[path = \"odd/place.rs\"]\nmod tests;\n"),
+            ),
             ("one/src/odd/place.rs", tests),
-            ("one/tests/api.rs", "mod tests { #[test] fn works() { one::record(\"decoy\") } }\n"),
+            (
+                "one/tests/api.rs",
+                "mod tests { #[test] fn works() { one::record(\"decoy\") } }\n",
+            ),
             ("two/Cargo.toml", &manifest("two")),
             (
                 "two/src/lib.rs",
-                &format!("{record}#[cfg(test)] mod tests {{ #[test] fn works() {{ crate::record(\"decoy\") }} }}\n"),
+                &format!(
+                    "{record}#[cfg(test)] mod tests {{ #[test] fn works() {{ crate::record(\"decoy\") }} }}\n"
+                ),
             ),
         ],
     )
@@ -71,8 +103,10 @@ use crate::record;
 fn cargo_test() {
     let project = rust_project("");
     assert_exact_and_honest(&project, &["one works", "table 2"]);
-    project
-        .write("reqmatrix.toml", "[[runner]]\nname = 'cargo'\n[[runner]]\nname = 'cargo'\nargs = '--features=extra'\n");
+    project.write(
+        "reqmatrix.toml",
+        "[[runner]]\nname = 'cargo'\n[[runner]]\nname = 'cargo'\nargs = '--features=extra'\n",
+    );
     let (run, names) = ran(&project, "run --id absent,good");
     run.exits(0);
     assert_eq!(names, ["one works", "one works"]);
@@ -81,7 +115,10 @@ fn cargo_test() {
 // req:covers run-nextest
 #[test]
 fn nextest() {
-    assert_exact_and_honest(&rust_project("[[runner]]\nname = 'nextest'\n"), &["one works", "table 2"]);
+    assert_exact_and_honest(
+        &rust_project("[[runner]]\nname = 'nextest'\n"),
+        &["one works", "table 2"],
+    );
 }
 
 // req:covers run-go
@@ -115,11 +152,19 @@ func TestMixed(t *testing.T) { for _, name := range []string{"x", "y"} { t.Run(n
 
     let pasted = project.run("run --id case --dry-run").stdout;
     project.write("ran.log", "");
-    Run::of(Command::new("sh").args(["-c", &pasted]).current_dir(project.root()).env("RAN", project.path("ran.log")))
-        .exits(0);
+    Run::of(
+        Command::new("sh")
+            .args(["-c", &pasted])
+            .current_dir(project.root())
+            .env("RAN", project.path("ran.log")),
+    )
+    .exits(0);
     assert_eq!(project.read("ran.log"), "TestTable/a_(b)\n");
     project.append("one/p/p_test.go", "var _ = undefinedName\n");
-    ran(&project, "run --id good").0.exits(2).says("undefinedName");
+    ran(&project, "run --id good")
+        .0
+        .exits(2)
+        .says("undefinedName");
 }
 
 // req:covers run-pytest
@@ -144,10 +189,17 @@ def test_elsewhere(): pass
 @pytest.mark.parametrize("n", [1, 2])
 def test_mixed(n): assert n == 2, "boom"
 "#;
-    let project = Project::with_ids(IDS, &[("app/pyproject.toml", ""), ("app/tests/test_a.py", source)]);
+    let project = Project::with_ids(
+        IDS,
+        &[("app/pyproject.toml", ""), ("app/tests/test_a.py", source)],
+    );
     assert_exact_and_honest(&project, &["größe 1", "works"]);
     project.replace("app/tests/test_a.py", "record(\"works\")", "os._exit(0)");
-    ran(&project, "run --id good").0.exits(2).says("test-not-run").says("without writing its results");
+    ran(&project, "run --id good")
+        .0
+        .exits(2)
+        .says("test-not-run")
+        .says("without writing its results");
 }
 
 // req:covers run-configurations
@@ -168,11 +220,16 @@ def test_table(n): assert n == 1
         ("reqmatrix.toml", &(entry("a") + &entry("b"))),
     ];
     let project = Project::with_ids("a b c", &files);
-    assert_eq!(project.cells("run", "result"), ["a passed", "b skipped", "c not-run"]);
+    assert_eq!(
+        project.cells("run", "result"),
+        ["a passed", "b skipped", "c not-run"]
+    );
 }
 
 fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {
-    let prelude = format!("{imports}\nconst record = (name) => appendFileSync(process.env.RAN, name + '\\n');\n");
+    let prelude = format!(
+        "{imports}\nconst record = (name) => appendFileSync(process.env.RAN, name + '\\n');\n"
+    );
     let tests = format!(
         r#"describe('f(x) + [1]', () => {{
   // req:covers good
@@ -189,8 +246,15 @@ fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {
 "#
     );
     let project = Project::with_ids(IDS, &[("a.test.js", &(prelude.clone() + &tests))]);
-    project.write("data.test.js", prelude + "describe('f(x) + [1]', () => { it('works', () => record('decoy')); });\n");
-    std::os::unix::fs::symlink(repository("tests/tools/node_modules"), project.path("node_modules")).unwrap();
+    project.write(
+        "data.test.js",
+        prelude + "describe('f(x) + [1]', () => { it('works', () => record('decoy')); });\n",
+    );
+    std::os::unix::fs::symlink(
+        repository("tests/tools/node_modules"),
+        project.path("node_modules"),
+    )
+    .unwrap();
     project
 }
 
@@ -200,9 +264,17 @@ const EACH: &str = "// req:covers case case=\"row 2\"\nit.each([1, 2, 23])('row 
 // req:covers run-javascript
 #[test]
 fn vitest() {
-    let imports = "import { appendFileSync } from 'node:fs'; import { describe, it } from 'vitest';";
-    let project = javascript_project(imports, EACH, "it.skipIf(process.pid)('is elsewhere', () => {});");
-    assert_exact_and_honest(project.write("package.json", r#"{"type": "module"}"#), &["row 2", "works"]);
+    let imports =
+        "import { appendFileSync } from 'node:fs'; import { describe, it } from 'vitest';";
+    let project = javascript_project(
+        imports,
+        EACH,
+        "it.skipIf(process.pid)('is elsewhere', () => {});",
+    );
+    assert_exact_and_honest(
+        project.write("package.json", r#"{"type": "module"}"#),
+        &["row 2", "works"],
+    );
 }
 
 // req:covers run-javascript
@@ -212,18 +284,29 @@ fn jest() {
     let project = javascript_project("const { appendFileSync } = require('fs');", EACH, skip);
     // Jest has no conditional skip, so its set-up swaps `it` for that one title.
     project.write("skip.js", "const real = it; it = Object.assign((title, ...rest) => (title === 'is elsewhere' ? real.skip : real)(title, ...rest), real);");
-    project.write("package.json", r#"{"jest": {"setupFilesAfterEnv": ["./skip.js"]}}"#);
+    project.write(
+        "package.json",
+        r#"{"jest": {"setupFilesAfterEnv": ["./skip.js"]}}"#,
+    );
     assert_exact_and_honest(&project, &["row 2", "works"]);
 }
 
 // req:covers run-javascript
 #[test]
 fn node() {
-    let imports = "import { appendFileSync } from 'node:fs'; import { describe, it, test } from 'node:test';";
+    let imports =
+        "import { appendFileSync } from 'node:fs'; import { describe, it, test } from 'node:test';";
     let table = "for (const n of [1, 2, 23])\n// req:covers case case=\"row 2\"\nit(`row ${n}`, () => record(`row ${n}`));\n\
                  // req:covers partly\ntest('mixed', async (t) => { for (const n of [1, 2]) await t.test(`n ${n}`, () => { if (n === 1) throw new Error('boom'); }); });";
-    let project = javascript_project(imports, table, "it('is elsewhere', { skip: process.pid > 0 }, () => {});");
-    assert_exact_and_honest(project.write("package.json", r#"{"type": "module"}"#), &["row 2", "works"]);
+    let project = javascript_project(
+        imports,
+        table,
+        "it('is elsewhere', { skip: process.pid > 0 }, () => {});",
+    );
+    assert_exact_and_honest(
+        project.write("package.json", r#"{"type": "module"}"#),
+        &["row 2", "works"],
+    );
 }
 
 // req:covers run-own-command, report-formats
@@ -277,15 +360,42 @@ class PingTest {
 }
 "#;
     let project = Project::with_ids(IDS, &[("src/test/java/com/example/PingTest.java", source)]);
-    let wanted = ["junit-jupiter", "junit-platform", "opentest4j", "apiguardian", "picocli.jar", "univocity"];
-    let jars = std::fs::read_dir("/usr/share/java").unwrap().map(|entry| entry.unwrap().path().display().to_string());
-    let classes =
-        jars.filter(|jar| wanted.iter().any(|name| jar.contains(name))).collect::<Vec<_>>().join(":") + ":out";
+    let wanted = [
+        "junit-jupiter",
+        "junit-platform",
+        "opentest4j",
+        "apiguardian",
+        "picocli.jar",
+        "univocity",
+    ];
+    let jars = std::fs::read_dir("/usr/share/java")
+        .unwrap()
+        .map(|entry| entry.unwrap().path().display().to_string());
+    let classes = jars
+        .filter(|jar| wanted.iter().any(|name| jar.contains(name)))
+        .collect::<Vec<_>>()
+        .join(":")
+        + ":out";
     let java = |program: &str, line: &str| {
-        Run::of(Command::new(program).args(["-cp", &classes]).args(line.split(' ')).current_dir(project.root()))
+        Run::of(
+            Command::new(program)
+                .args(["-cp", &classes])
+                .args(line.split(' '))
+                .current_dir(project.root()),
+        )
     };
     java("javac", "-d out src/test/java/com/example/PingTest.java").exits(0);
-    java("java", "org.junit.platform.console.ConsoleLauncher -c com.example.PingTest --reports-dir reports").exits(1);
-    let results = ["absent not-run", "case passed", "good passed", "partly partial", "skipped skipped"];
+    java(
+        "java",
+        "org.junit.platform.console.ConsoleLauncher -c com.example.PingTest --reports-dir reports",
+    )
+    .exits(1);
+    let results = [
+        "absent not-run",
+        "case passed",
+        "good passed",
+        "partly partial",
+        "skipped skipped",
+    ];
     assert_eq!(project.cells("report --results reports", "result"), results);
 }

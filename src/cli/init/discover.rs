@@ -14,8 +14,14 @@ use crate::project::config::DEFAULT_CATALOGUE;
 use crate::project::{CONFIG_FILE, Config, Project, Tree, git, paths};
 
 /// Where teams keep requirements, by convention. The first group that has any is taken.
-const CONVENTIONS: &[&[&str]] =
-    &[&[DEFAULT_CATALOGUE], &["specs/*/spec.md", ".kiro/specs/*/requirements.md", "openspec/specs/**/spec.md"]];
+const CONVENTIONS: &[&[&str]] = &[
+    &[DEFAULT_CATALOGUE],
+    &[
+        "specs/*/spec.md",
+        ".kiro/specs/*/requirements.md",
+        "openspec/specs/**/spec.md",
+    ],
+];
 /// Words in the path of any other document that is worth reading.
 const TELLING_WORDS: [&str; 4] = ["requirement", "catalog", "srs", "reqs"];
 
@@ -39,45 +45,100 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
     config.catalogue = Some(globs.iter().collect());
     let spec = tools::specification(tree).filter(|_| duvet.is_none() && globs.is_empty());
     if let Some(spec) = &spec {
-        (config.revisions, config.roles) = (spec.revisions.iter().collect(), spec.roles.iter().copied().collect());
+        (config.revisions, config.roles) = (
+            spec.revisions.iter().collect(),
+            spec.roles.iter().copied().collect(),
+        );
         found.push(format!("a specification in {}", spec.paths));
     }
     let catalogue = settle(tree, &mut config)?;
-    found.extend(
-        (!globs.is_empty())
-            .then(|| format!("{} in {}", count(catalogue.requirements.len(), "requirement"), globs.join(", "))),
-    );
+    found.extend((!globs.is_empty()).then(|| {
+        format!(
+            "{} in {}",
+            count(catalogue.requirements.len(), "requirement"),
+            globs.join(", ")
+        )
+    }));
     found.extend(duvet.as_ref().map(|_| "a duvet project".to_owned()));
     warnings.extend(
-        catalogue.diagnostics.iter().filter(|it| it.is_error()).map(|it| it.clone().with_severity(Severity::Warning)),
+        catalogue
+            .diagnostics
+            .iter()
+            .filter(|it| it.is_error())
+            .map(|it| it.clone().with_severity(Severity::Warning)),
     );
 
-    let mut text =
-        String::from("# The settings of reqmatrix. Every key is optional, and paths are relative to this file.\n");
+    let mut text = String::from(
+        "# The settings of reqmatrix. Every key is optional, and paths are relative to this file.\n",
+    );
     let mut list = |key: &str, values: &List, remark: &str| {
         if !values.is_empty() {
             let _ = writeln!(text, "{key} = {}{remark}", toml_list(values.strs()));
         }
     };
-    list("revisions", &config.revisions, " # oldest first; check that none is left out");
-    list("roles", &config.roles, " # move any that the project does not play to [role-groups]");
-    list("catalogue", &globs.iter().filter(|glob| *glob != DEFAULT_CATALOGUE).collect(), "");
-    list("exclude", &tracey.iter().flat_map(|tracey| &tracey.excluded).collect(), "");
+    list(
+        "revisions",
+        &config.revisions,
+        " # oldest first; check that none is left out",
+    );
+    list(
+        "roles",
+        &config.roles,
+        " # move any that the project does not play to [role-groups]",
+    );
+    list(
+        "catalogue",
+        &globs
+            .iter()
+            .filter(|glob| *glob != DEFAULT_CATALOGUE)
+            .collect(),
+        "",
+    );
+    list(
+        "exclude",
+        &tracey.iter().flat_map(|tracey| &tracey.excluded).collect(),
+        "",
+    );
     if let Some(prefix) = &config.id_prefix {
-        let _ = writeln!(text, "id-prefix = \"{prefix}\" # the same ids are used in several places");
+        let _ = writeln!(
+            text,
+            "id-prefix = \"{prefix}\" # the same ids are used in several places"
+        );
     }
     if let Some(home) = git::web_address(tree.root()) {
-        let _ = writeln!(text, "issue-url = {}", toml_string(&format!("{home}/issues/{{number}}")));
-        let _ = writeln!(text, "source-url = {}", toml_string(&format!("{home}/blob/HEAD/{{path}}#L{{line}}")));
+        let _ = writeln!(
+            text,
+            "issue-url = {}",
+            toml_string(&format!("{home}/issues/{{number}}"))
+        );
+        let _ = writeln!(
+            text,
+            "source-url = {}",
+            toml_string(&format!("{home}/blob/HEAD/{{path}}#L{{line}}"))
+        );
     }
     text += "\n# Remove this when you want `check` to fail on requirements that have no test.\nrequire = false\n";
-    let prefixes: BTreeSet<&str> = catalogue.tracey_prefixes.iter().map(String::as_str).collect();
-    text.extend(
-        (!prefixes.is_empty()).then(|| format!("\n[tracey]\nprefix = {}\n", toml_list(prefixes.iter().copied()))),
-    );
-    let sources =
-        tracey.iter().map(|tracey| &tracey.sources).filter(|sources| !prefixes.is_empty() && !sources.is_empty());
-    text.extend(sources.map(|sources| format!("sources = {}\n", toml_list(sources.iter().map(String::as_str)))));
+    let prefixes: BTreeSet<&str> = catalogue
+        .tracey_prefixes
+        .iter()
+        .map(String::as_str)
+        .collect();
+    text.extend((!prefixes.is_empty()).then(|| {
+        format!(
+            "\n[tracey]\nprefix = {}\n",
+            toml_list(prefixes.iter().copied())
+        )
+    }));
+    let sources = tracey
+        .iter()
+        .map(|tracey| &tracey.sources)
+        .filter(|sources| !prefixes.is_empty() && !sources.is_empty());
+    text.extend(sources.map(|sources| {
+        format!(
+            "sources = {}\n",
+            toml_list(sources.iter().map(String::as_str))
+        )
+    }));
     text.extend(duvet.as_deref());
     text.extend(spec.as_ref().map(|spec| spec.table()));
 
@@ -90,7 +151,12 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
         }
         None => "set `catalogue` and [columns] in reqmatrix.toml as above, then run `reqmatrix generate`".into(),
     };
-    Ok(Proposal { config: text, found, warnings, next })
+    Ok(Proposal {
+        config: text,
+        found,
+        warnings,
+        next,
+    })
 }
 
 /// The globs, or the paths, of the documents that define requirements.
@@ -98,21 +164,34 @@ fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Ve
     let project = Project::with_config(tree.clone(), Config::default(), CONFIG_FILE)?;
     let defines = |path: &Arc<str>| !catalogue::read_file(&project, path).is_empty();
     for group in CONVENTIONS {
-        let holds_any = |glob: &&&str| tree.matching(glob).is_ok_and(|files| files.iter().any(defines));
-        let globs: Vec<String> = group.iter().filter(holds_any).map(|&glob| glob.to_owned()).collect();
+        let holds_any = |glob: &&&str| {
+            tree.matching(glob)
+                .is_ok_and(|files| files.iter().any(defines))
+        };
+        let globs: Vec<String> = group
+            .iter()
+            .filter(holds_any)
+            .map(|&glob| glob.to_owned())
+            .collect();
         if !globs.is_empty() {
             return Ok(globs);
         }
     }
     let is_candidate = |path: &&Arc<str>| {
         let lower = path.to_lowercase();
-        let is_aside =
-            lower.split('/').any(|part| ["templates", "fixtures", "testdata", "archive", "vendor"].contains(&part));
-        catalogue::is_readable(path) && !is_aside && TELLING_WORDS.iter().any(|word| lower.contains(word))
+        let is_aside = lower
+            .split('/')
+            .any(|part| ["templates", "fixtures", "testdata", "archive", "vendor"].contains(&part));
+        catalogue::is_readable(path)
+            && !is_aside
+            && TELLING_WORDS.iter().any(|word| lower.contains(word))
     };
     let candidates: Vec<&Arc<str>> = tree.files().iter().filter(is_candidate).collect();
-    let documents: Vec<String> =
-        candidates.par_iter().filter(|path| defines(path)).map(|path| globset::escape(path)).collect();
+    let documents: Vec<String> = candidates
+        .par_iter()
+        .filter(|path| defines(path))
+        .map(|path| globset::escape(path))
+        .collect();
     if documents.is_empty() {
         warnings.extend(
             candidates
@@ -128,7 +207,11 @@ fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Ve
 fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
     let mut rivals = BTreeSet::new();
     loop {
-        let catalogue = catalogue::read(&Project::with_config(tree.clone(), config.clone(), CONFIG_FILE)?);
+        let catalogue = catalogue::read(&Project::with_config(
+            tree.clone(),
+            config.clone(),
+            CONFIG_FILE,
+        )?);
         let learnt_revs = learn(&mut config.revisions, Code::UnknownRevision, &catalogue);
         let learnt_roles = learn(&mut config.roles, Code::UnknownRole, &catalogue);
         if learnt_revs || learnt_roles {
@@ -136,17 +219,28 @@ fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
         }
         rivals.extend(catalogue.rivals.iter().cloned());
         match needed_prefix(&rivals) {
-            Some(prefix) if config.id_prefix.as_deref() != Some(prefix) => config.id_prefix = Some(prefix.to_owned()),
+            Some(prefix) if config.id_prefix.as_deref() != Some(prefix) => {
+                config.id_prefix = Some(prefix.to_owned())
+            }
             _ => return Ok(catalogue),
         }
     }
 }
 
 fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
-    let unknown = catalogue.diagnostics.iter().filter(|it| it.code == code).filter_map(|it| it.focus.as_deref());
-    let all = unknown.filter(|name| !name.contains("..")).chain(names.strs());
-    let mut all: Vec<String> =
-        all.map(|name| (name.to_lowercase(), name.to_owned())).collect::<BTreeMap<_, _>>().into_values().collect();
+    let unknown = catalogue
+        .diagnostics
+        .iter()
+        .filter(|it| it.code == code)
+        .filter_map(|it| it.focus.as_deref());
+    let all = unknown
+        .filter(|name| !name.contains(".."))
+        .chain(names.strs());
+    let mut all: Vec<String> = all
+        .map(|name| (name.to_lowercase(), name.to_owned()))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .collect();
     all.sort_by(|a, b| natural_order(a, b));
     let grew = all.len() > names.len();
     *names = all.into_iter().collect();
@@ -155,11 +249,21 @@ fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
 
 /// The shortest that tells each pair of files apart.
 fn needed_prefix(rivals: &BTreeSet<[Arc<str>; 2]>) -> Option<&'static str> {
-    let parts = |prefix: &&str| rivals.iter().all(|[a, b]| paths::id_prefix(prefix, a) != paths::id_prefix(prefix, b));
-    ["{dir}/", "{file}/", "{dir}/{file}/", "{path}/", "{path}/{file}/"]
-        .into_iter()
-        .filter(|_| !rivals.is_empty())
-        .find(parts)
+    let parts = |prefix: &&str| {
+        rivals
+            .iter()
+            .all(|[a, b]| paths::id_prefix(prefix, a) != paths::id_prefix(prefix, b))
+    };
+    [
+        "{dir}/",
+        "{file}/",
+        "{dir}/{file}/",
+        "{path}/",
+        "{path}/{file}/",
+    ]
+    .into_iter()
+    .filter(|_| !rivals.is_empty())
+    .find(parts)
 }
 
 /// A JSON string is also a TOML one.
@@ -168,5 +272,8 @@ pub fn toml_string(text: &str) -> String {
 }
 
 pub fn toml_list<'a>(values: impl Iterator<Item = &'a str>) -> String {
-    format!("[{}]", values.map(toml_string).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        values.map(toml_string).collect::<Vec<_>>().join(", ")
+    )
 }

@@ -24,11 +24,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let location = session.config_flag().map_or_else(|| Location::at(Path::new(".")), Location::of_new_config)?;
+    let location = session
+        .config_flag()
+        .map_or_else(|| Location::at(Path::new(".")), Location::of_new_config)?;
     let tree = session.open_tree(&location);
     if tree.exists(&location.config_file) && !args.force {
         let mend = "run `reqmatrix generate` to use it, or `reqmatrix init --force` to replace it";
-        return Diagnostic::error(Code::ForeignFile, format!("`{}` exists already", location.config_file), mend).fail();
+        return Diagnostic::error(
+            Code::ForeignFile,
+            format!("`{}` exists already", location.config_file),
+            mend,
+        )
+        .fail();
     }
     let proposal = discover::propose(&tree)?;
     let mut files = vec![(location.config_file.as_str(), proposal.config.as_str())];
@@ -41,11 +48,18 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let written: Vec<&str> = files.iter().map(|(path, _)| *path).collect();
     session.report(proposal.warnings);
     if args.format == TextOrJson::Json {
-        session.print(&json::document(json!({ "written": written, "found": proposal.found, "next": proposal.next })));
+        session.print(&json::document(
+            json!({ "written": written, "found": proposal.found, "next": proposal.next }),
+        ));
         return Ok(());
     }
-    proposal.found.iter().for_each(|found| session.print_line(&format!("Found {found}")));
-    written.iter().for_each(|path| session.print_line(&format!("Wrote {path}")));
+    proposal
+        .found
+        .iter()
+        .for_each(|found| session.print_line(&format!("Found {found}")));
+    written
+        .iter()
+        .for_each(|path| session.print_line(&format!("Wrote {path}")));
     session.print_next(&proposal.next);
     Ok(())
 }

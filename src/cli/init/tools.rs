@@ -19,7 +19,8 @@ pub fn duvet(tree: &Tree) -> Option<String> {
     }
     // Without a config, duvet keeps `FOLDER/HOST/PATH.txt` beside the TOML that it extracts from it.
     let is_requirements = |path: &&str| {
-        tree.read(path).is_ok_and(|file| file.text.contains("[[spec]]") && file.text.contains("\nquote = "))
+        tree.read(path)
+            .is_ok_and(|file| file.text.contains("[[spec]]") && file.text.contains("\nquote = "))
     };
     let file = tree
         .files()
@@ -31,7 +32,10 @@ pub fn duvet(tree: &Tree) -> Option<String> {
         .find(|folder| paths::file_name(folder).contains(".org"))
         .map_or(file.split('/').next()?, paths::folder);
     let glob = toml_string(&paths::join(folder, "**/*.toml"));
-    Some(format!("\n[duvet]\nrequirements = {glob}\nspecifications = {}\n", toml_string(folder)))
+    Some(format!(
+        "\n[duvet]\nrequirements = {glob}\nspecifications = {}\n",
+        toml_string(folder)
+    ))
 }
 
 pub struct Tracey {
@@ -45,17 +49,28 @@ pub fn tracey(tree: &Tree) -> Option<Tracey> {
     static LIST: LazyLock<Regex> = lazy_regex!(r"(include|exclude)\s*\(([^)]*)\)");
     let config = tree.read(".config/tracey/config.styx").ok()?;
     let globs = |wanted: &str| -> Vec<String> {
-        let lists =
-            LIST.captures_iter(&config.text).map(|found| found.extract::<2>().1).filter(|[key, _]| *key == wanted);
-        let globs = lists.flat_map(|[_, globs]| globs.split_whitespace()).map(|glob| glob.trim_matches(['"', ',']));
+        let lists = LIST
+            .captures_iter(&config.text)
+            .map(|found| found.extract::<2>().1)
+            .filter(|[key, _]| *key == wanted);
+        let globs = lists
+            .flat_map(|[_, globs]| globs.split_whitespace())
+            .map(|glob| glob.trim_matches(['"', ',']));
         globs
-            .filter(|glob| !glob.starts_with("..") && tree.matching(glob).is_ok_and(|files| !files.is_empty()))
+            .filter(|glob| {
+                !glob.starts_with("..") && tree.matching(glob).is_ok_and(|files| !files.is_empty())
+            })
             .map(str::to_owned)
             .collect()
     };
-    let (specifications, sources): (Vec<String>, _) =
-        globs("include").into_iter().partition(|glob| spec::is_markdown(glob));
-    (!specifications.is_empty()).then(|| Tracey { specifications, sources, excluded: globs("exclude") })
+    let (specifications, sources): (Vec<String>, _) = globs("include")
+        .into_iter()
+        .partition(|glob| spec::is_markdown(glob));
+    (!specifications.is_empty()).then(|| Tracey {
+        specifications,
+        sources,
+        excluded: globs("exclude"),
+    })
 }
 
 pub struct Specification {
@@ -70,7 +85,10 @@ pub fn specification(tree: &Tree) -> Option<Specification> {
     static REVISION: LazyLock<Regex> =
         lazy_regex!(r"^(.*?/)??(\d{4}-\d\d(?:-\d\d)?|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)/.*\.(mdx?)$");
     let sentences_of = |path: &str| -> Vec<String> {
-        let passages = tree.read_lossy(path).map(|source| spec::passages(&source)).unwrap_or_default();
+        let passages = tree
+            .read_lossy(path)
+            .map(|source| spec::passages(&source))
+            .unwrap_or_default();
         passages
             .iter()
             .flat_map(|passage| split(&passage.text))
@@ -81,33 +99,62 @@ pub fn specification(tree: &Tree) -> Option<Specification> {
     let mut folders = BTreeMap::<String, (BTreeSet<&str>, Vec<String>)>::new();
     for path in tree.files() {
         let is_rfc = paths::extension(path) == "txt"
-            && ["rfc", "draft-"].iter().any(|opening| paths::stem(path).starts_with(opening));
+            && ["rfc", "draft-"]
+                .iter()
+                .any(|opening| paths::stem(path).starts_with(opening));
         let (glob, revision) = match REVISION.captures(path) {
             Some(found) => (
-                format!("{}{{rev}}/**/*.{}", found.get(1).map_or("", |it| it.as_str()), &found[3]),
+                format!(
+                    "{}{{rev}}/**/*.{}",
+                    found.get(1).map_or("", |it| it.as_str()),
+                    &found[3]
+                ),
                 found.get(2).map(|it| it.as_str()),
             ),
-            None if is_rfc => (paths::join(paths::folder(path), &format!("{}*.txt", &paths::stem(path)[..3])), None),
+            None if is_rfc => (
+                paths::join(
+                    paths::folder(path),
+                    &format!("{}*.txt", &paths::stem(path)[..3]),
+                ),
+                None,
+            ),
             None => continue,
         };
         let (revisions, sentences) = folders.entry(glob).or_default();
         revisions.extend(revision);
         sentences.extend(sentences_of(path));
     }
-    let (paths, (revisions, sentences)) =
-        folders.into_iter().filter(|(_, (_, sentences))| !sentences.is_empty()).max_by_key(|(_, (_, it))| it.len())?;
+    let (paths, (revisions, sentences)) = folders
+        .into_iter()
+        .filter(|(_, (_, sentences))| !sentences.is_empty())
+        .max_by_key(|(_, (_, it))| it.len())?;
     let mut revisions: Vec<String> = revisions.into_iter().map(str::to_owned).collect();
     revisions.sort_by(|a, b| natural_order(a, b));
 
     let pair = ["server", "client"];
-    let axes = Axes::new(Vec::new(), pair.map(str::to_owned).to_vec(), BTreeMap::new()).ok()?;
-    let addressed: BTreeSet<&str> =
-        sentences.iter().filter_map(|text| addressees(text, &axes.roles)).flatten().collect();
-    let has_changelog = tree.files().iter().any(|path| paths::stem(path) == "changelog" && REVISION.is_match(path));
+    let axes = Axes::new(
+        Vec::new(),
+        pair.map(str::to_owned).to_vec(),
+        BTreeMap::new(),
+    )
+    .ok()?;
+    let addressed: BTreeSet<&str> = sentences
+        .iter()
+        .filter_map(|text| addressees(text, &axes.roles))
+        .flatten()
+        .collect();
+    let has_changelog = tree
+        .files()
+        .iter()
+        .any(|path| paths::stem(path) == "changelog" && REVISION.is_match(path));
     Some(Specification {
         paths,
         revisions,
-        roles: if addressed.len() == pair.len() { pair.to_vec() } else { Vec::new() },
+        roles: if addressed.len() == pair.len() {
+            pair.to_vec()
+        } else {
+            Vec::new()
+        },
         has_changelog,
     })
 }
@@ -120,6 +167,9 @@ impl Specification {
             String::new()
         };
         let url = "# url = \"https://example.com/{rev}/{page}#{anchor}\" # rows link to the files until this is set";
-        format!("\n[[spec]]\npaths = {}\n{exclude}{url}\n", toml_string(&self.paths))
+        format!(
+            "\n[[spec]]\npaths = {}\n{exclude}{url}\n",
+            toml_string(&self.paths)
+        )
     }
 }

@@ -33,7 +33,11 @@ impl Tree {
             let is_named = |name: &&Arc<str>| globs.is_match(&self.spelt_from(&prefix, name));
             files.extend(listing.names.iter().filter(is_named).cloned());
         } else {
-            files.extend(listing.has_name(&prefix).then(|| Arc::from(prefix.as_str())));
+            files.extend(
+                listing
+                    .has_name(&prefix)
+                    .then(|| Arc::from(prefix.as_str())),
+            );
             files.extend_from_slice(paths::sorted_below(&listing.names, &prefix, |name| name));
             files.retain(|name| globs.is_match(name));
         }
@@ -45,14 +49,20 @@ impl Tree {
         Ok(Matches {
             files,
             absent: listing.absent.iter().filter(is_named).cloned().collect(),
-            opaque: listing.opaque.iter().filter(|path| reaches(path)).cloned().collect(),
+            opaque: listing
+                .opaque
+                .iter()
+                .filter(|path| reaches(path))
+                .cloned()
+                .collect(),
         })
     }
 
     /// `path` by way of `folder`, if it lies there. A glob may go above the root and come back
     /// down, and then it spells the project's own files differently.
     fn spelt_from(&self, folder: &str, path: &str) -> String {
-        let (folder_from_top, path_from_top) = (self.in_repository(folder), self.in_repository(path));
+        let (folder_from_top, path_from_top) =
+            (self.in_repository(folder), self.in_repository(path));
         if !paths::is_within(&path_from_top, &folder_from_top) {
             return path.to_owned();
         }
@@ -82,11 +92,18 @@ impl Tree {
             Located::File(_) | Located::Special => vec![start.to_owned()],
             Located::Folder(real) => {
                 let files = self.store().unlisted_files(&real);
-                files.iter().map(|file| paths::below(start, &paths::relative(&real, file))).collect()
+                files
+                    .iter()
+                    .map(|file| paths::below(start, &paths::relative(&real, file)))
+                    .collect()
             }
             Located::Outside => return outside_repository(start).fail(),
             Located::Absent(_) | Located::Nothing => Vec::new(),
         };
-        Ok(files.into_iter().filter(|path| globs.is_match(path)).map(Arc::from).collect())
+        Ok(files
+            .into_iter()
+            .filter(|path| globs.is_match(path))
+            .map(Arc::from)
+            .collect())
     }
 }

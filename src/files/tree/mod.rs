@@ -64,17 +64,28 @@ impl Tree {
     /// The same folder as it was at `commit`.
     pub fn at_commit(&self, commit: &str) -> Result<Self> {
         let commit = Commit::read(&self.top, commit)?;
-        Ok(Self::of(&self.root, &self.top, Origin::Commit(Arc::new(commit))))
+        Ok(Self::of(
+            &self.root,
+            &self.top,
+            Origin::Commit(Arc::new(commit)),
+        ))
     }
 
     /// The same working directory or commit, seen from another `folder` of the repository.
     pub fn rooted_at(&self, folder: &str) -> Self {
-        Self::of(&self.top.join(self.in_repository(folder)), &self.top, self.origin.clone())
+        Self::of(
+            &self.top.join(self.in_repository(folder)),
+            &self.top,
+            self.origin.clone(),
+        )
     }
 
     /// The same files with unsaved text over them, by path. A buffer may be a new file.
     pub fn with_buffers(&self, buffers: BTreeMap<String, String>) -> Self {
-        Self { buffers, ..self.rooted_at("") }
+        Self {
+            buffers,
+            ..self.rooted_at("")
+        }
     }
 
     fn store(&self) -> &dyn Store {
@@ -126,7 +137,8 @@ impl Tree {
         let listing = if paths::is_within(path, "..") {
             self.whole_repository.get_or_init(|| self.list(""))
         } else {
-            self.below_root.get_or_init(|| self.list(&self.root_from_top))
+            self.below_root
+                .get_or_init(|| self.list(&self.root_from_top))
         };
         listing.as_ref().map_err(Failure::clone)
     }
@@ -148,7 +160,9 @@ impl Tree {
     pub fn without_aliases(&self, mut names: Vec<Arc<str>>) -> Vec<Arc<str>> {
         let mut targets = BTreeSet::new();
         let is_alias = |name: &&Arc<str>| {
-            self.link_target(name).is_some_and(|target| names.binary_search(target).is_ok() || !targets.insert(target))
+            self.link_target(name).is_some_and(|target| {
+                names.binary_search(target).is_ok() || !targets.insert(target)
+            })
         };
         let aliases: Vec<Arc<str>> = names.iter().filter(is_alias).cloned().collect();
         names.retain(|name| aliases.binary_search(name).is_err());
@@ -162,7 +176,9 @@ impl Tree {
 
     fn locate(&self, path: &str) -> Located {
         match self.store().locate(&self.in_repository(path)) {
-            Located::Nothing => self.absence_of(path).map_or(Located::Nothing, Located::Absent),
+            Located::Nothing => self
+                .absence_of(path)
+                .map_or(Located::Nothing, Located::Absent),
             located => located,
         }
     }
@@ -171,7 +187,9 @@ impl Tree {
     fn absence_of(&self, path: &str) -> Option<Absence> {
         let path = paths::normalize(path);
         let mut absent = self.listing_around(&path).ok()?.absent.iter();
-        absent.find(|absent| paths::is_within(&path, &absent.path)).map(|absent| absent.reason.clone())
+        absent
+            .find(|absent| paths::is_within(&path, &absent.path))
+            .map(|absent| absent.reason.clone())
     }
 
     /// True for an absent file too, so that reading it gives the error that names it.
@@ -188,6 +206,7 @@ impl Tree {
 
 fn outside_repository(path: &str) -> Diagnostic {
     let message = format!("`{path}` does not lead to a place inside the repository");
-    let help = "keep the file inside the repository and outside .git, and fix any link on the way to it";
+    let help =
+        "keep the file inside the repository and outside .git, and fix any link on the way to it";
     Diagnostic::error(Code::OutsideRepository, message, help).focus(path)
 }

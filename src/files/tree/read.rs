@@ -44,9 +44,13 @@ impl Tree {
         let size = content.size().map_err(|error| unreadable(path, &error))?;
         check_size(path, size, limits::FILE_BYTES)?;
         let mut bytes = Vec::with_capacity(size as usize + 1);
-        content.read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+        content
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(path, &error))?;
         if lfs::pointed_object(&bytes).is_some() {
-            return self.note_absent(Absence::LfsPointer.diagnostic([path])).fail();
+            return self
+                .note_absent(Absence::LfsPointer.diagnostic([path]))
+                .fail();
         }
         Ok(bytes)
     }
@@ -54,7 +58,11 @@ impl Tree {
     /// The text of a file that reqmatrix may have written. Reading it does not make it an input.
     pub fn read_output(&self, path: &str) -> Option<String> {
         let mut bytes = Vec::new();
-        self.open(path).ok()?.take(limits::OUTPUT_BYTES as u64).read_to_end(&mut bytes).ok()?;
+        self.open(path)
+            .ok()?
+            .take(limits::OUTPUT_BYTES as u64)
+            .read_to_end(&mut bytes)
+            .ok()?;
         Some(decode_lossy(&bytes).into_owned())
     }
 
@@ -67,24 +75,29 @@ impl Tree {
             Located::Folder(_) | Located::Special => source::not_a_regular_file(path).fail(),
             Located::Absent(reason) => self.note_absent(reason.diagnostic([path])).fail(),
             Located::Outside => outside_repository(path).fail(),
-            Located::Nothing => {
-                unreadable(path, &io::Error::new(io::ErrorKind::NotFound, "there is no such file")).fail()
-            }
+            Located::Nothing => unreadable(
+                path,
+                &io::Error::new(io::ErrorKind::NotFound, "there is no such file"),
+            )
+            .fail(),
         }
     }
 
     fn open_real(&self, real_from_top: &str, name: &str) -> Result<Content> {
-        self.store().open(real_from_top).map_err(|error| match error {
-            OpenError::Absent(reason) => self.note_absent(reason.diagnostic([name])).into(),
-            OpenError::Io(error) => unreadable(name, &error).into(),
-        })
+        self.store()
+            .open(real_from_top)
+            .map_err(|error| match error {
+                OpenError::Absent(reason) => self.note_absent(reason.diagnostic([name])).into(),
+                OpenError::Io(error) => unreadable(name, &error).into(),
+            })
     }
 
     /// Reads a file that a glob has named, to search it. This is the hot path: it reuses `buffer`,
     /// and trusts the listing instead of asking the system about the file again.
     pub fn skim<'a>(&self, path: &str, buffer: &'a mut Vec<u8>) -> Result<Contents<'a>> {
         const HEAD_BYTES: usize = 64 << 10;
-        let is_listed = !self.buffers.contains_key(path) && self.listing_around(path)?.has_name(path);
+        let is_listed =
+            !self.buffers.contains_key(path) && self.listing_around(path)?.has_name(path);
         let mut content = if is_listed {
             let real = self.link_target(path).map_or(path, |target| target);
             let from_top = if paths::is_within(real, "..") {
@@ -98,7 +111,11 @@ impl Tree {
         };
         buffer.clear();
         buffer.reserve(HEAD_BYTES);
-        content.by_ref().take(HEAD_BYTES as u64).read_to_end(buffer).map_err(|error| unreadable(path, &error))?;
+        content
+            .by_ref()
+            .take(HEAD_BYTES as u64)
+            .read_to_end(buffer)
+            .map_err(|error| unreadable(path, &error))?;
         if memchr::memchr(0, buffer).is_some() && encoding_rs::Encoding::for_bom(buffer).is_none() {
             return Ok(Contents::Binary);
         }
@@ -106,7 +123,10 @@ impl Tree {
             return Ok(Contents::LfsPointer);
         }
         if buffer.len() == HEAD_BYTES {
-            content.take(limits::FILE_BYTES).read_to_end(buffer).map_err(|error| unreadable(path, &error))?;
+            content
+                .take(limits::FILE_BYTES)
+                .read_to_end(buffer)
+                .map_err(|error| unreadable(path, &error))?;
             check_size(path, buffer.len() as u64, limits::FILE_BYTES)?;
         }
         Ok(Contents::Text(decode_lossy(buffer)))
@@ -134,8 +154,14 @@ impl Tree {
 
     /// For the tree of a commit, the ignored files that had to be read as they are now.
     pub fn ignored_files_read(&self) -> Vec<String> {
-        let Origin::Commit(commit) = &self.origin else { return Vec::new() };
-        commit.ignored_files_read().iter().map(|path| paths::relative(&self.root_from_top, path)).collect()
+        let Origin::Commit(commit) = &self.origin else {
+            return Vec::new();
+        };
+        commit
+            .ignored_files_read()
+            .iter()
+            .map(|path| paths::relative(&self.root_from_top, path))
+            .collect()
     }
 
     /// Whether the text at `path` is another in `other`, or only one of the two has the file.

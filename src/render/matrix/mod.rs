@@ -37,18 +37,31 @@ pub struct Rendered {
 
 impl Page {
     fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.loaded.matrix.cells.iter().filter(|cell| self.revs.contains(cell.rev) && self.roles.contains(cell.role))
+        self.loaded
+            .matrix
+            .cells
+            .iter()
+            .filter(|cell| self.revs.contains(cell.rev) && self.roles.contains(cell.role))
     }
 
     pub fn render(self: &Arc<Self>) -> Result<Rendered> {
         let templates = Templates::new(&self.loaded);
         let is_whole = self.path == self.output.path;
-        let digest = || if is_whole { self.loaded.digest().clone() } else { self.loaded.digest_of(self.cells()) };
+        let digest = || {
+            if is_whole {
+                self.loaded.digest().clone()
+            } else {
+                self.loaded.digest_of(self.cells())
+            }
+        };
         let (mut digest, values) = rayon::join(digest, || self.values());
         let render = |digest: String| {
             let name = self.output.template.as_deref().unwrap_or(template::MATRIX);
             let context = context! { digest => digest.clone(), ..values.clone() };
-            Ok(Rendered { text: templates.render(name, context)?, digest })
+            Ok(Rendered {
+                text: templates.render(name, context)?,
+                digest,
+            })
         };
         if self.output.template.is_some() {
             // Only rendering shows which files a template extends and includes.
@@ -60,12 +73,17 @@ impl Page {
 
     fn values(self: &Arc<Self>) -> Value {
         let (matrix, config) = (&self.loaded.matrix, &self.loaded.project.config);
-        let has_text = matrix.requirements.iter().any(|requirement| !requirement.text.is_empty());
+        let has_text = matrix
+            .requirements
+            .iter()
+            .any(|requirement| !requirement.text.is_empty());
         let column = |role: usize| match (config.subject.as_deref(), matrix.axes.roles.name(role)) {
             (Some(subject), Some(role)) => format!("{subject} as {role}"),
             (subject, role) => role.or(subject).unwrap_or("Status").to_owned(),
         };
-        let unexplained = self.cells().filter(|cell| cell.standing == Standing::NotApplicable(Exemption::Unexplained));
+        let unexplained = self
+            .cells()
+            .filter(|cell| cell.standing == Standing::NotApplicable(Exemption::Unexplained));
         context! {
             title => config.title(),
             subject => config.subject.clone(),
@@ -84,16 +102,29 @@ impl Page {
 
     fn revisions(self: &Arc<Self>, has_text: bool) -> Vec<Value> {
         let matrix = &self.loaded.matrix;
-        let mut revisions: BTreeMap<usize, (Tally, FxHashMap<&str, Vec<Value>>)> =
-            self.revs.iter().map(|rev| (rev, Default::default())).collect();
+        let mut revisions: BTreeMap<usize, (Tally, FxHashMap<&str, Vec<Value>>)> = self
+            .revs
+            .iter()
+            .map(|rev| (rev, Default::default()))
+            .collect();
         let role_count = matrix.axes.roles.len();
-        let shown =
-            matrix.cells.par_chunks(role_count).enumerate().filter(|(_, cells)| self.revs.contains(cells[0].rev));
-        let row = |index: usize| Value::from_object(Row::new(self.clone(), index * role_count, has_text));
-        for (cells, row) in shown.map(|(index, cells)| (cells, row(index))).collect::<Vec<_>>() {
+        let shown = matrix
+            .cells
+            .par_chunks(role_count)
+            .enumerate()
+            .filter(|(_, cells)| self.revs.contains(cells[0].rev));
+        let row =
+            |index: usize| Value::from_object(Row::new(self.clone(), index * role_count, has_text));
+        for (cells, row) in shown
+            .map(|(index, cells)| (cells, row(index)))
+            .collect::<Vec<_>>()
+        {
             let (totals, areas) = revisions.entry(cells[0].rev).or_default();
             self.roles.iter().for_each(|role| totals.add(&cells[role]));
-            areas.entry(&matrix.requirement(&cells[0]).area).or_default().push(row);
+            areas
+                .entry(&matrix.requirement(&cells[0]).area)
+                .or_default()
+                .push(row);
         }
         let revision = |(rev, (totals, areas)): (usize, (Tally, FxHashMap<&str, Vec<Value>>))| {
             let mut areas: Vec<(&str, Vec<Value>)> = areas.into_iter().collect();

@@ -45,18 +45,30 @@ impl Object for Row {
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Str(&["line", "id", "text", "level", "url", "labels", "digest", "cells"])
+        Enumerator::Str(&[
+            "line", "id", "text", "level", "url", "labels", "digest", "cells",
+        ])
     }
 }
 
 impl Row {
     pub fn new(page: Arc<Page>, first_cell: usize, has_text: bool) -> Self {
-        let row = Self { page, first_cell, line: Value::UNDEFINED };
-        Self { line: Value::from_safe_string(row.line(has_text)), ..row }
+        let row = Self {
+            page,
+            first_cell,
+            line: Value::UNDEFINED,
+        };
+        Self {
+            line: Value::from_safe_string(row.line(has_text)),
+            ..row
+        }
     }
 
     fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.page.roles.iter().map(|role| &self.page.loaded.matrix.cells[self.first_cell + role])
+        self.page
+            .roles
+            .iter()
+            .map(|role| &self.page.loaded.matrix.cells[self.first_cell + role])
     }
 
     fn requirement(&self) -> &Requirement {
@@ -73,7 +85,10 @@ impl Row {
     }
 
     fn digest(&self) -> String {
-        Digest::default().add_cells(&self.page.loaded.matrix, self.cells()).hex()[..SHORT_DIGEST].to_owned()
+        Digest::default()
+            .add_cells(&self.page.loaded.matrix, self.cells())
+            .hex()[..SHORT_DIGEST]
+            .to_owned()
     }
 
     fn cell_value(&self, cell: &Cell) -> Value {
@@ -88,7 +103,13 @@ impl Row {
         let mut out = String::with_capacity(requirement.text.len() + 200);
         out.push_str("| ");
         link(&mut out, &requirement.id, self.url().as_deref());
-        for text in [Some(requirement.shown_level()), has_text.then_some(&requirement.text)].into_iter().flatten() {
+        for text in [
+            Some(requirement.shown_level()),
+            has_text.then_some(&requirement.text),
+        ]
+        .into_iter()
+        .flatten()
+        {
             out.push_str(" | ");
             escape(&mut out, text);
         }
@@ -109,13 +130,24 @@ impl Row {
             Standing::Tested => "✅ tested",
             Standing::Gap(_) => "⚠️ **gap**",
             Standing::Missing => "❌ **missing**",
-            Standing::NotApplicable(Exemption::OtherRole) => return out.push_str("n/a: other role"),
+            Standing::NotApplicable(Exemption::OtherRole) => {
+                return out.push_str("n/a: other role");
+            }
             Standing::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
             Standing::NotApplicable(Exemption::Waived { .. }) => "n/a",
         });
         if let Some(issue) = cell.issue() {
             out.push(' ');
-            link(out, issue, loaded.project.config.issue_link(issue).and_then(|url| href("", &url)).as_deref());
+            link(
+                out,
+                issue,
+                loaded
+                    .project
+                    .config
+                    .issue_link(issue)
+                    .and_then(|url| href("", &url))
+                    .as_deref(),
+            );
         }
         if let Some(reason) = cell.reason() {
             out.push_str(": ");
@@ -125,7 +157,11 @@ impl Row {
             out.extend([" (unless ", &code(unless), ")"]);
         }
         for (index, test) in cell.tests.iter().enumerate() {
-            out.push_str(if index == 0 && cell.standing == Standing::Tested { ": " } else { "<br>" });
+            out.push_str(if index == 0 && cell.standing == Standing::Tested {
+                ": "
+            } else {
+                "<br>"
+            });
             self.write_test(out, test);
         }
         for (verb, path) in loaded.matrix.links(cell) {
@@ -145,7 +181,9 @@ impl Row {
             return escape(out, test.as_str());
         }
         let mut href = path_href(self.folder(), source);
-        let cases = name.split_once('/').and_then(|(function, cases)| Some((function, cases.rsplit_once('/')?.1)));
+        let cases = name
+            .split_once('/')
+            .and_then(|(function, cases)| Some((function, cases.rsplit_once('/')?.1)));
         match cases.filter(|_| !name.contains([' ', '"', '\\', '|', '&', '<', '`'])) {
             Some((function, last)) => {
                 href.extend([" \"", name, "\""]);
@@ -156,7 +194,11 @@ impl Row {
                 };
                 link(out, &short, Some(&href));
             }
-            None => link(out, if name.is_empty() { source } else { name }, Some(&href)),
+            None => link(
+                out,
+                if name.is_empty() { source } else { name },
+                Some(&href),
+            ),
         }
     }
 }

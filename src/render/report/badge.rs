@@ -7,8 +7,11 @@ use crate::render::template::{self, Templates};
 /// The share that passed or, with no results, that is tested.
 pub fn badge(report: &Report) -> Result<String> {
     let totals = report.totals();
-    let (part, whole, verb) =
-        report.score().map_or((totals.tested, totals.applies, "tested"), |it| (it.passed, it.total, "passed"));
+    let (part, whole, verb) = report
+        .score()
+        .map_or((totals.tested, totals.applies, "tested"), |it| {
+            (it.passed, it.total, "passed")
+        });
     let colour = match (whole, part * 100 / whole.max(1)) {
         (0, _) => "#59636e",
         (_, 100) => "#1a7f37",
@@ -16,5 +19,8 @@ pub fn badge(report: &Report) -> Result<String> {
         _ => "#cf222e",
     };
     let message = format!("{part} of {whole} {verb}");
-    Templates::new(report.verdict.loaded).render(template::BADGE, context! { label => "requirements", message, colour })
+    Templates::new(report.verdict.loaded).render(
+        template::BADGE,
+        context! { label => "requirements", message, colour },
+    )
 }

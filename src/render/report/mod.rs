@@ -68,29 +68,44 @@ struct Unmatched<'a> {
 
 impl<'a> Report<'a> {
     fn totals(&self) -> Tally {
-        self.verdict.cells.iter().map(|judged| judged.cell).collect()
+        self.verdict
+            .cells
+            .iter()
+            .map(|judged| judged.cell)
+            .collect()
     }
 
     fn score(&self) -> Option<Score> {
-        self.verdict.has_results().then(|| self.verdict.cells.iter().collect())
+        self.verdict
+            .has_results()
+            .then(|| self.verdict.cells.iter().collect())
     }
 
     fn scores_by<K: Ord>(&self, key: impl Fn(&Judged) -> K) -> BTreeMap<K, Score> {
         let mut scores = BTreeMap::<K, Score>::new();
-        self.verdict.cells.iter().for_each(|judged| scores.entry(key(judged)).or_default().add_cell(judged));
+        self.verdict
+            .cells
+            .iter()
+            .for_each(|judged| scores.entry(key(judged)).or_default().add_cell(judged));
         scores
     }
 
     fn view(&self, judged: &'a Judged) -> CellView<'a> {
         let mut view = CellView::new(&self.verdict.loaded.matrix, judged.cell);
-        view.results =
-            self.verdict.has_results().then_some(ResultView { result: judged.result, evidence: &judged.evidence });
+        view.results = self.verdict.has_results().then_some(ResultView {
+            result: judged.result,
+            evidence: &judged.evidence,
+        });
         view
     }
 
     fn unmatched(&self) -> Vec<Unmatched<'a>> {
         let axes = &self.verdict.loaded.matrix.axes;
-        let unmatched = if self.is_whole { self.verdict.unmatched() } else { Vec::new() };
+        let unmatched = if self.is_whole {
+            self.verdict.unmatched()
+        } else {
+            Vec::new()
+        };
         let view = |it: crate::verdict::Scoped<'a>| Unmatched {
             rev: (it.revs != axes.revs.all()).then(|| axes.revs.spell(it.revs)),
             role: (it.roles != axes.roles.all()).then(|| axes.roles.spell(it.roles)),
@@ -102,7 +117,9 @@ impl<'a> Report<'a> {
     fn document(&self) -> Document<'a> {
         let (loaded, axes) = (self.verdict.loaded, &self.verdict.loaded.matrix.axes);
         let results = self.score().map(|score| {
-            let scores = self.scores_by(|judged| (judged.cell.rev, judged.cell.role)).into_iter();
+            let scores = self
+                .scores_by(|judged| (judged.cell.rev, judged.cell.role))
+                .into_iter();
             let scores = scores.map(|((rev, role), score)| ScoreLine {
                 rev: axes.revs.name(rev),
                 role: axes.roles.name(role),
@@ -133,22 +150,34 @@ impl<'a> Report<'a> {
         if template.is_none() {
             document.cells.clear();
         }
-        let audit = document.results.as_ref().and_then(|results| results.audit.as_ref());
-        let notes = audit
-            .iter()
-            .flat_map(|audit| &audit.groups)
-            .map(|group| group.scenarios.iter().map(text::scenario_note).collect::<Vec<_>>());
+        let audit = document
+            .results
+            .as_ref()
+            .and_then(|results| results.audit.as_ref());
+        let notes = audit.iter().flat_map(|audit| &audit.groups).map(|group| {
+            group
+                .scenarios
+                .iter()
+                .map(text::scenario_note)
+                .collect::<Vec<_>>()
+        });
         let mut listed: Vec<&Judged> = verdict
             .cells
             .iter()
-            .filter(|it| it.cell.applies() && (audit.is_none() || verdict.scenario_of(it).is_none()))
+            .filter(|it| {
+                it.cell.applies() && (audit.is_none() || verdict.scenario_of(it).is_none())
+            })
             .collect();
         listed.sort_by_key(|judged| (judged.result, std::cmp::Reverse(judged.cell.status())));
         let row = |judged: &&Judged| {
             let requirement = loaded.matrix.requirement(judged.cell);
             let scope = loaded.matrix.describe([judged.cell]);
             let result = judged.result.map(|result| result.name());
-            let (id, level, status) = (&*requirement.id, requirement.level.name(), judged.cell.status().name());
+            let (id, level, status) = (
+                &*requirement.id,
+                requirement.level.name(),
+                judged.cell.status().name(),
+            );
             context! { id, scope, level, status, result, note => text::cell_note(judged) + &cells::grounds(judged.cell) }
         };
         let context = context! {

@@ -13,9 +13,20 @@ pub fn is_report(text: &str) -> bool {
 }
 
 fn is_json_report(text: &str) -> bool {
-    const REPORT_KEYS: [&str; 8] = ["schema", "digest", "totals", "cells", "score", "scores", "audit", "unmatched"];
+    const REPORT_KEYS: [&str; 8] = [
+        "schema",
+        "digest",
+        "totals",
+        "cells",
+        "score",
+        "scores",
+        "audit",
+        "unmatched",
+    ];
     const ASSESSMENT_KEYS: [&str; 5] = ["schema", "tier", "tiers", "next", "criteria"];
-    let Ok(document) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text) else { return false };
+    let Ok(document) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text) else {
+        return false;
+    };
     // The first four keys are always there. Any key that is not known was added by a person.
     let fits = |keys: &[&str]| {
         keys[..4].iter().all(|key| document.contains_key(*key))

@@ -46,7 +46,8 @@ fn manifest(index: &Index, folder: &str) -> Option<CargoToml> {
 }
 
 pub fn is_workspace_of(index: &Index, folder: &str, member: &str) -> bool {
-    let excludes = |excluded: &String| std::path::Path::new(member).starts_with(paths::join(folder, excluded));
+    let excludes =
+        |excluded: &String| std::path::Path::new(member).starts_with(paths::join(folder, excluded));
     manifest(index, folder)
         .and_then(|manifest| manifest.workspace)
         .is_some_and(|workspace| !workspace.exclude.iter().any(excludes))
@@ -73,20 +74,51 @@ struct Modules {
 
 impl Package {
     pub fn read(index: &Index, folder: &str) -> Option<Self> {
-        let CargoToml { package, lib, bin, test, example, bench, .. } = manifest(index, folder)?;
-        let Section { name, autotests, .. } = package?;
+        let CargoToml {
+            package,
+            lib,
+            bin,
+            test,
+            example,
+            bench,
+            ..
+        } = manifest(index, folder)?;
+        let Section {
+            name, autotests, ..
+        } = package?;
         let existing = |path: &str| {
-            Some(index.tree.shortest(&paths::join(folder, path))).filter(|path| index.text(path).is_some())
+            Some(index.tree.shortest(&paths::join(folder, path)))
+                .filter(|path| index.text(path).is_some())
         };
         let mut targets: Vec<Target> = Vec::new();
         let mut add = |id: String, option: String, section: &Section, root: Option<String>| {
             let root = section.path.as_deref().map_or(root, existing);
-            let features = section.required_features.iter().map(|feature| format!("--features={feature}"));
-            let options = [format!("--package={name}"), option].into_iter().chain(features).collect();
-            let root = root.filter(|root| targets.iter().all(|known| known.id != id && known.root != *root));
-            targets.extend(root.map(|root| Target { id, options, root, modules: OnceCell::new() }));
+            let features = section
+                .required_features
+                .iter()
+                .map(|feature| format!("--features={feature}"));
+            let options = [format!("--package={name}"), option]
+                .into_iter()
+                .chain(features)
+                .collect();
+            let root = root.filter(|root| {
+                targets
+                    .iter()
+                    .all(|known| known.id != id && known.root != *root)
+            });
+            targets.extend(root.map(|root| Target {
+                id,
+                options,
+                root,
+                modules: OnceCell::new(),
+            }));
         };
-        add(name.clone(), "--lib".into(), &lib.unwrap_or_default(), existing("src/lib.rs"));
+        add(
+            name.clone(),
+            "--lib".into(),
+            &lib.unwrap_or_default(),
+            existing("src/lib.rs"),
+        );
         for (kind, home, declared) in [
             ("bin", "src/bin", bin),
             ("test", "tests", test),
@@ -96,19 +128,31 @@ impl Package {
             let inside = index.tree.shortest(&paths::join(folder, home));
             let names = index.files_under(&inside).filter_map(|path| {
                 let name = path.get(inside.len()..)?.trim_start_matches('/');
-                name.strip_suffix("/main.rs").or(name.strip_suffix(".rs")).filter(|name| !name.contains('/'))
+                name.strip_suffix("/main.rs")
+                    .or(name.strip_suffix(".rs"))
+                    .filter(|name| !name.contains('/'))
             });
-            let names =
-                names.filter(|_| kind != "test" || autotests != Some(false)).chain((kind == "bin").then_some(&*name));
-            for section in
-                declared.into_iter().chain(names.map(|name| Section { name: name.into(), ..Section::default() }))
-            {
+            let names = names
+                .filter(|_| kind != "test" || autotests != Some(false))
+                .chain((kind == "bin").then_some(&*name));
+            for section in declared.into_iter().chain(names.map(|name| Section {
+                name: name.into(),
+                ..Section::default()
+            })) {
                 let own = &section.name;
-                let main = || (kind == "bin" && *own == name).then(|| existing("src/main.rs")).flatten();
+                let main = || {
+                    (kind == "bin" && *own == name)
+                        .then(|| existing("src/main.rs"))
+                        .flatten()
+                };
                 let root = existing(&format!("{home}/{own}.rs"))
                     .or_else(|| existing(&format!("{home}/{own}/main.rs")))
                     .or_else(main);
-                let id = if kind == "test" { format!("{name}::{own}") } else { format!("{name}::{kind}/{own}") };
+                let id = if kind == "test" {
+                    format!("{name}::{own}")
+                } else {
+                    format!("{name}::{kind}/{own}")
+                };
                 add(id, format!("--{kind}={own}"), &section, root);
             }
         }
@@ -135,8 +179,14 @@ impl Target {
         let in_module = |length: usize| {
             let (module, rest) = name.split_at(length);
             let files = self.modules(index).files.get(module).into_iter().flatten();
-            let declaring = files.filter(|path| index.declared(path).is_some_and(|file| file.find(rest).is_some()));
-            declaring.map(|path| TestName::new(path, rest)).collect::<Vec<_>>()
+            let declaring = files.filter(|path| {
+                index
+                    .declared(path)
+                    .is_some_and(|file| file.find(rest).is_some())
+            });
+            declaring
+                .map(|path| TestName::new(path, rest))
+                .collect::<Vec<_>>()
         };
         name.rmatch_indices("::")
             .map(|(at, _)| at + 2)
@@ -159,20 +209,40 @@ struct Position<'a> {
 
 impl Modules {
     fn add_file(&mut self, index: &Index, file: &str, module: &str, folder: &str, depth: usize) {
-        let Some(text) = index.text(file).filter(|_| depth < limits::NESTING && !self.paths.contains_key(file)) else {
+        let Some(text) = index
+            .text(file)
+            .filter(|_| depth < limits::NESTING && !self.paths.contains_key(file))
+        else {
             return;
         };
         self.paths.insert(file.to_owned(), module.to_owned());
-        self.files.entry(module.to_owned()).or_default().push(file.to_owned());
+        self.files
+            .entry(module.to_owned())
+            .or_default()
+            .push(file.to_owned());
         let tokens = rust::lex(&text);
-        self.add_items(index, &tokens, 0..tokens.len(), &Position { file, module, folder, is_inline: false, depth });
+        self.add_items(
+            index,
+            &tokens,
+            0..tokens.len(),
+            &Position {
+                file,
+                module,
+                folder,
+                is_inline: false,
+                depth,
+            },
+        );
     }
 
     fn add_items(&mut self, index: &Index, tokens: &Tokens, range: Range<usize>, here: &Position) {
         let mut written_paths: Vec<String> = Vec::new();
         let depth = here.depth + 1;
         let first_string = |group: usize| {
-            tokens.inside(group).find(|&at| tokens.kind(at) == Some(Kind::Str)).and_then(|at| tokens.string(at))
+            tokens
+                .inside(group)
+                .find(|&at| tokens.kind(at) == Some(Kind::Str))
+                .and_then(|at| tokens.string(at))
         };
         for at in tokens.siblings(range).filter(|_| depth < limits::NESTING) {
             match tokens.at(at) {
@@ -183,14 +253,24 @@ impl Modules {
                         .filter_map(|key| tokens.string(key + 2)),
                 ),
                 "include" if tokens.reads(at + 1, &["!", "("]) => {
-                    let file = paths::join(paths::folder(here.file), &first_string(at + 2).unwrap_or_default());
+                    let file = paths::join(
+                        paths::folder(here.file),
+                        &first_string(at + 2).unwrap_or_default(),
+                    );
                     self.add_file(index, &file, here.module, paths::folder(&file), depth);
                 }
                 "mod" => {
                     let (name, next) = rust::identifier(tokens, at + 1);
                     let module = format!("{}{name}::", here.module);
-                    let base = if here.is_inline { here.folder } else { paths::folder(here.file) };
-                    let written: Vec<String> = written_paths.drain(..).map(|path| paths::join(base, &path)).collect();
+                    let base = if here.is_inline {
+                        here.folder
+                    } else {
+                        paths::folder(here.file)
+                    };
+                    let written: Vec<String> = written_paths
+                        .drain(..)
+                        .map(|path| paths::join(base, &path))
+                        .collect();
                     let folder = paths::join(here.folder, name.trim_start_matches("r#"));
                     self.files.entry(module.clone()).or_default();
                     if tokens.at(next) == "{" {
@@ -199,18 +279,35 @@ impl Modules {
                             index,
                             tokens,
                             tokens.inside(next),
-                            &Position { module: &module, folder, is_inline: true, depth, ..*here },
+                            &Position {
+                                module: &module,
+                                folder,
+                                is_inline: true,
+                                depth,
+                                ..*here
+                            },
                         );
                     } else if written.is_empty() {
                         [format!("{folder}.rs"), format!("{folder}/mod.rs")]
                             .iter()
                             .for_each(|file| self.add_file(index, file, &module, &folder, depth));
                     } else {
-                        written.iter().for_each(|file| self.add_file(index, file, &module, paths::folder(file), depth));
+                        written.iter().for_each(|file| {
+                            self.add_file(index, file, &module, paths::folder(file), depth)
+                        });
                     }
                 }
-                "{" if tokens.earlier_siblings(at).take(3).all(|before| tokens.at(before) != "mod") => {
-                    self.add_items(index, tokens, tokens.inside(at), &Position { depth, ..*here });
+                "{" if tokens
+                    .earlier_siblings(at)
+                    .take(3)
+                    .all(|before| tokens.at(before) != "mod") =>
+                {
+                    self.add_items(
+                        index,
+                        tokens,
+                        tokens.inside(at),
+                        &Position { depth, ..*here },
+                    );
                 }
                 _ => {}
             }
@@ -221,18 +318,39 @@ impl Modules {
     /// If it is not built after all, its tests have no result.
     fn add_undeclared(&mut self, index: &Index, root: &str) {
         let folder = paths::folder(root);
-        for file in index.files_under(folder).filter(|_| matches!(paths::file_name(root), "lib.rs" | "main.rs")) {
-            let Some(inside) = file[folder.len()..].trim_start_matches('/').strip_suffix(".rs") else { continue };
+        for file in index
+            .files_under(folder)
+            .filter(|_| matches!(paths::file_name(root), "lib.rs" | "main.rs"))
+        {
+            let Some(inside) = file[folder.len()..]
+                .trim_start_matches('/')
+                .strip_suffix(".rs")
+            else {
+                continue;
+            };
             let module = format!("{}::", inside.trim_end_matches("/mod").replace('/', "::"));
-            let parent = module[..module.len() - 2].rfind("::").map_or("", |at| &module[..at + 2]);
+            let parent = module[..module.len() - 2]
+                .rfind("::")
+                .map_or("", |at| &module[..at + 2]);
             let uses_macros = |parent: &String| {
-                index.text(parent).is_some_and(|text| text.contains("automod") || text.contains("mod $"))
+                index
+                    .text(parent)
+                    .is_some_and(|text| text.contains("automod") || text.contains("mod $"))
             };
             if !self.files.contains_key(&module)
                 && !self.paths.contains_key(file)
-                && self.files.get(parent).is_some_and(|files| files.iter().any(uses_macros))
+                && self
+                    .files
+                    .get(parent)
+                    .is_some_and(|files| files.iter().any(uses_macros))
             {
-                self.add_file(index, file, &module, &paths::join(folder, inside.trim_end_matches("/mod")), 0);
+                self.add_file(
+                    index,
+                    file,
+                    &module,
+                    &paths::join(folder, inside.trim_end_matches("/mod")),
+                    0,
+                );
             }
         }
     }

@@ -14,23 +14,40 @@ pub static JAVA: Language = Language {
     runtime_name: str::to_owned,
 };
 
-const TEST_ANNOTATIONS: [&str; 6] =
-    ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
+const TEST_ANNOTATIONS: [&str; 6] = [
+    "Test",
+    "ParameterizedTest",
+    "RepeatedTest",
+    "TestFactory",
+    "TestTemplate",
+    "Theory",
+];
 
 fn outline(_path: &str, text: &str) -> Outline {
     let tokens = Tokens::lex(text, &mut |tokens, at| match text.as_bytes()[at..] {
-        [b'"', b'"', b'"', ..] => {
-            Some(tokens.push(Kind::Str, at..tokens::past_unescaped(text, at + 3, "\"\"\"", false)))
-        }
+        [b'"', b'"', b'"', ..] => Some(tokens.push(
+            Kind::Str,
+            at..tokens::past_unescaped(text, at + 3, "\"\"\"", false),
+        )),
         [b'"' | b'\'', ..] => Some(tokens.line_string(at)),
         _ => tokens.slash_comment(at),
     });
-    Outline::new(tokens, |tokens, items| find_tests(tokens, 0..tokens.len(), "", ItemKind::Test, items))
+    Outline::new(tokens, |tokens, items| {
+        find_tests(tokens, 0..tokens.len(), "", ItemKind::Test, items)
+    })
 }
 
 pub fn package(text: &str) -> &str {
     text.lines()
-        .find_map(|line| Some(line.trim().strip_prefix("package ")?.split_once(';')?.0.trim()))
+        .find_map(|line| {
+            Some(
+                line.trim()
+                    .strip_prefix("package ")?
+                    .split_once(';')?
+                    .0
+                    .trim(),
+            )
+        })
         .unwrap_or_default()
 }
 
@@ -43,7 +60,13 @@ struct Header<'a> {
     is_switched_off: bool,
 }
 
-fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, inherited: ItemKind, items: &mut Vec<Item>) {
+fn find_tests(
+    tokens: &Tokens,
+    range: Range<usize>,
+    prefix: &str,
+    inherited: ItemKind,
+    items: &mut Vec<Item>,
+) {
     let (mut header, mut first, mut at) = (Header::default(), range.start, range.start);
     while at < range.end {
         match tokens.at(at) {
@@ -55,8 +78,9 @@ fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, inherited: Ite
                 header.annotations.push(tokens.at(at));
                 if tokens.at(at + 1) == "(" {
                     at += 1;
-                    header.is_switched_off |=
-                        tokens.inside(at).any(|index| tokens.reads(index, &["enabled", "=", "false"]));
+                    header.is_switched_off |= tokens
+                        .inside(at)
+                        .any(|index| tokens.reads(index, &["enabled", "=", "false"]));
                 }
             }
             "(" => header.method = header.method.or(Some(tokens.before(at, 1))),
@@ -84,7 +108,11 @@ fn declare(
     let has = |word: &str| header.words.contains(&word) || header.annotations.contains(&word);
     let disabled = has("Disabled") || has("Ignore") || header.is_switched_off;
     let kind = inherited.or(ItemKind::skipped_if(disabled, "it is disabled"));
-    let class = header.words.windows(2).find(|pair| matches!(pair[0], "class" | "interface")).map(|pair| pair[1]);
+    let class = header
+        .words
+        .windows(2)
+        .find(|pair| matches!(pair[0], "class" | "interface"))
+        .map(|pair| pair[1]);
     if let Some(class) = class {
         let is_stranded = !prefix.is_empty() && !has("static") && !has("Nested");
         let kind = kind
@@ -92,16 +120,33 @@ fn declare(
                 has("abstract") || has("interface"),
                 "it runs only under the names of its subclasses",
             ))
-            .or(ItemKind::unreachable_if(is_stranded, "its inner class is not `@Nested`"));
-        find_tests(tokens, tokens.inside(extent.end), &format!("{prefix}{class}::"), kind, items);
-    } else if let Some(method) = header.method.filter(|_| TEST_ANNOTATIONS.into_iter().any(has)) {
+            .or(ItemKind::unreachable_if(
+                is_stranded,
+                "its inner class is not `@Nested`",
+            ));
+        find_tests(
+            tokens,
+            tokens.inside(extent.end),
+            &format!("{prefix}{class}::"),
+            kind,
+            items,
+        );
+    } else if let Some(method) = header
+        .method
+        .filter(|_| TEST_ANNOTATIONS.into_iter().any(has))
+    {
         let aborts = |at: usize| {
-            let call = if matches!(tokens.at(at), "Assumptions" | "Assume") { at + 2 } else { at };
+            let call = if matches!(tokens.at(at), "Assumptions" | "Assume") {
+                at + 2
+            } else {
+                at
+            };
             let never_holds = [["assumeTrue", "(", "false"], ["assumeFalse", "(", "true"]]
                 .iter()
                 .any(|words| tokens.reads(call, words));
             tokens.opens_statement(at)
-                && (never_holds && matches!(tokens.at(call + 3), "," | ")") || tokens.reads(call, &["abort", "("]))
+                && (never_holds && matches!(tokens.at(call + 3), "," | ")")
+                    || tokens.reads(call, &["abort", "("]))
         };
         let kind = kind
             .or(ItemKind::unreachable_if(
@@ -112,6 +157,10 @@ fn declare(
                 tokens.siblings(tokens.inside(extent.end)).any(aborts),
                 "its assumption never holds",
             ));
-        items.push(Item { name: [prefix, method].concat(), span: tokens.span(extent.start, extent.end), kind });
+        items.push(Item {
+            name: [prefix, method].concat(),
+            span: tokens.span(extent.start, extent.end),
+            kind,
+        });
     }
 }

@@ -44,9 +44,20 @@ impl PartialEq for Language {
 
 impl Language {
     pub fn of(path: &str) -> &'static Self {
-        let extension = paths::file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_it = |language: &Self| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension));
-        LANGUAGES.iter().copied().find(|language| is_it(language)).unwrap_or(&OTHER)
+        let extension = paths::file_name(path)
+            .rsplit_once('.')
+            .map_or("", |(_, extension)| extension);
+        let is_it = |language: &Self| {
+            language
+                .extensions
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(extension))
+        };
+        LANGUAGES
+            .iter()
+            .copied()
+            .find(|language| is_it(language))
+            .unwrap_or(&OTHER)
     }
 
     pub fn names_tests(&self) -> bool {
@@ -55,7 +66,9 @@ impl Language {
 
     /// `name`, then each shorter name that it could be a case of.
     pub fn lineage<'a>(&self, name: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let cuts = name.rmatch_indices(self.case_marks.0).map(|(at, _)| &name[..at]);
+        let cuts = name
+            .rmatch_indices(self.case_marks.0)
+            .map(|(at, _)| &name[..at]);
         std::iter::once(name).chain(cuts).chain([""])
     }
 }

@@ -11,8 +11,13 @@ use crate::project::paths;
 use crate::scan::outline::{Item, ItemKind, Outline};
 use crate::scan::tokens::{line_end, past, past_unescaped};
 
-pub static OTHER: Language =
-    Language { extensions: &[], outline, test_opening: None, case_marks: ("::", ""), runtime_name: str::to_owned };
+pub static OTHER: Language = Language {
+    extensions: &[],
+    outline,
+    test_opening: None,
+    case_marks: ("::", ""),
+    runtime_name: str::to_owned,
+};
 
 pub static MARKDOWN: Language = Language {
     extensions: &["md", "markdown", "mdx"],
@@ -23,12 +28,26 @@ pub static MARKDOWN: Language = Language {
 };
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
-const BLOCKS: [(&str, &str); 6] =
-    [("/*", "*/"), ("<!--", "-->"), ("(*", "*)"), ("{-", "-}"), ("{#", "#}"), ("<#", "#>")];
+const BLOCKS: [(&str, &str); 6] = [
+    ("/*", "*/"),
+    ("<!--", "-->"),
+    ("(*", "*)"),
+    ("{-", "-}"),
+    ("{#", "#}"),
+    ("<#", "#>"),
+];
 
 fn whole_file(text: &str, comments: Vec<Range<usize>>) -> Outline {
-    let file = Item { name: String::new(), span: 0..text.len() + 1, kind: ItemKind::Test };
-    Outline { items: vec![file], comments, unbalanced: None }
+    let file = Item {
+        name: String::new(),
+        span: 0..text.len() + 1,
+        kind: ItemKind::Test,
+    };
+    Outline {
+        items: vec![file],
+        comments,
+        unbalanced: None,
+    }
 }
 
 /// Leaders that would be a string or an operator in most languages.
@@ -52,7 +71,9 @@ fn outline(path: &str, text: &str) -> Outline {
         let after_space = opens_line || text[..at].ends_with([' ', '\t']);
         // Mid-line, `/*` and `(*` are as likely a glob or a pointer, so there they must close on the line.
         let block = BLOCKS.iter().find(|(open, close)| {
-            after_space && rest.starts_with(open) && (opens_line || first_line(rest).contains(close))
+            after_space
+                && rest.starts_with(open)
+                && (opens_line || first_line(rest).contains(close))
         });
         let comment_end = match block {
             Some((open, close)) => Some(past(text, at + open.len(), close)),
@@ -71,7 +92,9 @@ fn outline(path: &str, text: &str) -> Outline {
                 || rest.starts_with("% req")
         });
         comments.extend(comment_end.map(|end| at..end));
-        at = comment_end.or_else(|| string_end(text, at)).unwrap_or(at + c.len_utf8());
+        at = comment_end
+            .or_else(|| string_end(text, at))
+            .unwrap_or(at + c.len_utf8());
         opens_line = c == '\n' || opens_line && c.is_whitespace();
     }
     whole_file(text, comments)
@@ -79,25 +102,37 @@ fn outline(path: &str, text: &str) -> Outline {
 
 /// The start of the first line: enough to judge a leader by, however long the line is.
 fn first_line(text: &str) -> &str {
-    let end = text.char_indices().take(400).find(|(_, c)| *c == '\n').map(|(at, _)| at);
-    &text[..end.unwrap_or_else(|| text.char_indices().nth(400).map_or(text.len(), |(at, _)| at))]
+    let end = text
+        .char_indices()
+        .take(400)
+        .find(|(_, c)| *c == '\n')
+        .map(|(at, _)| at);
+    &text[..end.unwrap_or_else(|| {
+        text.char_indices()
+            .nth(400)
+            .map_or(text.len(), |(at, _)| at)
+    })]
 }
 
 fn string_end(text: &str, at: usize) -> Option<usize> {
-    static HEREDOC: LazyLock<Regex> = lazy_regex!(r#"^<<<?[-~]? ?['"]?([A-Z][A-Z_]+)['"]?([^A-Za-z0-9_]|$)"#);
+    static HEREDOC: LazyLock<Regex> =
+        lazy_regex!(r#"^<<<?[-~]? ?['"]?([A-Z][A-Z_]+)['"]?([^A-Za-z0-9_]|$)"#);
     let rest = &text[at..];
     match rest.as_bytes() {
         [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => Some(past(text, at + 3, &rest[..3])),
         [b'@', b'"', ..] => Some(past(text, at + 2, "\"")),
         // A lone quote is an apostrophe or a prime.
-        [quote @ (b'"' | b'\'' | b'`'), ..] => {
-            first_line(&rest[1..]).contains(char::from(*quote)).then(|| past_unescaped(text, at + 1, &rest[..1], true))
-        }
+        [quote @ (b'"' | b'\'' | b'`'), ..] => first_line(&rest[1..])
+            .contains(char::from(*quote))
+            .then(|| past_unescaped(text, at + 1, &rest[..1], true)),
         [b'<', b'<', ..] => {
             let word = HEREDOC.captures(first_line(rest))?.get(1)?.as_str();
             let body = line_end(text, at);
-            let closes =
-                |(offset, _): &(usize, &str)| text[..body + offset].trim_end_matches([' ', '\t']).ends_with('\n');
+            let closes = |(offset, _): &(usize, &str)| {
+                text[..body + offset]
+                    .trim_end_matches([' ', '\t'])
+                    .ends_with('\n')
+            };
             Some(text[body..].match_indices(word).find(closes)?.0 + body + word.len())
         }
         _ => None,

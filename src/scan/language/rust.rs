@@ -9,7 +9,9 @@ use crate::scan::tokens::{self, Kind, Tokens};
 pub static RUST: Language = Language {
     extensions: &["rs"],
     outline,
-    test_opening: Some(lazy_regex!(r"^(#\[[\w:]*test|(pub )?(async )?fn \w+\s*[(<])")),
+    test_opening: Some(lazy_regex!(
+        r"^(#\[[\w:]*test|(pub )?(async )?fn \w+\s*[(<])"
+    )),
     case_marks: ("::", ""),
     runtime_name: str::to_owned,
 };
@@ -31,7 +33,9 @@ const TEST_ATTRIBUTES: [&str; 12] = [
 ];
 
 fn outline(_path: &str, text: &str) -> Outline {
-    Outline::new(lex(text), |tokens, items| find_tests(tokens, 0..tokens.len(), "", ItemKind::Test, items))
+    Outline::new(lex(text), |tokens, items| {
+        find_tests(tokens, 0..tokens.len(), "", ItemKind::Test, items)
+    })
 }
 
 /// The tokens of a file's items. Bodies that cannot hold a test or a module are one token each.
@@ -40,7 +44,9 @@ pub fn lex(text: &str) -> Tokens<'_> {
         b'/' => comment(tokens, at),
         b'"' => Some(tokens.push(Kind::Str, at..string_end(text, at))),
         b'\'' => Some(tokens.push(Kind::Literal, at..quote_end(text, at))),
-        b'#' if text[..at].ends_with('r') && text[at + 1..].starts_with(char::is_alphabetic) => Some(at + 1),
+        b'#' if text[..at].ends_with('r') && text[at + 1..].starts_with(char::is_alphabetic) => {
+            Some(at + 1)
+        }
         b'{' if !may_hold_items(tokens) => {
             let end = skim_body(tokens, at);
             Some(tokens.push(Kind::Literal, at..end))
@@ -63,13 +69,20 @@ fn may_hold_items(tokens: &Tokens) -> bool {
 fn skim_body(tokens: &mut Tokens, open: usize) -> usize {
     const STOPS: [bool; 256] = {
         let mut stops = [false; 256];
-        (stops[b'{' as usize], stops[b'}' as usize], stops[b'/' as usize]) = (true, true, true);
+        (
+            stops[b'{' as usize],
+            stops[b'}' as usize],
+            stops[b'/' as usize],
+        ) = (true, true, true);
         (stops[b'"' as usize], stops[b'\'' as usize]) = (true, true);
         stops
     };
     let text = tokens.text;
     let (mut at, mut depth) = (open, 0usize);
-    while let Some(offset) = text.as_bytes()[at..].iter().position(|&byte| STOPS[usize::from(byte)]) {
+    while let Some(offset) = text.as_bytes()[at..]
+        .iter()
+        .position(|&byte| STOPS[usize::from(byte)])
+    {
         at += offset;
         at = match text.as_bytes()[at] {
             b'"' => string_end(text, at),
@@ -105,10 +118,19 @@ fn comment(tokens: &mut Tokens, start: usize) -> Option<usize> {
 fn string_end(text: &str, quote: usize) -> usize {
     let prefix = text[..quote].trim_end_matches('#');
     let is_raw = prefix.strip_suffix('r').is_some_and(|before| {
-        !before.strip_suffix(['b', 'c']).unwrap_or(before).bytes().next_back().is_some_and(tokens::is_word_byte)
+        !before
+            .strip_suffix(['b', 'c'])
+            .unwrap_or(before)
+            .bytes()
+            .next_back()
+            .is_some_and(tokens::is_word_byte)
     });
     match is_raw {
-        true => tokens::past(text, quote + 1, &format!("\"{}", &text[prefix.len()..quote])),
+        true => tokens::past(
+            text,
+            quote + 1,
+            &format!("\"{}", &text[prefix.len()..quote]),
+        ),
         false => tokens::past_unescaped(text, quote + 1, "\"", false),
     }
 }
@@ -155,11 +177,17 @@ impl Attributes {
             "cfg" => self.never_built |= predicate(tokens, arguments.start) == Some(false),
             "cfg_attr" => {
                 let (holds, ignored) = (predicate(tokens, arguments.start), self.ignored);
-                for comma in tokens.siblings(arguments).filter(|&index| tokens.at(index) == "," && holds != Some(false))
+                for comma in tokens
+                    .siblings(arguments)
+                    .filter(|&index| tokens.at(index) == "," && holds != Some(false))
                 {
                     self.note(tokens, comma + 1);
                 }
-                self.ignored = if holds == Some(true) { self.ignored } else { ignored };
+                self.ignored = if holds == Some(true) {
+                    self.ignored
+                } else {
+                    ignored
+                };
             }
             name => self.is_test |= TEST_ATTRIBUTES.contains(&name),
         }
@@ -178,12 +206,15 @@ fn predicate(tokens: &Tokens, at: usize) -> Option<bool> {
         let starts = tokens
             .siblings(inside.clone())
             .filter(move |&index| index == inside.start || tokens.before(index, 1) == ",");
-        starts.map(|start| predicate(tokens, start)).collect::<Vec<_>>()
+        starts
+            .map(|start| predicate(tokens, start))
+            .collect::<Vec<_>>()
     };
-    let decided_by = |decisive: bool, values: Vec<Option<bool>>| match values.contains(&Some(decisive)) {
-        true => Some(decisive),
-        false => (!values.contains(&None)).then_some(!decisive),
-    };
+    let decided_by =
+        |decisive: bool, values: Vec<Option<bool>>| match values.contains(&Some(decisive)) {
+            true => Some(decisive),
+            false => (!values.contains(&None)).then_some(!decisive),
+        };
     match tokens.at(at) {
         "test" | "true" => Some(true),
         "false" | "FALSE" => Some(false),
@@ -194,7 +225,13 @@ fn predicate(tokens: &Tokens, at: usize) -> Option<bool> {
     }
 }
 
-fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, mut inherited: ItemKind, items: &mut Vec<Item>) {
+fn find_tests(
+    tokens: &Tokens,
+    range: Range<usize>,
+    prefix: &str,
+    mut inherited: ItemKind,
+    items: &mut Vec<Item>,
+) {
     let mut attributes = Attributes::default();
     let mut at = range.start;
     while at < range.end {
@@ -213,20 +250,39 @@ fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, mut inherited:
             }
             "fn" if attributes.is_test && !attributes.is_template => {
                 let is_body = |&index: &usize| tokens.at(index).starts_with(['{', ';']);
-                last = tokens.siblings(at..range.end).find(is_body).unwrap_or(range.end - 1);
+                last = tokens
+                    .siblings(at..range.end)
+                    .find(is_body)
+                    .unwrap_or(range.end - 1);
                 let name = [prefix, identifier(tokens, at + 1).0].concat();
                 let span = tokens.span(attributes.first.unwrap_or(at), last);
-                items.push(Item { name, span, kind: inherited.or(attributes.kind()) });
+                items.push(Item {
+                    name,
+                    span,
+                    kind: inherited.or(attributes.kind()),
+                });
             }
             "mod" => {
                 let (name, body) = identifier(tokens, at + 1);
                 let kind = inherited.or(attributes.kind());
-                find_tests(tokens, tokens.inside(body), &format!("{prefix}{name}::"), kind, items);
+                find_tests(
+                    tokens,
+                    tokens.inside(body),
+                    &format!("{prefix}{name}::"),
+                    kind,
+                    items,
+                );
                 last = body;
             }
             // Macros such as `proptest!` and `cfg_if!` pass their items through.
             "{" | "(" if tokens.at(at) == "{" || tokens.before(at, 1) == "!" => {
-                find_tests(tokens, tokens.inside(at), prefix, inherited.or(attributes.kind()), items);
+                find_tests(
+                    tokens,
+                    tokens.inside(at),
+                    prefix,
+                    inherited.or(attributes.kind()),
+                    items,
+                );
             }
             _ => {}
         }
@@ -239,8 +295,16 @@ fn find_tests(tokens: &Tokens, range: Range<usize>, prefix: &str, mut inherited:
 
 /// Whether the runner may list the test with this source only as cases, and never by its own name.
 pub fn may_have_cases(source: &str) -> bool {
-    let attributes = source.split_once("fn ").map_or(source, |(attributes, _)| attributes);
-    ["rstest", "test_case", "test_matrix", "apply", "parameterized"]
-        .iter()
-        .any(|attribute| attributes.contains(attribute))
+    let attributes = source
+        .split_once("fn ")
+        .map_or(source, |(attributes, _)| attributes);
+    [
+        "rstest",
+        "test_case",
+        "test_matrix",
+        "apply",
+        "parameterized",
+    ]
+    .iter()
+    .any(|attribute| attributes.contains(attribute))
 }

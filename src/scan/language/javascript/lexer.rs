@@ -21,7 +21,12 @@ const BEFORE_EXPRESSION: [&str; 14] = [
 ];
 
 pub fn lex(text: &str, has_jsx: bool) -> Tokens<'_> {
-    let mut lexer = Lexer { text, has_jsx, depth: 0, retries: 4 * text.len() + 10_000 };
+    let mut lexer = Lexer {
+        text,
+        has_jsx,
+        depth: 0,
+        retries: 4 * text.len() + 10_000,
+    };
     Tokens::lex(text, &mut |tokens, at| lexer.special(tokens, at))
 }
 
@@ -42,9 +47,14 @@ impl<'a> Lexer<'a> {
                 return Some(tokens.push(Kind::Str, at..end));
             }
             b'#' if at == 0 => past(self.text, at, "\n"),
-            b'/' if matches!(self.text.as_bytes().get(at + 1), Some(b'/' | b'*')) => return tokens.slash_comment(at),
+            b'/' if matches!(self.text.as_bytes().get(at + 1), Some(b'/' | b'*')) => {
+                return tokens.slash_comment(at);
+            }
             b'/' if self.may_open_literal(tokens) => self.regex(at)?,
-            b'<' if self.has_jsx && self.may_open_literal(tokens) && !self.text[..at].ends_with('<') => {
+            b'<' if self.has_jsx
+                && self.may_open_literal(tokens)
+                && !self.text[..at].ends_with('<') =>
+            {
                 let (comments, mut reached) = (tokens.comments.len(), at);
                 if self.element(tokens, &mut reached).is_none() {
                     tokens.comments.truncate(comments);
@@ -69,9 +79,10 @@ impl<'a> Lexer<'a> {
             && match (tokens.kind(last), tokens.at(last)) {
                 (Some(Kind::Str | Kind::Literal), _) => false,
                 (_, "}") => true,
-                (_, ")") => {
-                    tokens.earlier_siblings(last + 1).nth(1).is_some_and(|at| matches!(tokens.at(at), "if" | "while"))
-                }
+                (_, ")") => tokens
+                    .earlier_siblings(last + 1)
+                    .nth(1)
+                    .is_some_and(|at| matches!(tokens.at(at), "if" | "while")),
                 // After `x++` and TypeScript's `x!`, the operand has already been.
                 (_, "!") => !is_operand(last.wrapping_sub(1)) || tokens.opens_line(last),
                 (_, sign @ ("+" | "-")) => tokens.before(last, 1) != sign,
@@ -158,13 +169,21 @@ impl<'a> Lexer<'a> {
                     return Some(true);
                 }
                 [angle @ (b'<' | b'>'), ..] => {
-                    type_arguments = if angle == b'<' { type_arguments + 1 } else { type_arguments - 1 };
+                    type_arguments = if angle == b'<' {
+                        type_arguments + 1
+                    } else {
+                        type_arguments - 1
+                    };
                     *at + 1
                 }
                 [b'/', ..] => tokens.slash_comment(*at)?,
                 [b'"' | b'\'', ..] => past(self.text, *at + 1, &self.text[*at..=*at]),
                 [b'{', ..] => self.embedded(tokens, *at),
-                [byte, ..] if type_arguments > 0 || is_word_byte(byte) || b" \t\n=.:-".contains(&byte) => *at + 1,
+                [byte, ..]
+                    if type_arguments > 0 || is_word_byte(byte) || b" \t\n=.:-".contains(&byte) =>
+                {
+                    *at + 1
+                }
                 _ => return None,
             };
         }

@@ -16,7 +16,9 @@ use crate::scan::tokens::{Kind, Tokens};
 pub static JAVASCRIPT: Language = Language {
     extensions: &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"],
     outline,
-    test_opening: Some(lazy_regex!(r"^(await )?(t\.)?[xf]?(it|test|describe|suite)(\.\w+)*\s*[(`]")),
+    test_opening: Some(lazy_regex!(
+        r"^(await )?(t\.)?[xf]?(it|test|describe|suite)(\.\w+)*\s*[(`]"
+    )),
     case_marks: (SEPARATOR, ""),
     runtime_name: str::to_owned,
 };
@@ -24,9 +26,11 @@ pub static JAVASCRIPT: Language = Language {
 pub const SEPARATOR: &str = " > ";
 
 /// The parts of a title that are filled in at run time: `%s`, `$name` and `${code}`.
-pub static PLACEHOLDER: LazyLock<Regex> = lazy_regex!(r"%[sdifjoOpc#$]|\$\{[^}]*\}+|\$[\w#]+(\.\w+)*");
+pub static PLACEHOLDER: LazyLock<Regex> =
+    lazy_regex!(r"%[sdifjoOpc#$]|\$\{[^}]*\}+|\$[\w#]+(\.\w+)*");
 
-const IN_HELPER: ItemKind = ItemKind::Unreachable("it is declared by a helper that its own file does not call");
+const IN_HELPER: ItemKind =
+    ItemKind::Unreachable("it is declared by a helper that its own file does not call");
 /// Each helper that is followed into deepens the walk, so a file may have only so many.
 const MOST_HELPERS: usize = 20;
 
@@ -58,20 +62,33 @@ fn outline(path: &str, text: &str) -> Outline {
             helpers: FxHashMap::default(),
             inlines: false,
         };
-        let top = Scope { prefix: String::new(), kind: ItemKind::Test, context: None };
+        let top = Scope {
+            prefix: String::new(),
+            kind: ItemKind::Test,
+            context: None,
+        };
         walker.walk(0..tokens.len(), &top);
         if !walker.helpers.is_empty() {
             // Now that the helpers are known, the tests of each take their suite from its first use.
             walker.inlines = true;
             walker.walk(0..tokens.len(), &top);
-            walker.items.sort_by_key(|item| (item.span.start, item.kind == IN_HELPER));
+            walker
+                .items
+                .sort_by_key(|item| (item.span.start, item.kind == IN_HELPER));
             walker.items.dedup_by_key(|item| item.span.start);
         }
         // node honours `.only` just when it is asked to.
         if !walker.focused.is_empty() && !text.contains("node:test") {
-            let is_focused = |item: &Item| walker.focused.iter().any(|span| span.contains(&item.span.start));
+            let is_focused = |item: &Item| {
+                walker
+                    .focused
+                    .iter()
+                    .any(|span| span.contains(&item.span.start))
+            };
             for item in walker.items.iter_mut().filter(|item| !is_focused(item)) {
-                item.kind = item.kind.or(ItemKind::Skipped("another test in its file has `.only`"));
+                item.kind = item
+                    .kind
+                    .or(ItemKind::Skipped("another test in its file has `.only`"));
             }
         }
     })
@@ -86,14 +103,23 @@ fn aliases<'a>(tokens: &Tokens<'a>) -> FxHashMap<&'a str, &'static str> {
             .take_while(|&index| !matches!(tokens.at(index), ";" | "const" | "="));
         let named = value.find(|&index| {
             let is_operand = index == at + 2 || matches!(tokens.before(index, 1), "?" | ":");
-            is_operand && matches!(tokens.at(index), "describe" | "test" | "it") && tokens.at(index + 1) != "("
+            is_operand
+                && matches!(tokens.at(index), "describe" | "test" | "it")
+                && tokens.at(index + 1) != "("
         })?;
         let is_skipped = named == at + 2 && tokens.reads(named + 1, &[".", "skip"]);
-        let meaning = [["test", "xtest"], ["describe", "xdescribe"]][usize::from(tokens.at(named) == "describe")];
+        let meaning = [["test", "xtest"], ["describe", "xdescribe"]]
+            [usize::from(tokens.at(named) == "describe")];
         Some((tokens.at(at), meaning[usize::from(is_skipped)]))
     };
-    let is_declared = |&at: &usize| tokens.at(at + 1) == "=" && matches!(tokens.before(at, 1), "const" | "let" | "var");
-    tokens.siblings(0..tokens.len()).filter(is_declared).filter_map(alias).collect()
+    let is_declared = |&at: &usize| {
+        tokens.at(at + 1) == "=" && matches!(tokens.before(at, 1), "const" | "let" | "var")
+    };
+    tokens
+        .siblings(0..tokens.len())
+        .filter(is_declared)
+        .filter_map(alias)
+        .collect()
 }
 
 #[derive(Clone)]
@@ -130,19 +156,32 @@ impl<'a> Walker<'a> {
             if let Some(call) = self.call(at, scope) {
                 self.declare(at, &call, scope);
                 at = call.arguments;
-            } else if let Some(name) = (tokens.at(at) == "{").then(|| self.helper_name(at)).flatten() {
+            } else if let Some(name) = (tokens.at(at) == "{")
+                .then(|| self.helper_name(at))
+                .flatten()
+            {
                 let before = self.items.len();
-                self.walk(tokens.inside(at), &Scope { kind: IN_HELPER, ..scope.clone() });
+                self.walk(
+                    tokens.inside(at),
+                    &Scope {
+                        kind: IN_HELPER,
+                        ..scope.clone()
+                    },
+                );
                 self.helpers.extend(
-                    (!self.inlines && self.items.len() > before && self.helpers.len() < MOST_HELPERS)
+                    (!self.inlines
+                        && self.items.len() > before
+                        && self.helpers.len() < MOST_HELPERS)
                         .then_some((name, at)),
                 );
             } else if let Some(body) = self.used_helper(at, scope) {
                 self.walk(tokens.inside(body), scope);
             } else if tokens.kind(at) == Some(Kind::Open) {
                 let is_dead = tokens.reads(at.wrapping_sub(4), &["if", "(", "false", ")"]);
-                let dead =
-                    is_dead.then(|| Scope { kind: ItemKind::Skipped("it is under `if (false)`"), ..scope.clone() });
+                let dead = is_dead.then(|| Scope {
+                    kind: ItemKind::Skipped("it is under `if (false)`"),
+                    ..scope.clone()
+                });
                 self.walk(tokens.inside(at), dead.as_ref().unwrap_or(scope));
             }
             at = tokens.after(at);
@@ -152,9 +191,12 @@ impl<'a> Walker<'a> {
     /// The body of the helper that is called or passed at `at`, the first time that it is.
     fn used_helper(&mut self, at: usize, scope: &Scope) -> Option<usize> {
         let tokens = self.tokens;
-        let is_use = matches!(tokens.at(at + 1), "(" | ")") && !matches!(tokens.before(at, 1), "function" | ".");
+        let is_use = matches!(tokens.at(at + 1), "(" | ")")
+            && !matches!(tokens.before(at, 1), "function" | ".");
         let may_inline = self.inlines && scope.kind != IN_HELPER && scope.context.is_none();
-        (is_use && may_inline).then(|| self.helpers.remove(tokens.at(at))).flatten()
+        (is_use && may_inline)
+            .then(|| self.helpers.remove(tokens.at(at)))
+            .flatten()
     }
 
     /// The name of the function whose body opens at `body`, if it is kept under one and not passed to a call.
@@ -167,14 +209,21 @@ impl<'a> Walker<'a> {
             .take_while(|text| !matches!(*text, ";" | "{"))
             .collect();
         let is_arrow = header.starts_with(&[">", "="]);
-        let declared = header.iter().position(|text| matches!(*text, "function" | "const" | "let" | "var"));
-        let control = header
+        let declared = header
             .iter()
-            .position(|text| matches!(*text, "for" | "if" | "else" | "while" | "try" | "catch" | "switch"));
+            .position(|text| matches!(*text, "function" | "const" | "let" | "var"));
+        let control = header.iter().position(|text| {
+            matches!(
+                *text,
+                "for" | "if" | "else" | "while" | "try" | "catch" | "switch"
+            )
+        });
         let at = declared.filter(|&declared| control.is_none_or(|control| control > declared))?;
         match (header[at], header.get(at + 1).copied()) {
             ("function", Some("=")) => header.get(at + 2).copied(),
-            ("function", after) if at > 1 && header[at - 1] != "(" && after != Some(",") => Some(header[at - 1]),
+            ("function", after) if at > 1 && header[at - 1] != "(" && after != Some(",") => {
+                Some(header[at - 1])
+            }
             ("function", _) => None,
             _ => is_arrow.then(|| header[at - 1]),
         }
@@ -182,7 +231,9 @@ impl<'a> Walker<'a> {
 
     fn call(&self, start: usize, scope: &Scope) -> Option<Call> {
         let tokens = self.tokens;
-        if tokens.kind(start) != Some(Kind::Word) || matches!(tokens.before(start, 1), "." | "function") {
+        if tokens.kind(start) != Some(Kind::Word)
+            || matches!(tokens.before(start, 1), "." | "function")
+        {
             return None;
         }
         let mut at = start + 1;
@@ -192,14 +243,26 @@ impl<'a> Walker<'a> {
                 "test"
             }
             Some(_) => return None,
-            None => self.aliases.get(tokens.at(start)).copied().unwrap_or(tokens.at(start)),
+            None => self
+                .aliases
+                .get(tokens.at(start))
+                .copied()
+                .unwrap_or(tokens.at(start)),
         };
-        let is_suite = matches!(name, "describe" | "suite" | "context" | "xdescribe" | "fdescribe");
+        let is_suite = matches!(
+            name,
+            "describe" | "suite" | "context" | "xdescribe" | "fdescribe"
+        );
         if !is_suite && !matches!(name, "it" | "test" | "xit" | "xtest" | "fit") {
             return None;
         }
         let kind = ItemKind::skipped_if(name.starts_with('x'), "it is always skipped");
-        let mut call = Call { is_suite, is_focused: name.starts_with('f'), kind, arguments: 0 };
+        let mut call = Call {
+            is_suite,
+            is_focused: name.starts_with('f'),
+            kind,
+            arguments: 0,
+        };
         while tokens.at(at) == "." {
             let modifier = tokens.at(at + 1);
             at = self.past_type_arguments(at + 2);
@@ -212,7 +275,8 @@ impl<'a> Walker<'a> {
                 _ if modifier == "describe" || MODIFIERS.contains(&modifier) => ItemKind::Test,
                 _ => return None,
             };
-            (call.kind, call.is_focused) = (call.kind.or(effect), call.is_focused || modifier == "only");
+            (call.kind, call.is_focused) =
+                (call.kind.or(effect), call.is_focused || modifier == "only");
             call.is_suite |= modifier == "describe";
             if matches!(modifier, "each" | "for" | "skipIf" | "runIf") {
                 at = tokens.after(at);
@@ -226,19 +290,23 @@ impl<'a> Walker<'a> {
         let tokens = self.tokens;
         let mut depth = 0isize;
         let closes = |&at: &usize| {
-            depth +=
-                isize::from(tokens.at(at) == "<") - isize::from(tokens.at(at) == ">" && tokens.before(at, 1) != "=");
+            depth += isize::from(tokens.at(at) == "<")
+                - isize::from(tokens.at(at) == ">" && tokens.before(at, 1) != "=");
             depth <= 0
         };
-        let close =
-            (tokens.at(start) == "<").then(|| tokens.siblings(start..tokens.len()).take(200).find(closes)).flatten();
+        let close = (tokens.at(start) == "<")
+            .then(|| tokens.siblings(start..tokens.len()).take(200).find(closes))
+            .flatten();
         close.map_or(start, |close| close + 1)
     }
 
     fn declare(&mut self, start: usize, call: &Call, scope: &Scope<'a>) {
         let tokens = self.tokens;
         let inside = tokens.inside(call.arguments);
-        let comma = tokens.siblings(inside.clone()).find(|&at| tokens.at(at) == ",").unwrap_or(inside.end);
+        let comma = tokens
+            .siblings(inside.clone())
+            .find(|&at| tokens.at(at) == ",")
+            .unwrap_or(inside.end);
         let title = self.title(inside.start..comma);
         let mut rest = (comma + 1).min(inside.end)..inside.end;
         let mut kind = scope.kind.or(call.kind);
@@ -246,43 +314,81 @@ impl<'a> Walker<'a> {
             kind = kind.or(self.options_kind(rest.start));
             rest.start = tokens.after(rest.start) + 1;
         }
-        let span = tokens.span(start - usize::from(tokens.before(start, 1) == "await"), call.arguments);
+        let span = tokens.span(
+            start - usize::from(tokens.before(start, 1) == "await"),
+            call.arguments,
+        );
         if call.is_focused {
             self.focused.push(span.clone());
         }
-        let computed = || format!("${{{}}}", tokens.spelled(inside.start..comma).replace(['{', '}', '>'], ""));
+        let computed = || {
+            format!(
+                "${{{}}}",
+                tokens
+                    .spelled(inside.start..comma)
+                    .replace(['{', '}', '>'], "")
+            )
+        };
         let name = scope.prefix.clone() + &title.clone().unwrap_or_else(computed);
         let mut context = None;
         if !call.is_suite {
-            let parameter = rest
-                .clone()
-                .take(3)
-                .find(|&at| tokens.kind(at) == Some(Kind::Word) && !matches!(tokens.at(at), "async" | "function"));
+            let parameter = rest.clone().take(3).find(|&at| {
+                tokens.kind(at) == Some(Kind::Word)
+                    && !matches!(tokens.at(at), "async" | "function")
+            });
             context = Some(parameter.map_or("", |at| tokens.at(at)));
             kind = kind
                 .or(ItemKind::skipped_if(rest.is_empty(), "it has no body"))
-                .or(ItemKind::unreachable_if(title.is_none(), "its title is computed"))
+                .or(ItemKind::unreachable_if(
+                    title.is_none(),
+                    "its title is computed",
+                ))
                 .or(ItemKind::unreachable_if(name.is_empty(), "it has no title"))
                 .or(self.body_kind(rest.clone(), context.unwrap_or_default()));
-            self.items.push(Item { name: name.clone(), span, kind });
+            self.items.push(Item {
+                name: name.clone(),
+                span,
+                kind,
+            });
         }
         // The body's own brace is passed over, so that a named callback is not taken for a helper.
-        let body =
-            tokens.siblings(rest.clone()).find(|&at| tokens.at(at) == "{").map_or(rest, |body| tokens.inside(body));
+        let body = tokens
+            .siblings(rest.clone())
+            .find(|&at| tokens.at(at) == "{")
+            .map_or(rest, |body| tokens.inside(body));
         // Runners leave a suite with no title out of their names.
-        let prefix = if call.is_suite && name == scope.prefix { name } else { name + SEPARATOR };
-        self.walk(body, &Scope { prefix, kind, context });
+        let prefix = if call.is_suite && name == scope.prefix {
+            name
+        } else {
+            name + SEPARATOR
+        };
+        self.walk(
+            body,
+            &Scope {
+                prefix,
+                kind,
+                context,
+            },
+        );
     }
 
     /// A string, or strings and code joined by `+`.
     fn title(&self, range: Range<usize>) -> Option<String> {
         let tokens = self.tokens;
         let parts: Vec<usize> = tokens.siblings(range).collect();
-        let literal = |part: &[usize]| if let [only] = part { tokens.string(*only) } else { None };
+        let literal = |part: &[usize]| {
+            if let [only] = part {
+                tokens.string(*only)
+            } else {
+                None
+            }
+        };
         let terms = || parts.split(|&at| tokens.at(at) == "+");
-        terms()
-            .any(|term| literal(term).is_some())
-            .then(|| terms().map(|term| literal(term).unwrap_or("${…}".into())).collect())
+        terms().any(|term| literal(term).is_some()).then(|| {
+            terms()
+                .map(|term| literal(term).unwrap_or("${…}".into()))
+                .collect()
+        })
     }
 
     fn options_kind(&self, options: usize) -> ItemKind {
@@ -291,22 +397,32 @@ impl<'a> Walker<'a> {
             (tokens.at(value) == "true" || tokens.kind(value) == Some(Kind::Str))
                 && matches!(tokens.at(value + 1), "," | "}")
         };
-        let skips =
-            |at: usize| matches!(tokens.at(at), "skip" | "todo" | "fails") && tokens.at(at + 1) == ":" && is_on(at + 2);
-        ItemKind::skipped_if(tokens.siblings(tokens.inside(options)).any(skips), "its options skip it")
+        let skips = |at: usize| {
+            matches!(tokens.at(at), "skip" | "todo" | "fails")
+                && tokens.at(at + 1) == ":"
+                && is_on(at + 2)
+        };
+        ItemKind::skipped_if(
+            tokens.siblings(tokens.inside(options)).any(skips),
+            "its options skip it",
+        )
     }
 
     /// A skip that is a statement of the body itself, with no way to return before it.
     fn body_kind(&self, callback: Range<usize>, context: &str) -> ItemKind {
         let tokens = self.tokens;
-        let Some(body) = tokens.siblings(callback).find(|&at| tokens.at(at) == "{") else { return ItemKind::Test };
+        let Some(body) = tokens.siblings(callback).find(|&at| tokens.at(at) == "{") else {
+            return ItemKind::Test;
+        };
         let skips = |&at: &usize| {
-            let is_method = (tokens.at(at) == context || tokens.at(at) == "this") && tokens.at(at + 1) == ".";
+            let is_method =
+                (tokens.at(at) == context || tokens.at(at) == "this") && tokens.at(at + 1) == ".";
             let name = if is_method { at + 2 } else { at };
             let guard = tokens.earlier_siblings(at).nth(1).map(|at| tokens.at(at));
             let is_statement = tokens.opens_statement(at)
                 || tokens.opens_line(at) && guard != Some("if") && tokens.before(at, 1) != "else";
-            let has_no_condition = tokens.at(name + 2) == ")" || tokens.kind(name + 2) == Some(Kind::Str);
+            let has_no_condition =
+                tokens.at(name + 2) == ")" || tokens.kind(name + 2) == Some(Kind::Str);
             (is_method || context == "skip")
                 && matches!(tokens.at(name), "skip" | "todo")
                 && tokens.at(name + 1) == "("
