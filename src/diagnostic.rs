@@ -1,4 +1,4 @@
-//! What went wrong, where, and how to mend it. Plain data: `render` draws it, once, at the edge.
+//! What went wrong, where, and how to fix it. Plain data: `render` draws it, once, at the edge.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -98,13 +98,13 @@ codes! {
 
 /// A range of bytes in the text of a file, whose path is given from the project root.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+pub struct Span {
     pub path: Arc<str>,
     start: u32,
     end: u32,
 }
 
-impl Place {
+impl Span {
     pub fn new(path: &Arc<str>, range: Range<usize>) -> Self {
         let clamp = |offset: usize| u32::try_from(offset).unwrap_or(u32::MAX);
         Self {
@@ -139,47 +139,47 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,
     pub message: String,
-    pub mend: String,
-    pub place: Option<Place>,
-    /// The words to underline inside `place`, so that readers need not keep a span for every value.
+    pub help: String,
+    pub span: Option<Span>,
+    /// The words to underline inside `span`, so that readers need not keep a span for every value.
     pub focus: Option<String>,
-    pub related: Vec<(Place, String)>,
+    pub related: Vec<(Span, String)>,
     /// Lines to show as they are, such as a diff or a runner's output.
     pub detail: Option<String>,
 }
 
 impl Diagnostic {
-    pub fn error(code: Code, message: impl Into<String>, mend: impl Into<String>) -> Self {
-        let (message, mend) = (message.into(), mend.into());
+    pub fn error(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
+        let (message, help) = (message.into(), help.into());
         Self {
             severity: Severity::Error,
             code,
             message,
-            mend,
-            place: None,
+            help,
+            span: None,
             focus: None,
             related: vec![],
             detail: None,
         }
     }
 
-    pub fn warning(code: Code, message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self::error(code, message, mend).with_severity(Severity::Warning)
+    pub fn warning(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::error(code, message, help).with_severity(Severity::Warning)
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }
 
-    pub fn at(self, place: &Place) -> Self {
+    pub fn at(self, span: &Span) -> Self {
         Self {
-            place: Some(place.clone()),
+            span: Some(span.clone()),
             ..self
         }
     }
 
     pub fn in_file(self, path: &str) -> Self {
-        self.at(&Place::whole_file(path))
+        self.at(&Span::whole_file(path))
     }
 
     pub fn focus(self, words: impl Into<String>) -> Self {
@@ -189,8 +189,8 @@ impl Diagnostic {
         }
     }
 
-    pub fn related(mut self, place: &Place, label: impl Into<String>) -> Self {
-        self.related.push((place.clone(), label.into()));
+    pub fn related(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.related.push((span.clone(), label.into()));
         self
     }
 
@@ -233,21 +233,21 @@ impl Failure {
     }
 
     /// Places the causes that were raised by code that knew the value, but not where it was written.
-    pub fn at(mut self, place: &Place) -> Self {
+    pub fn at(mut self, span: &Span) -> Self {
         for diagnostic in &mut self.0 {
-            diagnostic.place.get_or_insert_with(|| place.clone());
+            diagnostic.span.get_or_insert_with(|| span.clone());
         }
         self
     }
 }
 
 /// Lets a step go on after a failure, so that one run reports every error.
-pub trait Report<T> {
-    fn report(self, diagnostics: &mut Vec<Diagnostic>) -> Option<T>;
+pub trait OrReport<T> {
+    fn or_report(self, diagnostics: &mut Vec<Diagnostic>) -> Option<T>;
 }
 
-impl<T> Report<T> for Result<T> {
-    fn report(self, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
+impl<T> OrReport<T> for Result<T> {
+    fn or_report(self, diagnostics: &mut Vec<Diagnostic>) -> Option<T> {
         self.map_err(|failure| diagnostics.extend(failure.0)).ok()
     }
 }
@@ -277,7 +277,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// A mend that names the nearest candidate, or else lists them.
+/// A fix that names the nearest candidate, or else lists them.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match closest(word, candidates.iter().copied()) {

@@ -88,7 +88,10 @@ pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
         .and_then(load::load)
         .map(Arc::new)
     {
-        Ok(loaded) => check::findings(&loaded, &loaded.matrix.cells.iter().collect::<Vec<_>>()),
+        Ok(workspace) => check::findings(
+            &workspace,
+            &workspace.matrix.cells.iter().collect::<Vec<_>>(),
+        ),
         Err(failure) => failure.0,
     };
     if has_errors(&findings) {

@@ -17,10 +17,10 @@ pub const EXPRESSION_STEPS: u64 = 1_000_000;
 pub const TEMPLATE_STEPS: u64 = 5_000_000;
 pub const TEMPLATE_STEPS_PER_CELL: u64 = 1_000;
 
-pub fn exceeded(what: impl Display, limit: impl Display, mend: &str) -> Diagnostic {
+pub fn exceeded(what: impl Display, limit: impl Display, help: &str) -> Diagnostic {
     Diagnostic::error(
         Code::LimitExceeded,
         format!("{what} is past the limit of {limit}"),
-        mend,
+        help,
     )
 }

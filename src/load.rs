@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::catalogue::sets::{self, Frozen, Listed};
-use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean, has_errors};
+use crate::catalogue::sets::{self, FrozenSet, SetEntry};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean, has_errors};
 use crate::matrix::{Digest, Draft, Filter, Matrix};
 use crate::model::{Cell, Requirement};
 use crate::project::config::Require;
@@ -12,10 +12,10 @@ use crate::scan::foreign::{Dialects, TraceyStyle};
 use crate::scan::{self, Scopes, declared};
 use crate::{catalogue, duvet, overrides, tracey};
 
-pub struct Loaded {
+pub struct Workspace {
     pub project: Project,
     pub facts: Facts,
-    pub sets: Vec<Frozen>,
+    pub sets: Vec<FrozenSet>,
     pub matrix: Matrix,
     /// With an error among these, the matrix is a best effort that must not be shown as the truth.
     pub diagnostics: Vec<Diagnostic>,
@@ -25,12 +25,12 @@ pub struct Loaded {
     digest: OnceLock<Digest>,
 }
 
-pub fn load(project: Project) -> Result<Loaded> {
+pub fn load(project: Project) -> Result<Workspace> {
     load_with(project, Vec::new())
 }
 
 /// `unlisted` are set entries that no file has.
-pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
+pub fn load_with(project: Project, unlisted: Vec<SetEntry>) -> Result<Workspace> {
     let mut diagnostics = project.tree.check_listing()?.to_vec();
     let facts = Facts::load(&project, &mut diagnostics);
     let scopes = Scopes::new(&project, &mut diagnostics);
@@ -110,27 +110,27 @@ pub fn load_with(project: Project, unlisted: Vec<Listed>) -> Result<Loaded> {
     let matrix = draft.decide(&facts, &faults, &mut diagnostics);
 
     let required = required(&project, &matrix)
-        .report(&mut diagnostics)
+        .or_report(&mut diagnostics)
         .flatten();
     if !is_empty
         && required
             .as_ref()
             .is_some_and(|filter| !matrix.cells.iter().any(|it| filter.admits(&matrix, it)))
     {
-        let mend = "mend the selection or the catalogue's levels; to require nothing, write `require = false`";
+        let help = "fix the selection or the catalogue's levels; to require nothing, write `require = false`";
         let warning = Diagnostic::warning(
             Code::EmptySelection,
             "[require] selects no cell, so none can be missing",
-            mend,
+            help,
         );
-        diagnostics.push(warning.at(&project.config_place).focus("require"));
+        diagnostics.push(warning.at(&project.config_span).focus("require"));
     }
     diagnostics.extend(unknown_breakdown_keys(&project, &matrix));
     // A broken row has its own error, and everything that names its id would only repeat it.
     let is_broken = |id: &String| is_empty || catalogue.broken_ids.binary_search(id).is_ok();
     diagnostics
         .retain(|it| it.code != Code::UnknownId || !it.focus.as_ref().is_some_and(is_broken));
-    Ok(Loaded {
+    Ok(Workspace {
         project,
         facts,
         sets,
@@ -150,7 +150,7 @@ fn required(project: &Project, matrix: &Matrix) -> Result<Option<Filter>> {
     };
     Filter::new(selection, matrix)
         .map(Some)
-        .map_err(|failure| failure.at(&project.config_place))
+        .map_err(|failure| failure.at(&project.config_span))
 }
 
 fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic> {
@@ -165,13 +165,13 @@ fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic>
         .map(|_| matrix.known_labels())
         .unwrap_or_default();
     let unknown = |key: &str| {
-        let mend = did_you_mean(key, known.keys().copied());
+        let help = did_you_mean(key, known.keys().copied());
         Diagnostic::error(
             Code::UnknownSelector,
             format!("unknown label `{key}`"),
-            mend,
+            help,
         )
-        .at(&project.config_place)
+        .at(&project.config_span)
         .focus(key)
     };
     keys.filter(|key| !known.contains_key(key))
@@ -179,7 +179,7 @@ fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic>
         .collect()
 }
 
-impl Loaded {
+impl Workspace {
     /// Refuses a matrix that errors may have left wrong.
     pub fn sound(self) -> Result<Self> {
         if has_errors(&self.diagnostics) {

@@ -3,22 +3,22 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::catalogue::sets::{LATE, Listed};
+use crate::catalogue::sets::{LATE, SetEntry};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::load::{Loaded, load_with};
-use crate::model::{AxisSet, TestName, Unscored, natural_order};
+use crate::load::{Workspace, load_with};
+use crate::model::{AxisSet, TestId, Unscored, natural_order};
 use crate::project::Project;
 use crate::results::{self, ResultFile};
 use crate::runner::{Index, Observation, configured_results, observe};
 
 pub struct Outcomes {
     /// With a cell for each scenario that only the results know of.
-    pub loaded: Loaded,
+    pub workspace: Workspace,
     /// `None` if there is nowhere to look for results.
     pub observations: Option<Vec<Observation>>,
     /// The files that held results.
     pub files: Vec<PathBuf>,
-    /// What is wrong with the results. The matrix's own warnings are in `loaded`.
+    /// What is wrong with the results. The matrix's own warnings are in `workspace`.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -33,7 +33,7 @@ pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
             .all(|runner| runner.results.is_none())
     {
         return Ok(Outcomes {
-            loaded: load_with(project, Vec::new())?.sound()?,
+            workspace: load_with(project, Vec::new())?.sound()?,
             observations: None,
             files: Vec::new(),
             diagnostics,
@@ -46,33 +46,33 @@ pub fn read(mut project: Project, places: &[PathBuf]) -> Result<Outcomes> {
     };
     let files = results::read(&places, &mut diagnostics);
     if files.is_empty() {
-        let mend = "run the tests first, and point `--results` at their files or a folder of them";
+        let help = "run the tests first, and point `--results` at their files or a folder of them";
         diagnostics.push(Diagnostic::error(
             Code::BadResults,
             "no results were found",
-            mend,
+            help,
         ));
     }
-    let mut loaded = load_with(project.clone(), Vec::new())?;
-    let is_alone = loaded
+    let mut workspace = load_with(project.clone(), Vec::new())?;
+    let is_alone = workspace
         .diagnostics
         .iter()
         .any(|it| it.code == Code::EmptyCatalogue)
         && files.iter().any(|file| file.scenario.is_some());
     if is_alone {
         project = with_axes_of(project, &files)?;
-        loaded = load_with(project.clone(), Vec::new())?;
+        workspace = load_with(project.clone(), Vec::new())?;
     } else {
-        loaded = loaded.sound()?;
+        workspace = workspace.sound()?;
     }
     let paths = files.iter().map(|file| file.path.clone()).collect();
-    let observations = observe(&loaded, &Index::new(&project), files, &mut diagnostics);
-    let unlisted = unlisted(&loaded, &observations, is_alone);
+    let observations = observe(&workspace, &Index::new(&project), files, &mut diagnostics);
+    let unlisted = unlisted(&workspace, &observations, is_alone);
     if !unlisted.is_empty() {
-        loaded = load_with(project, unlisted)?.with_digest_of(&loaded);
+        workspace = load_with(project, unlisted)?.with_digest_of(&workspace);
     }
     Ok(Outcomes {
-        loaded: loaded.sound()?,
+        workspace: workspace.sound()?,
         observations: Some(observations),
         files: paths,
         diagnostics,
@@ -100,12 +100,12 @@ fn with_axes_of(project: Project, files: &[ResultFile]) -> Result<Project> {
             .rev()
             .collect();
     }
-    Project::with_config(project.tree, config, &project.config_place.path)
+    Project::with_config(project.tree, config, &project.config_span.path)
 }
 
 /// The scenarios that a runner's set lacks came after it, and are unscored. With no catalogue, all are scored.
-fn unlisted(loaded: &Loaded, observations: &[Observation], is_alone: bool) -> Vec<Listed> {
-    let (matrix, config) = (&loaded.matrix, &loaded.project.config);
+fn unlisted(workspace: &Workspace, observations: &[Observation], is_alone: bool) -> Vec<SetEntry> {
+    let (matrix, config) = (&workspace.matrix, &workspace.project.config);
     let has_set = |runner: &str| {
         is_alone
             || config
@@ -137,13 +137,13 @@ fn unlisted(loaded: &Loaded, observations: &[Observation], is_alone: bool) -> Ve
         reason: LATE.into(),
         note: None,
     });
-    let listed = |(test, rev, role): (TestName, usize, usize)| Listed {
+    let listed = |(test, rev, role): (TestId, usize, usize)| SetEntry {
         id: test.name().to_owned(),
         rev,
         roles: AxisSet::only(role),
         runner: Some(test.source().to_owned()),
         unscored: unscored.clone(),
-        place: loaded.project.config_place.clone(),
+        span: workspace.project.config_span.clone(),
     };
     ran.into_iter().map(listed).collect()
 }

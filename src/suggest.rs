@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Place;
-use crate::load::Loaded;
-use crate::model::{Cell, Requirement, TestName};
+use crate::diagnostic::Span;
+use crate::load::Workspace;
+use crate::model::{Cell, Requirement, TestId};
 use crate::scan::comments::is_single_break;
 use crate::scan::declared::Declared;
 use crate::scan::language::Language;
@@ -16,8 +16,8 @@ use crate::scan::outline::{Item, ItemKind};
 use crate::scan::source_files;
 
 pub struct Suggestion<'a> {
-    pub test: TestName,
-    pub place: Place,
+    pub test: TestId,
+    pub span: Span,
     /// The cells of one requirement that the test does not cover yet.
     pub cells: Vec<&'a Cell>,
     /// The bare id is also that of other requirements, and nothing in the file says which is meant.
@@ -48,8 +48,8 @@ fn words(text: &str) -> Vec<String> {
     words
 }
 
-pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<'a>> {
-    let matrix = &loaded.matrix;
+pub fn suggest<'a>(workspace: &'a Workspace, selected: &[&'a Cell]) -> Vec<Suggestion<'a>> {
+    let matrix = &workspace.matrix;
     let applying: Vec<&Cell> = selected
         .iter()
         .copied()
@@ -68,7 +68,7 @@ pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<
     let lengths: BTreeSet<usize> = by_words.keys().map(Vec::len).collect();
 
     let in_file = |path: &Arc<str>| -> Vec<Suggestion<'a>> {
-        let Ok(file) = Declared::read(&loaded.project.tree, path) else {
+        let Ok(file) = Declared::read(&workspace.project.tree, path) else {
             return Vec::new();
         };
         let mut suggestions = Vec::new();
@@ -78,7 +78,7 @@ pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<
             .iter()
             .filter(|item| item.kind == ItemKind::Test)
         {
-            let test = TestName::new(path, &item.name);
+            let test = TestId::new(path, &item.name);
             let texts = texts_of(&file, item);
             let named: BTreeSet<&Vec<usize>> = texts
                 .iter()
@@ -102,7 +102,7 @@ pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<
                 }) {
                     suggestions.push(Suggestion {
                         test: test.clone(),
-                        place: file.source.place(item.span.clone()),
+                        span: file.source.span(item.span.clone()),
                         cells: cells.to_vec(),
                         is_doubtful,
                     });
@@ -111,7 +111,7 @@ pub fn suggest<'a>(loaded: &'a Loaded, selected: &[&'a Cell]) -> Vec<Suggestion<
         }
         suggestions
     };
-    let files = source_files(&loaded.project, &mut Vec::new());
+    let files = source_files(&workspace.project, &mut Vec::new());
     files
         .par_iter()
         .filter(|path| Language::of(path).names_tests())

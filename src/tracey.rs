@@ -21,7 +21,7 @@ pub fn claims(
         id,
         version,
         kind,
-        place,
+        span,
     } in references
     {
         let row = versions.get(&*id);
@@ -30,11 +30,11 @@ pub fn claims(
             let message = format!(
                 "this refers to version {version} of `{id}`, which is now at version {current}, so it counts for nothing"
             );
-            let mend = format!("hold the code to the new text, then write `{id}+{current}`");
+            let help = format!("hold the code to the new text, then write `{id}+{current}`");
             diagnostics.push(
-                Diagnostic::warning(Code::StaleReference, message, mend)
-                    .at(&place)
-                    .related(&row.place, "the text is here"),
+                Diagnostic::warning(Code::StaleReference, message, help)
+                    .at(&span)
+                    .related(&row.span, "the text is here"),
             );
             continue;
         }
@@ -43,13 +43,13 @@ pub fn claims(
                 ids: vec![id],
                 ..Target::default()
             },
-            &place.path,
+            &span.path,
         );
         claims.push(Claim {
             target,
             kind,
-            origin: Origin::Borrowed,
-            place,
+            origin: Origin::OtherTool,
+            span,
         });
     }
     claims

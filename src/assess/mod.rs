@@ -9,8 +9,8 @@ use serde::Serialize;
 
 pub use rates::Rate;
 
-use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean};
-use crate::load::Loaded;
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean};
+use crate::load::Workspace;
 use crate::project::config::{Assess, Criterion, Figure};
 use crate::verdict::Verdict;
 use rates::{Gauge, functions};
@@ -53,23 +53,25 @@ pub struct Demand<'a> {
 }
 
 pub fn assess<'a>(
-    loaded: &'a Arc<Loaded>,
+    workspace: &'a Arc<Workspace>,
     verdict: &Verdict,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Assessment<'a>> {
-    let place = &loaded.project.config_place;
+    let span = &workspace.project.config_span;
     let Assess {
         tiers: names,
         criterion,
-    } = &loaded.project.config.assess;
-    validate(&loaded.project.config.assess).map_err(|failure| failure.at(place))?;
-    let gauge = Gauge::new(loaded, verdict);
+    } = &workspace.project.config.assess;
+    validate(&workspace.project.config.assess).map_err(|failure| failure.at(span))?;
+    let gauge = Gauge::new(workspace, verdict);
     let mut measure = |criterion: &'a Criterion| {
-        let value = loaded.facts.evaluate(&criterion.value, functions(&gauge));
+        let value = workspace
+            .facts
+            .evaluate(&criterion.value, functions(&gauge));
         let rates = gauge.take_rates();
         let value = figure(criterion, value, rates.iter().any(|rate| rate.total == 0))
-            .map_err(|failure| failure.at(place))
-            .report(diagnostics);
+            .map_err(|failure| failure.at(span))
+            .or_report(diagnostics);
         let number = value.map(Figure::number);
         let demand = |tier: &'a str| {
             let (at_least, at_most) = (
@@ -126,7 +128,7 @@ pub fn assess<'a>(
 
 fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
     let invalid =
-        |message: String, mend: String| Diagnostic::error(Code::InvalidValue, message, mend);
+        |message: String, help: String| Diagnostic::error(Code::InvalidValue, message, help);
     let Some((last, graded)) = tiers.split_last().filter(|_| !criterion.is_empty()) else {
         return invalid(
             "there is nothing to assess".into(),
@@ -149,7 +151,7 @@ fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
             .focus(&criterion.name)
         }));
         for tier in named.filter(|tier| graded.iter().all(|known| known.0 != **tier)) {
-            let mend = if *tier == last.0 {
+            let help = if *tier == last.0 {
                 "the last tier asks for nothing; add one below it".into()
             } else {
                 did_you_mean(tier, tiers.strs())
@@ -157,7 +159,7 @@ fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
             errors.push(
                 invalid(
                     format!("`{}` cannot be asked of `{tier}`", criterion.name),
-                    mend,
+                    help,
                 )
                 .focus(tier),
             );

@@ -8,7 +8,7 @@ use minijinja::{Error, ErrorKind, Value};
 use serde::Serialize;
 
 use crate::diagnostic::{Failure, Result, did_you_mean};
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::matrix::Filter;
 use crate::model::{Cell, Selection, Status, Verb};
 use crate::project::document;
@@ -39,7 +39,7 @@ pub struct RateRow {
 
 /// What the functions of an expression can see, and the rates that they have worked out.
 pub struct Gauge {
-    loaded: Arc<Loaded>,
+    workspace: Arc<Workspace>,
     /// By cell, with the first error.
     results: Vec<(Option<TestResult>, Option<String>)>,
     rates: Mutex<Vec<Rate>>,
@@ -72,7 +72,7 @@ pub fn functions(gauge: &Arc<Gauge>) -> BTreeMap<&'static str, Value> {
     let exists = move |globs: Rest<String>| {
         let found = globs
             .iter()
-            .map(|glob| files.loaded.project.tree.find(glob))
+            .map(|glob| files.workspace.project.tree.find(glob))
             .collect::<Result<Vec<_>>>();
         found
             .map(|found| found.iter().any(|files| !files.is_empty()))
@@ -105,14 +105,14 @@ fn from_failure(failure: Failure) -> Error {
         failure
             .0
             .iter()
-            .map(|cause| format!("{}; {}", cause.message, cause.mend))
+            .map(|cause| format!("{}; {}", cause.message, cause.help))
             .collect(),
     )
 }
 
 impl Gauge {
     /// `verdict` is of every cell.
-    pub fn new(loaded: &Arc<Loaded>, verdict: &Verdict) -> Arc<Self> {
+    pub fn new(workspace: &Arc<Workspace>, verdict: &Verdict) -> Arc<Self> {
         let results = verdict
             .cells
             .iter()
@@ -126,7 +126,7 @@ impl Gauge {
             })
             .collect();
         Arc::new(Self {
-            loaded: loaded.clone(),
+            workspace: workspace.clone(),
             results,
             rates: Mutex::default(),
         })
@@ -146,7 +146,7 @@ impl Gauge {
         verbs: Vec<Verb>,
         arguments: &Kwargs,
     ) -> Result<Value, Error> {
-        let matrix = &self.loaded.matrix;
+        let matrix = &self.workspace.matrix;
         let written = arguments
             .args()
             .map(|key| Ok((key, arguments.get::<Value>(key)?)))

@@ -196,7 +196,7 @@ fn normalize(header: &str) -> String {
         .join(" ")
 }
 
-/// The mend for a file whose table has these headers and no id column.
+/// The fix for a file whose table has these headers and no id column.
 pub fn advice(headers: &[String]) -> String {
     let Some(id) = headers.first() else {
         return "give it a table with an `id` column, or narrow `catalogue` in the config".into();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::table::Table;
-use super::{Context, Found, columns};
+use super::{Catalogue, Context, columns};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::one_line;
 use crate::project::Source;
@@ -43,7 +43,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-pub fn read(source: &Source, context: &Context) -> Found {
+pub fn read(source: &Source, context: &Context) -> Catalogue {
     // The header is the first row that names an id column, under whichever delimiter gives it most cells.
     let rank = |(at, (cells, _)): (usize, Row)| {
         let names: Vec<&str> = cells.iter().map(|cell| cell.text.as_str()).collect();
@@ -71,7 +71,7 @@ pub fn read(source: &Source, context: &Context) -> Found {
             delimiter,
         ))
     };
-    let mut found = Found::default();
+    let mut found = Catalogue::default();
     let Some(((.., header_at), delimiter)) = DELIMITERS
         .into_iter()
         .rev()
@@ -89,7 +89,7 @@ pub fn read(source: &Source, context: &Context) -> Found {
         &header,
         "".into(),
         false,
-        &source.place(range),
+        &source.span(range),
         context,
         &mut found,
     ) else {
@@ -116,13 +116,13 @@ pub fn read(source: &Source, context: &Context) -> Found {
                 "put a cell that holds the separator in double quotes",
             )
         } else {
-            table.read_row(&cells, source.place(range), context, &mut found);
+            table.read_row(&cells, source.span(range), context, &mut found);
             continue;
         };
         found.broken_ids.extend(table.id_of(&cells));
         found
             .diagnostics
-            .push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.place(range)));
+            .push(Diagnostic::error(Code::MalformedRow, fault.0, fault.1).at(&source.span(range)));
     }
     found
 }

@@ -5,30 +5,30 @@ use std::ops::Range;
 use super::prose::Prose;
 use super::table::Table;
 use super::unread::{self, Suspect};
-use super::{Context, Found, Retired, columns, restated};
+use super::{Catalogue, Context, StruckRow, columns, restated};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::project::Source;
 use crate::project::markdown::{self, Block, Inline};
 
-pub fn read(source: &Source, context: &Context) -> Found {
+pub fn read(source: &Source, context: &Context) -> Catalogue {
     let (found, unclosed) = read_once(source, context);
     let Some(hidden) = unclosed else { return found };
     // What it hides may be requirements, so the file is read again as if it had not been opened.
-    let mut mended = source.clone();
+    let mut fixed = source.clone();
     let opener = source.text[hidden.clone()]
         .find(|c: char| !" `~<!-".contains(c))
         .unwrap_or(hidden.len());
-    mended
+    fixed
         .text
         .replace_range(hidden.start..hidden.start + opener, &" ".repeat(opener));
-    let (mut found, again) = read_once(&mended, context);
+    let (mut found, again) = read_once(&fixed, context);
     let unclosed = |severity: Severity, range: Range<usize>| {
         let diagnostic = Diagnostic::error(
             Code::Syntax,
             "this code fence or comment is never closed",
             "close it, or remove it",
         );
-        diagnostic.with_severity(severity).at(&source.place(range))
+        diagnostic.with_severity(severity).at(&source.span(range))
     };
     found.diagnostics.push(unclosed(Severity::Warning, hidden));
     found
@@ -37,11 +37,11 @@ pub fn read(source: &Source, context: &Context) -> Found {
     found
 }
 
-fn read_once(source: &Source, context: &Context) -> (Found, Option<Range<usize>>) {
+fn read_once(source: &Source, context: &Context) -> (Catalogue, Option<Range<usize>>) {
     let mut reader = Reader {
         source,
         context,
-        found: Found::default(),
+        found: Catalogue::default(),
         prose: Prose::default(),
         table: None,
         unclosed: None,
@@ -64,7 +64,7 @@ fn read_once(source: &Source, context: &Context) -> (Found, Option<Range<usize>>
 struct Reader<'a> {
     source: &'a Source,
     context: &'a Context<'a>,
-    found: Found,
+    found: Catalogue,
     prose: Prose,
     /// The last table of this section, if it held requirements.
     table: Option<Table>,
@@ -82,13 +82,13 @@ impl Reader<'_> {
                 self.note_ids(title, true);
             }
             Block::TableHead(cells) => {
-                let place = self.source.place(span(cells));
+                let span = self.source.span(span(cells));
                 let restating = restated::restates(self.prose.sections());
                 self.table = Table::open(
                     cells,
                     self.prose.area(),
                     restating,
-                    &place,
+                    &span,
                     self.context,
                     &mut self.found,
                 );
@@ -131,7 +131,7 @@ impl Reader<'_> {
             .next()
             .filter(|_| inline.opens_struck)
         {
-            self.found.retired.push(Retired {
+            self.found.retired.push(StruckRow {
                 id: id.to_owned(),
                 text: String::new(),
             });
@@ -181,7 +181,7 @@ impl Reader<'_> {
         {
             table.read_row(
                 cells,
-                self.source.place(range),
+                self.source.span(range),
                 self.context,
                 &mut self.found,
             );
@@ -202,11 +202,11 @@ impl Reader<'_> {
                     .is_some_and(|table| table.could_hold(row, &cells))
                     || is_header())
             {
-                let mend = "a table needs a `|---|` line under its header with as many cells, no blank line \
+                let help = "a table needs a `|---|` line under its header with as many cells, no blank line \
                             between its rows, no indent, and a blank line after any HTML";
                 return self.malformed(
                     "this row is not part of a table",
-                    mend,
+                    help,
                     start..start + line.trim_end().len(),
                 );
             }
@@ -214,9 +214,9 @@ impl Reader<'_> {
         }
     }
 
-    fn malformed(&mut self, message: &str, mend: &str, range: Range<usize>) {
+    fn malformed(&mut self, message: &str, help: &str, range: Range<usize>) {
         self.found.diagnostics.push(
-            Diagnostic::error(Code::MalformedRow, message, mend).at(&self.source.place(range)),
+            Diagnostic::error(Code::MalformedRow, message, help).at(&self.source.span(range)),
         );
     }
 }

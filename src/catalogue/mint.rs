@@ -13,11 +13,11 @@ const FILLERS: &str = "a about additionally after all also always an and another
 const USUAL_WORDS: usize = 3;
 const MOST_WORDS: usize = 6;
 
-pub struct Minter {
+pub struct IdGenerator {
     taken: FxHashSet<String>,
 }
 
-impl Minter {
+impl IdGenerator {
     pub fn new(taken: impl IntoIterator<Item = String>) -> Self {
         Self {
             taken: taken.into_iter().collect(),
@@ -36,7 +36,7 @@ impl Minter {
                     .iter()
                     .any(|known| known.trim_end_matches('s') == word.trim_end_matches('s'))
             };
-            telling_words(text).filter(is_new).collect()
+            significant_words(text).filter(is_new).collect()
         };
         let (mut earlier, later) = (telling(before), telling(after));
         let mut parts: Vec<String> = Some(prefix.to_owned())
@@ -88,7 +88,7 @@ impl Minter {
     }
 }
 
-pub fn telling_words(text: &str) -> impl Iterator<Item = String> {
+pub fn significant_words(text: &str) -> impl Iterator<Item = String> {
     static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
     words(text).filter(|word| !SET.contains(word.as_str()))
 }

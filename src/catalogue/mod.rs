@@ -3,7 +3,6 @@
 pub mod columns;
 mod criteria;
 mod csv;
-pub mod likeness;
 mod markdown;
 pub mod mint;
 mod prose;
@@ -12,6 +11,7 @@ mod repeats;
 mod restated;
 mod sep;
 pub mod sets;
+pub mod similarity;
 mod table;
 mod unread;
 
@@ -20,14 +20,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::diagnostic::{Code, Diagnostic, Report, has_errors, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, OrReport, has_errors, quoted_list};
 use crate::files::generated;
 use crate::model::{Axes, Claim, List, Requirement};
 use crate::project::config::{Columns, DEFAULT_CATALOGUE};
 use crate::project::{Project, Source, paths};
 use restated::Form;
 
-type Reader = fn(&Source, &Context) -> Found;
+type Reader = fn(&Source, &Context) -> Catalogue;
 
 const READERS: &[(&[&str], Reader)] = &[
     (&["md", "markdown", "mdx"], markdown::read),
@@ -55,14 +55,14 @@ impl<'a> Context<'a> {
 pub const VERSION_LABEL: &str = "version";
 
 /// A row that is struck out.
-pub struct Retired {
+pub struct StruckRow {
     pub id: String,
     pub text: String,
 }
 
 /// What a reader made of one file.
 #[derive(Default)]
-pub struct Found {
+pub struct Catalogue {
     pub requirements: Vec<Requirement>,
     /// Rows that may only restate one of `requirements`.
     others: Vec<(Form, Requirement)>,
@@ -75,9 +75,9 @@ pub struct Found {
     pub broken_ids: Vec<String>,
     /// Some file of the catalogue has an error.
     pub has_broken_file: bool,
-    pub retired: Vec<Retired>,
+    pub retired: Vec<StruckRow>,
     /// Pairs of files that each number their own requirements, and share an id.
-    pub rivals: BTreeSet<[Arc<str>; 2]>,
+    pub collisions: BTreeSet<[Arc<str>; 2]>,
     /// Ids that seem to be defined where nothing was read, unless another file has them.
     unread: Vec<unread::Suspect>,
     /// The header of the widest table that had no id column.
@@ -103,7 +103,7 @@ fn files(
     files
 }
 
-impl Found {
+impl Catalogue {
     pub fn is_empty(&self) -> bool {
         self.requirements.is_empty() && self.others.is_empty() && self.broken_ids.is_empty()
     }
@@ -136,12 +136,12 @@ impl Found {
     }
 }
 
-pub fn read(project: &Project) -> Found {
+pub fn read(project: &Project) -> Catalogue {
     read_globs(project, project.config.catalogue.as_ref())
 }
 
 /// Like `read`, where a glob may name files that are yet to be written.
-pub fn read_existing(project: &Project) -> Found {
+pub fn read_existing(project: &Project) -> Catalogue {
     let names_something = |glob: &&str| {
         !project
             .tree
@@ -156,9 +156,9 @@ pub fn read_existing(project: &Project) -> Found {
     read_globs(project, globs.as_ref())
 }
 
-fn read_globs(project: &Project, globs: Option<&List>) -> Found {
-    let mut all = Found::default();
-    let read: Vec<Found> = files(project, globs, &mut all.diagnostics)
+fn read_globs(project: &Project, globs: Option<&List>) -> Catalogue {
+    let mut all = Catalogue::default();
+    let read: Vec<Catalogue> = files(project, globs, &mut all.diagnostics)
         .par_iter()
         .map(|path| read_file(project, path))
         .collect();
@@ -179,21 +179,21 @@ pub fn is_readable(path: &str) -> bool {
     reader(path).is_some()
 }
 
-pub fn read_file(project: &Project, path: &str) -> Found {
+pub fn read_file(project: &Project, path: &str) -> Catalogue {
     let Some(reader) = reader(path) else {
         let formats = quoted_list(
             READERS
                 .iter()
                 .flat_map(|(extensions, _)| extensions.iter().copied()),
         );
-        let mend = format!("save it as one of {formats}, or narrow `catalogue` in the config");
-        return Found {
-            diagnostics: vec![yields_nothing(path, mend)],
-            ..Found::default()
+        let help = format!("save it as one of {formats}, or narrow `catalogue` in the config");
+        return Catalogue {
+            diagnostics: vec![yields_nothing(path, help)],
+            ..Catalogue::default()
         };
     };
-    let mut found = Found::default();
-    let Some(mut source) = project.tree.read(path).report(&mut found.diagnostics) else {
+    let mut found = Catalogue::default();
+    let Some(mut source) = project.tree.read(path).or_report(&mut found.diagnostics) else {
         return found;
     };
     // A matrix that is written into a part of the file would define every id a second time.
@@ -235,21 +235,21 @@ pub fn read_file(project: &Project, path: &str) -> Found {
     found
 }
 
-fn yields_nothing(path: &str, mend: String) -> Diagnostic {
+fn yields_nothing(path: &str, help: String) -> Diagnostic {
     Diagnostic::warning(
         Code::NoRequirements,
         format!("`{path}` defines no requirements"),
-        mend,
+        help,
     )
     .in_file(path)
 }
 
 pub fn empty() -> Diagnostic {
-    let mend =
+    let help =
         "run `reqmatrix init`, or point `catalogue` in reqmatrix.toml at your requirement files";
     Diagnostic::error(
         Code::EmptyCatalogue,
         "the catalogue has no requirements",
-        mend,
+        help,
     )
 }

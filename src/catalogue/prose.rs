@@ -492,7 +492,7 @@ impl Prose {
                 revs,
                 roles,
                 it.area.clone(),
-                source.place(it.range.clone()),
+                source.span(it.range.clone()),
             );
             requirement.level = Some(Level::of_text(&requirement.text))
                 .filter(|level| *level != Level::Other)

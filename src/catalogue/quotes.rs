@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::likeness::Likeness;
+use super::similarity::Similarity;
 use crate::diagnostic::{Code, Diagnostic, Severity, shorten};
 use crate::model::{AxisSet, Requirement};
 use crate::project::{Project, paths};
@@ -62,7 +62,7 @@ impl<'a> Matcher<'a> {
                 .unwrap_or_default()
                 .trim_start_matches("./")
         });
-        let is_set_or_sep = matches!(&*paths::extension(&requirement.place.path), "yaml" | "yml");
+        let is_set_or_sep = matches!(&*paths::extension(&requirement.span.path), "yaml" | "yml");
         !requirement.text.is_empty()
             && !is_set_or_sep
             && requirement
@@ -260,8 +260,8 @@ pub fn check(
             .map(|(at, it)| (*at, it))
             .collect();
         let alignment = matcher.align(&claiming, revision);
-        let likeness = (!alignment.lost.is_empty()).then(|| {
-            Likeness::new(
+        let similarity = (!alignment.lost.is_empty()).then(|| {
+            Similarity::new(
                 revision.sentences.iter().map(|it| &*it.text).enumerate(),
                 &project.axes.roles,
             )
@@ -271,9 +271,9 @@ pub fn check(
             let weight = |&(at, score): &(usize, u32)| {
                 score + 30 * u32::from(alignment.unquoted.binary_search(&at).is_ok())
             };
-            let nearest = likeness
+            let nearest = similarity
                 .iter()
-                .flat_map(|likeness| likeness.alike(&requirements[row].text))
+                .flat_map(|similarity| similarity.alike(&requirements[row].text))
                 .max_by_key(weight);
             let (lacking, sentence) = lost.entry(row).or_default();
             (*lacking, *sentence) = (
@@ -316,13 +316,13 @@ pub fn check(
         };
         // Among rows that link to the text, one that does not was most likely added by hand.
         let is_own = links_quotes && requirement.url.is_none() && diagnostic.code == Code::QuoteNotFound;
-        let diagnostic = diagnostic.with_severity(if is_own { Severity::Warning } else { Severity::Error }).at(&requirement.place).focus(requirement.bare_id());
-        nearest.map_or(diagnostic.clone(), |it| diagnostic.related(&it.place, "the nearest sentence").detail(format!("row:  {}\ntext: {}", requirement.text, it.text)))
+        let diagnostic = diagnostic.with_severity(if is_own { Severity::Warning } else { Severity::Error }).at(&requirement.span).focus(requirement.bare_id());
+        nearest.map_or(diagnostic.clone(), |it| diagnostic.related(&it.span, "the nearest sentence").detail(format!("row:  {}\ntext: {}", requirement.text, it.text)))
     });
     let unquoted = unquoted.into_values().map(|(set, sentence)| {
         let message = format!("a normative sentence of {} has no row: {}", of(set), shorten(&sentence.text, 300));
-        let mend = "run `reqmatrix extract`, or add a [[dismiss]] with its `text` and a `reason` to the config";
-        Diagnostic::error(Code::UnquotedSentence, message, mend).at(&sentence.place).focus(&sentence.opening)
+        let help = "run `reqmatrix extract`, or add a [[dismiss]] with its `text` and a `reason` to the config";
+        Diagnostic::error(Code::UnquotedSentence, message, help).at(&sentence.span).focus(&sentence.opening)
     });
     Mismatches {
         rows: lost
@@ -347,10 +347,10 @@ fn idle_dismissals(
     let idle = project.config.dismiss.iter().filter(|dismissal| {
         !known.contains(&*key(&dismissal.text)) || dismissal.reason.trim().is_empty()
     });
-    let mend = "give the whole of a normative sentence and a reason, or remove the entry";
+    let help = "give the whole of a normative sentence and a reason, or remove the entry";
     idle.map(|it| {
-        Diagnostic::error(Code::InvalidValue, "this dismisses nothing", mend)
-            .at(&project.config_place)
+        Diagnostic::error(Code::InvalidValue, "this dismisses nothing", help)
+            .at(&project.config_span)
             .focus(it.text.lines().next().unwrap_or_default())
     })
     .collect()

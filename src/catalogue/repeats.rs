@@ -1,6 +1,6 @@
 //! An id may stand on several rows only for different revisions, or to say the same thing again.
 
-use super::Found;
+use super::Catalogue;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Axes, Requirement, natural_order};
 use crate::project::paths;
@@ -15,12 +15,12 @@ pub fn sort(requirements: &mut [Requirement]) {
 }
 
 pub fn settle(
-    Found {
+    Catalogue {
         requirements,
         diagnostics,
-        rivals,
+        collisions,
         ..
-    }: &mut Found,
+    }: &mut Catalogue,
     axes: &Axes,
 ) {
     sort(requirements);
@@ -36,12 +36,11 @@ pub fn settle(
                 standing.extend((rows.len() > 1).then_some(row));
                 continue;
             };
-            let (differs, here, there) =
-                (!agree(earlier, row), &row.place.path, &earlier.place.path);
+            let (differs, here, there) = (!agree(earlier, row), &row.span.path, &earlier.span.path);
             diagnostics.extend(differs.then(|| duplicate(earlier, row, axes)));
             // Two features' `spec.md` may say the same under one id, and each still needs its own test.
             if here != there && (differs || paths::file_name(here) == paths::file_name(there)) {
-                rivals.insert([there.clone(), here.clone()]);
+                collisions.insert([there.clone(), here.clone()]);
             }
         }
     }
@@ -68,20 +67,20 @@ fn agree(a: &Requirement, b: &Requirement) -> bool {
 }
 
 fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
-    let (first, second) = if a.place <= b.place { (a, b) } else { (b, a) };
-    let mut mend = "give one of them another id".to_owned();
+    let (first, second) = if a.span <= b.span { (a, b) } else { (b, a) };
+    let mut help = "give one of them another id".to_owned();
     if axes.revs.is_named() {
-        mend += ", or revisions that do not overlap";
+        help += ", or revisions that do not overlap";
     }
-    if first.place.path != second.place.path && first.prefix_len == 0 {
-        mend += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
+    if first.span.path != second.span.path && first.prefix_len == 0 {
+        help += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
     }
     Diagnostic::error(
         Code::DuplicateId,
         format!("`{}` is defined twice, differently", a.id),
-        mend,
+        help,
     )
-    .at(&second.place)
+    .at(&second.span)
     .focus(second.bare_id())
-    .related(&first.place, "first defined here")
+    .related(&first.span, "first defined here")
 }

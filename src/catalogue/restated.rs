@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mint::telling_words;
+use super::mint::significant_words;
 use crate::model::{Level, Requirement};
 
 /// How a row was written, from the surest definition to the least.
@@ -56,9 +56,9 @@ fn is_another_rule(mention: &str, definition: &str) -> bool {
     let (Some(level), Some(_)) = (Level::strongest(mention), Level::strongest(definition)) else {
         return false;
     };
-    let known: FxHashSet<String> = telling_words(definition).collect();
+    let known: FxHashSet<String> = significant_words(definition).collect();
     let (shared, new): (Vec<String>, Vec<String>) =
-        telling_words(mention).partition(|word| known.contains(word));
+        significant_words(mention).partition(|word| known.contains(word));
     Level::keywords(definition).all(|(_, known)| known != level)
         || !new.is_empty() && new.len() >= shared.len()
         || new
@@ -83,7 +83,7 @@ pub fn merge(tables: &mut Vec<Requirement>, mut others: Vec<(Form, Requirement)>
             let known = &tables[*at];
             // A document may list its requirements in a table and spell each out below.
             let is_other_form =
-                *first < form && (form >= Form::Bare || known.place.path == row.place.path);
+                *first < form && (form >= Form::Bare || known.span.path == row.span.path);
             let clashes = match form {
                 Form::Mention => is_another_rule(&row.text, &known.text),
                 _ => {

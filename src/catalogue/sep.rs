@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::mint::Minter;
-use super::{Context, Found};
-use crate::diagnostic::{Place, Report};
+use super::mint::IdGenerator;
+use super::{Catalogue, Context};
+use crate::diagnostic::{OrReport, Span};
 use crate::model::{
-    Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Target, TestName, Text,
+    Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Scalar, Target, TestId,
     one_line,
 };
 use crate::project::{Source, document};
 
 #[derive(Deserialize)]
 struct Sep {
-    sep: Text,
+    sep: Scalar,
     spec_url: Option<String>,
     requirements: Vec<Row>,
 }
@@ -27,19 +27,19 @@ struct Row {
     check: Option<String>,
     excluded: Option<String>,
     url: Option<String>,
-    issue: Option<Text>,
+    issue: Option<Scalar>,
 }
 
-pub fn read(source: &Source, context: &Context) -> Found {
-    let mut found = Found::default();
+pub fn read(source: &Source, context: &Context) -> Catalogue {
+    let mut found = Catalogue::default();
     let value = document::yaml::<serde_json::Value>(source)
-        .report(&mut found.diagnostics)
+        .or_report(&mut found.diagnostics)
         .filter(|value| value.get("sep").is_some());
-    let file = Place::whole_file(&source.path);
+    let file = Span::whole_file(&source.path);
     let sep = value.and_then(|value| {
         document::from_value::<Sep>(value)
             .map_err(|failure| failure.at(&file))
-            .report(&mut found.diagnostics)
+            .or_report(&mut found.diagnostics)
     });
     let Some(Sep {
         sep,
@@ -52,7 +52,8 @@ pub fn read(source: &Source, context: &Context) -> Found {
 
     let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
     let area: Arc<str> = format!("SEP-{}", &*sep).into();
-    let mut minter = Minter::new(requirements.iter().filter_map(|row| row.check.clone()));
+    let mut id_generator =
+        IdGenerator::new(requirements.iter().filter_map(|row| row.check.clone()));
     let mut starts = source
         .text
         .match_indices("\n")
@@ -66,17 +67,17 @@ pub fn read(source: &Source, context: &Context) -> Found {
         issue,
     } in requirements
     {
-        let place = starts.next().map_or(file.clone(), |start| {
-            source.place(start..start + source.text[start..].find('\n').unwrap_or(0))
+        let span = starts.next().map_or(file.clone(), |start| {
+            source.span(start..start + source.text[start..].find('\n').unwrap_or(0))
         });
         let text = one_line(&text);
         // One check may verify several rows, and only the first can take its name.
         let named = check
             .clone()
             .filter(|check| found.requirements.iter().all(|row| row.id != *check));
-        let id = named.unwrap_or_else(|| minter.mint(&area.to_lowercase(), None, &text));
+        let id = named.unwrap_or_else(|| id_generator.mint(&area.to_lowercase(), None, &text));
         let mut requirement =
-            Requirement::new(id.clone(), text, revs, roles, area.clone(), place.clone());
+            Requirement::new(id.clone(), text, revs, roles, area.clone(), span.clone());
         requirement.level = Level::of_text(&requirement.text);
         requirement.url = url.or(spec_url.clone()).map(Into::into);
         requirement
@@ -84,8 +85,7 @@ pub fn read(source: &Source, context: &Context) -> Found {
             .extend(issue.map(|issue| ("issue".to_owned(), Label::One(issue.0))));
         match (check, excluded) {
             (Some(check), _) => {
-                let test =
-                    TestName::new(context.suite_runner, &format!("{}#{check}", TestName::ANY));
+                let test = TestId::new(context.suite_runner, &format!("{}#{check}", TestId::ANY));
                 let target = Target {
                     ids: vec![id],
                     id_prefix: None,
@@ -96,7 +96,7 @@ pub fn read(source: &Source, context: &Context) -> Found {
                     target,
                     kind: ClaimKind::Cover(Cover::Known(test)),
                     origin: Origin::Set,
-                    place,
+                    span,
                 });
             }
             (None, Some(reason)) => requirement.notes.push(Note {

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::repeats;
-use crate::diagnostic::{Code, Diagnostic, Place, Report, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Span, did_you_mean};
 use crate::model::{
-    Axes, AxisSet, Claim, ClaimKind, Cover, List, Origin, Requirement, Target, TestName, Text,
+    Axes, AxisSet, Claim, ClaimKind, Cover, List, Origin, Requirement, Scalar, Target, TestId,
     Unscored, one_line,
 };
 use crate::project::config::Set;
@@ -21,35 +21,35 @@ pub const NOT_SCORED: &str = "not_scored";
 
 /// One entry of a set.
 #[derive(Clone, Debug)]
-pub struct Listed {
+pub struct SetEntry {
     pub id: String,
     pub rev: usize,
     pub roles: AxisSet,
     pub runner: Option<String>,
     pub unscored: Option<Unscored>,
-    pub place: Place,
+    pub span: Span,
 }
 
 /// The set of one revision.
-pub struct Frozen {
+pub struct FrozenSet {
     pub path: String,
     pub rev: usize,
     pub has_runner: bool,
-    pub entries: Vec<Listed>,
+    pub entries: Vec<SetEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct NotScored {
     #[serde(alias = "scenario")]
-    id: Text,
+    id: Scalar,
     #[serde(alias = "leg")]
     role: Option<String>,
     reason: String,
     note: Option<String>,
 }
 
-pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Frozen> {
+pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<FrozenSet> {
     let mut sets = Vec::new();
     for set in project.config.set.iter() {
         let paths = (0..project.axes.revs.len())
@@ -58,16 +58,15 @@ pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Frozen>
             .filter(|(_, path)| project.tree.exists(path))
             .collect();
         diagnostics.extend(
-            problem(set, project, paths.is_empty())
-                .map(|problem| problem.at(&project.config_place)),
+            problem(set, project, paths.is_empty()).map(|problem| problem.at(&project.config_span)),
         );
         for (rev, path) in paths {
             let entries = project
                 .tree
                 .read(&path)
                 .and_then(|source| entries(&source, rev, set, &project.axes))
-                .report(diagnostics);
-            sets.extend(entries.map(|entries| Frozen {
+                .or_report(diagnostics);
+            sets.extend(entries.map(|entries| FrozenSet {
                 path,
                 rev,
                 has_runner: set.runner.is_some(),
@@ -90,7 +89,7 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
             .focus(&set.path),
         ),
         Some(runner) if runners().all(|name| name != runner) => {
-            let mend = format!(
+            let help = format!(
                 "add a [[runner]] of that name, or {}",
                 did_you_mean(runner, runners())
             );
@@ -98,7 +97,7 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
                 Diagnostic::error(
                     Code::InvalidValue,
                     format!("there is no runner `{runner}`"),
-                    mend,
+                    help,
                 )
                 .focus(runner),
             )
@@ -109,18 +108,18 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
     }
 }
 
-fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Listed>> {
-    let file = Place::whole_file(&source.path);
+fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<SetEntry>> {
+    let file = Span::whole_file(&source.path);
     let places = document::yaml_items(source);
-    let listed = |id: Text, roles: AxisSet, unscored: Option<Unscored>| {
-        let place = places.get(&*id).unwrap_or(&file).clone();
-        Listed {
+    let listed = |id: Scalar, roles: AxisSet, unscored: Option<Unscored>| {
+        let span = places.get(&*id).unwrap_or(&file).clone();
+        SetEntry {
             id: id.0,
             rev,
             roles,
             runner: set.runner.clone(),
             unscored,
-            place,
+            span,
         }
     };
     let mut entries = Vec::new();
@@ -169,7 +168,7 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Li
                 format!("`{}` is listed twice", entry.id),
                 "keep one of them",
             )
-            .at(&entry.place)
+            .at(&entry.span)
             .fail();
         }
         *earlier |= entry.roles;
@@ -178,12 +177,12 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Li
 }
 
 /// The set that a row was made from, because the catalogue lacks its id.
-pub fn origin<'a>(sets: &'a [Frozen], row: &Requirement) -> Option<&'a Frozen> {
-    sets.iter().find(|set| *set.path == *row.place.path)
+pub fn origin<'a>(sets: &'a [FrozenSet], row: &Requirement) -> Option<&'a FrozenSet> {
+    sets.iter().find(|set| *set.path == *row.span.path)
 }
 
 /// Whether the row was frozen from the catalogue, and has left it since.
-pub fn is_lost(sets: &[Frozen], row: &Requirement) -> bool {
+pub fn is_lost(sets: &[FrozenSet], row: &Requirement) -> bool {
     origin(sets, row).is_some_and(|set| !set.has_runner)
 }
 
@@ -192,16 +191,16 @@ pub fn lost(row: &Requirement) -> Diagnostic {
         "`{}` is frozen, but the catalogue no longer has it, so its text and level are unknown",
         row.id
     );
-    let mend =
+    let help =
         "restore its row under this id; if it is meant to go, run `reqmatrix freeze --force`";
-    Diagnostic::warning(Code::LostRequirement, message, mend).at(&row.place)
+    Diagnostic::warning(Code::LostRequirement, message, help).at(&row.span)
 }
 
 /// Adds the ids that the catalogue lacks, and gives the covers and unscored cells that the sets imply.
 /// `unlisted` are entries that no file has.
 pub fn apply(
-    sets: &[Frozen],
-    unlisted: &[Listed],
+    sets: &[FrozenSet],
+    unlisted: &[SetEntry],
     requirements: &mut Vec<Requirement>,
 ) -> Vec<Claim> {
     if sets.is_empty() && unlisted.is_empty() {
@@ -214,7 +213,7 @@ pub fn apply(
             .flat_map(|row| row.revs.iter().map(|rev| ((&*row.id, rev), row.roles))),
     );
     let mut claims = Vec::new();
-    let mut claim = |id: &str, rev: usize, roles: AxisSet, kind: ClaimKind, place: &Place| {
+    let mut claim = |id: &str, rev: usize, roles: AxisSet, kind: ClaimKind, span: &Span| {
         let target = Target {
             ids: vec![id.to_owned()],
             id_prefix: None,
@@ -225,19 +224,19 @@ pub fn apply(
             target,
             kind,
             origin: Origin::Set,
-            place: place.clone(),
+            span: span.clone(),
         }));
     };
 
-    let mut added = BTreeMap::<(&str, usize), (AxisSet, &Listed)>::new();
+    let mut added = BTreeMap::<(&str, usize), (AxisSet, &SetEntry)>::new();
     for entry in sets.iter().flat_map(|set| &set.entries).chain(unlisted) {
-        let Listed {
+        let SetEntry {
             id,
             rev,
             roles,
             runner,
             unscored,
-            place,
+            span,
         } = entry;
         let catalogued = own.get(&(id, *rev));
         if catalogued.is_none() {
@@ -252,8 +251,8 @@ pub fn apply(
                 id,
                 *rev,
                 roles,
-                ClaimKind::Cover(Cover::Known(TestName::new(runner, id))),
-                place,
+                ClaimKind::Cover(Cover::Known(TestId::new(runner, id))),
+                span,
             )
         });
         // An outside suite has no say over what the project's own catalogue scores.
@@ -266,7 +265,7 @@ pub fn apply(
                 *rev,
                 roles,
                 ClaimKind::Unscored(Arc::new((*unscored).clone())),
-                place,
+                span,
             )
         });
     }
@@ -286,7 +285,7 @@ pub fn apply(
             .flat_map(|set| &set.entries)
             .flat_map(|it| it.roles.iter().map(|role| (&*it.id, role)))
             .collect();
-        let place = Place::whole_file(own_sets().next().map_or("", |set| &set.path));
+        let span = Span::whole_file(own_sets().next().map_or("", |set| &set.path));
         for row in requirements.iter().filter(|row| row.revs.contains(rev)) {
             let lacking = row
                 .roles
@@ -298,7 +297,7 @@ pub fn apply(
                 rev,
                 lacking,
                 ClaimKind::Unscored(late.clone()),
-                &place,
+                &span,
             );
         }
     }
@@ -313,7 +312,7 @@ pub fn apply(
                 AxisSet::default(),
                 roles,
                 area.into(),
-                entry.place.clone(),
+                entry.span.clone(),
             )
         };
         rows.entry((id, roles)).or_insert_with(new).revs |= AxisSet::only(rev);

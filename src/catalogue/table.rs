@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::columns::{self, Column, Field, TestColumns};
 use super::restated::{self, Form};
-use super::{Context, Found, Retired};
-use crate::diagnostic::{Code, Diagnostic, Place, Report, Result};
+use super::{Catalogue, Context, StruckRow};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Span};
 use crate::model::{Axis, AxisSet, Label, Level, Note, Requirement};
 use crate::project::markdown::Inline;
 use crate::project::paths;
@@ -30,14 +30,14 @@ impl Table {
         header: &[Inline],
         area: Arc<str>,
         restating: bool,
-        place: &Place,
+        span: &Span,
         context: &Context,
-        found: &mut Found,
+        found: &mut Catalogue,
     ) -> Option<Self> {
         let names: Vec<&str> = header.iter().map(|cell| cell.text.as_str()).collect();
         let columns = columns::classify(&names, context)
-            .map_err(|failure| failure.at(place))
-            .report(&mut found.diagnostics)?;
+            .map_err(|failure| failure.at(span))
+            .or_report(&mut found.diagnostics)?;
         let headers: Vec<String> = names.into_iter().map(str::to_owned).collect();
         if columns.is_none()
             && headers.iter().filter(|name| !name.is_empty()).count() > found.unrecognised.len()
@@ -134,7 +134,7 @@ impl Table {
     }
 
     /// Notes what the row strikes out, and says whether that is all of it.
-    fn retires(&self, cells: &[Inline], found: &mut Found) -> bool {
+    fn retires(&self, cells: &[Inline], found: &mut Catalogue) -> bool {
         let (Some(id), text) = (
             self.any_cell(cells, Field::Id),
             self.any_cell(cells, Field::Text),
@@ -155,7 +155,7 @@ impl Table {
             } else {
                 &id.text
             });
-            found.retired.push(Retired {
+            found.retired.push(StruckRow {
                 id: id.to_owned(),
                 text: words.cloned().unwrap_or_default(),
             });
@@ -166,9 +166,9 @@ impl Table {
     pub fn read_row(
         &mut self,
         cells: &[Inline],
-        place: Place,
+        span: Span,
         context: &Context,
-        found: &mut Found,
+        found: &mut Catalogue,
     ) {
         if cells.iter().any(|cell| cell.opens_struck) && self.retires(cells, found) {
             return;
@@ -202,12 +202,12 @@ impl Table {
                 "this row has no id",
                 "give it one, or remove the row",
             );
-            return found.diagnostics.push(diagnostic.at(&place));
+            return found.diagnostics.push(diagnostic.at(&span));
         };
         let requirement = self
-            .requirement(id, cells, &place, context)
-            .map_err(|failure| failure.at(&place));
-        match requirement.report(&mut found.diagnostics) {
+            .requirement(id, cells, &span, context)
+            .map_err(|failure| failure.at(&span));
+        match requirement.or_report(&mut found.diagnostics) {
             Some(requirement) if self.form == Form::Table => found.requirements.push(requirement),
             Some(requirement) => found.others.push((self.form, requirement)),
             None => found.broken_ids.extend(self.id_of(cells)),
@@ -226,7 +226,7 @@ impl Table {
         &self,
         id: &Inline,
         cells: &[Inline],
-        place: &Place,
+        span: &Span,
         context: &Context,
     ) -> Result<Requirement> {
         let text_of = |field: Field| self.cell(cells, field).map(|cell| cell.text.as_str());
@@ -251,7 +251,7 @@ impl Table {
             revs,
             roles,
             area,
-            place.clone(),
+            span.clone(),
         );
         match text_of(Field::Level) {
             Some(level) => {
@@ -270,7 +270,7 @@ impl Table {
             .cell(cells, Field::Url)
             .map(|cell| cell.link.as_ref().unwrap_or(&cell.text))
             .or(id.link.as_ref());
-        requirement.url = url.map(|url| from_root(url, &place.path).into());
+        requirement.url = url.map(|url| from_root(url, &span.path).into());
         for (column, cell) in self
             .columns
             .iter()

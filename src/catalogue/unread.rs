@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::Found;
-use crate::diagnostic::{Code, Diagnostic, Place};
+use super::Catalogue;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Level, Requirement, natural_order};
 use crate::project::Source;
 
@@ -23,7 +23,7 @@ pub struct Suspect {
     pub id: String,
     /// What it shares with the ids of its family.
     shape: String,
-    place: Place,
+    span: Span,
 }
 
 /// `FR-0` for `FR-012a`.
@@ -76,7 +76,7 @@ pub fn suspects(source: &Source, range: Range<usize>, is_heading: bool) -> Vec<S
             suspects.push(Suspect {
                 id,
                 shape,
-                place: source.place(start + whole.start()..start + whole.end()),
+                span: source.span(start + whole.start()..start + whole.end()),
             });
         }
         start += line.len();
@@ -85,7 +85,7 @@ pub fn suspects(source: &Source, range: Range<usize>, is_heading: bool) -> Vec<S
 }
 
 /// Keeps those that the file does not define or retire, though it defines their like.
-pub fn among_kin(mut suspects: Vec<Suspect>, found: &Found) -> Vec<Suspect> {
+pub fn among_kin(mut suspects: Vec<Suspect>, found: &Catalogue) -> Vec<Suspect> {
     if suspects.is_empty() {
         return suspects;
     }
@@ -127,10 +127,10 @@ pub fn warnings(
             .is_err()
             && seen.insert(it.id.clone())
     });
-    suspects.into_iter().map(|Suspect { id, place, .. }| {
+    suspects.into_iter().map(|Suspect { id, span, .. }| {
         let message = format!("`{id}` looks like a requirement, but is not read as one");
-        let mend = "write it as its neighbours are written: one id, with a plain hyphen, that opens a heading, a list \
+        let help = "write it as its neighbours are written: one id, with a plain hyphen, that opens a heading, a list \
                     item or a row of their table, outside HTML and code; if it is only cited, put it in backticks";
-        Diagnostic::warning(Code::UnreadRequirement, message, mend).at(&place)
+        Diagnostic::warning(Code::UnreadRequirement, message, help).at(&span)
     })
 }

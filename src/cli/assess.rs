@@ -52,19 +52,19 @@ impl destination::Format for Format {
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
     let Outcomes {
-        loaded,
+        workspace,
         observations,
         files,
         diagnostics,
     } = outcomes::read(session.project()?, &args.results)?;
-    let loaded = session.keep(loaded);
-    let cells: Vec<&Cell> = loaded.matrix.cells.iter().collect();
+    let workspace = session.keep(workspace);
+    let cells: Vec<&Cell> = workspace.matrix.cells.iter().collect();
     // Results that are lost lower the rates, so they need not fail the command as well.
     let mut found = Failure(diagnostics).with_severity(Severity::Warning).0;
-    found.extend(loaded.diagnostics.iter().cloned());
+    found.extend(workspace.diagnostics.iter().cloned());
     let assessment = assess(
-        &loaded,
-        &Verdict::new(&loaded, &cells, observations.as_deref()),
+        &workspace,
+        &Verdict::new(&workspace, &cells, observations.as_deref()),
         &mut found,
     )?;
     let is_incomplete = found.iter().any(Diagnostic::is_error);
@@ -75,11 +75,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             .iter()
             .position(|tier| tier.name.eq_ignore_ascii_case(wanted))
         else {
-            let mend = did_you_mean(wanted, assessment.tiers.iter().map(|tier| tier.name));
+            let help = did_you_mean(wanted, assessment.tiers.iter().map(|tier| tier.name));
             return Diagnostic::error(
                 Code::UnknownSelector,
                 format!("unknown tier `{wanted}`"),
-                mend,
+                help,
             )
             .fail();
         };
@@ -102,13 +102,13 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let text = match (format, args.destination.template()) {
         (Format::Text, None) => render::assess::text(&assessment, args.destination.paint(session)),
         (Format::Json, None) => json::document(&assessment),
-        (_, template) => render::assess::markdown(&assessment, &loaded, template)?,
+        (_, template) => render::assess::markdown(&assessment, &workspace, template)?,
     };
     args.destination.deliver(
         text,
         format,
         "reqmatrix assess",
-        &Inputs::new(&loaded, &files),
+        &Inputs::new(&workspace, &files),
         session,
     )?;
     if is_incomplete {

@@ -4,7 +4,7 @@ use super::flags::{FindingsFormat, Select};
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors};
 use crate::load::load;
-use crate::model::Tally;
+use crate::model::Totals;
 use crate::project::CONFIG_FILE;
 use crate::render::terminal::Tone;
 use crate::render::{findings, json, summary};
@@ -18,8 +18,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = match session.project().and_then(load) {
-        Ok(loaded) => session.keep(loaded),
+    let workspace = match session.project().and_then(load) {
+        Ok(workspace) => session.keep(workspace),
         // A program that asked for a format gets the cause in that format too.
         Err(Failure(causes)) if args.format != FindingsFormat::Text => {
             print_for_programs(args.format, &causes, None, session);
@@ -27,20 +27,20 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         }
         Err(failure) => return Err(failure),
     };
-    let is_sound = !has_errors(&loaded.diagnostics);
+    let is_sound = !has_errors(&workspace.diagnostics);
     let selected = if is_sound {
-        loaded.matrix.select(&args.select.into())?
+        workspace.matrix.select(&args.select.into())?
     } else {
         Vec::new()
     };
-    let totals: Tally = selected.iter().copied().collect();
-    let found = crate::check::findings(&loaded, &selected);
+    let totals: Totals = selected.iter().copied().collect();
+    let found = crate::check::findings(&workspace, &selected);
     if args.format != FindingsFormat::Text {
-        let found = session.weigh(found);
+        let found = session.record(found);
         print_for_programs(
             args.format,
             &found,
-            is_sound.then(|| (loaded.digest().hex(), totals)),
+            is_sound.then(|| (workspace.digest().hex(), totals)),
             session,
         );
         return Ok(());
@@ -56,7 +56,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     );
     session.print(&format!(
         "{verdict}\n{}",
-        summary::terminal(&loaded.matrix, &selected, session.paint)
+        summary::terminal(&workspace.matrix, &selected, session.paint)
     ));
     session.print_next(next_step(&found, totals));
     Ok(())
@@ -65,7 +65,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 fn print_for_programs(
     format: FindingsFormat,
     found: &[Diagnostic],
-    matrix: Option<(String, Tally)>,
+    matrix: Option<(String, Totals)>,
     session: &mut Session,
 ) {
     let (mut locator, (digest, totals)) = (session.locator(), matrix.unzip());
@@ -90,7 +90,7 @@ fn headline(found: &[Diagnostic]) -> String {
     }
 }
 
-fn next_step(found: &[Diagnostic], totals: Tally) -> &'static str {
+fn next_step(found: &[Diagnostic], totals: Totals) -> &'static str {
     let mut errors = found
         .iter()
         .filter(|finding| finding.is_error())
@@ -99,7 +99,7 @@ fn next_step(found: &[Diagnostic], totals: Tally) -> &'static str {
         .clone()
         .any(|code| !matches!(code, Code::StaleMatrix | Code::MissingCell))
     {
-        "mend the errors above, then run `reqmatrix generate`"
+        "fix the errors above, then run `reqmatrix generate`"
     } else if errors.any(|code| code == Code::StaleMatrix) {
         "run `reqmatrix generate` and commit the result"
     } else {

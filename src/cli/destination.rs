@@ -143,7 +143,7 @@ fn real_file(out: &Path) -> Result<PathBuf> {
 fn report_staleness(file: &OutputFile, command: &str, session: &mut Session) {
     match file.staleness(&format!("{command} --out {}", file.path)) {
         Some(stale) => drop(session.report(vec![Diagnostic {
-            place: None,
+            span: None,
             code: Code::StaleReport,
             ..stale
         }])),

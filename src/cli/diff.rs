@@ -3,7 +3,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
 use crate::diagnostic::Result;
-use crate::diff::{Base, Kind, compare};
+use crate::diff::{Base, ChangeKind, compare};
 use crate::load::load;
 use crate::render::{diff, findings};
 
@@ -14,21 +14,21 @@ pub struct Args {
     base: String,
     /// Let one kind of regression through
     #[arg(long, value_name = "CODE", value_parser = regression(), value_delimiter = ',')]
-    allow: Vec<Kind>,
+    allow: Vec<ChangeKind>,
     #[arg(long, value_enum, default_value_t)]
     format: FindingsFormat,
     #[command(flatten)]
     select: Select,
 }
 
-fn regression() -> impl TypedValueParser<Value = Kind> {
+fn regression() -> impl TypedValueParser<Value = ChangeKind> {
     let find = |name: String| {
-        Kind::REGRESSIONS
+        ChangeKind::REGRESSIONS
             .into_iter()
             .find(|kind| kind.code().name() == name)
             .ok_or("not a regression")
     };
-    PossibleValuesParser::new(Kind::REGRESSIONS.map(|kind| kind.code().name())).try_map(find)
+    PossibleValuesParser::new(ChangeKind::REGRESSIONS.map(|kind| kind.code().name())).try_map(find)
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
@@ -41,16 +41,16 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let mut own = base.warnings_beyond(&head);
     let Base {
         commit,
-        loaded: base,
+        workspace: base,
     } = base;
     let mut changes = compare(&session.keep(base), &head, &args.select.into(), &args.allow)?;
     own.append(&mut changes.diagnostics);
     changes.diagnostics = if args.format == FindingsFormat::Text {
         session.report(own)
     } else {
-        session.weigh(own)
+        session.record(own)
     };
-    let mut found = session.weigh_in_order(diff::findings(&changes));
+    let mut found = session.record_in_order(diff::findings(&changes));
     found.extend(changes.diagnostics.iter().cloned());
     let (is_well, mut locator) = (session.is_well(), session.locator());
     let text = match args.format {
@@ -63,7 +63,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             findings::github(&found, &mut locator)
                 + &format!("reqmatrix: {}\n", diff::headline(&changes))
         }
-        FindingsFormat::Sarif => findings::sarif(&found, &project.config_place.path, &mut locator),
+        FindingsFormat::Sarif => findings::sarif(&found, &project.config_span.path, &mut locator),
     };
     session.print(&text);
     Ok(())

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
 use crate::diagnostic::{Result, count};
-use crate::extract::{Extraction, RevisionChanges, Rewritten, extract};
+use crate::extract::{Extraction, FileChange, RevisionChanges, extract};
 use crate::render::json;
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-fn print_diff(file: &Rewritten, session: &mut Session) {
+fn print_diff(file: &FileChange, session: &mut Session) {
     let header = ["---", "+++"].map(|side| format!("{side} {}", file.path));
     let lines = crate::render::hunks::unified(&file.old, &file.new);
     header

@@ -20,8 +20,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = session.matrix()?;
-    let (project, matrix) = (&loaded.project, &loaded.matrix);
+    let workspace = session.matrix()?;
+    let (project, matrix) = (&workspace.project, &workspace.matrix);
     let rev = if matrix.axes.revs.len() == 1 && args.rev.is_none() {
         0
     } else {
@@ -44,22 +44,22 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     };
     let path = configured.unwrap_or(&default).path_for(name);
     if project.tree.exists(&path) && !args.force {
-        let mend = "a frozen set should not change; to replace it all the same, pass `--force`";
-        return Diagnostic::error(Code::ForeignFile, format!("`{path}` exists already"), mend)
+        let help = "a frozen set should not change; to replace it all the same, pass `--force`";
+        return Diagnostic::error(Code::ForeignFile, format!("`{path}` exists already"), help)
             .fail();
     }
 
     let file = project.tree.resolve(&path)?;
-    let is_own_set = loaded
+    let is_own_set = workspace
         .sets
         .iter()
         .any(|set| !set.has_runner && set.path == path);
-    if !is_own_set && Inputs::new(&loaded, &[]).contains(&file) {
+    if !is_own_set && Inputs::new(&workspace, &[]).contains(&file) {
         may_replace(&path, Owner::Input, overwrite(args.force), "")?;
     }
     // Waived cells are listed too, so that one counts again when its waiver goes.
     let is_catalogued =
-        |cell: &Cell| sets::origin(&loaded.sets, matrix.requirement(cell)).is_none();
+        |cell: &Cell| sets::origin(&workspace.sets, matrix.requirement(cell)).is_none();
     let mut by_role = BTreeMap::<usize, Vec<&str>>::new();
     for cell in matrix
         .cells
@@ -84,7 +84,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         );
         text.extend(ids.iter().map(|id| format!("  - {}\n", scalar(id))));
     }
-    let config_file = &project.config_place.path;
+    let config_file = &project.config_span.path;
     let new_config = configured
         .is_none()
         .then(|| config_with_set(project, &default))
@@ -103,7 +103,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 }
 
 fn config_with_set(project: &Project, set: &Set) -> Result<String> {
-    let path = &project.config_place.path;
+    let path = &project.config_span.path;
     let config = if project.tree.exists(path) {
         project.tree.read(path)?
     } else {

@@ -2,8 +2,8 @@ use serde_json::json;
 
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
-use crate::diagnostic::{Failure, Place, Report, Result, Severity};
-use crate::model::{Cell, Tally};
+use crate::diagnostic::{Failure, OrReport, Result, Severity, Span};
+use crate::model::{Cell, Totals};
 use crate::outputs::{self, Inputs};
 use crate::project::Written;
 use crate::render::{json, summary};
@@ -18,14 +18,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = session.matrix()?;
-    let planned = outputs::plan(&loaded)?;
-    let (inputs, mut refusals) = (Inputs::new(&loaded, &[]), Vec::new());
+    let workspace = session.matrix()?;
+    let planned = outputs::plan(&workspace)?;
+    let (inputs, mut refusals) = (Inputs::new(&workspace, &[]), Vec::new());
     for file in &planned {
         let checked = file.check_replaceable(&inputs, overwrite(args.force));
         checked
-            .map_err(|failure| failure.at(&Place::whole_file(&file.path)))
-            .report(&mut refusals);
+            .map_err(|failure| failure.at(&Span::whole_file(&file.path)))
+            .or_report(&mut refusals);
     }
     if !refusals.is_empty() {
         return Err(Failure(refusals));
@@ -34,19 +34,19 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         .iter()
         .map(|file| Ok((&file.path, file.write()?)))
         .collect::<Result<Vec<_>>>()?;
-    let leftovers = outputs::leftovers(&loaded, &planned)
+    let leftovers = outputs::leftovers(&workspace, &planned)
         .into_iter()
         .map(|leftover| leftover.with_severity(Severity::Warning));
     session.report(leftovers.collect());
 
-    let totals: Tally = loaded.matrix.cells.iter().collect();
+    let totals: Totals = workspace.matrix.cells.iter().collect();
     if args.format == TextOrJson::Json {
         let outputs: Vec<_> = written
             .iter()
             .map(|(path, state)| json!({ "path": path, "state": state }))
             .collect();
         session.print(&json::document(
-            json!({ "digest": loaded.digest().hex(), "totals": totals, "outputs": outputs }),
+            json!({ "digest": workspace.digest().hex(), "totals": totals, "outputs": outputs }),
         ));
         return Ok(());
     }
@@ -57,8 +57,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             format!("Wrote {path}")
         });
     }
-    let cells: Vec<&Cell> = loaded.matrix.cells.iter().collect();
-    session.print(&summary::terminal(&loaded.matrix, &cells, session.paint));
+    let cells: Vec<&Cell> = workspace.matrix.cells.iter().collect();
+    session.print(&summary::terminal(&workspace.matrix, &cells, session.paint));
     session.print_next(summary::next_step(totals));
     Ok(())
 }

@@ -25,11 +25,11 @@ struct Listing<'a> {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = session.matrix()?;
-    let matrix = &loaded.matrix;
+    let workspace = session.matrix()?;
+    let matrix = &workspace.matrix;
     let selected = matrix.select(&args.select.into())?;
     if args.suggest {
-        let (found, mut locator) = (suggest(&loaded, &selected), session.locator());
+        let (found, mut locator) = (suggest(&workspace, &selected), session.locator());
         let text = match args.format {
             TextOrJson::Text => suggestions::text(matrix, &found, &mut locator, session.paint),
             TextOrJson::Json => suggestions::json(matrix, &found, &mut locator),
@@ -41,7 +41,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             .map(|cell| CellView::new(matrix, cell))
             .collect();
         session.print(&json::document(Listing {
-            digest: loaded.digest().hex(),
+            digest: workspace.digest().hex(),
             cells,
         }));
     } else {

@@ -59,18 +59,18 @@ impl destination::Format for Format {
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
     let Outcomes {
-        loaded,
+        workspace,
         observations,
         files,
         mut diagnostics,
     } = outcomes::read(session.project()?, &args.results)?;
-    let loaded = session.keep(loaded);
+    let workspace = session.keep(workspace);
     let selection: Selection = args.select.into();
-    let cells = loaded.matrix.select(&selection)?;
+    let cells = workspace.matrix.select(&selection)?;
     if cells.is_empty() {
         return super::empty_selection().fail();
     }
-    let verdict = Verdict::new(&loaded, &cells, observations.as_deref());
+    let verdict = Verdict::new(&workspace, &cells, observations.as_deref());
     let findings = verdict.findings(Expectation::Covers);
     // `--check` asks whether the committed report is true, and a true report may well show failures.
     diagnostics.extend(findings.into_iter().map(|it| {
@@ -80,12 +80,12 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             it
         }
     }));
-    diagnostics.extend(loaded.diagnostics.iter().cloned());
+    diagnostics.extend(workspace.diagnostics.iter().cloned());
     session.report(diagnostics);
 
     let report = Report {
         verdict: &verdict,
-        is_whole: cells.len() == loaded.matrix.cells.len(),
+        is_whole: cells.len() == workspace.matrix.cells.len(),
     };
     let template = args.destination.template();
     let text = match format {
@@ -105,7 +105,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         text,
         format,
         "reqmatrix report",
-        &Inputs::new(&loaded, &files),
+        &Inputs::new(&workspace, &files),
         session,
     )?;
     Ok(())

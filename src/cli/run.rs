@@ -7,8 +7,8 @@ use super::flags::{Select, TextOrJson, overwrite};
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors, shorten};
 use crate::diff;
-use crate::load::Loaded;
-use crate::model::{Cell, TestName};
+use crate::load::Workspace;
+use crate::model::{Cell, TestId};
 use crate::outputs::Inputs;
 use crate::project::paths;
 use crate::render::report::{self, Report};
@@ -44,8 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = session.matrix()?;
-    let mut cells = loaded.matrix.select(&args.select.into())?;
+    let workspace = session.matrix()?;
+    let mut cells = workspace.matrix.select(&args.select.into())?;
     if cells.iter().all(|cell| tests_of(cell).next().is_none()) {
         let message = format!(
             "no test covers the selection, which has {}",
@@ -59,15 +59,15 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         .fail();
     }
     if let Some(reference) = &args.base {
-        let base = diff::Base::load(&loaded.project, reference)?;
-        session.report(base.warnings_beyond(&loaded));
-        let touched: BTreeSet<(usize, usize, usize)> = diff::touched(&base.loaded, &loaded)
+        let base = diff::Base::load(&workspace.project, reference)?;
+        session.report(base.warnings_beyond(&workspace));
+        let touched: BTreeSet<(usize, usize, usize)> = diff::touched(&base.workspace, &workspace)
             .iter()
             .map(|it| (it.row, it.rev, it.role))
             .collect();
         cells.retain(|it| touched.contains(&(it.row, it.rev, it.role)));
     }
-    let mut tests: BTreeSet<TestName> = cells
+    let mut tests: BTreeSet<TestId> = cells
         .iter()
         .flat_map(|cell| tests_of(cell))
         .cloned()
@@ -77,10 +77,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         cells.retain(|cell| tests_of(cell).any(|test| tests.contains(test)));
     }
 
-    let (index, mut found) = (Index::new(&loaded.project), Vec::new());
-    let batches = runner::plan(&loaded, &index, &cells, &tests, &args.extra, &mut found)?;
+    let (index, mut found) = (Index::new(&workspace.project), Vec::new());
+    let batches = runner::plan(&workspace, &index, &cells, &tests, &args.extra, &mut found)?;
     if args.dry_run {
-        let from = way_to_root(loaded.project.tree.root());
+        let from = way_to_root(workspace.project.tree.root());
         batches.iter().for_each(|batch| {
             session.print(&(batch.shell_line(&from).replace(char::is_control, "?") + "\n"))
         });
@@ -100,7 +100,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     })?;
     let (out, inputs) = (
         args.out.as_deref().unwrap_or(scratch.path()),
-        Inputs::new(&loaded, &[]),
+        Inputs::new(&workspace, &[]),
     );
     let folder = runner::prepare(
         out,
@@ -118,10 +118,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         session.print_line(&format!("Nothing was run: {why}"));
         return Ok(());
     }
-    let files = execute(&batches, &loaded, &folder, session, &mut found)?;
+    let files = execute(&batches, &workspace, &folder, session, &mut found)?;
 
-    let observations = runner::observe(&loaded, &index, files, &mut found);
-    let verdict = Verdict::new(&loaded, &cells, Some(&observations));
+    let observations = runner::observe(&workspace, &index, files, &mut found);
+    let verdict = Verdict::new(&workspace, &cells, Some(&observations));
     let is_incomplete = found
         .iter()
         .any(|it| it.is_error() && matches!(it.code, Code::RunnerFailed | Code::NoRunner));
@@ -146,7 +146,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 
 fn execute(
     batches: &[Batch],
-    loaded: &Loaded,
+    workspace: &Workspace,
     folder: &Path,
     session: &Session,
     found: &mut Vec<Diagnostic>,
@@ -187,7 +187,7 @@ fn execute(
         let own_folder = folder.join(format!("{number:03}-{}", paths::file_safe(runner)));
         let done = runner::execute(
             batch,
-            loaded.project.tree.root(),
+            workspace.project.tree.root(),
             &own_folder,
             &mut progress,
             found,
@@ -208,7 +208,7 @@ fn way_to_root(root: &Path) -> String {
 fn next_step(is_well: bool, is_shard: bool, cells: &[&Cell]) -> &'static str {
     match (is_well, is_shard) {
         (false, _) => {
-            "mend what is reported above; `reqmatrix run --id ID` runs one requirement again"
+            "fix what is reported above; `reqmatrix run --id ID` runs one requirement again"
         }
         (true, true) => {
             "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run"

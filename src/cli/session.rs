@@ -10,7 +10,7 @@ use anstream::stream::RawStream;
 
 use super::flags::Global;
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, has_errors};
-use crate::load::{Loaded, load};
+use crate::load::{Workspace, load};
 use crate::project::{Location, Project, Tree};
 use crate::render::diagnostics;
 use crate::render::locate::Locator;
@@ -20,7 +20,7 @@ pub struct Session {
     global: Global,
     tree: Option<Arc<Tree>>,
     /// Kept to the end and never freed: the system takes the memory back faster than dropping it would.
-    loaded: Vec<Arc<Loaded>>,
+    workspace: Vec<Arc<Workspace>>,
     pub paint: Paint,
     has_findings: bool,
     write_error: Option<io::Error>,
@@ -32,7 +32,7 @@ impl Session {
         Self {
             global,
             tree: None,
-            loaded: Vec::new(),
+            workspace: Vec::new(),
             paint,
             has_findings: false,
             write_error: None,
@@ -68,17 +68,17 @@ impl Session {
         Project::open(self.open_tree(&location), &location.config_file)
     }
 
-    pub fn keep(&mut self, loaded: Loaded) -> Arc<Loaded> {
-        let loaded = Arc::new(loaded);
-        self.loaded.push(loaded.clone());
-        loaded
+    pub fn keep(&mut self, workspace: Workspace) -> Arc<Workspace> {
+        let workspace = Arc::new(workspace);
+        self.workspace.push(workspace.clone());
+        workspace
     }
 
     /// The project's matrix, with its warnings printed. Errors stop the command.
-    pub fn matrix(&mut self) -> Result<Arc<Loaded>> {
-        let loaded = load(self.project()?)?.sound()?;
-        self.report(loaded.diagnostics.clone());
-        Ok(self.keep(loaded))
+    pub fn matrix(&mut self) -> Result<Arc<Workspace>> {
+        let workspace = load(self.project()?)?.sound()?;
+        self.report(workspace.diagnostics.clone());
+        Ok(self.keep(workspace))
     }
 
     pub fn locator(&self) -> Locator<'_> {
@@ -86,7 +86,7 @@ impl Session {
     }
 
     /// Lets diagnostics count towards the exit code.
-    pub fn weigh_in_order(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub fn record_in_order(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         if self.global.deny.is_some() {
             found
                 .iter_mut()
@@ -97,15 +97,15 @@ impl Session {
     }
 
     /// Weighs diagnostics and sorts them.
-    pub fn weigh(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let mut found = self.weigh_in_order(found);
+    pub fn record(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut found = self.record_in_order(found);
         diagnostics::order(&mut found);
         found
     }
 
     /// Weighs diagnostics and prints them.
     pub fn report(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let found = self.weigh(found);
+        let found = self.record(found);
         let paint = paint_for(&io::stderr(), &self.global);
         self.note(&diagnostics::text(
             &found,

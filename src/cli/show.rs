@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use super::flags::{Select, TextOrJson};
 use super::session::Session;
-use crate::diagnostic::{Place, Result};
+use crate::diagnostic::{Result, Span};
 use crate::matrix::{Filter, Matrix};
 use crate::model::{Cell, Selection};
 use crate::render::cells;
@@ -41,8 +41,8 @@ struct Source<'a> {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let loaded = session.matrix()?;
-    let matrix = &loaded.matrix;
+    let workspace = session.matrix()?;
+    let matrix = &workspace.matrix;
     let narrowing = Filter::new(&args.select.into(), matrix)?;
     let mut selected = matrix.select(&Selection {
         id: [args.requirement].into_iter().collect(),
@@ -56,11 +56,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         TextOrJson::Json => {
             let mut sourced = Vec::new();
             for cell in selected {
-                let sources = places(matrix, cell).map(|((kind, detail), place)| Source {
+                let sources = places(matrix, cell).map(|((kind, detail), span)| Source {
                     kind,
                     detail,
-                    path: &place.path,
-                    line: locator.spot(place, None).map(|spot| spot.line),
+                    path: &span.path,
+                    line: locator.spot(span, None).map(|spot| spot.line),
                 });
                 sourced.push(SourcedCell {
                     cell: CellView::new(matrix, cell),
@@ -68,7 +68,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
                 });
             }
             json::document(Shown {
-                digest: loaded.digest().hex(),
+                digest: workspace.digest().hex(),
                 cells: sourced,
             })
         }
@@ -80,11 +80,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 fn places<'a>(
     matrix: &'a Matrix,
     cell: &'a Cell,
-) -> impl Iterator<Item = ((&'static str, String), &'a Place)> {
-    let row = (("row", String::new()), &matrix.requirement(cell).place);
+) -> impl Iterator<Item = ((&'static str, String), &'a Span)> {
+    let row = (("row", String::new()), &matrix.requirement(cell).span);
     std::iter::once(row).chain(
         matrix
             .claims_on(cell)
-            .map(|claim| (cells::describe(matrix, cell, claim), &claim.place)),
+            .map(|claim| (cells::describe(matrix, cell, claim), &claim.span)),
     )
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors, quoted_list};
 use crate::files::{Tree, git, paths};
-use crate::load::{Loaded, load};
+use crate::load::{Workspace, load};
 use crate::project::Project;
 use crate::project::config::DEFAULT_CATALOGUE;
 
 pub struct Base {
     pub commit: String,
-    pub loaded: Loaded,
+    pub workspace: Workspace,
 }
 
 impl Base {
@@ -18,7 +18,7 @@ impl Base {
     /// because the branch may be the one that fixes it.
     pub fn load(head: &Project, reference: &str) -> Result<Self> {
         let commit = git::merge_base(head.tree.root(), reference)?;
-        let config_file = &head.config_place.path;
+        let config_file = &head.config_span.path;
         let mut tree = head.tree.at_commit(&commit)?;
         if let Some(folder) = former_root(&tree, &head.tree, config_file)? {
             tree = tree.rooted_at(&folder);
@@ -27,21 +27,21 @@ impl Base {
         // Where the branch fixes the config, its own is the best reading of the base.
         let project = Project::open(tree.clone(), config_file)
             .or_else(|_| Project::with_config(tree.clone(), head.config.clone(), config_file))?;
-        let loaded = load(project).map_err(|failure| in_base(failure.0))?;
+        let workspace = load(project).map_err(|failure| in_base(failure.0))?;
         let absent = tree.absent_inputs();
         if has_errors(&absent) {
             return Err(in_base(absent));
         }
-        if loaded.is_catalogue_unreadable {
-            return Err(in_base(loaded.diagnostics));
+        if workspace.is_catalogue_unreadable {
+            return Err(in_base(workspace.diagnostics));
         }
-        Ok(Self { commit, loaded })
+        Ok(Self { commit, workspace })
     }
 
     /// Warnings about the parts of the base that the comparison cannot see, and that `head` does
     /// not warn of by itself.
-    pub fn warnings_beyond(&self, head: &Loaded) -> Vec<Diagnostic> {
-        let tree = &self.loaded.project.tree;
+    pub fn warnings_beyond(&self, head: &Workspace) -> Vec<Diagnostic> {
+        let tree = &self.workspace.project.tree;
         let mut warnings = Vec::new();
         // A submodule that is not checked out has no base either, and one warning says enough.
         if head.project.tree.absent_inputs().is_empty() {
@@ -72,13 +72,13 @@ fn in_base(diagnostics: Vec<Diagnostic>) -> Failure {
 /// A place in the base is not that place in the working directory, so only its file is kept.
 fn about_base(diagnostic: Diagnostic) -> Diagnostic {
     let file = diagnostic
-        .place
+        .span
         .as_ref()
-        .map_or(String::new(), |place| format!("'s `{}`", place.path));
+        .map_or(String::new(), |span| format!("'s `{}`", span.path));
     let message = format!("in the base{file}, {}", diagnostic.message);
     Diagnostic {
         message,
-        place: None,
+        span: None,
         related: Vec::new(),
         ..diagnostic
     }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairs::Pair;
-use super::{Change, Class, Kind, What};
-use crate::diagnostic::Place;
-use crate::load::Loaded;
+use super::{Change, ChangeClass, ChangeDetail, ChangeKind};
+use crate::diagnostic::Span;
+use crate::load::Workspace;
 use crate::model::{Cell, ClaimKind, Status};
 
 pub struct Comparer<'a> {
-    base: &'a Loaded,
-    head: &'a Loaded,
+    base: &'a Workspace,
+    head: &'a Workspace,
     /// Files that the base could not read whole, so that a row of theirs may only seem new.
     broken: FxHashSet<&'a str>,
     /// The text of a file in the base and now.
@@ -20,7 +20,7 @@ pub struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(base: &'a Loaded, head: &'a Loaded) -> Self {
+    pub fn new(base: &'a Workspace, head: &'a Workspace) -> Self {
         let errors = base
             .diagnostics
             .iter()
@@ -29,7 +29,7 @@ impl<'a> Comparer<'a> {
             base,
             head,
             broken: errors
-                .filter_map(|error| Some(&*error.place.as_ref()?.path))
+                .filter_map(|error| Some(&*error.span.as_ref()?.path))
                 .collect(),
             texts: FxHashMap::default(),
         }
@@ -40,7 +40,7 @@ impl<'a> Comparer<'a> {
     where
         'a: 'p,
     {
-        let mut alike = BTreeMap::<(Kind, What), Vec<&Pair>>::new();
+        let mut alike = BTreeMap::<(ChangeKind, ChangeDetail), Vec<&Pair>>::new();
         for pair in pairs {
             for change in self
                 .of_status(pair)
@@ -63,14 +63,14 @@ impl<'a> Comparer<'a> {
             after,
             forerunner,
         }: &Pair<'a>,
-    ) -> Option<(Kind, What)> {
+    ) -> Option<(ChangeKind, ChangeDetail)> {
         let kind = match (before, after) {
-            (Some(before), None) if before.is_addressed() => Kind::Removed,
+            (Some(before), None) if before.is_addressed() => ChangeKind::Removed,
             (_, None) => return None,
             (Some(before), Some(after))
                 if before.is_scored() && !after.is_scored() && after.applies() =>
             {
-                Kind::NowUnscored
+                ChangeKind::NowUnscored
             }
             (Some(before), Some(after))
                 if before.status() == after.status() && before.is_scored() == after.is_scored() =>
@@ -79,29 +79,31 @@ impl<'a> Comparer<'a> {
             }
             (None, Some(after)) if !after.is_addressed() => return None,
             (_, Some(after)) => match after.status() {
-                Status::Missing if !after.is_scored() => Kind::NowUnscored,
-                Status::Missing if before.is_some() => Kind::BecameMissing,
-                Status::Missing => Kind::NewMissing,
-                Status::Gap => Kind::NewGap,
+                Status::Missing if !after.is_scored() => ChangeKind::NowUnscored,
+                Status::Missing if before.is_some() => ChangeKind::BecameMissing,
+                Status::Missing => ChangeKind::NewMissing,
+                Status::Gap => ChangeKind::NewGap,
                 status
                     if forerunner
                         .is_some_and(|it| it.status() == status && self.is_inherited(after)) =>
                 {
-                    Kind::Inherited
+                    ChangeKind::Inherited
                 }
-                Status::NotApplicable => Kind::NewWaiver,
-                Status::Tested => Kind::NowTested,
+                Status::NotApplicable => ChangeKind::NewWaiver,
+                Status::Tested => ChangeKind::NowTested,
             },
         };
         let status = |cell: Option<&Cell>| cell.map(|cell| cell.status().name().to_owned());
         let reason = match kind {
-            Kind::NowUnscored => after.and_then(|cell| Some(cell.unscored.as_ref()?.describe())),
-            Kind::Removed => return Some((kind, What::default())),
+            ChangeKind::NowUnscored => {
+                after.and_then(|cell| Some(cell.unscored.as_ref()?.describe()))
+            }
+            ChangeKind::Removed => return Some((kind, ChangeDetail::default())),
             _ => after.and_then(Cell::reason).map(str::to_owned),
         };
         Some((
             kind,
-            What {
+            ChangeDetail {
                 before: status(before),
                 after: status(after),
                 reason,
@@ -114,26 +116,26 @@ impl<'a> Comparer<'a> {
     fn is_inherited(&mut self, cell: &'a Cell) -> bool {
         let matrix = &self.head.matrix;
         if cell.status() == Status::NotApplicable {
-            return cell.decided_by.is_none() || self.was_written(matrix.place_of(cell));
+            return cell.decided_by.is_none() || self.was_written(matrix.span_of(cell));
         }
         matrix
             .claims_on(cell)
             .filter(|claim| matches!(claim.kind, ClaimKind::Cover(_)))
-            .all(|claim| self.was_written(&claim.place))
+            .all(|claim| self.was_written(&claim.span))
     }
 
-    fn was_written(&mut self, place: &'a Place) -> bool {
+    fn was_written(&mut self, span: &'a Span) -> bool {
         let (then, now) = (&self.base.project.tree, &self.head.project.tree);
         let read = || {
             Some((
-                then.read_lossy(&place.path).ok()?.text,
-                now.read_lossy(&place.path).ok()?.text,
+                then.read_lossy(&span.path).ok()?.text,
+                now.read_lossy(&span.path).ok()?.text,
             ))
         };
-        let texts = self.texts.entry(&place.path).or_insert_with(read);
+        let texts = self.texts.entry(&span.path).or_insert_with(read);
         let was_there = |(then, now): &(String, String)| {
             then == now
-                || now.get(place.range()).is_some_and(|words| {
+                || now.get(span.range()).is_some_and(|words| {
                     then.match_indices(words)
                         .any(|(at, _)| then[at + words.len()..].starts_with(['\n', ' ']))
                 })
@@ -141,7 +143,7 @@ impl<'a> Comparer<'a> {
         texts.as_ref().is_some_and(was_there)
     }
 
-    fn of_wording(&self, pair: &Pair) -> [Option<(Kind, What)>; 2] {
+    fn of_wording(&self, pair: &Pair) -> [Option<(ChangeKind, ChangeDetail)>; 2] {
         let Some((before, after)) = pair.before.or(pair.forerunner).zip(pair.after) else {
             return [None, None];
         };
@@ -152,25 +154,29 @@ impl<'a> Comparer<'a> {
         // A row that addresses none of the project's roles still shows, through the first of them.
         let is_shown = after.is_addressed() || now.roles.is_empty() && after.role == 0;
         [
-            (Kind::Reworded, &*then.text, &*now.text),
-            (Kind::LevelChanged, then.level.name(), now.level.name()),
+            (ChangeKind::Reworded, &*then.text, &*now.text),
+            (
+                ChangeKind::LevelChanged,
+                then.level.name(),
+                now.level.name(),
+            ),
         ]
         .map(|(kind, before, after)| {
             (is_shown && before != after).then(|| {
                 (
                     kind,
-                    What {
+                    ChangeDetail {
                         before: Some(before.to_owned()),
                         after: Some(after.to_owned()),
-                        ..What::default()
+                        ..ChangeDetail::default()
                     },
                 )
             })
         })
     }
 
-    fn change(&self, kind: Kind, what: What, pairs: &[&Pair]) -> Option<Change> {
-        let is_gone = kind == Kind::Removed;
+    fn change(&self, kind: ChangeKind, what: ChangeDetail, pairs: &[&Pair]) -> Option<Change> {
+        let is_gone = kind == ChangeKind::Removed;
         let matrix = if is_gone {
             &self.base.matrix
         } else {
@@ -184,34 +190,35 @@ impl<'a> Comparer<'a> {
         let first_cover = matrix
             .claims_on(first)
             .find(|claim| matches!(claim.kind, ClaimKind::Cover(_)))
-            .map(|claim| &claim.place);
-        let place = match kind {
-            Kind::Removed => Some(Place::whole_file(&requirement.place.path))
-                .filter(|place| self.head.project.tree.exists(&place.path)),
-            Kind::Reworded | Kind::LevelChanged | Kind::NewMissing => {
-                Some(requirement.place.clone())
+            .map(|claim| &claim.span);
+        let span = match kind {
+            ChangeKind::Removed => Some(Span::whole_file(&requirement.span.path))
+                .filter(|span| self.head.project.tree.exists(&span.path)),
+            ChangeKind::Reworded | ChangeKind::LevelChanged | ChangeKind::NewMissing => {
+                Some(requirement.span.clone())
             }
-            Kind::NowTested | Kind::Inherited if first.status() == Status::Tested => {
+            ChangeKind::NowTested | ChangeKind::Inherited if first.status() == Status::Tested => {
                 first_cover.cloned()
             }
-            _ => Some(matrix.place_of(first).clone()),
+            _ => Some(matrix.span_of(first).clone()),
         };
         let lost = pairs
             .iter()
             .filter_map(|pair| pair.before)
-            .filter(|_| matches!(kind, Kind::BecameMissing | Kind::NewWaiver));
+            .filter(|_| matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewWaiver));
         let tests: BTreeSet<_> = cells
             .iter()
             .copied()
             .chain(lost)
             .flat_map(|cell| &cell.tests)
             .collect();
-        let may_be_old = kind == Kind::NewMissing && self.broken.contains(&*requirement.place.path);
+        let may_be_old =
+            kind == ChangeKind::NewMissing && self.broken.contains(&*requirement.span.path);
         let name = |name: Option<&str>| name.map(str::to_owned);
         Some(Change {
             kind,
             class: if may_be_old {
-                Class::Review
+                ChangeClass::Review
             } else {
                 kind.class()
             },
@@ -223,9 +230,9 @@ impl<'a> Comparer<'a> {
                 .map(|cell| (name(matrix.rev(cell)), name(matrix.role(cell))))
                 .collect(),
             what,
-            place,
+            span,
             tests: tests.into_iter().cloned().collect(),
-            mend: matches!(kind, Kind::BecameMissing | Kind::NewMissing)
+            help: matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewMissing)
                 .then(|| matrix.how_to_cover(first)),
         })
     }

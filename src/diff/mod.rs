@@ -12,15 +12,15 @@ use serde::Serialize;
 pub use base::Base;
 pub use pairs::touched;
 
-use crate::catalogue::sets::Frozen;
-use crate::diagnostic::{Code, Diagnostic, Failure, Place, Result, Severity, quoted_list};
-use crate::load::Loaded;
+use crate::catalogue::sets::FrozenSet;
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, Span, quoted_list};
+use crate::load::Workspace;
 use crate::matrix::Filter;
-use crate::model::{Cell, Level, Selection, Tally, TestName};
+use crate::model::{Cell, Level, Selection, TestId, Totals};
 use pairs::Pair;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ChangeKind {
     SetEdited,
     BecameMissing,
     NewMissing,
@@ -36,13 +36,13 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Class {
+pub enum ChangeClass {
     Regression,
     Review,
     Progress,
 }
 
-impl Kind {
+impl ChangeKind {
     pub const REGRESSIONS: [Self; 3] = [Self::SetEdited, Self::BecameMissing, Self::NewMissing];
 
     pub fn code(self) -> Code {
@@ -61,11 +61,11 @@ impl Kind {
         }
     }
 
-    fn class(self) -> Class {
+    fn class(self) -> ChangeClass {
         match self {
-            Self::NowTested => Class::Progress,
-            _ if Self::REGRESSIONS.contains(&self) => Class::Regression,
-            _ => Class::Review,
+            Self::NowTested => ChangeClass::Progress,
+            _ if Self::REGRESSIONS.contains(&self) => ChangeClass::Regression,
+            _ => ChangeClass::Review,
         }
     }
 }
@@ -73,24 +73,24 @@ impl Kind {
 /// One thing that happened to one requirement, in however many revisions and roles.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub kind: Kind,
-    pub class: Class,
+    pub kind: ChangeKind,
+    pub class: ChangeClass,
     /// The requirement, or the path of a frozen set.
     pub id: String,
     pub level: Level,
     /// "v2..v3 as server".
     pub scope: String,
     pub cells: Vec<(Option<String>, Option<String>)>,
-    pub what: What,
+    pub what: ChangeDetail,
     /// The line of the working tree that is responsible, if one is left.
-    pub place: Option<Place>,
-    pub tests: Vec<TestName>,
-    pub mend: Option<String>,
+    pub span: Option<Span>,
+    pub tests: Vec<TestId>,
+    pub help: Option<String>,
 }
 
 /// The particulars, which cells must share to be one change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct What {
+pub struct ChangeDetail {
     /// A status, a level or a text.
     pub before: Option<String>,
     pub after: Option<String>,
@@ -101,18 +101,18 @@ pub struct What {
 pub struct Diff {
     /// Regressions, then what needs a look, then progress. Within each kind, MUST comes first.
     pub changes: Vec<Change>,
-    pub before: Tally,
-    pub after: Tally,
+    pub before: Totals,
+    pub after: Totals,
     /// The branch's errors, and the warnings that the base did not have.
     pub diagnostics: Vec<Diagnostic>,
     pub base_has_catalogue: bool,
 }
 
 pub fn compare(
-    base: &Loaded,
-    head: &Loaded,
+    base: &Workspace,
+    head: &Workspace,
     selection: &Selection,
-    allowed: &[Kind],
+    allowed: &[ChangeKind],
 ) -> Result<Diff> {
     let ((in_base, base_errors), (in_head, mut errors)) = (
         Filter::lenient(selection, &base.matrix),
@@ -139,7 +139,7 @@ pub fn compare(
     changes
         .iter_mut()
         .filter(|change| allowed.contains(&change.kind))
-        .for_each(|change| change.class = Class::Review);
+        .for_each(|change| change.class = ChangeClass::Review);
     changes.sort_by_key(|change| (change.class, change.kind, change.level.strength()));
 
     let known: FxHashSet<(Code, &str)> = base
@@ -158,22 +158,22 @@ pub fn compare(
 }
 
 /// A set's entries are what is frozen: its comments, order and path may change.
-fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
+fn edited_sets(base: &Workspace, head: &Workspace) -> Vec<Change> {
     fn content<'a>(
-        set: &'a Frozen,
-        loaded: &'a Loaded,
+        set: &'a FrozenSet,
+        workspace: &'a Workspace,
     ) -> BTreeMap<(&'a str, String), Option<&'a str>> {
         let entries = set.entries.iter();
         entries
             .map(|it| {
                 (
-                    (&*it.id, loaded.matrix.axes.roles.spell(it.roles)),
+                    (&*it.id, workspace.matrix.axes.roles.spell(it.roles)),
                     it.unscored.as_ref().map(|why| &*why.reason),
                 )
             })
             .collect()
     }
-    let edited = |set: &Frozen| {
+    let edited = |set: &FrozenSet| {
         let rev = base.matrix.axes.revs.name(set.rev);
         let successors = || {
             head.sets.iter().filter(|it| {
@@ -204,19 +204,19 @@ fn edited_sets(base: &Loaded, head: &Loaded) -> Vec<Change> {
             )
         });
         Some(Change {
-            kind: Kind::SetEdited,
-            class: Class::Regression,
+            kind: ChangeKind::SetEdited,
+            class: ChangeClass::Regression,
             id: set.path.clone(),
             level: Level::Other,
             scope: String::new(),
             cells: Vec::new(),
-            what: What {
+            what: ChangeDetail {
                 reason: Some(reason),
-                ..What::default()
+                ..ChangeDetail::default()
             },
-            place: now.map(|now| Place::whole_file(&now.path)),
+            span: now.map(|now| Span::whole_file(&now.path)),
             tests: Vec::new(),
-            mend: Some(
+            help: Some(
                 "restore it; what comes after a release belongs to the next revision".into(),
             ),
         })

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::matrix::Matrix;
 use crate::model::{Axis, Cell, Verb, natural_order};
 
@@ -126,7 +126,7 @@ pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut
 }
 
 /// The cells whose requirement, status or covers changed, or the file of a test or an implementation.
-pub fn touched<'a>(base: &'a Loaded, head: &'a Loaded) -> Vec<&'a Cell> {
+pub fn touched<'a>(base: &'a Workspace, head: &'a Workspace) -> Vec<&'a Cell> {
     let mut changed = FxHashMap::<&str, bool>::default();
     let mut has_changed = |path: &'a str| {
         *changed
@@ -152,8 +152,8 @@ pub fn touched<'a>(base: &'a Loaded, head: &'a Loaded) -> Vec<&'a Cell> {
                     head.matrix.requirement(after),
                 );
                 let files = after.tests.iter().map(|test| test.source());
-                (&then.text, then.level, &before.standing, &before.tests)
-                    == (&now.text, now.level, &after.standing, &after.tests)
+                (&then.text, then.level, &before.status_detail, &before.tests)
+                    == (&now.text, now.level, &after.status_detail, &after.tests)
                     && !files
                         .chain(implementations(&head.matrix, after))
                         .chain(implementations(&base.matrix, before))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::project::Source;
 use crate::project::markdown::anchor;
 use crate::scan::foreign::{Citation, CitationKind};
@@ -73,14 +73,14 @@ impl Document {
             .split_once('#')
             .map_or("", |(_, section)| section);
         let lost = |what: String| {
-            let mend = "quote the specification as it is now, word for word";
+            let help = "quote the specification as it is now, word for word";
             Box::new(
                 Diagnostic::warning(
                     Code::QuoteNotFound,
                     format!("{what}, so this counts for nothing"),
-                    mend,
+                    help,
                 )
-                .at(&citation.place),
+                .at(&citation.span),
             )
         };
         let section = *self
@@ -104,7 +104,7 @@ impl Document {
                 target: format!("{source}#{}", passage.section.anchor),
                 quote: sentence.to_owned(),
                 kind: CitationKind::Requirement { level: None },
-                place: Place::new(&self.path, passage.range.clone()),
+                span: Span::new(&self.path, passage.range.clone()),
             };
             sentences::split(&passage.text)
                 .into_iter()

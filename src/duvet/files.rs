@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::diagnostic::{Diagnostic, Report, Result};
-use crate::model::{List, Text, one_line};
+use crate::diagnostic::{Diagnostic, OrReport, Result};
+use crate::model::{List, Scalar, one_line};
 use crate::project::config::Duvet;
 use crate::project::{Globs, Project, Source, document, paths};
 use crate::scan::foreign::{Citation, CitationKind, DuvetStyle};
@@ -157,7 +157,7 @@ struct Entry {
     level: Option<String>,
     reason: Option<String>,
     feature: Option<String>,
-    tracking_issue: Option<Text>,
+    tracking_issue: Option<Scalar>,
 }
 
 pub fn citations(
@@ -180,7 +180,7 @@ pub fn citations(
             .filter_map(|glob| {
                 project
                     .every_file(glob, &project.excluded)
-                    .report(diagnostics)
+                    .or_report(diagnostics)
             })
             .flatten(),
     );
@@ -191,7 +191,7 @@ pub fn citations(
         .map(|path| entries(&project.tree.read(path)?))
         .collect();
     read.into_iter()
-        .filter_map(|citations| citations.report(diagnostics))
+        .filter_map(|citations| citations.or_report(diagnostics))
         .flatten()
         .collect()
 }
@@ -222,12 +222,12 @@ fn entries(source: &Source) -> Result<Vec<Citation>> {
         }),
     ];
     let citation = |(entry, kind): (Spanned<Entry>, KindOf)| {
-        let (place, entry) = (source.place(entry.span()), entry.into_inner());
+        let (span, entry) = (source.span(entry.span()), entry.into_inner());
         Citation {
             kind: kind(&entry),
             target: entry.target.or(target.clone()).unwrap_or_default(),
             quote: entry.quote,
-            place,
+            span,
         }
     };
     Ok(kinds

@@ -11,17 +11,17 @@ use rayon::prelude::*;
 
 pub use files::{CONFIG, Settings};
 
-use crate::catalogue::Found;
-use crate::catalogue::mint::Minter;
-use crate::diagnostic::{Code, Diagnostic, Report, Severity};
+use crate::catalogue::Catalogue;
+use crate::catalogue::mint::IdGenerator;
+use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
 use crate::model::{Level, Requirement, one_line};
 use crate::project::{Project, paths};
 use crate::scan::foreign::{Citation, CitationKind};
 use documents::{Document, Excerpt};
 
 /// `citations` are those in source. The ones in TOML files are read here.
-pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>) -> Found {
-    let mut found = Found::default();
+pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>) -> Catalogue {
+    let mut found = Catalogue::default();
     citations.extend(files::citations(project, settings, &mut found.diagnostics));
     let mut by_document = BTreeMap::<String, Vec<Citation>>::new();
     for source in &settings.documents {
@@ -33,7 +33,7 @@ pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>
             .or_default()
             .push(citation);
     }
-    let read: Vec<Found> = by_document
+    let read: Vec<Catalogue> = by_document
         .into_par_iter()
         .map(|(path, citations)| read_document(project, settings, &path, citations))
         .collect();
@@ -46,8 +46,8 @@ fn read_document(
     settings: &Settings,
     path: &str,
     citations: Vec<Citation>,
-) -> Found {
-    let mut found = Found::default();
+) -> Catalogue {
+    let mut found = Catalogue::default();
     let listed_as = settings
         .documents
         .iter()
@@ -63,14 +63,14 @@ fn read_document(
         document = project
             .tree
             .read_lossy(path)
-            .report(&mut found.diagnostics)
+            .or_report(&mut found.diagnostics)
             .map(|source| Document::new(&source));
     } else {
-        let mend = "reqmatrix never downloads; run `duvet report` once, or save the text there";
+        let help = "reqmatrix never downloads; run `duvet report` once, or save the text there";
         let uncached = Diagnostic::warning(
             Code::Unreadable,
             format!("the specification `{path}` is not cached, so no citation of it counts"),
-            mend,
+            help,
         );
         // With nothing but its name, its requirements would drop out of the matrix.
         let severity = if listed_as.is_some() && definitions.is_empty() {
@@ -83,7 +83,7 @@ fn read_document(
                 .iter()
                 .chain(&definitions)
                 .next()
-                .map_or(&project.config_place, |it| &it.place)),
+                .map_or(&project.config_span, |it| &it.span)),
         );
     }
     if let (Some(document), Some(source), true) = (&document, listed_as, definitions.is_empty()) {
@@ -91,12 +91,12 @@ fn read_document(
     }
 
     definitions.sort_by(|a, b| (&a.target, &a.quote).cmp(&(&b.target, &b.quote)));
-    let mut minter = Minter::new([]);
+    let mut id_generator = IdGenerator::new([]);
     let mut excerpts: Vec<Option<Excerpt>> = Vec::new();
     for definition in &definitions {
         found
             .requirements
-            .push(requirement(project, path, definition, &mut minter));
+            .push(requirement(project, path, definition, &mut id_generator));
         excerpts.push(document.as_ref().and_then(|document| {
             document
                 .locate(definition)
@@ -114,7 +114,7 @@ fn requirement(
     project: &Project,
     path: &str,
     definition: &Citation,
-    minter: &mut Minter,
+    id_generator: &mut IdGenerator,
 ) -> Requirement {
     let section = definition
         .target
@@ -127,14 +127,14 @@ fn requirement(
     )
     .into();
     let text = one_line(&definition.quote);
-    let (id, axes) = (minter.mint(&area, None, &text), &project.axes);
+    let (id, axes) = (id_generator.mint(&area, None, &text), &project.axes);
     let mut requirement = Requirement::new(
         id,
         text,
         axes.revs.all(),
         axes.roles.all(),
         area,
-        definition.place.clone(),
+        definition.span.clone(),
     );
     requirement.level = Level::of_text(&requirement.text);
     // duvet's own level has lost any NOT.

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::documents::{Document, Excerpt};
-use crate::catalogue::Found;
-use crate::catalogue::likeness::Likeness;
+use crate::catalogue::Catalogue;
+use crate::catalogue::similarity::Similarity;
 use crate::diagnostic::{Code, Diagnostic, quoted_list};
-use crate::model::{Claim, ClaimKind, Cover, Origin, Ruling, Target, Verb};
+use crate::model::{Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
 use crate::overrides::tracked;
 use crate::project::Project;
 use crate::scan::foreign::{Citation, CitationKind};
@@ -24,7 +24,7 @@ pub fn join(
     document: &Document,
     excerpts: &[Option<Excerpt>],
     citations: &[Citation],
-    found: &mut Found,
+    found: &mut Catalogue,
 ) {
     let mut by_section = FxHashMap::<usize, Vec<Located>>::default();
     for citation in citations
@@ -41,11 +41,11 @@ pub fn join(
                     .requirements
                     .iter()
                     .filter(|row| row.url.as_deref() == Some(&citation.target));
-                let likeness = Likeness::new(
+                let similarity = Similarity::new(
                     in_section.clone().map(|row| &*row.text).enumerate(),
                     &project.axes.roles,
                 );
-                let nearest = likeness
+                let nearest = similarity
                     .alike(&citation.quote)
                     .into_iter()
                     .filter(|(_, score)| *score >= LIKELY_MEANT);
@@ -86,8 +86,8 @@ pub fn join(
             found.claims.push(Claim {
                 target,
                 kind,
-                origin: Origin::Borrowed,
-                place: citation.place.clone(),
+                origin: Origin::OtherTool,
+                span: citation.span.clone(),
             });
         }
     }
@@ -115,7 +115,7 @@ impl Judge<'_> {
                             message: format!("for `{id}`, {}", why.message),
                             ..(**why).clone()
                         }
-                        .at(&citation.place),
+                        .at(&citation.span),
                     );
                 }
                 CitationKind::Implementation => {
@@ -131,7 +131,7 @@ impl Judge<'_> {
                 }
                 CitationKind::Exception { reason } => exceptions.push((
                     located,
-                    ruling(Ruling::Waive {
+                    status_override(StatusOverride::Waive {
                         reason: reason.clone(),
                         unless: None,
                     }),
@@ -179,14 +179,14 @@ impl Judge<'_> {
         }
         let reason = reason.clone();
         claims.push((
-            ruling(if issue.is_some() {
-                Ruling::Gap {
+            status_override(if issue.is_some() {
+                StatusOverride::Gap {
                     issue,
                     reason,
                     expected_failures: Vec::new(),
                 }
             } else {
-                Ruling::Todo { reason }
+                StatusOverride::Todo { reason }
             }),
             citation,
         ));
@@ -228,12 +228,12 @@ impl Judge<'_> {
             .collect()
     }
 
-    fn warn(&mut self, code: Code, message: String, mend: &str, citation: &Citation) {
+    fn warn(&mut self, code: Code, message: String, help: &str, citation: &Citation) {
         self.diagnostics
-            .push(Diagnostic::warning(code, message, mend).at(&citation.place));
+            .push(Diagnostic::warning(code, message, help).at(&citation.span));
     }
 }
 
-fn ruling(ruling: Ruling) -> ClaimKind {
-    ClaimKind::Ruling(Box::new(ruling))
+fn status_override(status_override: StatusOverride) -> ClaimKind {
+    ClaimKind::Override(Box::new(status_override))
 }

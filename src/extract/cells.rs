@@ -42,7 +42,7 @@ pub fn is_as_written(field: Field, cell: &str, row: &Requirement, axes: &Axes) -
         Field::Level => level_of(&row.text),
         Field::Roles => roles_of(&row.text, &axes.roles),
         Field::Revs => axes.revs.spell(row.revs),
-        Field::Url => link_from(&row.place.path, row.url.as_deref().unwrap_or_default()),
+        Field::Url => link_from(&row.span.path, row.url.as_deref().unwrap_or_default()),
         Field::Id | Field::Area => return false,
     };
     let expected = escaped(&expected);

@@ -192,7 +192,7 @@ impl Conflict<'_> {
                     of its own; `reqmatrix extract --force` takes the specification's side in every such row";
         Diagnostic::warning(Code::EditedRow, message, help)
             .focus(row.bare_id())
-            .related(&sentence.place, "the specification's sentence")
+            .related(&sentence.span, "the specification's sentence")
             .detail(format!("row:  {}\ntext: {}", row.text, sentence.text))
     }
 }

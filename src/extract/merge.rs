@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Conflict, Draft};
 use super::{RevisionChanges, cells, rewording};
-use crate::catalogue::Found;
+use crate::catalogue::Catalogue;
 use crate::catalogue::columns::Field;
-use crate::catalogue::mint::{Minter, telling_words};
+use crate::catalogue::mint::{IdGenerator, significant_words};
 use crate::catalogue::quotes::{Matcher, Quote};
 use crate::model::{Axes, AxisSet};
 use crate::project::Project;
@@ -28,7 +28,7 @@ pub struct Merged<'a> {
 
 pub fn merge<'a>(
     project: &'a Project,
-    catalogue: &'a Found,
+    catalogue: &'a Catalogue,
     drafts: Vec<Draft<'a>>,
     revisions: &'a [Revision],
 ) -> Merged<'a> {
@@ -39,7 +39,9 @@ pub fn merge<'a>(
     let mut merger = Merger {
         axes: &project.axes,
         matcher: Matcher::new(project),
-        minter: Minter::new(live_ids.chain(catalogue.retired.iter().map(|row| row.id.clone()))),
+        id_generator: IdGenerator::new(
+            live_ids.chain(catalogue.retired.iter().map(|row| row.id.clone())),
+        ),
         struck: catalogue
             .retired
             .iter()
@@ -67,7 +69,7 @@ pub fn merge<'a>(
 struct Merger<'a> {
     axes: &'a Axes,
     matcher: Matcher<'a>,
-    minter: Minter,
+    id_generator: IdGenerator,
     /// The keys of the struck rows, each with its sentence if that is still in the text.
     struck: BTreeMap<String, Option<&'a Sentence>>,
     drafts: Vec<Draft<'a>>,
@@ -312,11 +314,12 @@ impl<'a> Merger<'a> {
     }
 
     fn mint_id(&mut self, sentence: &Sentence) -> String {
-        let topic: Vec<String> = telling_words(&sentence.topic).take(2).collect();
+        let topic: Vec<String> = significant_words(&sentence.topic).take(2).collect();
         let actor = match addressees(&sentence.text, &self.axes.roles).as_deref() {
             Some(&[only]) => Some(only),
             _ => None,
         };
-        self.minter.mint(&topic.join("-"), actor, &sentence.text)
+        self.id_generator
+            .mint(&topic.join("-"), actor, &sentence.text)
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub use write::Rewritten;
+pub use write::FileChange;
 
 use crate::catalogue::{self, quotes};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
@@ -28,9 +28,9 @@ use table::Tables;
 pub struct Extraction {
     pub changes: Vec<RevisionChanges>,
     /// The catalogue's files that change.
-    pub files: Vec<Rewritten>,
+    pub files: Vec<FileChange>,
     /// The record of the rows that quote the specification, if it changes.
-    pub record: Option<Rewritten>,
+    pub record: Option<FileChange>,
     /// What only a person can settle.
     pub warnings: Vec<Diagnostic>,
     /// The files as they are to be, which the warnings point into.
@@ -134,7 +134,7 @@ fn unsettled_rows(
     let (mut warnings, mut other_rows) = (Vec::new(), Vec::new());
     for row in catalogue::read_existing(rewritten).requirements {
         match conflicts.get(&(&*row.id, &*row.text)) {
-            Some(conflict) => warnings.push(conflict.warning().at(&row.place)),
+            Some(conflict) => warnings.push(conflict.warning().at(&row.span)),
             None => other_rows.push(row),
         }
     }
@@ -150,6 +150,6 @@ fn struck_warning(sentence: &Sentence) -> Diagnostic {
     let message = "this sentence is still in the text, and its row is struck out";
     let help = "restore the row, or add a [[dismiss]] with its `text` and a `reason`; until then `check` fails";
     Diagnostic::warning(Code::UnquotedSentence, message, help)
-        .at(&sentence.place)
+        .at(&sentence.span)
         .focus(&sentence.opening)
 }

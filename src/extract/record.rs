@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
-use super::Rewritten;
+use super::FileChange;
 use super::draft::{Conflict, Draft};
 use crate::diagnostic::Result;
 use crate::files::generated::{self, TEXT_MARK};
@@ -27,7 +27,7 @@ pub struct Record {
 
 impl Record {
     pub fn read(project: &Project, overwrite: Overwrite) -> Result<Self> {
-        let path = format!("{}-extract.lock", paths::stem(&project.config_place.path));
+        let path = format!("{}-extract.lock", paths::stem(&project.config_span.path));
         let text = if project.tree.exists(&path) {
             project.tree.read(&path)?.text
         } else {
@@ -73,7 +73,7 @@ impl Record {
         project: &Project,
         drafts: &[Draft],
         conflicts: &[Conflict],
-    ) -> Option<Rewritten> {
+    ) -> Option<FileChange> {
         let revs = &project.axes.revs;
         let mut entries = BTreeSet::new();
         for draft in drafts.iter().filter(|draft| draft.is_quote) {
@@ -96,7 +96,7 @@ impl Record {
             new.push('\n');
         }
         let is_needed = !entries.is_empty() || !self.text.is_empty();
-        (is_needed && new != self.text).then_some(Rewritten {
+        (is_needed && new != self.text).then_some(FileChange {
             path: self.path,
             old: self.text,
             new,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
-use crate::catalogue::likeness::Likeness;
 use crate::catalogue::quotes::{Matcher, one_to_one};
+use crate::catalogue::similarity::Similarity;
 use crate::model::Axis;
 use crate::spec::Sentence;
 use crate::spec::subject::addressees;
@@ -47,7 +47,7 @@ pub fn pair(
     matcher: &Matcher,
     roles: &Axis,
 ) -> Vec<(usize, usize)> {
-    let likeness = Likeness::new(
+    let similarity = Similarity::new(
         rows.iter().map(|&row| (row, &*drafts[row].quote.text)),
         roles,
     );
@@ -65,7 +65,7 @@ pub fn pair(
     for &position in free {
         let sentence = &sentences[position];
         let new = Setting::of(&sentence.text, Some(&sentence.url), matcher, roles);
-        for (row, shared) in likeness.alike(&sentence.text) {
+        for (row, shared) in similarity.alike(&sentence.text) {
             let old = &settings[&row];
             let has_moved = old.page.is_some() && old.page != new.page;
             let needed = if has_moved {

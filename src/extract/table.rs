@@ -37,7 +37,7 @@ impl Tables {
     pub fn read(project: &Project, requirements: &[Requirement]) -> Result<Self> {
         let mut tables = Self::default();
         for requirement in requirements {
-            tables.open(project, &requirement.place.path)?;
+            tables.open(project, &requirement.span.path)?;
         }
         Ok(tables)
     }
@@ -52,9 +52,9 @@ impl Tables {
 
     /// The row of a requirement, with the text of its file. `None` if it is not in a Markdown table.
     pub fn row_of(&self, requirement: &Requirement) -> Option<(&TableRow, &str)> {
-        let file = self.0.get(&*requirement.place.path)?;
+        let file = self.0.get(&*requirement.span.path)?;
         Some((
-            file.rows.get(&requirement.place.range().start)?,
+            file.rows.get(&requirement.span.range().start)?,
             &file.source.text,
         ))
     }

@@ -28,7 +28,7 @@ const OWN_COLUMNS: [(Field, &str); 7] = [
     (Field::Url, "url"),
 ];
 
-pub struct Rewritten {
+pub struct FileChange {
     pub path: String,
     pub old: String,
     pub new: String,
@@ -36,7 +36,11 @@ pub struct Rewritten {
 
 type Replacement = (Range<usize>, String);
 
-pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Result<Vec<Rewritten>> {
+pub fn rewrite(
+    project: &Project,
+    drafts: &[Draft],
+    tables: &mut Tables,
+) -> Result<Vec<FileChange>> {
     let mut writer = Writer {
         project,
         drafts,
@@ -60,7 +64,7 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
         let Some(row) = draft.existing() else {
             continue;
         };
-        let in_file = edits.entry(row.place.path.to_string()).or_default();
+        let in_file = edits.entry(row.span.path.to_string()).or_default();
         in_file.extend(writer.changed_cells(index, row, tables));
         let followers = writer.followers.get(&index).cloned().unwrap_or_default();
         match tables
@@ -71,7 +75,7 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
                 let rows = writer.rows(
                     &writer.with_followers(followers),
                     &cells.columns,
-                    &row.place.path,
+                    &row.span.path,
                 );
                 in_file.push((cells.end..cells.end, rows));
             }
@@ -96,7 +100,7 @@ pub fn rewrite(project: &Project, drafts: &[Draft], tables: &mut Tables) -> Resu
     let mut files = Vec::new();
     for (path, edits) in edits {
         let old = tables.open(project, &path)?.source.text.clone();
-        files.push(Rewritten {
+        files.push(FileChange {
             path,
             new: apply(&old, edits),
             old,
@@ -133,7 +137,7 @@ fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
             is_markdown(path)
                 && matcher.is_match(path)
                 && !outputs.is_match(path)
-                && **path != *sentence.place.path
+                && **path != *sentence.span.path
         };
         if let Some(path) = [prefix, nested, flat].into_iter().find(fits) {
             return Ok(path);
@@ -145,7 +149,7 @@ fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
         message,
         "add a folder to it, such as `catalogue/**`",
     )
-    .at(&project.config_place)
+    .at(&project.config_span)
     .focus("catalogue")
     .fail()
 }
@@ -209,7 +213,7 @@ impl Writer<'_> {
             let Some(range) = table_row.cell(field) else {
                 continue;
             };
-            let content = self.cell(index, field, &row.place.path);
+            let content = self.cell(index, field, &row.span.path);
             replacements.push((
                 range.clone(),
                 cells::with_remarks(field, &text[range], &content),

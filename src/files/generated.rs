@@ -49,7 +49,7 @@ pub fn region(source: &Source) -> Result<Option<Range<usize>>> {
                 "the region's markers do not make one pair",
                 help,
             )
-            .at(&source.place(last.clone()))
+            .at(&source.span(last.clone()))
             .fail()
         }
     }

@@ -18,8 +18,8 @@ pub struct Globs {
 impl Globs {
     pub fn new<'a>(globs: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let invalid = |error: globset::Error| {
-            let mend = "write `[[]` or `[{]` for a bracket or brace that is part of a name";
-            Diagnostic::error(Code::InvalidValue, error.to_string(), mend)
+            let help = "write `[[]` or `[{]` for a bracket or brace that is part of a name";
+            Diagnostic::error(Code::InvalidValue, error.to_string(), help)
                 .focus(error.glob().unwrap_or_default())
         };
         let (mut literals, mut patterns) = (Vec::new(), GlobSetBuilder::new());

@@ -38,7 +38,7 @@ pub fn below(folder: &str, path: &str) -> String {
     }
 }
 
-/// Mends `\`, `./`, `a/../` and doubled or trailing slashes.
+/// Fixes `\`, `./`, `a/../` and doubled or trailing slashes.
 pub fn normalize(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for part in path.split(['/', '\\']) {

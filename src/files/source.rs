@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::limits;
 
 /// The text of a file, with `\n` for every line ending.
@@ -24,8 +24,8 @@ impl Source {
         }
     }
 
-    pub fn place(&self, range: Range<usize>) -> Place {
-        Place::new(&self.path, range)
+    pub fn span(&self, range: Range<usize>) -> Span {
+        Span::new(&self.path, range)
     }
 
     /// Fails on bytes that are not text.
@@ -41,7 +41,7 @@ impl Source {
         };
         let message = format!("`{path}` is not UTF-8 text");
         Diagnostic::error(Code::Unreadable, message, "save it as UTF-8")
-            .at(&source.place(offset..offset))
+            .at(&source.span(offset..offset))
             .fail()
     }
 }

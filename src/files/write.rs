@@ -57,11 +57,11 @@ pub fn may_replace(name: &str, owner: Owner, overwrite: Overwrite, help: &str) -
 /// A file that has CRLF line endings or a BOM keeps them.
 pub fn write_text(file: &Path, text: &str) -> Result<Written> {
     replace(file, text).map_err(|error| {
-        let mend = "check the folder's permissions and the free space; the old file is untouched";
+        let help = "check the folder's permissions and the free space; the old file is untouched";
         Diagnostic::error(
             Code::Unwritable,
             format!("cannot write `{}`: {error}", file.display()),
-            mend,
+            help,
         )
         .into()
     })

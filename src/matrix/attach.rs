@@ -2,10 +2,11 @@
 
 use super::Matrix;
 use super::ids::{Ids, Rows};
-use crate::diagnostic::{Code, Diagnostic, Report, Result, Severity};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity};
 use crate::limits;
 use crate::model::{
-    Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, Ruling, Standing, TestName,
+    Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, StatusDetail,
+    StatusOverride, TestId,
 };
 
 /// A matrix whose cells have no standing yet.
@@ -38,12 +39,13 @@ impl Draft {
         for (row, requirement) in requirements.iter().enumerate() {
             first_cells.push(cells.len());
             for (rev, role) in pairs(requirement.revs, axes.roles.all()) {
-                let (standing, tests, claims) = (Standing::Missing, Vec::new(), Vec::new());
+                let (status_detail, tests, claims) =
+                    (StatusDetail::Missing, Vec::new(), Vec::new());
                 cells.push(Cell {
                     row,
                     rev,
                     role,
-                    standing,
+                    status_detail,
                     tests,
                     claims,
                     decided_by: None,
@@ -59,15 +61,16 @@ impl Draft {
         };
         for (index, claim) in (0u32..).zip(&claims) {
             for pattern in &claim.target.ids {
-                let severity = if claim.origin == Origin::Borrowed {
+                let severity = if claim.origin == Origin::OtherTool {
                     Severity::Warning
                 } else {
                     Severity::Error
                 };
                 let reached = join
                     .reach(claim, pattern)
-                    .map_err(|failure| failure.at(&claim.place).with_severity(severity));
-                for (row, revs, named_roles) in reached.report(diagnostics).into_iter().flatten() {
+                    .map_err(|failure| failure.at(&claim.span).with_severity(severity));
+                for (row, revs, named_roles) in reached.or_report(diagnostics).into_iter().flatten()
+                {
                     for (rev, role) in pairs(revs, named_roles) {
                         let cell = &mut cells
                             [first_cells[row] + requirements[row].revs.rank(rev) * roles + role];
@@ -92,7 +95,7 @@ impl Draft {
     }
 
     /// The tests that were written out by name, which only their files can confirm.
-    pub fn written_tests(&self) -> Vec<TestName> {
+    pub fn written_tests(&self) -> Vec<TestId> {
         let matrix = &self.0;
         let written: Vec<&[Cover]> = matrix.claims.iter().map(written_covers).collect();
         let mut tests = Vec::new();
@@ -110,8 +113,8 @@ impl Draft {
 fn written_covers(claim: &Claim) -> &[Cover] {
     match &claim.kind {
         ClaimKind::Cover(cover @ Cover::Written { .. }) => std::slice::from_ref(cover),
-        ClaimKind::Ruling(ruling) => match &**ruling {
-            Ruling::Gap {
+        ClaimKind::Override(status_override) => match &**status_override {
+            StatusOverride::Gap {
                 expected_failures, ..
             } => expected_failures,
             _ => &[],
@@ -211,15 +214,15 @@ impl Join<'_> {
             "`{id}` has several {}, and this cover does not say which it verifies",
             axes.join(" and ")
         );
-        let mend = format!(
+        let help = format!(
             "add {}, less any that the test does not verify, here or in a [[scope]]",
             written.join(" and ")
         );
-        Some(Diagnostic::error(Code::UnscopedCover, message, mend))
+        Some(Diagnostic::error(Code::UnscopedCover, message, help))
     }
 
     fn no_cell(&self, pattern: &str, matched: &[Rows]) -> Diagnostic {
-        let mend = match matched {
+        let help = match matched {
             [rows] => match self.extent(rows) {
                 (_, roles) if roles.is_empty() => {
                     "it addresses no role that the project plays, so remove this".into()
@@ -236,7 +239,7 @@ impl Join<'_> {
         Diagnostic::error(
             Code::NoCell,
             format!("`{pattern}` has no cell in the revisions and roles named"),
-            mend,
+            help,
         )
         .focus(pattern)
     }

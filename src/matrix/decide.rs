@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, Matrix, ids, review};
-use crate::diagnostic::{Code, Diagnostic, Report, Severity};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
 use crate::model::{
-    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Ruling, Standing, TestName,
+    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, StatusDetail, StatusOverride,
+    TestId,
 };
 use crate::project::Facts;
 
@@ -16,7 +17,7 @@ impl Draft {
     pub fn decide(
         self,
         facts: &Facts,
-        faults: &FxHashMap<TestName, Diagnostic>,
+        faults: &FxHashMap<TestId, Diagnostic>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Matrix {
         let mut matrix = self.0;
@@ -42,7 +43,7 @@ impl Draft {
 struct Judge<'a> {
     matrix: &'a Matrix,
     facts: &'a Facts,
-    faults: &'a FxHashMap<TestName, Diagnostic>,
+    faults: &'a FxHashMap<TestId, Diagnostic>,
     /// The value of each `unless`, by revision and role.
     conditions: FxHashMap<(&'a str, usize, usize), bool>,
     reported: FxHashSet<(u32, &'a str)>,
@@ -59,7 +60,7 @@ impl<'a> Judge<'a> {
     fn decide(&mut self, cell: &mut Cell) {
         let requirement = self.matrix.requirement(cell);
         if !requirement.roles.contains(cell.role) {
-            cell.standing = Standing::NotApplicable(Exemption::OtherRole);
+            cell.status_detail = StatusDetail::NotApplicable(Exemption::OtherRole);
             return;
         }
         let mut tests = Vec::new();
@@ -71,44 +72,51 @@ impl<'a> Judge<'a> {
             }
         }
         let by_covers = if tests.is_empty() {
-            Standing::Missing
+            StatusDetail::Missing
         } else {
-            Standing::Tested
+            StatusDetail::Tested
         };
         let winners = self.winners(cell);
-        let reason = || joined(winners.iter().map(|(_, ruling)| ruling.reason()), "; ");
+        let reason = || {
+            joined(
+                winners
+                    .iter()
+                    .map(|(_, status_override)| status_override.reason()),
+                "; ",
+            )
+        };
         cell.decided_by = winners.first().map(|(index, _)| *index);
-        cell.standing = match winners.first().map(|(_, ruling)| ruling) {
-            _ if self.disagree(&winners, cell) => Standing::Missing,
-            Some(Ruling::Waive { .. }) => {
+        cell.status_detail = match winners.first().map(|(_, status_override)| status_override) {
+            _ if self.disagree(&winners, cell) => StatusDetail::Missing,
+            Some(StatusOverride::Waive { .. }) => {
                 let conditions: Option<Vec<&str>> = winners
                     .iter()
-                    .map(|(_, ruling)| ruling.condition())
+                    .map(|(_, status_override)| status_override.condition())
                     .collect();
                 let unless =
                     conditions.map(|conditions| joined(conditions.into_iter(), " and ").into());
-                Standing::NotApplicable(Exemption::Waived {
+                StatusDetail::NotApplicable(Exemption::Waived {
                     reason: reason().into(),
                     unless,
                 })
             }
-            Some(Ruling::Gap { issue, .. }) => {
+            Some(StatusOverride::Gap { issue, .. }) => {
                 let expected_failures = self.expected_failures(&winners, cell);
-                Standing::Gap(Box::new(Gap {
+                StatusDetail::Gap(Box::new(Gap {
                     issue: issue.clone(),
                     reason: reason(),
                     expected_failures,
                 }))
             }
-            Some(Ruling::Todo { .. }) => Standing::Missing,
-            Some(Ruling::Applies { .. }) => by_covers,
+            Some(StatusOverride::Todo { .. }) => StatusDetail::Missing,
+            Some(StatusOverride::Applies { .. }) => by_covers,
             None => match requirement
                 .notes_on(cell.role)
                 .filter_map(Note::waiver)
                 .max()
             {
-                Some("") => Standing::NotApplicable(Exemption::Unexplained),
-                Some(reason) => Standing::NotApplicable(Exemption::Waived {
+                Some("") => StatusDetail::NotApplicable(Exemption::Unexplained),
+                Some(reason) => StatusDetail::NotApplicable(Exemption::Waived {
                     reason: reason.into(),
                     unless: None,
                 }),
@@ -122,14 +130,14 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn usable(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestName> {
+    fn usable(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestId> {
         let test = cover.test(&self.matrix.placeholders(cell));
         let Some(fault) = self.faults.get(&test) else {
             return Some(test);
         };
         let claim = self.claim(index);
         // A gap may well name a test that is skipped until the gap closes.
-        if fault.code == Code::SkippedTest && matches!(claim.kind, ClaimKind::Ruling(_)) {
+        if fault.code == Code::SkippedTest && matches!(claim.kind, ClaimKind::Override(_)) {
             return Some(test);
         }
         if self.reported.insert((index, &fault.message)) {
@@ -139,15 +147,15 @@ impl<'a> Judge<'a> {
                 Severity::Warning
             };
             self.diagnostics
-                .push(fault.clone().with_severity(severity).at(&claim.place));
+                .push(fault.clone().with_severity(severity).at(&claim.span));
         }
         None
     }
 
-    fn expected_failures(&mut self, gaps: &[(u32, &Ruling)], cell: &Cell) -> Vec<TestName> {
+    fn expected_failures(&mut self, gaps: &[(u32, &StatusOverride)], cell: &Cell) -> Vec<TestId> {
         let mut tests = BTreeSet::new();
         for (index, gap) in gaps {
-            if let Ruling::Gap {
+            if let StatusOverride::Gap {
                 expected_failures, ..
             } = gap
             {
@@ -162,15 +170,15 @@ impl<'a> Judge<'a> {
     }
 
     /// The overrides of the highest rank, among those in force.
-    fn winners(&mut self, cell: &Cell) -> Vec<(u32, &'a Ruling)> {
+    fn winners(&mut self, cell: &Cell) -> Vec<(u32, &'a StatusOverride)> {
         let (mut winners, mut best) = (Vec::new(), ids::Rank::default());
         for &index in &cell.claims {
             let claim = self.claim(index);
-            let ClaimKind::Ruling(ruling) = &claim.kind else {
+            let ClaimKind::Override(status_override) = &claim.kind else {
                 continue;
             };
             let rank = ids::rank(&claim.target, self.matrix.requirement(cell));
-            if ruling
+            if status_override
                 .condition()
                 .is_some_and(|unless| self.holds(unless, claim, cell))
                 || rank < best
@@ -180,7 +188,7 @@ impl<'a> Judge<'a> {
             if rank > best {
                 (winners, best) = (Vec::new(), rank);
             }
-            winners.push((index, &**ruling));
+            winners.push((index, &**status_override));
         }
         winners
     }
@@ -195,19 +203,19 @@ impl<'a> Judge<'a> {
                     .facts
                     .holds(unless, self.matrix.rev(cell), self.matrix.role(cell));
                 value
-                    .map_err(|failure| failure.at(&claim.place))
-                    .report(self.diagnostics)
+                    .map_err(|failure| failure.at(&claim.span))
+                    .or_report(self.diagnostics)
                     .unwrap_or(true)
             })
     }
 
-    fn disagree(&mut self, winners: &[(u32, &Ruling)], cell: &Cell) -> bool {
-        let Some(((first, ruling), rest)) = winners.split_first() else {
+    fn disagree(&mut self, winners: &[(u32, &StatusOverride)], cell: &Cell) -> bool {
+        let Some(((first, status_override), rest)) = winners.split_first() else {
             return false;
         };
-        let rival = rest
-            .iter()
-            .find(|(_, other)| (other.name(), other.issue()) != (ruling.name(), ruling.issue()));
+        let rival = rest.iter().find(|(_, other)| {
+            (other.name(), other.issue()) != (status_override.name(), status_override.issue())
+        });
         rival
             .map(|(second, _)| self.conflicts.entry((*first, *second)).or_insert(cell.row))
             .is_some()
@@ -216,16 +224,16 @@ impl<'a> Judge<'a> {
     fn report_conflicts(&mut self) {
         for (&(first, second), &row) in &self.conflicts {
             let id = &self.matrix.requirements[row].id;
-            let mend = "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
+            let help = "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
             let conflict = Diagnostic::error(
                 Code::ConflictingOverrides,
                 format!("two overrides of equal rank disagree on `{id}`"),
-                mend,
+                help,
             );
             self.diagnostics.push(
                 conflict
-                    .at(&self.claim(second).place)
-                    .related(&self.claim(first).place, "the other one"),
+                    .at(&self.claim(second).span)
+                    .related(&self.claim(first).span, "the other one"),
             );
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Ids, Matrix};
-use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean};
 use crate::model::{Axis, AxisSet, Cell, ClaimKind, Level, List, Selection, Status};
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Filter {
             true => axis.all(),
             false => values
                 .strs()
-                .filter_map(|value| axis.parse(value).report(&mut errors))
+                .filter_map(|value| axis.parse(value).or_report(&mut errors))
                 .fold(AxisSet::default(), |a, b| a | b),
         };
         let (revs, roles) = (
@@ -42,7 +42,7 @@ impl Filter {
         let statuses = match selection.status.is_empty() {
             true => Status::ALL.to_vec(),
             false => split(&selection.status)
-                .filter_map(|name| status(name).report(&mut errors))
+                .filter_map(|name| status(name).or_report(&mut errors))
                 .collect(),
         };
         let rows = rows(selection, matrix, &mut errors);
@@ -104,7 +104,7 @@ fn whole_or_split<T>(
     values
         .strs()
         .flat_map(each)
-        .filter_map(|found| found.report(errors))
+        .filter_map(|found| found.or_report(errors))
         .collect()
 }
 
@@ -125,7 +125,7 @@ fn rows(selection: &Selection, matrix: &Matrix, errors: &mut Vec<Diagnostic>) ->
             .for_each(|named| rows[named].fill(true));
     }
     let levels: Vec<Level> = split(level)
-        .filter_map(|name| level_named(name).report(errors))
+        .filter_map(|name| level_named(name).or_report(errors))
         .collect();
     let known_areas: BTreeSet<&str> = requirements
         .iter()

@@ -76,7 +76,7 @@ impl<'a> Ids<'a> {
         match self.by_bare_id.get(id).map(Vec::as_slice) {
             Some(&[only]) if prefix.is_none() => Ok(self.rows[only].clone()),
             Some(candidates) => {
-                let mend = format!(
+                let help = format!(
                     "write one of {}, or set `id-prefix` in a [[scope]]",
                     quoted_list(candidates.iter().map(|&index| &*self.first(index).id))
                 );
@@ -90,7 +90,7 @@ impl<'a> Ids<'a> {
                         format!("`{id}` could be any of {} requirements", candidates.len()),
                     ),
                 };
-                Diagnostic::error(code, message, mend).focus(id).fail()
+                Diagnostic::error(code, message, help).focus(id).fail()
             }
             None => Diagnostic::error(
                 Code::UnknownId,
@@ -108,7 +108,7 @@ impl<'a> Ids<'a> {
             return Ok(vec![self.exact(pattern, prefix)?]);
         }
         let invalid = |error: globset::Error| {
-            Diagnostic::error(Code::InvalidValue, error.to_string(), "mend the glob").focus(pattern)
+            Diagnostic::error(Code::InvalidValue, error.to_string(), "fix the glob").focus(pattern)
         };
         let glob = Glob::new(pattern).map_err(invalid)?;
         // `ping-*` and `*-ping` are the usual forms, and are not worth an automaton each.
@@ -139,11 +139,11 @@ impl<'a> Ids<'a> {
             .map(|index| self.rows[index].clone())
             .collect();
         if rows.is_empty() {
-            let mend = "mend it, or remove it if its requirements are gone";
+            let help = "fix it, or remove it if its requirements are gone";
             return Diagnostic::error(
                 Code::UnknownId,
                 format!("`{pattern}` matches no requirement"),
-                mend,
+                help,
             )
             .focus(pattern)
             .fail();

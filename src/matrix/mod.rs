@@ -16,8 +16,8 @@ pub use filter::Filter;
 pub use ids::Ids;
 pub use review::missing;
 
-use crate::diagnostic::Place;
-use crate::model::{Axes, Cell, Claim, ClaimKind, Label, Labels, Requirement, TestName, Verb};
+use crate::diagnostic::Span;
+use crate::model::{Axes, Cell, Claim, ClaimKind, Label, Labels, Requirement, TestId, Verb};
 
 pub struct Matrix {
     pub axes: Axes,
@@ -50,7 +50,7 @@ impl Matrix {
     }
 
     /// The tests that covers name for the cell, even where it does not apply.
-    pub fn covers<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = TestName> {
+    pub fn covers<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = TestId> {
         let test = |claim: &Claim| {
             if let ClaimKind::Cover(cover) = &claim.kind {
                 Some(cover.test(&self.placeholders(cell)))
@@ -62,10 +62,10 @@ impl Matrix {
     }
 
     /// The override that decided the cell, or else its row.
-    pub fn place_of(&self, cell: &Cell) -> &Place {
+    pub fn span_of(&self, cell: &Cell) -> &Span {
         cell.decided_by
-            .map_or(&self.requirement(cell).place, |claim| {
-                &self.claims[claim as usize].place
+            .map_or(&self.requirement(cell).span, |claim| {
+                &self.claims[claim as usize].span
             })
     }
 
@@ -73,7 +73,7 @@ impl Matrix {
     pub fn links<'a>(&'a self, cell: &'a Cell) -> BTreeSet<(Verb, &'a str)> {
         let link = |claim: &'a Claim| {
             if let ClaimKind::Link(verb) = claim.kind {
-                Some((verb, &*claim.place.path))
+                Some((verb, &*claim.span.path))
             } else {
                 None
             }

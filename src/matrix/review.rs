@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Matrix;
 use crate::diagnostic::{Code, Diagnostic, count};
-use crate::model::{Cell, Claim, ClaimKind, Exemption, Level, Note, Origin, Standing, Status};
+use crate::model::{Cell, Claim, ClaimKind, Exemption, Level, Note, Origin, Status, StatusDetail};
 
 pub(super) fn warn(matrix: &Matrix, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(waived_covers(matrix));
@@ -51,8 +51,8 @@ fn waived_covers(matrix: &Matrix) -> Vec<Diagnostic> {
             message,
             "one of the two is out of date: remove the waiver or the cover",
         )
-        .at(&matrix.claims[claim as usize].place)
-        .related(matrix.place_of(cell), "waived here")
+        .at(&matrix.claims[claim as usize].span)
+        .related(matrix.span_of(cell), "waived here")
     };
     waived.into_iter().map(warning).collect()
 }
@@ -73,9 +73,9 @@ fn stale_gap_notes(matrix: &Matrix) -> Vec<Diagnostic> {
         Diagnostic::warning(
             Code::StaleGapNote,
             message,
-            "mend the note, or record a [[gap]] with its issue",
+            "fix the note, or record a [[gap]] with its issue",
         )
-        .at(&matrix.requirement(cells[0]).place)
+        .at(&matrix.requirement(cells[0]).span)
         .focus("gap")
     })
 }
@@ -84,7 +84,7 @@ fn unexplained_waivers(matrix: &Matrix) -> Option<Diagnostic> {
     let cells: Vec<&Cell> = matrix
         .cells
         .iter()
-        .filter(|cell| cell.standing == Standing::NotApplicable(Exemption::Unexplained))
+        .filter(|cell| cell.status_detail == StatusDetail::NotApplicable(Exemption::Unexplained))
         .collect();
     let is_must = |cell: &&&Cell| matrix.requirement(cell).level.strength() == Level::Must;
     let example = cells.iter().find(is_must).or(cells.first())?;
@@ -93,11 +93,11 @@ fn unexplained_waivers(matrix: &Matrix) -> Option<Diagnostic> {
         "the catalogue waives {} with no reason, {musts} of them at MUST level",
         count(cells.len(), "cell")
     );
-    let mend = "write `n/a (the reason)`; `reqmatrix list --status n/a` shows them all as \"no reason given\"";
+    let help = "write `n/a (the reason)`; `reqmatrix list --status n/a` shows them all as \"no reason given\"";
     let requirement = matrix.requirement(example);
     Some(
-        Diagnostic::warning(Code::UnexplainedWaiver, message, mend)
-            .at(&requirement.place)
+        Diagnostic::warning(Code::UnexplainedWaiver, message, help)
+            .at(&requirement.span)
             .focus(requirement.bare_id()),
     )
 }
@@ -116,7 +116,7 @@ pub fn missing<'a>(
                 matrix.name(cells)
             );
             Diagnostic::error(Code::MissingCell, message, matrix.how_to_cover(cells[0]))
-                .at(&requirement.place)
+                .at(&requirement.span)
                 .focus(requirement.bare_id())
         },
     )

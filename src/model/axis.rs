@@ -286,13 +286,13 @@ impl Axis {
         };
         let (from, to) = (end(first.trim(), 0)?, end(last.trim(), self.len() - 1)?);
         if from > to {
-            let mend = format!(
+            let help = format!(
                 "write the older revision first: `{}..{}`",
                 last.trim(),
                 first.trim()
             );
             let message = format!("the range `{part}` runs backwards");
-            return Diagnostic::error(Code::UnknownRevision, message, mend)
+            return Diagnostic::error(Code::UnknownRevision, message, help)
                 .focus(part)
                 .fail();
         }
@@ -316,12 +316,12 @@ impl Axis {
 
     fn unknown(&self, word: &str) -> Diagnostic {
         let noun = self.noun();
-        let mut mend = did_you_mean(word, self.vocabulary());
+        let mut help = did_you_mean(word, self.vocabulary());
         if !self.is_named() {
-            mend =
+            help =
                 format!("list the project's {noun}s in reqmatrix.toml: `{noun}s = [\"{word}\"]`");
         } else if self.kind == Kind::Roles && closest(word, self.vocabulary()).is_none() {
-            mend += &format!(
+            help += &format!(
                 "; for a role that the project does not play, add `\"{word}\" = []` under [role-groups]"
             );
         }
@@ -330,7 +330,7 @@ impl Axis {
         } else {
             Code::UnknownRole
         };
-        Diagnostic::error(code, format!("unknown {noun} `{word}`"), mend).focus(word)
+        Diagnostic::error(code, format!("unknown {noun} `{word}`"), help).focus(word)
     }
 
     /// The shortest text that `parse` reads as `set`, and that would not take in a value added later.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::TestName;
+use super::TestId;
 
 /// One requirement in one of its revisions, for one role that the project plays.
 #[derive(Clone, Debug)]
@@ -10,9 +10,9 @@ pub struct Cell {
     pub row: usize,
     pub rev: usize,
     pub role: usize,
-    pub standing: Standing,
+    pub status_detail: StatusDetail,
     /// Sorted. Empty where the cell does not apply.
-    pub tests: Vec<TestName>,
+    pub tests: Vec<TestId>,
     /// The claims that name this cell, as indices into the matrix's.
     pub claims: Vec<u32>,
     /// The override that gave the cell its standing.
@@ -23,7 +23,7 @@ pub struct Cell {
 
 /// A cell's status, with its grounds.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
+pub enum StatusDetail {
     Tested,
     Gap(Box<Gap>),
     Missing,
@@ -34,7 +34,7 @@ pub enum Standing {
 pub struct Gap {
     pub issue: Option<String>,
     pub reason: String,
-    pub expected_failures: Vec<TestName>,
+    pub expected_failures: Vec<TestId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,11 +68,11 @@ impl Cell {
     }
 
     pub fn status(&self) -> Status {
-        match self.standing {
-            Standing::Tested => Status::Tested,
-            Standing::Gap(_) => Status::Gap,
-            Standing::Missing => Status::Missing,
-            Standing::NotApplicable(_) => Status::NotApplicable,
+        match self.status_detail {
+            StatusDetail::Tested => Status::Tested,
+            StatusDetail::Gap(_) => Status::Gap,
+            StatusDetail::Missing => Status::Missing,
+            StatusDetail::NotApplicable(_) => Status::NotApplicable,
         }
     }
 
@@ -81,11 +81,11 @@ impl Cell {
     }
 
     pub fn is_addressed(&self) -> bool {
-        self.standing != Standing::NotApplicable(Exemption::OtherRole)
+        self.status_detail != StatusDetail::NotApplicable(Exemption::OtherRole)
     }
 
     pub fn gap(&self) -> Option<&Gap> {
-        if let Standing::Gap(gap) = &self.standing {
+        if let StatusDetail::Gap(gap) = &self.status_detail {
             Some(gap)
         } else {
             None
@@ -97,18 +97,18 @@ impl Cell {
     }
 
     pub fn reason(&self) -> Option<&str> {
-        match &self.standing {
-            Standing::Gap(gap) => Some(gap.reason.as_str()).filter(|reason| !reason.is_empty()),
-            Standing::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
-            Standing::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
+        match &self.status_detail {
+            StatusDetail::Gap(gap) => Some(gap.reason.as_str()).filter(|reason| !reason.is_empty()),
+            StatusDetail::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
+            StatusDetail::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
             _ => None,
         }
     }
 
     /// The expression that would undo the cell's waiver.
     pub fn unless(&self) -> Option<&str> {
-        match &self.standing {
-            Standing::NotApplicable(Exemption::Waived { unless, .. }) => unless.as_deref(),
+        match &self.status_detail {
+            StatusDetail::NotApplicable(Exemption::Waived { unless, .. }) => unless.as_deref(),
             _ => None,
         }
     }
@@ -138,7 +138,7 @@ impl Serialize for Status {
 
 /// Cells counted by status. Every total in every format is one of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Tally {
+pub struct Totals {
     pub applies: usize,
     pub tested: usize,
     pub gap: usize,
@@ -148,7 +148,7 @@ pub struct Tally {
     pub unscored: usize,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, cell: &Cell) {
         self.applies += usize::from(cell.applies() && cell.is_scored());
         *match cell.status() {
@@ -161,7 +161,7 @@ impl Tally {
     }
 }
 
-impl<'a> FromIterator<&'a Cell> for Tally {
+impl<'a> FromIterator<&'a Cell> for Totals {
     fn from_iter<I: IntoIterator<Item = &'a Cell>>(cells: I) -> Self {
         let mut tally = Self::default();
         cells.into_iter().for_each(|cell| tally.add(cell));

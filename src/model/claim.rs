@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AxisSet, Labels, TestName, Unscored, fill};
-use crate::diagnostic::Place;
+use super::{AxisSet, Labels, TestId, Unscored, fill};
+use crate::diagnostic::Span;
 
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub target: Target,
     pub kind: ClaimKind,
     pub origin: Origin,
-    pub place: Place,
+    pub span: Span,
 }
 
 /// The cells that a claim is about. `None` means that the axis was left unsaid.
@@ -31,14 +31,14 @@ pub enum Origin {
     /// A frozen set, or a catalogue that names its own checks.
     Set,
     /// A file that another tool reads too, and in which that tool lets an unknown name pass.
-    Borrowed,
+    OtherTool,
 }
 
 #[derive(Clone, Debug)]
 pub enum ClaimKind {
     Cover(Cover),
     Link(Verb),
-    Ruling(Box<Ruling>),
+    Override(Box<StatusOverride>),
     Label(Labels),
     Unscored(Arc<Unscored>),
 }
@@ -46,7 +46,7 @@ pub enum ClaimKind {
 #[derive(Clone, Debug)]
 pub enum Cover {
     /// A test that was seen in the source, or that a suite's own list names.
-    Known(TestName),
+    Known(TestId),
     /// A name that may hold `{rev}`, `{role}` and `{id}`, after a part that is taken as it is.
     Written {
         literal: Box<str>,
@@ -59,11 +59,11 @@ impl Cover {
         matches!(self, Self::Written { pattern, .. } if pattern.contains(placeholder))
     }
 
-    pub fn test(&self, values: &[(&str, &str)]) -> TestName {
+    pub fn test(&self, values: &[(&str, &str)]) -> TestId {
         match self {
             Self::Known(test) => test.clone(),
             Self::Written { literal, pattern } => {
-                TestName::parse(&format!("{literal}{}", fill(pattern, values)))
+                TestId::parse(&format!("{literal}{}", fill(pattern, values)))
             }
         }
     }
@@ -87,7 +87,7 @@ impl Verb {
 
 /// An override that can decide a cell's status.
 #[derive(Clone, Debug)]
-pub enum Ruling {
+pub enum StatusOverride {
     Waive {
         reason: String,
         unless: Option<String>,
@@ -106,7 +106,7 @@ pub enum Ruling {
     },
 }
 
-impl Ruling {
+impl StatusOverride {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Waive { .. } => "waive",

@@ -9,29 +9,29 @@ use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, MapAccess, Se
 
 /// A list, which may also be written as its only item.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Many<T>(pub Vec<T>);
+pub struct OneOrMany<T>(pub Vec<T>);
 
-pub type List = Many<Text>;
+pub type List = OneOrMany<Scalar>;
 
 /// A string, which may also be written as a whole number or a TOML date.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Text(#[cfg_attr(test, schemars(extend("type" = ["string", "integer"])))] pub String);
+pub struct Scalar(#[cfg_attr(test, schemars(extend("type" = ["string", "integer"])))] pub String);
 
-impl<T> Default for Many<T> {
+impl<T> Default for OneOrMany<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T> Deref for Many<T> {
+impl<T> Deref for OneOrMany<T> {
     type Target = [T];
     fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
-impl Deref for Text {
+impl Deref for Scalar {
     type Target = str;
     fn deref(&self) -> &str {
         &self.0
@@ -55,15 +55,15 @@ impl List {
 
 impl<S: Into<String>> FromIterator<S> for List {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        Self(items.into_iter().map(|item| Text(item.into())).collect())
+        Self(items.into_iter().map(|item| Scalar(item.into())).collect())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct OneOrMany<T>(PhantomData<T>);
+        struct ItemOrList<T>(PhantomData<T>);
 
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMany<T> {
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for ItemOrList<T> {
             type Value = Vec<T>;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -87,17 +87,17 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
         }
 
         deserializer
-            .deserialize_any(OneOrMany(PhantomData))
+            .deserialize_any(ItemOrList(PhantomData))
             .map(Self)
     }
 }
 
-impl<'de> Deserialize<'de> for Text {
+impl<'de> Deserialize<'de> for Scalar {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Scalar;
+        struct ScalarVisitor;
 
         // Floats are refused, since `1.10` would be read as `1.1`.
-        impl<'de> Visitor<'de> for Scalar {
+        impl<'de> Visitor<'de> for ScalarVisitor {
             type Value = String;
 
             fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -119,12 +119,12 @@ impl<'de> Deserialize<'de> for Text {
             }
         }
 
-        deserializer.deserialize_any(Scalar).map(Self)
+        deserializer.deserialize_any(ScalarVisitor).map(Self)
     }
 }
 
 #[cfg(test)]
-impl<T: schemars::JsonSchema> schemars::JsonSchema for Many<T> {
+impl<T: schemars::JsonSchema> schemars::JsonSchema for OneOrMany<T> {
     fn inline_schema() -> bool {
         true
     }

@@ -10,13 +10,13 @@ mod selection;
 mod test_name;
 
 pub use axis::{Axes, Axis, AxisSet};
-pub use cell::{Cell, Exemption, Gap, Standing, Status, Tally, Unscored};
-pub use claim::{Claim, ClaimKind, Cover, Origin, Ruling, Target, Verb};
+pub use cell::{Cell, Exemption, Gap, Status, StatusDetail, Totals, Unscored};
+pub use claim::{Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
 pub use level::Level;
-pub use many::{List, Many, Text};
+pub use many::{List, OneOrMany, Scalar};
 pub use requirement::{Label, Labels, Note, Requirement, natural_order};
 pub use selection::Selection;
-pub use test_name::TestName;
+pub use test_name::TestId;
 
 /// Replaces each `{name}` that has a value, in one pass, so that a value is never read as a placeholder.
 pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AxisSet, Level};
-use crate::diagnostic::Place;
+use crate::diagnostic::Span;
 
 /// One row of the catalogue. An id has several rows when its wording changed between revisions.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct Requirement {
     pub url: Option<Box<str>>,
     pub labels: Labels,
     pub notes: Vec<Note>,
-    pub place: Place,
+    pub span: Span,
 }
 
 impl Requirement {
@@ -36,7 +36,7 @@ impl Requirement {
         revs: AxisSet,
         roles: AxisSet,
         area: Arc<str>,
-        place: Place,
+        span: Span,
     ) -> Self {
         let (level, labels) = (Level::Other, Labels::new());
         Self {
@@ -51,7 +51,7 @@ impl Requirement {
             url: None,
             labels,
             notes: vec![],
-            place,
+            span,
         }
     }
 

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 /// `PATH::NAME`, `RUNNER::NAME`, `RUNNER::NAME#CHECK`, or the `PATH` of a file that is itself the test.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct TestName(Arc<str>);
+pub struct TestId(Arc<str>);
 
-impl TestName {
+impl TestId {
     /// In `RUNNER::*#CHECK`: whichever test emits the check.
     pub const ANY: &str = "*";
 
@@ -53,7 +53,7 @@ impl TestName {
     }
 }
 
-impl fmt::Display for TestName {
+impl fmt::Display for TestId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }

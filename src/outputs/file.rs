@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Inputs;
-use crate::diagnostic::{Code, Diagnostic, Place, Result, shorten};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, shorten};
 use crate::files::generated::{self, MARKUP_MARK, REGION_BEGIN, REGION_END, TEXT_MARK};
 use crate::files::{
     Overwrite, Owner, Source, Written, decode_lossy, may_replace, read_file, write_text,
@@ -171,7 +171,7 @@ impl OutputFile {
                 Overwrite::OwnFiles,
                 &self.help_for_foreign_file(),
             );
-            return refusal.err()?.at(&Place::whole_file(&self.path)).0.pop();
+            return refusal.err()?.at(&Span::whole_file(&self.path)).0.pop();
         }
         let why = if old.lines().any(|line| line.starts_with("<<<<<<< ")) {
             "has merge conflict markers"
@@ -187,8 +187,8 @@ impl OutputFile {
             .count();
         let line_start = memchr::memrchr(b'\n', &old.as_bytes()[..first_change])
             .map_or(0, |newline| newline + 1);
-        let place = Place::new(&self.path.as_str().into(), line_start..old.len());
-        Some(stale(why).at(&place).detail(short_diff(old, &self.new)))
+        let span = Span::new(&self.path.as_str().into(), line_start..old.len());
+        Some(stale(why).at(&span).detail(short_diff(old, &self.new)))
     }
 
     fn has_digests_of(&self, old: &str) -> bool {

@@ -4,23 +4,23 @@ use std::path::{Path, PathBuf};
 
 use crate::catalogue;
 use crate::files::{Globs, paths, real_path};
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::model::{List, fill};
 use crate::overrides;
 use crate::project::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES};
 
 pub struct Inputs<'a> {
-    loaded: &'a Loaded,
+    workspace: &'a Workspace,
     /// The real paths of the files that are read by name, and of results.
     named: Vec<PathBuf>,
 }
 
 impl<'a> Inputs<'a> {
     /// Call this after the command has read all that it needs, templates included.
-    pub fn new(loaded: &'a Loaded, result_files: &[PathBuf]) -> Self {
-        let (tree, config) = (&loaded.project.tree, &loaded.project.config);
+    pub fn new(workspace: &'a Workspace, result_files: &[PathBuf]) -> Self {
+        let (tree, config) = (&workspace.project.tree, &workspace.project.config);
         let mut names = tree.files_read();
-        names.push(loaded.project.config_place.path.to_string());
+        names.push(workspace.project.config_span.path.to_string());
         names.extend(
             config
                 .outputs()
@@ -32,7 +32,7 @@ impl<'a> Inputs<'a> {
             .filter_map(|name| tree.resolve(name).ok())
             .collect();
         named.extend(result_files.iter().filter_map(|file| real_path(file)));
-        Self { loaded, named }
+        Self { workspace, named }
     }
 
     /// Whether the project reads `file`, which is a real path.
@@ -45,7 +45,7 @@ impl<'a> Inputs<'a> {
 
     /// Whether a new `file` would be read as a catalogue or as overrides.
     pub fn would_contain(&self, file: &Path) -> bool {
-        let (project, path) = (&self.loaded.project, self.project_path(file));
+        let (project, path) = (&self.workspace.project, self.project_path(file));
         let config = &project.config;
         let is_read = catalogue::is_readable(&path)
             && is_named(&path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
@@ -55,14 +55,14 @@ impl<'a> Inputs<'a> {
     }
 
     fn project_path(&self, file: &Path) -> String {
-        let [root, file] = [self.loaded.project.tree.root(), file]
+        let [root, file] = [self.workspace.project.tree.root(), file]
             .map(|path| paths::normalize(&path.to_string_lossy()));
         paths::relative(&root, &file)
     }
 
     /// Only `check` and `extract` read the specification, so it is known here by its globs.
     fn is_specification(&self, path: &str) -> bool {
-        let project = &self.loaded.project;
+        let project = &self.workspace.project;
         let is_page = |pattern: &str| {
             Globs::new([&*fill(pattern, &[("rev", "*")])]).is_ok_and(|glob| glob.is_match(path))
         };
@@ -80,13 +80,13 @@ impl<'a> Inputs<'a> {
 
     /// Every text file is searched, but only one that holds an annotation is an input.
     fn holds_annotations(&self, path: &str) -> bool {
-        let tree = &self.loaded.project.tree;
+        let tree = &self.workspace.project.tree;
         let claims = self
-            .loaded
+            .workspace
             .matrix
             .claims
-            .chunk_by(|a, b| a.place.path == b.place.path);
-        let mut files = claims.map(|in_one_file| &in_one_file[0].place.path);
+            .chunk_by(|a, b| a.span.path == b.span.path);
+        let mut files = claims.map(|in_one_file| &in_one_file[0].span.path);
         files.any(|name| **tree.link_target(name).unwrap_or(name) == *path)
     }
 }

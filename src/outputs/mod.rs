@@ -8,21 +8,21 @@ use std::sync::Arc;
 pub use file::{Marking, OutputFile};
 pub use inputs::Inputs;
 
-use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result};
 use crate::files::{generated, paths};
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::model::{Axis, AxisSet, fill};
 use crate::project::config::Output;
 use crate::render::matrix::Page;
 
-pub fn plan(loaded: &Arc<Loaded>) -> Result<Vec<OutputFile>> {
+pub fn plan(workspace: &Arc<Workspace>) -> Result<Vec<OutputFile>> {
     let (mut planned, mut errors) = (Vec::<OutputFile>::new(), Vec::new());
-    let project = &loaded.project;
+    let project = &workspace.project;
     for page in project
         .config
         .outputs()
         .iter()
-        .flat_map(|output| pages(loaded, output))
+        .flat_map(|output| pages(workspace, output))
     {
         let file = match planned
             .iter()
@@ -38,8 +38,8 @@ pub fn plan(loaded: &Arc<Loaded>) -> Result<Vec<OutputFile>> {
             false => render(&page),
         };
         planned.extend(
-            file.map_err(|failure| failure.at(&project.config_place))
-                .report(&mut errors),
+            file.map_err(|failure| failure.at(&project.config_span))
+                .or_report(&mut errors),
         );
     }
     if errors.is_empty() {
@@ -49,7 +49,7 @@ pub fn plan(loaded: &Arc<Loaded>) -> Result<Vec<OutputFile>> {
     }
 }
 
-fn pages(loaded: &Arc<Loaded>, output: &Output) -> Vec<Arc<Page>> {
+fn pages(workspace: &Arc<Workspace>, output: &Output) -> Vec<Arc<Page>> {
     let parts = |axis: &Axis, placeholder: &str| -> Vec<(AxisSet, String)> {
         let each = axis
             .names()
@@ -62,13 +62,13 @@ fn pages(loaded: &Arc<Loaded>, output: &Output) -> Vec<Arc<Page>> {
             vec![(axis.all(), String::new())]
         }
     };
-    let axes = &loaded.matrix.axes;
+    let axes = &workspace.matrix.axes;
     let mut pages = Vec::new();
     for (revs, rev) in parts(&axes.revs, "{rev}") {
         for (roles, role) in parts(&axes.roles, "{role}") {
             let path = paths::normalize(&fill(&output.path, &[("rev", &rev), ("role", &role)]));
             pages.push(Arc::new(Page {
-                loaded: loaded.clone(),
+                workspace: workspace.clone(),
                 output: output.clone(),
                 path,
                 revs,
@@ -81,7 +81,7 @@ fn pages(loaded: &Arc<Loaded>, output: &Output) -> Vec<Arc<Page>> {
 
 fn render(page: &Arc<Page>) -> Result<OutputFile> {
     let (file, rendered) = (
-        page.loaded.project.tree.resolve(&page.path)?,
+        page.workspace.project.tree.resolve(&page.path)?,
         page.render()?,
     );
     Ok(
@@ -91,8 +91,8 @@ fn render(page: &Arc<Page>) -> Result<OutputFile> {
 }
 
 /// Generated files that fit a split output's path, but that no revision or role now gives.
-pub fn leftovers(loaded: &Loaded, planned: &[OutputFile]) -> Vec<Diagnostic> {
-    let (tree, pattern) = (&loaded.project.tree, loaded.project.outputs_pattern());
+pub fn leftovers(workspace: &Workspace, planned: &[OutputFile]) -> Vec<Diagnostic> {
+    let (tree, pattern) = (&workspace.project.tree, workspace.project.outputs_pattern());
     let is_leftover = |path: &&Arc<str>| {
         pattern.is_match(path)
             && planned.iter().all(|file| file.path != ***path)

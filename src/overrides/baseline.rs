@@ -3,15 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::entries::KINDS;
-use crate::diagnostic::{Code, Diagnostic, Place, Result};
-use crate::model::{Claim, ClaimKind, Cover, Origin, Ruling, Target, TestName};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+use crate::model::{Claim, ClaimKind, Cover, Origin, StatusOverride, Target, TestId};
 use crate::project::{Project, Source, document};
 
 pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>>> {
-    let (file, places) = (
-        Place::whole_file(&source.path),
-        document::yaml_items(source),
-    );
+    let (file, places) = (Span::whole_file(&source.path), document::yaml_items(source));
     let mut claims = Vec::new();
     for (role, entries) in
         document::yaml::<Option<BTreeMap<String, Option<Vec<serde_json::Value>>>>>(source)?
@@ -19,8 +16,8 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
     {
         if KINDS.contains(&&*role) {
             let message = "a YAML file here is read as a suite's expected failures, by role";
-            let mend = "write overrides in a `.toml` or `.json` file";
-            return Diagnostic::error(Code::Unreadable, message, mend)
+            let help = "write overrides in a `.toml` or `.json` file";
+            return Diagnostic::error(Code::Unreadable, message, help)
                 .at(&file)
                 .focus(role)
                 .fail();
@@ -36,7 +33,7 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
                 .split_once(':')
                 .map_or((text, None), |(scenario, check)| (scenario, Some(check)));
             if scenario.is_empty() || check == Some("") {
-                let mend = "write `scenario` or `scenario:check`, with no space after the colon";
+                let help = "write `scenario` or `scenario:check`, with no space after the colon";
                 let key = entry
                     .as_object()
                     .and_then(|map| map.keys().next())
@@ -44,24 +41,24 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
                 return Diagnostic::error(
                     Code::InvalidValue,
                     format!("{entry} is not an entry"),
-                    mend,
+                    help,
                 )
                 .at(&file)
                 .focus(key)
                 .fail();
             }
-            let place = places.get(text).unwrap_or(&file).clone();
+            let span = places.get(text).unwrap_or(&file).clone();
             let remark = source
                 .text
-                .get(place.range().end..)
+                .get(span.range().end..)
                 .and_then(|rest| rest.lines().next()?.split_once("# "))
                 .map(|(_, remark)| remark.trim());
             let name = check.map_or(scenario.to_owned(), |check| format!("{scenario}#{check}"));
-            let expected_failures = vec![Cover::Known(TestName::new(
+            let expected_failures = vec![Cover::Known(TestId::new(
                 project.config.suite_runner(),
                 &name,
             ))];
-            let ruling = Ruling::Gap {
+            let status_override = StatusOverride::Gap {
                 issue: None,
                 reason: remark.unwrap_or("expected to fail").to_owned(),
                 expected_failures,
@@ -73,9 +70,9 @@ pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>
             };
             Ok(vec![Claim {
                 target,
-                kind: ClaimKind::Ruling(Box::new(ruling)),
-                origin: Origin::Borrowed,
-                place,
+                kind: ClaimKind::Override(Box::new(status_override)),
+                origin: Origin::OtherTool,
+                span,
             }])
         };
         claims.extend(

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{Axes, Claim, ClaimKind, Cover, Label, List, Origin, Ruling, Text, one_line};
+use crate::model::{
+    Axes, Claim, ClaimKind, Cover, Label, List, Origin, Scalar, StatusOverride, one_line,
+};
 use crate::project::document::{Entry, unknown_key};
 use crate::project::paths;
 use crate::scan::{Scopes, target};
@@ -47,7 +49,7 @@ entry! {
     /// Cells that apply and are known not to be met.
     Gap {
         /// `#N`, a URL or a tracker key.
-        issue: Text,
+        issue: Scalar,
         reason: Option<String>,
         /// The tests or checks that are expected to fail.
         test: Option<List>,
@@ -77,14 +79,14 @@ entry! {
 )]
 enum LabelValue {
     Flag(bool),
-    One(Text),
-    Many(Vec<Text>),
+    One(Scalar),
+    Many(Vec<Scalar>),
 }
 
 pub const KINDS: [&str; 5] = ["waive", "applies", "gap", "cover", "label"];
 
 pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> {
-    let place = entry.place.clone();
+    let span = entry.span.clone();
     let claims = read(entry).and_then(|(id, rev, role, kinds)| {
         let joined = |key: &str, list: Option<List>| {
             list.map(|list| filled(key, list).map(|it| it.joined()))
@@ -108,18 +110,19 @@ pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> 
                 target,
                 kind,
                 origin: Origin::Override,
-                place: place.clone(),
+                span: span.clone(),
             }
         };
         Ok(kinds.into_iter().map(claim).collect())
     });
-    claims.map_err(|failure| failure.at(&place))
+    claims.map_err(|failure| failure.at(&span))
 }
 
 type Parts = (List, Option<List>, Option<List>, Vec<ClaimKind>);
 
 fn read(entry: Entry) -> Result<Parts> {
-    let ruling = |ruling: Ruling| vec![ClaimKind::Ruling(Box::new(ruling))];
+    let status_override =
+        |status_override: StatusOverride| vec![ClaimKind::Override(Box::new(status_override))];
     let prose = |text: Option<String>| one_line(&text.unwrap_or_default());
     Ok(match entry.key.as_str() {
         "waive" => {
@@ -142,7 +145,7 @@ fn read(entry: Entry) -> Result<Parts> {
                 id,
                 rev,
                 role,
-                ruling(Ruling::Waive {
+                status_override(StatusOverride::Waive {
                     reason: one_line(&reason),
                     unless: unless.map(|text| text.trim().into()),
                 }),
@@ -159,7 +162,7 @@ fn read(entry: Entry) -> Result<Parts> {
                 id,
                 rev,
                 role,
-                ruling(Ruling::Applies {
+                status_override(StatusOverride::Applies {
                     reason: prose(reason),
                 }),
             )
@@ -178,7 +181,7 @@ fn read(entry: Entry) -> Result<Parts> {
                 id,
                 rev,
                 role,
-                ruling(Ruling::Gap {
+                status_override(StatusOverride::Gap {
                     issue: Some(tracked(&issue)?),
                     reason: prose(reason),
                     expected_failures,
@@ -272,8 +275,8 @@ pub fn tracked(issue: &str) -> Result<String> {
     }
 }
 
-fn invalid(message: impl Into<String>, mend: &str) -> Diagnostic {
-    Diagnostic::error(Code::InvalidValue, message, mend)
+fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::error(Code::InvalidValue, message, help)
 }
 
 /// A file of overrides for reqmatrix.
@@ -287,9 +290,9 @@ fn invalid(message: impl Into<String>, mend: &str) -> Diagnostic {
 pub struct Overrides {
     #[schemars(rename = "$schema")]
     schema: Option<String>,
-    waive: Option<crate::model::Many<Waive>>,
-    applies: Option<crate::model::Many<Applies>>,
-    gap: Option<crate::model::Many<Gap>>,
-    cover: Option<crate::model::Many<CoverEntry>>,
-    label: Option<crate::model::Many<LabelEntry>>,
+    waive: Option<crate::model::OneOrMany<Waive>>,
+    applies: Option<crate::model::OneOrMany<Applies>>,
+    gap: Option<crate::model::OneOrMany<Gap>>,
+    cover: Option<crate::model::OneOrMany<CoverEntry>>,
+    label: Option<crate::model::OneOrMany<LabelEntry>>,
 }

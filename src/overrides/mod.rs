@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 pub use entries::tracked;
 
-use crate::diagnostic::{Code, Diagnostic, Report, Result};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
 use crate::model::Claim;
 use crate::project::config::DEFAULT_OVERRIDES;
 use crate::project::document::{self, Entry};
@@ -27,7 +27,7 @@ pub fn read(project: &Project, scopes: &Scopes, diagnostics: &mut Vec<Diagnostic
         })
         .collect();
     read.into_iter()
-        .filter_map(|claims| claims.report(diagnostics))
+        .filter_map(|claims| claims.or_report(diagnostics))
         .flatten()
         .collect()
 }
@@ -53,11 +53,11 @@ fn read_file(project: &Project, scopes: &Scopes, path: &str) -> Result<Vec<Resul
         "yml" | "yaml" => baseline::read(&project.tree.read(path)?, project),
         _ if !is_input(path) => Ok(Vec::new()),
         _ => {
-            let mend = "name it `.toml` or `.json`, or narrow `overrides` in the config";
+            let help = "name it `.toml` or `.json`, or narrow `overrides` in the config";
             Diagnostic::error(
                 Code::Unreadable,
                 format!("`{path}` is not in a format for overrides"),
-                mend,
+                help,
             )
             .in_file(path)
             .fail()

@@ -9,7 +9,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 
 use super::paths;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, did_you_mean};
-use crate::model::{List, Many, Selection, Text, fill};
+use crate::model::{List, OneOrMany, Scalar, Selection, fill};
 
 pub const DEFAULT_CATALOGUE: &str = "catalogue/**";
 pub const DEFAULT_OVERRIDES: &str = "overrides/**";
@@ -46,15 +46,15 @@ pub struct Config {
     pub columns: Columns,
     /// The cells that `check` will not let be missing: a selection, `true` (the default) or `false`.
     pub require: Require,
-    pub scope: Many<Scope>,
+    pub scope: OneOrMany<Scope>,
     /// The matrix files. Default: one, `MATRIX.md`.
-    pub output: Option<Many<Output>>,
-    pub breakdown: Many<Breakdown>,
-    pub runner: Many<Runner>,
-    pub set: Many<Set>,
+    pub output: Option<OneOrMany<Output>>,
+    pub breakdown: OneOrMany<Breakdown>,
+    pub runner: OneOrMany<Runner>,
+    pub set: OneOrMany<Set>,
     pub assess: Assess,
-    pub spec: Many<Spec>,
-    pub dismiss: Many<Dismissal>,
+    pub spec: OneOrMany<Spec>,
+    pub dismiss: OneOrMany<Dismissal>,
     pub duvet: Option<Duvet>,
     pub tracey: Option<Tracey>,
     /// JSON files, by the name that expressions know them by.
@@ -178,7 +178,7 @@ pub struct Runner {
     #[serde(default)]
     pub args: List,
     #[serde(default)]
-    pub env: BTreeMap<String, Text>,
+    pub env: BTreeMap<String, Scalar>,
     pub cwd: Option<String>,
     /// The folder or file that it writes results to; may hold `{rev}` and `{role}`.
     pub results: Option<String>,
@@ -210,7 +210,7 @@ pub struct Set {
 pub struct Assess {
     /// Best first. The last asks for nothing.
     pub tiers: List,
-    pub criterion: Many<Criterion>,
+    pub criterion: OneOrMany<Criterion>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -435,7 +435,7 @@ pub fn unknown_placeholder(pattern: &str, known: &[&str]) -> Option<Diagnostic> 
     let is_word =
         |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic());
     let name = names.find(|name| is_word(name) && !known.contains(name))?;
-    let mend = match name {
+    let help = match name {
         "rev" | "role" => {
             format!(
                 "list the project's {}s in the config, or remove it",
@@ -448,7 +448,7 @@ pub fn unknown_placeholder(pattern: &str, known: &[&str]) -> Option<Diagnostic> 
         Diagnostic::error(
             Code::InvalidValue,
             format!("`{{{name}}}` has no value here"),
-            mend,
+            help,
         )
         .focus(format!("{{{name}}}")),
     )

@@ -9,14 +9,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
 use super::Source;
-use crate::diagnostic::{Code, Diagnostic, Failure, Place, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Span, did_you_mean};
 
 /// Reads a file whose keys are all optional, reporting the error of each key and not only the first.
 pub fn toml<T: DeserializeOwned>(source: &Source) -> Result<T> {
     let table = toml_table(source)?;
     let read = |table: DeTable| {
         T::deserialize(Deserializer::from(Spanned::new(0..0, table))).map_err(|error| {
-            Failure::from(mismatch(error.message()).at(&source.place(error.span().unwrap_or(0..0))))
+            Failure::from(mismatch(error.message()).at(&source.span(error.span().unwrap_or(0..0))))
         })
     };
     read(table.clone()).map_err(|first| {
@@ -57,7 +57,7 @@ pub fn json<'a, T: serde::Deserialize<'a>>(source: &'a Source) -> Result<T> {
         let at = line_start + error.column().saturating_sub(1);
         match error.is_data() {
             true => mismatch(&json_message(&error))
-                .at(&source.place(line_start..at + 1))
+                .at(&source.span(line_start..at + 1))
                 .into(),
             false => syntax(source, "JSON", &json_message(&error), at..at).into(),
         }
@@ -75,7 +75,7 @@ fn json_message(error: &serde_json::Error) -> String {
 /// One item of a top-level list, still unread, so that each can fail alone.
 pub struct Entry<'a> {
     pub key: String,
-    pub place: Place,
+    pub span: Span,
     value: EntryValue<'a>,
 }
 
@@ -89,14 +89,14 @@ impl Entry<'_> {
         match self.value {
             EntryValue::Toml(value) => {
                 T::deserialize(ValueDeserializer::from(value)).map_err(|error| {
-                    let place = error.span().map_or(self.place.clone(), |span| {
-                        Place::new(&self.place.path, span)
-                    });
-                    mismatch(error.message()).at(&place).into()
+                    let span = error
+                        .span()
+                        .map_or(self.span.clone(), |span| Span::new(&self.span.path, span));
+                    mismatch(error.message()).at(&span).into()
                 })
             }
             EntryValue::Json(raw) => serde_json::from_str(raw.get())
-                .map_err(|error| mismatch(&json_message(&error)).at(&self.place).into()),
+                .map_err(|error| mismatch(&json_message(&error)).at(&self.span).into()),
         }
     }
 }
@@ -126,7 +126,7 @@ pub fn toml_entries(source: &Source) -> Result<Vec<Entry<'_>>> {
             };
             entries.push(Entry {
                 key: key.get_ref().to_string(),
-                place: source.place(start..end),
+                span: source.span(start..end),
                 value: EntryValue::Toml(item),
             });
         }
@@ -139,10 +139,10 @@ pub fn json_entries(source: &Source) -> Result<Vec<Entry<'_>>> {
     for (key, value) in json::<Members>(source)?.0 {
         for item in serde_json::from_str(value.get()).unwrap_or_else(|_| vec![value]) {
             let start = item.get().as_ptr().addr() - source.text.as_ptr().addr();
-            let place = source.place(start..start + item.get().len());
+            let span = source.span(start..start + item.get().len());
             entries.push(Entry {
                 key: key.clone(),
-                place,
+                span,
                 value: EntryValue::Json(item),
             });
         }
@@ -192,7 +192,7 @@ pub fn yaml<T: DeserializeOwned>(source: &Source) -> Result<T> {
             .sum();
         syntax(source, "YAML", &error.to_string(), start..source.text.len())
     })?;
-    from_value(value).map_err(|failure| failure.at(&Place::whole_file(&source.path)))
+    from_value(value).map_err(|failure| failure.at(&Span::whole_file(&source.path)))
 }
 
 pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
@@ -200,7 +200,7 @@ pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
 }
 
 /// Where the one-word items of a YAML file's lists stand, which its values do not remember.
-pub fn yaml_items(source: &Source) -> FxHashMap<&str, Place> {
+pub fn yaml_items(source: &Source) -> FxHashMap<&str, Span> {
     let items = source.text.lines().filter_map(|line| {
         line.trim_start()
             .strip_prefix("- ")?
@@ -209,22 +209,22 @@ pub fn yaml_items(source: &Source) -> FxHashMap<&str, Place> {
             .split_whitespace()
             .next_back()
     });
-    let place = |word: &str| word.as_ptr().addr() - source.text.as_ptr().addr();
+    let span = |word: &str| word.as_ptr().addr() - source.text.as_ptr().addr();
     items
         .map(|word| word.trim_matches(['"', '\'']))
-        .map(|word| (word, source.place(place(word)..place(word) + word.len())))
+        .map(|word| (word, source.span(span(word)..span(word) + word.len())))
         .collect()
 }
 
 fn syntax(source: &Source, format: &str, message: &str, range: Range<usize>) -> Diagnostic {
     let conflicted = source.text.lines().any(|line| line.starts_with("<<<<<<< "));
-    let mend = if conflicted {
+    let help = if conflicted {
         "resolve the merge conflict".into()
     } else {
-        format!("mend the {format} here")
+        format!("fix the {format} here")
     };
-    Diagnostic::error(Code::Syntax, format!("invalid {format}: {message}"), mend)
-        .at(&source.place(range))
+    Diagnostic::error(Code::Syntax, format!("invalid {format}: {message}"), help)
+        .at(&source.span(range))
 }
 
 pub fn unknown_key<'a>(key: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
@@ -256,7 +256,7 @@ fn mismatch(message: &str) -> Diagnostic {
             Some((found, expected)) => {
                 Diagnostic::error(Code::InvalidValue, found, format!("write {expected}"))
             }
-            None => Diagnostic::error(Code::InvalidValue, message, "mend the value"),
+            None => Diagnostic::error(Code::InvalidValue, message, "fix the value"),
         },
     }
 }

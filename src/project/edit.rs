@@ -14,7 +14,7 @@ pub fn with_entry(config: &Source, key: &str, entry: Table) -> Result<String> {
                 format!("invalid TOML: {}", error.message()),
                 "fix the TOML here",
             )
-            .at(&config.place(error.span().unwrap_or_default()))
+            .at(&config.span(error.span().unwrap_or_default()))
         })?;
     if !document.contains_key(key) {
         return Ok(with_first_entry(document, key, entry));

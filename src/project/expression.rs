@@ -8,7 +8,7 @@ use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::Regex;
 
 use super::{Project, document};
-use crate::diagnostic::{Code, Diagnostic, Report, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, did_you_mean};
 use crate::limits;
 
 const MISSING_KEY: &str =
@@ -49,8 +49,8 @@ impl Facts {
                 .read(path)
                 .and_then(|source| document::json::<serde_json::Value>(&source));
             if let Some(fact) = fact
-                .map_err(|failure| failure.at(&project.config_place))
-                .report(diagnostics)
+                .map_err(|failure| failure.at(&project.config_span))
+                .or_report(diagnostics)
             {
                 environment.add_global(name.clone(), Value::from(Serde(&fact)));
             }
@@ -64,11 +64,11 @@ impl Facts {
             None => invalid(expression, "it has no value", MISSING_KEY).fail(),
             // Protocols declare a capability as `{}`, which the engine takes for false.
             Some(value) if value.kind() == ValueKind::Map && !value.is_true() => {
-                let mend = "to ask whether the key is there, write `is defined` after it";
+                let help = "to ask whether the key is there, write `is defined` after it";
                 invalid(
                     expression,
                     "it gives `{}`, which is neither true nor false",
-                    mend,
+                    help,
                 )
                 .fail()
             }
@@ -93,7 +93,7 @@ impl Facts {
                 if undefined {
                     MISSING_KEY
                 } else {
-                    "mend the expression"
+                    "fix the expression"
                 },
             )
         };
@@ -114,11 +114,11 @@ impl Facts {
             .filter(|name| !known.contains(&&**name))
             .min()
         {
-            let mend = format!(
+            let help = format!(
                 "name its file under [facts], or {}",
                 did_you_mean(&name, known)
             );
-            return invalid(text, &format!("unknown fact `{name}`"), &mend).fail();
+            return invalid(text, &format!("unknown fact `{name}`"), &help).fail();
         }
         let expression = self
             .environment
@@ -203,11 +203,11 @@ fn in_order(left: &Value, operator: &str, right: &Value) -> Result<bool, Error> 
     }
 }
 
-fn invalid(expression: &str, cause: &str, mend: &str) -> Diagnostic {
+fn invalid(expression: &str, cause: &str, help: &str) -> Diagnostic {
     Diagnostic::error(
         Code::Expression,
         format!("cannot evaluate `{expression}`: {cause}"),
-        mend,
+        help,
     )
     .focus(expression)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Project;
-use crate::diagnostic::{Diagnostic, Failure, Report, Result};
+use crate::diagnostic::{Diagnostic, Failure, OrReport, Result};
 use crate::files::{Absence, Absent, Globs, Matches, paths};
 use crate::model::List;
 
@@ -18,12 +18,12 @@ impl Project {
     ) -> Vec<Arc<str>> {
         let mut files = Vec::new();
         for glob in globs.map_or(vec![default], |globs| globs.strs().collect()) {
-            let Some(matches) = self.find(glob, default).report(diagnostics) else {
+            let Some(matches) = self.find(glob, default).or_report(diagnostics) else {
                 continue;
             };
             let matches = self
                 .with_opaque_files(matches, glob)
-                .report(diagnostics)
+                .or_report(diagnostics)
                 .unwrap_or_default();
             let mut matches = self.without_excluded(matches, glob);
             diagnostics.extend(
@@ -65,7 +65,7 @@ impl Project {
         let matches = self
             .tree
             .find(glob)
-            .map_err(|failure| failure.at(&self.config_place))?;
+            .map_err(|failure| failure.at(&self.config_span))?;
         if matches.is_empty() && matches.opaque.is_empty() {
             self.unmatched(glob).fail()
         } else {

@@ -16,7 +16,7 @@ pub use crate::files::{
 pub use config::Config;
 pub use expression::Facts;
 
-use crate::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::model::Axes;
 
 pub const CONFIG_FILE: &str = "reqmatrix.toml";
@@ -91,7 +91,7 @@ pub struct Project {
     pub config: Config,
     pub axes: Axes,
     /// The whole config file, to be narrowed by a diagnostic's focus.
-    pub config_place: Place,
+    pub config_span: Span,
     pub excluded: Globs,
     linked_from_matrix: OnceLock<Vec<String>>,
 }
@@ -107,7 +107,7 @@ impl Project {
     }
 
     pub fn with_config(tree: Arc<Tree>, config: Config, config_file: &str) -> Result<Self> {
-        let config_place = Place::whole_file(config_file);
+        let config_span = Span::whole_file(config_file);
         let groups = config
             .role_groups
             .iter()
@@ -121,12 +121,12 @@ impl Project {
             ))
         };
         let (axes, excluded) =
-            settled().map_err(|failure: crate::diagnostic::Failure| failure.at(&config_place))?;
+            settled().map_err(|failure: crate::diagnostic::Failure| failure.at(&config_span))?;
         Ok(Self {
             tree,
             config,
             axes,
-            config_place,
+            config_span,
             excluded,
             linked_from_matrix: OnceLock::new(),
         })
@@ -158,13 +158,13 @@ impl Project {
     }
 
     pub fn unmatched(&self, glob: &str) -> Diagnostic {
-        let mend = "paths are relative to the config, and only `**` crosses folders; mend the glob or remove it";
+        let help = "paths are relative to the config, and only `**` crosses folders; fix the glob or remove it";
         Diagnostic::error(
             Code::UnmatchedGlob,
             format!("`{glob}` matches no file"),
-            mend,
+            help,
         )
-        .at(&self.config_place)
+        .at(&self.config_span)
         .focus(glob)
     }
 }

@@ -10,7 +10,7 @@ use super::template::{self, Templates};
 use super::terminal::{Paint, Tone, clean};
 use crate::assess::{Assessment, Demand, Measured, Rate};
 use crate::diagnostic::{Result, shorten};
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::project::config::Figure;
 
 /// The one rate that is the whole of a criterion's value.
@@ -199,9 +199,9 @@ pub fn text(assessment: &Assessment, paint: Paint) -> String {
 
 pub fn markdown(
     assessment: &Assessment,
-    loaded: &Loaded,
+    workspace: &Workspace,
     template: Option<&str>,
 ) -> Result<String> {
-    let context = context! { title => loaded.project.config.title(), table => table(assessment), ..Value::from(Serde(assessment)) };
-    Templates::new(loaded).render(template.unwrap_or(template::ASSESS), context)
+    let context = context! { title => workspace.project.config.title(), table => table(assessment), ..Value::from(Serde(assessment)) };
+    Templates::new(workspace).render(template.unwrap_or(template::ASSESS), context)
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
 use crate::matrix::Matrix;
-use crate::model::{Cell, Claim, ClaimKind, Exemption, Standing, TestName};
+use crate::model::{Cell, Claim, ClaimKind, Exemption, StatusDetail, TestId};
 
 /// A line for each cell, status first.
 pub fn list(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
@@ -36,16 +36,16 @@ pub fn list(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
         {
             let _ = write!(out, "  {:width$}", clean(field));
         }
-        let grounds = match cell.standing {
-            Standing::Tested => {
+        let grounds = match cell.status_detail {
+            StatusDetail::Tested => {
                 cell.tests
                     .iter()
-                    .map(TestName::as_str)
+                    .map(TestId::as_str)
                     .collect::<Vec<_>>()
                     .join(", ")
                     + &grounds(cell)
             }
-            Standing::Missing => matrix.requirement(cell).text.clone() + &grounds(cell),
+            StatusDetail::Missing => matrix.requirement(cell).text.clone() + &grounds(cell),
             _ => grounds(cell).trim_start().to_owned(),
         };
         out.extend(["  ", &clean(&grounds)]);
@@ -57,7 +57,7 @@ pub fn list(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
 
 /// A cell's issue, reason and conditions, each after a space.
 pub fn grounds(cell: &Cell) -> String {
-    let unexplained = (cell.standing == Standing::NotApplicable(Exemption::Unexplained))
+    let unexplained = (cell.status_detail == StatusDetail::NotApplicable(Exemption::Unexplained))
         .then_some("no reason given");
     let unless = cell.unless().map(|unless| format!("(unless `{unless}`)"));
     let unscored = cell
@@ -92,7 +92,7 @@ pub fn show(matrix: &Matrix, cells: &[&Cell], locator: &mut Locator, paint: Pain
             let _ = writeln!(out, "  {}", clean(&requirement.text));
         }
         let mut facts = vec![
-            ("defined".to_owned(), locator.cite(&requirement.place, None)),
+            ("defined".to_owned(), locator.cite(&requirement.span, None)),
             ("area".to_owned(), requirement.area.to_string()),
             (
                 "url".to_owned(),
@@ -136,7 +136,7 @@ pub fn show(matrix: &Matrix, cells: &[&Cell], locator: &mut Locator, paint: Pain
                 clean(&scope),
                 if scope.is_empty() { "" } else { ": " }
             );
-            if alike[0].standing == Standing::Missing {
+            if alike[0].status_detail == StatusDetail::Missing {
                 let _ = writeln!(out, "    {}", clean(&matrix.how_to_cover(alike[0])));
             }
         }
@@ -158,10 +158,10 @@ fn account(matrix: &Matrix, cell: &Cell, locator: &mut Locator, paint: Paint) ->
         } else {
             &what
         };
-        let place = paint.tone(Tone::Quiet, &locator.cite(&claim.place, None));
+        let span = paint.tone(Tone::Quiet, &locator.cite(&claim.span, None));
         let _ = writeln!(
             out,
-            "    {}  {place}",
+            "    {}  {span}",
             clean(format!("{kind} {what}").trim_end())
         );
     }
@@ -173,7 +173,9 @@ pub fn describe(matrix: &Matrix, cell: &Cell, claim: &Claim) -> (&'static str, S
     match &claim.kind {
         ClaimKind::Cover(cover) => ("cover", cover.test(&matrix.placeholders(cell)).to_string()),
         ClaimKind::Link(verb) => (verb.name(), String::new()),
-        ClaimKind::Ruling(ruling) => (ruling.name(), ruling.reason().to_owned()),
+        ClaimKind::Override(status_override) => {
+            (status_override.name(), status_override.reason().to_owned())
+        }
         ClaimKind::Unscored(unscored) => ("unscored", unscored.describe()),
         ClaimKind::Label(labels) => {
             let pairs: Vec<String> = labels

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippe
 
 use super::locate::{Locator, Spot};
 use super::terminal::{Paint, Tone, clean, quoted};
-use crate::diagnostic::{Code, Diagnostic, Place, Severity, shorten};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span, shorten};
 
 /// How many of one code are shown whole, and then how many more get a line each.
 const WHOLE: usize = 3;
@@ -17,7 +17,7 @@ const WHOLE_FAILURES: usize = 50;
 /// Errors first, then by code and place, with exact repeats dropped.
 pub fn order(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by(|a, b| {
-        (a.severity, a.code, &a.place, &a.message).cmp(&(b.severity, b.code, &b.place, &b.message))
+        (a.severity, a.code, &a.span, &a.message).cmp(&(b.severity, b.code, &b.span, &b.message))
     });
     diagnostics.dedup();
 }
@@ -56,14 +56,14 @@ pub fn text(
         let heading = format!("{} more of `{}`:", folded.len(), first.code.name());
         let _ = writeln!(out, "{}", paint.tone(Tone::Strong, &heading));
         for diagnostic in folded.iter().take(BRIEF) {
-            let place = diagnostic
-                .place
+            let span = diagnostic
+                .span
                 .as_ref()
-                .map(|place| locator.cite(place, diagnostic.focus.as_deref()) + ": ");
+                .map(|span| locator.cite(span, diagnostic.focus.as_deref()) + ": ");
             let _ = writeln!(
                 out,
                 "  - {}",
-                clean(&(place.unwrap_or_default() + &shorten(&diagnostic.message, 200)))
+                clean(&(span.unwrap_or_default() + &shorten(&diagnostic.message, 200)))
             );
         }
         if folded.len() > BRIEF {
@@ -88,23 +88,23 @@ fn one(diagnostic: &Diagnostic, locator: &mut Locator, paint: Paint) -> String {
     let mut elements: Vec<Element> = Vec::new();
     elements.extend(
         diagnostic
-            .place
+            .span
             .iter()
-            .map(|place| excerpt(place, locator.spot(place, focus), None)),
+            .map(|span| excerpt(span, locator.spot(span, focus), None)),
     );
     elements.extend(
         diagnostic
             .related
             .iter()
-            .map(|(place, label)| excerpt(place, locator.spot(place, focus), Some(label))),
+            .map(|(span, label)| excerpt(span, locator.spot(span, focus), Some(label))),
     );
-    let mend = diagnostic
-        .mend
+    let help = diagnostic
+        .help
         .lines()
         .map(clean)
         .collect::<Vec<_>>()
         .join("\n");
-    elements.push(Level::HELP.message(mend).into());
+    elements.push(Level::HELP.message(help).into());
     let title = clean(&shorten(&diagnostic.message, 1000)).into_owned();
     let report = [level
         .primary_title(title)
@@ -125,9 +125,9 @@ fn one(diagnostic: &Diagnostic, locator: &mut Locator, paint: Paint) -> String {
     )
 }
 
-fn excerpt(place: &Place, spot: Option<Spot>, label: Option<&String>) -> Element<'static> {
+fn excerpt(span: &Span, spot: Option<Spot>, label: Option<&String>) -> Element<'static> {
     const LONGEST: usize = 2000;
-    let path = clean(&place.path).into_owned();
+    let path = clean(&span.path).into_owned();
     let Some(spot) = spot else {
         return Origin::path(path).into();
     };

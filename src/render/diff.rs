@@ -11,14 +11,14 @@ use super::locate::Locator;
 use super::markdown::{code, escaped, href, link};
 use super::terminal::{Paint, Tone, clean};
 use crate::diagnostic::{Diagnostic, Severity, count, shorten};
-use crate::diff::{Change, Class, Diff, Kind, What};
-use crate::model::{Level, Tally, TestName};
+use crate::diff::{Change, ChangeClass, ChangeDetail, ChangeKind, Diff};
+use crate::model::{Level, TestId, Totals};
 use crate::project::Config;
 
-const CLASSES: [(Class, &str, Tone); 3] = [
-    (Class::Regression, "Regressions", Tone::Bad),
-    (Class::Review, "For review", Tone::Warn),
-    (Class::Progress, "Progress", Tone::Good),
+const CLASSES: [(ChangeClass, &str, Tone); 3] = [
+    (ChangeClass::Regression, "Regressions", Tone::Bad),
+    (ChangeClass::Review, "For review", Tone::Warn),
+    (ChangeClass::Progress, "Progress", Tone::Good),
 ];
 
 /// How one medium writes the parts of a change.
@@ -92,7 +92,7 @@ impl Style<'_> {
         parts.join(" ")
     }
 
-    fn tests(&self, lead: &str, tests: &[TestName]) -> String {
+    fn tests(&self, lead: &str, tests: &[TestId]) -> String {
         const MOST_SHOWN: usize = 3;
         // Past the first, long names would bury what happened.
         const MOST_BYTES: usize = 120;
@@ -117,7 +117,7 @@ impl Style<'_> {
     }
 
     fn sentence(&self, change: &Change) -> String {
-        let What {
+        let ChangeDetail {
             before,
             after,
             reason,
@@ -135,10 +135,10 @@ impl Style<'_> {
             .map_or(String::new(), |reason| format!(": {}", self.text(reason)));
         let tests = |lead: &str| self.tests(lead, &change.tests);
         let what = match change.kind {
-            Kind::SetEdited => format!("is a frozen set, and was edited{why}"),
-            Kind::BecameMissing => format!("is now missing{was}{}", tests("lost")),
-            Kind::NewMissing => "is new, and missing".into(),
-            Kind::NewWaiver => format!(
+            ChangeKind::SetEdited => format!("is a frozen set, and was edited{why}"),
+            ChangeKind::BecameMissing => format!("is now missing{was}{}", tests("lost")),
+            ChangeKind::NewMissing => "is new, and missing".into(),
+            ChangeKind::NewWaiver => format!(
                 "is now n/a{was}{}{}",
                 if why.is_empty() {
                     ", with no reason given"
@@ -147,28 +147,30 @@ impl Style<'_> {
                 },
                 tests("had")
             ),
-            Kind::NewGap => format!(
+            ChangeKind::NewGap => format!(
                 "is now a gap{}{was}{why}",
                 issue
                     .as_ref()
                     .map_or(String::new(), |it| format!(", {}", self.issue(it)))
             ),
-            Kind::Removed => format!("was removed{}", tests("had")),
-            Kind::LevelChanged => format!("went from {then} to {now}{}", tests("look again at")),
-            Kind::Reworded => format!(
+            ChangeKind::Removed => format!("was removed{}", tests("had")),
+            ChangeKind::LevelChanged => {
+                format!("went from {then} to {now}{}", tests("look again at"))
+            }
+            ChangeKind::Reworded => format!(
                 "was reworded: {}{}",
                 self.word_diff(then, now),
                 tests("look again at")
             ),
-            Kind::NowUnscored => format!("is not scored{why}"),
-            Kind::Inherited if change.tests.is_empty() => {
+            ChangeKind::NowUnscored => format!("is not scored{why}"),
+            ChangeKind::Inherited if change.tests.is_empty() => {
                 format!("inherits a waiver in a new revision{why}")
             }
-            Kind::Inherited => format!(
+            ChangeKind::Inherited => format!(
                 "inherits a cover in a new revision{}",
                 tests("look again at")
             ),
-            Kind::NowTested => format!("is now tested{was}{}", tests("by")),
+            ChangeKind::NowTested => format!("is now tested{was}{}", tests("by")),
         };
         let level = Some(change.level.name()).filter(|_| change.level != Level::Other);
         let about: Vec<&str> = level
@@ -184,7 +186,7 @@ impl Style<'_> {
     }
 }
 
-fn of_class(diff: &Diff, class: Class) -> impl Iterator<Item = &Change> {
+fn of_class(diff: &Diff, class: ChangeClass) -> impl Iterator<Item = &Change> {
     diff.changes
         .iter()
         .filter(move |change| change.class == class)
@@ -193,14 +195,14 @@ fn of_class(diff: &Diff, class: Class) -> impl Iterator<Item = &Change> {
 /// Regressions as errors, and what needs a look as warnings.
 pub fn findings(diff: &Diff) -> Vec<Diagnostic> {
     let finding = |change: &Change| {
-        let mend = change
-            .mend
+        let help = change
+            .help
             .as_deref()
             .unwrap_or("confirm that this is meant");
-        let finding = Diagnostic::error(change.kind.code(), Style::Plain.sentence(change), mend)
+        let finding = Diagnostic::error(change.kind.code(), Style::Plain.sentence(change), help)
             .with_severity(change.severity()?);
         Some(Diagnostic {
-            place: change.place.clone(),
+            span: change.span.clone(),
             ..finding
         })
     };
@@ -246,17 +248,17 @@ pub fn text(diff: &Diff, locator: &mut Locator, paint: Paint) -> String {
     {
         let _ = writeln!(out, "{}", paint.tone(tone, title));
         for change in of_class(diff, class) {
-            let place = change
-                .place
+            let span = change
+                .span
                 .as_ref()
-                .map_or(String::new(), |place| locator.cite(place, None) + " ");
+                .map_or(String::new(), |span| locator.cite(span, None) + " ");
             let _ = writeln!(
                 out,
                 "  {} {}",
                 clean(&Style::Plain.sentence(change)),
                 paint.tone(
                     Tone::Quiet,
-                    &format!("{place}[{}]", change.kind.code().name())
+                    &format!("{span}[{}]", change.kind.code().name())
                 )
             );
         }
@@ -286,7 +288,7 @@ pub fn markdown(diff: &Diff, is_well: bool, config: &Config, locator: &mut Locat
         &diff.diagnostics,
         locator,
     );
-    let mark = match (is_well, of_class(diff, Class::Review).next()) {
+    let mark = match (is_well, of_class(diff, ChangeClass::Review).next()) {
         (false, _) => "❌",
         (true, Some(_)) => "⚠️",
         (true, None) => "✅",
@@ -306,8 +308,8 @@ pub fn markdown(diff: &Diff, is_well: bool, config: &Config, locator: &mut Locat
 struct Document<'a> {
     ok: bool,
     base: &'a str,
-    before: Tally,
-    after: Tally,
+    before: Totals,
+    after: Totals,
     changes: Vec<ChangeView<'a>>,
     diagnostics: Vec<DiagnosticView<'a>>,
 }
@@ -315,13 +317,13 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct ChangeView<'a> {
     code: &'static str,
-    class: Class,
+    class: ChangeClass,
     id: &'a str,
     level: Level,
     cells: Vec<CellName<'a>>,
     #[serde(flatten)]
-    what: &'a What,
-    tests: &'a [TestName],
+    what: &'a ChangeDetail,
+    tests: &'a [TestId],
     message: String,
     path: Option<&'a str>,
     line: Option<usize>,
@@ -350,11 +352,11 @@ pub fn json<'a>(diff: &'a Diff, ok: bool, base: &str, locator: &mut Locator) -> 
         what: &change.what,
         tests: &change.tests,
         message: Style::Plain.sentence(change),
-        path: change.place.as_ref().map(|place| &*place.path),
+        path: change.span.as_ref().map(|span| &*span.path),
         line: change
-            .place
+            .span
             .as_ref()
-            .and_then(|place| Some(locator.spot(place, None)?.line)),
+            .and_then(|span| Some(locator.spot(span, None)?.line)),
     };
     let changes = diff.changes.iter().map(view).collect();
     json::document(Document {

@@ -9,7 +9,7 @@ use super::locate::Locator;
 use super::markdown::{code, escaped, path_href};
 use super::terminal::clean;
 use crate::diagnostic::{Diagnostic, Severity, count, shorten};
-use crate::model::Tally;
+use crate::model::Totals;
 
 /// GitHub shows this many annotations of each severity for a step.
 const MOST_ANNOTATIONS: usize = 10;
@@ -32,16 +32,16 @@ pub fn github(findings: &[Diagnostic], locator: &mut Locator) -> String {
             .filter(|finding| finding.severity == severity);
         for finding in alike.by_ref().take(MOST_ANNOTATIONS) {
             let file = finding
-                .place
+                .span
                 .as_ref()
-                .map(|place| format!("file={},", property(&locator.in_repository(&place.path))));
+                .map(|span| format!("file={},", property(&locator.in_repository(&span.path))));
             let line = locator
                 .of(finding)
                 .map(|spot| format!("line={},", spot.line));
             let message = data(&format!(
                 "{}\n{}",
                 shorten(&finding.message.replace('\n', " "), 2000),
-                finding.mend
+                finding.help
             ));
             let _ = writeln!(
                 out,
@@ -67,16 +67,15 @@ pub fn sarif(findings: &[Diagnostic], fallback: &str, locator: &mut Locator) -> 
     let (kept, left_out) = findings.split_at(findings.len().min(MOST_SARIF_RESULTS));
     let rules: BTreeSet<&str> = kept.iter().map(|finding| finding.code.name()).collect();
     let result = |finding: &Diagnostic| {
-        let path =
-            locator.in_repository(finding.place.as_ref().map_or(fallback, |place| &place.path));
+        let path = locator.in_repository(finding.span.as_ref().map_or(fallback, |span| &span.path));
         let (line, column) = locator
             .of(finding)
             .map_or((1, 1), |spot| (spot.line, spot.column()));
         // Square brackets would open a link.
         let text = format!(
-            "{}. To mend: {}",
+            "{}. Help: {}",
             shorten(&finding.message, 2000),
-            finding.mend
+            finding.help
         )
         .replace('[', "\\[")
         .replace(']', "\\]");
@@ -134,23 +133,20 @@ impl Section {
                 .iter()
                 .filter(|finding| finding.severity == severity),
             |finding| {
-                let place = finding.place.as_ref().map(|place| {
+                let span = finding.span.as_ref().map(|span| {
                     format!(
                         " at {}",
-                        code(&shorten(
-                            &locator.cite(place, finding.focus.as_deref()),
-                            200
-                        ))
+                        code(&shorten(&locator.cite(span, finding.focus.as_deref()), 200))
                     )
                 });
-                let (message, mend) = (
+                let (message, help) = (
                     escaped(&shorten(&finding.message, 400)),
-                    escaped(&shorten(&finding.mend, 300)),
+                    escaped(&shorten(&finding.help, 300)),
                 );
                 format!(
-                    "**{}**{}: {message}. *To mend:* {mend}",
+                    "**{}**{}: {message}. *Help:* {help}",
                     finding.code.name(),
-                    place.unwrap_or_default()
+                    span.unwrap_or_default()
                 )
             },
         )
@@ -199,21 +195,21 @@ pub fn totals_table(lines: &[(&str, [String; 5])]) -> String {
 }
 
 pub fn figures(
-    Tally {
+    Totals {
         applies,
         tested,
         gap,
         missing,
         na,
         ..
-    }: Tally,
+    }: Totals,
 ) -> [usize; 5] {
     [applies, tested, gap, missing, na]
 }
 
 pub fn check_comment(
     findings: &[Diagnostic],
-    totals: Option<Tally>,
+    totals: Option<Totals>,
     locator: &mut Locator,
 ) -> String {
     let sections = [("Errors", Severity::Error), ("Warnings", Severity::Warning)]

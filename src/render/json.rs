@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::locate::Locator;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::matrix::Matrix;
-use crate::model::{Cell, Labels, Level, Status, TestName, Unscored, Verb};
+use crate::model::{Cell, Labels, Level, Status, TestId, Unscored, Verb};
 use crate::verdict::{Evidence, TestResult};
 
 /// What every document opens with.
@@ -35,7 +35,7 @@ pub struct CellView<'a> {
     scored: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     unscored: Option<&'a Unscored>,
-    tests: &'a [TestName],
+    tests: &'a [TestId],
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unless: Option<&'a str>,
@@ -92,7 +92,8 @@ pub struct DiagnosticView<'a> {
     pub severity: Severity,
     pub code: &'static str,
     pub message: &'a str,
-    pub mend: &'a str,
+    #[serde(rename = "mend")]
+    pub help: &'a str,
     pub path: Option<&'a str>,
     pub line: Option<usize>,
     pub column: Option<usize>,
@@ -112,17 +113,17 @@ pub fn diagnostics<'a>(
             severity,
             code,
             message,
-            mend,
-            place,
+            help,
+            span,
             detail,
             ..
         } = diagnostic;
-        let path = place.as_ref().map(|place| &*place.path);
+        let path = span.as_ref().map(|span| &*span.path);
         DiagnosticView {
             severity: *severity,
             code: code.name(),
             message,
-            mend,
+            help,
             path,
             line,
             column,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::project::{Lines, Tree};
 
 pub struct Locator<'a> {
@@ -42,18 +42,18 @@ impl<'a> Locator<'a> {
     }
 
     pub fn of(&mut self, diagnostic: &Diagnostic) -> Option<Spot<'_>> {
-        self.spot(diagnostic.place.as_ref()?, diagnostic.focus.as_deref())
+        self.spot(diagnostic.span.as_ref()?, diagnostic.focus.as_deref())
     }
 
-    pub fn spot(&mut self, place: &Place, focus: Option<&str>) -> Option<Spot<'_>> {
+    pub fn spot(&mut self, span: &Span, focus: Option<&str>) -> Option<Spot<'_>> {
         let read = || {
-            let text = self.tree?.read_lossy(&place.path).ok()?.text;
+            let text = self.tree?.read_lossy(&span.path).ok()?.text;
             let lines = Lines::of(&text);
             Some((text, lines))
         };
         let (text, lines) = self
             .files
-            .entry(place.path.clone())
+            .entry(span.path.clone())
             .or_insert_with(read)
             .as_ref()?;
         let boundary = |at: usize| {
@@ -61,10 +61,10 @@ impl<'a> Locator<'a> {
                 .rfind(|&at| text.is_char_boundary(at))
                 .unwrap_or(0)
         };
-        let start = boundary(place.range().start);
-        let whole = start..boundary(place.range().end).max(start);
+        let start = boundary(span.range().start);
+        let whole = start..boundary(span.range().end).max(start);
         let focused = focus.and_then(|words| find(text, whole.clone(), words));
-        let range = focused.or((!place.is_whole_file()).then_some(whole))?;
+        let range = focused.or((!span.is_whole_file()).then_some(whole))?;
         let line = lines.number_at(range.start);
         let (from, to) = (
             lines.start_at(range.start),
@@ -78,10 +78,10 @@ impl<'a> Locator<'a> {
     }
 
     /// `path:line`.
-    pub fn cite(&mut self, place: &Place, focus: Option<&str>) -> String {
-        self.spot(place, focus)
-            .map_or(place.path.to_string(), |spot| {
-                format!("{}:{}", place.path, spot.line)
+    pub fn cite(&mut self, span: &Span, focus: Option<&str>) -> String {
+        self.spot(span, focus)
+            .map_or(span.path.to_string(), |spot| {
+                format!("{}:{}", span.path, spot.line)
             })
     }
 }

@@ -34,7 +34,7 @@ pub fn text(
     for of_test in suggestions.chunk_by(|a, b| a.test == b.test) {
         out += &format!(
             "{}  {}\n",
-            paint.tone(Tone::Strong, &locator.cite(&of_test[0].place, None)),
+            paint.tone(Tone::Strong, &locator.cite(&of_test[0].span, None)),
             clean(of_test[0].test.name())
         );
         for suggestion in of_test {
@@ -65,9 +65,9 @@ pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &mut Locator) 
             } else {
                 &requirement.id
             },
-            locator.spot(&it.place, None).map(|spot| spot.line),
+            locator.spot(&it.span, None).map(|spot| spot.line),
         );
-        json!({ "id": id, "ambiguous": it.is_doubtful, "test": it.test, "path": it.place.path, "line": line, "annotation": annotation(matrix, it) })
+        json!({ "id": id, "ambiguous": it.is_doubtful, "test": it.test, "path": it.span.path, "line": line, "annotation": annotation(matrix, it) })
     };
     super::json::document(
         json!({ "suggestions": suggestions.iter().map(view).collect::<Vec<Value>>() }),

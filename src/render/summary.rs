@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::terminal::{Paint, Tone, clean};
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
-use crate::model::{AxisSet, Cell, Level, Tally};
+use crate::model::{AxisSet, Cell, Level, Totals};
 
 #[derive(Serialize)]
 pub struct Line<'a> {
@@ -16,7 +16,7 @@ pub struct Line<'a> {
     role: Option<&'a str>,
     level: Level,
     #[serde(flatten)]
-    tally: Tally,
+    tally: Totals,
 }
 
 pub fn by_level<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -> Vec<Line<'a>> {
@@ -26,7 +26,7 @@ pub fn by_level<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -
         level,
         tally,
     };
-    tally_by(cells, |cell| {
+    totals_by(cells, |cell| {
         (cell.rev, cell.role, matrix.requirement(cell).level)
     })
     .into_iter()
@@ -34,17 +34,17 @@ pub fn by_level<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -
     .collect()
 }
 
-pub fn tally_by<'a, K: Ord>(
+pub fn totals_by<'a, K: Ord>(
     cells: impl Iterator<Item = &'a Cell>,
     key: impl Fn(&Cell) -> K,
-) -> BTreeMap<K, Tally> {
-    let mut tallies = BTreeMap::<K, Tally>::new();
+) -> BTreeMap<K, Totals> {
+    let mut tallies = BTreeMap::<K, Totals>::new();
     cells.for_each(|cell| tallies.entry(key(cell)).or_default().add(cell));
     tallies
 }
 
-pub fn sentence(tally: Tally) -> String {
-    let Tally {
+pub fn sentence(tally: Totals) -> String {
+    let Totals {
         applies,
         tested,
         gap,
@@ -125,7 +125,7 @@ fn bar([good, known, open]: [usize; 3], paint: Paint) -> String {
 
 /// How `generate` and `check` end.
 pub fn terminal(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
-    let slices = tally_by(cells.iter().copied(), |cell| Slice::of(matrix, cell));
+    let slices = totals_by(cells.iter().copied(), |cell| Slice::of(matrix, cell));
     let lines: Vec<_> = slices
         .into_iter()
         .map(|(slice, it)| (slice, [it.tested, it.gap, it.missing], sentence(it)))
@@ -141,9 +141,9 @@ pub fn terminal(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
     bars(matrix, lines, paint) + &total
 }
 
-pub fn next_step(tally: Tally) -> &'static str {
+pub fn next_step(tally: Totals) -> &'static str {
     match tally {
-        Tally { missing: 1.., .. } => "`reqmatrix list --status missing` shows what has no test",
+        Totals { missing: 1.., .. } => "`reqmatrix list --status missing` shows what has no test",
         _ => "`reqmatrix run` runs the covering tests",
     }
 }

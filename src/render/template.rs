@@ -7,9 +7,9 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use super::{markdown, summary};
-use crate::diagnostic::{Code, Diagnostic, Place, Result};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::limits;
-use crate::load::Loaded;
+use crate::load::Workspace;
 use crate::project::paths;
 
 pub const MATRIX: &str = "reqmatrix/matrix.md";
@@ -30,7 +30,7 @@ const BUILT_IN: &[(&str, &str)] = &[
 pub struct Templates(Environment<'static>);
 
 impl Templates {
-    pub fn new(loaded: &Loaded) -> Self {
+    pub fn new(workspace: &Workspace) -> Self {
         let mut environment = Environment::new();
         let syntax = SyntaxConfig::builder()
             .trim_blocks(true)
@@ -39,7 +39,7 @@ impl Templates {
             .build();
         environment.set_syntax(syntax.unwrap_or_default());
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        let cells = loaded.matrix.cells.len() as u64;
+        let cells = workspace.matrix.cells.len() as u64;
         environment.set_fuel(Some(
             limits::TEMPLATE_STEPS + cells * limits::TEMPLATE_STEPS_PER_CELL,
         ));
@@ -65,7 +65,7 @@ impl Templates {
             markdown::href("", url).map(Value::from_safe_string)
         });
         environment.add_filter("percent", summary::percent);
-        let tree = loaded.project.tree.clone();
+        let tree = workspace.project.tree.clone();
         environment.set_loader(move |name| {
             match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
                 Some((_, text)) => Ok(Some(text.replace('\r', ""))),
@@ -124,22 +124,22 @@ fn explain(outermost: Error) -> Diagnostic {
             "look for a runaway loop",
         ),
         ErrorKind::TemplateNotFound => {
-            let mend = format!(
+            let help = format!(
                 "give a path from the project root, or a built-in template such as `{MATRIX}`"
             );
-            Diagnostic::error(Code::Template, cause, mend)
+            Diagnostic::error(Code::Template, cause, help)
         }
         _ => Diagnostic::error(
             Code::Template,
             cause,
-            "mend the template; docs/matrix.md lists its variables and blocks",
+            "fix the template; docs/matrix.md lists its variables and blocks",
         ),
     };
     match (
         error.name().filter(|name| !is_built_in(name)),
         error.range(),
     ) {
-        (Some(name), Some(range)) => diagnostic.at(&Place::new(&name.into(), range)),
+        (Some(name), Some(range)) => diagnostic.at(&Span::new(&name.into(), range)),
         _ => diagnostic,
     }
 }

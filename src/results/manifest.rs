@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Outcome, Parsed, Record, Subject, shown};
-use crate::diagnostic::{Diagnostic, Report, Result};
+use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::limits;
 use crate::project::{Source, document, files_below, paths, read_file, write_text};
 
@@ -122,7 +122,7 @@ pub(super) fn find<'a>(
             found.insert(
                 folder.to_owned(),
                 Manifest::read(folder)
-                    .and_then(|read| read.report(diagnostics))
+                    .and_then(|read| read.or_report(diagnostics))
                     .map(Arc::new),
             );
         }

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 pub use manifest::Manifest;
 
-use crate::diagnostic::{Code, Diagnostic, Report, Result, Severity, shorten};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, shorten};
 use crate::limits;
 use crate::project::{files_below, paths, read_file, unreadable};
 
@@ -142,7 +142,7 @@ pub fn read(places: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Vec<Result
     let mut candidates: Vec<(PathBuf, &Path, bool)> = Vec::new();
     let places: Vec<PathBuf> = places
         .iter()
-        .filter_map(|place| absolute(place).report(diagnostics))
+        .filter_map(|place| absolute(place).or_report(diagnostics))
         .collect();
     for place in &places {
         match place.is_dir() {
@@ -219,11 +219,11 @@ fn read_one(
         Err(mut failure) => return (None, failure.0.pop()),
     };
     let unusable = |why: &str| {
-        let mend = "run the tests again, and keep the whole of a JUnit XML, `go test -json`, Jest or Vitest JSON, or checks.json file";
+        let help = "run the tests again, and keep the whole of a JUnit XML, `go test -json`, Jest or Vitest JSON, or checks.json file";
         Diagnostic::error(
             Code::BadResults,
             format!("no results can be taken from `{shown}`: {why}"),
-            mend,
+            help,
         )
     };
     let (parsed, fault) = match parsed {

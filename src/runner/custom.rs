@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Batch, Capture, Index, Job, chunks, junit};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::model::{TestName, fill};
+use crate::model::{TestId, fill};
 use crate::scan::language::{CPP, JAVA, Language};
 
 /// Stands for `{results}` until the folder is known. No test's name can hold it, since no argument can.
@@ -21,17 +21,17 @@ pub fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
     let entry = job.entry;
     let (by_test, by_file) = (entry.mentions("{test}"), entry.mentions("{file}"));
     // A check runs with its scenario, and one that any scenario may emit runs with the others that are selected.
-    let mut tests: Vec<TestName> = job
+    let mut tests: Vec<TestId> = job
         .tests
         .iter()
         .map(|test| test.without_check(test.source() == entry.name))
         .collect();
-    tests.retain(|test| test.name() != TestName::ANY);
+    tests.retain(|test| test.name() != TestId::ANY);
     tests.dedup();
     if tests.is_empty() && !by_test && !entry.mentions("{tests}") {
         return Ok(vec![batch(job, &[], index)?]);
     }
-    let mut groups = BTreeMap::<&str, Vec<&TestName>>::new();
+    let mut groups = BTreeMap::<&str, Vec<&TestId>>::new();
     for test in &tests {
         groups
             .entry(if by_test {
@@ -44,7 +44,7 @@ pub fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
             .or_default()
             .push(test);
     }
-    let size = |test: &&TestName| {
+    let size = |test: &&TestId| {
         if entry.mentions("{tests}") {
             test.as_str().len()
         } else {
@@ -58,7 +58,7 @@ pub fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
         .collect()
 }
 
-fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
+fn batch(job: &Job, tests: &[&TestId], index: &Index) -> Result<Batch> {
     let entry = job.entry;
     let file = tests
         .first()
@@ -94,11 +94,11 @@ fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
             .iter()
             .find(|filled| filled.starts_with(['-', '@']) && !word.starts_with(['-', '@']))
         {
-            let mend = "rename the test, or pass it as `--option={test}`";
+            let help = "rename the test, or pass it as `--option={test}`";
             return Diagnostic::error(
                 Code::NoRunner,
                 format!("the test `{name}` would be read as an option"),
-                mend,
+                help,
             )
             .fail();
         }
@@ -113,11 +113,11 @@ fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
             Capture::Results(entry.results.as_ref().map(|place| job.fill(place)))
         }
         _ => {
-            let mend = "have it write JUnit XML into `{results}`, or run one `{test}` at a time and set `trust-exit-code = true`";
+            let help = "have it write JUnit XML into `{results}`, or run one `{test}` at a time and set `trust-exit-code = true`";
             return Diagnostic::error(
                 Code::NoRunner,
                 format!("the runner `{}` gives no proof that a test ran", entry.name),
-                mend,
+                help,
             )
             .fail();
         }
@@ -133,7 +133,7 @@ fn batch(job: &Job, tests: &[&TestName], index: &Index) -> Result<Batch> {
     Ok(batch)
 }
 
-fn native_name(test: &TestName, job: &Job, index: &Index) -> String {
+fn native_name(test: &TestId, job: &Job, index: &Index) -> String {
     match test.split() {
         (path, "") => job.argument(path),
         (path, name) if Language::of(path) == &JAVA => junit::selector(path, name, index),

@@ -210,7 +210,7 @@ impl Job<'_> {
             Diagnostic::error(
                 Code::RunnerFailed,
                 format!("`{}` failed: {cause}", batch.command.join(" ")),
-                "install the runner, or mend the build",
+                "install the runner, or fix the build",
             )
         };
         let output = command(&batch.command, &batch.env, &root.join(&self.cwd))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::index::Source;
 use super::{Batch, Capture, Index, Job, Runner, chunks, regex_literal};
 use crate::diagnostic::Result;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::paths;
 use crate::results::Subject;
 use crate::scan::language::GO;
@@ -19,7 +19,7 @@ pub static GO_TEST: Runner = Runner {
 };
 
 fn batches(job: &Job, _index: &Index) -> Result<Vec<Batch>> {
-    let mut packages = BTreeMap::<&str, Vec<(&TestName, String)>>::new();
+    let mut packages = BTreeMap::<&str, Vec<(&TestId, String)>>::new();
     for test in &job.tests {
         // Each level is anchored on its own. `^(A|B)$/^(x|y)$` would be a cross product.
         let levels: Vec<String> = (GO.runtime_name)(test.name())
@@ -60,7 +60,7 @@ fn batches(job: &Job, _index: &Index) -> Result<Vec<Batch>> {
     Ok(batches)
 }
 
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     // gotestsum and go-junit-report put the package in the class.
     let (Subject::Go { package, name }
     | Subject::Case {
@@ -123,6 +123,6 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
     }
     files
         .into_iter()
-        .map(|path| TestName::new(path, name))
+        .map(|path| TestId::new(path, name))
         .collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Index;
 use super::index::Source;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::results::Subject;
 use crate::scan::language::CPP;
 
@@ -31,7 +31,7 @@ pub fn filter(path: &str, name: &str, index: &Index) -> String {
 }
 
 /// `Suite.Name`, `Prefix/Suite.Name/0` and `Suite/0.Name` all become `Suite.Name`, with any `/0` as its case.
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     let Subject::Case {
         class, name, file, ..
     } = subject
@@ -66,5 +66,5 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
             .as_ref()
             .is_none_or(|reported| reported.contains(&&***path))
     });
-    files.map(|path| TestName::new(path, &name)).collect()
+    files.map(|path| TestId::new(path, &name)).collect()
 }

@@ -8,7 +8,7 @@ use super::{
     ARGUMENT_BYTES, Batch, Capture, Index, Job, Runner, chunks, executable, on_path, regex_literal,
 };
 use crate::diagnostic::Result;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::paths;
 use crate::scan::declared::Declared;
 use crate::scan::language::javascript::{PLACEHOLDER, SEPARATOR};
@@ -109,7 +109,7 @@ pub(super) fn pattern(name: &str) -> String {
 }
 
 /// The titles that a runner has to be asked for: a row of a table by its own, and a subtest by its parent's.
-fn asked_name(test: &TestName, file: &Declared) -> String {
+fn asked_name(test: &TestId, file: &Declared) -> String {
     let Some(item) = JAVASCRIPT
         .lineage(test.name())
         .filter_map(|name| file.find(name))
@@ -132,7 +132,7 @@ fn asked_name(test: &TestName, file: &Declared) -> String {
 /// Files that can share one pattern, because it selects nothing else in any of them.
 #[derive(Default)]
 struct Call<'a> {
-    tests: Vec<&'a TestName>,
+    tests: Vec<&'a TestId>,
     files: Vec<&'a str>,
     names: BTreeSet<String>,
     /// The names in those files that must not run, as a runner compares them.
@@ -144,7 +144,7 @@ struct Call<'a> {
 /// `cut` leaves the part of a name that the runner matches.
 fn calls<'a>(job: &'a Job, index: &Index, cut: fn(&str) -> &str) -> Vec<Call<'a>> {
     let compared = |name: &str| cut(name).replace(SEPARATOR, " ").to_lowercase();
-    let size = |test: &TestName| 2 * test.as_str().len();
+    let size = |test: &TestId| 2 * test.as_str().len();
     let mut calls: Vec<Call> = Vec::new();
     for tests in job
         .tests

@@ -2,7 +2,7 @@
 
 use super::Index;
 use super::index::Source;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::results::Subject;
 use crate::scan::declared::Declared;
 use crate::scan::language::{JAVA, java};
@@ -26,7 +26,7 @@ pub fn selector(path: &str, name: &str, index: &Index) -> String {
         .map_or(method.to_owned(), |file| qualified(&file, method))
 }
 
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     let Subject::Case { class, name, .. } = subject else {
         return Vec::new();
     };
@@ -44,6 +44,6 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
     });
     in_module
         .iter()
-        .map(|path| TestName::new(path, &format!("{classes}::{method}{case}")))
+        .map(|path| TestId::new(path, &format!("{classes}::{method}{case}")))
         .collect()
 }

@@ -25,7 +25,7 @@ pub use observe::{Observation, Scope, configured_results, observe, runtime_name}
 pub use plan::{Shard, plan, tests_of};
 
 use crate::diagnostic::Result;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::config;
 use crate::results::{Manifest, Subject};
 use crate::scan::language::Language;
@@ -42,7 +42,7 @@ static BUILT_IN: &[&Runner] = &[
 ];
 
 /// Each gives the tests that a result could belong to. More than one is an ambiguity, and counts for none.
-type Identify = fn(&Subject, &index::Source, &Index) -> Vec<TestName>;
+type Identify = fn(&Subject, &index::Source, &Index) -> Vec<TestId>;
 
 const IDENTIFY: &[Identify] = &[
     go::identify,
@@ -68,7 +68,7 @@ pub struct Job<'a> {
     entry: &'a config::Runner,
     /// From the project root.
     cwd: String,
-    tests: Vec<TestName>,
+    tests: Vec<TestId>,
     /// The values of `{rev}` and `{role}`, where the entry uses them.
     placeholders: Vec<(&'static str, &'a str)>,
     /// The arguments after `--`.
@@ -137,7 +137,7 @@ impl Job<'_> {
         command: Vec<String>,
         selection: Vec<String>,
         capture: Capture,
-        tests: impl IntoIterator<Item = &'t TestName>,
+        tests: impl IntoIterator<Item = &'t TestId>,
     ) -> Batch {
         let env = self
             .entry

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Index, Observation, titles};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::matrix::Matrix;
-use crate::model::{Cell, ClaimKind, Origin, TestName};
+use crate::model::{Cell, ClaimKind, Origin, TestId};
 use crate::results::Outcome;
 use crate::scan::declared::Declared;
 use crate::scan::language::{GO, Language};
@@ -20,8 +20,8 @@ pub fn tell_apart(
     matrix: &Matrix,
     index: &Index,
 ) -> Vec<Diagnostic> {
-    let mut shared = BTreeMap::<TestName, Vec<usize>>::new();
-    let mut runs = FxHashMap::<TestName, usize>::default();
+    let mut shared = BTreeMap::<TestId, Vec<usize>>::new();
+    let mut runs = FxHashMap::<TestId, usize>::default();
     for (at, it) in observations
         .iter_mut()
         .enumerate()
@@ -36,7 +36,7 @@ pub fn tell_apart(
         it.strangers = strangers(&file, item);
         if file.namesakes(&item.name).len() > 1 {
             shared
-                .entry(TestName::new(it.test.source(), &item.name))
+                .entry(TestId::new(it.test.source(), &item.name))
                 .or_default()
                 .push(at);
         } else if item.name == it.test.name() {
@@ -104,7 +104,7 @@ pub fn tell_apart(
 }
 
 /// Go calls a table's second row named `x` by `x#01`. One that is written out is a test of its own.
-fn before_numbering(test: &TestName, index: &Index) -> Option<TestName> {
+fn before_numbering(test: &TestId, index: &Index) -> Option<TestId> {
     let (source, name) = test.split();
     let (written, number) = name
         .rsplit_once('#')
@@ -112,7 +112,7 @@ fn before_numbering(test: &TestName, index: &Index) -> Option<TestName> {
     let is_row = number.len() > 1
         && number.parse::<u32>().is_ok()
         && index.declared(source)?.namesakes(name).is_empty();
-    is_row.then(|| TestName::new(source, written))
+    is_row.then(|| TestId::new(source, written))
 }
 
 /// The lengths of the names that `item` only seems to be a case of, since it is declared outside them.
@@ -137,9 +137,9 @@ fn strangers(file: &Declared, item: &Item) -> Vec<usize> {
 }
 
 /// Whether it does not matter which of the `count` tests named `test` ran.
-fn covers_all(matrix: &Matrix, test: &TestName, count: usize) -> bool {
+fn covers_all(matrix: &Matrix, test: &TestId, count: usize) -> bool {
     let mark = Language::of(test.source()).case_marks.0;
-    let is_it = |name: &TestName| {
+    let is_it = |name: &TestId| {
         let rest = name.as_str().strip_prefix(test.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(mark))
     };

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::index::Source;
 use super::{IDENTIFY, Index, Shard, namesakes, tests_of};
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
-use crate::load::Loaded;
-use crate::model::{Axis, AxisSet, Cell, TestName, fill};
+use crate::load::Workspace;
+use crate::model::{Axis, AxisSet, Cell, TestId, fill};
 use crate::project::{Project, config, paths};
 use crate::results::{Manifest, Outcome, ResultFile, Scenario, Subject, shown};
 use crate::scan::language::Language;
@@ -18,7 +18,7 @@ use crate::scan::language::Language;
 #[derive(Clone)]
 pub struct Observation {
     /// As the runner names it, down to the case or check.
-    pub test: TestName,
+    pub test: TestId,
     pub outcome: Outcome,
     pub message: String,
     pub references: Vec<String>,
@@ -34,10 +34,10 @@ pub struct Scope {
     /// The only requirements, where runners are told apart by id.
     ids: Option<FxHashSet<String>>,
     /// The scenario, where the file holds the checks of one.
-    pub scenario: Option<TestName>,
+    pub scenario: Option<TestId>,
     pub group: Option<String>,
     /// The tests of which only some cases were asked for.
-    pub partial: FxHashSet<TestName>,
+    pub partial: FxHashSet<TestId>,
 }
 
 impl Scope {
@@ -106,21 +106,21 @@ pub fn configured_results(project: &Project) -> Vec<PathBuf> {
 }
 
 pub fn observe(
-    loaded: &Loaded,
+    workspace: &Workspace,
     index: &Index,
     files: Vec<ResultFile>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Observation> {
-    let project = &loaded.project;
-    let covered: FxHashSet<&TestName> = loaded.matrix.cells.iter().flat_map(tests_of).collect();
-    let scored: FxHashSet<&TestName> = loaded
+    let project = &workspace.project;
+    let covered: FxHashSet<&TestId> = workspace.matrix.cells.iter().flat_map(tests_of).collect();
+    let scored: FxHashSet<&TestId> = workspace
         .matrix
         .cells
         .iter()
         .filter(|cell| cell.is_scored())
         .flat_map(tests_of)
         .collect();
-    let unscored: FxHashSet<&TestName> = covered.difference(&scored).copied().collect();
+    let unscored: FxHashSet<&TestId> = covered.difference(&scored).copied().collect();
     let covered_files: FxHashSet<&str> = covered.iter().map(|test| test.source()).collect();
     let destinations = destinations(project);
     diagnostics.extend(lost_shards(&files));
@@ -135,7 +135,7 @@ pub fn observe(
             !tests.is_empty()
                 && tests
                     .iter()
-                    .all(|test| unscored.contains(&TestName::parse(test)))
+                    .all(|test| unscored.contains(&TestId::parse(test)))
         };
         let severity = if manifest.is_some_and(|it| is_unscored(&it.tests)) {
             Severity::Warning
@@ -143,8 +143,8 @@ pub fn observe(
             Severity::Error
         };
         diagnostics.extend(file.parsed.problems.drain(..).map(|(message, output)| {
-            let mend = "install the runner or mend the build; its tests prove nothing until then";
-            Diagnostic::error(Code::RunnerFailed, message, mend)
+            let help = "install the runner or fix the build; its tests prove nothing until then";
+            Diagnostic::error(Code::RunnerFailed, message, help)
                 .with_severity(severity)
                 .detail(output)
         }));
@@ -180,7 +180,7 @@ pub fn observe(
         };
 
         let mut seen = Vec::with_capacity(file.parsed.records.len());
-        let observation = |test: TestName, outcome: Outcome| Observation {
+        let observation = |test: TestId, outcome: Outcome| Observation {
             test,
             outcome,
             message: String::new(),
@@ -207,7 +207,7 @@ pub fn observe(
         for record in file.parsed.records {
             let own = match (&record.subject, &scope.scenario) {
                 (Subject::Check(check), Some(scenario)) => {
-                    Some(TestName::parse(&format!("{scenario}#{check}")))
+                    Some(TestId::parse(&format!("{scenario}#{check}")))
                 }
                 (subject, _) => runner
                     .and_then(|runner| of_own_runner(subject, runner, manifest, project, &covered)),
@@ -246,7 +246,7 @@ pub fn observe(
         diagnostics.extend(namesakes::tell_apart(
             &mut seen,
             &covered_files,
-            &loaded.matrix,
+            &workspace.matrix,
             index,
         ));
         observations.append(&mut seen);
@@ -254,7 +254,7 @@ pub fn observe(
     diagnostics.extend(ambiguous.into_iter().map(|tests| {
         let message = format!(
             "a result could belong to any of {}, so it counts for none",
-            quoted_list(tests.iter().map(TestName::as_str))
+            quoted_list(tests.iter().map(TestId::as_str))
         );
         Diagnostic::warning(
             Code::AmbiguousResult,
@@ -265,13 +265,13 @@ pub fn observe(
     observations
 }
 
-fn scenario_name(scenario: &Scenario, runner: &str, covered: &FxHashSet<&TestName>) -> TestName {
-    let own = TestName::new(runner, &scenario.name);
+fn scenario_name(scenario: &Scenario, runner: &str, covered: &FxHashSet<&TestId>) -> TestId {
+    let own = TestId::new(runner, &scenario.name);
     // A path that points inside a group of scenarios has lost the group from the name.
     let longer = scenario
         .longer_names
         .iter()
-        .map(|name| TestName::new(runner, name))
+        .map(|name| TestId::new(runner, name))
         .find(|test| covered.contains(test));
     longer
         .filter(|longer| {
@@ -286,7 +286,7 @@ fn scope(
     file: &ResultFile,
     manifest: Option<&Manifest>,
     destination: Option<&Destination>,
-    scenario: Option<TestName>,
+    scenario: Option<TestId>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Scope {
     let axes = &project.axes;
@@ -334,18 +334,18 @@ fn scope(
             .is_named()
             .then(|| axes.roles.position(&run.role).into_iter().collect()));
     }
-    let asked: FxHashSet<TestName> = manifest
+    let asked: FxHashSet<TestId> = manifest
         .iter()
         .flat_map(|it| &it.tests)
-        .map(|test| runtime_name(&TestName::parse(test)))
+        .map(|test| runtime_name(&TestId::parse(test)))
         .collect();
     let parents = asked.iter().flat_map(|test| {
         Language::of(test.source())
             .lineage(test.name())
             .skip(1)
-            .map(|name| TestName::new(test.source(), name))
+            .map(|name| TestId::new(test.source(), name))
     });
-    let mut partial: FxHashSet<TestName> = parents
+    let mut partial: FxHashSet<TestId> = parents
         .filter(|parent| scenario.is_none() && !asked.contains(parent))
         .collect();
     if manifest.is_some_and(|manifest| manifest.left_out) {
@@ -355,7 +355,7 @@ fn scope(
             .iter()
             .filter_map(|record| record.subject.parameterised())
             .collect();
-        let has_cases = |test: &TestName| {
+        let has_cases = |test: &TestId| {
             test.name()
                 .rsplit("::")
                 .next()
@@ -380,8 +380,8 @@ fn scope(
     }
 }
 
-pub fn runtime_name(test: &TestName) -> TestName {
-    TestName::new(
+pub fn runtime_name(test: &TestId) -> TestId {
+    TestId::new(
         test.source(),
         &(Language::of(test.source()).runtime_name)(test.name()),
     )
@@ -393,18 +393,18 @@ fn of_own_runner(
     runner: &str,
     manifest: Option<&Manifest>,
     project: &Project,
-    covered: &FxHashSet<&TestName>,
-) -> Option<TestName> {
+    covered: &FxHashSet<&TestId>,
+) -> Option<TestId> {
     let Subject::Case { class, name, .. } = subject else {
         return None;
     };
     if let Some((manifest, [only])) = manifest.map(|it| (it, &it.tests[..])) {
-        let only = TestName::parse(only);
+        let only = TestId::parse(only);
         if manifest.exit.is_some() {
             return Some(runtime_name(&only));
         }
         if only.name().is_empty() {
-            return Some(TestName::new(only.source(), name));
+            return Some(TestId::new(only.source(), name));
         }
     }
     let names = [
@@ -413,18 +413,18 @@ fn of_own_runner(
         format!("{class}::{name}"),
         format!("{class}#{name}"),
     ];
-    let is_covered = |test: &TestName| {
+    let is_covered = |test: &TestId| {
         covered.contains(test)
-            || covered.contains(&TestName::new(runner, class)) && test.name().contains('#')
+            || covered.contains(&TestId::new(runner, class)) && test.name().contains('#')
     };
     names
         .iter()
-        .map(|name| TestName::new(runner, name))
+        .map(|name| TestId::new(runner, name))
         .find(is_covered)
         .filter(|_| project.config.is_runner(runner))
 }
 
-fn in_unknown_language(subject: &Subject, source: &Source, index: &Index) -> Option<TestName> {
+fn in_unknown_language(subject: &Subject, source: &Source, index: &Index) -> Option<TestId> {
     let Subject::Case {
         class, name, file, ..
     } = subject
@@ -432,20 +432,20 @@ fn in_unknown_language(subject: &Subject, source: &Source, index: &Index) -> Opt
         return None;
     };
     match index.files_reported_as(file.as_ref().unwrap_or(class), source)[..] {
-        [path] if !Language::of(path).names_tests() => Some(TestName::new(path, name)),
+        [path] if !Language::of(path).names_tests() => Some(TestId::new(path, name)),
         _ => None,
     }
 }
 
 /// A name for a result that belongs to no known test. The `?` keeps it from passing for one.
-fn as_reported(subject: &Subject) -> TestName {
+fn as_reported(subject: &Subject) -> TestId {
     let (source, name) = match subject {
         Subject::Case { class, name, .. } => (&**class, name.clone()),
         Subject::Go { package, name } => (&**package, name.clone()),
         Subject::Titled { file, titles, .. } => (paths::file_name(file), titles.join(" > ")),
         Subject::Check(check) => ("", check.clone()),
     };
-    TestName::new(&format!("?{source}"), &name)
+    TestId::new(&format!("?{source}"), &name)
 }
 
 fn lost_shards(files: &[ResultFile]) -> Vec<Diagnostic> {

@@ -6,10 +6,10 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 use super::{BUILT_IN, Batch, Index, Job, Runner, custom};
-use crate::diagnostic::{Code, Diagnostic, Failure, Report, Result, did_you_mean};
-use crate::load::Loaded;
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean};
+use crate::load::Workspace;
 use crate::matrix::Filter;
-use crate::model::{Axis, AxisSet, Cell, Selection, TestName};
+use crate::model::{Axis, AxisSet, Cell, Selection, TestId};
 use crate::project::{Globs, config, paths};
 use crate::results::Manifest;
 use crate::scan::language::Language;
@@ -38,20 +38,20 @@ impl FromStr for Shard {
 
 impl Shard {
     /// Neighbours stay together, which keeps builds and processes few. So do all the cases of one test.
-    pub fn share(self, tests: BTreeSet<TestName>) -> BTreeSet<TestName> {
-        let family = |test: &TestName| {
+    pub fn share(self, tests: BTreeSet<TestId>) -> BTreeSet<TestId> {
+        let family = |test: &TestId| {
             test.as_str().len() - test.name().len()
                 + test
                     .name()
                     .find(['/', '[', '#'])
                     .unwrap_or(test.name().len())
         };
-        let outermost = |test: &TestName| {
+        let outermost = |test: &TestId| {
             let ancestor = Language::of(test.source())
                 .lineage(test.name())
-                .filter(|name| tests.contains(&TestName::new(test.source(), name)))
+                .filter(|name| tests.contains(&TestId::new(test.source(), name)))
                 .last();
-            let ancestor = TestName::new(test.source(), ancestor.unwrap_or(test.name()));
+            let ancestor = TestId::new(test.source(), ancestor.unwrap_or(test.name()));
             ancestor.as_str()[..family(&ancestor)].to_owned()
         };
         let families: BTreeSet<String> = tests.iter().map(outermost).collect();
@@ -73,7 +73,7 @@ impl Shard {
 }
 
 /// A cell's covers, and the tests that its gap expects to fail.
-pub fn tests_of(cell: &Cell) -> impl Iterator<Item = &TestName> {
+pub fn tests_of(cell: &Cell) -> impl Iterator<Item = &TestId> {
     cell.tests.iter().chain(
         cell.gap()
             .into_iter()
@@ -95,21 +95,21 @@ type JobKey = (usize, Option<usize>, Option<usize>, String);
 #[derive(Default)]
 struct Wanted<'a> {
     ids: BTreeSet<&'a str>,
-    tests: BTreeSet<TestName>,
+    tests: BTreeSet<TestId>,
     revs: AxisSet,
     roles: AxisSet,
 }
 
 /// The processes that run `tests` for `cells`. What no runner can run is reported.
 pub fn plan(
-    loaded: &Loaded,
+    workspace: &Workspace,
     index: &Index,
     cells: &[&Cell],
-    tests: &BTreeSet<TestName>,
+    tests: &BTreeSet<TestId>,
     extra: &[String],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Batch>> {
-    let (matrix, config) = (&loaded.matrix, &loaded.project.config);
+    let (matrix, config) = (&workspace.matrix, &workspace.project.config);
     let defaults: Vec<config::Runner> = BUILT_IN
         .iter()
         .map(|runner| config::Runner {
@@ -118,8 +118,8 @@ pub fn plan(
         })
         .collect();
     let configure = |entry| {
-        Configuration::new(entry, loaded)
-            .map_err(|failure| failure.at(&loaded.project.config_place))
+        Configuration::new(entry, workspace)
+            .map_err(|failure| failure.at(&workspace.project.config_span))
     };
     let configurations = config
         .runner
@@ -141,7 +141,7 @@ pub fn plan(
             configurations
                 .iter()
                 .enumerate()
-                .filter_map(|(at, it)| Some((at, it.home(test.source(), index, loaded)?)))
+                .filter_map(|(at, it)| Some((at, it.home(test.source(), index, workspace)?)))
                 .collect()
         });
         let fitting: Vec<&(usize, String)> = able
@@ -228,18 +228,18 @@ pub fn plan(
             built_in.map_or(custom::batches as fn(&Job, &Index) -> _, |runner| {
                 runner.batches
             })(&job, index)
-            .report(diagnostics)
+            .or_report(diagnostics)
             .unwrap_or_default(),
         );
     }
     Ok(batches)
 }
 
-fn without_cases_of_others(tests: &BTreeSet<TestName>) -> Vec<TestName> {
-    let is_case = |test: &TestName| {
+fn without_cases_of_others(tests: &BTreeSet<TestId>) -> Vec<TestId> {
+    let is_case = |test: &TestId| {
         Language::of(test.source())
             .lineage(test.name())
-            .any(|name| name != test.name() && tests.contains(&TestName::new(test.source(), name)))
+            .any(|name| name != test.name() && tests.contains(&TestId::new(test.source(), name)))
     };
     tests
         .iter()
@@ -249,44 +249,44 @@ fn without_cases_of_others(tests: &BTreeSet<TestName>) -> Vec<TestName> {
 }
 
 fn no_runner(source: &str) -> Diagnostic {
-    let mend = "add a [[runner]] with its `paths` and a `command`, or give its results to `reqmatrix report`; \
+    let help = "add a [[runner]] with its `paths` and a `command`, or give its results to `reqmatrix report`; \
                 a built-in runner needs a Cargo.toml, go.mod or package.json above the file";
     Diagnostic::error(
         Code::NoRunner,
         format!("no runner knows how to run the tests of `{source}`"),
-        mend,
+        help,
     )
 }
 
 impl<'a> Configuration<'a> {
-    fn new(entry: &'a config::Runner, loaded: &Loaded) -> Result<Self> {
+    fn new(entry: &'a config::Runner, workspace: &Workspace) -> Result<Self> {
         let built_in = BUILT_IN
             .iter()
             .copied()
             .find(|runner| runner.name == entry.name);
         if built_in.is_none() && entry.command.is_none() && entry.results.is_none() {
-            let mend = format!(
+            let help = format!(
                 "give it a `command`, or {}",
                 did_you_mean(&entry.name, BUILT_IN.iter().map(|runner| runner.name))
             );
             return Diagnostic::error(
                 Code::InvalidValue,
                 format!("`{}` is not a built-in runner", entry.name),
-                mend,
+                help,
             )
             .focus(&entry.name)
             .fail();
         }
         let globs = || entry.paths.iter().flat_map(|paths| paths.strs());
         let unmatched = globs().filter(|glob| {
-            loaded
+            workspace
                 .project
                 .tree
                 .find(glob)
                 .is_ok_and(|files| files.is_empty())
         });
         let unmatched: Vec<Diagnostic> = unmatched
-            .map(|glob| loaded.project.unmatched(glob))
+            .map(|glob| workspace.project.unmatched(glob))
             .collect();
         if !unmatched.is_empty() {
             return Err(Failure(unmatched));
@@ -306,20 +306,21 @@ impl<'a> Configuration<'a> {
             entry,
             built_in,
             paths,
-            cells: Filter::new(&selection, &loaded.matrix)?,
+            cells: Filter::new(&selection, &workspace.matrix)?,
         })
     }
 
     /// The folder that it would run the tests of `source` from, if it can run them.
-    fn home(&self, source: &str, index: &Index, loaded: &Loaded) -> Option<String> {
+    fn home(&self, source: &str, index: &Index, workspace: &Workspace) -> Option<String> {
         let is_listed = self.paths.as_ref().map(|paths| paths.is_match(source));
         let cwd = self.entry.cwd.as_deref().map(paths::normalize);
         let Some(runner) = self.built_in else {
-            let is_its_own = loaded.project.config.is_runner(source) && source == self.entry.name;
+            let is_its_own =
+                workspace.project.config.is_runner(source) && source == self.entry.name;
             return (self.entry.command.is_some() && (is_its_own || is_listed == Some(true)))
                 .then(|| cwd.unwrap_or_default());
         };
-        let is_configured = loaded
+        let is_configured = workspace
             .project
             .config
             .runner

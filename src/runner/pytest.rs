@@ -3,7 +3,7 @@
 use super::index::Source;
 use super::{Batch, Capture, Index, Job, Runner, chunks, executable, on_path};
 use crate::diagnostic::Result;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::paths;
 use crate::results::Subject;
 use crate::scan::language::PYTHON;
@@ -42,7 +42,7 @@ fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
             "pytest",
         ],
     };
-    let node_id = |test: &TestName| {
+    let node_id = |test: &TestId| {
         format!(
             "{}::{}",
             job.argument(test.source()),
@@ -55,7 +55,7 @@ fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
             folder.join("pytest.xml").display()
         )])
     });
-    let batch = |tests: &[TestName]| Batch {
+    let batch = |tests: &[TestId]| Batch {
         retry: Some(without_unknown),
         leaves_out: |output| {
             output
@@ -120,7 +120,7 @@ fn without_unknown(selection: &[String], output: &str) -> Vec<String> {
 }
 
 /// The class is the module's dotted path from pytest's root, then any classes.
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     let Subject::Case { class, name, .. } = subject else {
         return Vec::new();
     };
@@ -149,7 +149,7 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
         (!files.is_empty()).then(|| {
             files
                 .into_iter()
-                .map(|path| TestName::new(path, &test))
+                .map(|path| TestId::new(path, &test))
                 .collect()
         })
     };

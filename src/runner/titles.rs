@@ -8,7 +8,7 @@ use regex::Regex;
 use super::Index;
 use super::index::Source;
 use super::javascript::pattern;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::results::Subject;
 use crate::scan::declared::Declared;
 use crate::scan::language::javascript::{PLACEHOLDER, SEPARATOR};
@@ -18,7 +18,7 @@ use crate::scan::outline::Item;
 /// The tests of one file whose titles are filled in at run time, each with the pattern of its names.
 pub struct Titles(Vec<(usize, Regex)>);
 
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     let (file, name, line) = match subject {
         Subject::Titled { file, titles, line } => (Some(&**file), titles.join(SEPARATOR), *line),
         // node nests its suites, and escapes quotes twice.
@@ -96,7 +96,7 @@ pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestNa
             in_file(path)
                 .into_iter()
                 .flatten()
-                .map(move |name| TestName::new(path, &name))
+                .map(move |name| TestId::new(path, &name))
         })
         .chain(rows)
         .collect()
@@ -147,7 +147,7 @@ fn declared_names(file: &Declared, name: &str, line: Option<usize>, index: &Inde
 }
 
 /// The rows of tables in the file at `path` that could have run as `name`, by more than a bare placeholder.
-pub fn rows_titled(path: &str, name: &str, index: &Index) -> Vec<TestName> {
+pub fn rows_titled(path: &str, name: &str, index: &Index) -> Vec<TestId> {
     let Some(file) = index
         .declared(path)
         .filter(|file| file.language == &JAVASCRIPT)
@@ -158,7 +158,7 @@ pub fn rows_titled(path: &str, name: &str, index: &Index) -> Vec<TestName> {
         .into_iter()
         .filter(|item| fixed_length(item) > 0);
     tables
-        .map(|item| TestName::new(path, &with_row(&item.name, name)))
+        .map(|item| TestId::new(path, &with_row(&item.name, name)))
         .collect()
 }
 

@@ -56,10 +56,10 @@ pub fn parse(lines: &[Line]) -> (usize, Result<Option<Annotation>>) {
             .get(taken)
             .filter(|line| !line.text.is_empty() && split_marker(line.text).is_none())
         else {
-            let mend = "remove the comma, or go on with the ids on the next comment line";
+            let help = "remove the comma, or go on with the ids on the next comment line";
             return (
                 taken,
-                malformed("the annotation ends in a comma", mend).fail(),
+                malformed("the annotation ends in a comma", help).fail(),
             );
         };
         arguments.extend([" ", without_remark(next.text)]);
@@ -93,13 +93,13 @@ fn misplaced(text: &str) -> Option<Diagnostic> {
             .into_iter()
             .any(|quote| before.matches(quote).count() % 2 == 1);
         (!is_quoted && !before.ends_with(|c: char| c.is_alphanumeric() || c == '\'')).then(|| {
-            let mend = format!(
+            let help = format!(
                 "open the comment line with `req:{verb}`; to speak of one, put it in backticks"
             );
             Diagnostic::warning(
                 Code::MisplacedAnnotation,
                 "this is not read as an annotation",
-                mend,
+                help,
             )
             .focus(&text[at..])
         })
@@ -151,9 +151,9 @@ fn read_arguments(mut rest: &str, link: Option<Verb>) -> Result<Annotation> {
         };
         let (value, after) = take(after, char::is_whitespace)?;
         if value.is_empty() || slot.replace(value.to_owned()).is_some() {
-            let mend =
+            let help =
                 format!("write it once, as `{word}=VALUE`, with no space after the `=` or a comma");
-            return malformed(format!("`{word}` needs exactly one value"), mend)
+            return malformed(format!("`{word}` needs exactly one value"), help)
                 .focus(word)
                 .fail();
         }
@@ -181,6 +181,6 @@ fn take(text: &str, ends: impl Fn(char) -> bool) -> Result<(&str, &str)> {
     }
 }
 
-fn malformed(message: impl Into<String>, mend: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::MalformedAnnotation, message, mend)
+fn malformed(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::MalformedAnnotation, message, help)
 }

@@ -109,7 +109,7 @@ impl Unbound {
     /// A warning that `what` covers nothing.
     pub fn explain(&self, what: &str, text: &str) -> Diagnostic {
         let elsewhere = "move it to a test that runs, or record a [[gap]]";
-        let (code, cause, mend) = match self {
+        let (code, cause, help) = match self {
             Self::CommentedOut => (
                 Code::NotATest,
                 "its test is commented out".into(),
@@ -131,7 +131,7 @@ impl Unbound {
                     "the bracket on line {} has no partner or lies too deep",
                     Lines::of(text).number_at(*at)
                 ),
-                "mend the file, so that its tests can be named",
+                "fix the file, so that its tests can be named",
             ),
             Self::Skipped(name, why) => (
                 Code::SkippedTest,
@@ -144,6 +144,6 @@ impl Unbound {
                 elsewhere,
             ),
         };
-        Diagnostic::warning(code, format!("{what} covers nothing: {cause}"), mend)
+        Diagnostic::warning(code, format!("{what} covers nothing: {cause}"), help)
     }
 }

@@ -10,7 +10,7 @@ use super::binding::{Unbound, runnable};
 use super::language::{GO, Language, RUST};
 use super::outline::{Item, Outline};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, closest, did_you_mean};
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::{Lines, Source, Tree};
 
 /// A source file with its tests.
@@ -70,7 +70,7 @@ impl Declared {
             .number_at(offset)
     }
 
-    fn check(&self, test: &TestName) -> Result<()> {
+    fn check(&self, test: &TestId) -> Result<()> {
         let (path, name) = test.split();
         let has_other_framework =
             self.outline.items.is_empty() && ![&RUST, &GO].contains(&self.language);
@@ -79,7 +79,7 @@ impl Declared {
             (_, Some(item)) if item.name.is_empty() && !self.mentions(name) => {
                 return unknown(
                     format!("`{path}` does not mention `{name}`"),
-                    "mend the name, or name the file alone",
+                    "fix the name, or name the file alone",
                 )
                 .fail();
             }
@@ -95,15 +95,15 @@ impl Declared {
                     .language
                     .lineage(name)
                     .find_map(|name| closest(name, names()));
-                let mend = match names().next() {
+                let help = match names().next() {
                     Some(_) => did_you_mean(nearest.unwrap_or(name), names()),
-                    None => "the file has no tests; mend the path, or remove the cover".into(),
+                    None => "the file has no tests; fix the path, or remove the cover".into(),
                 };
                 let declared = name
                     .split_once('/')
                     .filter(|_| self.language == &GO)
                     .map_or(name, |(function, _)| function);
-                return unknown(format!("`{path}` has no test `{declared}`"), mend)
+                return unknown(format!("`{path}` has no test `{declared}`"), help)
                     .focus(declared)
                     .fail();
             }
@@ -129,27 +129,27 @@ impl Declared {
 /// What is wrong with each of `tests` that its file does not declare, or always skips.
 pub fn faults<'a>(
     tree: &Tree,
-    tests: impl Iterator<Item = &'a TestName>,
-) -> FxHashMap<TestName, Diagnostic> {
-    let mut by_file = FxHashMap::<&str, BTreeSet<&TestName>>::default();
+    tests: impl Iterator<Item = &'a TestId>,
+) -> FxHashMap<TestId, Diagnostic> {
+    let mut by_file = FxHashMap::<&str, BTreeSet<&TestId>>::default();
     for test in tests {
         by_file.entry(test.source()).or_default().insert(test);
     }
-    let check_file = |(path, tests): (&str, BTreeSet<&TestName>)| -> Vec<(TestName, Diagnostic)> {
+    let check_file = |(path, tests): (&str, BTreeSet<&TestId>)| -> Vec<(TestId, Diagnostic)> {
         let declared = match tree.exists(path) {
             true => Declared::read(tree, path),
             false => {
                 let nearest = closest(path, tree.files().iter().map(|file| &**file));
-                let mend = nearest.map_or(
+                let help = nearest.map_or(
                     "write `PATH::NAME`, with the path from the project root".into(),
                     |file| format!("did you mean `{file}`?"),
                 );
-                unknown(format!("there is no file or runner `{path}`"), mend)
+                unknown(format!("there is no file or runner `{path}`"), help)
                     .focus(path)
                     .fail()
             }
         };
-        let fault = |test: &TestName| match &declared {
+        let fault = |test: &TestId| match &declared {
             Ok(declared) => declared.check(test).err()?.0.pop(),
             Err(failure) => failure.0.first().cloned(),
         };
@@ -161,6 +161,6 @@ pub fn faults<'a>(
     by_file.into_par_iter().flat_map_iter(check_file).collect()
 }
 
-fn unknown(message: String, mend: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(Code::UnknownTest, message, mend)
+fn unknown(message: String, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::UnknownTest, message, help)
 }

@@ -6,8 +6,8 @@ use regex::Regex;
 
 use super::binding::{File, Gaps};
 use super::comments::Block;
-use crate::diagnostic::{Code, Diagnostic, Place, Result, did_you_mean};
-use crate::model::{ClaimKind, Cover, TestName, Verb};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, did_you_mean};
+use crate::model::{ClaimKind, Cover, TestId, Verb};
 use crate::project::Globs;
 use crate::project::config::Tracey;
 
@@ -51,12 +51,12 @@ pub struct Citation {
     pub target: String,
     pub quote: String,
     pub kind: CitationKind,
-    pub place: Place,
+    pub span: Span,
 }
 
 pub enum CitationKind {
     /// The test, or why there is none.
-    Test(Result<TestName, Box<Diagnostic>>),
+    Test(Result<TestId, Box<Diagnostic>>),
     Implementation,
     Exception {
         reason: String,
@@ -101,7 +101,7 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
                 .iter()
                 .take_while(|line| line.leader == style.content)
                 .count();
-        let place = Place::new(file.path, lines[start].start..lines[end - 1].end());
+        let span = Span::new(file.path, lines[start].start..lines[end - 1].end());
         let fields = lines[start..quoted].iter().map(|line| {
             line.text
                 .split_once('=')
@@ -116,9 +116,9 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        let malformed = |message: String, mend: String| {
-            Diagnostic::warning(Code::MalformedAnnotation, message, mend)
-                .at(&place)
+        let malformed = |message: String, help: String| {
+            Diagnostic::warning(Code::MalformedAnnotation, message, help)
+                .at(&span)
                 .fail()
         };
         const KEYS: [&str; 7] = [
@@ -146,7 +146,7 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
                     // Stacked citations are usually parted by blank lines.
                     let test = file
                         .test_of(block, start, Gaps::Allowed)
-                        .map(|item| TestName::new(file.path, &item.name));
+                        .map(|item| TestId::new(file.path, &item.name));
                     CitationKind::Test(test.map_err(|unbound| {
                         Box::new(unbound.explain("this test citation", file.text))
                     }))
@@ -181,7 +181,7 @@ pub fn citations(file: &File, block: &Block, style: &DuvetStyle) -> Vec<Result<C
             target: values("source"),
             quote,
             kind,
-            place,
+            span,
         })
     };
     // `//=====` and `//= Title` are decoration.
@@ -201,7 +201,7 @@ pub struct Reference {
     pub id: String,
     pub version: String,
     pub kind: ClaimKind,
-    pub place: Place,
+    pub span: Span,
 }
 
 pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result<Reference>> {
@@ -233,7 +233,7 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
                 continue;
             }
             let (id, version) = name.trim().split_once('+').unwrap_or((name.trim(), "1"));
-            let place = Place::new(
+            let span = Span::new(
                 file.path,
                 line.start + open - prefix.len()..line.start + open + inside.len() + 2,
             );
@@ -248,9 +248,7 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
                 }
                 "verify" => file
                     .test_of(block, index, Gaps::Detach)
-                    .map(|item| {
-                        ClaimKind::Cover(Cover::Known(TestName::new(file.path, &item.name)))
-                    })
+                    .map(|item| ClaimKind::Cover(Cover::Known(TestId::new(file.path, &item.name))))
                     .map_err(|unbound| unbound.explain("this reference", file.text)),
                 _ if VERBS.contains(&verb) => Ok(ClaimKind::Link(Verb::Implements)),
                 _ => Err(Diagnostic::warning(
@@ -263,11 +261,11 @@ pub fn references(file: &File, block: &Block, style: &TraceyStyle) -> Vec<Result
                 id: id.to_owned(),
                 version: version.to_owned(),
                 kind,
-                place: place.clone(),
+                span: span.clone(),
             };
             found.push(
                 kind.map(reference)
-                    .map_err(|diagnostic| diagnostic.at(&place).into()),
+                    .map_err(|diagnostic| diagnostic.at(&span).into()),
             );
         }
     }

@@ -20,10 +20,10 @@ use regex::bytes::Regex;
 pub use scopes::{Scopes, target};
 pub use sources::source_files;
 
-use crate::diagnostic::{Diagnostic, Place, Report, Result};
+use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
 use crate::files::Contents;
 use crate::limits;
-use crate::model::{Claim, ClaimKind, Cover, Origin, TestName};
+use crate::model::{Claim, ClaimKind, Cover, Origin, TestId};
 use crate::project::Project;
 use crate::project::config::unknown_placeholder;
 use annotation::Annotation;
@@ -51,7 +51,7 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
             "a pattern",
             "shorten them",
         )
-        .at(&project.config_place)
+        .at(&project.config_span)
     })?;
     let mut all = Scanned::default();
     let files = source_files(project, &mut all.diagnostics);
@@ -60,7 +60,8 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
         let (mut scanned, mut buffer, marker) = (Scanned::default(), Vec::new(), marker.clone());
         for path in paths {
             let language = Language::of(path);
-            let text = searchable_text(project, path, &mut buffer).report(&mut scanned.diagnostics);
+            let text =
+                searchable_text(project, path, &mut buffer).or_report(&mut scanned.diagnostics);
             let Some(text) = text.flatten() else { continue };
             let markers: Vec<usize> = marker
                 .find_iter(text.as_bytes())
@@ -93,13 +94,13 @@ pub fn scan(project: &Project, scopes: &Scopes, dialects: &Dialects) -> Result<S
                         .find(|found| !found.is_empty())
                         .into_iter()
                         .flatten()
-                        .filter_map(|it| it.report(diagnostics)),
+                        .filter_map(|it| it.or_report(diagnostics)),
                 );
                 let referred = dialects
                     .tracey
                     .iter()
                     .flat_map(|style| foreign::references(&file, &block, style));
-                references.extend(referred.filter_map(|it| it.report(diagnostics)));
+                references.extend(referred.filter_map(|it| it.or_report(diagnostics)));
             }
         }
         scanned
@@ -150,7 +151,7 @@ fn read_block(
         } else {
             annotation::parse(&block.lines[index..])
         };
-        let place = || Place::new(file.path, line.start..block.lines[index + taken - 1].end());
+        let span = || Span::new(file.path, line.start..block.lines[index + taken - 1].end());
         let claim = |annotation: Annotation| -> Result<Claim> {
             let kind = claim_kind(&annotation, file, block, index)?;
             let target = target(
@@ -163,15 +164,15 @@ fn read_block(
                 target: scopes.complete(target, file.path),
                 kind,
                 origin: Origin::Annotation,
-                place: place(),
+                span: span(),
             })
         };
         let claim = parsed
             .and_then(|annotation| annotation.map(claim).transpose())
-            .map_err(|failure| failure.at(&place()));
+            .map_err(|failure| failure.at(&span()));
         scanned
             .claims
-            .extend(claim.report(&mut scanned.diagnostics).flatten());
+            .extend(claim.or_report(&mut scanned.diagnostics).flatten());
         index += taken;
     }
 }
@@ -188,7 +189,7 @@ fn claim_kind(
     let item = file
         .test_of(block, index, Gaps::Detach)
         .map_err(|unbound| unbound.explain("this annotation", file.text))?;
-    let test = TestName::new(file.path, &item.name);
+    let test = TestId::new(file.path, &item.name);
     let Some(case) = &annotation.case else {
         return Ok(ClaimKind::Cover(Cover::Known(test)));
     };

@@ -1,6 +1,6 @@
 //! `[[scope]]`: what annotations mean, by path, when they do not say.
 
-use crate::diagnostic::{Diagnostic, Report, Result};
+use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::model::{Axes, Axis, AxisSet, List, Target};
 use crate::project::config::Scope;
 use crate::project::{Globs, Project, paths};
@@ -33,10 +33,10 @@ impl Scopes {
             .config
             .scope
             .iter()
-            .map(|scope| resolve(scope).map_err(|failure| failure.at(&project.config_place)));
+            .map(|scope| resolve(scope).map_err(|failure| failure.at(&project.config_span)));
         Self(
             resolved
-                .filter_map(|scope| scope.report(diagnostics))
+                .filter_map(|scope| scope.or_report(diagnostics))
                 .collect(),
         )
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::language::Language;
-use crate::diagnostic::{Diagnostic, Report, Severity};
+use crate::diagnostic::{Diagnostic, OrReport, Severity};
 use crate::files::{Absence, Absent, paths};
 use crate::project::config::DEFAULT_SOURCES;
 use crate::project::{CONFIG_FILE, Project};
@@ -22,7 +22,7 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
         .map_or(vec![DEFAULT_SOURCES], |globs| globs.strs().collect());
     let (mut files, mut absent) = (Vec::new(), Vec::new());
     for glob in globs {
-        let Some(matches) = project.find(glob, DEFAULT_SOURCES).report(diagnostics) else {
+        let Some(matches) = project.find(glob, DEFAULT_SOURCES).or_report(diagnostics) else {
             continue;
         };
         let mut matches = project.without_excluded(matches, glob);

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 pub use markdown::plain_text;
 
-use crate::diagnostic::{Diagnostic, Place, Report, Result};
+use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
 use crate::model::{fill, natural_order};
 use crate::project::config::Spec;
 use crate::project::{Globs, Project, Source, paths};
@@ -51,7 +51,7 @@ pub struct Sentence {
     pub topic: Arc<str>,
     /// A URL, or a path from the project root.
     pub url: String,
-    pub place: Place,
+    pub span: Span,
     /// Its first words as they stand in the page, to find its line by.
     pub opening: String,
 }
@@ -84,8 +84,8 @@ pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Revisio
         .collect();
     for spec in project.config.spec.iter() {
         let Some(pages) = pages(project, spec)
-            .map_err(|failure| failure.at(&project.config_place))
-            .report(diagnostics)
+            .map_err(|failure| failure.at(&project.config_span))
+            .or_report(diagnostics)
         else {
             continue;
         };
@@ -96,7 +96,7 @@ pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Revisio
         for (page, mut read) in pages
             .iter()
             .zip(read)
-            .filter_map(|(page, read)| Some((page, read.report(diagnostics)?)))
+            .filter_map(|(page, read)| Some((page, read.or_report(diagnostics)?)))
         {
             let revision = &mut revisions[page.rev];
             revision.sentences.append(&mut read.sentences);
@@ -133,9 +133,9 @@ fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
         );
         let mut files = project.every_file(&glob, &excluded)?;
         if files.is_empty() {
-            let mend = "check the specification out; if it lacks this revision, narrow `rev` in the [[spec]]";
+            let help = "check the specification out; if it lacks this revision, narrow `rev` in the [[spec]]";
             return Diagnostic {
-                mend: mend.into(),
+                help: help.into(),
                 ..project.unmatched(&glob)
             }
             .focus(pattern)
@@ -198,9 +198,9 @@ fn read_page(project: &Project, spec: &Spec, page: &Page) -> Result<Revision> {
                 stem.into()
             }
         });
-        let (url, place) = (
+        let (url, span) = (
             url.trim_end_matches('#').to_owned(),
-            source.place(passage.range.clone()),
+            source.span(passage.range.clone()),
         );
         found.push(Sentence {
             text,
@@ -209,7 +209,7 @@ fn read_page(project: &Project, spec: &Spec, page: &Page) -> Result<Revision> {
             area,
             topic,
             url,
-            place,
+            span,
             opening,
         });
     }

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Counts, Evidence, Judged, Score, TestResult, Verdict};
-use crate::model::{Cell, TestName, natural_order};
+use super::{CellResult, Counts, Evidence, Score, TestResult, Verdict};
+use crate::model::{Cell, TestId, natural_order};
 
 #[derive(Serialize)]
 pub struct Audit<'a> {
-    pub totals: Vec<Totals<'a>>,
+    pub totals: Vec<AuditTotals<'a>>,
     /// Those that cite nothing first.
     pub groups: Vec<Group<'a>>,
 }
 
 #[derive(Serialize)]
-pub struct Totals<'a> {
+pub struct AuditTotals<'a> {
     pub rev: Option<&'a str>,
     pub role: Option<&'a str>,
     /// Scored or not, but without those that are n/a.
@@ -39,17 +39,17 @@ pub struct Row<'a> {
     pub checks: Counts,
     pub error: Option<String>,
     /// The project's own tests of the same requirement.
-    pub own_tests: Vec<&'a TestName>,
+    pub own_tests: Vec<&'a TestId>,
     #[serde(skip)]
     pub cell: Option<&'a Cell>,
 }
 
 impl<'a> Verdict<'a> {
     /// The scenario that is the whole of this cell's requirement, as in a frozen set.
-    pub fn scenario_of(&self, judged: &Judged) -> Option<TestName> {
-        let (matrix, cell) = (&self.loaded.matrix, judged.cell);
-        let is_own_scenario = |test: &TestName| {
-            self.loaded.project.config.is_runner(test.source())
+    pub fn scenario_of(&self, judged: &CellResult) -> Option<TestId> {
+        let (matrix, cell) = (&self.workspace.matrix, judged.cell);
+        let is_own_scenario = |test: &TestId| {
+            self.workspace.project.config.is_runner(test.source())
                 && test.name() == matrix.requirement(cell).id
         };
         matrix.covers(cell).find(is_own_scenario)
@@ -57,9 +57,8 @@ impl<'a> Verdict<'a> {
 
     /// `None` if no result is a scenario's. `is_whole` takes in the scenarios that no selected cell rests on.
     pub fn audit(&self, is_whole: bool) -> Option<Audit<'a>> {
-        let axes = &self.loaded.matrix.axes;
-        let mut rows =
-            BTreeMap::<(TestName, usize, usize), (Option<Evidence>, Option<&Cell>)>::new();
+        let axes = &self.workspace.matrix.axes;
+        let mut rows = BTreeMap::<(TestId, usize, usize), (Option<Evidence>, Option<&Cell>)>::new();
         for scoped in self.grouped(|observation| observation.scope.scenario.is_some()) {
             for (rev, role) in scoped
                 .revs
@@ -145,7 +144,7 @@ impl<'a> Verdict<'a> {
                 .scenarios
                 .sort_by_key(|row| (row.result.is_none(), row.result))
         });
-        let line = |((rev, role), (scenarios, checks))| Totals {
+        let line = |((rev, role), (scenarios, checks))| AuditTotals {
             rev: axes.revs.name(rev),
             role: axes.roles.name(role),
             scenarios,

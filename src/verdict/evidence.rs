@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::Config;
 use crate::results::Outcome;
 use crate::runner::{Observation, Scope, runtime_name};
@@ -74,7 +74,7 @@ impl Counts {
 
 #[derive(Serialize)]
 pub struct Evidence<'a> {
-    pub test: TestName,
+    pub test: TestId,
     pub result: TestResult,
     #[serde(flatten)]
     pub counts: Counts,
@@ -89,7 +89,7 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// `strict` makes a warning a failure, as it is for a requirement that rests on that one check.
-    pub fn new(test: TestName, seen: Vec<&'a Observation>, strict: bool) -> Self {
+    pub fn new(test: TestId, seen: Vec<&'a Observation>, strict: bool) -> Self {
         let mut counts = Counts::default();
         seen.iter()
             .for_each(|observation| counts.add(observation.outcome));
@@ -132,7 +132,7 @@ impl<'a> Evidence<'a> {
                 .filter(move |it| it.outcome == outcome && it.scope.scenario.is_none())
         };
         self.counts.skipped > 0 && {
-            let passed: BTreeSet<&TestName> = with(Outcome::Passed).map(|it| &it.test).collect();
+            let passed: BTreeSet<&TestId> = with(Outcome::Passed).map(|it| &it.test).collect();
             with(Outcome::Skipped).any(|it| !passed.contains(&it.test))
         }
     }
@@ -179,7 +179,7 @@ impl<'a> Observed<'a> {
     }
 
     /// What stands between the name of `test` and that of a case or check of it.
-    fn mark(&self, test: &TestName) -> &'static str {
+    fn mark(&self, test: &TestId) -> &'static str {
         match test.split() {
             (_, "") => "::",
             (source, _) if self.config.is_runner(source) => "#",
@@ -192,14 +192,14 @@ impl<'a> Observed<'a> {
         &from[..from.partition_point(|it| it.test.as_str().starts_with(prefix))]
     }
 
-    fn named(&self, test: &TestName) -> impl Iterator<Item = &'a Observation> {
+    fn named(&self, test: &TestId) -> impl Iterator<Item = &'a Observation> {
         self.starting_with(test.as_str())
             .iter()
             .copied()
             .take_while(move |it| it.test == *test)
     }
 
-    fn cases_of(&self, test: &TestName, mark: &str) -> impl Iterator<Item = &'a Observation> {
+    fn cases_of(&self, test: &TestId, mark: &str) -> impl Iterator<Item = &'a Observation> {
         let length = test.name().len();
         self.starting_with(&format!("{test}{mark}"))
             .iter()
@@ -208,21 +208,18 @@ impl<'a> Observed<'a> {
     }
 
     /// Whether `observation` is of `test`, or of a case or check of it.
-    pub fn is_of(&self, observation: &Observation, test: &TestName) -> bool {
+    pub fn is_of(&self, observation: &Observation, test: &TestId) -> bool {
         let rest = observation
             .test
             .as_str()
             .strip_prefix(runtime_name(test).as_str());
-        let any_check = test
-            .name()
-            .strip_prefix(TestName::ANY)
-            .is_some_and(|check| {
-                check.starts_with('#') && observation.test.name().ends_with(check)
-            });
+        let any_check = test.name().strip_prefix(TestId::ANY).is_some_and(|check| {
+            check.starts_with('#') && observation.test.name().ends_with(check)
+        });
         any_check || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(self.mark(test)))
     }
 
-    pub fn evidence(&self, test: &TestName, counts_here: impl Fn(&Scope) -> bool) -> Evidence<'a> {
+    pub fn evidence(&self, test: &TestId, counts_here: impl Fn(&Scope) -> bool) -> Evidence<'a> {
         let (name, mark) = (runtime_name(test), self.mark(test));
         let is_check = mark == "#" && test.name().contains('#');
         let mut seen: Vec<&Observation> = match test.name().strip_prefix("*#").filter(|_| is_check)
@@ -258,9 +255,9 @@ impl<'a> Observed<'a> {
             .lineage(name.name())
             .skip(1)
             .filter(|name| !name.is_empty());
-        let parents: Vec<TestName> = parents
+        let parents: Vec<TestId> = parents
             .filter(|parent| mark != "#" && !seen.is_empty() && !is_stranger(parent))
-            .map(|parent| TestName::new(test.source(), parent))
+            .map(|parent| TestId::new(test.source(), parent))
             .collect();
         let fails_itself = |it: &&Observation| {
             it.outcome == Outcome::Failed && counts_here(&it.scope) && !is_spoken_for(it)

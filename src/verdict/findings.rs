@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::Observed;
-use super::{Evidence, Judged, TestResult, Verdict};
+use super::{CellResult, Evidence, TestResult, Verdict};
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
-use crate::model::{Cell, ClaimKind, Gap, TestName};
+use crate::model::{Cell, ClaimKind, Gap, TestId};
 use crate::results::Outcome;
 use crate::runner::Observation;
 
@@ -15,24 +15,24 @@ pub enum Expectation<'a> {
     /// Those of tested cells. A gap's tests may well be left out of an ordinary run.
     Covers,
     /// Those that were just asked for.
-    Exactly(&'a BTreeSet<TestName>),
+    Exactly(&'a BTreeSet<TestId>),
 }
 
 /// What is wrong with one test of one cell.
 struct Finding<'a> {
     severity: Severity,
     code: Code,
-    test: TestName,
+    test: TestId,
     failures: Vec<&'a Observation>,
 }
 
 /// What the findings of one diagnostic share, after the requirement's id.
-type Key<'a> = (&'a str, Severity, Code, TestName);
+type Key<'a> = (&'a str, Severity, Code, TestId);
 
 impl Verdict<'_> {
     /// One diagnostic for each requirement and test, however many revisions and roles share it.
     pub fn findings(&self, expectation: Expectation) -> Vec<Diagnostic> {
-        let (matrix, Some(observed)) = (&self.loaded.matrix, &self.observed) else {
+        let (matrix, Some(observed)) = (&self.workspace.matrix, &self.observed) else {
             return Vec::new();
         };
         let mut grouped = BTreeMap::<Key, (Vec<&Cell>, Vec<&Observation>)>::new();
@@ -54,17 +54,17 @@ impl Verdict<'_> {
             (Vec<&Cell>, Vec<&Observation>),
         )| {
             let (cell, name) = (cells[0], matrix.name(&cells));
-            let (message, mend) = match code {
+            let (message, help) = match code {
                 Code::TestFailed if cell.gap().is_some() => (
                     format!(
                         "{name} fails in a way that its gap does not expect: {}",
                         quoted_list(failures.iter().map(|it| it.test.as_str()))
                     ),
-                    "mend it, or add it to the gap's tests",
+                    "fix it, or add it to the gap's tests",
                 ),
                 Code::TestFailed => (
                     format!("{name} fails in `{test}`"),
-                    "mend it, or record a [[gap]] with its issue",
+                    "fix it, or record a [[gap]] with its issue",
                 ),
                 Code::GapPasses => (
                     format!("{name} is a gap, but `{test}` passes"),
@@ -85,10 +85,10 @@ impl Verdict<'_> {
             let cover = matrix
                 .claims_on(cell)
                 .find(|claim| code != Code::GapPasses && covers_it(&claim.kind));
-            let place = cover.map_or(matrix.place_of(cell), |claim| &claim.place);
-            let diagnostic = Diagnostic::error(code, message, mend)
+            let span = cover.map_or(matrix.span_of(cell), |claim| &claim.span);
+            let diagnostic = Diagnostic::error(code, message, help)
                 .with_severity(severity)
-                .at(place)
+                .at(span)
                 .focus(matrix.requirement(cell).bare_id());
             let output = |it: &&Observation| {
                 if it.test == test {
@@ -111,7 +111,7 @@ impl Verdict<'_> {
 }
 
 fn judge<'a>(
-    judged: &Judged<'a>,
+    judged: &CellResult<'a>,
     id: &str,
     observed: &Observed<'a>,
     expectation: Expectation,
@@ -168,11 +168,11 @@ fn judge<'a>(
 /// A gap that has outlived its cause would hide the next regression.
 fn stale<'a>(
     gap: &Gap,
-    judged: &Judged<'a>,
+    judged: &CellResult<'a>,
     id: &str,
     observed: &Observed<'a>,
 ) -> Vec<Finding<'a>> {
-    let passes = |severity: Severity, test: &TestName| Finding {
+    let passes = |severity: Severity, test: &TestId| Finding {
         severity,
         code: Code::GapPasses,
         test: test.clone(),

@@ -13,18 +13,18 @@ pub use audit::{Audit, Row as AuditRow};
 pub use evidence::{Counts, Evidence, TestResult};
 pub use findings::Expectation;
 
-use crate::load::Loaded;
-use crate::model::{AxisSet, Cell, Status, TestName};
+use crate::load::Workspace;
+use crate::model::{AxisSet, Cell, Status, TestId};
 use crate::runner::{Observation, tests_of};
 use evidence::Observed;
 
 pub struct Verdict<'a> {
-    pub loaded: &'a Loaded,
-    pub cells: Vec<Judged<'a>>,
+    pub workspace: &'a Workspace,
+    pub cells: Vec<CellResult<'a>>,
     observed: Option<Observed<'a>>,
 }
 
-pub struct Judged<'a> {
+pub struct CellResult<'a> {
     pub cell: &'a Cell,
     /// `None` where the cell does not apply, or there are no results at all.
     pub result: Option<TestResult>,
@@ -40,15 +40,15 @@ pub struct Scoped<'a> {
 
 impl<'a> Verdict<'a> {
     pub fn new(
-        loaded: &'a Loaded,
+        workspace: &'a Workspace,
         cells: &[&'a Cell],
         observations: Option<&'a [Observation]>,
     ) -> Self {
         let observed =
-            observations.map(|observations| Observed::new(&loaded.project.config, observations));
+            observations.map(|observations| Observed::new(&workspace.project.config, observations));
         let judge = |&cell: &&'a Cell| {
             let Some(observed) = observed.as_ref().filter(|_| cell.applies()) else {
-                return Judged {
+                return CellResult {
                     cell,
                     result: None,
                     evidence: Vec::new(),
@@ -66,7 +66,7 @@ impl<'a> Verdict<'a> {
                 };
                 if position < cell.tests.len() || !evidence.iter().any(is_part) {
                     evidence.push(observed.evidence(test, |scope| {
-                        scope.counts_for(cell, &loaded.matrix.requirement(cell).id)
+                        scope.counts_for(cell, &workspace.matrix.requirement(cell).id)
                     }));
                 }
             }
@@ -75,7 +75,7 @@ impl<'a> Verdict<'a> {
                 any(&[TestResult::Passed, TestResult::Partial]),
                 any(&[TestResult::Failed, TestResult::Partial]),
             );
-            Judged {
+            CellResult {
                 cell,
                 result: Some(TestResult::of(
                     passed,
@@ -87,7 +87,7 @@ impl<'a> Verdict<'a> {
             }
         };
         Self {
-            loaded,
+            workspace,
             cells: cells.iter().map(judge).collect(),
             observed,
         }
@@ -129,7 +129,7 @@ impl<'a> Verdict<'a> {
     }
 
     fn grouped(&self, keep: impl Fn(&Observation) -> bool) -> Vec<Scoped<'a>> {
-        let mut groups = BTreeMap::<(&TestName, AxisSet, AxisSet), Vec<&Observation>>::new();
+        let mut groups = BTreeMap::<(&TestId, AxisSet, AxisSet), Vec<&Observation>>::new();
         for it in self
             .observed
             .iter()
@@ -182,7 +182,7 @@ impl Score {
         } += 1;
     }
 
-    pub fn add_cell(&mut self, judged: &Judged) {
+    pub fn add_cell(&mut self, judged: &CellResult) {
         judged
             .result
             .filter(|_| judged.cell.is_scored())
@@ -190,8 +190,8 @@ impl Score {
     }
 }
 
-impl<'a, 'b> FromIterator<&'a Judged<'b>> for Score {
-    fn from_iter<I: IntoIterator<Item = &'a Judged<'b>>>(cells: I) -> Self {
+impl<'a, 'b> FromIterator<&'a CellResult<'b>> for Score {
+    fn from_iter<I: IntoIterator<Item = &'a CellResult<'b>>>(cells: I) -> Self {
         let mut score = Self::default();
         cells.into_iter().for_each(|judged| score.add_cell(judged));
         score

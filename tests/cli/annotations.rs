@@ -226,7 +226,7 @@ fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
     );
 }
 
-// req:covers annotation-malformed, diagnostic-mend
+// req:covers annotation-malformed, diagnostic-help
 #[test]
 fn a_slip_in_an_annotation_never_vanishes() {
     for (comment, message) in [

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::tools;
-use crate::catalogue::{self, Found};
+use crate::catalogue::{self, Catalogue};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, count};
 use crate::model::{List, natural_order};
 use crate::project::config::DEFAULT_CATALOGUE;
@@ -204,8 +204,8 @@ fn find_catalogue(tree: &Arc<Tree>, warnings: &mut Vec<Diagnostic>) -> Result<Ve
 }
 
 /// Reads the catalogue, teaching `config` the revisions and roles that it uses and any prefix that it needs.
-fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
-    let mut rivals = BTreeSet::new();
+fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Catalogue> {
+    let mut collisions = BTreeSet::new();
     loop {
         let catalogue = catalogue::read(&Project::with_config(
             tree.clone(),
@@ -217,8 +217,8 @@ fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
         if learnt_revs || learnt_roles {
             continue;
         }
-        rivals.extend(catalogue.rivals.iter().cloned());
-        match needed_prefix(&rivals) {
+        collisions.extend(catalogue.collisions.iter().cloned());
+        match needed_prefix(&collisions) {
             Some(prefix) if config.id_prefix.as_deref() != Some(prefix) => {
                 config.id_prefix = Some(prefix.to_owned())
             }
@@ -227,7 +227,7 @@ fn settle(tree: &Arc<Tree>, config: &mut Config) -> Result<Found> {
     }
 }
 
-fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
+fn learn(names: &mut List, code: Code, catalogue: &Catalogue) -> bool {
     let unknown = catalogue
         .diagnostics
         .iter()
@@ -248,9 +248,9 @@ fn learn(names: &mut List, code: Code, catalogue: &Found) -> bool {
 }
 
 /// The shortest that tells each pair of files apart.
-fn needed_prefix(rivals: &BTreeSet<[Arc<str>; 2]>) -> Option<&'static str> {
+fn needed_prefix(collisions: &BTreeSet<[Arc<str>; 2]>) -> Option<&'static str> {
     let parts = |prefix: &&str| {
-        rivals
+        collisions
             .iter()
             .all(|[a, b]| paths::id_prefix(prefix, a) != paths::id_prefix(prefix, b))
     };
@@ -262,7 +262,7 @@ fn needed_prefix(rivals: &BTreeSet<[Arc<str>; 2]>) -> Option<&'static str> {
         "{path}/{file}/",
     ]
     .into_iter()
-    .filter(|_| !rivals.is_empty())
+    .filter(|_| !collisions.is_empty())
     .find(parts)
 }
 

@@ -29,11 +29,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         .map_or_else(|| Location::at(Path::new(".")), Location::of_new_config)?;
     let tree = session.open_tree(&location);
     if tree.exists(&location.config_file) && !args.force {
-        let mend = "run `reqmatrix generate` to use it, or `reqmatrix init --force` to replace it";
+        let help = "run `reqmatrix generate` to use it, or `reqmatrix init --force` to replace it";
         return Diagnostic::error(
             Code::ForeignFile,
             format!("`{}` exists already", location.config_file),
-            mend,
+            help,
         )
         .fail();
     }

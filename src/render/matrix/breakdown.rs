@@ -6,7 +6,7 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use crate::matrix::Matrix;
-use crate::model::{Cell, Tally};
+use crate::model::{Cell, Totals};
 use crate::project::config::Breakdown;
 
 type Pairs<'a> = BTreeSet<(&'a str, usize)>;
@@ -18,7 +18,7 @@ pub fn values<'a>(
 ) -> Value {
     let keys: Vec<&str> = breakdown.by.strs().collect();
     let mut all = Pairs::new();
-    let mut by_value = BTreeMap::<(usize, String), (Pairs, Tally)>::new();
+    let mut by_value = BTreeMap::<(usize, String), (Pairs, Totals)>::new();
     for cell in cells.filter(|cell| cell.is_addressed()) {
         let (labels, pair) = (
             matrix.labels(cell),

@@ -14,15 +14,15 @@ use rustc_hash::FxHashMap;
 use super::summary;
 use super::template::{self, Templates};
 use crate::diagnostic::Result;
-use crate::load::Loaded;
-use crate::model::{AxisSet, Cell, Exemption, Standing, Tally, natural_order};
+use crate::load::Workspace;
+use crate::model::{AxisSet, Cell, Exemption, StatusDetail, Totals, natural_order};
 use crate::project::config::{Layout, Output};
 use crate::project::markdown::anchor;
 use row::Row;
 
 /// One file of the matrix.
 pub struct Page {
-    pub loaded: Arc<Loaded>,
+    pub workspace: Arc<Workspace>,
     pub output: Output,
     /// The output's path, with its placeholders filled.
     pub path: String,
@@ -37,7 +37,7 @@ pub struct Rendered {
 
 impl Page {
     fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.loaded
+        self.workspace
             .matrix
             .cells
             .iter()
@@ -45,13 +45,13 @@ impl Page {
     }
 
     pub fn render(self: &Arc<Self>) -> Result<Rendered> {
-        let templates = Templates::new(&self.loaded);
+        let templates = Templates::new(&self.workspace);
         let is_whole = self.path == self.output.path;
         let digest = || {
             if is_whole {
-                self.loaded.digest().clone()
+                self.workspace.digest().clone()
             } else {
-                self.loaded.digest_of(self.cells())
+                self.workspace.digest_of(self.cells())
             }
         };
         let (mut digest, values) = rayon::join(digest, || self.values());
@@ -72,7 +72,7 @@ impl Page {
     }
 
     fn values(self: &Arc<Self>) -> Value {
-        let (matrix, config) = (&self.loaded.matrix, &self.loaded.project.config);
+        let (matrix, config) = (&self.workspace.matrix, &self.workspace.project.config);
         let has_text = matrix
             .requirements
             .iter()
@@ -81,9 +81,9 @@ impl Page {
             (Some(subject), Some(role)) => format!("{subject} as {role}"),
             (subject, role) => role.or(subject).unwrap_or("Status").to_owned(),
         };
-        let unexplained = self
-            .cells()
-            .filter(|cell| cell.standing == Standing::NotApplicable(Exemption::Unexplained));
+        let unexplained = self.cells().filter(|cell| {
+            cell.status_detail == StatusDetail::NotApplicable(Exemption::Unexplained)
+        });
         context! {
             title => config.title(),
             subject => config.subject.clone(),
@@ -92,7 +92,7 @@ impl Page {
             has_roles => matrix.axes.roles.is_named(),
             has_text,
             columns => self.roles.iter().map(column).collect::<Vec<_>>(),
-            totals => Serde(self.cells().collect::<Tally>()),
+            totals => Serde(self.cells().collect::<Totals>()),
             unexplained => unexplained.count(),
             summary => Serde(summary::by_level(matrix, self.cells())),
             revisions => self.revisions(has_text),
@@ -101,8 +101,8 @@ impl Page {
     }
 
     fn revisions(self: &Arc<Self>, has_text: bool) -> Vec<Value> {
-        let matrix = &self.loaded.matrix;
-        let mut revisions: BTreeMap<usize, (Tally, FxHashMap<&str, Vec<Value>>)> = self
+        let matrix = &self.workspace.matrix;
+        let mut revisions: BTreeMap<usize, (Totals, FxHashMap<&str, Vec<Value>>)> = self
             .revs
             .iter()
             .map(|rev| (rev, Default::default()))
@@ -126,7 +126,7 @@ impl Page {
                 .or_default()
                 .push(row);
         }
-        let revision = |(rev, (totals, areas)): (usize, (Tally, FxHashMap<&str, Vec<Value>>))| {
+        let revision = |(rev, (totals, areas)): (usize, (Totals, FxHashMap<&str, Vec<Value>>))| {
             let mut areas: Vec<(&str, Vec<Value>)> = areas.into_iter().collect();
             areas.sort_by(|a, b| natural_order(a.0, b.0));
             let name = matrix.axes.revs.name(rev);

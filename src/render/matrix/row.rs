@@ -8,7 +8,7 @@ use minijinja::{Value, context};
 
 use super::Page;
 use crate::matrix::Digest;
-use crate::model::{Cell, Exemption, Requirement, Standing, TestName};
+use crate::model::{Cell, Exemption, Requirement, StatusDetail, TestId};
 use crate::project::config::Layout;
 use crate::project::paths;
 use crate::render::json::CellView;
@@ -68,11 +68,11 @@ impl Row {
         self.page
             .roles
             .iter()
-            .map(|role| &self.page.loaded.matrix.cells[self.first_cell + role])
+            .map(|role| &self.page.workspace.matrix.cells[self.first_cell + role])
     }
 
     fn requirement(&self) -> &Requirement {
-        let matrix = &self.page.loaded.matrix;
+        let matrix = &self.page.workspace.matrix;
         matrix.requirement(&matrix.cells[self.first_cell])
     }
 
@@ -86,7 +86,7 @@ impl Row {
 
     fn digest(&self) -> String {
         Digest::default()
-            .add_cells(&self.page.loaded.matrix, self.cells())
+            .add_cells(&self.page.workspace.matrix, self.cells())
             .hex()[..SHORT_DIGEST]
             .to_owned()
     }
@@ -94,7 +94,7 @@ impl Row {
     fn cell_value(&self, cell: &Cell) -> Value {
         let mut markdown = String::new();
         self.write_cell(&mut markdown, cell);
-        let view = Value::from(Serde(CellView::new(&self.page.loaded.matrix, cell)));
+        let view = Value::from(Serde(CellView::new(&self.page.workspace.matrix, cell)));
         context! { markdown => Value::from_safe_string(markdown), ..view }
     }
 
@@ -125,23 +125,23 @@ impl Row {
     }
 
     fn write_cell(&self, out: &mut String, cell: &Cell) {
-        let loaded = &self.page.loaded;
-        out.push_str(match &cell.standing {
-            Standing::Tested => "✅ tested",
-            Standing::Gap(_) => "⚠️ **gap**",
-            Standing::Missing => "❌ **missing**",
-            Standing::NotApplicable(Exemption::OtherRole) => {
+        let workspace = &self.page.workspace;
+        out.push_str(match &cell.status_detail {
+            StatusDetail::Tested => "✅ tested",
+            StatusDetail::Gap(_) => "⚠️ **gap**",
+            StatusDetail::Missing => "❌ **missing**",
+            StatusDetail::NotApplicable(Exemption::OtherRole) => {
                 return out.push_str("n/a: other role");
             }
-            Standing::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
-            Standing::NotApplicable(Exemption::Waived { .. }) => "n/a",
+            StatusDetail::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
+            StatusDetail::NotApplicable(Exemption::Waived { .. }) => "n/a",
         });
         if let Some(issue) = cell.issue() {
             out.push(' ');
             link(
                 out,
                 issue,
-                loaded
+                workspace
                     .project
                     .config
                     .issue_link(issue)
@@ -157,14 +157,16 @@ impl Row {
             out.extend([" (unless ", &code(unless), ")"]);
         }
         for (index, test) in cell.tests.iter().enumerate() {
-            out.push_str(if index == 0 && cell.standing == Standing::Tested {
-                ": "
-            } else {
-                "<br>"
-            });
+            out.push_str(
+                if index == 0 && cell.status_detail == StatusDetail::Tested {
+                    ": "
+                } else {
+                    "<br>"
+                },
+            );
             self.write_test(out, test);
         }
-        for (verb, path) in loaded.matrix.links(cell) {
+        for (verb, path) in workspace.matrix.links(cell) {
             out.extend(["<br>", verb.name(), ": "]);
             link(out, path, Some(&path_href(self.folder(), path)));
         }
@@ -175,9 +177,9 @@ impl Row {
     }
 
     /// A link to the test's file. A long path of cases is cut short, and given whole as the link's title.
-    fn write_test(&self, out: &mut String, test: &TestName) {
+    fn write_test(&self, out: &mut String, test: &TestId) {
         let (source, name) = test.split();
-        if self.page.loaded.project.config.is_runner(source) {
+        if self.page.workspace.project.config.is_runner(source) {
             return escape(out, test.as_str());
         }
         let mut href = path_href(self.folder(), source);

@@ -38,7 +38,7 @@ pub(super) fn is_csv_report(text: &str) -> bool {
 }
 
 pub fn csv(report: &Report) -> String {
-    let matrix = &report.verdict.loaded.matrix;
+    let matrix = &report.verdict.workspace.matrix;
     let keys: Vec<&str> = matrix.known_labels().into_keys().collect();
     let has_results = report.verdict.has_results();
     let is_shown = |column: &str| match column {

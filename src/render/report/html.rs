@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Report;
-use crate::diagnostic::{Place, Result, shorten};
-use crate::model::{Cell, ClaimKind, Level, Status, Tally, fill, natural_order};
+use crate::diagnostic::{Result, Span, shorten};
+use crate::model::{Cell, ClaimKind, Level, Status, Totals, fill, natural_order};
 use crate::render::cells::grounds;
 use crate::render::locate::Locator;
 use crate::render::markdown::{href, path_href};
 use crate::render::template::{self, Templates};
-use crate::verdict::{Judged, Score, TestResult};
+use crate::verdict::{CellResult, Score, TestResult};
 
 const STYLE: &str = include_str!("../../../templates/html/report.css");
 const SCRIPT: &str = include_str!("../../../templates/html/report.js");
@@ -63,12 +63,12 @@ impl Data<'_> {
 
 /// Some cells, summed up.
 #[derive(Clone, Copy, Default)]
-struct Sum(Tally, Score);
+struct Sum(Totals, Score);
 
 #[derive(Serialize)]
 struct Figures {
     #[serde(flatten)]
-    tally: Tally,
+    tally: Totals,
     score: Score,
     /// Passed where there are results, and else tested.
     good: usize,
@@ -77,7 +77,7 @@ struct Figures {
 }
 
 impl Sum {
-    fn add(&mut self, judged: &Judged) {
+    fn add(&mut self, judged: &CellResult) {
         self.0.add(judged.cell);
         self.1.add_cell(judged);
     }
@@ -99,8 +99,8 @@ impl Sum {
 }
 
 pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
-    let (loaded, has_results) = (report.verdict.loaded, report.verdict.has_results());
-    let (matrix, config) = (&loaded.matrix, &loaded.project.config);
+    let (workspace, has_results) = (report.verdict.workspace, report.verdict.has_results());
+    let (matrix, config) = (&workspace.matrix, &workspace.project.config);
     let (mut all, mut musts) = (Sum::default(), Sum::default());
     let mut columns = BTreeMap::<(usize, usize), [Sum; 2]>::new();
     let mut areas = FxHashMap::<&str, BTreeMap<(usize, usize), Sum>>::default();
@@ -167,7 +167,7 @@ pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
     let context = context! {
         title => config.title(),
         subject => config.subject.clone(),
-        digest => loaded.digest().hex(),
+        digest => workspace.digest().hex(),
         has_results,
         all => Serde(all.figures(has_results)),
         musts => Serde(musts.figures(has_results)),
@@ -183,13 +183,13 @@ pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
         script => Value::from_safe_string(SCRIPT.replace('\r', "")),
         data => Value::from_safe_string(data),
     };
-    Templates::new(loaded).render(template::PAGE, context)
+    Templates::new(workspace).render(template::PAGE, context)
 }
 
 fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
     let (matrix, config) = (
-        &report.verdict.loaded.matrix,
-        &report.verdict.loaded.project.config,
+        &report.verdict.workspace.matrix,
+        &report.verdict.workspace.project.config,
     );
     let mut data = Data {
         revs: matrix.axes.revs.names(),
@@ -201,13 +201,13 @@ fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
             .and_then(|url| href("", &url))
             .unwrap_or_default()
     };
-    let mut source_url = |path: &str, seen_at: Option<&Place>| {
+    let mut source_url = |path: &str, seen_at: Option<&Span>| {
         let pattern = config
             .source_url
             .as_ref()
             .filter(|_| !config.is_runner(path))?;
         let line = seen_at
-            .and_then(|place| Some(locator.spot(place, None)?.line))
+            .and_then(|span| Some(locator.spot(span, None)?.line))
             .unwrap_or(1);
         Some(fill(
             pattern,
@@ -241,13 +241,13 @@ fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
                 let is_its_cover = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if cover.test(&matrix.placeholders(cell)) == *test);
                 let comment = || {
                     matrix.claims_on(cell).find(|claim| {
-                        *claim.place.path == *test.source() && is_its_cover(&claim.kind)
+                        *claim.span.path == *test.source() && is_its_cover(&claim.kind)
                     })
                 };
                 let url = web(config
                     .source_url
                     .as_ref()
-                    .and_then(|_| source_url(test.source(), comment().map(|claim| &claim.place))));
+                    .and_then(|_| source_url(test.source(), comment().map(|claim| &claim.span))));
                 let evidence = judged
                     .evidence
                     .iter()
@@ -271,9 +271,9 @@ fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
                 let ClaimKind::Link(verb) = claim.kind else {
                     continue;
                 };
-                let url = web(source_url(&claim.place.path, Some(&claim.place)));
+                let url = web(source_url(&claim.span.path, Some(&claim.span)));
                 sources.push(
-                    [verb.name(), &claim.place.path, &url, "", ""].map(|text| data.text(text)),
+                    [verb.name(), &claim.span.path, &url, "", ""].map(|text| data.text(text)),
                 );
             }
             let labels = matrix

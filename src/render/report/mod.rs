@@ -22,8 +22,8 @@ use super::json::{self, CellView, ResultView};
 use super::template::{self, Templates};
 use super::{cells, summary};
 use crate::diagnostic::Result;
-use crate::model::Tally;
-use crate::verdict::{Audit, Evidence, Judged, Score, Verdict};
+use crate::model::Totals;
+use crate::verdict::{Audit, CellResult, Evidence, Score, Verdict};
 
 pub struct Report<'a> {
     pub verdict: &'a Verdict<'a>,
@@ -35,7 +35,7 @@ pub struct Report<'a> {
 #[derive(Serialize)]
 struct Document<'a> {
     digest: String,
-    totals: Tally,
+    totals: Totals,
     #[serde(flatten)]
     results: Option<Results<'a>>,
     cells: Vec<CellView<'a>>,
@@ -67,7 +67,7 @@ struct Unmatched<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn totals(&self) -> Tally {
+    fn totals(&self) -> Totals {
         self.verdict
             .cells
             .iter()
@@ -81,7 +81,7 @@ impl<'a> Report<'a> {
             .then(|| self.verdict.cells.iter().collect())
     }
 
-    fn scores_by<K: Ord>(&self, key: impl Fn(&Judged) -> K) -> BTreeMap<K, Score> {
+    fn scores_by<K: Ord>(&self, key: impl Fn(&CellResult) -> K) -> BTreeMap<K, Score> {
         let mut scores = BTreeMap::<K, Score>::new();
         self.verdict
             .cells
@@ -90,8 +90,8 @@ impl<'a> Report<'a> {
         scores
     }
 
-    fn view(&self, judged: &'a Judged) -> CellView<'a> {
-        let mut view = CellView::new(&self.verdict.loaded.matrix, judged.cell);
+    fn view(&self, judged: &'a CellResult) -> CellView<'a> {
+        let mut view = CellView::new(&self.verdict.workspace.matrix, judged.cell);
         view.results = self.verdict.has_results().then_some(ResultView {
             result: judged.result,
             evidence: &judged.evidence,
@@ -100,7 +100,7 @@ impl<'a> Report<'a> {
     }
 
     fn unmatched(&self) -> Vec<Unmatched<'a>> {
-        let axes = &self.verdict.loaded.matrix.axes;
+        let axes = &self.verdict.workspace.matrix.axes;
         let unmatched = if self.is_whole {
             self.verdict.unmatched()
         } else {
@@ -115,7 +115,7 @@ impl<'a> Report<'a> {
     }
 
     fn document(&self) -> Document<'a> {
-        let (loaded, axes) = (self.verdict.loaded, &self.verdict.loaded.matrix.axes);
+        let (workspace, axes) = (self.verdict.workspace, &self.verdict.workspace.matrix.axes);
         let results = self.score().map(|score| {
             let scores = self
                 .scores_by(|judged| (judged.cell.rev, judged.cell.role))
@@ -133,7 +133,7 @@ impl<'a> Report<'a> {
             }
         });
         Document {
-            digest: loaded.digest().hex(),
+            digest: workspace.digest().hex(),
             totals: self.totals(),
             results,
             cells: self.verdict.cells.iter().map(|it| self.view(it)).collect(),
@@ -145,7 +145,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn markdown(&self, template: Option<&str>) -> Result<String> {
-        let (verdict, loaded) = (self.verdict, self.verdict.loaded);
+        let (verdict, workspace) = (self.verdict, self.verdict.workspace);
         let mut document = self.document();
         if template.is_none() {
             document.cells.clear();
@@ -161,7 +161,7 @@ impl<'a> Report<'a> {
                 .map(text::scenario_note)
                 .collect::<Vec<_>>()
         });
-        let mut listed: Vec<&Judged> = verdict
+        let mut listed: Vec<&CellResult> = verdict
             .cells
             .iter()
             .filter(|it| {
@@ -169,9 +169,9 @@ impl<'a> Report<'a> {
             })
             .collect();
         listed.sort_by_key(|judged| (judged.result, std::cmp::Reverse(judged.cell.status())));
-        let row = |judged: &&Judged| {
-            let requirement = loaded.matrix.requirement(judged.cell);
-            let scope = loaded.matrix.describe([judged.cell]);
+        let row = |judged: &&CellResult| {
+            let requirement = workspace.matrix.requirement(judged.cell);
+            let scope = workspace.matrix.describe([judged.cell]);
             let result = judged.result.map(|result| result.name());
             let (id, level, status) = (
                 &*requirement.id,
@@ -181,15 +181,15 @@ impl<'a> Report<'a> {
             context! { id, scope, level, status, result, note => text::cell_note(judged) + &cells::grounds(judged.cell) }
         };
         let context = context! {
-            title => loaded.project.config.title(),
+            title => workspace.project.config.title(),
             has_results => verdict.has_results(),
-            has_revisions => loaded.matrix.axes.revs.is_named(),
-            has_roles => loaded.matrix.axes.roles.is_named(),
+            has_revisions => workspace.matrix.axes.revs.is_named(),
+            has_roles => workspace.matrix.axes.roles.is_named(),
             sentence => summary::sentence(document.totals),
             scenario_notes => notes.collect::<Vec<_>>(),
             rows => listed.iter().map(row).collect::<Vec<_>>(),
             ..Value::from(Serde(&document))
         };
-        Templates::new(loaded).render(template.unwrap_or(template::REPORT), context)
+        Templates::new(workspace).render(template.unwrap_or(template::REPORT), context)
     }
 }

@@ -9,13 +9,13 @@ use crate::model::Cell;
 use crate::render::cells::grounds;
 use crate::render::summary::{self, Slice, percent};
 use crate::render::terminal::{Paint, Tone, clean};
-use crate::verdict::{Audit, AuditRow, Counts, Judged, Score, TestResult};
+use crate::verdict::{Audit, AuditRow, CellResult, Counts, Score, TestResult};
 
 /// Past this many lines of one result, the rest are only counted.
 const MOST_LINES: usize = 30;
 
 pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
-    let (verdict, matrix) = (report.verdict, &report.verdict.loaded.matrix);
+    let (verdict, matrix) = (report.verdict, &report.verdict.workspace.matrix);
     let Some(score) = report.score() else {
         let cells: Vec<&Cell> = verdict.cells.iter().map(|judged| judged.cell).collect();
         return summary::terminal(matrix, &cells, paint);
@@ -26,8 +26,8 @@ pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
         .as_ref()
         .map_or(String::new(), |audit| scenarios(audit, paint));
 
-    let mut by_result = BTreeMap::<TestResult, Vec<Vec<&Judged>>>::new();
-    let has_line = |judged: &&Judged| {
+    let mut by_result = BTreeMap::<TestResult, Vec<Vec<&CellResult>>>::new();
+    let has_line = |judged: &&CellResult| {
         (verbose || !judged.evidence.is_empty())
             && (audit.is_none() || verdict.scenario_of(judged).is_none())
     };
@@ -38,9 +38,9 @@ pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
         else {
             continue;
         };
-        let is_alike = |other: &Judged| {
+        let is_alike = |other: &CellResult| {
             matrix.requirement(other.cell).id == matrix.requirement(judged.cell).id
-                && other.cell.standing == judged.cell.standing
+                && other.cell.status_detail == judged.cell.status_detail
         };
         match lines.last_mut().filter(|line| is_alike(line[0])) {
             Some(line) => line.push(judged),
@@ -180,7 +180,7 @@ fn checks(
 }
 
 /// The first error, or else the test that is to blame, or else how many tests there are.
-pub fn cell_note(judged: &Judged) -> String {
+pub fn cell_note(judged: &CellResult) -> String {
     match judged
         .evidence
         .iter()
@@ -212,7 +212,7 @@ pub fn scenario_note(row: &AuditRow) -> String {
         .as_ref()
         .filter(|_| row.result.is_some())
         .map(|error| shorten(error, 160));
-    let standing = row.cell.map(|cell| {
+    let status_detail = row.cell.map(|cell| {
         format!(
             "{}{}",
             if cell.gap().is_some() { "gap" } else { "" },
@@ -228,7 +228,7 @@ pub fn scenario_note(row: &AuditRow) -> String {
         .collect::<Vec<_>>()
         .join(", ");
     let own = (!own.is_empty()).then(|| format!("also covered by {own}"));
-    [error, standing, own]
+    [error, status_detail, own]
         .into_iter()
         .flatten()
         .filter(|part| !part.is_empty())

@@ -10,7 +10,7 @@ pub use package::Package;
 use super::index::{Files, Source};
 use super::{Batch, Capture, Index, Job, Runner, chunks};
 use crate::diagnostic::Result;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::paths;
 use crate::results::{LIBTEST_FILE, Subject};
 use crate::scan::language::{RUST, rust};
@@ -50,7 +50,7 @@ pub(super) struct Binary<'a> {
 }
 
 pub(super) struct Wanted<'a> {
-    pub test: &'a TestName,
+    pub test: &'a TestId,
     /// The module path inside the binary.
     pub name: String,
     pub may_have_cases: bool,
@@ -123,7 +123,7 @@ fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
             .filter_map(|line| line.strip_suffix(": test"))
             .collect();
         listed.sort_unstable();
-        let mut names: Vec<(&TestName, &str)> = Vec::new();
+        let mut names: Vec<(&TestId, &str)> = Vec::new();
         for wanted in &binary.tests {
             let prefix = format!("{}::", wanted.name);
             let cases = listed[listed.partition_point(|name| **name < *prefix)..]
@@ -158,7 +158,7 @@ fn batches(job: &Job, index: &Index) -> Result<Vec<Batch>> {
 }
 
 /// The class is the binary's id: its package, and then its target.
-pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestName> {
+pub fn identify(subject: &Subject, source: &Source, index: &Index) -> Vec<TestId> {
     let Subject::Case { class, name, .. } = subject else {
         return Vec::new();
     };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::limits;
-use crate::model::TestName;
+use crate::model::TestId;
 use crate::project::paths;
 use crate::runner::Index;
 use crate::scan::language::rust;
@@ -175,7 +175,7 @@ impl Target {
     }
 
     /// The tests that the binary could mean by `name`.
-    pub fn tests_named(&self, name: &str, index: &Index) -> Vec<TestName> {
+    pub fn tests_named(&self, name: &str, index: &Index) -> Vec<TestId> {
         let in_module = |length: usize| {
             let (module, rest) = name.split_at(length);
             let files = self.modules(index).files.get(module).into_iter().flatten();
@@ -185,7 +185,7 @@ impl Target {
                     .is_some_and(|file| file.find(rest).is_some())
             });
             declaring
-                .map(|path| TestName::new(path, rest))
+                .map(|path| TestId::new(path, rest))
                 .collect::<Vec<_>>()
         };
         name.rmatch_indices("::")

@@ -4,43 +4,43 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::mint::telling_words;
+use super::mint::significant_words;
 use crate::model::Axis;
 
 /// A candidate must share one of a sentence's rarest words.
 const RAREST_WORDS: usize = 5;
 const MOST_CANDIDATES: usize = 300;
 
-pub struct Likeness<'a> {
+pub struct Similarity<'a> {
     roles: &'a Axis,
     words: FxHashMap<usize, BTreeSet<String>>,
     holding: FxHashMap<String, Vec<usize>>,
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> Similarity<'a> {
     pub fn new<'t>(texts: impl Iterator<Item = (usize, &'t str)>, roles: &'a Axis) -> Self {
-        let mut likeness = Self {
+        let mut similarity = Self {
             roles,
             words: FxHashMap::default(),
             holding: FxHashMap::default(),
         };
         for (index, text) in texts {
-            let words = likeness.words_of(text);
+            let words = similarity.words_of(text);
             words.iter().for_each(|word| {
-                likeness
+                similarity
                     .holding
                     .entry(word.clone())
                     .or_default()
                     .push(index)
             });
-            likeness.words.insert(index, words);
+            similarity.words.insert(index, words);
         }
-        likeness
+        similarity
     }
 
     /// Keywords and roles are in nearly every sentence, so they would make any two short ones alike.
     fn words_of(&self, text: &str) -> BTreeSet<String> {
-        let stems = telling_words(&text.replace(['(', ')'], " "))
+        let stems = significant_words(&text.replace(['(', ')'], " "))
             .map(|word| word.trim_end_matches('s').to_owned())
             .collect::<Vec<_>>();
         stems
