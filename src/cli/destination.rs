@@ -109,7 +109,9 @@ impl Destination {
         } else {
             format.marking()
         };
-        let file = OutputFile::new(&path, real_file(out)?, text, marking)?;
+        let real = real_file(out)?;
+        inputs.check_free_for_report(&real)?;
+        let file = OutputFile::new(&path, real, text, marking)?;
         if self.check {
             report_staleness(&file, command, session);
             return Ok(());

@@ -32,7 +32,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         tree,
     } = extraction;
     session.use_tree(tree);
-    session.report(warnings);
+    let is_settled = session.report(warnings).is_empty();
     if args.format == TextOrJson::Json {
         let paths: Vec<&str> = files.iter().map(|file| &*file.path).collect();
         session.print(&json::document(
@@ -53,7 +53,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         ));
     }
     match (files.len(), args.dry_run) {
-        (0, _) => session.print_line("The catalogue is up to date"),
+        (0, _) if is_settled => session.print_line("The catalogue is up to date"),
+        (0, _) => session.print_line("No row was changed; see the warnings"),
         (files, true) => session.print_line(&format!("Would write {}", count(files, "file"))),
         (files, false) => {
             session.print_line(&format!("Wrote {}", count(files, "file")));

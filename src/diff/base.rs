@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors, quoted_list};
-use crate::files::{Tree, git, paths};
+use crate::files::{Absence, Absent, Tree, git, paths};
 use crate::load::{Workspace, load};
-use crate::project::Project;
 use crate::project::config::DEFAULT_CATALOGUE;
+use crate::project::{CONFIG_FILE, Project};
 
 pub struct Base {
     pub commit: String,
@@ -23,12 +23,13 @@ impl Base {
         if let Some(folder) = former_root(&tree, &head.tree, config_file)? {
             tree = tree.rooted_at(&folder);
         }
+        let config_file = &former_config(&tree, &head.tree, config_file)?;
         let tree = Arc::new(tree);
         // Where the branch fixes the config, its own is the best reading of the base.
         let project = Project::open(tree.clone(), config_file)
             .or_else(|_| Project::with_config(tree.clone(), head.config.clone(), config_file))?;
         let workspace = load(project).map_err(|failure| in_base(failure.0))?;
-        let absent = tree.absent_inputs();
+        let absent = Absent::diagnostics(&unread_inputs(&tree, head));
         if has_errors(&absent) {
             return Err(in_base(absent));
         }
@@ -44,9 +45,10 @@ impl Base {
         let tree = &self.workspace.project.tree;
         let mut warnings = Vec::new();
         // A submodule that is not checked out has no base either, and one warning says enough.
-        if head.project.tree.absent_inputs().is_empty() {
-            warnings.extend(tree.absent_inputs().into_iter().map(about_base));
-        }
+        let mut unread = unread_inputs(tree, &head.project);
+        let absent_now = head.project.tree.absent_inputs();
+        unread.retain(|(absent, _)| absent_now.iter().all(|(now, _)| now.path != absent.path));
+        warnings.extend(Absent::diagnostics(&unread).into_iter().map(about_base));
         let ignored = tree.ignored_files_read();
         if !ignored.is_empty() {
             let names = quoted_list(ignored.iter().map(String::as_str));
@@ -57,6 +59,37 @@ impl Base {
         }
         warnings
     }
+}
+
+/// The inputs of the `base` that this clone lacks. The branch's `exclude` says that it can do
+/// without one. A broken link is no such input: it is all that the commit has.
+fn unread_inputs(base: &Tree, head: &Project) -> Vec<(Absent, Severity)> {
+    let mut inputs = base.absent_inputs();
+    inputs
+        .retain(|(absent, _)| !matches!(absent.reason, Absence::BrokenLink | Absence::LinkOutside));
+    for (_, severity) in inputs
+        .iter_mut()
+        .filter(|(absent, _)| head.excluded.is_match(&absent.path))
+    {
+        *severity = Severity::Warning;
+    }
+    inputs
+}
+
+/// The name that the config had in the `base`: today's, or that of a file which has gone since and
+/// had the usual name or today's text.
+fn former_config(base: &Tree, head: &Tree, config_file: &str) -> Result<Arc<str>> {
+    if base.exists(config_file) {
+        return Ok(config_file.into());
+    }
+    let text = head.read_output(config_file);
+    let mut gone = base
+        .find_listed("*.toml")?
+        .files
+        .into_iter()
+        .filter(|path| !head.exists(path));
+    let former = gone.find(|path| **path == *CONFIG_FILE || base.read_output(path) == text);
+    Ok(former.unwrap_or_else(|| config_file.into()))
 }
 
 fn in_base(diagnostics: Vec<Diagnostic>) -> Failure {

@@ -190,9 +190,17 @@ impl Conflict<'_> {
         );
         let help = "edit the row by hand; or, if it is your own, link it elsewhere, and the sentence gets a row \
                     of its own; `reqmatrix extract --force` takes the specification's side in every such row";
+        let detail = if row.text == sentence.text {
+            format!(
+                "`{}` has this sentence, and the row does not claim that revision",
+                sentence.span.path
+            )
+        } else {
+            format!("row:  {}\ntext: {}", row.text, sentence.text)
+        };
         Diagnostic::warning(Code::EditedRow, message, help)
             .focus(row.bare_id())
             .related(&sentence.span, "the specification's sentence")
-            .detail(format!("row:  {}\ntext: {}", row.text, sentence.text))
+            .detail(detail)
     }
 }

@@ -256,7 +256,8 @@ impl<'a> Merger<'a> {
         let changes = [
             (Field::Text, true),
             (Field::Revs, draft.revs != AxisSet::only(rev)),
-            (Field::Level, cells::level_of(old) != cells::level_of(new)),
+            // A level that someone set was chosen for the old words.
+            (Field::Level, true),
             (
                 Field::Roles,
                 cells::roles_of(old, roles) != cells::roles_of(new, roles),

@@ -38,7 +38,8 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// Pairs some of `rows` with some of the `free` sentences, both by index. The most alike pair first.
+/// Pairs some of `rows` with some of the `free` sentences, both by index. Rows that quote the
+/// specification pair before people's own, and then the most alike pair first.
 pub fn pair(
     drafts: &[Draft],
     rows: &[usize],
@@ -74,7 +75,13 @@ pub fn pair(
                 SHARED_ON_SAME_PAGE
             };
             if shared >= needed && !old.addresses_other_side(&new) {
-                candidates.push((Reverse(shared), has_moved, row, position));
+                candidates.push((
+                    !drafts[row].is_quote,
+                    Reverse(shared),
+                    has_moved,
+                    row,
+                    position,
+                ));
             }
         }
     }
@@ -82,6 +89,6 @@ pub fn pair(
     one_to_one(
         candidates
             .into_iter()
-            .map(|(_, _, row, position)| (row, position)),
+            .map(|(.., row, position)| (row, position)),
     )
 }

@@ -1,8 +1,9 @@
 //! Files and folders that belong to the project, but whose content is not there to be read.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 
 /// Why the content is not there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +17,8 @@ pub enum Absence {
     Unfetched,
     BrokenLink,
     LinkOutside,
+    /// git checked a link out as a plain file, as it does on Windows by default.
+    LinkAsFile,
 }
 
 /// A path, from the project root, that has no content to read.
@@ -23,6 +26,34 @@ pub enum Absence {
 pub struct Absent {
     pub path: Arc<str>,
     pub reason: Absence,
+}
+
+impl Absent {
+    pub fn new(path: &str, reason: Absence) -> Self {
+        Self {
+            path: path.into(),
+            reason,
+        }
+    }
+
+    pub fn error(&self) -> Diagnostic {
+        self.reason.diagnostic([&*self.path])
+    }
+
+    /// One diagnostic for each severity and reason, which names the paths that are absent for it.
+    pub fn diagnostics(inputs: &[(Self, Severity)]) -> Vec<Diagnostic> {
+        let mut groups = BTreeMap::<(Severity, &Absence), BTreeSet<&str>>::new();
+        for (absent, severity) in inputs {
+            groups
+                .entry((*severity, &absent.reason))
+                .or_default()
+                .insert(&absent.path);
+        }
+        groups
+            .into_iter()
+            .map(|((severity, reason), paths)| reason.diagnostic(paths).with_severity(severity))
+            .collect()
+    }
 }
 
 impl Absence {
@@ -35,7 +66,7 @@ impl Absence {
     }
 
     /// An error that names `paths`, which are all absent for this reason.
-    pub fn diagnostic<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    fn diagnostic<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Diagnostic {
         let (cause, help) = match self {
             Self::EmptySubmodule => (
                 "the submodule is not checked out".to_owned(),
@@ -45,7 +76,7 @@ impl Absence {
             Self::SubmoduleCommit(commit) => (
                 format!("this clone lacks the submodule's commit {commit}"),
                 "run `git submodule update --init`, then `git fetch origin COMMIT` inside the \
-                 submodule; or name it under `exclude`",
+                 submodule; or, if the branch removes it or can do without it, name it under `exclude`",
             ),
             Self::SparseCheckout => (
                 "the sparse checkout leaves it out".to_owned(),
@@ -64,6 +95,11 @@ impl Absence {
             Self::BrokenLink => (
                 "it is a link that leads nowhere".to_owned(),
                 "fix the link, or name it under `exclude`",
+            ),
+            Self::LinkAsFile => (
+                "it is a link that git checked out as a plain file".to_owned(),
+                "set `git config core.symlinks true` and check it out again, or name it under \
+                 `exclude`",
             ),
             Self::LinkOutside => (
                 "it is a link that does not lead to a place inside the repository".to_owned(),

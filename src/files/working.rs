@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::store::{Content, Entry, EntryKind, Located, OpenError, Store};
 use super::walk::{self, Ignored};
-use super::{Absence, git, paths};
+use super::{Absence, git, paths, source};
 use crate::diagnostic::Result;
 
 #[derive(Clone)]
@@ -138,7 +138,7 @@ fn checkout_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
 /// A line of the index.
 struct Tracked<'a> {
     path: &'a str,
-    is_submodule: bool,
+    mode: &'a str,
     /// A sparse checkout marks the files that it leaves out.
     is_left_out: bool,
 }
@@ -150,7 +150,7 @@ impl<'a> Tracked<'a> {
         let (tag, rest) = fields.split_once(' ')?;
         Some(Self {
             path,
-            is_submodule: rest.starts_with(git::SUBMODULE_MODE),
+            mode: rest.split(' ').next()?,
             is_left_out: tag == "S",
         })
     }
@@ -168,7 +168,7 @@ fn tracked_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
     let (mut entries, mut files) = (Vec::new(), Vec::new());
     for record in git::records(&output) {
         match Tracked::parse(record) {
-            Some(submodule) if submodule.is_submodule => {
+            Some(submodule) if submodule.mode == git::SUBMODULE_MODE => {
                 entries.extend(submodule_entries(top, &submodule)?)
             }
             Some(file) => files.push(file),
@@ -194,12 +194,26 @@ fn tracked_entries(top: &Path, folder: &str) -> Result<Vec<Entry>> {
 /// `None` if the file has been deleted since it was staged.
 fn tracked_file_entry(top: &Path, file: &Tracked) -> Option<Entry> {
     let kind = match top.join(file.path).symlink_metadata() {
+        Ok(metadata)
+            if file.mode == git::LINK_MODE
+                && metadata.is_file()
+                && holds_a_path(&top.join(file.path)) =>
+        {
+            EntryKind::Absent(Absence::LinkAsFile)
+        }
         Ok(metadata) => EntryKind::of(metadata.file_type())?,
         Err(_) if file.is_left_out => EntryKind::Absent(Absence::SparseCheckout),
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => EntryKind::File,
         Err(_) => return None,
     };
     Some(file.entry(kind))
+}
+
+/// Tells a link that was checked out as a file from a link that someone replaced with a real file.
+fn holds_a_path(file: &Path) -> bool {
+    const LONGEST_PATH: u64 = 4096;
+    source::read_file(file, "", LONGEST_PATH)
+        .is_ok_and(|bytes| !bytes.is_empty() && !bytes.contains(&b'\n'))
 }
 
 fn submodule_entries(top: &Path, submodule: &Tracked) -> Result<Vec<Entry>> {

@@ -15,7 +15,7 @@ pub type List = OneOrMany<Scalar>;
 
 /// A string, which may also be written as a whole number or a TOML date.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Text"))]
 pub struct Scalar(#[cfg_attr(test, schemars(extend("type" = ["string", "integer"])))] pub String);
 
 impl<T> Default for OneOrMany<T> {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::catalogue;
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Globs, paths, real_path};
 use crate::load::Workspace;
 use crate::model::{List, fill};
-use crate::overrides;
 use crate::project::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES};
+use crate::{catalogue, overrides};
 
 pub struct Inputs<'a> {
     workspace: &'a Workspace,
@@ -52,6 +52,21 @@ impl<'a> Inputs<'a> {
             || overrides::is_input(&path)
                 && is_named(&path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
         is_read && !project.excluded.is_match(&path)
+    }
+
+    /// Fails if `file` is the matrix, or a file that a sparse checkout leaves out.
+    pub fn check_free_for_report(&self, file: &Path) -> Result<()> {
+        let (project, path) = (&self.workspace.project, self.project_path(file));
+        if project
+            .config
+            .outputs()
+            .iter()
+            .any(|output| paths::normalize(&output.path) == path)
+        {
+            let message = format!("`{path}` is where `reqmatrix generate` writes the matrix");
+            return Diagnostic::error(Code::ForeignFile, message, "choose another path").fail();
+        }
+        project.tree.check_not_left_out(&path)
     }
 
     fn project_path(&self, file: &Path) -> String {

@@ -1,11 +1,10 @@
 //! The files that the config's globs name, with an account of those that are not there.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Project;
-use crate::diagnostic::{Diagnostic, Failure, OrReport, Result};
-use crate::files::{Absence, Absent, Globs, Matches, paths};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, Severity};
+use crate::files::{Absent, Globs, Matches, paths};
 use crate::model::List;
 
 impl Project {
@@ -25,12 +24,11 @@ impl Project {
                 .with_opaque_files(matches, glob)
                 .or_report(diagnostics)
                 .unwrap_or_default();
+            if globs.is_none() && matches.is_empty() {
+                diagnostics.extend(self.ignored_folder_warning(default));
+            }
             let mut matches = self.without_excluded(matches, glob);
-            diagnostics.extend(
-                self.absence_errors(&matches.absent)
-                    .into_iter()
-                    .map(|error| self.tree.note_absent(error)),
-            );
+            diagnostics.extend(self.absence_errors(matches.absent));
             files.append(&mut matches.files);
         }
         files.sort();
@@ -44,16 +42,11 @@ impl Project {
         matches
             .absent
             .retain(|absent| !excluded.is_match(&absent.path));
-        let errors = self.absence_errors(&matches.absent);
-        if errors.is_empty() {
-            return Ok(matches.files);
+        if matches.absent.is_empty() {
+            Ok(matches.files)
+        } else {
+            Err(Failure(self.absence_errors(matches.absent)))
         }
-        Err(Failure(
-            errors
-                .into_iter()
-                .map(|error| self.tree.note_absent(error))
-                .collect(),
-        ))
     }
 
     /// What one glob of the config names. Only the `default` may name nothing, and it never reaches
@@ -98,19 +91,27 @@ impl Project {
         matches
     }
 
-    /// One error for each reason, which names the paths that are absent for it.
-    pub fn absence_errors<'a>(
-        &self,
-        absent: impl IntoIterator<Item = &'a Absent>,
-    ) -> Vec<Diagnostic> {
-        let mut by_reason = BTreeMap::<&Absence, Vec<&str>>::new();
-        for Absent { path, reason } in absent {
-            by_reason.entry(reason).or_default().push(path);
-        }
-        by_reason
-            .into_iter()
-            .map(|(reason, paths)| reason.diagnostic(paths))
-            .collect()
+    fn absence_errors(&self, absent: Vec<Absent>) -> Vec<Diagnostic> {
+        self.tree.report_absent(
+            absent
+                .into_iter()
+                .map(|absent| (absent, Severity::Error))
+                .collect(),
+        )
+    }
+
+    /// The default folders are read only as far as git lists them, and that must not go unnoticed.
+    fn ignored_folder_warning(&self, default: &str) -> Option<Diagnostic> {
+        let folder = Globs::literal_prefix(default);
+        let unlisted = self.tree.unlisted_files(&folder, default).ok()?;
+        unlisted
+            .iter()
+            .find(|path| !paths::file_name(path).starts_with('.'))?;
+        let message = format!("git ignores the files in `{folder}`, so they are not read");
+        let help = format!(
+            "commit them, or read them all the same with `{folder} = \"{folder}\"` in the config"
+        );
+        Some(Diagnostic::warning(Code::Git, message, help))
     }
 
     /// Whether the matrix, as it was last generated, links to `path` or to a file below it.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::language::Language;
 use crate::diagnostic::{Diagnostic, OrReport, Severity};
-use crate::files::{Absence, Absent, paths};
+use crate::files::{Absence, Absent, Globs, paths};
 use crate::project::config::DEFAULT_SOURCES;
 use crate::project::{CONFIG_FILE, Project};
 
@@ -45,17 +45,10 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
     };
     files.retain(|path| is_source(path));
     absent.retain(|(absent, _)| is_source(&absent.path));
-    for severity in [Severity::Error, Severity::Warning] {
-        let alike = absent
-            .iter()
-            .filter(|(absent, glob)| severity_of(project, absent, glob) == Some(severity));
-        let found = project.absence_errors(alike.map(|(absent, _)| absent));
-        diagnostics.extend(
-            found
-                .into_iter()
-                .map(|found| project.tree.note_absent(found.with_severity(severity))),
-        );
-    }
+    let rated = absent.into_iter().filter_map(|(absent, glob)| {
+        severity_of(project, &absent, glob).map(|severity| (absent, severity))
+    });
+    diagnostics.extend(project.tree.report_absent(rated.collect()));
     project.tree.without_aliases(files)
 }
 
@@ -84,9 +77,11 @@ fn severity_of(project: &Project, absent: &Absent, glob: &str) -> Option<Severit
     let is_asked_for = glob != DEFAULT_SOURCES;
     match absent.reason {
         _ if project.matrix_links_to(&absent.path) => Some(Severity::Error),
+        _ if paths::is_within(&Globs::literal_prefix(glob), &absent.path) => Some(Severity::Error),
         Absence::BrokenLink | Absence::LinkOutside => {
             (is_code || is_asked_for).then_some(Severity::Warning)
         }
+        Absence::LinkAsFile if !is_asked_for => is_code.then_some(Severity::Warning),
         _ if is_code || is_asked_for => Some(Severity::Error),
         _ => Some(Severity::Warning),
     }

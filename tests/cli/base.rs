@@ -189,3 +189,41 @@ fn a_partial_clone_fetches_nothing() {
         .exits(1)
         .stdout_has("is now missing");
 }
+
+// req:covers diff-broken-base
+#[test]
+fn a_branch_can_remove_an_input_that_the_clone_lacks() {
+    let (upstream, project) = (
+        Project::new(&[("r.md", &table("b"))]),
+        Project::with_ids("a", &[]),
+    );
+    on_branch(
+        project
+            .link("catalogue/l.md", "../nowhere.md")
+            .add_submodule(upstream.commit(), "catalogue/upstream"),
+    );
+    project.git("rm -q catalogue/l.md catalogue/upstream");
+    let clone = project.commit().cloned("");
+    clone.run("diff --base origin/main").exits(2);
+    clone.write("reqmatrix.toml", "exclude = 'catalogue/upstream'\n");
+    clone
+        .run("diff --base origin/main")
+        .exits(0)
+        .stderr_has("warning[absent-input]: in the base");
+}
+
+// req:covers diff-follows-moves
+#[test]
+fn a_renamed_config_is_found() {
+    let project = Project::new(&[
+        ("a.toml", "catalogue = 'r.md'\n"),
+        ("r.md", &table("a")),
+        ("t.rs", &covering("t", "a")),
+    ]);
+    on_branch(&project).git("mv a.toml reqmatrix.toml");
+    project
+        .remove("t.rs")
+        .run("diff --base main")
+        .exits(1)
+        .stdout_has("is now missing");
+}

@@ -290,8 +290,8 @@ fn a_struck_row_keeps_its_id_and_does_not_come_back() {
     project
         .run("extract")
         .exits(0)
-        .says("its row is struck out")
-        .says("up to date");
+        .stderr_has("its row is struck out")
+        .stdout_has("No row was changed");
     project
         .write(
             "spec/v1/io.md",

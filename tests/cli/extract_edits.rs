@@ -66,16 +66,12 @@ fn an_edited_text_stays_until_forced() {
 #[test]
 fn a_raised_level_and_set_roles_stay() {
     let project = extracted();
-    project
-        .replace(CATALOGUE, "| SHOULD |", "| MUST |")
-        .replace("spec/v1/io.md", "30", "60");
-    project.run("extract").exits(0).stderr_is_empty();
-    assert!(
+    leaves_the_row(
         project
-            .read(CATALOGUE)
-            .contains("| MUST | io | Servers SHOULD answer each call within 60 seconds. |")
+            .replace(CATALOGUE, "| SHOULD |", "| MUST |")
+            .replace("spec/v1/io.md", "30", "60"),
+        "level",
     );
-    leaves_the_row(project.replace("spec/v1/io.md", "SHOULD", "MAY"), "level");
 
     let project = extracted();
     project
@@ -146,4 +142,18 @@ fn a_catalogue_with_no_record_is_taken_up_where_it_quotes_the_text() {
             .replace("spec/v1/io.md", "60", "90"),
         "text",
     );
+}
+
+// req:covers extract-own-cells
+#[test]
+fn a_rewording_goes_to_the_row_that_quoted_the_sentence() {
+    let project = extracted();
+    let own = "| own | v1 | server | MUST | io | Servers MUST answer each call within 5 seconds. | ../spec/v1/io.md |\n";
+    project
+        .append(CATALOGUE, own)
+        .replace("spec/v1/io.md", "30", "60");
+    project
+        .run("extract --force")
+        .stdout_has("reworded  io-server-answer-call-30");
+    assert!(project.read(CATALOGUE).ends_with(own));
 }

@@ -228,3 +228,51 @@ fn a_catalogue_beside_or_around_the_matrix_is_read() {
         .stderr_is_empty();
     assert_eq!(project.statuses(), ["a v1 missing", "c v1 missing"]);
 }
+
+// req:covers files-absent, files-absent-source
+#[test]
+fn a_link_that_cannot_be_followed_is_an_error() {
+    let project = Project::with_ids(
+        "a",
+        &[
+            ("shared/t.rs", &covering("t", "a")),
+            ("reqmatrix.toml", "sources = 'tests'\n"),
+        ],
+    );
+    project.link("tests/shared", "../shared");
+    let project = generated(project);
+    refuses(
+        &project.cloned("-c core.symlinks=false"),
+        "`tests/shared`",
+        "as a plain file",
+    );
+    project
+        .link("e2e", "/")
+        .replace("reqmatrix.toml", "'tests'", "['tests', 'e2e/**']");
+    project
+        .run("list")
+        .exits(2)
+        .stderr_has("error[outside-repository]: cannot read `e2e`");
+}
+
+// req:covers files-as-git-lists
+#[test]
+fn an_ignored_default_folder_is_named() {
+    let project = Project::with_ids(
+        "a",
+        &[
+            (".gitignore", "overrides/\n"),
+            ("overrides/o.toml", "[[gap]]\nid = 'a'\nissue = 1\n"),
+        ],
+    );
+    project
+        .commit()
+        .run("list")
+        .stderr_has("git ignores the files in `overrides`");
+    assert_eq!(
+        project
+            .write("reqmatrix.toml", "overrides = 'overrides'\n")
+            .statuses(),
+        ["a gap"]
+    );
+}

@@ -174,3 +174,29 @@ fn freeze_adds_to_a_list_of_sets_that_is_there() {
     );
     project.run("list").exits(0);
 }
+
+// req:covers write-own-only
+#[test]
+fn a_file_that_is_not_checked_out_and_the_matrix_are_not_replaced() {
+    let project = project();
+    project
+        .append("reqmatrix.toml", "[[output]]\npath = 'docs/page.md'\n")
+        .write("docs/page.md", "# Mine\n");
+    project
+        .write("docs/audit.md", "# Mine\n")
+        .commit()
+        .git("sparse-checkout set catalogue");
+    project
+        .run("generate")
+        .exits(2)
+        .stderr_has("error[absent-input]: cannot read `docs/page.md`");
+    project
+        .run("report --out docs/audit.md")
+        .exits(2)
+        .stderr_has("error[absent-input]: cannot read `docs/audit.md`");
+    project
+        .run("report --out docs/page.md --force")
+        .exits(2)
+        .stderr_has("writes the matrix");
+    assert!(!project.path("docs").exists());
+}

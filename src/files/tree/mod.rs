@@ -15,7 +15,7 @@ use super::commit::Commit;
 use super::listing::Listing;
 use super::store::{Located, Store};
 use super::working::Working;
-use super::{Absence, paths};
+use super::{Absence, Absent, paths};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result};
 use read::Reads;
 
@@ -199,8 +199,19 @@ impl Tree {
 
     /// Where `path` is on the disk, whether or not it exists yet.
     pub fn resolve(&self, path: &str) -> Result<PathBuf> {
+        self.check_not_left_out(path)?;
         let real = Working::new(&self.top).resolve(&self.in_repository(path));
         real.ok_or_else(|| outside_repository(path).into())
+    }
+
+    /// Fails if git has a file at `path` that is not checked out. Writing there would replace it unseen.
+    pub fn check_not_left_out(&self, path: &str) -> Result<()> {
+        match self.locate(path) {
+            Located::Absent(reason @ (Absence::SparseCheckout | Absence::EmptySubmodule)) => {
+                Absent::new(path, reason).error().fail()
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::sync::{MutexGuard, PoisonError};
 
 use super::{Origin, Tree, outside_repository};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::source::{self, check_size, decode_lossy, unreadable};
 use crate::files::store::{Content, Located, OpenError};
-use crate::files::{Absence, Source, lfs, paths};
+use crate::files::{Absence, Absent, Source, lfs, paths};
 use crate::limits;
 
 /// What has been asked of a tree.
@@ -17,7 +17,7 @@ use crate::limits;
 pub(super) struct Reads {
     /// The files that were read whole, by name. They are inputs, which no command may replace.
     files: BTreeSet<String>,
-    absent: Vec<Diagnostic>,
+    absent: Vec<(Absent, Severity)>,
 }
 
 /// What a file that is being searched turned out to hold.
@@ -48,9 +48,7 @@ impl Tree {
             .read_to_end(&mut bytes)
             .map_err(|error| unreadable(path, &error))?;
         if lfs::pointed_object(&bytes).is_some() {
-            return self
-                .note_absent(Absence::LfsPointer.diagnostic([path]))
-                .fail();
+            return self.absence_error(path, Absence::LfsPointer).fail();
         }
         Ok(bytes)
     }
@@ -73,7 +71,7 @@ impl Tree {
         match self.locate(path) {
             Located::File(real) => self.open_real(&real, path),
             Located::Folder(_) | Located::Special => source::not_a_regular_file(path).fail(),
-            Located::Absent(reason) => self.note_absent(reason.diagnostic([path])).fail(),
+            Located::Absent(reason) => self.absence_error(path, reason).fail(),
             Located::Outside => outside_repository(path).fail(),
             Located::Nothing => unreadable(
                 path,
@@ -87,7 +85,7 @@ impl Tree {
         self.store()
             .open(real_from_top)
             .map_err(|error| match error {
-                OpenError::Absent(reason) => self.note_absent(reason.diagnostic([name])).into(),
+                OpenError::Absent(reason) => self.absence_error(name, reason).into(),
                 OpenError::Io(error) => unreadable(name, &error).into(),
             })
     }
@@ -136,14 +134,21 @@ impl Tree {
         self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Keeps `diagnostic` for `absent_inputs`, and gives it back.
-    pub fn note_absent(&self, diagnostic: Diagnostic) -> Diagnostic {
-        self.reads().absent.push(diagnostic.clone());
-        diagnostic
+    fn absence_error(&self, path: &str, reason: Absence) -> Diagnostic {
+        let absent = Absent::new(path, reason);
+        self.reads().absent.push((absent.clone(), Severity::Error));
+        absent.error()
+    }
+
+    /// Gives the diagnostics for `inputs`, and keeps them for `absent_inputs`.
+    pub fn report_absent(&self, inputs: Vec<(Absent, Severity)>) -> Vec<Diagnostic> {
+        let diagnostics = Absent::diagnostics(&inputs);
+        self.reads().absent.extend(inputs);
+        diagnostics
     }
 
     /// Every input that was wanted and was not there, even where its reader could do without it.
-    pub fn absent_inputs(&self) -> Vec<Diagnostic> {
+    pub fn absent_inputs(&self) -> Vec<(Absent, Severity)> {
         self.reads().absent.clone()
     }
 
