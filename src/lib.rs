@@ -17,51 +17,33 @@ macro_rules! lazy_regex {
 // Data flows down this list, and a module imports only from those above it.
 mod diagnostic;
 
-mod limits;
-
 mod model;
 
 mod files;
 
-mod project;
+mod config;
 
 mod spec;
 
 mod catalogue;
 
-mod scan;
+mod frameworks;
 
-mod overrides;
+mod claims;
 
-mod duvet;
-
-mod tracey;
+mod interop;
 
 mod matrix;
 
-mod load;
-
 mod results;
 
-mod runner;
+mod workspace;
 
-mod outcomes;
-
-mod verdict;
-
-mod diff;
-
-mod assess;
-
-mod suggest;
+mod actions;
 
 mod render;
 
-mod extract;
-
 mod outputs;
-
-mod check;
 
 #[doc(hidden)]
 pub mod cli;
@@ -70,10 +52,12 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use config::{Location, Project};
 use diagnostic::{Diagnostic, has_errors};
-use project::{Location, Project, Tree};
+use files::Tree;
 use render::locate::Locator;
 use render::terminal::Paint;
+use workspace::{Purpose, Workspace};
 
 /// Does what `reqmatrix check` does for the project in or above `folder`. Writes and prints nothing.
 ///
@@ -85,10 +69,10 @@ pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
         Location::above(folder.as_ref()).map_err(|failure| CheckError::new(failure.0, None))?;
     let tree = Arc::new(Tree::new(&location.root));
     let findings = match Project::open(tree.clone(), &location.config_file)
-        .and_then(load::load)
+        .and_then(|project| Workspace::open(project, Purpose::Matrix))
         .map(Arc::new)
     {
-        Ok(workspace) => check::findings(
+        Ok(workspace) => outputs::check::findings(
             &workspace,
             &workspace.matrix.cells.iter().collect::<Vec<_>>(),
         ),

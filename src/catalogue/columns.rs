@@ -1,9 +1,9 @@
 //! What each column of a table holds, judged by its header and never by its position.
 
 use super::Context;
+use crate::config::Columns;
 use crate::diagnostic::{Result, closest, quoted_list};
 use crate::model::{AxisSet, List};
-use crate::project::config::Columns;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {

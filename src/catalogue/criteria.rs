@@ -1,8 +1,8 @@
 //! Kiro's acceptance criteria: the items under "Requirement 3" are 3.1, 3.2 and so on.
 
+use crate::files::Source;
+use crate::files::markdown::{Inline, Nesting};
 use crate::model::Level;
-use crate::project::Source;
-use crate::project::markdown::{Inline, Nesting};
 
 pub struct Criteria {
     /// The number and the level of the heading.

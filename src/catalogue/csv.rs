@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::table::Table;
 use super::{Catalogue, Context, columns};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::Source;
+use crate::files::markdown::Inline;
 use crate::model::one_line;
-use crate::project::Source;
-use crate::project::markdown::Inline;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// A title, a date and some empty rows may stand above the header.

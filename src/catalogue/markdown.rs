@@ -7,8 +7,8 @@ use super::table::Table;
 use super::unread::{self, Suspect};
 use super::{Catalogue, Context, StruckRow, columns, restated};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::project::Source;
-use crate::project::markdown::{self, Block, Inline};
+use crate::files::Source;
+use crate::files::markdown::{self, Block, Inline};
 
 pub fn read(source: &Source, context: &Context) -> Catalogue {
     let (found, unclosed) = read_once(source, context);
@@ -42,7 +42,7 @@ fn read_once(source: &Source, context: &Context) -> (Catalogue, Option<Range<usi
         source,
         context,
         found: Catalogue::default(),
-        prose: Prose::default(),
+        prose: Prose::with_markers(context.read_marker),
         table: None,
         unclosed: None,
         suspects: Vec::new(),
@@ -55,7 +55,7 @@ fn read_once(source: &Source, context: &Context) -> (Catalogue, Option<Range<usi
         suspects,
         ..
     } = reader;
-    found.tracey_prefixes = std::mem::take(&mut prose.tracey_prefixes);
+    found.marker_prefixes = std::mem::take(&mut prose.marker_prefixes);
     found.others.extend(prose.finish(source, context));
     found.unread = unread::among_kin(suspects, &found);
     (found, unclosed)

@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::Context;
 use super::criteria::Criteria;
 use super::restated::{self, Form};
+use crate::files::markdown::{self, Block, Inline, Nesting};
+use crate::files::{Source, paths};
 use crate::model::{Label, Level, Requirement};
-use crate::project::markdown::{self, Block, Inline, Nesting};
-use crate::project::{Source, paths};
 
 /// An id such as `FR-008a`, `REQ_UI_3`, `R1` or `3.2.1`, or a slug, and what parts it from the text.
 static OPENS_WITH_ID: LazyLock<Regex> = lazy_regex!(
@@ -22,10 +22,6 @@ static OPENS_WITH_ID: LazyLock<Regex> = lazy_regex!(
 /// "Requirement 4.1.1", "Conditional Requirement 4.2.2.1", "Requirement 3: Title" and "Requirement: Title".
 static NAMED_HEADING: LazyLock<Regex> = lazy_regex!(
     r"^(?:Conditional )?(?<word>[^\s0-9:：]+)\s*(?<id>[A-Z][\w-]*[0-9]+|[0-9]+(?:\.[0-9]+)*)?\s*(?<mark>[:：.–—-]|$)\s*(?<rest>.*)"
-);
-/// tracey's marker, alone on its line.
-static TRACEY: LazyLock<Regex> = lazy_regex!(
-    r"^(?<prefix>[a-z][a-z0-9]*)\[(?<id>[\w.-]+)(?:\+(?<version>[0-9]+))?(?: [^\]]*)?\]\s*(?<rest>.*)"
 );
 
 const REQUIREMENT_WORDS: [&str; 11] = [
@@ -93,10 +89,18 @@ pub struct Prose {
     /// The headings above, each with its level and whether it defines a requirement.
     headings: Vec<(usize, Arc<str>, bool)>,
     criteria: Option<Criteria>,
-    pub tracey_prefixes: Vec<String>,
+    pub read_marker: Option<super::MarkerReader>,
+    pub marker_prefixes: Vec<String>,
 }
 
 impl Prose {
+    pub fn with_markers(read_marker: super::MarkerReader) -> Self {
+        Self {
+            read_marker: Some(read_marker),
+            ..Self::default()
+        }
+    }
+
     pub fn area(&self) -> Arc<str> {
         self.headings
             .iter()
@@ -229,7 +233,7 @@ impl Prose {
         if is_retired(inline) {
             self.is_open = false;
         } else if let Some(found) = is_marker_line
-            .then(|| TRACEY.captures(&inline.text))
+            .then(|| self.read_marker?(&inline.text))
             .flatten()
         {
             let known_end = self
@@ -237,18 +241,13 @@ impl Prose {
                 .last()
                 .map(|it| it.quote_end)
                 .filter(|end| inline.range.start < *end);
-            self.define(&found["id"], "", &found["rest"], Form::Paragraph, inline, 0);
+            self.define(found.id, "", found.text, Form::Paragraph, inline, 0);
             if let Some(last) = self.definitions.last_mut() {
-                last.version = Some(
-                    found
-                        .name("version")
-                        .map_or("1", |it| it.as_str())
-                        .to_owned(),
-                );
+                last.version = Some(found.version.to_owned());
                 last.quote_end =
                     known_end.unwrap_or_else(|| quote_end(&source.text, inline.range.start));
             }
-            self.tracey_prefixes.push(found["prefix"].to_owned());
+            self.marker_prefixes.push(found.prefix.to_owned());
         } else if let Some((id, skipped)) = criterion {
             self.give_way_to_criteria();
             self.define(

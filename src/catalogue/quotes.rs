@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::similarity::Similarity;
+use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, shorten};
+use crate::files::paths;
 use crate::model::{AxisSet, Requirement};
-use crate::project::{Project, paths};
 use crate::spec::sentences::{fragment_key, is_normative, key};
 use crate::spec::{Revision, Sentence};
 
@@ -53,7 +54,7 @@ impl<'a> Matcher<'a> {
         let homes = self.project.config.spec.iter().flat_map(|spec| {
             spec.url
                 .as_deref()
-                .map_or_else(|| spec.paths.strs().collect(), |url| vec![url])
+                .map_or_else(|| spec.paths.strs().collect(), |url| vec![url.as_str()])
         });
         let mut homes = homes.map(|pattern| {
             pattern

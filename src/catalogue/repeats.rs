@@ -2,8 +2,8 @@
 
 use super::Catalogue;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::paths;
 use crate::model::{Axes, Requirement, natural_order};
-use crate::project::paths;
 
 /// An order that depends on meaning alone.
 pub fn sort(requirements: &mut [Requirement]) {

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::repeats;
+use crate::config::{Project, Set};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Span, did_you_mean};
+use crate::files::{Source, document};
 use crate::model::{
-    Axes, AxisSet, Claim, ClaimKind, Cover, List, Origin, Requirement, Scalar, Target, TestId,
+    Axes, AxisSet, Claim, ClaimKind, Cover, OneOrMany, Origin, Requirement, Scalar, Target, TestId,
     Unscored, one_line,
 };
-use crate::project::config::Set;
-use crate::project::{Project, Source, document};
 
 /// Why a cell that came after its set is not scored.
 pub const LATE: &str = "added-after-release";
@@ -25,7 +25,8 @@ pub struct SetEntry {
     pub id: String,
     pub rev: usize,
     pub roles: AxisSet,
-    pub runner: Option<String>,
+    /// The outside suite's test that covers it.
+    pub test: Option<TestId>,
     pub unscored: Option<Unscored>,
     pub span: Span,
 }
@@ -57,9 +58,7 @@ pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<FrozenS
         let paths: Vec<(usize, String)> = paths
             .filter(|(_, path)| project.tree.exists(path))
             .collect();
-        diagnostics.extend(
-            problem(set, project, paths.is_empty()).map(|problem| problem.at(&project.config_span)),
-        );
+        diagnostics.extend(problem(set, project, paths.is_empty()).map(|problem| problem));
         for (rev, path) in paths {
             let entries = project
                 .tree
@@ -78,7 +77,13 @@ pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<FrozenS
 }
 
 fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic> {
-    let runners = || project.config.runner.iter().map(|runner| &*runner.name);
+    let runners = || {
+        project
+            .config
+            .runner
+            .iter()
+            .map(|runner| runner.name.as_str())
+    };
     match &set.runner {
         _ if project.axes.revs.len() > 1 && !set.path.contains("{rev}") => Some(
             Diagnostic::error(
@@ -86,9 +91,9 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
                 "a set is of one revision",
                 "put `{rev}` in its path",
             )
-            .focus(&set.path),
+            .at(&project.config_span.of(&set.path)),
         ),
-        Some(runner) if runners().all(|name| name != runner) => {
+        Some(runner) if runners().all(|name| name != **runner) => {
             let help = format!(
                 "add a [[runner]] of that name, or {}",
                 did_you_mean(runner, runners())
@@ -99,7 +104,7 @@ fn problem(set: &Set, project: &Project, has_no_file: bool) -> Option<Diagnostic
                     format!("there is no runner `{runner}`"),
                     help,
                 )
-                .focus(runner),
+                .at(&project.config_span.of(runner)),
             )
         }
         // A set with no runner has no file until `freeze` writes one.
@@ -114,10 +119,12 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Se
     let listed = |id: Scalar, roles: AxisSet, unscored: Option<Unscored>| {
         let span = places.get(&*id).unwrap_or(&file).clone();
         SetEntry {
+            test: set
+                .runner_name()
+                .map(|runner| TestId::of_suite(runner, &id)),
             id: id.0,
             rev,
             roles,
-            runner: set.runner.clone(),
             unscored,
             span,
         }
@@ -145,7 +152,7 @@ fn entries(source: &Source, rev: usize, set: &Set, axes: &Axes) -> Result<Vec<Se
         } else {
             let roles = axes.roles.parse(&key)?;
             entries.extend(
-                document::from_value::<Option<List>>(value)?
+                document::from_value::<Option<OneOrMany<Scalar>>>(value)?
                     .unwrap_or_default()
                     .0
                     .into_iter()
@@ -215,7 +222,7 @@ pub fn apply(
     let mut claims = Vec::new();
     let mut claim = |id: &str, rev: usize, roles: AxisSet, kind: ClaimKind, span: &Span| {
         let target = Target {
-            ids: vec![id.to_owned()],
+            ids: vec![id.to_owned().into()],
             id_prefix: None,
             revs: Some(AxisSet::only(rev)),
             roles: Some(roles),
@@ -234,7 +241,7 @@ pub fn apply(
             id,
             rev,
             roles,
-            runner,
+            test,
             unscored,
             span,
         } = entry;
@@ -246,19 +253,19 @@ pub fn apply(
                 .0 |= *roles;
         }
         let roles = *roles & *catalogued.unwrap_or(roles);
-        runner.as_ref().inspect(|runner| {
+        test.as_ref().inspect(|&test| {
             claim(
                 id,
                 *rev,
                 roles,
-                ClaimKind::Cover(Cover::Known(TestId::new(runner, id))),
+                ClaimKind::Cover(Cover::Known(test.clone())),
                 span,
             )
         });
         // An outside suite has no say over what the project's own catalogue scores.
         let unscored = unscored
             .as_ref()
-            .filter(|_| runner.is_none() || catalogued.is_none());
+            .filter(|_| test.is_none() || catalogued.is_none());
         unscored.inspect(|unscored| {
             claim(
                 id,

@@ -6,9 +6,9 @@ use super::columns::{self, Column, Field, TestColumns};
 use super::restated::{self, Form};
 use super::{Catalogue, Context, StruckRow};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Span};
+use crate::files::markdown::Inline;
+use crate::files::paths;
 use crate::model::{Axis, AxisSet, Label, Level, Note, Requirement};
-use crate::project::markdown::Inline;
-use crate::project::paths;
 
 pub struct Table {
     headers: Vec<String>,

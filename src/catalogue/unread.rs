@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::Catalogue;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::files::Source;
 use crate::model::{Level, Requirement, natural_order};
-use crate::project::Source;
 
 /// A tracey marker, or a coded id with any kind of hyphen.
 static ID: LazyLock<Regex> = lazy_regex!(
@@ -19,6 +19,7 @@ static ID: LazyLock<Regex> = lazy_regex!(
 /// Markup with lower-case letters, which are not words of a sentence: tags, boxes, emoji codes and struck text.
 static MARKUP: LazyLock<Regex> = lazy_regex!(r"<[^>]*>|\[[^\]]*\]|:[a-z_]+:|~~.*?~~");
 
+#[derive(Clone)]
 pub struct Suspect {
     pub id: String,
     /// What it shares with the ids of its family.
@@ -108,7 +109,7 @@ pub fn among_kin(mut suspects: Vec<Suspect>, found: &Catalogue) -> Vec<Suspect> 
         let shapes: FxHashSet<String> = ids
             .iter()
             .map(|id| shape(id))
-            .chain(found.tracey_prefixes.clone())
+            .chain(found.marker_prefixes.clone())
             .collect();
         suspects.retain(|it| shapes.contains(&it.shape));
     }

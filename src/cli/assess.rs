@@ -4,13 +4,11 @@ use clap::ValueEnum;
 
 use super::destination::{self, Destination};
 use super::session::Session;
-use crate::assess::assess;
+use crate::actions::assess::assess;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, did_you_mean, quoted_list};
 use crate::model::Cell;
-use crate::outcomes::{self, Outcomes};
-use crate::outputs::Inputs;
 use crate::render::{self, json};
-use crate::verdict::Verdict;
+use crate::workspace::{Protected, WithResults};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,12 +49,12 @@ impl destination::Format for Format {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
-    let Outcomes {
+    let WithResults {
         workspace,
         observations,
         files,
         diagnostics,
-    } = outcomes::read(session.project()?, &args.results)?;
+    } = WithResults::open(session.project()?, &args.results)?;
     let workspace = session.keep(workspace);
     let cells: Vec<&Cell> = workspace.matrix.cells.iter().collect();
     // Results that are lost lower the rates, so they need not fail the command as well.
@@ -64,7 +62,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     found.extend(workspace.diagnostics.iter().cloned());
     let assessment = assess(
         &workspace,
-        &Verdict::new(&workspace, &cells, observations.as_deref()),
+        &workspace.verdict(&cells, observations.as_deref()),
         &mut found,
     )?;
     let is_incomplete = found.iter().any(Diagnostic::is_error);
@@ -108,7 +106,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         text,
         format,
         "reqmatrix assess",
-        &Inputs::new(&workspace, &files),
+        &Protected::new(&workspace, &files),
         session,
     )?;
     if is_incomplete {

@@ -2,12 +2,12 @@ use serde_json::json;
 
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
+use crate::config::CONFIG_FILE;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors};
-use crate::load::load;
 use crate::model::Totals;
-use crate::project::CONFIG_FILE;
 use crate::render::terminal::Tone;
 use crate::render::{findings, json, summary};
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +18,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = match session.project().and_then(load) {
+    let workspace = match session
+        .project()
+        .and_then(|project| Workspace::open(project, Purpose::Matrix))
+    {
         Ok(workspace) => session.keep(workspace),
         // A program that asked for a format gets the cause in that format too.
         Err(Failure(causes)) if args.format != FindingsFormat::Text => {
@@ -34,7 +37,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         Vec::new()
     };
     let totals: Totals = selected.iter().copied().collect();
-    let found = crate::check::findings(&workspace, &selected);
+    let found = crate::outputs::check::findings(&workspace, &selected);
     if args.format != FindingsFormat::Text {
         let found = session.record(found);
         print_for_programs(

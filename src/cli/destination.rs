@@ -8,8 +8,9 @@ use super::flags::overwrite;
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted_list};
 use crate::files::{Owner, Written, may_replace, paths, real_path, unreadable};
-use crate::outputs::{Inputs, Marking, OutputFile};
+use crate::outputs::{Marking, OutputFile};
 use crate::render::terminal::Paint;
+use crate::workspace::Protected;
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -92,7 +93,7 @@ impl Destination {
         text: String,
         format: impl Format,
         command: &str,
-        inputs: &Inputs,
+        inputs: &Protected,
         session: &mut Session,
     ) -> Result<()> {
         let Some(out) = &self.out else {

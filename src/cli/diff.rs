@@ -2,10 +2,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
+use crate::actions::diff::{Base, ChangeKind, compare};
 use crate::diagnostic::Result;
-use crate::diff::{Base, ChangeKind, compare};
-use crate::load::load;
 use crate::render::{diff, findings};
+use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +35,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let project = session.project()?;
     let (base, head) = rayon::join(
         || Base::load(&project, &args.base),
-        || load(project.clone()),
+        || Workspace::open(project.clone(), Purpose::Matrix),
     );
     let (base, head) = (base?, session.keep(head?));
     let mut own = base.warnings_beyond(&head);

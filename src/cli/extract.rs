@@ -2,8 +2,8 @@ use serde_json::json;
 
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
+use crate::actions::extract::{Extraction, FileChange, RevisionChanges, extract};
 use crate::diagnostic::{Result, count};
-use crate::extract::{Extraction, FileChange, RevisionChanges, extract};
 use crate::render::json;
 
 #[derive(clap::Args)]

@@ -3,12 +3,11 @@ use std::collections::BTreeMap;
 use super::flags::overwrite;
 use super::session::Session;
 use crate::catalogue::sets;
+use crate::config::{Project, Set, edit};
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::files::{Owner, Source, may_replace, write_text};
 use crate::model::Cell;
-use crate::outputs::Inputs;
-use crate::project::config::Set;
-use crate::project::{Project, edit};
+use crate::workspace::{Protected, Purpose};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.matrix()?;
+    let workspace = session.workspace(Purpose::Matrix)?;
     let (project, matrix) = (&workspace.project, &workspace.matrix);
     let rev = if matrix.axes.revs.len() == 1 && args.rev.is_none() {
         0
@@ -39,7 +38,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         path: format!(
             "{folder}/{}.yaml",
             if name.is_some() { "{rev}" } else { "frozen" }
-        ),
+        )
+        .into(),
         runner: None,
     };
     let path = configured.unwrap_or(&default).path_for(name);
@@ -54,7 +54,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         .sets
         .iter()
         .any(|set| !set.has_runner && set.path == path);
-    if !is_own_set && Inputs::new(&workspace, &[]).contains(&file) {
+    if !is_own_set && Protected::new(&workspace, &[]).contains(&file) {
         may_replace(&path, Owner::Input, overwrite(args.force), "")?;
     }
     // Waived cells are listed too, so that one counts again when its waiver goes.

@@ -3,10 +3,11 @@ use serde_json::json;
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
 use crate::diagnostic::{Failure, OrReport, Result, Severity, Span};
+use crate::files::Written;
 use crate::model::{Cell, Totals};
-use crate::outputs::{self, Inputs};
-use crate::project::Written;
+use crate::outputs;
 use crate::render::{json, summary};
+use crate::workspace::{Protected, Purpose};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,9 +19,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.matrix()?;
+    let workspace = session.workspace(Purpose::Matrix)?;
     let planned = outputs::plan(&workspace)?;
-    let (inputs, mut refusals) = (Inputs::new(&workspace, &[]), Vec::new());
+    let (inputs, mut refusals) = (Protected::new(&workspace, &[]), Vec::new());
     for file in &planned {
         let checked = file.check_replaceable(&inputs, overwrite(args.force));
         checked

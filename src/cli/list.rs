@@ -2,10 +2,11 @@ use serde::Serialize;
 
 use super::flags::{Select, TextOrJson};
 use super::session::Session;
+use crate::actions::suggest::suggest;
 use crate::diagnostic::{Result, count};
 use crate::render::json::{self, CellView};
 use crate::render::{cells, suggestions, summary};
-use crate::suggest::suggest;
+use crate::workspace::Purpose;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +26,11 @@ struct Listing<'a> {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.matrix()?;
+    let workspace = session.workspace(if args.suggest {
+        Purpose::Tests
+    } else {
+        Purpose::Matrix
+    })?;
     let matrix = &workspace.matrix;
     let selected = matrix.select(&args.select.into())?;
     if args.suggest {

@@ -7,10 +7,9 @@ use super::flags::Select;
 use super::session::Session;
 use crate::diagnostic::{Result, Severity};
 use crate::model::Selection;
-use crate::outcomes::{self, Outcomes};
-use crate::outputs::Inputs;
 use crate::render::report::{self, Report};
-use crate::verdict::{Expectation, Verdict};
+use crate::results::verdict::Expectation;
+use crate::workspace::{Protected, WithResults};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,19 +57,19 @@ impl destination::Format for Format {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let format = args.destination.format(args.format, session)?;
-    let Outcomes {
+    let WithResults {
         workspace,
         observations,
         files,
         mut diagnostics,
-    } = outcomes::read(session.project()?, &args.results)?;
+    } = WithResults::open(session.project()?, &args.results)?;
     let workspace = session.keep(workspace);
     let selection: Selection = args.select.into();
     let cells = workspace.matrix.select(&selection)?;
     if cells.is_empty() {
         return super::empty_selection().fail();
     }
-    let verdict = Verdict::new(&workspace, &cells, observations.as_deref());
+    let verdict = workspace.verdict(&cells, observations.as_deref());
     let findings = verdict.findings(Expectation::Covers);
     // `--check` asks whether the committed report is true, and a true report may well show failures.
     diagnostics.extend(findings.into_iter().map(|it| {
@@ -84,6 +83,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     session.report(diagnostics);
 
     let report = Report {
+        workspace: &workspace,
         verdict: &verdict,
         is_whole: cells.len() == workspace.matrix.cells.len(),
     };
@@ -105,7 +105,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         text,
         format,
         "reqmatrix report",
-        &Inputs::new(&workspace, &files),
+        &Protected::new(&workspace, &files),
         session,
     )?;
     Ok(())

@@ -5,17 +5,16 @@ use std::time::Duration;
 
 use super::flags::{Select, TextOrJson, overwrite};
 use super::session::Session;
+use crate::actions::diff;
+use crate::actions::run::{self, Process};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors, shorten};
-use crate::diff;
-use crate::load::Workspace;
+use crate::files::paths;
 use crate::model::{Cell, TestId};
-use crate::outputs::Inputs;
-use crate::project::paths;
 use crate::render::report::{self, Report};
 use crate::render::terminal::clean;
-use crate::results::ResultFile;
-use crate::runner::{self, Batch, Index, Shard, tests_of};
-use crate::verdict::{Expectation, Verdict};
+use crate::results::verdict::Expectation;
+use crate::results::{ResultFile, Shard};
+use crate::workspace::{Protected, Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,9 +43,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.matrix()?;
+    let workspace = session.workspace(Purpose::Tests)?;
     let mut cells = workspace.matrix.select(&args.select.into())?;
-    if cells.iter().all(|cell| tests_of(cell).next().is_none()) {
+    if cells
+        .iter()
+        .all(|cell| cell.tests_to_run().next().is_none())
+    {
         let message = format!(
             "no test covers the selection, which has {}",
             count(cells.len(), "cell")
@@ -69,16 +71,17 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     }
     let mut tests: BTreeSet<TestId> = cells
         .iter()
-        .flat_map(|cell| tests_of(cell))
+        .flat_map(|cell| cell.tests_to_run())
         .cloned()
         .collect();
     if let Some(shard) = args.shard {
         tests = shard.share(tests);
-        cells.retain(|cell| tests_of(cell).any(|test| tests.contains(test)));
+        cells.retain(|cell| cell.tests_to_run().any(|test| tests.contains(test)));
     }
 
-    let (index, mut found) = (Index::new(&workspace.project), Vec::new());
-    let batches = runner::plan(&workspace, &index, &cells, &tests, &args.extra, &mut found)?;
+    let plan = run::plan(&workspace, &cells, &tests, &args.extra)?;
+    let (batches, mut found) = (plan.processes, plan.errors);
+    let is_planned_whole = found.is_empty();
     if args.dry_run {
         let from = way_to_root(workspace.project.tree.root());
         batches.iter().for_each(|batch| {
@@ -100,9 +103,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     })?;
     let (out, inputs) = (
         args.out.as_deref().unwrap_or(scratch.path()),
-        Inputs::new(&workspace, &[]),
+        Protected::new(&workspace, &[]),
     );
-    let folder = runner::prepare(
+    let folder = run::prepare(
         out,
         args.shard,
         overwrite(args.force),
@@ -120,14 +123,14 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     }
     let files = execute(&batches, &workspace, &folder, session, &mut found)?;
 
-    let observations = runner::observe(&workspace, &index, files, &mut found);
-    let verdict = Verdict::new(&workspace, &cells, Some(&observations));
-    let is_incomplete = found
-        .iter()
-        .any(|it| it.is_error() && matches!(it.code, Code::RunnerFailed | Code::NoRunner));
+    let mut observed = workspace.observe(files);
+    found.append(&mut observed.diagnostics);
+    let verdict = workspace.verdict(&cells, Some(&observed.all));
+    let is_incomplete = !is_planned_whole || observed.has_runner_failure;
     found.extend(verdict.findings(Expectation::Exactly(&tests)));
     session.report(found);
     let report = Report {
+        workspace: &workspace,
         verdict: &verdict,
         is_whole: false,
     };
@@ -145,7 +148,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 }
 
 fn execute(
-    batches: &[Batch],
+    batches: &[Process],
     workspace: &Workspace,
     folder: &Path,
     session: &Session,
@@ -185,7 +188,7 @@ fn execute(
             }
         };
         let own_folder = folder.join(format!("{number:03}-{}", paths::file_safe(runner)));
-        let done = runner::execute(
+        let done = run::execute(
             batch,
             workspace.project.tree.root(),
             &own_folder,
@@ -215,7 +218,7 @@ fn next_step(is_well: bool, is_shard: bool, cells: &[&Cell]) -> &'static str {
         }
         _ if cells
             .iter()
-            .any(|cell| cell.applies() && tests_of(cell).next().is_none()) =>
+            .any(|cell| cell.applies() && cell.tests_to_run().next().is_none()) =>
         {
             "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
         }

@@ -9,12 +9,13 @@ use anstream::AutoStream;
 use anstream::stream::RawStream;
 
 use super::flags::Global;
+use crate::config::{Location, Project};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, has_errors};
-use crate::load::{Workspace, load};
-use crate::project::{Location, Project, Tree};
+use crate::files::Tree;
 use crate::render::diagnostics;
 use crate::render::locate::Locator;
 use crate::render::terminal::{Paint, Tone, clean};
+use crate::workspace::{Purpose, Workspace};
 
 pub struct Session {
     global: Global,
@@ -75,8 +76,8 @@ impl Session {
     }
 
     /// The project's matrix, with its warnings printed. Errors stop the command.
-    pub fn matrix(&mut self) -> Result<Arc<Workspace>> {
-        let workspace = load(self.project()?)?.sound()?;
+    pub fn workspace(&mut self, purpose: Purpose) -> Result<Arc<Workspace>> {
+        let workspace = Workspace::open(self.project()?, purpose)?.without_errors()?;
         self.report(workspace.diagnostics.clone());
         Ok(self.keep(workspace))
     }

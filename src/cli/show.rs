@@ -7,6 +7,7 @@ use crate::matrix::{Filter, Matrix};
 use crate::model::{Cell, Selection};
 use crate::render::cells;
 use crate::render::json::{self, CellView};
+use crate::workspace::Purpose;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +42,7 @@ struct Source<'a> {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.matrix()?;
+    let workspace = session.workspace(Purpose::Matrix)?;
     let matrix = &workspace.matrix;
     let narrowing = Filter::new(&args.select.into(), matrix)?;
     let mut selected = matrix.select(&Selection {

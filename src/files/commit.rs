@@ -9,8 +9,7 @@ use super::objects::{self, Objects, TreeEntry};
 use super::store::{Content, Entry, EntryKind, Located, OpenError, Store, entries_below};
 use super::working::Working;
 use super::{Absence, git, lfs, paths, source};
-use crate::diagnostic::Result;
-use crate::limits;
+use crate::diagnostic::{Result, limits};
 
 pub struct Commit {
     top: PathBuf,

@@ -78,7 +78,7 @@ impl Globs {
     pub fn literal_prefix(glob: &str) -> String {
         let glob = paths::normalize(glob);
         glob.find(WILDCARDS)
-            .map_or(glob.as_str(), |at| paths::folder(&glob[..at]))
+            .map_or(glob.as_str(), |at| paths::folder(&glob[..=at]))
             .to_owned()
     }
 }

@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::store::{Entry, EntryKind, Located, Store, entries_below};
 use super::{Absence, Absent, paths};
-use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::limits;
+use crate::diagnostic::{Code, Diagnostic, Result, limits};
 
 #[derive(Default)]
 pub struct Listing {

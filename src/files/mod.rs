@@ -3,12 +3,14 @@
 
 mod absent;
 mod commit;
+pub mod document;
 pub mod generated;
 pub mod git;
 mod globs;
 mod lfs;
 mod lines;
 mod listing;
+pub mod markdown;
 mod objects;
 pub mod paths;
 mod source;
@@ -20,7 +22,7 @@ mod write;
 
 pub use absent::{Absence, Absent};
 pub use globs::Globs;
-pub use lines::Lines;
+pub use lines::{Lines, line_end, line_start};
 pub use source::{Source, decode_lossy, read_file, unreadable};
 pub use tree::{Contents, Matches, Tree};
 pub use walk::files_below;

@@ -9,8 +9,7 @@ use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
 use super::git;
-use crate::diagnostic::Result;
-use crate::limits;
+use crate::diagnostic::{Result, limits};
 
 pub struct Objects {
     /// The `.git` folder, or the file that points at it.

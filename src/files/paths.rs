@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use relative_path::RelativePath;
+
 pub fn repository_top(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| is_checkout(folder))
 }
@@ -38,51 +40,41 @@ pub fn below(folder: &str, path: &str) -> String {
     }
 }
 
-/// Fixes `\`, `./`, `a/../` and doubled or trailing slashes.
+/// Resolves `.` and `..`, drops doubled and trailing slashes, and reads `\` as `/`.
 pub fn normalize(path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
+    let normal = RelativePath::new(&path.replace('\\', "/")).normalize();
+    if path.starts_with('/') {
+        format!("/{normal}")
+    } else {
+        normal.into_string()
     }
-    format!(
-        "{}{}",
-        if path.starts_with('/') { "/" } else { "" },
-        parts.join("/")
-    )
 }
 
 pub fn join(folder: &str, path: &str) -> String {
-    normalize(&if folder.is_empty() {
-        path.to_owned()
-    } else {
-        format!("{folder}/{path}")
-    })
+    normalize(&below(folder, path))
 }
 
+/// The root's own files are in the folder `""`.
 pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    RelativePath::new(path)
+        .parent()
+        .map_or("", RelativePath::as_str)
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    RelativePath::new(path).file_name().unwrap_or(path)
 }
 
 pub fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    RelativePath::new(path).file_stem().unwrap_or(path)
 }
 
 /// In lower case, without the dot.
 pub fn extension(path: &str) -> String {
-    file_name(path)
-        .rsplit_once('.')
-        .map_or(String::new(), |(_, extension)| {
-            extension.to_ascii_lowercase()
-        })
+    RelativePath::new(path)
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
 }
 
 /// The folders that hold `path`, nearest first, ending with the root as `""`.
@@ -92,20 +84,12 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The way from inside `folder` to `path`.
+/// The way from inside `folder` to `path`. If `folder` lies above the root, `path` must too.
 pub fn relative(folder: &str, path: &str) -> String {
     if folder.is_empty() {
         return path.to_owned();
     }
-    let shared = folder
-        .split('/')
-        .zip(path.split('/'))
-        .take_while(|(a, b)| a == b)
-        .count();
-    let up = folder.split('/').skip(shared).map(|_| "..");
-    up.chain(path.split('/').skip(shared))
-        .collect::<Vec<_>>()
-        .join("/")
+    RelativePath::new(folder).relative(path).into_string()
 }
 
 /// Fills the `{dir}`, `{path}` and `{file}` of an `id-prefix` for the file at `path`.

@@ -6,8 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::limits;
+use crate::diagnostic::{Code, Diagnostic, Result, Span, limits};
 
 /// The text of a file, with `\n` for every line ending.
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! The first half of the join: every cell, with the claims that name it.
 
+use std::collections::BTreeSet;
+
 use super::Matrix;
 use super::ids::{Ids, Rows};
-use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity};
-use crate::limits;
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, limits};
 use crate::model::{
     Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, StatusDetail,
-    StatusOverride, TestId,
 };
 
 /// A matrix whose cells have no standing yet.
@@ -17,6 +17,7 @@ impl Draft {
         axes: &Axes,
         requirements: Vec<Requirement>,
         claims: Vec<Claim>,
+        unread_ids: UnreadIds,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self> {
         let roles = axes.roles.len();
@@ -54,13 +55,21 @@ impl Draft {
             }
         }
 
-        let join = Join {
+        let join = ClaimMatcher {
             axes,
             requirements: &requirements,
             ids: Ids::new(&requirements),
         };
         for (index, claim) in (0u32..).zip(&claims) {
             for pattern in &claim.target.ids {
+                if unread_ids.contains(pattern)
+                    && join
+                        .ids
+                        .matching(pattern, claim.target.id_prefix.as_deref())
+                        .is_err()
+                {
+                    continue;
+                }
                 let severity = if claim.origin == Origin::OtherTool {
                     Severity::Warning
                 } else {
@@ -68,7 +77,7 @@ impl Draft {
                 };
                 let reached = join
                     .reach(claim, pattern)
-                    .map_err(|failure| failure.at(&claim.span).with_severity(severity));
+                    .map_err(|failure| failure.at(&claim.span.of(pattern)).with_severity(severity));
                 for (row, revs, named_roles) in reached.or_report(diagnostics).into_iter().flatten()
                 {
                     for (rev, role) in pairs(revs, named_roles) {
@@ -91,35 +100,55 @@ impl Draft {
             claims,
             cells,
             has_links,
+            written_names: Default::default(),
         }))
     }
 
-    /// The tests that were written out by name, which only their files can confirm.
-    pub fn written_tests(&self) -> Vec<TestId> {
+    /// The names that claims write out, with their placeholders filled for each cell.
+    pub fn written_names(&self) -> BTreeSet<String> {
         let matrix = &self.0;
-        let written: Vec<&[Cover]> = matrix.claims.iter().map(written_covers).collect();
-        let mut tests = Vec::new();
+        // Claims lie all over memory, so they are gone through once and not once for each cell.
+        let has_names: Vec<bool> = matrix
+            .claims
+            .iter()
+            .map(|claim| claim.written_covers().next().is_some())
+            .collect();
+        let mut names = BTreeSet::new();
         for cell in &matrix.cells {
-            let covers = cell
+            for claim in cell
                 .claims
                 .iter()
-                .flat_map(|&claim| written[claim as usize]);
-            tests.extend(covers.map(|cover| cover.test(&matrix.placeholders(cell))));
+                .map(|&claim| claim as usize)
+                .filter(|&claim| has_names[claim])
+            {
+                names.extend(
+                    matrix.claims[claim]
+                        .written_covers()
+                        .map(|name| name.filled(&matrix.placeholders(cell))),
+                );
+            }
         }
-        tests
+        names
     }
 }
 
-fn written_covers(claim: &Claim) -> &[Cover] {
-    match &claim.kind {
-        ClaimKind::Cover(cover @ Cover::Written { .. }) => std::slice::from_ref(cover),
-        ClaimKind::Override(status_override) => match &**status_override {
-            StatusOverride::Gap {
-                expected_failures, ..
-            } => expected_failures,
-            _ => &[],
-        },
-        _ => &[],
+/// The ids that the catalogue may have, but that could not be read. Their rows have errors of
+/// their own, so a claim that names one is not reported as well.
+#[derive(Clone, Copy)]
+pub enum UnreadIds<'a> {
+    /// Sorted.
+    Some(&'a [String]),
+    All,
+}
+
+impl UnreadIds<'_> {
+    fn contains(self, id: &str) -> bool {
+        match self {
+            Self::Some(ids) => ids
+                .binary_search_by(|unread| unread.as_str().cmp(id))
+                .is_ok(),
+            Self::All => true,
+        }
     }
 }
 
@@ -128,13 +157,13 @@ fn pairs(revs: AxisSet, roles: AxisSet) -> impl Iterator<Item = (usize, usize)> 
         .flat_map(move |rev| roles.iter().map(move |role| (rev, role)))
 }
 
-struct Join<'a> {
+struct ClaimMatcher<'a> {
     axes: &'a Axes,
     requirements: &'a [Requirement],
     ids: Ids<'a>,
 }
 
-impl Join<'_> {
+impl ClaimMatcher<'_> {
     /// The rows that one of a claim's ids names, each with its revisions and roles.
     fn reach(&self, claim: &Claim, pattern: &str) -> Result<Vec<(usize, AxisSet, AxisSet)>> {
         let (target, prefix) = (&claim.target, claim.target.id_prefix.as_deref());

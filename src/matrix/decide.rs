@@ -5,28 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, Matrix, ids, review};
+use crate::config::Facts;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
 use crate::model::{
     Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, StatusDetail, StatusOverride,
-    TestId,
+    TestFault, TestId,
 };
-use crate::project::Facts;
 
 impl Draft {
-    /// `faults` says why some of the `written_tests` cannot be used.
-    pub fn decide(
-        self,
-        facts: &Facts,
-        faults: &FxHashMap<TestId, Diagnostic>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Matrix {
+    pub fn decide(self, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) -> Matrix {
         let mut matrix = self.0;
         let mut cells = std::mem::take(&mut matrix.cells);
         let (conditions, reported, conflicts) = Default::default();
         let mut judge = Judge {
             matrix: &matrix,
             facts,
-            faults,
             conditions,
             reported,
             conflicts,
@@ -43,7 +36,6 @@ impl Draft {
 struct Judge<'a> {
     matrix: &'a Matrix,
     facts: &'a Facts,
-    faults: &'a FxHashMap<TestId, Diagnostic>,
     /// The value of each `unless`, by revision and role.
     conditions: FxHashMap<(&'a str, usize, usize), bool>,
     reported: FxHashSet<(u32, &'a str)>,
@@ -131,15 +123,23 @@ impl<'a> Judge<'a> {
     }
 
     fn usable(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestId> {
-        let test = cover.test(&self.matrix.placeholders(cell));
-        let Some(fault) = self.faults.get(&test) else {
-            return Some(test);
-        };
+        let test = self.matrix.test_of(cover, cell);
+        let matrix = self.matrix;
+        let resolved = cover
+            .written()
+            .and_then(|_| matrix.written_names.get(test.as_str()));
         let claim = self.claim(index);
-        // A gap may well name a test that is skipped until the gap closes.
-        if fault.code == Code::SkippedTest && matches!(claim.kind, ClaimKind::Override(_)) {
-            return Some(test);
-        }
+        let fault = match resolved.and_then(|resolved| resolved.fault.as_ref()) {
+            None => return Some(test),
+            // A gap may well name a test that is skipped until the gap closes.
+            Some(TestFault::Skipped(_)) if matches!(claim.kind, ClaimKind::Override(_)) => {
+                return Some(test);
+            }
+            Some(TestFault::Skipped(fault) | TestFault::Unusable(fault)) => fault,
+        };
+        let span = cover
+            .written()
+            .map_or(claim.span.clone(), |name| claim.span.of(&name.pattern));
         if self.reported.insert((index, &fault.message)) {
             let severity = if claim.origin == Origin::Override {
                 Severity::Error
@@ -147,7 +147,7 @@ impl<'a> Judge<'a> {
                 Severity::Warning
             };
             self.diagnostics
-                .push(fault.clone().with_severity(severity).at(&claim.span));
+                .push(fault.clone().with_severity(severity).at(&span));
         }
         None
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Ids, Matrix};
-use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, Span, did_you_mean};
 use crate::model::{Axis, AxisSet, Cell, ClaimKind, Level, List, Selection, Status};
 
 #[derive(Default)]
@@ -23,6 +23,11 @@ impl Filter {
             (filter, errors) if errors.is_empty() => Ok(filter),
             (_, errors) => Err(Failure(errors)),
         }
+    }
+
+    /// Like `new`, for a selection that is written in the config.
+    pub fn from_config(selection: &Selection, matrix: &Matrix, config: &Span) -> Result<Self> {
+        Self::new(selection, matrix).map_err(|failure| failure.at(config))
     }
 
     /// A value that this matrix does not know selects nothing, and is returned as an error.

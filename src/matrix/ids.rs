@@ -196,7 +196,7 @@ pub fn rank(target: &Target, requirement: &Requirement) -> Rank {
     let exact = target
         .ids
         .iter()
-        .any(|id| *id == requirement.id || id == requirement.bare_id());
+        .any(|id| **id == requirement.id || **id == requirement.bare_id());
     (
         exact,
         usize::from(target.revs.is_some()) + usize::from(target.roles.is_some()),

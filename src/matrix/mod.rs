@@ -7,17 +7,23 @@ mod filter;
 mod ids;
 mod review;
 
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use attach::Draft;
+use attach::Draft;
+pub use attach::UnreadIds;
 pub use digest::Digest;
 pub use filter::Filter;
 pub use ids::Ids;
 pub use review::missing;
 
-use crate::diagnostic::Span;
-use crate::model::{Axes, Cell, Claim, ClaimKind, Label, Labels, Requirement, TestId, Verb};
+use crate::config::Facts;
+use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::model::{
+    Axes, Cell, Claim, ClaimKind, Cover, Label, Labels, Owner, Requirement, ResolvedName, TestId,
+    Verb,
+};
 
 pub struct Matrix {
     pub axes: Axes,
@@ -28,6 +34,37 @@ pub struct Matrix {
     pub cells: Vec<Cell>,
     /// A cell's claims lie all over memory, so they are not searched for what none of them is.
     has_links: bool,
+    /// The test of each name that a claim writes out, by that name with its placeholders filled.
+    written_names: FxHashMap<String, ResolvedName>,
+}
+
+/// What the join needs, beside the requirements and the claims.
+pub struct Join<'a> {
+    pub axes: &'a Axes,
+    pub facts: &'a Facts,
+    pub unread_ids: UnreadIds<'a>,
+    /// Looks up the tests that claims write out by name.
+    pub resolve_names: &'a dyn Fn(BTreeSet<String>) -> FxHashMap<String, ResolvedName>,
+}
+
+impl Join<'_> {
+    /// `requirements` must be sorted by id, then by revision.
+    pub fn run(
+        &self,
+        requirements: Vec<Requirement>,
+        claims: Vec<Claim>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Matrix> {
+        let mut draft = Draft::new(
+            self.axes,
+            requirements,
+            claims,
+            self.unread_ids,
+            diagnostics,
+        )?;
+        draft.0.written_names = (self.resolve_names)(draft.written_names());
+        Ok(draft.decide(self.facts, diagnostics))
+    }
 }
 
 impl Matrix {
@@ -49,11 +86,25 @@ impl Matrix {
             .map(|&claim| &self.claims[claim as usize])
     }
 
+    /// The test that `cover`, one of the cell's claims, names for this cell.
+    pub fn test_of(&self, cover: &Cover, cell: &Cell) -> TestId {
+        match cover {
+            Cover::Known(test) => test.clone(),
+            Cover::Written(name) => {
+                let printed = name.filled(&self.placeholders(cell));
+                let unresolved = || TestId::undeclared(Owner::Unknown(printed.as_str().into()), "");
+                self.written_names
+                    .get(&printed)
+                    .map_or_else(unresolved, |resolved| resolved.test.clone())
+            }
+        }
+    }
+
     /// The tests that covers name for the cell, even where it does not apply.
     pub fn covers<'a>(&'a self, cell: &'a Cell) -> impl Iterator<Item = TestId> {
         let test = |claim: &Claim| {
             if let ClaimKind::Cover(cover) = &claim.kind {
-                Some(cover.test(&self.placeholders(cell)))
+                Some(self.test_of(cover, cell))
             } else {
                 None
             }

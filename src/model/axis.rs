@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
-use crate::limits;
+use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean, limits};
 
 /// Some of an axis's values, by position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

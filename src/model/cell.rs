@@ -92,6 +92,15 @@ impl Cell {
         }
     }
 
+    /// Its covers, and the tests that its gap expects to fail.
+    pub fn tests_to_run(&self) -> impl Iterator<Item = &TestId> {
+        self.tests.iter().chain(
+            self.gap()
+                .into_iter()
+                .flat_map(|gap| &gap.expected_failures),
+        )
+    }
+
     pub fn issue(&self) -> Option<&str> {
         self.gap()?.issue.as_deref()
     }

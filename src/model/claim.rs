@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AxisSet, Labels, TestId, Unscored, fill};
-use crate::diagnostic::Span;
+use super::{AxisSet, Labels, Requirement, TestId, Unscored, fill};
+use crate::diagnostic::{Diagnostic, Span, Spanned};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -18,7 +18,8 @@ pub struct Claim {
 /// The cells that a claim is about. `None` means that the axis was left unsaid.
 #[derive(Clone, Debug, Default)]
 pub struct Target {
-    pub ids: Vec<String>,
+    /// Each with its bytes in the claim's file, where it was written there.
+    pub ids: Vec<Spanned<String>>,
     pub id_prefix: Option<Box<str>>,
     pub revs: Option<AxisSet>,
     pub roles: Option<AxisSet>,
@@ -47,25 +48,84 @@ pub enum ClaimKind {
 pub enum Cover {
     /// A test that was seen in the source, or that a suite's own list names.
     Known(TestId),
-    /// A name that may hold `{rev}`, `{role}` and `{id}`, after a part that is taken as it is.
-    Written {
-        literal: Box<str>,
-        pattern: Box<str>,
-    },
+    /// A test that is written out by name, which only its file can confirm.
+    Written(Box<WrittenName>),
+}
+
+#[derive(Clone, Debug)]
+pub struct WrittenName {
+    /// The opening of the name, which is taken as it is.
+    pub literal: String,
+    /// The rest, which may hold `{rev}`, `{role}` and `{id}`.
+    pub pattern: Spanned<String>,
+}
+
+impl WrittenName {
+    /// The printed id of the test, with its placeholders filled.
+    pub fn filled(&self, values: &[(&str, &str)]) -> String {
+        format!("{}{}", self.literal, fill(&self.pattern, values))
+    }
+
+    /// The file or runner, with any placeholders unfilled.
+    pub fn owner_name(&self) -> &str {
+        TestId::split(if self.literal.is_empty() {
+            &self.pattern
+        } else {
+            &self.literal
+        })
+        .0
+    }
+}
+
+/// What a written name turned out to stand for.
+#[derive(Clone, Debug)]
+pub struct ResolvedName {
+    pub test: TestId,
+    pub fault: Option<TestFault>,
+}
+
+/// Why a test that was written out cannot cover anything.
+#[derive(Clone, Debug)]
+pub enum TestFault {
+    /// It is declared, and always skipped.
+    Skipped(Diagnostic),
+    Unusable(Diagnostic),
 }
 
 impl Cover {
-    pub fn mentions(&self, placeholder: &str) -> bool {
-        matches!(self, Self::Written { pattern, .. } if pattern.contains(placeholder))
+    pub fn written(&self) -> Option<&WrittenName> {
+        if let Self::Written(name) = self {
+            Some(name)
+        } else {
+            None
+        }
     }
 
-    pub fn test(&self, values: &[(&str, &str)]) -> TestId {
-        match self {
-            Self::Known(test) => test.clone(),
-            Self::Written { literal, pattern } => {
-                TestId::parse(&format!("{literal}{}", fill(pattern, values)))
-            }
-        }
+    pub fn mentions(&self, placeholder: &str) -> bool {
+        self.written()
+            .is_some_and(|name| name.pattern.contains(placeholder))
+    }
+}
+
+impl Claim {
+    /// Where it names `requirement`, or else the whole claim.
+    pub fn span_of_id(&self, requirement: &Requirement) -> Span {
+        let written = self
+            .target
+            .ids
+            .iter()
+            .find(|id| ***id == requirement.id || ***id == requirement.bare_id());
+        written.map_or(self.span.clone(), |id| self.span.of(id))
+    }
+
+    /// The tests that it writes out by name: its cover, or those that its gap expects to fail.
+    pub fn written_covers(&self) -> impl Iterator<Item = &WrittenName> {
+        let covers = match &self.kind {
+            ClaimKind::Cover(cover) => std::slice::from_ref(cover),
+            ClaimKind::Override(status_override) => status_override.expected_failures(),
+            _ => &[],
+        };
+        covers.iter().filter_map(Cover::written)
     }
 }
 
@@ -129,6 +189,17 @@ impl StatusOverride {
             issue.as_deref()
         } else {
             None
+        }
+    }
+
+    pub fn expected_failures(&self) -> &[Cover] {
+        if let Self::Gap {
+            expected_failures, ..
+        } = self
+        {
+            expected_failures
+        } else {
+            &[]
         }
     }
 

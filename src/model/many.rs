@@ -7,11 +7,76 @@ use std::ops::Deref;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::diagnostic::Spanned;
+
 /// A list, which may also be written as its only item.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OneOrMany<T>(pub Vec<T>);
 
-pub type List = OneOrMany<Scalar>;
+/// A list of strings, which may also be written as its only item. Each knows where it was written.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(inline, with = "OneOrMany<Scalar>", description = "")
+)]
+pub struct List(pub Vec<Spanned<String>>);
+
+impl Deref for List {
+    type Target = [Spanned<String>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for List {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = Spanned::<WrittenList>::deserialize(deserializer)?;
+        let range = written.range().unwrap_or_default();
+        Ok(Self(match written.value {
+            WrittenList::Only(item) => vec![Spanned::new(item.0, range)],
+            WrittenList::Items(items) => items
+                .into_iter()
+                .map(|item| item.map(|text| text.0))
+                .collect(),
+        }))
+    }
+}
+
+/// A lone item has the span of the whole value, so it is told from a list until that is known.
+enum WrittenList {
+    Only(Scalar),
+    Items(Vec<Spanned<Scalar>>),
+}
+
+impl<'de> Deserialize<'de> for WrittenList {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ListVisitor;
+        impl<'de> Visitor<'de> for ListVisitor {
+            type Value = WrittenList;
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string in quotes, or a list of them")
+            }
+            fn visit_str<E>(self, value: &str) -> Result<WrittenList, E> {
+                Ok(WrittenList::Only(Scalar(value.to_owned())))
+            }
+            fn visit_i64<E: de::Error>(self, value: i64) -> Result<WrittenList, E> {
+                self.visit_str(&value.to_string())
+            }
+            fn visit_u64<E: de::Error>(self, value: u64) -> Result<WrittenList, E> {
+                self.visit_str(&value.to_string())
+            }
+            fn visit_map<A: MapAccess<'de>>(self, date: A) -> Result<WrittenList, A::Error> {
+                Scalar::deserialize(MapAccessDeserializer::new(date)).map(WrittenList::Only)
+            }
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<WrittenList, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items)).map(WrittenList::Items)
+            }
+        }
+        deserializer.deserialize_any(ListVisitor)
+    }
+}
 
 /// A string, which may also be written as a whole number or a TOML date.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +105,7 @@ impl Deref for Scalar {
 
 impl List {
     pub fn strs(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|text| &**text)
+        self.0.iter().map(|text| text.as_str())
     }
 
     pub fn strings(&self) -> Vec<String> {
@@ -55,7 +120,12 @@ impl List {
 
 impl<S: Into<String>> FromIterator<S> for List {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        Self(items.into_iter().map(|item| Scalar(item.into())).collect())
+        Self(
+            items
+                .into_iter()
+                .map(|item| Spanned::from(item.into()))
+                .collect(),
+        )
     }
 }
 

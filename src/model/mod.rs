@@ -5,18 +5,23 @@ mod cell;
 mod claim;
 mod level;
 mod many;
+mod record;
 mod requirement;
 mod selection;
-mod test_name;
+mod test_id;
 
 pub use axis::{Axes, Axis, AxisSet};
 pub use cell::{Cell, Exemption, Gap, Status, StatusDetail, Totals, Unscored};
-pub use claim::{Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
+pub use claim::{
+    Claim, ClaimKind, Cover, Origin, ResolvedName, StatusOverride, Target, TestFault, Verb,
+    WrittenName,
+};
 pub use level::Level;
 pub use many::{List, OneOrMany, Scalar};
+pub use record::{Outcome, Record, ReportedName};
 pub use requirement::{Label, Labels, Note, Requirement, natural_order};
 pub use selection::Selection;
-pub use test_name::TestId;
+pub use test_id::{Notation, Owner, TestId, TestKey, TestName};
 
 /// Replaces each `{name}` that has a value, in one pass, so that a value is never read as a placeholder.
 pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AxisSet, Level};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, Spanned};
 
 /// One row of the catalogue. An id has several rows when its wording changed between revisions.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub struct Requirement {
     pub labels: Labels,
     pub notes: Vec<Note>,
     pub span: Span,
+    /// The bytes of the id in the file of `span`, where it is written there.
+    pub written_id: Spanned<()>,
 }
 
 impl Requirement {
@@ -52,7 +54,13 @@ impl Requirement {
             labels,
             notes: vec![],
             span,
+            written_id: Spanned::default(),
         }
+    }
+
+    /// Where the id is written, or else the whole row.
+    pub fn id_span(&self) -> Span {
+        self.span.of(&self.written_id)
     }
 
     pub fn bare_id(&self) -> &str {

@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Inputs;
-use crate::diagnostic::{Code, Diagnostic, Result, Span, shorten};
+use crate::diagnostic::{Code, Diagnostic, Result, Span, limits, shorten};
 use crate::files::generated::{self, MARKUP_MARK, REGION_BEGIN, REGION_END, TEXT_MARK};
 use crate::files::{
     Overwrite, Owner, Source, Written, decode_lossy, may_replace, read_file, write_text,
 };
-use crate::limits;
 use crate::render::hunks::unified;
 use crate::render::report::is_report;
+use crate::workspace::Protected;
 
 const LINT_OFF: &str = "<!-- markdownlint-disable -->\n<!-- prettier-ignore-start -->\n\n";
 const LINT_ON: &str = "\n\n<!-- prettier-ignore-end -->\n";
@@ -100,7 +99,7 @@ impl OutputFile {
     }
 
     /// Whether the file is not there yet, and would be one of the `inputs` once it is.
-    pub fn would_join(&self, inputs: &Inputs) -> bool {
+    pub fn would_join(&self, inputs: &Protected) -> bool {
         matches!(self.old, Old::Nothing) && inputs.would_contain(&self.file)
     }
 
@@ -122,7 +121,7 @@ impl OutputFile {
     }
 
     /// Fails if writing the file would lose what a person wrote, or change an input.
-    pub fn check_replaceable(&self, inputs: &Inputs, overwrite: Overwrite) -> Result<()> {
+    pub fn check_replaceable(&self, inputs: &Protected, overwrite: Overwrite) -> Result<()> {
         let owner = match self.old {
             Old::WithRegion(_) => Owner::Reqmatrix,
             _ if self.is_current() => Owner::Reqmatrix,

@@ -1,19 +1,18 @@
 //! The matrix files in the repository: what each should hold, and whether it does.
 
+pub mod check;
 mod file;
-mod inputs;
 
 use std::sync::Arc;
 
 pub use file::{Marking, OutputFile};
-pub use inputs::Inputs;
 
+use crate::config::Output;
 use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result};
 use crate::files::{generated, paths};
-use crate::load::Workspace;
 use crate::model::{Axis, AxisSet, fill};
-use crate::project::config::Output;
 use crate::render::matrix::Page;
+use crate::workspace::Workspace;
 
 pub fn plan(workspace: &Arc<Workspace>) -> Result<Vec<OutputFile>> {
     let (mut planned, mut errors) = (Vec::<OutputFile>::new(), Vec::new());
@@ -33,7 +32,7 @@ pub fn plan(workspace: &Arc<Workspace>) -> Result<Vec<OutputFile>> {
                 format!("two outputs write `{}`", page.path),
                 "give each its own `path`",
             )
-            .focus(&page.output.path)
+            .at(&project.config_span.of(&page.output.path))
             .fail(),
             false => render(&page),
         };

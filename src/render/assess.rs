@@ -8,10 +8,10 @@ use minijinja::{Value, context};
 use super::summary::share;
 use super::template::{self, Templates};
 use super::terminal::{Paint, Tone, clean};
-use crate::assess::{Assessment, Demand, Measured, Rate};
+use crate::actions::assess::{Assessment, Demand, Measured, Rate};
+use crate::config::Figure;
 use crate::diagnostic::{Result, shorten};
-use crate::load::Workspace;
-use crate::project::config::Figure;
+use crate::workspace::Workspace;
 
 /// The one rate that is the whole of a criterion's value.
 fn own_rate<'a>(criterion: &'a Measured) -> Option<&'a Rate> {

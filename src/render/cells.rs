@@ -171,7 +171,7 @@ fn account(matrix: &Matrix, cell: &Cell, locator: &mut Locator, paint: Paint) ->
 /// The kind of a claim, and what it says of this cell.
 pub fn describe(matrix: &Matrix, cell: &Cell, claim: &Claim) -> (&'static str, String) {
     match &claim.kind {
-        ClaimKind::Cover(cover) => ("cover", cover.test(&matrix.placeholders(cell)).to_string()),
+        ClaimKind::Cover(cover) => ("cover", matrix.test_of(cover, cell).to_string()),
         ClaimKind::Link(verb) => (verb.name(), String::new()),
         ClaimKind::Override(status_override) => {
             (status_override.name(), status_override.reason().to_owned())

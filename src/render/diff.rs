@@ -8,12 +8,12 @@ use super::findings::{Section, comment, figures, totals_table};
 use super::hunks::hunks;
 use super::json::{self, DiagnosticView};
 use super::locate::Locator;
-use super::markdown::{code, escaped, href, link};
 use super::terminal::{Paint, Tone, clean};
+use crate::actions::diff::{Change, ChangeClass, ChangeDetail, ChangeKind, Diff};
+use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Severity, count, shorten};
-use crate::diff::{Change, ChangeClass, ChangeDetail, ChangeKind, Diff};
+use crate::files::markdown::escape::{code, escaped, href, link};
 use crate::model::{Level, TestId, Totals};
-use crate::project::Config;
 
 const CLASSES: [(ChangeClass, &str, Tone); 3] = [
     (ChangeClass::Regression, "Regressions", Tone::Bad),

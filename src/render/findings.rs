@@ -6,9 +6,9 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::locate::Locator;
-use super::markdown::{code, escaped, path_href};
 use super::terminal::clean;
 use crate::diagnostic::{Diagnostic, Severity, count, shorten};
+use crate::files::markdown::escape::{code, escaped, path_href};
 use crate::model::Totals;
 
 /// GitHub shows this many annotations of each severity for a step.

@@ -8,7 +8,7 @@ use super::locate::Locator;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::matrix::Matrix;
 use crate::model::{Cell, Labels, Level, Status, TestId, Unscored, Verb};
-use crate::verdict::{Evidence, TestResult};
+use crate::results::verdict::{Evidence, TestResult};
 
 /// What every document opens with.
 #[derive(Serialize)]

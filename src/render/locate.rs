@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::project::{Lines, Tree};
+use crate::files::{Lines, Tree};
 
 pub struct Locator<'a> {
     tree: Option<&'a Tree>,

@@ -8,7 +8,6 @@ pub mod findings;
 pub mod hunks;
 pub mod json;
 pub mod locate;
-pub mod markdown;
 pub mod matrix;
 pub mod report;
 pub mod suggestions;

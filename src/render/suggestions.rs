@@ -4,17 +4,12 @@ use serde_json::{Value, json};
 
 use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
+use crate::actions::suggest::Suggestion;
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
-use crate::scan::language::{Language, PYTHON};
-use crate::suggest::Suggestion;
 
 fn annotation(matrix: &Matrix, suggestion: &Suggestion) -> String {
-    let leader = if Language::of(suggestion.test.source()) == &PYTHON {
-        "#"
-    } else {
-        "//"
-    };
+    let leader = suggestion.comment_leader;
     let requirement = matrix.requirement(suggestion.cells[0]);
     let annotation = format!("{leader} {}", matrix.annotation_for(&suggestion.cells));
     if suggestion.is_doubtful {
@@ -35,7 +30,7 @@ pub fn text(
         out += &format!(
             "{}  {}\n",
             paint.tone(Tone::Strong, &locator.cite(&of_test[0].span, None)),
-            clean(of_test[0].test.name())
+            clean(of_test[0].test.spelling())
         );
         for suggestion in of_test {
             let doubt = if suggestion.is_doubtful {

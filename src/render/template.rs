@@ -6,11 +6,11 @@ use std::io;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
-use super::{markdown, summary};
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::limits;
-use crate::load::Workspace;
-use crate::project::paths;
+use super::summary;
+use crate::diagnostic::{Code, Diagnostic, Result, Span, limits};
+use crate::files::markdown::escape;
+use crate::files::paths;
+use crate::workspace::Workspace;
 
 pub const MATRIX: &str = "reqmatrix/matrix.md";
 
@@ -54,15 +54,15 @@ impl Templates {
         environment.set_formatter(|out, state, value| match value.as_str() {
             _ if value.is_none() => Ok(()),
             Some(text) if !value.is_safe() && *state.auto_escape() == AutoEscape::None => {
-                Ok(out.write_str(&markdown::escaped(text))?)
+                Ok(out.write_str(&escape::escaped(text))?)
             }
             _ => minijinja::escape_formatter(out, state, value),
         });
         environment.add_filter("code", |text: &str| {
-            Value::from_safe_string(markdown::code(text))
+            Value::from_safe_string(escape::code(text))
         });
         environment.add_filter("href", |url: &str| {
-            markdown::href("", url).map(Value::from_safe_string)
+            escape::href("", url).map(Value::from_safe_string)
         });
         environment.add_filter("percent", summary::percent);
         let tree = workspace.project.tree.clone();

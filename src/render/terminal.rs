@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anstyle::{AnsiColor, Style};
 
 use crate::model::Status;
-use crate::verdict::TestResult;
+use crate::results::verdict::TestResult;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Outcome, Parsed, Record, Subject, shown};
-use crate::diagnostic::{Diagnostic, OrReport, Result};
-use crate::limits;
-use crate::project::{Source, document, files_below, paths, read_file, write_text};
+use super::formats::{Parsed, Problem};
+use super::shown;
+use crate::diagnostic::{Diagnostic, OrReport, Result, limits};
+use crate::files::{Source, document, files_below, paths, read_file, write_text};
+use crate::model::{Outcome, Record, ReportedName};
 
 pub(super) const FILE: &str = "reqmatrix-run.json";
 
@@ -37,7 +38,7 @@ pub struct Manifest {
     /// Whether the one test passed, where the exit code is its result, and what it printed.
     pub exit: Option<(bool, String)>,
     /// What kept the process from doing its job, and what it printed.
-    pub problem: Option<(String, String)>,
+    pub problem: Option<Problem>,
     /// The SHA-256 of each file that the process left in its folder. A later run deletes no other.
     pub files: Option<BTreeMap<String, String>>,
 }
@@ -89,15 +90,16 @@ impl Manifest {
                 .is_some_and(|known| Some(known) == hash(file).as_ref()),
             // With no list, as after a kill, only results and the runner's logs are taken for its own.
             None => {
-                super::may_hold_results(&name) || RUNNER_FILES.contains(&paths::file_name(&name))
+                super::files::may_hold_results(&name)
+                    || RUNNER_FILES.contains(&paths::file_name(&name))
             }
         }
     }
 
-    pub(super) fn findings(&self) -> Parsed {
+    pub(super) fn results(&self) -> Parsed {
         let record = |(passed, output): &(bool, String)| match passed {
-            true => Record::new(Subject::case("", ""), Outcome::Passed, ""),
-            false => Record::new(Subject::case("", ""), Outcome::Failed, output),
+            true => Record::new(ReportedName::case("", ""), Outcome::Passed, ""),
+            false => Record::new(ReportedName::case("", ""), Outcome::Failed, output),
         };
         Parsed {
             records: self.exit.iter().map(record).collect(),
@@ -112,25 +114,26 @@ fn hash(file: &Path) -> Option<String> {
 
 pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);
 
-pub(super) fn find<'a>(
-    files: impl Iterator<Item = &'a Path>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Manifests {
-    let mut found = BTreeMap::new();
-    for folder in files.flat_map(|file| file.ancestors().skip(1)) {
-        if !found.contains_key(folder) {
-            found.insert(
-                folder.to_owned(),
-                Manifest::read(folder)
-                    .and_then(|read| read.or_report(diagnostics))
-                    .map(Arc::new),
-            );
-        }
-    }
-    Manifests(found)
-}
-
 impl Manifests {
+    /// Reads the manifests of the folders above `files`.
+    pub(super) fn above<'a>(
+        files: impl Iterator<Item = &'a Path>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Manifests {
+        let mut found = BTreeMap::new();
+        for folder in files.flat_map(|file| file.ancestors().skip(1)) {
+            if !found.contains_key(folder) {
+                found.insert(
+                    folder.to_owned(),
+                    Manifest::read(folder)
+                        .and_then(|read| read.or_report(diagnostics))
+                        .map(Arc::new),
+                );
+            }
+        }
+        Manifests(found)
+    }
+
     pub(super) fn of(&self, file: &Path) -> Option<Arc<Manifest>> {
         file.ancestors()
             .find_map(|folder| self.0.get(folder)?.clone())

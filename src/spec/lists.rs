@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Passage;
 use super::sentences::{is_normative, keywords, split};
-use crate::limits;
+use crate::diagnostic::limits;
 
 /// A requirement's passage, its text, and its first words as they stand in that passage.
 type Found<'a> = (&'a Passage, String, String);

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::sentences::{is_normative, keywords};
 use super::{Passage, Section};
-use crate::project::markdown::{self, Block, Inline, anchor};
-use crate::project::{Source, paths};
+use crate::files::markdown::{self, Block, Inline, anchor};
+use crate::files::{Source, paths};
 
 /// Code spans come first, so that a tag inside one is passed over.
 static MARKUP: LazyLock<Regex> = lazy_regex!(

@@ -13,10 +13,11 @@ use rayon::prelude::*;
 
 pub use markdown::plain_text;
 
+use crate::config::{Project, Spec};
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
+use crate::files::markdown::is_markdown;
+use crate::files::{Globs, Source, paths};
 use crate::model::{fill, natural_order};
-use crate::project::config::Spec;
-use crate::project::{Globs, Project, Source, paths};
 
 #[derive(Debug, Default)]
 pub struct Section {
@@ -73,10 +74,6 @@ pub fn passages(source: &Source) -> Vec<Passage> {
     }
 }
 
-pub fn is_markdown(path: &str) -> bool {
-    matches!(&*paths::extension(path), "md" | "mdx" | "markdown")
-}
-
 /// One for each revision of the project.
 pub fn read(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Revision> {
     let mut revisions: Vec<Revision> = (0..project.axes.revs.len())
@@ -125,7 +122,7 @@ fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
     let mut pages = Vec::new();
     for (rev, pattern) in wanted
         .iter()
-        .flat_map(|rev| spec.paths.strs().map(move |pattern| (rev, pattern)))
+        .flat_map(|rev| spec.paths.iter().map(move |pattern| (rev, pattern)))
     {
         let glob = fill(
             pattern,
@@ -136,9 +133,8 @@ fn pages(project: &Project, spec: &Spec) -> Result<Vec<Page>> {
             let help = "check the specification out; if it lacks this revision, narrow `rev` in the [[spec]]";
             return Diagnostic {
                 help: help.into(),
-                ..project.unmatched(&glob)
+                ..project.unmatched(&pattern.clone().map(|_| glob))
             }
-            .focus(pattern)
             .fail();
         }
         files.retain(|path| {

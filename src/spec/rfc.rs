@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::{Passage, Section};
+use crate::files::markdown::anchor;
 use crate::model::one_line;
-use crate::project::markdown::anchor;
 
 static HEADING: LazyLock<Regex> =
     lazy_regex!(r"^(?:Appendix |Annex )?((?:[A-Z]|[0-9]+)(?:\.[0-9]+)*)[.:]? +(\S.*)$");

@@ -23,5 +23,8 @@ fn echoes_the_token() {
 // req:covers line-length rev=v1..v3
 #[test]
 fn refuses_long_lines() {
-    assert_eq!(answer(&format!("PING {}", "x".repeat(508))), "ERROR too long");
+    assert_eq!(
+        answer(&format!("PING {}", "x".repeat(508))),
+        "ERROR too long"
+    );
 }

@@ -6,11 +6,10 @@ use std::io::{self, Read};
 use std::sync::{MutexGuard, PoisonError};
 
 use super::{Origin, Tree, outside_repository};
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostic, Result, Severity, limits};
 use crate::files::source::{self, check_size, decode_lossy, unreadable};
 use crate::files::store::{Content, Located, OpenError};
 use crate::files::{Absence, Absent, Source, lfs, paths};
-use crate::limits;
 
 /// What has been asked of a tree.
 #[derive(Default)]

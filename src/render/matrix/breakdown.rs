@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use crate::config::Breakdown;
 use crate::matrix::Matrix;
 use crate::model::{Cell, Totals};
-use crate::project::config::Breakdown;
 
 type Pairs<'a> = BTreeSet<(&'a str, usize)>;
 

@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 
 use super::summary;
 use super::template::{self, Templates};
+use crate::config::{Layout, Output};
 use crate::diagnostic::Result;
-use crate::load::Workspace;
+use crate::files::markdown::anchor;
 use crate::model::{AxisSet, Cell, Exemption, StatusDetail, Totals, natural_order};
-use crate::project::config::{Layout, Output};
-use crate::project::markdown::anchor;
+use crate::workspace::Workspace;
 use row::Row;
 
 /// One file of the matrix.
@@ -46,7 +46,7 @@ impl Page {
 
     pub fn render(self: &Arc<Self>) -> Result<Rendered> {
         let templates = Templates::new(&self.workspace);
-        let is_whole = self.path == self.output.path;
+        let is_whole = self.path == *self.output.path;
         let digest = || {
             if is_whole {
                 self.workspace.digest().clone()

@@ -7,12 +7,12 @@ use minijinja::value::{Enumerator, Object, Serde};
 use minijinja::{Value, context};
 
 use super::Page;
+use crate::config::Layout;
+use crate::files::markdown::escape::{code, escape, href, link, path_href};
+use crate::files::paths;
 use crate::matrix::Digest;
 use crate::model::{Cell, Exemption, Requirement, StatusDetail, TestId};
-use crate::project::config::Layout;
-use crate::project::paths;
 use crate::render::json::CellView;
-use crate::render::markdown::{code, escape, href, link, path_href};
 
 const SHORT_DIGEST: usize = 8;
 
@@ -178,8 +178,8 @@ impl Row {
 
     /// A link to the test's file. A long path of cases is cut short, and given whole as the link's title.
     fn write_test(&self, out: &mut String, test: &TestId) {
-        let (source, name) = test.split();
-        if self.page.workspace.project.config.is_runner(source) {
+        let (source, name) = (test.owner_name(), test.spelling());
+        if test.is_of_suite() {
             return escape(out, test.as_str());
         }
         let mut href = path_href(self.folder(), source);

@@ -19,7 +19,7 @@ pub fn badge(report: &Report) -> Result<String> {
         _ => "#cf222e",
     };
     let message = format!("{part} of {whole} {verb}");
-    Templates::new(report.verdict.workspace).render(
+    Templates::new(report.workspace).render(
         template::BADGE,
         context! { label => "requirements", message, colour },
     )

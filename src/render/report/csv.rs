@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::model::Status;
-use crate::verdict::TestResult;
+use crate::results::verdict::TestResult;
 
 const COLUMNS: [&str; 14] = [
     "id", "rev", "role", "level", "area", "text", "status", "result", "scored", "tests", "issue",
@@ -38,7 +38,7 @@ pub(super) fn is_csv_report(text: &str) -> bool {
 }
 
 pub fn csv(report: &Report) -> String {
-    let matrix = &report.verdict.workspace.matrix;
+    let matrix = &report.workspace.matrix;
     let keys: Vec<&str> = matrix.known_labels().into_keys().collect();
     let has_results = report.verdict.has_results();
     let is_shown = |column: &str| match column {

@@ -10,12 +10,12 @@ use serde::Serialize;
 
 use super::Report;
 use crate::diagnostic::{Result, Span, shorten};
+use crate::files::markdown::escape::{href, path_href};
 use crate::model::{Cell, ClaimKind, Level, Status, Totals, fill, natural_order};
 use crate::render::cells::grounds;
 use crate::render::locate::Locator;
-use crate::render::markdown::{href, path_href};
 use crate::render::template::{self, Templates};
-use crate::verdict::{CellResult, Score, TestResult};
+use crate::results::verdict::{CellResult, Score, TestResult};
 
 const STYLE: &str = include_str!("../../../templates/html/report.css");
 const SCRIPT: &str = include_str!("../../../templates/html/report.js");
@@ -99,7 +99,7 @@ impl Sum {
 }
 
 pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
-    let (workspace, has_results) = (report.verdict.workspace, report.verdict.has_results());
+    let (workspace, has_results) = (report.workspace, report.verdict.has_results());
     let (matrix, config) = (&workspace.matrix, &workspace.project.config);
     let (mut all, mut musts) = (Sum::default(), Sum::default());
     let mut columns = BTreeMap::<(usize, usize), [Sum; 2]>::new();
@@ -187,10 +187,7 @@ pub fn html(report: &Report, locator: &mut Locator) -> Result<String> {
 }
 
 fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
-    let (matrix, config) = (
-        &report.verdict.workspace.matrix,
-        &report.verdict.workspace.project.config,
-    );
+    let (matrix, config) = (&report.workspace.matrix, &report.workspace.project.config);
     let mut data = Data {
         revs: matrix.axes.revs.names(),
         roles: matrix.axes.roles.names(),
@@ -237,17 +234,16 @@ fn data<'a>(report: &Report<'a>, locator: &mut Locator) -> Data<'a> {
         for judged in cells {
             let cell: &Cell = judged.cell;
             let mut sources = Vec::new();
-            for test in crate::runner::tests_of(cell) {
-                let is_its_cover = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if cover.test(&matrix.placeholders(cell)) == *test);
+            for test in cell.tests_to_run() {
+                let is_its_cover = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if matrix.test_of(cover, cell) == *test);
                 let comment = || {
                     matrix.claims_on(cell).find(|claim| {
-                        *claim.span.path == *test.source() && is_its_cover(&claim.kind)
+                        *claim.span.path == *test.owner_name() && is_its_cover(&claim.kind)
                     })
                 };
-                let url = web(config
-                    .source_url
-                    .as_ref()
-                    .and_then(|_| source_url(test.source(), comment().map(|claim| &claim.span))));
+                let url = web(config.source_url.as_ref().and_then(|_| {
+                    source_url(test.owner_name(), comment().map(|claim| &claim.span))
+                }));
                 let evidence = judged
                     .evidence
                     .iter()

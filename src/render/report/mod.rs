@@ -23,9 +23,11 @@ use super::template::{self, Templates};
 use super::{cells, summary};
 use crate::diagnostic::Result;
 use crate::model::Totals;
-use crate::verdict::{Audit, CellResult, Evidence, Score, Verdict};
+use crate::results::verdict::{Audit, CellResult, Evidence, Score, Verdict};
+use crate::workspace::Workspace;
 
 pub struct Report<'a> {
+    pub workspace: &'a Workspace,
     pub verdict: &'a Verdict<'a>,
     /// No selection narrowed it, so results that no cell rests on belong in it.
     pub is_whole: bool,
@@ -91,7 +93,7 @@ impl<'a> Report<'a> {
     }
 
     fn view(&self, judged: &'a CellResult) -> CellView<'a> {
-        let mut view = CellView::new(&self.verdict.workspace.matrix, judged.cell);
+        let mut view = CellView::new(&self.workspace.matrix, judged.cell);
         view.results = self.verdict.has_results().then_some(ResultView {
             result: judged.result,
             evidence: &judged.evidence,
@@ -100,13 +102,13 @@ impl<'a> Report<'a> {
     }
 
     fn unmatched(&self) -> Vec<Unmatched<'a>> {
-        let axes = &self.verdict.workspace.matrix.axes;
+        let axes = &self.workspace.matrix.axes;
         let unmatched = if self.is_whole {
             self.verdict.unmatched()
         } else {
             Vec::new()
         };
-        let view = |it: crate::verdict::Scoped<'a>| Unmatched {
+        let view = |it: crate::results::verdict::Scoped<'a>| Unmatched {
             rev: (it.revs != axes.revs.all()).then(|| axes.revs.spell(it.revs)),
             role: (it.roles != axes.roles.all()).then(|| axes.roles.spell(it.roles)),
             evidence: it.evidence,
@@ -115,7 +117,7 @@ impl<'a> Report<'a> {
     }
 
     fn document(&self) -> Document<'a> {
-        let (workspace, axes) = (self.verdict.workspace, &self.verdict.workspace.matrix.axes);
+        let (workspace, axes) = (self.workspace, &self.workspace.matrix.axes);
         let results = self.score().map(|score| {
             let scores = self
                 .scores_by(|judged| (judged.cell.rev, judged.cell.role))
@@ -145,7 +147,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn markdown(&self, template: Option<&str>) -> Result<String> {
-        let (verdict, workspace) = (self.verdict, self.verdict.workspace);
+        let (verdict, workspace) = (self.verdict, self.workspace);
         let mut document = self.document();
         if template.is_none() {
             document.cells.clear();

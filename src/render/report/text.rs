@@ -9,13 +9,13 @@ use crate::model::Cell;
 use crate::render::cells::grounds;
 use crate::render::summary::{self, Slice, percent};
 use crate::render::terminal::{Paint, Tone, clean};
-use crate::verdict::{Audit, AuditRow, CellResult, Counts, Score, TestResult};
+use crate::results::verdict::{Audit, AuditRow, CellResult, Counts, Score, TestResult};
 
 /// Past this many lines of one result, the rest are only counted.
 const MOST_LINES: usize = 30;
 
 pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
-    let (verdict, matrix) = (report.verdict, &report.verdict.workspace.matrix);
+    let (verdict, matrix) = (report.verdict, &report.workspace.matrix);
     let Some(score) = report.score() else {
         let cells: Vec<&Cell> = verdict.cells.iter().map(|judged| judged.cell).collect();
         return summary::terminal(matrix, &cells, paint);

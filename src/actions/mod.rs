@@ -1,0 +1,8 @@
+//! What the commands do with a workspace, apart from showing it.
+
+pub mod assess;
+pub mod diff;
+pub mod extract;
+pub mod init;
+pub mod run;
+pub mod suggest;

@@ -1,0 +1,258 @@
+//! From cells to processes: each test runs once for each configuration that its cells need.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::configuration::Configuration;
+use super::custom;
+use crate::config::RunnerEntry;
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
+use crate::files::paths;
+use crate::frameworks;
+use crate::frameworks::runner::{Batch, Capture, Job};
+use crate::model::{Axis, AxisSet, Cell, Owner, TestId, TestKey};
+use crate::results::Manifest;
+use crate::workspace::Workspace;
+
+pub struct Plan {
+    pub processes: Vec<Process>,
+    /// Why some of the tests cannot be run.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// A command, with the note that is kept beside its results.
+#[derive(Clone)]
+pub struct Process {
+    pub batch: Batch,
+    pub manifest: Manifest,
+}
+
+/// What sets one job apart from another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct JobKey {
+    /// A position in the list of configurations.
+    configuration: usize,
+    /// The revision and the role that it runs for, where its entry has `{rev}` or `{role}`.
+    rev: Option<usize>,
+    role: Option<usize>,
+    cwd: String,
+}
+
+/// The tests of a job, and the cells that they are run for.
+#[derive(Default)]
+struct Wanted<'a> {
+    tests: BTreeSet<TestId>,
+    ids: BTreeSet<&'a str>,
+    revs: AxisSet,
+    roles: AxisSet,
+}
+
+/// The processes that run `tests` for `cells`. `extra_args` go to every runner.
+pub fn plan(
+    workspace: &Workspace,
+    cells: &[&Cell],
+    tests: &BTreeSet<TestId>,
+    extra_args: &[String],
+) -> Result<Plan> {
+    let defaults: Vec<RunnerEntry> = frameworks::runners()
+        .map(|runner| RunnerEntry::named(runner.name()))
+        .collect();
+    let configurations = Configuration::all(workspace, &defaults)?;
+    let mut plan = Plan {
+        processes: Vec::new(),
+        errors: Vec::new(),
+    };
+    for (key, wanted) in jobs(workspace, &configurations, cells, tests, &mut plan.errors) {
+        let (configuration, axes) = (&configurations[key.configuration], &workspace.matrix.axes);
+        let rev = key
+            .rev
+            .and_then(|rev| axes.revs.name(rev))
+            .map(|name| ("rev", name));
+        let role = key
+            .role
+            .and_then(|role| axes.roles.name(role))
+            .map(|name| ("role", name));
+        let job = Job {
+            entry: configuration.entry,
+            tree: &workspace.project.tree,
+            cwd: key.cwd,
+            tests: without_cases_of_others(&wanted.tests),
+            placeholders: rev.into_iter().chain(role).collect(),
+            extra_args,
+        };
+        let batches = match configuration.built_in {
+            Some(runner) => runner.batches(&job, &workspace.test_files),
+            None => custom::batches(&job, &workspace.test_files),
+        };
+        let of_job = manifest_of(&job, &wanted, workspace);
+        for batch in batches.or_report(&mut plan.errors).unwrap_or_default() {
+            let tests = batch.tests.iter().map(TestId::to_string).collect();
+            let manifest = Manifest {
+                tests,
+                class: batch.binary.clone(),
+                ..of_job.clone()
+            };
+            plan.processes.push(Process { batch, manifest });
+        }
+    }
+    Ok(plan)
+}
+
+fn jobs<'a>(
+    workspace: &'a Workspace,
+    configurations: &[Configuration],
+    cells: &[&Cell],
+    tests: &BTreeSet<TestId>,
+    errors: &mut Vec<Diagnostic>,
+) -> BTreeMap<JobKey, Wanted<'a>> {
+    let mut jobs = BTreeMap::<JobKey, Wanted>::new();
+    // For each file or suite: the configurations that can run its tests, each with its folder.
+    let mut able = FxHashMap::<&Owner, Vec<(usize, String)>>::default();
+    let mut without_runner = BTreeSet::new();
+    for cell in cells {
+        for test in cell.tests_to_run().filter(|test| tests.contains(test)) {
+            let able = able.entry(test.owner()).or_insert_with(|| {
+                let homes = configurations
+                    .iter()
+                    .map(|configuration| configuration.home(test.owner(), workspace));
+                homes
+                    .enumerate()
+                    .filter_map(|(position, home)| Some((position, home?)))
+                    .collect()
+            });
+            let mut fitting: Vec<_> = able
+                .iter()
+                .filter(|(position, _)| configurations[*position].admits(workspace, cell))
+                .collect();
+            // Every entry of the config that fits runs the test. If none does, the first default does.
+            let configured = fitting
+                .iter()
+                .filter(|(position, _)| configurations[*position].is_in_config)
+                .count();
+            fitting.truncate(configured.max(1));
+            if fitting.is_empty() {
+                without_runner.insert(test.owner_name());
+            }
+            for (position, cwd) in fitting {
+                let entry = configurations[*position].entry;
+                let (rev, role) = (
+                    entry.mentions("{rev}").then_some(cell.rev),
+                    entry.mentions("{role}").then_some(cell.role),
+                );
+                let wanted = jobs
+                    .entry(JobKey {
+                        configuration: *position,
+                        rev,
+                        role,
+                        cwd: cwd.clone(),
+                    })
+                    .or_default();
+                wanted.tests.insert(test.clone());
+                wanted.ids.insert(&workspace.matrix.requirement(cell).id);
+                wanted.revs |= AxisSet::only(cell.rev);
+                wanted.roles |= AxisSet::only(cell.role);
+            }
+        }
+    }
+    errors.extend(without_runner.into_iter().map(no_runner));
+    jobs
+}
+
+/// Once any entry tells revisions, roles or ids apart, a result counts only for those that it was run for.
+fn manifest_of(job: &Job, wanted: &Wanted, workspace: &Workspace) -> Manifest {
+    let (entries, axes) = (&workspace.project.config.runner, &workspace.matrix.axes);
+    let by_rev = entries
+        .iter()
+        .any(|entry| !entry.rev.is_empty() || entry.mentions("{rev}"));
+    let by_role = entries
+        .iter()
+        .any(|entry| !entry.role.is_empty() || entry.mentions("{role}"));
+    let by_id = entries.iter().any(|entry| !entry.id.is_empty());
+    Manifest {
+        runner: job.entry.name.to_string(),
+        cwd: job.cwd.clone(),
+        revs: (by_rev && axes.revs.is_named()).then(|| names(wanted.revs, &axes.revs)),
+        roles: (by_role && axes.roles.is_named()).then(|| names(wanted.roles, &axes.roles)),
+        ids: by_id.then(|| wanted.ids.iter().map(|&id| id.to_owned()).collect()),
+        ..Manifest::default()
+    }
+}
+
+fn names(set: AxisSet, axis: &Axis) -> Vec<String> {
+    set.iter()
+        .filter_map(|position| axis.name(position))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// A case runs with its test, so it is not asked for again.
+fn without_cases_of_others(tests: &BTreeSet<TestId>) -> Vec<TestId> {
+    let keys: FxHashSet<TestKey> = tests.iter().map(TestId::key).collect();
+    // A check of any scenario does not say which to run, so it stands in for no other.
+    let runs_others = |key: TestKey| matches!(key, TestKey::Named(..)) && keys.contains(&key);
+    tests
+        .iter()
+        .filter(|test| !test.containers().any(runs_others))
+        .cloned()
+        .collect()
+}
+
+fn no_runner(owner: &str) -> Diagnostic {
+    let help = "add a [[runner]] with its `paths` and a `command`, or give its results to `reqmatrix report`; \
+                a built-in runner needs a Cargo.toml, go.mod or package.json above the file";
+    Diagnostic::error(
+        Code::NoRunner,
+        format!("no runner knows how to run the tests of `{owner}`"),
+        help,
+    )
+}
+
+impl Process {
+    /// A line for a POSIX shell. `way_to_root` leads from the shell's folder to the project root.
+    pub fn shell_line(&self, way_to_root: &str) -> String {
+        let Self { batch, manifest } = self;
+        let results = match &batch.capture {
+            Capture::Results(Some(path)) => paths::relative(&manifest.cwd, path),
+            _ => paths::relative(&manifest.cwd, "results"),
+        };
+        let quoted = |word: &str| shell_quoted(&word.replace(custom::RESULTS, &results));
+        let env = batch
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={}", quoted(value)));
+        let words: Vec<String> = env
+            .chain(
+                batch
+                    .command
+                    .iter()
+                    .chain(&batch.selection)
+                    .map(|word| quoted(word)),
+            )
+            .collect();
+        match paths::join(way_to_root, &manifest.cwd).as_str() {
+            "" => words.join(" "),
+            folder => format!(
+                "(cd {} && {})",
+                shell_quoted(&format!("./{folder}")),
+                words.join(" ")
+            ),
+        }
+    }
+}
+
+/// In `--option=value` only the value is quoted, which is easier to read.
+fn shell_quoted(word: &str) -> String {
+    // Only a NUL cannot be quoted, and no argument can hold one.
+    let quoted = |text: &str| {
+        shlex::try_quote(&text.replace('\0', ""))
+            .unwrap_or_default()
+            .into_owned()
+    };
+    match word.split_once('=') {
+        Some((option, value)) if option.starts_with('-') => {
+            format!("{}={}", quoted(option), quoted(value))
+        }
+        _ => quoted(word),
+    }
+}

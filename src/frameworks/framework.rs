@@ -1,0 +1,126 @@
+//! What a framework has to say about its tests.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::runner::Runner;
+use super::{Outline, TestFiles};
+use crate::model::{Notation, ReportedName, TestId};
+
+/// One way of writing and running tests.
+pub trait Framework: Sync {
+    /// A short name that no other framework has.
+    fn name(&self) -> &'static str;
+
+    // Finding tests.
+
+    /// The extensions of its files, without the dot.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// The comments and the tests of a file. This must never panic, whatever the text.
+    fn outline(&self, path: &str, text: &str) -> Outline;
+
+    /// Whether its tests have names. If not, each file is one test.
+    fn names_tests(&self) -> bool {
+        true
+    }
+
+    /// Whether a cover may name a file with this `outline` as a whole. By default it may if no test
+    /// was found, since the file may be written for a framework that reqmatrix does not know.
+    fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
+        outline.items.is_empty()
+    }
+
+    // Comments.
+
+    /// What opens a line comment.
+    fn comment_leader(&self) -> &'static str;
+
+    /// Whether a line of code opens a test. This tells when a test has been commented out.
+    fn opens_test(&self, line: &str) -> bool;
+
+    // Names.
+
+    fn notation(&self) -> Notation;
+
+    /// A name as the runner reports it, where that is not how the source spells it.
+    fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
+        spelling.into()
+    }
+
+    /// `spelling` without its case, where that can be told without looking at the file.
+    fn without_case<'a>(&self, spelling: &'a str) -> &'a str {
+        spelling
+    }
+
+    // Running tests.
+
+    /// Its built-in runners.
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[]
+    }
+
+    /// What `{test}` stands for in a command of the user's own.
+    fn selector(&self, test: &TestId, _files: &TestFiles) -> String {
+        test.spelling().to_owned()
+    }
+
+    /// What joins several selectors in one argument.
+    fn selector_separator(&self) -> &'static str {
+        ","
+    }
+
+    // Results.
+
+    /// Every test of this framework that a result could belong to, and none if it is another
+    /// framework's. A result that has several counts for none of them, so never pick one by a guess.
+    fn identify(
+        &self,
+        reported: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId>;
+
+    /// Other tests that the runner reports under the same name as `test`, which has `result_count`
+    /// results in one file. They share its failures, and never its passes.
+    fn lookalikes(&self, _test: &TestId, _result_count: usize, _files: &TestFiles) -> Vec<TestId> {
+        Vec::new()
+    }
+}
+
+/// What is known of where a result came from. Folders are given from the project root.
+pub struct ResultOrigin<'a> {
+    /// Where the runner ran, if `run` started it.
+    pub cwd: Option<&'a str>,
+    /// The test binary that `run` started, where the results do not name it.
+    pub binary: Option<&'a str>,
+    /// The folder of the result file, if that is in the project.
+    pub folder: Option<String>,
+}
+
+impl ResultOrigin<'_> {
+    /// Keeps the `candidates` whose `home` is nearest above where the runner ran or wrote. If none
+    /// is above it, keeps them all.
+    pub fn nearest<T>(&self, mut candidates: Vec<T>, home: impl Fn(&T) -> &str) -> Vec<T> {
+        let nearest = candidates
+            .iter()
+            .map(&home)
+            .filter(|home| self.is_in(home))
+            .map(str::len)
+            .max();
+        if let Some(length) = nearest {
+            candidates
+                .retain(|candidate| self.is_in(home(candidate)) && home(candidate).len() == length);
+        }
+        candidates
+    }
+
+    fn is_in(&self, home: &str) -> bool {
+        match (self.cwd, &self.folder) {
+            (Some(cwd), _) => Path::new(cwd).starts_with(home),
+            // Every result file lies below the root, and could have been copied there from anywhere.
+            (None, Some(folder)) => !home.is_empty() && Path::new(folder).starts_with(home),
+            (None, None) => false,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! All that is known about each way of writing and running tests. No other module asks which
+//! language a file is in: it asks the file's [`Framework`].
+
+mod framework;
+mod outline;
+pub mod runner;
+mod test_file;
+mod test_files;
+mod tokens;
+
+pub use framework::{Framework, ResultOrigin};
+pub use outline::{Item, ItemKind, Outline};
+pub use test_file::TestFile;
+pub use test_files::TestFiles;
+
+use crate::files::paths;
+use crate::model::{ReportedName, TestId};
+use runner::Runner;
+
+/// Declares each framework's module, and lists the `FRAMEWORK` that it exports.
+macro_rules! frameworks {
+    ($($module:ident,)*) => {
+        $(mod $module;)*
+        static FRAMEWORKS: &[&dyn Framework] = &[$(&$module::FRAMEWORK,)*];
+    };
+}
+
+// A result is offered to each in this order, so those that know their own results best come first.
+frameworks! {
+    go,
+    python,
+    rust,
+    junit,
+    googletest,
+    javascript,
+    whole_file,
+}
+
+/// The framework of the file at `path`.
+pub fn of(path: &str) -> &'static dyn Framework {
+    let extension = paths::file_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension);
+    let has_extension = |framework: &&dyn Framework| {
+        framework
+            .extensions()
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension))
+    };
+    FRAMEWORKS
+        .iter()
+        .copied()
+        .find(has_extension)
+        .unwrap_or(&whole_file::FRAMEWORK)
+}
+
+/// Whether the file at `path` is one of `framework`'s.
+fn is_file_of(framework: &dyn Framework, path: &str) -> bool {
+    of(path).name() == framework.name()
+}
+
+/// Every built-in runner. Of those that can run a file, the first is its default.
+pub fn runners() -> impl Iterator<Item = &'static dyn Runner> {
+    FRAMEWORKS
+        .iter()
+        .flat_map(|framework| framework.runners())
+        .copied()
+}
+
+/// Whether `runner` is one of those that run the file at `path`.
+pub fn is_runner_for(runner: &dyn Runner, path: &str) -> bool {
+    of(path)
+        .runners()
+        .iter()
+        .any(|own| own.name() == runner.name())
+}
+
+/// Every test that a result could belong to. More than one is an ambiguity.
+pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    let mut candidates = FRAMEWORKS
+        .iter()
+        .map(|framework| framework.identify(reported, origin, files));
+    candidates
+        .find(|tests| !tests.is_empty())
+        .unwrap_or_default()
+}

@@ -1,0 +1,65 @@
+//! Python: the tests of pytest and unittest, run by pytest.
+
+mod outline;
+mod pytest;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::runner::Runner;
+use super::{Framework, Outline, ResultOrigin, TestFiles};
+use crate::model::{Notation, ReportedName, TestId};
+
+pub struct Python;
+
+pub static FRAMEWORK: Python = Python;
+
+impl Framework for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn outline(&self, path: &str, text: &str) -> Outline {
+        outline::outline(path, text)
+    }
+
+    fn comment_leader(&self) -> &'static str {
+        "#"
+    }
+
+    fn opens_test(&self, line: &str) -> bool {
+        static OPENING: LazyLock<Regex> = lazy_regex!(r"^(async )?def \w+\(");
+        OPENING.is_match(line)
+    }
+
+    fn notation(&self) -> Notation {
+        Notation {
+            separator: "::",
+            case_open: "[",
+            case_close: "]",
+        }
+    }
+
+    fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
+        outline::runtime_name(spelling).into()
+    }
+
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&pytest::Pytest]
+    }
+
+    fn identify(
+        &self,
+        reported: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        pytest::identify(reported, origin, files)
+    }
+}

@@ -1,0 +1,63 @@
+//! Rust: functions with a test attribute, run by `cargo test` or cargo-nextest.
+
+mod cargo;
+mod nextest;
+mod outline;
+mod package;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::runner::Runner;
+use super::{Framework, Outline, ResultOrigin, TestFiles};
+use crate::model::{Notation, ReportedName, TestId};
+
+pub struct Rust;
+
+pub static FRAMEWORK: Rust = Rust;
+
+impl Framework for Rust {
+    fn name(&self) -> &'static str {
+        "rust"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["rs"]
+    }
+
+    fn outline(&self, _path: &str, text: &str) -> Outline {
+        outline::outline(text)
+    }
+
+    fn is_whole_file_a_test(&self, _outline: &Outline) -> bool {
+        false
+    }
+
+    fn comment_leader(&self) -> &'static str {
+        "//"
+    }
+
+    fn opens_test(&self, line: &str) -> bool {
+        static OPENING: LazyLock<Regex> =
+            lazy_regex!(r"^(#\[[\w:]*test|(pub )?(async )?fn \w+\s*[(<])");
+        OPENING.is_match(line)
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::joined_by("::")
+    }
+
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&cargo::Cargo, &nextest::Nextest]
+    }
+
+    fn identify(
+        &self,
+        reported: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        cargo::identify(reported, origin, files)
+    }
+}

@@ -1,0 +1,137 @@
+//! One source file with its tests, and the way from a spelt name to a test's id.
+
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Framework, Item, ItemKind, Outline};
+use crate::files::{Lines, Source};
+use crate::model::{Owner, TestId, TestName};
+
+pub struct TestFile {
+    pub source: Arc<Source>,
+    pub framework: &'static dyn Framework,
+    pub outline: Outline,
+    /// The positions of the items, by their names as the runner reports them.
+    by_runtime_name: FxHashMap<String, Vec<usize>>,
+    lines: OnceLock<Lines>,
+}
+
+impl TestFile {
+    pub fn new(source: Arc<Source>) -> Self {
+        let framework = super::of(&source.path);
+        let outline = framework.outline(&source.path, &source.text);
+        let mut by_runtime_name = FxHashMap::<String, Vec<usize>>::default();
+        for (position, item) in outline.items.iter().enumerate() {
+            let spelling = framework.notation().spell(&item.name);
+            by_runtime_name
+                .entry(framework.runtime_name(&spelling).into_owned())
+                .or_default()
+                .push(position);
+        }
+        Self {
+            source,
+            framework,
+            outline,
+            by_runtime_name,
+            lines: OnceLock::new(),
+        }
+    }
+
+    pub fn path(&self) -> &Arc<str> {
+        &self.source.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The name of `item` as it follows `PATH::`.
+    pub fn spelling(&self, item: &Item) -> String {
+        self.framework.notation().spell(&item.name)
+    }
+
+    pub fn id_of(&self, item: &Item) -> TestId {
+        self.id(&self.spelling(item))
+    }
+
+    /// The id of the test or case that an author or a runner has spelt so.
+    pub fn id(&self, spelling: &str) -> TestId {
+        let (owner, runtime_name) = (
+            Owner::File(self.path().clone()),
+            self.framework.runtime_name(spelling),
+        );
+        let Some((item, case)) = self.split_off_case(&runtime_name) else {
+            return TestId::undeclared(owner, spelling);
+        };
+        let mut name: TestName = item.name.clone();
+        name.case.extend(self.framework.notation().parse_case(case));
+        TestId::new(owner, name, spelling)
+    }
+
+    /// The declared test that `spelling` names, or names a case of.
+    pub fn find(&self, spelling: &str) -> Option<&Item> {
+        Some(
+            self.split_off_case(&self.framework.runtime_name(spelling))?
+                .0,
+        )
+    }
+
+    /// The declared test with the longest name that opens `runtime_name`, and the case after it.
+    fn split_off_case<'a>(&self, runtime_name: &'a str) -> Option<(&Item, &'a str)> {
+        self.test_name_lengths(runtime_name).find_map(|length| {
+            let (name, case) = runtime_name.split_at(length);
+            let mut namesakes = self.with_runtime_name(name);
+            // Of several with one name, such as one for each platform, a test that runs stands for all.
+            let item = namesakes
+                .clone()
+                .find(|item| item.kind == ItemKind::Test)
+                .or(namesakes.next())?;
+            Some((item, case))
+        })
+    }
+
+    /// Each length at which `spelling` could stop being a test's name and start being a case's,
+    /// longest first. The empty name is that of a file which is itself the test.
+    pub fn test_name_lengths<'a>(
+        &self,
+        spelling: &'a str,
+    ) -> impl Iterator<Item = usize> + use<'a> {
+        let case_starts = spelling
+            .rmatch_indices(self.framework.notation().case_open)
+            .map(|(start, _)| start);
+        std::iter::once(spelling.len())
+            .chain(case_starts)
+            .chain([0])
+    }
+
+    /// The tests that a runner reports under exactly this name.
+    pub fn namesakes(&self, spelling: &str) -> impl Iterator<Item = &Item> + Clone + use<'_> {
+        self.with_runtime_name(&self.framework.runtime_name(spelling))
+    }
+
+    pub fn declares(&self, spelling: &str) -> bool {
+        self.namesakes(spelling).next().is_some()
+    }
+
+    fn with_runtime_name(&self, name: &str) -> impl Iterator<Item = &Item> + Clone + use<'_> {
+        let positions = self
+            .by_runtime_name
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        positions
+            .iter()
+            .map(|&position| &self.outline.items[position])
+    }
+
+    /// The source of a test, from its first attribute to the end of its body.
+    pub fn source_of(&self, item: &Item) -> &str {
+        self.text().get(item.span.clone()).unwrap_or_default()
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.lines
+            .get_or_init(|| Lines::of(self.text()))
+            .number_at(offset)
+    }
+}

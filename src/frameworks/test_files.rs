@@ -1,0 +1,183 @@
+//! The project's test files and manifests. Each is read on first use, and only once.
+
+use std::any::{Any, TypeId};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Framework, Item, ResultOrigin, TestFile};
+use crate::diagnostic::Result;
+use crate::files::{Source, Tree, paths};
+use crate::model::{Owner, TestId};
+
+/// Files, by a name that leads to them.
+pub type FilesByName = FxHashMap<String, Vec<Arc<str>>>;
+
+/// Values of any type, by that type and a key.
+type Cache = FxHashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
+
+pub struct TestFiles {
+    pub tree: Arc<Tree>,
+    cache: Mutex<Cache>,
+}
+
+struct ByFileName(FilesByName);
+
+impl TestFiles {
+    pub fn new(tree: Arc<Tree>) -> Self {
+        Self {
+            tree,
+            cache: Mutex::default(),
+        }
+    }
+
+    /// The value of type `T` for `key`, which is made only if it has not been made before.
+    /// Frameworks keep what they work out from several files here.
+    pub fn cached<T: Any + Send + Sync>(&self, key: &str, make: impl FnOnce() -> T) -> Arc<T> {
+        let key = (TypeId::of::<T>(), key.to_owned());
+        let known = self.cache().get(&key).cloned();
+        if let Some(known) = known.and_then(|known| known.downcast().ok()) {
+            return known;
+        }
+        // The lock is not held here, because making one value may need another.
+        let made = Arc::new(make());
+        self.cache().insert(key, made.clone());
+        made
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes in a file that the search for annotations has read already.
+    pub fn keep(&self, file: TestFile) {
+        let path = file.path().clone();
+        self.cached::<Result<Arc<Source>>>(&path, || Ok(file.source.clone()));
+        self.cached::<Result<Arc<TestFile>>>(&path, || Ok(Arc::new(file)));
+    }
+
+    fn read_source(&self, path: &str) -> Result<Arc<Source>> {
+        Result::clone(&self.cached(path, || self.tree.read_lossy(path).map(Arc::new)))
+    }
+
+    pub fn read(&self, path: &str) -> Result<Arc<TestFile>> {
+        Result::clone(&self.cached(path, || {
+            self.read_source(path)
+                .map(|source| Arc::new(TestFile::new(source)))
+        }))
+    }
+
+    /// The tests of a file, or `None` if it cannot be read.
+    pub fn get(&self, path: &str) -> Option<Arc<TestFile>> {
+        self.read(path).ok()
+    }
+
+    /// The text of any file, such as a manifest, or `None` if it cannot be read.
+    pub fn source(&self, path: &str) -> Option<Arc<Source>> {
+        self.read_source(path).ok()
+    }
+
+    /// The id of the test of the file at `path` that is spelt so.
+    pub fn id(&self, path: &str, spelling: &str) -> TestId {
+        match self.get(path) {
+            Some(file) => file.id(spelling),
+            None => TestId::undeclared(Owner::File(path.into()), spelling),
+        }
+    }
+
+    /// The folders above `path` that hold one of `names`, nearest first, up to the top of the repository.
+    pub fn folders_with<'a>(
+        &'a self,
+        path: &str,
+        names: &'a [&str],
+    ) -> impl Iterator<Item = String> + use<'a> {
+        let above_root = (1..=self.tree.depth()).map(|levels| vec![".."; levels].join("/"));
+        let folders: Vec<String> = paths::ancestors(path)
+            .map(str::to_owned)
+            .chain(above_root)
+            .collect();
+        folders.into_iter().filter(|folder| {
+            names
+                .iter()
+                .any(|name| self.source(&paths::join(folder, name)).is_some())
+        })
+    }
+
+    /// The paths of the files called `file_name`, in any folder.
+    pub fn named(&self, file_name: &str) -> Vec<Arc<str>> {
+        let index = self.cached("", || {
+            let mut by_name = FilesByName::default();
+            for path in self.tree.files() {
+                by_name
+                    .entry(paths::file_name(path).to_owned())
+                    .or_default()
+                    .push(path.clone());
+            }
+            ByFileName(by_name)
+        });
+        index.0.get(file_name).cloned().unwrap_or_default()
+    }
+
+    /// The paths of the files in `folder` and below it.
+    pub fn below(&self, folder: &str) -> &[Arc<str>] {
+        paths::sorted_below(self.tree.files(), folder, |path| path)
+    }
+
+    /// The files that a runner could mean by `reported`, which may be from another folder or machine.
+    pub fn reported_as(&self, reported: &str, origin: &ResultOrigin) -> Vec<Arc<str>> {
+        let reported = paths::normalize(reported.strip_prefix("file://").unwrap_or(reported));
+        let mut candidates = self.named(paths::file_name(&reported));
+        if let Ok(inside) = Path::new(&reported).strip_prefix(self.tree.root()) {
+            candidates.retain(|path| Path::new(&**path) == inside);
+            return candidates;
+        }
+        let (longer, shorter): (Vec<_>, Vec<_>) = candidates
+            .into_iter()
+            .partition(|path| ends_with_path(path, &reported));
+        if !longer.is_empty() {
+            // The runner ran in a folder of the project, and gave the path from there.
+            return origin.nearest(longer, |path| {
+                path[..path.len() - reported.len()].trim_end_matches('/')
+            });
+        }
+        // The runner gave a path of another machine, which ends in the project's own.
+        let fitting = shorter
+            .into_iter()
+            .filter(|path| ends_with_path(&reported, path));
+        fitting.max_by_key(|path| path.len()).into_iter().collect()
+    }
+
+    /// The files of `framework` that declare each test, by the test's `key`. This serves results
+    /// that do not name their file. Each framework may ask with only one kind of key.
+    pub fn by_test(
+        &self,
+        framework: &dyn Framework,
+        key: fn(&TestFile, &Item) -> String,
+    ) -> Arc<FilesByName> {
+        self.cached(framework.name(), || {
+            let paths = self
+                .tree
+                .files()
+                .par_iter()
+                .filter(|path| super::is_file_of(framework, path));
+            let files: Vec<Arc<TestFile>> = paths.filter_map(|path| self.get(path)).collect();
+            let mut by_key = FilesByName::default();
+            for file in &files {
+                for item in &file.outline.items {
+                    let declaring = by_key.entry(key(file, item)).or_default();
+                    if declaring.last() != Some(file.path()) {
+                        declaring.push(file.path().clone());
+                    }
+                }
+            }
+            by_key
+        })
+    }
+}
+
+fn ends_with_path(long: &str, short: &str) -> bool {
+    long.strip_suffix(short)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}

@@ -1,0 +1,64 @@
+//! Every other file. Its tests have no names that reqmatrix can read, so the file is the test.
+
+mod outline;
+
+use super::{Framework, Outline, ResultOrigin, TestFiles};
+use crate::files::markdown::is_markdown;
+use crate::model::{Notation, ReportedName, TestId};
+
+pub struct WholeFile;
+
+pub static FRAMEWORK: WholeFile = WholeFile;
+
+impl Framework for WholeFile {
+    fn name(&self) -> &'static str {
+        "whole file"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn outline(&self, path: &str, text: &str) -> Outline {
+        if is_markdown(path) {
+            outline::markdown(text)
+        } else {
+            outline::outline(path, text)
+        }
+    }
+
+    fn names_tests(&self) -> bool {
+        false
+    }
+
+    fn comment_leader(&self) -> &'static str {
+        "#"
+    }
+
+    fn opens_test(&self, _line: &str) -> bool {
+        false
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::joined_by("::")
+    }
+
+    /// A JUnit case that names one of these files is a case of that file.
+    fn identify(
+        &self,
+        reported: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        let ReportedName::Case {
+            class, name, file, ..
+        } = reported
+        else {
+            return Vec::new();
+        };
+        match &files.reported_as(file.as_ref().unwrap_or(class), origin)[..] {
+            [path] if super::is_file_of(self, path) => vec![files.id(path, name)],
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What the results say of one test.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::model::{Outcome, TestId};
+use crate::results::Observation;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestResult {
+    Failed,
+    Partial,
+    NotRun,
+    Skipped,
+    Passed,
+}
+
+impl TestResult {
+    pub const ALL: [Self; 5] = [
+        Self::Failed,
+        Self::Partial,
+        Self::NotRun,
+        Self::Skipped,
+        Self::Passed,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["failed", "partial", "not-run", "skipped", "passed"][self as usize]
+    }
+
+    /// The result of several parts, such as the cases of a test. The worst evidence wins.
+    pub fn combined(parts: impl IntoIterator<Item = Self>) -> Self {
+        let parts: Vec<Self> = parts.into_iter().collect();
+        let has = |result: Self| parts.contains(&result);
+        if has(Self::Partial) || has(Self::Failed) && has(Self::Passed) {
+            return Self::Partial;
+        }
+        [Self::Failed, Self::NotRun, Self::Passed, Self::Skipped]
+            .into_iter()
+            .find(|result| has(*result))
+            .unwrap_or(Self::NotRun)
+    }
+
+    /// What one outcome adds to the result of `test`. A warning or a row of a log counts for more
+    /// where a requirement rests on that one check.
+    fn of(outcome: Outcome, test: &TestId) -> Option<Self> {
+        match outcome {
+            Outcome::Passed => Some(Self::Passed),
+            Outcome::Failed => Some(Self::Failed),
+            Outcome::Warned if test.is_check() => Some(Self::Failed),
+            Outcome::Warned | Outcome::Skipped => Some(Self::Skipped),
+            Outcome::Unfinished => Some(Self::NotRun),
+            Outcome::Info => test.is_check().then_some(Self::Skipped),
+        }
+    }
+}
+
+/// Cases or checks, by how they ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Counts {
+    pub passed: usize,
+    pub failed: usize,
+    pub warnings: usize,
+    pub skipped: usize,
+    pub unfinished: usize,
+    /// Rows of a log, which are not graded.
+    pub info: usize,
+}
+
+impl Counts {
+    pub fn add(&mut self, outcome: Outcome) {
+        *match outcome {
+            Outcome::Passed => &mut self.passed,
+            Outcome::Failed => &mut self.failed,
+            Outcome::Warned => &mut self.warnings,
+            Outcome::Skipped => &mut self.skipped,
+            Outcome::Unfinished => &mut self.unfinished,
+            Outcome::Info => &mut self.info,
+        } += 1;
+    }
+}
+
+#[derive(Serialize)]
+pub struct Evidence<'a> {
+    pub test: TestId,
+    pub result: TestResult,
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// The opening of the first failure's message.
+    pub error: Option<String>,
+    pub references: Vec<&'a str>,
+    #[serde(skip)]
+    pub failures: Vec<&'a Observation>,
+    #[serde(skip)]
+    pub seen: Vec<&'a Observation>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(test: TestId, seen: Vec<&'a Observation>) -> Self {
+        let mut counts = Counts::default();
+        seen.iter()
+            .for_each(|observation| counts.add(observation.outcome));
+        let result_of = |observation: &Observation| TestResult::of(observation.outcome, &test);
+        let failures: Vec<&Observation> = seen
+            .iter()
+            .copied()
+            .filter(|observation| result_of(observation) == Some(TestResult::Failed))
+            .collect();
+        let result = TestResult::combined(seen.iter().copied().filter_map(result_of));
+        let error = failures
+            .iter()
+            .find_map(|failure| headline(&failure.message));
+        let mut cited = BTreeSet::new();
+        let references = seen
+            .iter()
+            .flat_map(|it| &it.references)
+            .map(String::as_str)
+            .filter(|id| cited.insert(*id))
+            .collect();
+        Self {
+            test,
+            result,
+            counts,
+            error,
+            references,
+            failures,
+            seen,
+        }
+    }
+
+    /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.
+    pub fn has_skipped_case(&self) -> bool {
+        let with = |outcome: Outcome| {
+            self.seen
+                .iter()
+                .filter(move |it| it.outcome == outcome && it.context.scenario.is_none())
+        };
+        self.counts.skipped > 0 && {
+            let passed: BTreeSet<&TestId> = with(Outcome::Passed).map(|it| &it.test).collect();
+            with(Outcome::Skipped).any(|it| !passed.contains(&it.test))
+        }
+    }
+}
+
+/// The first line that says what went wrong. Rust's first says only where, and in which thread.
+fn headline(message: &str) -> Option<String> {
+    let text = anstream::adapter::strip_str(message).to_string();
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let line = lines
+        .clone()
+        .find(|line| !line.starts_with("thread '"))
+        .or(lines.next())?;
+    Some(crate::diagnostic::shorten(line, 300))
+}

@@ -1,0 +1,116 @@
+//! Observations, looked up by the tests that contain them.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Evidence;
+use crate::model::{Cell, Outcome, TestId, TestKey};
+use crate::results::Observation;
+
+pub struct ObservationIndex<'a> {
+    pub all: &'a [Observation],
+    /// Positions in `all`: of a test's own results, and of those of its cases or checks.
+    own: FxHashMap<TestKey, Vec<usize>>,
+    of_cases: FxHashMap<TestKey, Vec<usize>>,
+}
+
+impl<'a> ObservationIndex<'a> {
+    pub fn new(all: &'a [Observation]) -> Self {
+        let mut index = Self {
+            all,
+            own: FxHashMap::default(),
+            of_cases: FxHashMap::default(),
+        };
+        for (position, observation) in all.iter().enumerate() {
+            index
+                .own
+                .entry(observation.test.key())
+                .or_default()
+                .push(position);
+            for container in observation.test.containers() {
+                index.of_cases.entry(container).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    /// The results that speak for `test` in `cell`, whose requirement has this `id`.
+    pub fn evidence(&self, test: &TestId, cell: &Cell, id: &str) -> Evidence<'a> {
+        let lookup = Lookup {
+            index: self,
+            cell,
+            id,
+        };
+        let key = test.key();
+        let mut positions: BTreeSet<usize> = lookup
+            .in_reach(&self.own, &key)
+            .chain(lookup.in_reach(&self.of_cases, &key))
+            .collect();
+        // A pass of the cases that were asked for says nothing of the rest. A failure is one all the same.
+        positions.retain(|&position| {
+            self.has_failed(position) || !self.all[position].context.partly_run.contains(&key)
+        });
+        if !test.is_of_suite() && !positions.is_empty() {
+            if positions.len() > 1 {
+                positions.retain(|&position| !lookup.is_explained_by_cases(position));
+            }
+            // A parent may check what its cases did, as a mock does on clean-up, so a failure of its own is theirs.
+            for parent in test.parents() {
+                let failures = lookup
+                    .in_reach(&self.own, &parent)
+                    .filter(|&position| self.has_failed(position));
+                positions
+                    .extend(failures.filter(|&position| !lookup.is_explained_by_cases(position)));
+            }
+        }
+        Evidence::new(
+            test.clone(),
+            positions
+                .into_iter()
+                .map(|position| &self.all[position])
+                .collect(),
+        )
+    }
+
+    fn has_failed(&self, position: usize) -> bool {
+        self.all[position].outcome == Outcome::Failed
+    }
+}
+
+/// The index as one cell sees it.
+struct Lookup<'a> {
+    index: &'a ObservationIndex<'a>,
+    cell: &'a Cell,
+    id: &'a str,
+}
+
+impl Lookup<'_> {
+    /// The positions under `key` of the results that may count for the cell.
+    fn in_reach<'m>(
+        &self,
+        positions: &'m FxHashMap<TestKey, Vec<usize>>,
+        key: &TestKey,
+    ) -> impl Iterator<Item = usize> {
+        let positions = positions.get(key).into_iter().flatten().copied();
+        positions.filter(|&position| {
+            self.index.all[position]
+                .context
+                .reach
+                .includes(self.cell, self.id)
+        })
+    }
+
+    /// A runner passes a parent whose cases are all skipped, and fails one whose case fails. Such a
+    /// result adds nothing to those of the cases.
+    fn is_explained_by_cases(&self, position: usize) -> bool {
+        let parent = &self.index.all[position];
+        let key = parent.test.key();
+        let mut cases = self.in_reach(&self.index.of_cases, &key);
+        match parent.outcome {
+            Outcome::Passed => cases.next().is_some(),
+            Outcome::Failed => cases.any(|case| self.index.has_failed(case)),
+            _ => false,
+        }
+    }
+}

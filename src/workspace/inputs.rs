@@ -1,0 +1,104 @@
+//! The first half of the pipeline, which reads every input once.
+
+use std::sync::Arc;
+
+use super::Purpose;
+use crate::catalogue::Catalogue;
+use crate::catalogue::sets::{self, FrozenSet};
+use crate::claims::{self, Scopes, overrides};
+use crate::config::{Facts, Project};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::frameworks::TestFiles;
+use crate::interop::{self, OtherTools};
+use crate::model::Claim;
+
+/// What the catalogue and the frozen sets require.
+pub struct Requirements {
+    catalogue: Catalogue,
+    sets: Vec<FrozenSet>,
+}
+
+impl Requirements {
+    pub fn read(project: &Project) -> Self {
+        let mut catalogue = interop::catalogue_reader(project).read();
+        let sets = sets::read(project, &mut catalogue.diagnostics);
+        Self { catalogue, sets }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.catalogue.is_empty() && self.sets.iter().all(|set| set.entries.is_empty())
+    }
+}
+
+/// All that the project's files say, before any of it is joined.
+#[derive(Clone)]
+pub struct Inputs {
+    pub project: Project,
+    pub facts: Facts,
+    pub catalogue: Catalogue,
+    pub sets: Arc<[FrozenSet]>,
+    pub test_files: Arc<TestFiles>,
+    pub annotations: Vec<Claim>,
+    pub overrides: Vec<Claim>,
+    /// The claims in the comments of other tools.
+    pub of_other_tools: Vec<Claim>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Inputs {
+    /// `read_requirements` runs beside the search for annotations.
+    pub fn read(
+        project: Project,
+        purpose: Purpose,
+        read_requirements: impl FnOnce(&Project) -> Requirements + Send,
+    ) -> Result<Self> {
+        let mut diagnostics = project.tree.check_listing()?.to_vec();
+        let facts = Facts::load(&project, &mut diagnostics);
+        let scopes = Scopes::new(&project, &mut diagnostics);
+        let other_tools = OtherTools::read(&project)?;
+        let test_files = Arc::new(TestFiles::new(project.tree.clone()));
+
+        let read_claims = || {
+            let overrides = overrides::read(
+                &project,
+                &scopes,
+                interop::mcp::read_baseline,
+                &mut diagnostics,
+            );
+            // The join looks up each test that an override names, so its file is kept too.
+            let named_files = claims::files_named_by(&overrides);
+            let is_wanted = |path: &str| purpose == Purpose::Tests || named_files.contains(path);
+            let scanned = claims::scan(&project, &scopes, &other_tools, &test_files, &is_wanted);
+            (overrides, scanned)
+        };
+        let (requirements, (overrides, scanned)) =
+            rayon::join(|| read_requirements(&project), read_claims);
+        let (
+            Requirements {
+                mut catalogue,
+                sets,
+            },
+            mut scanned,
+        ) = (requirements, scanned?);
+        diagnostics.append(&mut scanned.diagnostics);
+        let of_other_tools = other_tools.finish(
+            &project,
+            &scopes,
+            scanned.of_dialect,
+            &mut catalogue,
+            &mut diagnostics,
+        );
+
+        Ok(Self {
+            project,
+            facts,
+            catalogue,
+            sets: sets.into(),
+            test_files,
+            annotations: scanned.claims,
+            overrides,
+            of_other_tools,
+            diagnostics,
+        })
+    }
+}

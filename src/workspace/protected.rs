@@ -1,0 +1,113 @@
+//! Which files are the project's inputs, so that no output is written over one.
+
+use std::path::{Path, PathBuf};
+
+use crate::claims::overrides;
+use crate::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES};
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::files::{Globs, paths, real_path};
+use crate::interop;
+use crate::model::{List, fill};
+use crate::workspace::Workspace;
+
+pub struct Protected<'a> {
+    workspace: &'a Workspace,
+    /// The real paths of the files that are read by name, and of results.
+    named: Vec<PathBuf>,
+}
+
+impl<'a> Protected<'a> {
+    /// Call this after the command has read all that it needs, templates included.
+    pub fn new(workspace: &'a Workspace, result_files: &[PathBuf]) -> Self {
+        let (tree, config) = (&workspace.project.tree, &workspace.project.config);
+        let mut names = tree.files_read();
+        names.push(workspace.project.config_span.path.to_string());
+        names.extend(
+            config
+                .outputs()
+                .into_iter()
+                .filter_map(|output| output.template),
+        );
+        let mut named: Vec<PathBuf> = names
+            .iter()
+            .filter_map(|name| tree.resolve(name).ok())
+            .collect();
+        named.extend(result_files.iter().filter_map(|file| real_path(file)));
+        Self { workspace, named }
+    }
+
+    /// Whether the project reads `file`, which is a real path.
+    pub fn contains(&self, file: &Path) -> bool {
+        let path = self.project_path(file);
+        self.named.iter().any(|named| named == file)
+            || self.is_specification(&path)
+            || self.holds_annotations(&path)
+    }
+
+    /// Whether a new `file` would be read as a catalogue or as overrides.
+    pub fn would_contain(&self, file: &Path) -> bool {
+        let (project, path) = (&self.workspace.project, self.project_path(file));
+        let config = &project.config;
+        let is_read = interop::catalogue_reader(project).is_readable(&path)
+            && is_named(&path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
+            || overrides::is_input(&path)
+                && is_named(&path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
+        is_read && !project.excluded.is_match(&path)
+    }
+
+    /// Fails if `file` is the matrix, or a file that a sparse checkout leaves out.
+    pub fn check_free_for_report(&self, file: &Path) -> Result<()> {
+        let (project, path) = (&self.workspace.project, self.project_path(file));
+        if project
+            .config
+            .outputs()
+            .iter()
+            .any(|output| paths::normalize(&output.path) == path)
+        {
+            let message = format!("`{path}` is where `reqmatrix generate` writes the matrix");
+            return Diagnostic::error(Code::ForeignFile, message, "choose another path").fail();
+        }
+        project.tree.check_not_left_out(&path)
+    }
+
+    fn project_path(&self, file: &Path) -> String {
+        let [root, file] = [self.workspace.project.tree.root(), file]
+            .map(|path| paths::normalize(&path.to_string_lossy()));
+        paths::relative(&root, &file)
+    }
+
+    /// Only `check` and `extract` read the specification, so it is known here by its globs.
+    fn is_specification(&self, path: &str) -> bool {
+        let project = &self.workspace.project;
+        let is_page = |pattern: &str| {
+            Globs::new([&*fill(pattern, &[("rev", "*")])]).is_ok_and(|glob| glob.is_match(path))
+        };
+        let is_matrix = project.outputs_pattern().is_match(path)
+            && project
+                .tree
+                .read_output(path)
+                .is_none_or(|text| crate::files::generated::is_replaceable(&text));
+        !is_matrix
+            && project.config.spec.iter().any(|spec| {
+                spec.paths.strs().any(is_page)
+                    && !Globs::new(spec.exclude.strs()).is_ok_and(|globs| globs.is_match(path))
+            })
+    }
+
+    /// Every text file is searched, but only one that holds an annotation is an input.
+    fn holds_annotations(&self, path: &str) -> bool {
+        let tree = &self.workspace.project.tree;
+        let claims = self
+            .workspace
+            .matrix
+            .claims
+            .chunk_by(|a, b| a.span.path == b.span.path);
+        let mut files = claims.map(|in_one_file| &in_one_file[0].span.path);
+        files.any(|name| **tree.link_target(name).unwrap_or(name) == *path)
+    }
+}
+
+fn is_named(path: &str, globs: Option<&List>, default: &str) -> bool {
+    let globs = globs.map_or(vec![default], |globs| globs.strs().collect());
+    Globs::new(globs).is_ok_and(|globs| globs.is_match(path))
+}

@@ -1,0 +1,163 @@
+//! A workspace together with results that were written before the command started.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::inputs::{Inputs, Requirements};
+use super::{Purpose, Workspace};
+use crate::catalogue::sets::{LATE, SetEntry};
+use crate::config::Project;
+use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::interop::mcp;
+use crate::model::{AxisSet, TestId, Unscored};
+use crate::results::{self, Observation};
+
+pub struct WithResults {
+    /// It has a cell for each scenario that only the results know of.
+    pub workspace: Workspace,
+    /// `None` if there is nowhere to look for results.
+    pub observations: Option<Vec<Observation>>,
+    /// The files that held results.
+    pub files: Vec<PathBuf>,
+    /// What is wrong with the results. The matrix's own warnings are in `workspace`.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Which of a suite's scenarios get a cell, though no file lists them.
+#[derive(Clone, Copy, PartialEq)]
+enum Unlisted {
+    None,
+    /// Those that a runner's frozen set lacks. They came after it, so they are not scored.
+    AfterTheirSet,
+    /// The project has no catalogue, so the scenarios are its requirements.
+    All,
+}
+
+impl WithResults {
+    /// Reads the results at `paths` or, if there are none, those that the config names. Fails if
+    /// the project has an error.
+    pub fn open(mut project: Project, paths: &[PathBuf]) -> Result<Self> {
+        let mut diagnostics = Vec::new();
+        if paths.is_empty()
+            && project
+                .config
+                .runner
+                .iter()
+                .all(|runner| runner.results.is_none())
+        {
+            let workspace = Workspace::open(project, Purpose::Matrix)?.without_errors()?;
+            return Ok(Self {
+                workspace,
+                observations: None,
+                files: Vec::new(),
+                diagnostics,
+            });
+        }
+        let paths = if paths.is_empty() {
+            results::configured_paths(&project)
+        } else {
+            paths.to_vec()
+        };
+        let files = results::read(&paths, &mut diagnostics);
+        if files.is_empty() {
+            let help =
+                "run the tests first, and point `--results` at their files or a folder of them";
+            diagnostics.push(Diagnostic::error(
+                Code::BadResults,
+                "no results were found",
+                help,
+            ));
+        }
+
+        let requirements = Requirements::read(&project);
+        let scenarios: Vec<&mcp::Scenario> = files
+            .iter()
+            .filter_map(|file| file.scenario.as_ref())
+            .collect();
+        let unlisted =
+            if !scenarios.is_empty() && requirements.is_empty() && project.config.duvet.is_none() {
+                let config = mcp::with_axes_of(project.config, &scenarios);
+                project = Project::with_config(project.tree, config, &project.config_span.path)?;
+                Unlisted::All
+            } else if project.config.set.iter().any(|set| set.runner.is_some()) {
+                Unlisted::AfterTheirSet
+            } else {
+                Unlisted::None
+            };
+        let inputs = Inputs::read(project, Purpose::Tests, |_| requirements)?;
+        let for_second_join = (unlisted != Unlisted::None).then(|| inputs.clone());
+        let mut workspace = inputs.join(&[])?;
+        if unlisted != Unlisted::All {
+            workspace = workspace.without_errors()?;
+        }
+
+        let paths = files.iter().map(|file| file.path.clone()).collect();
+        let mut observed = workspace.observe(files);
+        diagnostics.append(&mut observed.diagnostics);
+        let entries = unlisted_scenarios(&workspace, &observed.all, unlisted);
+        if let Some(inputs) = for_second_join.filter(|_| !entries.is_empty()) {
+            // The digest stays that of the committed matrix, so that it does not depend on results.
+            workspace = Workspace {
+                digest: workspace.digest().clone().into(),
+                ..inputs.join(&entries)?
+            };
+        }
+        Ok(Self {
+            workspace: workspace.without_errors()?,
+            observations: Some(observed.all),
+            files: paths,
+            diagnostics,
+        })
+    }
+}
+
+/// A set entry for each scenario, revision and role that has results and no cell.
+fn unlisted_scenarios(
+    workspace: &Workspace,
+    observations: &[Observation],
+    unlisted: Unlisted,
+) -> Vec<SetEntry> {
+    let (matrix, config) = (&workspace.matrix, &workspace.project.config);
+    let gets_cell = |test: &TestId| match unlisted {
+        Unlisted::None => false,
+        Unlisted::AfterTheirSet => config
+            .set
+            .iter()
+            .any(|set| set.runner_name() == Some(test.owner_name())),
+        Unlisted::All => true,
+    };
+    let mut ran = BTreeSet::new();
+    for observation in observations
+        .iter()
+        .filter(|observation| gets_cell(&observation.test))
+    {
+        let (Some(scenario), reach) =
+            (observation.test.without_check(), &observation.context.reach)
+        else {
+            continue;
+        };
+        for rev in reach.revs.iter() {
+            ran.extend(reach.roles.iter().map(|role| (scenario.clone(), rev, role)));
+        }
+    }
+    if unlisted == Unlisted::AfterTheirSet {
+        for cell in &matrix.cells {
+            for test in matrix.covers(cell) {
+                ran.remove(&(test, cell.rev, cell.role));
+            }
+        }
+    }
+    let unscored = (unlisted == Unlisted::AfterTheirSet).then(|| Unscored {
+        reason: LATE.into(),
+        note: None,
+    });
+    let entry = |(test, rev, role): (TestId, usize, usize)| SetEntry {
+        id: test.spelling().to_owned(),
+        rev,
+        roles: AxisSet::only(role),
+        test: Some(test),
+        unscored: unscored.clone(),
+        span: workspace.project.config_span.clone(),
+    };
+    ran.into_iter().map(entry).collect()
+}
