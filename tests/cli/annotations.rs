@@ -85,8 +85,8 @@ pub fn assert_covers_nothing(cases: &[(&str, &str, &str)]) {
         project
             .run("list")
             .exits(0)
-            .says("covers nothing")
-            .says(cause);
+            .stderr_has("covers nothing")
+            .stderr_has(cause);
     }
 }
 
@@ -194,7 +194,7 @@ fn a_marker_in_a_string_or_an_example_is_not_an_annotation() {
         ],
     );
     assert_eq!(project.statuses(), ["a missing"]);
-    project.run("list").omits("warning");
+    project.run("list").stderr_lacks("warning");
 }
 
 // req:covers bind-other, scan-any-file
@@ -246,9 +246,9 @@ fn a_slip_in_an_annotation_never_vanishes() {
         project
             .run("check")
             .exits(1)
-            .says(message)
-            .says("t.rs:2:")
-            .says(comment);
+            .stderr_has(message)
+            .stderr_has("t.rs:2:")
+            .stderr_has(comment);
     }
     let project = Project::with_ids(
         "a",
@@ -257,8 +257,8 @@ fn a_slip_in_an_annotation_never_vanishes() {
     project
         .run("list")
         .exits(0)
-        .says("misplaced-annotation")
-        .says("missing");
+        .stderr_has("misplaced-annotation")
+        .stdout_has("missing");
 }
 
 // req:covers cover-says-where, cover-scope
@@ -268,8 +268,8 @@ fn a_cover_must_say_where_it_holds() {
     project
         .run("list")
         .exits(2)
-        .says("unscoped-cover")
-        .says("`role=server,client` and `rev=v1..v3`");
+        .stderr_has("unscoped-cover")
+        .stderr_has("`role=server,client` and `rev=v1..v3`");
     project.append(
         "reqmatrix.toml",
         "[[scope]]\npaths = 'server/**'\nrole = 'server'\nrev = '..v2'\n",
@@ -301,8 +301,8 @@ fn links_are_shown_and_change_no_status() {
     project
         .run("show hello")
         .exits(0)
-        .says("implements  src/a.rs:1")
-        .says("documents  guide.md:1");
+        .stdout_has("implements  src/a.rs:1")
+        .stdout_has("documents  guide.md:1");
     project.run("generate").exits(0);
     assert_eq!(
         project

@@ -209,7 +209,7 @@ fn cases_that_did_not_run_are_never_passed_over() {
         .write("r.xml", skipped)
         .run("report --results r.xml")
         .exits(0)
-        .says("warning[test-skipped]");
+        .stderr_has("warning[test-skipped]");
 }
 
 // req:covers result-own-only

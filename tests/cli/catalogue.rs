@@ -54,8 +54,8 @@ fn fences_define_nothing_and_hide_nothing() {
     let unclosed = format!("{}\n```\ncode\n\n{}", table("a"), table("hidden"));
     catalogue(&unclosed)
         .run("list")
-        .says("never closed")
-        .says("spec.md:5");
+        .stderr_has("never closed")
+        .stderr_has("spec.md:5");
     assert_eq!(
         catalogue(&unclosed).statuses(),
         ["a missing", "hidden missing"]
@@ -77,8 +77,8 @@ fn rows_that_markdown_would_lose_are_errors() {
         catalogue(&(table("a") + tail))
             .run("generate")
             .exits(2)
-            .says("malformed-row")
-            .says(cause);
+            .stderr_has("malformed-row")
+            .stderr_has(cause);
     }
 }
 
@@ -143,10 +143,10 @@ fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
     ]);
     let run = project.run("list");
     run.exits(2)
-        .says("unknown revision `v4`")
-        .says("did you mean `server`?")
-        .says("runs backwards")
-        .omits("unknown-id");
+        .stderr_has("unknown revision `v4`")
+        .stderr_has("did you mean `server`?")
+        .stderr_has("runs backwards")
+        .stderr_lacks("unknown-id");
     assert_eq!(run.stdout, "");
 }
 
@@ -174,8 +174,8 @@ fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
     project
         .run("generate")
         .exits(0)
-        .says("waives 1 cell with no reason")
-        .says("stale-gap-note");
+        .stderr_has("waives 1 cell with no reason")
+        .stderr_has("stale-gap-note");
     assert!(project.read("MATRIX.md").contains("no reason for 1 of"));
     project.run("check").exits(0);
     project.run("check --deny warnings").exits(1);
@@ -206,8 +206,8 @@ fn an_id_repeats_only_for_other_revisions_or_the_same_words() {
     project
         .run("list")
         .exits(2)
-        .says("duplicate-id")
-        .says("first defined here");
+        .stderr_has("duplicate-id")
+        .stderr_has("first defined here");
 }
 
 // req:covers catalogue-empty
@@ -217,8 +217,8 @@ fn nothing_to_trace_never_passes() {
     project
         .run("check")
         .exits(1)
-        .says("no-requirements")
-        .says("empty-catalogue");
+        .stderr_has("no-requirements")
+        .stderr_has("empty-catalogue");
     project.write(
         "reqmatrix.toml",
         "catalogue = ['catalogue/**', 'dcos/*.md']\nsources = 'srcs/**'\n",
@@ -226,8 +226,8 @@ fn nothing_to_trace_never_passes() {
     project
         .run("check")
         .exits(1)
-        .says("`dcos/*.md` matches no file")
-        .says("`srcs/**` matches no file");
+        .stderr_has("`dcos/*.md` matches no file")
+        .stderr_has("`srcs/**` matches no file");
 }
 
 // req:covers catalogue-id-prefix
@@ -243,8 +243,8 @@ fn one_features_test_never_covers_anothers_id() {
     project
         .run("list")
         .exits(2)
-        .says("ambiguous-id")
-        .says("`login/FR-001`, `search/FR-001`");
+        .stderr_has("ambiguous-id")
+        .stderr_has("`login/FR-001`, `search/FR-001`");
     project.append(
         "reqmatrix.toml",
         "[[scope]]\npaths = 'tests/search'\nid-prefix = '{dir}/'\n",
@@ -261,7 +261,7 @@ fn one_features_test_never_covers_anothers_id() {
         .append("tests/search/t.rs", &covering("v", "FR-002"))
         .run("list")
         .exits(2)
-        .says("no requirement `search/FR-002`");
+        .stderr_has("no requirement `search/FR-002`");
 }
 
 // req:covers table-level-unknown, require-selects
@@ -277,7 +277,7 @@ fn a_level_with_no_keyword_hides_no_must() {
     project
         .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")
         .run("generate")
-        .says("[require] selects no cell");
+        .stderr_has("[require] selects no cell");
 }
 
 // req:covers set-lost
@@ -294,10 +294,10 @@ fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
     project
         .write("catalogue/spec.md", table("a"))
         .run("generate")
-        .says("`b` is frozen");
-    project.run("check").exits(1).says("`b` is missing");
+        .stderr_has("`b` is frozen");
+    project.run("check").exits(1).stderr_has("`b` is missing");
     project.run("freeze --force").exits(0);
-    project.run("generate").omits("lost-requirement");
+    project.run("generate").stderr_lacks("lost-requirement");
     project.run("check").exits(0);
 }
 
@@ -309,14 +309,14 @@ fn a_mend_never_names_an_empty_or_a_wrong_thing() {
         Project::protocol(&[("overrides/o.toml", &waiver)])
             .run("list")
             .exits(2)
-            .says("`role` is empty");
+            .stderr_has("`role` is empty");
     }
     Project::protocol(&[("overrides/o.yaml", "waive:\n  - id: ping\n")])
         .run("list")
         .exits(2)
-        .says("`.toml` or `.json`");
+        .stderr_has("`.toml` or `.json`");
     Project::with_ids("a", &[])
         .run("list --area x")
         .exits(2)
-        .says("the project has none");
+        .stderr_has("the project has none");
 }

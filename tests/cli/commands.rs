@@ -9,14 +9,14 @@ fn init_in_an_empty_folder_gives_a_working_project() {
     project
         .run("init")
         .exits(0)
-        .says("req:covers example-greets");
+        .stdout_has("req:covers example-greets");
     project.run("generate").exits(0);
     project.run("check --deny warnings").exits(0);
     project
         .append("reqmatrix.toml", "# mine\n")
         .run("init")
         .exits(2)
-        .says("exists already");
+        .stderr_has("exists already");
     assert!(project.read("reqmatrix.toml").ends_with("# mine\n"));
 }
 
@@ -30,7 +30,7 @@ fn init_learns_the_revisions_and_roles_of_a_catalogue() {
         .remove("reqmatrix.toml")
         .run("init")
         .exits(0)
-        .says("4 requirements");
+        .stdout_has("4 requirements");
     assert!(
         project
             .read("reqmatrix.toml")
@@ -61,7 +61,7 @@ fn a_selection_narrows_and_a_slip_in_it_is_an_error() {
         "--id 'z*'",
     ] {
         let run = project.run(&format!("list {slip}"));
-        assert_eq!(run.exits(2).says("help:").stdout, "");
+        assert_eq!(run.exits(2).stderr_has("help:").stdout, "");
     }
 }
 
@@ -72,9 +72,9 @@ fn show_gives_each_file_and_line() {
     project
         .run("show hello")
         .exits(0)
-        .says("catalogue/spec.md:4")
-        .says("cover t.rs::t  t.rs:2")
-        .says("v3 as server: missing");
+        .stdout_has("catalogue/spec.md:4")
+        .stdout_has("cover t.rs::t  t.rs:2")
+        .stdout_has("v3 as server: missing");
     assert_eq!(
         project.run("show hello --format json").json()["cells"][0]["sources"][1]["line"],
         2
@@ -82,7 +82,7 @@ fn show_gives_each_file_and_line() {
     project
         .run("show helo")
         .exits(2)
-        .says("did you mean `hello`?");
+        .stderr_has("did you mean `hello`?");
 }
 
 // req:covers config-found, config-strict
@@ -102,14 +102,14 @@ fn the_config_is_found_from_below_and_read_strictly() {
             .current_dir(project.path("deep")),
     )
     .exits(0)
-    .says("ping");
+    .stdout_has("ping");
     project.append("reqmatrix.toml", "titel = 'x'\n[require]\nlevl = 'MUST'\n");
     project
         .run("check")
         .exits(2)
-        .says("did you mean `title`?")
-        .says("did you mean `level`?")
-        .says("reqmatrix.toml:5:1");
+        .stderr_has("did you mean `title`?")
+        .stderr_has("did you mean `level`?")
+        .stderr_has("reqmatrix.toml:5:1");
 }
 
 // req:covers diagnostic-folded
@@ -121,7 +121,7 @@ fn repeats_of_one_code_are_folded() {
     assert_eq!(
         project
             .run("check")
-            .says("37 more of `missing-cell`")
+            .stderr_has("37 more of `missing-cell`")
             .stderr
             .matches("error[")
             .count(),
@@ -151,17 +151,17 @@ fn colour_follows_the_terminal_and_never_the_users_text() {
             "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n",
         )],
     );
-    project.run("list").omits("\x1b").omits("##[");
+    project.run("list").stdout_lacks("\x1b").stdout_lacks("##[");
     Run::of(project.command("list").env("CLICOLOR_FORCE", "1"))
-        .says("\x1b[")
-        .omits("\x1b]");
+        .stdout_has("\x1b[")
+        .stdout_lacks("\x1b]");
     Run::of(
         project
             .command("list")
             .env("CLICOLOR_FORCE", "1")
             .env("NO_COLOR", "1"),
     )
-    .omits("\x1b");
+    .stdout_lacks("\x1b");
 }
 
 // req:covers terminal-closed-pipe

@@ -42,8 +42,10 @@ fn a_cell_that_becomes_missing_or_is_new_and_missing_fails() {
     );
     project
         .run("diff --base main")
-        .says("`ping` (MUST, v1..v3 as server) is now missing (was tested); lost `ping.rs::ping`")
-        .says("tested 2 (-3)");
+        .stdout_has(
+            "`ping` (MUST, v1..v3 as server) is now missing (was tested); lost `ping.rs::ping`",
+        )
+        .stdout_has("tested 2 (-3)");
     project
         .run("diff --base main --allow became-missing")
         .exits(0);
@@ -81,8 +83,8 @@ fn gaps_waivers_removals_and_rewordings_are_for_review() {
     );
     project
         .run("diff --base main")
-        .says(": never pinged")
-        .says("Servers [-SHOULD-] {+MUST+} greet.; look again at `hello.rs::hello`");
+        .stdout_has(": never pinged")
+        .stdout_has("Servers [-SHOULD-] {+MUST+} greet.; look again at `hello.rs::hello`");
     project.run("diff --base main --deny warnings").exits(1);
     assert_eq!(
         changes(
@@ -173,14 +175,14 @@ fn it_works_below_the_top_in_a_worktree_and_explains_a_shallow_clone() {
     elsewhere.write("linked/app/src/t.rs", "");
     diff_in("linked/app/src", "main")
         .exits(1)
-        .says("::error file=app/catalogue/a.md,line=3,");
+        .stdout_has("::error file=app/catalogue/a.md,line=3,");
     elsewhere.git(&format!(
         "clone -q --depth 1 file://{} shallow",
         project.commit().root().display()
     ));
     diff_in("shallow/app", "origin/linked")
         .exits(2)
-        .says("git fetch --unshallow origin linked:");
+        .stderr_has("git fetch --unshallow origin linked:");
 }
 
 // req:covers diff-broken-base
@@ -208,7 +210,7 @@ fn errors_in_the_base_do_not_block_the_branch_that_mends_them() {
         .write("catalogue/a.md", table("a"))
         .run("diff --base main")
         .exits(0)
-        .says("the base has no catalogue");
+        .stdout_has("the base has no catalogue");
 }
 
 // req:covers forge-limits
@@ -226,7 +228,7 @@ fn thousands_of_changes_fit_the_forges_limits() {
         assert!(
             comment
                 .exits(1)
-                .says("more are left out")
+                .stdout_has("more are left out")
                 .stdout
                 .chars()
                 .count()
@@ -235,7 +237,7 @@ fn thousands_of_changes_fit_the_forges_limits() {
         assert_eq!(
             project
                 .run(&format!("{line} --format github"))
-                .says("not annotated")
+                .stdout_has("not annotated")
                 .stdout
                 .matches("::error ")
                 .count(),
@@ -244,7 +246,7 @@ fn thousands_of_changes_fit_the_forges_limits() {
     }
     project
         .run("diff --base main --format markdown")
-        .says("`bye` (MUST NOT, v3 as client) is now tested");
+        .stdout_has("`bye` (MUST NOT, v3 as client) is now tested");
 }
 
 // req:covers forge-text-stays-text
@@ -302,13 +304,13 @@ fn a_renamed_project_or_prefix_is_still_compared() {
     project
         .run("diff --base main --config new")
         .exits(0)
-        .says("no change to conformance");
+        .stdout_has("no change to conformance");
     project
         .remove("new/t.rs")
         .run("diff --base main --config new")
         .exits(1)
-        .says("two/a")
-        .omits("two/b");
+        .stdout_has("two/a")
+        .stdout_lacks("two/b");
 }
 
 // req:covers diff-brief
@@ -326,6 +328,6 @@ fn long_test_names_are_counted_after_the_first() {
     project.commit().remove("t.rs");
     project
         .run("diff --base main")
-        .says("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ")
-        .says("long1` and 2 more");
+        .stdout_has("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ")
+        .stdout_has("long1` and 2 more");
 }

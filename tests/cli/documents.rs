@@ -74,15 +74,15 @@ fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
     };
     fails(b"id,text\na,one, two\n")
         .exits(2)
-        .says("more cells than its header")
-        .says("a.csv:2");
+        .stderr_has("more cells than its header")
+        .stderr_has("a.csv:2");
     fails(b"id,text\na,\"open\nb,lost\n")
         .exits(2)
-        .says("never closed");
+        .stderr_has("never closed");
     fails(b"id,text\na,Gr\xf6\xdfe\n")
         .exits(2)
-        .says("save it as UTF-8")
-        .says("a.csv:2");
+        .stderr_has("save it as UTF-8")
+        .stderr_has("a.csv:2");
 }
 
 // req:covers documents-columns
@@ -92,8 +92,8 @@ fn unknown_headers_are_shown_with_the_lines_to_add() {
     project
         .run("list")
         .exits(2)
-        .says("`编号`, `需求`")
-        .says("id = \"编号\"");
+        .stderr_has("`编号`, `需求`")
+        .stderr_has("id = \"编号\"");
     assert_eq!(
         project
             .write("reqmatrix.toml", "[columns]\nid = '编号'\ntext = '需求'\n")
@@ -121,12 +121,12 @@ fn init_finds_feature_folders_and_suggest_finds_their_tests() {
     ]);
     project
         .run("init")
-        .says("3 requirements in specs/*/spec.md");
+        .stdout_has("3 requirements in specs/*/spec.md");
     let suggested = project.run("list --suggest");
     suggested
-        .says("a_test.go:2  TestSearch\n    // req:covers 002-search/FR-001\n")
-        .says("// req:covers 001-login/FR-002")
-        .says("2 suggestions");
+        .stdout_has("a_test.go:2  TestSearch\n    // req:covers 002-search/FR-001\n")
+        .stdout_has("// req:covers 001-login/FR-002")
+        .stdout_has("2 suggestions");
     assert!(project.tests().is_empty());
     let project = Project::new(&[
         ("docs/requirements.csv", "id,text\na,x\n"),
@@ -134,7 +134,7 @@ fn init_finds_feature_folders_and_suggest_finds_their_tests() {
     ]);
     project
         .run("init")
-        .says("1 requirement in docs/requirements.csv");
+        .stdout_has("1 requirement in docs/requirements.csv");
 }
 
 fn listed(name: &str, text: &str) -> Run {
@@ -220,7 +220,7 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
         "!!! note\n\n    - **FR-2**: MUST b",
     ] {
         listed("a.md", &format!("{}\n{lost}\n", table("FR-1")))
-            .says("`FR-2` looks like a requirement");
+            .stderr_has("`FR-2` looks like a requirement");
     }
     for lost in [
         "r[a.two] It MUST two.",
@@ -228,15 +228,15 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
         "r[a.three]\nr[a.two]\nIt MUST two.",
     ] {
         listed("a.md", &format!("r[a.one]\nIt MUST one.\n\n{lost}\n"))
-            .says("`a.two` looks like a requirement");
+            .stderr_has("`a.two` looks like a requirement");
     }
     listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n")
         .exits(2)
-        .says("not part of a table");
+        .stderr_has("not part of a table");
     let calm = "\nFR-9 is why it MUST be so, as FR-8 says.\n\n- ~~FR-7: It MUST c.~~\n\n## V2 (FR-1, FR-7)\n";
     listed("a.md", &(table("FR-1") + calm))
         .exits(0)
-        .omits("warning");
+        .stderr_lacks("warning");
 }
 
 // req:covers documents-restated
@@ -260,10 +260,12 @@ fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
         )
     };
     under("It MUST close idle links.").exits(0);
-    under("It MUST show totals.").exits(2).says("duplicate-id");
+    under("It MUST show totals.")
+        .exits(2)
+        .stderr_has("duplicate-id");
     under("It MUST close idle links after 90 s.")
         .exits(2)
-        .says("duplicate-id");
+        .stderr_has("duplicate-id");
 }
 
 // req:covers documents-struck
@@ -288,7 +290,7 @@ fn a_stray_quote_or_a_fence_changes_no_row() {
     for below in ["b\tsay \"hi", "b\tis 5\""] {
         listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n"))
             .exits(2)
-            .says("swallows the rows below");
+            .stderr_has("swallows the rows below");
     }
 }
 

@@ -150,7 +150,7 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
         "\nMy prose.\n\n| id | text | url |\n|-|-|-|\n| own | We MUST smile. | https://example.org |\n",
     );
     let edited = project.read("catalogue/io.md");
-    project.run("extract").says("up to date");
+    project.run("extract").stdout_has("up to date");
 
     project
         .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
@@ -165,12 +165,12 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
     project
         .run("extract --dry-run")
         .exits(0)
-        .says("+| io-client-say-goodbye");
+        .stdout_has("+| io-client-say-goodbye");
     assert_eq!(project.read("catalogue/io.md"), edited);
     project
         .run("extract")
-        .says("v2: 1 added, 1 reworded, 1 dropped, 3 carried over")
-        .says("dropped   io-server-hum");
+        .stdout_has("v2: 1 added, 1 reworded, 1 dropped, 3 carried over")
+        .stdout_has("dropped   io-server-hum");
     assert_eq!(
         rows(&project, "io", &[0, 1, 2])[..6],
         [
@@ -189,7 +189,7 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
         "{text}"
     );
     assert_eq!(rows(&project, "ui", &[0, 1]), ["ui-end | v1..v2"]);
-    project.run("extract").says("up to date");
+    project.run("extract").stdout_has("up to date");
     project.run("generate").exits(0);
     project.run("check --deny warnings").exits(0);
 }
@@ -212,30 +212,30 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
     checked("MUST", "MAY")
         .run("check")
         .exits(1)
-        .says("quote-not-found")
-        .says("the nearest sentence")
-        .says("spec/v1/io.md:3");
+        .stderr_has("quote-not-found")
+        .stderr_has("the nearest sentence")
+        .stderr_has("spec/v1/io.md:3");
     checked("30", "90")
         .run("check")
         .exits(1)
-        .says("text: Servers MUST answer within 90 seconds.");
+        .stderr_has("text: Servers MUST answer within 90 seconds.");
     checked("Servers MUST", "Old Servers MUST")
         .run("check")
         .exits(1)
-        .says("unquoted-sentence");
+        .stderr_has("unquoted-sentence");
     let project = checked("Servers MAY hum a tune.", "");
     project
         .run("extract")
         .exits(0)
-        .says("warning[quote-not-found]");
+        .stderr_has("warning[quote-not-found]");
     assert!(project.read("catalogue/io.md").contains("hum a tune"));
 
     let project = checked("tune.", "tune.\nAuthors SHOULD rest.");
     project
         .run("check")
         .exits(1)
-        .says("has no row: Authors SHOULD rest.")
-        .says("spec/v1/io.md:5");
+        .stderr_has("has no row: Authors SHOULD rest.")
+        .stderr_has("spec/v1/io.md:5");
     project
         .append(
             "reqmatrix.toml",
@@ -250,7 +250,7 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
         .replace("catalogue/io.md", "| v1 |", "| all |")
         .run("check")
         .exits(1)
-        .says("is claimed for v2, which lacks its text");
+        .stderr_has("is claimed for v2, which lacks its text");
 }
 
 // req:covers init-discovers
@@ -265,8 +265,8 @@ fn init_proposes_a_folder_of_revisions() {
     ]);
     project
         .run("init")
-        .says("a specification in docs/{rev}/**/*.md")
-        .says("reqmatrix extract");
+        .stdout_has("a specification in docs/{rev}/**/*.md")
+        .stdout_has("reqmatrix extract");
     project.run("extract").exits(0);
     assert_eq!(
         project

@@ -70,7 +70,11 @@ fn every_transcript_is_true() {
                 let run = Run::of(shell.env_remove("CARGO_TARGET_DIR"));
                 assert!(matches!(run.code, Some(0 | 1)), "{page}: {line}: {run:?}");
                 for expected in shown.lines().map(str::trim).filter(|line| *line != "…") {
-                    run.says(expected);
+                    // A transcript shows both streams together, as a terminal does.
+                    assert!(
+                        run.stdout.contains(expected) || run.stderr.contains(expected),
+                        "{page}: {line}: expected {expected:?} in {run:?}"
+                    );
                 }
                 commands += 1;
             }
@@ -104,6 +108,6 @@ fn each_shell_has_completions() {
         Project::new(&[])
             .run(&format!("completions {shell}"))
             .exits(0)
-            .says("dry-run");
+            .stdout_has("dry-run");
     }
 }

@@ -10,7 +10,10 @@ fn generated() -> Project {
             ("overrides/o.toml", "[[gap]]\nid = 'b'\nissue = '#1'\n"),
         ],
     );
-    project.run("generate").exits(0).says("Wrote MATRIX.md");
+    project
+        .run("generate")
+        .exits(0)
+        .stdout_has("Wrote MATRIX.md");
     project.run("check").exits(0);
     project
 }
@@ -22,26 +25,26 @@ fn check_fails_and_says_why() {
         .replace("MATRIX.md", "**gap**", "fine")
         .run("check")
         .exits(1)
-        .says("edited by hand")
-        .says("- | b |");
+        .stderr_has("edited by hand")
+        .stderr_has("- | b |");
     generated()
         .replace("t.rs", "first", "renamed")
         .run("check")
         .exits(1)
-        .says("is out of date")
-        .says("[renamed]");
+        .stderr_has("is out of date")
+        .stderr_has("[renamed]");
     generated()
         .remove("MATRIX.md")
         .run("check")
         .exits(1)
-        .says("has not been generated");
+        .stderr_has("has not been generated");
     let project = generated();
     let before = project.read("MATRIX.md");
     project
         .write("catalogue/spec.md", table("a b c"))
         .run("check")
         .exits(1)
-        .says("is out of date");
+        .stderr_has("is out of date");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
@@ -56,8 +59,8 @@ fn check_fails_on_the_required_cells_only() {
     project
         .run("check")
         .exits(1)
-        .says("`hello` (v2..v3 as server) is missing")
-        .says("req:covers hello role=server rev=v2");
+        .stderr_has("`hello` (v2..v3 as server) is missing")
+        .stderr_has("req:covers hello role=server rev=v2");
     project.run("check --role client").exits(0);
     project
         .append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n")
@@ -70,7 +73,7 @@ fn check_fails_on_the_required_cells_only() {
     project
         .run("check")
         .exits(1)
-        .says("`bye` (v3 as client) is missing");
+        .stderr_has("`bye` (v3 as client) is missing");
 }
 
 // req:covers matrix-meaning-only
@@ -97,11 +100,11 @@ fn the_matrix_depends_on_meaning_alone() {
         );
     }
     project.run("check").exits(0);
-    project.run("generate").says("is up to date");
+    project.run("generate").stdout_has("is up to date");
     project
         .replace("t.rs", "first", "second")
         .run("generate")
-        .says("Wrote");
+        .stdout_has("Wrote");
     assert!(project.read("MATRIX.md").ends_with("-->\r\n"));
 }
 
@@ -114,7 +117,7 @@ fn an_error_leaves_the_old_matrix_whole() {
         .replace("t.rs", "covers a", "covers z")
         .run("generate")
         .exits(2)
-        .says("unknown-id");
+        .stderr_has("unknown-id");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
@@ -122,7 +125,7 @@ fn an_error_leaves_the_old_matrix_whole() {
 #[test]
 fn a_file_of_someone_elses_needs_force() {
     let project = Project::with_ids("a", &[("MATRIX.md", "My notes\n")]);
-    project.run("generate").exits(2).says("foreign-file");
+    project.run("generate").exits(2).stderr_has("foreign-file");
     assert_eq!(project.read("MATRIX.md"), "My notes\n");
     project.run("generate --force").exits(0);
     assert!(project.read("MATRIX.md").contains("| a |"));
@@ -161,7 +164,7 @@ fn only_a_marked_region_is_written() {
         .replace("README.md", "<!-- reqmatrix:end -->", "")
         .run("generate --force")
         .exits(2)
-        .says("malformed-region");
+        .stderr_has("malformed-region");
 }
 
 // req:covers generate-split
@@ -186,12 +189,12 @@ fn split_files_link_from_their_folder_and_leftovers_are_reported() {
         .replace("reqmatrix.toml", "'v1', ", "")
         .run("generate")
         .exits(0)
-        .says("warning[leftover-output]");
+        .stderr_has("warning[leftover-output]");
     project
         .run("check")
         .exits(1)
-        .says("`docs/v1/client.md` is left over")
-        .omits("mine.md");
+        .stderr_has("`docs/v1/client.md` is left over")
+        .stderr_lacks("mine.md");
 }
 
 fn merge_two_branches(config: &str) -> Project {
@@ -214,12 +217,12 @@ fn merge_two_branches(config: &str) -> Project {
 fn mergeable_branches_merge_into_a_true_matrix() {
     let project = merge_two_branches("require = false\n[[output]]\nlayout = 'mergeable'\n");
     project.git("merge -q one");
-    project.run("check").exits(0).says("2 of 6 tested");
+    project.run("check").exits(0).stdout_has("2 of 6 tested");
     project
         .replace("MATRIX.md", "**missing**", "fine")
         .run("check")
         .exits(1)
-        .says("edited by hand");
+        .stderr_has("edited by hand");
 }
 
 // req:covers generate-mends-conflict
@@ -227,9 +230,9 @@ fn mergeable_branches_merge_into_a_true_matrix() {
 fn equal_totals_cannot_merge_cleanly_and_generate_mends_the_conflict() {
     let project = merge_two_branches("require = false\n");
     project.try_git("merge one").exits(1);
-    project.run("check").exits(1).says("conflict markers");
+    project.run("check").exits(1).stderr_has("conflict markers");
     project.run("generate").exits(0);
-    project.run("check").exits(0).says("2 of 6 tested");
+    project.run("check").exits(0).stdout_has("2 of 6 tested");
 }
 
 // req:covers matrix-template
@@ -264,12 +267,12 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
         .append("part.jinja", "{# a remark #}")
         .run("check")
         .exits(1)
-        .says("is out of date");
+        .stderr_has("is out of date");
     project
         .append("part.jinja", "{{ titel }}")
         .run("generate")
         .exits(2)
-        .says("part.jinja:2:");
+        .stderr_has("part.jinja:2:");
 }
 
 // req:covers matrix-text-stays-text, matrix-linters

@@ -50,9 +50,9 @@ fn equals_share_their_reasons_or_conflict() {
     project
         .run("list")
         .exits(2)
-        .says("conflicting-overrides")
-        .says("more.json:1")
-        .says("o.toml:1");
+        .stderr_has("conflicting-overrides")
+        .stderr_has("more.json:1")
+        .stderr_has("o.toml:1");
 }
 
 // req:covers override-invalid, diagnostic-all-at-once
@@ -65,13 +65,13 @@ fn every_bad_override_is_reported_in_one_run() {
     project.write("overrides/b.json", "{\n\"waive\": [,]}");
     let run = project.run("check");
     run.exits(1)
-        .says("`reason` is required")
-        .says("`gone-*` matches no requirement")
-        .says("`TODO` does not name an issue");
-    run.says("no-cell")
-        .says("did you mean `issue`?")
-        .says("did you mean `waive`?")
-        .says("b.json:2:");
+        .stderr_has("`reason` is required")
+        .stderr_has("`gone-*` matches no requirement")
+        .stderr_has("`TODO` does not name an issue");
+    run.stderr_has("no-cell")
+        .stderr_has("did you mean `issue`?")
+        .stderr_has("did you mean `waive`?")
+        .stderr_has("b.json:2:");
 }
 
 // req:covers override-cover-exists
@@ -90,19 +90,19 @@ fn a_written_cover_needs_a_test_that_runs() {
         .write("p_test.go", "func TestHello(t *testing.T) { t.Skip() }\n")
         .run("list")
         .exits(2)
-        .says("error[skipped-test]");
+        .stderr_has("error[skipped-test]");
     project.write("p_test.go", "func TestHallo(t *testing.T) {}\n");
     project
         .run("list")
         .exits(2)
-        .says("has no test `TestHello`")
-        .says("did you mean `TestHallo`?")
-        .says("o.toml:3");
+        .stderr_has("has no test `TestHello`")
+        .stderr_has("did you mean `TestHallo`?")
+        .stderr_has("o.toml:3");
     project
         .remove("p_test.go")
         .run("list")
         .exits(2)
-        .says("no file or runner `p_test.go`");
+        .stderr_has("no file or runner `p_test.go`");
 }
 
 // req:covers override-outlived
@@ -113,8 +113,8 @@ fn a_waiver_that_hides_a_test_is_reported() {
         .write("t.rs", covering("t", "bye"))
         .run("list")
         .exits(0)
-        .says("cover-waived")
-        .says("waived here");
+        .stderr_has("cover-waived")
+        .stderr_has("waived here");
 }
 
 // req:covers override-unless
@@ -140,12 +140,12 @@ fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
         .write("init.json", "{}")
         .run("list")
         .exits(2)
-        .says("error[expression]");
+        .stderr_has("error[expression]");
     project
         .replace("overrides/o.toml", "init.can.greet", "inti")
         .run("list")
         .exits(2)
-        .says("unknown fact `inti`");
+        .stderr_has("unknown fact `inti`");
 }
 
 // req:covers matrix-breakdown

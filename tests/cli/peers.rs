@@ -56,7 +56,7 @@ fn a_duvet_project_needs_no_edit() {
         ),
         ("src/lib.rs", &source.concat()),
     ]);
-    project.run("init").says("a duvet project");
+    project.run("init").stdout_has("a duvet project");
     assert_eq!(
         project
             .statuses()
@@ -67,10 +67,10 @@ fn a_duvet_project_needs_no_edit() {
     project
         .run("generate")
         .exits(0)
-        .says("partial-quote")
-        .says("untracked-todo")
-        .says("quote-not-found")
-        .says("not on a test");
+        .stderr_has("partial-quote")
+        .stderr_has("untracked-todo")
+        .stderr_has("quote-not-found")
+        .stderr_has("not on a test");
     assert!(
         project
             .read("MATRIX.md")
@@ -80,7 +80,7 @@ fn a_duvet_project_needs_no_edit() {
         .remove(".duvet/specifications/www.rfc-editor.org/rfc/rfc9999.txt")
         .run("generate")
         .exits(2)
-        .says("is not cached");
+        .stderr_has("is not cached");
 }
 
 // req:covers tracey-references
@@ -94,7 +94,7 @@ fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
         ("docs/spec.md", spec),
         ("src/lib.rs", source),
     ]);
-    project.run("init").says("3 requirements");
+    project.run("init").stdout_has("3 requirements");
     assert_eq!(
         project.statuses(),
         [
@@ -105,9 +105,9 @@ fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
     );
     project
         .run("show auth.logout")
-        .says("stale-reference")
-        .says("write `auth.expiry+2`")
-        .says("implements  src/lib.rs:5");
+        .stderr_has("stale-reference")
+        .stderr_has("write `auth.expiry+2`")
+        .stdout_has("implements  src/lib.rs:5");
     assert_eq!(
         project
             .replace("src/lib.rs", "expiry]", "expiry+2]")
@@ -134,6 +134,6 @@ fn a_comment_that_speaks_of_a_reference_covers_nothing() {
     );
     project
         .run("list")
-        .says("misplaced-annotation")
-        .says("t.rs:3");
+        .stderr_has("misplaced-annotation")
+        .stderr_has("t.rs:3");
 }

@@ -189,7 +189,7 @@ fn any_text_survives_every_renderer() {
                 csv.iter().flatten().any(|field| field == reason),
                 "seed {seed}"
             );
-            list.says(reason);
+            list.stdout_has(reason);
         }
     }
 }

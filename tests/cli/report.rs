@@ -63,7 +63,7 @@ fn skipped_and_absent_tests_stay_in_the_denominator() {
         );
     project
         .run("report --results r.xml")
-        .says("0 of 2 passed (0.0%), 1 skipped, 1 not run");
+        .stdout_has("0 of 2 passed (0.0%), 1 skipped, 1 not run");
 }
 
 // req:covers result-gaps
@@ -80,16 +80,16 @@ fn a_gap_hides_neither_a_swap_nor_its_own_end() {
     };
     gap(&[("x", FAILS), ("y", "")], "")
         .exits(0)
-        .omits("warning");
+        .stderr_lacks("warning");
     gap(&[("x", ""), ("y", "")], "")
         .exits(0)
-        .says("warning[gap-passes]")
-        .says("0 of 1 passed");
+        .stderr_has("warning[gap-passes]")
+        .stdout_has("0 of 1 passed");
     gap(&[("x", FAILS), ("y", "")], "test = 'test_p.py::test_x'").exits(0);
     gap(&[("x", ""), ("y", FAILS)], "test = 'test_p.py::test_x'")
         .exits(1)
-        .says("error[gap-passes]")
-        .says("does not expect");
+        .stderr_has("error[gap-passes]")
+        .stderr_has("does not expect");
 }
 
 // req:covers result-namesakes
@@ -130,7 +130,7 @@ fn one_tests_result_is_never_taken_for_its_namesakes() {
         .write("b.test.js", "it('works', () => {})")
         .run("report --results r.xml")
         .exits(1)
-        .says("ambiguous-result");
+        .stderr_has("ambiguous-result");
 }
 
 // req:covers report-formats
@@ -203,13 +203,13 @@ fn a_broken_result_file_proves_nothing() {
             .write("r.xml", broken)
             .run("report --results r.xml")
             .exits(1)
-            .says("bad-results")
-            .says("0 of 1 passed");
+            .stderr_has("bad-results")
+            .stdout_has("0 of 1 passed");
     }
     python(&[])
         .run("report --results nowhere")
         .exits(1)
-        .says("cannot read `nowhere`");
+        .stderr_has("cannot read `nowhere`");
 }
 
 // req:covers report-committed
@@ -224,21 +224,21 @@ fn a_report_can_be_committed_and_checked() {
     project
         .run("report --results r.xml --out AUDIT.md --check")
         .exits(0)
-        .says("up to date");
+        .stdout_has("up to date");
     project
         .replace("r.xml", "all", "other")
         .run("report --results r.xml --out AUDIT.md --check")
         .exits(1)
-        .says("stale-report");
+        .stderr_has("stale-report");
     project
         .write("NOTES.md", "Mine")
         .run("report --out NOTES.md")
         .exits(2)
-        .says("foreign-file");
+        .stderr_has("foreign-file");
     project
         .write("t.jinja", "{{ cells[0].id }} is {{ cells[0].result }}")
         .run("report --results r.xml --template t.jinja")
-        .says("a is partial");
+        .stdout_has("a is partial");
 }
 
 // req:covers totals-agree
@@ -266,27 +266,21 @@ fn the_totals_of_every_format_agree() {
             "{line}"
         );
     }
-    for line in [
-        "generate",
-        "check",
-        "list",
-        "report",
-        "report --format markdown",
-    ] {
-        project.run(line).says(&format!(
-            "{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a"
-        ));
+    let summary = format!("{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a");
+    for line in ["generate", "check", "report", "report --format markdown"] {
+        project.run(line).stdout_has(&summary);
     }
-    project.run("check --format markdown").says(&format!(
+    project.run("list").stderr_has(&summary);
+    project.run("check --format markdown").stdout_has(&format!(
         "| {applies} | {tested} | {gap} | {missing} | {na} |"
     ));
     project
         .run("report --format badge")
-        .says(&format!(">{tested} of {applies} tested<"));
+        .stdout_has(&format!(">{tested} of {applies} tested<"));
     project
         .run("report --format html")
-        .says(&format!("{tested} of {applies} tested"))
-        .says(&format!("{gap} gap, {missing} missing, {na} n/a"));
+        .stdout_has(&format!("{tested} of {applies} tested"))
+        .stdout_has(&format!("{gap} gap, {missing} missing, {na} n/a"));
     assert!(project.read("MATRIX.md").contains(&format!(
         "**{tested} of {applies} tested**, {gap} gap, {missing} missing; {na} n/a"
     )));
@@ -342,9 +336,9 @@ fn a_long_heat_map_keeps_the_areas_with_the_most_holes() {
         ("t.rs", &covering("t", "r1")),
     ])
     .run("report --format html");
-    run.says("Of 201 areas")
-        .says("data-area=\"area201\"")
-        .omits("data-area=\"area1\"");
+    run.stdout_has("Of 201 areas")
+        .stdout_has("data-area=\"area201\"")
+        .stdout_lacks("data-area=\"area1\"");
 }
 
 // req:covers html-source-links
@@ -360,5 +354,5 @@ fn the_page_links_to_the_repositorys_web_view() {
     project
         .write("my t.rs", format!("\n{}", covering("t", "a")))
         .run("report --format html")
-        .says("https://example.com/r/my%20t.rs#L2");
+        .stdout_has("https://example.com/r/my%20t.rs#L2");
 }

@@ -37,8 +37,8 @@ fn each_covering_test_runs_once_and_a_failure_shows_its_output() {
         .append("b.sh", "echo '::error::oops'; exit 3\n")
         .run("run")
         .exits(1)
-        .says("`b` fails in `b.sh`")
-        .says("│ : :error::oops");
+        .stderr_has("`b` fails in `b.sh`")
+        .stderr_has("│ : :error::oops");
 }
 
 // req:covers run-never-green
@@ -48,22 +48,22 @@ fn nothing_that_proves_nothing_is_green() {
         .remove("b.sh")
         .run("run --id b")
         .exits(2)
-        .says("empty-selection");
+        .stderr_has("empty-selection");
     scripts()
         .write("reqmatrix.toml", "")
         .run("run")
         .exits(2)
-        .says("no-runner");
+        .stderr_has("no-runner");
     scripts()
         .replace("reqmatrix.toml", "'sh'", "'no-such-program'")
         .run("run")
         .exits(2)
-        .says("cannot run `no-such-program`");
+        .stderr_has("cannot run `no-such-program`");
     scripts()
         .replace("reqmatrix.toml", "'{file}'", "'-c', 'true', '{results}'")
         .run("run")
         .exits(1)
-        .says("test-not-run");
+        .stderr_has("test-not-run");
     scripts()
         .replace(
             "reqmatrix.toml",
@@ -72,7 +72,7 @@ fn nothing_that_proves_nothing_is_green() {
         )
         .run("run")
         .exits(2)
-        .says("failed outside its tests");
+        .stderr_has("failed outside its tests");
 }
 
 fn suite(command: &str) -> Project {
@@ -124,7 +124,7 @@ fn a_tests_name_cannot_become_a_flag() {
         .replace("overrides/o.toml", "greets", "--help")
         .run("run")
         .exits(2)
-        .says("would be read as an option");
+        .stderr_has("would be read as an option");
     let project = scripts();
     project
         .remove("c.sh")
@@ -148,12 +148,12 @@ fn shards_split_the_work_and_report_joins_them() {
     project
         .run("report --results out0 out1")
         .exits(0)
-        .says("4 of 4 passed");
+        .stdout_has("4 of 4 passed");
     project
         .run("report --results out1")
         .exits(1)
-        .says("only 2 of 4 shards")
-        .says("`b` is not verified");
+        .stderr_has("only 2 of 4 shards")
+        .stderr_has("`b` is not verified");
 }
 
 // req:covers run-base
@@ -164,7 +164,7 @@ fn base_runs_only_what_the_branch_touches() {
     project
         .run("run --base main")
         .exits(0)
-        .says("touches no cover");
+        .stdout_has("touches no cover");
     assert_eq!(
         ran(project.append("b.sh", "# edited\n"), "run --base main"),
         "b"

@@ -35,7 +35,7 @@ fn odd_files_neither_hang_nor_crash() {
         .write("reqmatrix.toml", "[facts]\nf = 'pipe.rs'\n")
         .run("list")
         .exits(2)
-        .says("not a regular file");
+        .stderr_has("not a regular file");
 }
 
 // req:covers sturdy-fence
@@ -66,8 +66,8 @@ fn nothing_but_run_reaches_outside_the_repository() {
         project
             .run("generate --force")
             .exits(2)
-            .says("inside the repository")
-            .omits("It MUST do secret");
+            .stderr_has("inside the repository")
+            .stdout_lacks("It MUST do secret");
     }
     assert_eq!(crate::support::files_in(outside.root()).len(), 2);
 
@@ -104,7 +104,7 @@ fn a_failed_or_a_racing_write_leaves_a_whole_file() {
     assert_eq!(shell(&project, "ulimit -f 2; exec $0 generate").code, None);
     shell(&project, "trap '' XFSZ; ulimit -f 2; exec $0 generate")
         .exits(2)
-        .says("unwritable-file");
+        .stderr_has("unwritable-file");
     assert_eq!(project.read("MATRIX.md"), old);
 
     let racers: Vec<_> = (0..4)
@@ -139,7 +139,7 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .says("limit of 128");
+    .stderr_has("limit of 128");
     let ids: Vec<String> = (0..400).map(|n| format!("r{n}")).collect();
     let config = format!("revisions = {0}\nroles = {0}", names(128));
     refused(
@@ -150,24 +150,24 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .says("number of cells");
+    .stderr_has("number of cells");
     refused(
         &[("t.js", &format!("// req:covers a\n{}", "(".repeat(100_000)))],
         "list",
     )
-    .says("too deep");
+    .stderr_has("too deep");
     refused(
         &[("r.xml", &"<testsuite>".repeat(100_000))],
         "report --results r.xml",
     )
     .exits(1)
-    .says("nests past");
+    .stderr_has("nests past");
     refused(
         &[("overrides/o.toml", &format!("x = {}", "[".repeat(100_000)))],
         "list",
     )
     .exits(2)
-    .says("invalid TOML");
+    .stderr_has("invalid TOML");
 
     let laughs: String = (1..30)
         .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
@@ -177,16 +177,16 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .says("invalid YAML");
+    .stderr_has("invalid YAML");
     let spin = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
     refused(&[("t.jinja", spin)], "report --template t.jinja")
         .exits(2)
-        .says("too much work");
+        .stderr_has("too much work");
 
     let project = Project::with_ids("a", &[]);
     std::fs::File::create(project.path("catalogue/huge.md"))
         .unwrap()
         .set_len(65 << 20)
         .unwrap();
-    project.run("list").exits(2).says("limit of 64 MiB");
+    project.run("list").exits(2).stderr_has("limit of 64 MiB");
 }

@@ -53,15 +53,15 @@ fn a_set_scores_its_own_revision_and_shows_the_rest() {
     );
     let run = project.run("report");
     run.exits(1)
-        .says("1 of 3 passed")
-        .says("[not scored: pending: not yet]")
-        .says("[not scored: added-after-release]")
-        .omits("`late` (r1");
+        .stdout_has("1 of 3 passed")
+        .stdout_has("[not scored: pending: not yet]")
+        .stdout_has("[not scored: added-after-release]")
+        .stderr_lacks("`late` (r1");
     project
         .run("report --format markdown")
-        .says("### SEP-4 (1)")
-        .says("| 1 pass / 1 fail | bad went wrong |")
-        .says("| 6 | 2 | 3 | 1 | 0 | 1 |");
+        .stdout_has("### SEP-4 (1)")
+        .stdout_has("| 1 pass / 1 fail | bad went wrong |")
+        .stdout_has("| 6 | 2 | 3 | 1 | 0 | 1 |");
     assert_eq!(
         project.run("report --format json").json()["digest"],
         project.run("list --format json").json()["digest"]
@@ -93,7 +93,7 @@ fn the_newest_run_counts_even_if_it_is_broken() {
         project
             .run("report --id tools")
             .exits(1)
-            .says("bad-results");
+            .stderr_has("bad-results");
     }
 }
 
@@ -128,7 +128,7 @@ fn an_outside_suite_never_unscores_the_catalogue_and_shares_its_rows() {
         project.cells("list --id own,extra", "scored"),
         ["extra r1 server true", "own r1 server true"]
     );
-    project.run("report").says("also covered by t.rs::t");
+    project.run("report").stdout_has("also covered by t.rs::t");
 }
 
 // req:covers known-failures
@@ -142,15 +142,15 @@ fn expected_failures_are_gaps_down_to_the_check() {
     );
     report()
         .exits(0)
-        .says("gap no tool support")
-        .says("warning[unknown-id]");
+        .stdout_has("gap no tool support")
+        .stderr_has("warning[unknown-id]");
     result(&project, "server-tools", 2, "good=FAILURE bad=SUCCESS");
     report()
         .exits(1)
-        .says("does not expect: `mcp::tools#good`")
-        .says("but `mcp::tools#bad` passes");
+        .stderr_has("does not expect: `mcp::tools#good`")
+        .stderr_has("but `mcp::tools#bad` passes");
     project.write("overrides/expected.yml", "server:\n  - tools: bad\n");
-    report().exits(2).says("no space after the colon");
+    report().exits(2).stderr_has("no space after the colon");
 }
 
 // req:covers sep-join
@@ -183,7 +183,7 @@ fn a_frozen_revision_does_not_grow_and_cannot_be_edited() {
     project
         .run("freeze v3")
         .exits(0)
-        .says("requirements/v3.yaml");
+        .stdout_has("requirements/v3.yaml");
     project.run("freeze v3").exits(2);
     project
         .commit()
@@ -200,7 +200,7 @@ fn a_frozen_revision_does_not_grow_and_cannot_be_edited() {
         .replace("requirements/v3.yaml", "  - hello\n", "")
         .run("diff --base main")
         .exits(1)
-        .says("frozen set, and was edited: it differs in `hello`");
+        .stdout_has("frozen set, and was edited: it differs in `hello`");
 }
 
 // req:covers gates-example
@@ -256,7 +256,7 @@ fn the_example_gates_waive_what_a_server_does_not_offer() {
         .write("discovery/2026-07-28/tools.json", r#"{"error": {}}"#)
         .run("list")
         .exits(2)
-        .says("error[expression]");
+        .stderr_has("error[expression]");
 }
 
 // req:covers assess-tiers
@@ -300,21 +300,21 @@ fn assess_names_the_tier_and_what_blocks_the_next() {
         .write("ROADMAP.md", "<!-- req:documents ping -->\n");
     let run = project.run("assess --at-least Silver");
     run.exits(0)
-        .says("Reached: Silver")
-        .says("33.3% (1 of 3)")
-        .says("To reach Gold, meet: Conformance, Docs, Open bugs");
-    run.says("0 complete, 1 partial, 0 with nothing")
-        .says("partial   tools  r1 as server  bad went wrong");
+        .stdout_has("Reached: Silver")
+        .stdout_has("33.3% (1 of 3)")
+        .stdout_has("To reach Gold, meet: Conformance, Docs, Open bugs");
+    run.stdout_has("0 complete, 1 partial, 0 with nothing")
+        .stdout_has("partial   tools  r1 as server  bad went wrong");
     project
         .run("assess --at-least gold --format markdown")
         .exits(1)
-        .says("below-tier")
-        .says("| **Met** | | **1 of 4** | **2 of 2** |");
+        .stderr_has("below-tier")
+        .stdout_has("| **Met** | | **1 of 4** | **2 of 2** |");
     project.write("tracker.json", "{}");
     assert_eq!(
         project
             .run("assess --format json")
-            .says("cannot be measured")
+            .stderr_has("cannot be measured")
             .json()["tier"],
         "None"
     );
@@ -350,10 +350,10 @@ fn only_values_of_one_type_are_ordered() {
     ] {
         assess(value)
             .exits(2)
-            .says("cannot order")
-            .omits("Reached: T1");
+            .stderr_has("cannot order")
+            .stdout_lacks("Reached: T1");
     }
-    assess("f.absent < 3").exits(2).says("is defined");
+    assess("f.absent < 3").exits(2).stderr_has("is defined");
     for value in [
         "f.n<2.5",
         "1 < f.n <= 2 and not(f.n + 1 > 3)",
@@ -378,8 +378,8 @@ fn a_declared_capability_is_not_taken_for_false() {
     project
         .run("list")
         .exits(2)
-        .says("error[expression]")
-        .says("`is defined`");
+        .stderr_has("error[expression]")
+        .stderr_has("`is defined`");
     project.replace("overrides/o.toml", "f.tools", "f.tools is defined");
     assert_eq!(project.cells("list", "status"), ["a missing"]);
 }
@@ -402,7 +402,7 @@ fn discovery_refuses_a_revision_that_the_server_does_not_speak() {
     for revision in ["2025-11-25", "2026-07-28"] {
         discover(revision)
             .exits(1)
-            .says(&format!("does not speak {revision}"));
+            .stderr_has(&format!("does not speak {revision}"));
     }
     assert!(!project.path("discovery").exists());
     discover("2025-06-18").exits(0);

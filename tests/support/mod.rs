@@ -311,16 +311,6 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn says(&self, text: &str) -> &Self {
-        assert!(
-            self.all().contains(text),
-            "expected {text:?} in:\n{}",
-            self.all()
-        );
-        self
-    }
-
-    #[track_caller]
     pub fn stdout_has(&self, text: &str) -> &Self {
         assert!(
             self.stdout.contains(text),
@@ -347,10 +337,20 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn omits(&self, text: &str) -> &Self {
+    pub fn stdout_lacks(&self, text: &str) -> &Self {
         assert!(
-            !self.all().contains(text),
-            "did not expect {text:?} in:\n{}",
+            !self.stdout.contains(text),
+            "did not expect {text:?} on stdout:\n{}",
+            self.all()
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn stderr_lacks(&self, text: &str) -> &Self {
+        assert!(
+            !self.stderr.contains(text),
+            "did not expect {text:?} on stderr:\n{}",
             self.all()
         );
         self

@@ -95,14 +95,18 @@ fn one_comment_is_kept_up_to_date_and_a_refusal_is_no_failure() {
     };
 
     script("review.sh", "").exits(0);
-    script("comment.sh", "writer").exits(0).omits("::notice");
+    script("comment.sh", "writer")
+        .exits(0)
+        .stdout_lacks("::notice");
     assert!(ours().contains("no change to conformance") && runner.read("output") == "status=0\n");
 
     project.replace("t.rs", "a, b", "a");
     script("review.sh", "")
         .exits(0)
-        .says("::error file=catalogue/spec.md,line=4,title=reqmatrix became-missing");
-    script("comment.sh", "reader").exits(0).says("::notice");
+        .stdout_has("::error file=catalogue/spec.md,line=4,title=reqmatrix became-missing");
+    script("comment.sh", "reader")
+        .exits(0)
+        .stdout_has("::notice");
     assert!(
         ours().contains("no change")
             && runner.read("summary").contains("is now missing")

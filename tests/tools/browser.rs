@@ -18,5 +18,5 @@ fn the_page_works_in_a_browser() {
             .arg(project.path("report.html")),
     )
     .exits(0)
-    .says("done");
+    .stdout_has("done");
 }

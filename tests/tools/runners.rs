@@ -22,21 +22,21 @@ fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
 #[track_caller]
 fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
     let (run, names) = ran(project, "run --id good,case");
-    run.exits(0).says("2 of 2 passed");
+    run.exits(0).stdout_has("2 of 2 passed");
     assert_eq!(names, expected);
     ran(project, "run --id absent")
         .0
-        .says("test-not-run")
-        .says("0 of 1 passed");
+        .stderr_has("test-not-run")
+        .stdout_has("0 of 1 passed");
     ran(project, "run --id skipped")
         .0
         .exits(1)
-        .says("test-skipped");
+        .stderr_has("test-skipped");
     ran(project, "run --id partly")
         .0
         .exits(1)
-        .says("`partly` fails")
-        .says("boom");
+        .stderr_has("`partly` fails")
+        .stderr_has("boom");
 
     ran(project, "run --out kept").0.exits(1);
     let results = [
@@ -164,7 +164,7 @@ func TestMixed(t *testing.T) { for _, name := range []string{"x", "y"} { t.Run(n
     ran(&project, "run --id good")
         .0
         .exits(2)
-        .says("undefinedName");
+        .stderr_has("undefinedName");
 }
 
 // req:covers run-pytest
@@ -198,8 +198,8 @@ def test_mixed(n): assert n == 2, "boom"
     ran(&project, "run --id good")
         .0
         .exits(2)
-        .says("test-not-run")
-        .says("without writing its results");
+        .stderr_has("test-not-run")
+        .stderr_has("without writing its results");
 }
 
 // req:covers run-configurations
