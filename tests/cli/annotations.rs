@@ -85,8 +85,8 @@ pub fn assert_covers_nothing(cases: &[(&str, &str, &str)]) {
         project
             .run("list")
             .exits(0)
-            .stderr_has("covers nothing")
-            .stderr_has(cause);
+            .has_diagnostic("warning[", "this annotation covers nothing")
+            .has_diagnostic("warning[", cause);
     }
 }
 
@@ -229,26 +229,47 @@ fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
 // req:covers annotation-malformed, diagnostic-help
 #[test]
 fn a_slip_in_an_annotation_never_vanishes() {
-    for (comment, message) in [
-        ("req:cover ping", "did you mean `covers`?"),
-        ("req:verifies ping", "unknown verb"),
-        ("req:covers", "names no requirement"),
-        ("req:covers pnig", "did you mean `ping`?"),
-        ("req:covers ping,", "ends in a comma"),
-        ("req:covers ping rol=server", "did you mean `role`?"),
-        ("req:covers ping rev=v9", "unknown revision"),
-        ("req:covers p*", "name each id"),
-        ("req:covers bye role=server", "it holds for v3 as client"),
-        ("req:covers bye case={revision}", "has no value"),
+    for (comment, code, message) in [
+        ("req:cover ping", "unknown-verb", "did you mean `covers`?"),
+        ("req:verifies ping", "unknown-verb", "unknown verb"),
+        ("req:covers", "malformed-annotation", "names no requirement"),
+        ("req:covers pnig", "unknown-id", "did you mean `ping`?"),
+        (
+            "req:covers ping,",
+            "malformed-annotation",
+            "ends in a comma",
+        ),
+        (
+            "req:covers ping rol=server",
+            "malformed-annotation",
+            "did you mean `role`?",
+        ),
+        (
+            "req:covers ping rev=v9",
+            "unknown-revision",
+            "unknown revision",
+        ),
+        ("req:covers p*", "unknown-id", "name each id"),
+        (
+            "req:covers bye role=server",
+            "no-cell",
+            "it holds for v3 as client",
+        ),
+        (
+            "req:covers bye case={revision}",
+            "invalid-value",
+            "has no value",
+        ),
     ] {
         let project =
             Project::protocol(&[("t.rs", &format!("\n// {comment}\n#[test]\nfn t() {{}}\n"))]);
         project
             .run("check")
             .exits(1)
+            .stderr_has(&format!("error[{code}]"))
             .stderr_has(message)
             .stderr_has("t.rs:2:")
-            .stderr_has(comment);
+            .stderr_has(&format!("\n2 | // {comment}\n"));
     }
     let project = Project::with_ids(
         "a",
@@ -257,8 +278,8 @@ fn a_slip_in_an_annotation_never_vanishes() {
     project
         .run("list")
         .exits(0)
-        .stderr_has("misplaced-annotation")
-        .stdout_has("missing");
+        .stderr_has("warning[misplaced-annotation]");
+    assert_eq!(project.statuses(), ["a missing"]);
 }
 
 // req:covers cover-says-where, cover-scope
@@ -268,7 +289,7 @@ fn a_cover_must_say_where_it_holds() {
     project
         .run("list")
         .exits(2)
-        .stderr_has("unscoped-cover")
+        .stderr_has("error[unscoped-cover]")
         .stderr_has("`role=server,client` and `rev=v1..v3`");
     project.append(
         "reqmatrix.toml",
@@ -297,7 +318,7 @@ fn links_are_shown_and_change_no_status() {
         ("src/a.rs", "// req:implements hello\nfn greet() {}\n"),
         ("guide.md", "<!-- req:documents hello rev=v3 -->\n"),
     ]);
-    assert!(project.tests().is_empty());
+    assert_eq!(project.statuses(), Project::protocol(&[]).statuses());
     project
         .run("show hello")
         .exits(0)

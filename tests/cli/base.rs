@@ -64,10 +64,10 @@ fn a_submodule_is_read_at_its_recorded_commit() {
         "clone -q --depth 1 file://{} catalogue/upstream",
         upstream.root().display()
     ));
-    clone
-        .run("diff --base origin/main")
-        .exits(2)
-        .stderr_has("in the base, cannot read `catalogue/upstream`");
+    clone.run("diff --base origin/main").exits(2).has_error(
+        "absent-input",
+        "in the base, cannot read `catalogue/upstream`",
+    );
 
     project.git("rm -q catalogue/upstream");
     project
@@ -85,7 +85,7 @@ fn an_lfs_file_is_read_from_the_store() {
     project
         .run("diff --base main")
         .exits(2)
-        .stderr_has("in the base, cannot read `catalogue/r.md`");
+        .has_error("absent-input", "in the base, cannot read `catalogue/r.md`");
     project
         .write(&stored, table("a"))
         .run("diff --base main")
@@ -114,7 +114,7 @@ fn an_unreadable_catalogue_is_not_taken_for_none() {
     project
         .run("diff --base main")
         .exits(2)
-        .stderr_has("in the base's `catalogue/r.md`");
+        .has_error("unreadable-file", "in the base's `catalogue/r.md`");
 }
 
 // req:covers diff-follows-moves
@@ -144,7 +144,7 @@ fn an_ignored_input_is_named() {
     on_branch(&project)
         .run("diff --base main")
         .exits(0)
-        .stderr_has("git ignores `built/r.md`");
+        .has_warning("git", "git ignores `built/r.md`");
 }
 
 // req:covers base-no-side-effects
@@ -158,13 +158,19 @@ fn no_filter_is_started() {
         "diff.mark.textconv",
         "core.fsmonitor",
     ] {
-        project.git(&format!("config {setting} 'touch .git/started; cat'"));
+        project.git(&format!(
+            "config {setting} 'touch .git/started; cat </dev/null'"
+        ));
     }
     project
         .write(".gitattributes", project.read(".gitattributes"))
         .run("diff --base main")
         .exits(0);
     assert!(!project.path(".git/started").exists());
+
+    // git itself does start them, so the settings are live.
+    project.git("diff");
+    assert!(project.path(".git/started").exists());
 }
 
 // req:covers base-no-side-effects, base-unreadable
@@ -181,7 +187,7 @@ fn a_partial_clone_fetches_nothing() {
     clone
         .run("diff --base origin/main")
         .exits(2)
-        .stderr_has("in the base, cannot read `t.rs`");
+        .has_error("absent-input", "in the base, cannot read `t.rs`");
     assert_eq!(objects(), before);
     clone.git("diff --stat origin/main");
     clone
@@ -204,7 +210,10 @@ fn a_branch_can_remove_an_input_that_the_clone_lacks() {
     );
     project.git("rm -q catalogue/l.md catalogue/upstream");
     let clone = project.commit().cloned("");
-    clone.run("diff --base origin/main").exits(2);
+    clone.run("diff --base origin/main").exits(2).has_error(
+        "absent-input",
+        "in the base, cannot read `catalogue/upstream`",
+    );
     clone.write("reqmatrix.toml", "exclude = 'catalogue/upstream'\n");
     clone
         .run("diff --base origin/main")

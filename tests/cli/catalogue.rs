@@ -39,7 +39,10 @@ fn ids_have_any_shape() {
             "RF01"
         ]
     );
-    assert_eq!(project.tests().len(), 3);
+    assert_eq!(
+        project.tests(),
+        ["6.2.10 t.rs::t", "13 t.rs::t", "FR-008a t.rs::t"]
+    );
 }
 
 // req:covers table-fences
@@ -54,7 +57,7 @@ fn fences_define_nothing_and_hide_nothing() {
     let unclosed = format!("{}\n```\ncode\n\n{}", table("a"), table("hidden"));
     catalogue(&unclosed)
         .run("list")
-        .stderr_has("never closed")
+        .has_warning("syntax", "never closed")
         .stderr_has("spec.md:5");
     assert_eq!(
         catalogue(&unclosed).statuses(),
@@ -77,8 +80,7 @@ fn rows_that_markdown_would_lose_are_errors() {
         catalogue(&(table("a") + tail))
             .run("generate")
             .exits(2)
-            .stderr_has("malformed-row")
-            .stderr_has(cause);
+            .has_error("malformed-row", cause);
     }
 }
 
@@ -143,9 +145,9 @@ fn a_mistyped_revision_or_role_is_an_error_that_does_not_echo() {
     ]);
     let run = project.run("list");
     run.exits(2)
-        .stderr_has("unknown revision `v4`")
+        .has_error("unknown-revision", "unknown revision `v4`")
         .stderr_has("did you mean `server`?")
-        .stderr_has("runs backwards")
+        .has_error("unknown-revision", "runs backwards")
         .stderr_lacks("unknown-id");
     assert_eq!(run.stdout, "");
 }
@@ -174,8 +176,8 @@ fn notes_waive_and_a_waiver_with_no_reason_is_counted() {
     project
         .run("generate")
         .exits(0)
-        .stderr_has("waives 1 cell with no reason")
-        .stderr_has("stale-gap-note");
+        .has_warning("unexplained-waiver", "waives 1 cell with no reason")
+        .stderr_has("warning[stale-gap-note]");
     assert!(project.read("MATRIX.md").contains("no reason for 1 of"));
     project.run("check").exits(0);
     project.run("check --deny warnings").exits(1);
@@ -206,7 +208,7 @@ fn an_id_repeats_only_for_other_revisions_or_the_same_words() {
     project
         .run("list")
         .exits(2)
-        .stderr_has("duplicate-id")
+        .stderr_has("error[duplicate-id]")
         .stderr_has("first defined here");
 }
 
@@ -217,8 +219,8 @@ fn nothing_to_trace_never_passes() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("no-requirements")
-        .stderr_has("empty-catalogue");
+        .stderr_has("warning[no-requirements]")
+        .stderr_has("error[empty-catalogue]");
     project.write(
         "reqmatrix.toml",
         "catalogue = ['catalogue/**', 'dcos/*.md']\nsources = 'srcs/**'\n",
@@ -226,8 +228,8 @@ fn nothing_to_trace_never_passes() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("`dcos/*.md` matches no file")
-        .stderr_has("`srcs/**` matches no file");
+        .has_error("unmatched-glob", "`dcos/*.md` matches no file")
+        .has_error("unmatched-glob", "`srcs/**` matches no file");
 }
 
 // req:covers catalogue-id-prefix
@@ -243,7 +245,7 @@ fn one_features_test_never_covers_anothers_id() {
     project
         .run("list")
         .exits(2)
-        .stderr_has("ambiguous-id")
+        .stderr_has("error[ambiguous-id]")
         .stderr_has("`login/FR-001`, `search/FR-001`");
     project.append(
         "reqmatrix.toml",
@@ -261,7 +263,7 @@ fn one_features_test_never_covers_anothers_id() {
         .append("tests/search/t.rs", &covering("v", "FR-002"))
         .run("list")
         .exits(2)
-        .stderr_has("no requirement `search/FR-002`");
+        .has_error("unknown-id", "no requirement `search/FR-002`");
 }
 
 // req:covers table-level-unknown, require-selects
@@ -277,7 +279,7 @@ fn a_level_with_no_keyword_hides_no_must() {
     project
         .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")
         .run("generate")
-        .stderr_has("[require] selects no cell");
+        .has_warning("empty-selection", "[require] selects no cell");
 }
 
 // req:covers set-lost
@@ -294,10 +296,16 @@ fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
     project
         .write("catalogue/spec.md", table("a"))
         .run("generate")
-        .stderr_has("`b` is frozen");
-    project.run("check").exits(1).stderr_has("`b` is missing");
+        .has_warning("lost-requirement", "`b` is frozen");
+    project
+        .run("check")
+        .exits(1)
+        .has_error("missing-cell", "`b` is missing");
     project.run("freeze --force").exits(0);
-    project.run("generate").stderr_lacks("lost-requirement");
+    project
+        .run("generate")
+        .exits(0)
+        .stderr_lacks("lost-requirement");
     project.run("check").exits(0);
 }
 
@@ -309,7 +317,7 @@ fn a_mend_never_names_an_empty_or_a_wrong_thing() {
         Project::protocol(&[("overrides/o.toml", &waiver)])
             .run("list")
             .exits(2)
-            .stderr_has("`role` is empty");
+            .has_error("invalid-value", "`role` is empty");
     }
     Project::protocol(&[("overrides/o.yaml", "waive:\n  - id: ping\n")])
         .run("list")

@@ -16,7 +16,7 @@ fn init_in_an_empty_folder_gives_a_working_project() {
         .append("reqmatrix.toml", "# mine\n")
         .run("init")
         .exits(2)
-        .stderr_has("exists already");
+        .has_error("foreign-file", "exists already");
     assert!(project.read("reqmatrix.toml").ends_with("# mine\n"));
 }
 
@@ -51,17 +51,18 @@ fn a_selection_narrows_and_a_slip_in_it_is_an_error() {
         project.cells("list --area close --role server", "status"),
         ["bye v3 server n/a"]
     );
-    for slip in [
-        "--rev v4",
-        "--role sever",
-        "--level MUTS",
-        "--area cor",
-        "--status tseted",
-        "--label a=b",
-        "--id 'z*'",
+    for (slip, code) in [
+        ("--rev v4", "unknown-revision"),
+        ("--role sever", "unknown-role"),
+        ("--level MUTS", "unknown-selector"),
+        ("--area cor", "unknown-selector"),
+        ("--status tseted", "unknown-selector"),
+        ("--label a=b", "unknown-selector"),
+        ("--id 'z*'", "unknown-id"),
     ] {
         let run = project.run(&format!("list {slip}"));
-        assert_eq!(run.exits(2).stderr_has("help:").stdout, "");
+        run.exits(2).stderr_has(&format!("error[{code}]"));
+        assert_eq!(run.stdout, "");
     }
 }
 
@@ -151,7 +152,12 @@ fn colour_follows_the_terminal_and_never_the_users_text() {
             "[[waive]]\nid = 'a'\nreason = \"x\\u001b]0;title\\u0007 ##[error]\"\n",
         )],
     );
-    project.run("list").stdout_lacks("\x1b").stdout_lacks("##[");
+    project
+        .run("list")
+        .exits(0)
+        .stdout_has("]0;title")
+        .stdout_lacks("\x1b")
+        .stdout_lacks("##[");
     Run::of(project.command("list").env("CLICOLOR_FORCE", "1"))
         .stdout_has("\x1b[")
         .stdout_lacks("\x1b]");
@@ -161,6 +167,7 @@ fn colour_follows_the_terminal_and_never_the_users_text() {
             .env("CLICOLOR_FORCE", "1")
             .env("NO_COLOR", "1"),
     )
+    .stdout_has("]0;title")
     .stdout_lacks("\x1b");
 }
 

@@ -74,11 +74,11 @@ fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
     };
     fails(b"id,text\na,one, two\n")
         .exits(2)
-        .stderr_has("more cells than its header")
+        .has_error("malformed-row", "more cells than its header")
         .stderr_has("a.csv:2");
     fails(b"id,text\na,\"open\nb,lost\n")
         .exits(2)
-        .stderr_has("never closed");
+        .has_error("malformed-row", "never closed");
     fails(b"id,text\na,Gr\xf6\xdfe\n")
         .exits(2)
         .stderr_has("save it as UTF-8")
@@ -220,7 +220,7 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
         "!!! note\n\n    - **FR-2**: MUST b",
     ] {
         listed("a.md", &format!("{}\n{lost}\n", table("FR-1")))
-            .stderr_has("`FR-2` looks like a requirement");
+            .has_warning("unread-requirement", "`FR-2` looks like a requirement");
     }
     for lost in [
         "r[a.two] It MUST two.",
@@ -228,11 +228,11 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
         "r[a.three]\nr[a.two]\nIt MUST two.",
     ] {
         listed("a.md", &format!("r[a.one]\nIt MUST one.\n\n{lost}\n"))
-            .stderr_has("`a.two` looks like a requirement");
+            .has_warning("unread-requirement", "`a.two` looks like a requirement");
     }
     listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n")
         .exits(2)
-        .stderr_has("not part of a table");
+        .has_error("malformed-row", "not part of a table");
     let calm = "\nFR-9 is why it MUST be so, as FR-8 says.\n\n- ~~FR-7: It MUST c.~~\n\n## V2 (FR-1, FR-7)\n";
     listed("a.md", &(table("FR-1") + calm))
         .exits(0)
@@ -262,10 +262,10 @@ fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
     under("It MUST close idle links.").exits(0);
     under("It MUST show totals.")
         .exits(2)
-        .stderr_has("duplicate-id");
+        .stderr_has("error[duplicate-id]");
     under("It MUST close idle links after 90 s.")
         .exits(2)
-        .stderr_has("duplicate-id");
+        .stderr_has("error[duplicate-id]");
 }
 
 // req:covers documents-struck
@@ -290,7 +290,7 @@ fn a_stray_quote_or_a_fence_changes_no_row() {
     for below in ["b\tsay \"hi", "b\tis 5\""] {
         listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n"))
             .exits(2)
-            .stderr_has("swallows the rows below");
+            .has_error("malformed-row", "swallows the rows below");
     }
 }
 

@@ -212,9 +212,9 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
     checked("MUST", "MAY")
         .run("check")
         .exits(1)
-        .stderr_has("quote-not-found")
+        .stderr_has("error[quote-not-found]")
         .stderr_has("the nearest sentence")
-        .stderr_has("spec/v1/io.md:3");
+        .stderr_has("::: spec/v1/io.md:3:");
     checked("30", "90")
         .run("check")
         .exits(1)
@@ -222,7 +222,7 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
     checked("Servers MUST", "Old Servers MUST")
         .run("check")
         .exits(1)
-        .stderr_has("unquoted-sentence");
+        .stderr_has("error[unquoted-sentence]");
     let project = checked("Servers MAY hum a tune.", "");
     project
         .run("extract")
@@ -234,7 +234,7 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("has no row: Authors SHOULD rest.")
+        .has_error("unquoted-sentence", "has no row: Authors SHOULD rest.")
         .stderr_has("spec/v1/io.md:5");
     project
         .append(
@@ -250,7 +250,10 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
         .replace("catalogue/io.md", "| v1 |", "| all |")
         .run("check")
         .exits(1)
-        .stderr_has("is claimed for v2, which lacks its text");
+        .has_error(
+            "quote-wrong-revision",
+            "is claimed for v2, which lacks its text",
+        );
 }
 
 // req:covers init-discovers
@@ -290,7 +293,7 @@ fn a_struck_row_keeps_its_id_and_does_not_come_back() {
     project
         .run("extract")
         .exits(0)
-        .stderr_has("its row is struck out")
+        .has_warning("unquoted-sentence", "its row is struck out")
         .stdout_has("No row was changed");
     project
         .write(

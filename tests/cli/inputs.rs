@@ -103,10 +103,12 @@ fn refuses(project: &Project, path: &str, cause: &str) {
     project
         .run("generate")
         .exits(2)
-        .stderr_has("error[absent-input]")
-        .stderr_has(path)
-        .stderr_has(cause);
-    project.run("check").exits(1).stderr_has(path);
+        .has_error("absent-input", path)
+        .has_error("absent-input", cause);
+    project
+        .run("check")
+        .exits(1)
+        .has_error("absent-input", path);
     assert_eq!(project.read("MATRIX.md"), matrix);
 }
 
@@ -188,11 +190,7 @@ fn an_absent_source_is_an_error_where_it_may_hold_covers() {
         .add_submodule(tests.commit(), "tests")
         .run("generate")
         .exits(0);
-    refuses(
-        &project.commit().cloned(""),
-        "error[absent-input]: cannot read `tests`",
-        "not checked out",
-    );
+    refuses(&project.commit().cloned(""), "`tests`", "not checked out");
     project.git("sparse-checkout set --no-cone /* !/src");
     refuses(&project, "`src/lib.rs`", "sparse checkout");
     project.git("sparse-checkout disable");
@@ -268,7 +266,7 @@ fn an_ignored_default_folder_is_named() {
     project
         .commit()
         .run("list")
-        .stderr_has("git ignores the files in `overrides`");
+        .has_warning("git", "git ignores the files in `overrides`");
     assert_eq!(
         project
             .write("reqmatrix.toml", "overrides = 'overrides'\n")

@@ -223,7 +223,11 @@ fn googletest() {
     let source = "#define OPEN {\nauto s = R\"x(\n)\" // })x\"; int n = 1'000;\nnamespace {\n// @@\nTEST(Ping, A) {}\nTEST_P(Table, B) {\n // @@\n}\n}";
     assert_eq!(names("t.cc", source), ["Ping.A", "Table.B"]);
     assert_covers_nothing(&[
-        ("t.cc", "// @@\nTEST(Ping, DISABLED_A) {}", "DISABLED_"),
+        (
+            "t.cc",
+            "// @@\nTEST(Ping, DISABLED_A) {}",
+            "it is `DISABLED_`",
+        ),
         (
             "t.cc",
             "// @@\nTEST(Ping, A) { GTEST_SKIP() << \"no\"; }",

@@ -25,26 +25,26 @@ fn check_fails_and_says_why() {
         .replace("MATRIX.md", "**gap**", "fine")
         .run("check")
         .exits(1)
-        .stderr_has("edited by hand")
+        .has_error("stale-matrix", "edited by hand")
         .stderr_has("- | b |");
     generated()
         .replace("t.rs", "first", "renamed")
         .run("check")
         .exits(1)
-        .stderr_has("is out of date")
+        .has_error("stale-matrix", "is out of date")
         .stderr_has("[renamed]");
     generated()
         .remove("MATRIX.md")
         .run("check")
         .exits(1)
-        .stderr_has("has not been generated");
+        .has_error("stale-matrix", "has not been generated");
     let project = generated();
     let before = project.read("MATRIX.md");
     project
         .write("catalogue/spec.md", table("a b c"))
         .run("check")
         .exits(1)
-        .stderr_has("is out of date");
+        .has_error("stale-matrix", "is out of date");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
@@ -59,7 +59,7 @@ fn check_fails_on_the_required_cells_only() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("`hello` (v2..v3 as server) is missing")
+        .has_error("missing-cell", "`hello` (v2..v3 as server) is missing")
         .stderr_has("req:covers hello role=server rev=v2");
     project.run("check --role client").exits(0);
     project
@@ -73,7 +73,7 @@ fn check_fails_on_the_required_cells_only() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("`bye` (v3 as client) is missing");
+        .has_error("missing-cell", "`bye` (v3 as client) is missing");
 }
 
 // req:covers matrix-meaning-only
@@ -117,7 +117,7 @@ fn an_error_leaves_the_old_matrix_whole() {
         .replace("t.rs", "covers a", "covers z")
         .run("generate")
         .exits(2)
-        .stderr_has("unknown-id");
+        .stderr_has("error[unknown-id]");
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
@@ -125,7 +125,10 @@ fn an_error_leaves_the_old_matrix_whole() {
 #[test]
 fn a_file_of_someone_elses_needs_force() {
     let project = Project::with_ids("a", &[("MATRIX.md", "My notes\n")]);
-    project.run("generate").exits(2).stderr_has("foreign-file");
+    project
+        .run("generate")
+        .exits(2)
+        .stderr_has("error[foreign-file]");
     assert_eq!(project.read("MATRIX.md"), "My notes\n");
     project.run("generate --force").exits(0);
     assert!(project.read("MATRIX.md").contains("| a |"));
@@ -164,7 +167,7 @@ fn only_a_marked_region_is_written() {
         .replace("README.md", "<!-- reqmatrix:end -->", "")
         .run("generate --force")
         .exits(2)
-        .stderr_has("malformed-region");
+        .stderr_has("error[malformed-region]");
 }
 
 // req:covers generate-split
@@ -193,7 +196,7 @@ fn split_files_link_from_their_folder_and_leftovers_are_reported() {
     project
         .run("check")
         .exits(1)
-        .stderr_has("`docs/v1/client.md` is left over")
+        .has_error("leftover-output", "`docs/v1/client.md` is left over")
         .stderr_lacks("mine.md");
 }
 
@@ -222,7 +225,7 @@ fn mergeable_branches_merge_into_a_true_matrix() {
         .replace("MATRIX.md", "**missing**", "fine")
         .run("check")
         .exits(1)
-        .stderr_has("edited by hand");
+        .has_error("stale-matrix", "edited by hand");
 }
 
 // req:covers generate-mends-conflict
@@ -230,7 +233,10 @@ fn mergeable_branches_merge_into_a_true_matrix() {
 fn equal_totals_cannot_merge_cleanly_and_generate_mends_the_conflict() {
     let project = merge_two_branches("require = false\n");
     project.try_git("merge one").exits(1);
-    project.run("check").exits(1).stderr_has("conflict markers");
+    project
+        .run("check")
+        .exits(1)
+        .has_error("stale-matrix", "conflict markers");
     project.run("generate").exits(0);
     project.run("check").exits(0).stdout_has("2 of 6 tested");
 }
@@ -267,7 +273,7 @@ fn a_template_extends_the_built_in_one_and_is_in_the_digest() {
         .append("part.jinja", "{# a remark #}")
         .run("check")
         .exits(1)
-        .stderr_has("is out of date");
+        .has_error("stale-matrix", "is out of date");
     project
         .append("part.jinja", "{{ titel }}")
         .run("generate")
@@ -304,14 +310,15 @@ fn users_text_cannot_corrupt_the_table() {
 fn a_project_with_no_revisions_or_roles_never_sees_those_words() {
     let project = generated();
     let seen = ["check", "list", "show a"]
-        .map(|line| project.run(line).stdout)
+        .map(|line| project.run(line).exits(0).stdout.clone())
         .concat()
         + &project.read("MATRIX.md");
     assert!(
         !seen.to_lowercase().contains("revision") && !seen.to_lowercase().contains("role"),
         "{seen}"
     );
-    assert!(project.run("list --format json").json()["cells"][0]["rev"].is_null());
+    let cell = &project.run("list --format json").json()["cells"][0];
+    assert_eq!(cell.get("rev"), Some(&serde_json::Value::Null));
 }
 
 // req:covers matrix-example
@@ -323,6 +330,10 @@ fn the_example_is_up_to_date_and_shows_every_status() {
         .exits(0);
     let matrix = fs::read_to_string(example.join("MATRIX.md")).unwrap();
     for status in ["| ✅ tested", "| ⚠️ **gap**", "| ❌ **missing**", "| n/a"] {
-        assert!(matrix.contains(status), "{status}");
+        // The summary's header names each status too, so only the rows of requirements count.
+        let mut rows = matrix
+            .lines()
+            .filter(|line| line.contains("| MUST") || line.contains("| SHOULD"));
+        assert!(rows.any(|row| row.contains(status)), "{status}");
     }
 }

@@ -50,7 +50,7 @@ fn equals_share_their_reasons_or_conflict() {
     project
         .run("list")
         .exits(2)
-        .stderr_has("conflicting-overrides")
+        .stderr_has("error[conflicting-overrides]")
         .stderr_has("more.json:1")
         .stderr_has("o.toml:1");
 }
@@ -65,10 +65,10 @@ fn every_bad_override_is_reported_in_one_run() {
     project.write("overrides/b.json", "{\n\"waive\": [,]}");
     let run = project.run("check");
     run.exits(1)
-        .stderr_has("`reason` is required")
-        .stderr_has("`gone-*` matches no requirement")
-        .stderr_has("`TODO` does not name an issue");
-    run.stderr_has("no-cell")
+        .has_error("invalid-value", "`reason` is required")
+        .has_error("unknown-id", "`gone-*` matches no requirement")
+        .has_error("invalid-value", "`TODO` does not name an issue");
+    run.stderr_has("error[no-cell]")
         .stderr_has("did you mean `issue`?")
         .stderr_has("did you mean `waive`?")
         .stderr_has("b.json:2:");
@@ -95,14 +95,14 @@ fn a_written_cover_needs_a_test_that_runs() {
     project
         .run("list")
         .exits(2)
-        .stderr_has("has no test `TestHello`")
+        .has_error("unknown-test", "has no test `TestHello`")
         .stderr_has("did you mean `TestHallo`?")
         .stderr_has("o.toml:3");
     project
         .remove("p_test.go")
         .run("list")
         .exits(2)
-        .stderr_has("no file or runner `p_test.go`");
+        .has_error("unknown-test", "no file or runner `p_test.go`");
 }
 
 // req:covers override-outlived
@@ -113,7 +113,7 @@ fn a_waiver_that_hides_a_test_is_reported() {
         .write("t.rs", covering("t", "bye"))
         .run("list")
         .exits(0)
-        .stderr_has("cover-waived")
+        .stderr_has("warning[cover-waived]")
         .stderr_has("waived here");
 }
 
@@ -145,7 +145,7 @@ fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
         .replace("overrides/o.toml", "init.can.greet", "inti")
         .run("list")
         .exits(2)
-        .stderr_has("unknown fact `inti`");
+        .has_error("expression", "unknown fact `inti`");
 }
 
 // req:covers matrix-breakdown

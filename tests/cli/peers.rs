@@ -67,10 +67,10 @@ fn a_duvet_project_needs_no_edit() {
     project
         .run("generate")
         .exits(0)
-        .stderr_has("partial-quote")
-        .stderr_has("untracked-todo")
-        .stderr_has("quote-not-found")
-        .stderr_has("not on a test");
+        .stderr_has("warning[partial-quote]")
+        .stderr_has("warning[untracked-todo]")
+        .stderr_has("warning[quote-not-found]")
+        .has_warning("not-a-test", "not on a test");
     assert!(
         project
             .read("MATRIX.md")
@@ -80,7 +80,7 @@ fn a_duvet_project_needs_no_edit() {
         .remove(".duvet/specifications/www.rfc-editor.org/rfc/rfc9999.txt")
         .run("generate")
         .exits(2)
-        .stderr_has("is not cached");
+        .has_error("unreadable-file", "is not cached");
 }
 
 // req:covers tracey-references
@@ -105,15 +105,14 @@ fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
     );
     project
         .run("show auth.logout")
-        .stderr_has("stale-reference")
+        .stderr_has("warning[stale-reference]")
         .stderr_has("write `auth.expiry+2`")
         .stdout_has("implements  src/lib.rs:5");
     assert_eq!(
         project
             .replace("src/lib.rs", "expiry]", "expiry+2]")
-            .tests()
-            .len(),
-        2
+            .tests(),
+        ["auth.expiry src/lib.rs::t", "auth.login src/lib.rs::t"]
     );
 }
 
@@ -134,6 +133,6 @@ fn a_comment_that_speaks_of_a_reference_covers_nothing() {
     );
     project
         .run("list")
-        .stderr_has("misplaced-annotation")
+        .stderr_has("warning[misplaced-annotation]")
         .stderr_has("t.rs:3");
 }

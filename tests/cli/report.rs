@@ -89,7 +89,7 @@ fn a_gap_hides_neither_a_swap_nor_its_own_end() {
     gap(&[("x", ""), ("y", FAILS)], "test = 'test_p.py::test_x'")
         .exits(1)
         .stderr_has("error[gap-passes]")
-        .stderr_has("does not expect");
+        .has_error("test-failed", "does not expect");
 }
 
 // req:covers result-namesakes
@@ -130,7 +130,7 @@ fn one_tests_result_is_never_taken_for_its_namesakes() {
         .write("b.test.js", "it('works', () => {})")
         .run("report --results r.xml")
         .exits(1)
-        .stderr_has("ambiguous-result");
+        .stderr_has("warning[ambiguous-result]");
 }
 
 // req:covers report-formats
@@ -194,22 +194,25 @@ fn each_runners_own_format_is_read() {
 // req:covers report-broken-files
 #[test]
 fn a_broken_result_file_proves_nothing() {
-    for broken in [
-        "",
-        "<testsuite><testcase classname='test_p' name='test_x'/><testcase classname='test_p' name='test_y'/>",
-        "hello",
+    for (broken, cause) in [
+        ("", "it is empty"),
+        (
+            "<testsuite><testcase classname='test_p' name='test_x'/><testcase classname='test_p' name='test_y'/>",
+            "it is cut short",
+        ),
+        ("hello", "it is in no format"),
     ] {
         python(&[])
             .write("r.xml", broken)
             .run("report --results r.xml")
             .exits(1)
-            .stderr_has("bad-results")
+            .has_error("bad-results", cause)
             .stdout_has("0 of 1 passed");
     }
     python(&[])
         .run("report --results nowhere")
         .exits(1)
-        .stderr_has("cannot read `nowhere`");
+        .has_error("unreadable-file", "cannot read `nowhere`");
 }
 
 // req:covers report-committed
@@ -229,12 +232,12 @@ fn a_report_can_be_committed_and_checked() {
         .replace("r.xml", "all", "other")
         .run("report --results r.xml --out AUDIT.md --check")
         .exits(1)
-        .stderr_has("stale-report");
+        .stderr_has("error[stale-report]");
     project
         .write("NOTES.md", "Mine")
         .run("report --out NOTES.md")
         .exits(2)
-        .stderr_has("foreign-file");
+        .stderr_has("error[foreign-file]");
     project
         .write("t.jinja", "{{ cells[0].id }} is {{ cells[0].result }}")
         .run("report --results r.xml --template t.jinja")

@@ -37,7 +37,7 @@ fn each_covering_test_runs_once_and_a_failure_shows_its_output() {
         .append("b.sh", "echo '::error::oops'; exit 3\n")
         .run("run")
         .exits(1)
-        .stderr_has("`b` fails in `b.sh`")
+        .has_error("test-failed", "`b` fails in `b.sh`")
         .stderr_has("│ : :error::oops");
 }
 
@@ -48,22 +48,22 @@ fn nothing_that_proves_nothing_is_green() {
         .remove("b.sh")
         .run("run --id b")
         .exits(2)
-        .stderr_has("empty-selection");
+        .stderr_has("error[empty-selection]");
     scripts()
         .write("reqmatrix.toml", "")
         .run("run")
         .exits(2)
-        .stderr_has("no-runner");
+        .stderr_has("error[no-runner]");
     scripts()
         .replace("reqmatrix.toml", "'sh'", "'no-such-program'")
         .run("run")
         .exits(2)
-        .stderr_has("cannot run `no-such-program`");
+        .has_error("runner-failed", "cannot run `no-such-program`");
     scripts()
         .replace("reqmatrix.toml", "'{file}'", "'-c', 'true', '{results}'")
         .run("run")
         .exits(1)
-        .stderr_has("test-not-run");
+        .stderr_has("error[test-not-run]");
     scripts()
         .replace(
             "reqmatrix.toml",
@@ -72,7 +72,7 @@ fn nothing_that_proves_nothing_is_green() {
         )
         .run("run")
         .exits(2)
-        .stderr_has("failed outside its tests");
+        .has_error("runner-failed", "failed outside its tests");
 }
 
 fn suite(command: &str) -> Project {
@@ -124,7 +124,7 @@ fn a_tests_name_cannot_become_a_flag() {
         .replace("overrides/o.toml", "greets", "--help")
         .run("run")
         .exits(2)
-        .stderr_has("would be read as an option");
+        .has_error("no-runner", "would be read as an option");
     let project = scripts();
     project
         .remove("c.sh")
@@ -152,8 +152,8 @@ fn shards_split_the_work_and_report_joins_them() {
     project
         .run("report --results out1")
         .exits(1)
-        .stderr_has("only 2 of 4 shards")
-        .stderr_has("`b` is not verified");
+        .has_warning("bad-results", "only 2 of 4 shards")
+        .has_error("test-not-run", "`b` is not verified");
 }
 
 // req:covers run-base
@@ -207,7 +207,9 @@ fn an_interrupt_stops_the_children() {
     let shell = |line: String| Run::of(Command::new("sh").args(["-c", &line]));
     assert!(eventually(&|| project.path("pid").exists()));
     shell(format!("kill -INT {}", child.id())).exits(0);
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(2));
+    Run::from(child.wait_with_output().unwrap())
+        .exits(2)
+        .stderr_has("error[interrupted]");
     let pid = project.read("pid").trim().to_owned();
     let is_asleep = || {
         shell(format!(

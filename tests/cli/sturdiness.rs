@@ -3,7 +3,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
-use crate::support::{BINARY, Project, Run, covering, table};
+use crate::support::{BINARY, Project, Run, covering, files_in, table};
 
 fn shell(project: &Project, line: &str) -> Run {
     Run::of(
@@ -35,42 +35,65 @@ fn odd_files_neither_hang_nor_crash() {
         .write("reqmatrix.toml", "[facts]\nf = 'pipe.rs'\n")
         .run("list")
         .exits(2)
-        .stderr_has("not a regular file");
+        .has_error("unreadable-file", "not a regular file");
 }
 
 // req:covers sturdy-fence
 #[test]
 fn nothing_but_run_reaches_outside_the_repository() {
-    let outside = Project::new(&[("secret.md", &table("secret")), ("secret.json", "{}")]);
-    let away = outside.root().display();
-    for config in [
-        format!("catalogue = '{away}/*.md'"),
-        "catalogue = 'link/*.md'".into(),
-        "catalogue = ['catalogue', 'file.md']".into(),
-        "[facts]\nf = 'link/secret.json'".into(),
-        "[[output]]\npath = '../escaped.md'".into(),
-        "[[output]]\npath = 'link/new/out.md'".into(),
-        "[[output]]\npath = 'file.md'".into(),
-        "[[output]]\npath = '.git/hooks/pre-commit'".into(),
-        "[[output]]\ntemplate = 't.jinja'".into(),
-    ] {
-        let project = Project::with_ids(
-            "a",
-            &[
-                ("reqmatrix.toml", &config),
-                ("t.jinja", "{% include 'link/secret.md' %}"),
-            ],
-        );
-        symlink(outside.root(), project.path("link")).unwrap();
-        symlink(outside.path("secret.md"), project.path("file.md")).unwrap();
-        project
-            .run("generate --force")
+    // The project and the files that it must not reach are neighbours in one temporary folder.
+    let secret = table("secret");
+    let folder = Project::new(&[
+        ("outside/secret.md", &secret),
+        ("outside/secret.json", "{}"),
+        ("project/catalogue/spec.md", &table("a")),
+        ("project/t.jinja", "{% include 'link/secret.md' %}"),
+    ]);
+    let refuses = |config: &str, code: &str, message: &str| {
+        folder.write("project/reqmatrix.toml", config);
+        let before = files_in(folder.root()).len();
+        folder
+            .run("generate --force --config project")
             .exits(2)
-            .stderr_has("inside the repository")
-            .stdout_lacks("It MUST do secret");
+            .has_error(code, message);
+        assert_eq!(files_in(folder.root()).len(), before, "{config}");
+        assert_eq!(folder.read("outside/secret.md"), secret);
+    };
+    let absolute = format!("catalogue = '{}/*.md'", folder.path("outside").display());
+    for (config, path) in [
+        (absolute.as_str(), "outside"),
+        ("catalogue = '../outside/*.md'", "outside"),
+        ("[[output]]\npath = '../escaped.md'", "`../escaped.md`"),
+        (
+            "[[output]]\npath = '.git/hooks/pre-commit'",
+            "`.git/hooks/pre-commit`",
+        ),
+    ] {
+        refuses(config, "outside-repository", path);
     }
-    assert_eq!(crate::support::files_in(outside.root()).len(), 2);
 
+    folder
+        .link("project/link", "../outside")
+        .link("project/file.md", "../outside/secret.md");
+    for (config, path) in [
+        ("catalogue = 'link/*.md'", "`link`"),
+        ("catalogue = ['catalogue', 'file.md']", "`file.md`"),
+        ("[facts]\nf = 'link/secret.json'", "`link/secret.json`"),
+        ("[[output]]\npath = 'link/new/out.md'", "`link/new/out.md`"),
+        ("[[output]]\npath = 'file.md'", "`file.md`"),
+    ] {
+        refuses(config, "outside-repository", path);
+    }
+    refuses(
+        "[[output]]\ntemplate = 't.jinja'",
+        "template",
+        "`link/secret.md` does not lead to a place inside the repository",
+    );
+}
+
+// req:covers sturdy-fence
+#[test]
+fn nothing_but_run_starts_a_configured_command() {
     let project = Project::with_ids("a", &[("t.sh", "# req:covers a\n")]);
     project
         .write(
@@ -90,6 +113,9 @@ fn nothing_but_run_reaches_outside_the_repository() {
         project.run(line).exits(0);
     }
     assert!(!project.path("started").exists());
+
+    project.run("run");
+    assert!(project.path("started").exists());
 }
 
 // req:covers sturdy-writes
@@ -104,7 +130,7 @@ fn a_failed_or_a_racing_write_leaves_a_whole_file() {
     assert_eq!(shell(&project, "ulimit -f 2; exec $0 generate").code, None);
     shell(&project, "trap '' XFSZ; ulimit -f 2; exec $0 generate")
         .exits(2)
-        .stderr_has("unwritable-file");
+        .stderr_has("error[unwritable-file]");
     assert_eq!(project.read("MATRIX.md"), old);
 
     let racers: Vec<_> = (0..4)
@@ -139,7 +165,7 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .stderr_has("limit of 128");
+    .has_error("limit-exceeded", "limit of 128");
     let ids: Vec<String> = (0..400).map(|n| format!("r{n}")).collect();
     let config = format!("revisions = {0}\nroles = {0}", names(128));
     refused(
@@ -150,24 +176,27 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .stderr_has("number of cells");
-    refused(
-        &[("t.js", &format!("// req:covers a\n{}", "(".repeat(100_000)))],
-        "list",
-    )
-    .stderr_has("too deep");
+    .has_error("limit-exceeded", "number of cells");
+    // Every bracket has its partner, so that only the depth is at fault.
+    let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
+    let script = |depth| format!("// req:covers a\nit('t', () => {})", nested(depth));
+    assert_eq!(
+        Project::with_ids("a", &[("t.js", &script(100))]).statuses(),
+        ["a tested"]
+    );
+    refused(&[("t.js", &script(100_000))], "list").has_warning("syntax", "too deep");
     refused(
         &[("r.xml", &"<testsuite>".repeat(100_000))],
         "report --results r.xml",
     )
     .exits(1)
-    .stderr_has("nests past");
+    .has_error("bad-results", "nests past");
     refused(
-        &[("overrides/o.toml", &format!("x = {}", "[".repeat(100_000)))],
+        &[("overrides/o.toml", &format!("x = {}", nested(100_000)))],
         "list",
     )
     .exits(2)
-    .stderr_has("invalid TOML");
+    .has_error("syntax", "recursion");
 
     let laughs: String = (1..30)
         .map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
@@ -177,16 +206,19 @@ fn input_past_a_limit_is_refused() {
         "list",
     )
     .exits(2)
-    .stderr_has("invalid YAML");
+    .has_error("syntax", "budget");
     let spin = "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}";
     refused(&[("t.jinja", spin)], "report --template t.jinja")
         .exits(2)
-        .stderr_has("too much work");
+        .has_error("limit-exceeded", "too much work");
 
     let project = Project::with_ids("a", &[]);
     std::fs::File::create(project.path("catalogue/huge.md"))
         .unwrap()
         .set_len(65 << 20)
         .unwrap();
-    project.run("list").exits(2).stderr_has("limit of 64 MiB");
+    project
+        .run("list")
+        .exits(2)
+        .has_error("limit-exceeded", "limit of 64 MiB");
 }

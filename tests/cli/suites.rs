@@ -62,10 +62,11 @@ fn a_set_scores_its_own_revision_and_shows_the_rest() {
         .stdout_has("### SEP-4 (1)")
         .stdout_has("| 1 pass / 1 fail | bad went wrong |")
         .stdout_has("| 6 | 2 | 3 | 1 | 0 | 1 |");
-    assert_eq!(
-        project.run("report --format json").json()["digest"],
-        project.run("list --format json").json()["digest"]
-    );
+    let digest = |command: &str| {
+        let json = project.run(&format!("{command} --format json")).json();
+        json["digest"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(digest("report"), digest("list"));
 }
 
 // req:covers audit-newest, report-broken-files
@@ -78,14 +79,18 @@ fn the_newest_run_counts_even_if_it_is_broken() {
         ["tools r1 server passed"]
     );
     std::fs::create_dir(project.path(&folder("server-tools", 3))).unwrap();
-    for broken in [
-        None,
-        Some(""),
-        Some("[]"),
-        Some("[{\"id\": \"good\", \"status\": \"SUCCESS\"}"),
+    for (broken, cause) in [
+        (None, "never wrote it"),
+        (Some(""), "it is empty"),
+        (Some("[]"), "holds no checks"),
+        (
+            Some(r#"[{"id": "good", "status": "SUCCESS"}"#),
+            "EOF while parsing",
+        ),
     ] {
-        broken
-            .map(|text| project.write(&format!("{}/checks.json", folder("server-tools", 3)), text));
+        if let Some(text) = broken {
+            project.write(&format!("{}/checks.json", folder("server-tools", 3)), text);
+        }
         assert_eq!(
             project.cells("report --id tools", "result"),
             ["tools r1 server not-run"]
@@ -93,7 +98,7 @@ fn the_newest_run_counts_even_if_it_is_broken() {
         project
             .run("report --id tools")
             .exits(1)
-            .stderr_has("bad-results");
+            .has_warning("bad-results", cause);
     }
 }
 
@@ -147,8 +152,8 @@ fn expected_failures_are_gaps_down_to_the_check() {
     result(&project, "server-tools", 2, "good=FAILURE bad=SUCCESS");
     report()
         .exits(1)
-        .stderr_has("does not expect: `mcp::tools#good`")
-        .stderr_has("but `mcp::tools#bad` passes");
+        .has_error("test-failed", "does not expect: `mcp::tools#good`")
+        .has_error("gap-passes", "but `mcp::tools#bad` passes");
     project.write("overrides/expected.yml", "server:\n  - tools: bad\n");
     report().exits(2).stderr_has("no space after the colon");
 }
@@ -184,7 +189,10 @@ fn a_frozen_revision_does_not_grow_and_cannot_be_edited() {
         .run("freeze v3")
         .exits(0)
         .stdout_has("requirements/v3.yaml");
-    project.run("freeze v3").exits(2);
+    project
+        .run("freeze v3")
+        .exits(2)
+        .has_error("foreign-file", "requirements/v3.yaml");
     project
         .commit()
         .append("catalogue/spec.md", "| later | v3 | server | MUST | | |\n");
@@ -244,14 +252,11 @@ fn the_example_gates_waive_what_a_server_does_not_offer() {
             "tools-list 2025-11-25 server"
         ]
     );
-    assert_eq!(
-        project
-            .run("run --rev 2025-11-25 --dry-run")
-            .stdout
-            .lines()
-            .count(),
-        2
-    );
+    let plan = project.run("run --rev 2025-11-25 --dry-run");
+    plan.exits(0)
+        .stdout_has("--scenario tools-call-simple-text")
+        .stdout_has("--scenario tools-list");
+    assert_eq!(plan.stdout.lines().count(), 2);
     project
         .write("discovery/2026-07-28/tools.json", r#"{"error": {}}"#)
         .run("list")
@@ -308,13 +313,13 @@ fn assess_names_the_tier_and_what_blocks_the_next() {
     project
         .run("assess --at-least gold --format markdown")
         .exits(1)
-        .stderr_has("below-tier")
+        .stderr_has("error[below-tier]")
         .stdout_has("| **Met** | | **1 of 4** | **2 of 2** |");
     project.write("tracker.json", "{}");
     assert_eq!(
         project
             .run("assess --format json")
-            .stderr_has("cannot be measured")
+            .has_warning("unmeasured", "cannot be measured")
             .json()["tier"],
         "None"
     );
@@ -350,7 +355,7 @@ fn only_values_of_one_type_are_ordered() {
     ] {
         assess(value)
             .exits(2)
-            .stderr_has("cannot order")
+            .has_error("expression", "cannot order")
             .stdout_lacks("Reached: T1");
     }
     assess("f.absent < 3").exits(2).stderr_has("is defined");

@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use serde_json::Value;
 
@@ -287,17 +287,23 @@ pub struct Run {
     pub stderr: String,
 }
 
-impl Run {
-    pub fn of(command: &mut Command) -> Self {
-        let output = command
-            .output()
-            .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Self {
             code: output.status.code(),
             stdout: text(&output.stdout),
             stderr: text(&output.stderr),
         }
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        Self::from(output)
     }
 
     fn all(&self) -> String {
@@ -325,6 +331,33 @@ impl Run {
         assert!(
             self.stderr.contains(text),
             "expected {text:?} on stderr:\n{}",
+            self.all()
+        );
+        self
+    }
+
+    /// An error of this code has `message` in its first line. Its excerpt and its help do not count.
+    #[track_caller]
+    pub fn has_error(&self, code: &str, message: &str) -> &Self {
+        self.has_diagnostic(&format!("error[{code}]: "), message)
+    }
+
+    /// As [`Self::has_error`], for a warning.
+    #[track_caller]
+    pub fn has_warning(&self, code: &str, message: &str) -> &Self {
+        self.has_diagnostic(&format!("warning[{code}]: "), message)
+    }
+
+    /// A line of stderr opens with `opening`, and has `message` after that.
+    #[track_caller]
+    pub fn has_diagnostic(&self, opening: &str, message: &str) -> &Self {
+        let mut messages = self
+            .stderr
+            .lines()
+            .filter_map(|line| line.strip_prefix(opening));
+        assert!(
+            messages.any(|line| line.contains(message)),
+            "expected {opening:?} with {message:?} on stderr:\n{}",
             self.all()
         );
         self

@@ -24,18 +24,19 @@ fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
     let (run, names) = ran(project, "run --id good,case");
     run.exits(0).stdout_has("2 of 2 passed");
     assert_eq!(names, expected);
-    ran(project, "run --id absent")
-        .0
-        .stderr_has("test-not-run")
+    let (absent, _) = ran(project, "run --id absent");
+    assert_ne!(absent.code, Some(0));
+    absent
+        .stderr_has("error[test-not-run]")
         .stdout_has("0 of 1 passed");
     ran(project, "run --id skipped")
         .0
         .exits(1)
-        .stderr_has("test-skipped");
+        .stderr_has("error[test-skipped]");
     ran(project, "run --id partly")
         .0
         .exits(1)
-        .stderr_has("`partly` fails")
+        .has_error("test-failed", "`partly` fails")
         .stderr_has("boom");
 
     ran(project, "run --out kept").0.exits(1);
@@ -198,7 +199,7 @@ def test_mixed(n): assert n == 2, "boom"
     ran(&project, "run --id good")
         .0
         .exits(2)
-        .stderr_has("test-not-run")
+        .stderr_has("error[test-not-run]")
         .stderr_has("without writing its results");
 }
 
