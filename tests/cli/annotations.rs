@@ -206,6 +206,8 @@ fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
             ("Ping.cs", "\u{feff}// req:covers a\r\nclass Ping {}\r\n"),
             (".ci/smoke", "#!/bin/sh\nping --count 1 # req:covers b\n"),
             ("q.sql", "-- req:covers c\n"),
+            ("copy.sh.bak", "# req:covers e\n"),
+            ("run.log", "# req:covers e\n"),
             (".gitignore", "built/\n"),
             ("built/copy.sh", "# req:covers e\n"),
             ("inner/reqmatrix.toml", ""),
@@ -317,13 +319,15 @@ fn links_are_shown_and_change_no_status() {
     let project = Project::protocol(&[
         ("src/a.rs", "// req:implements hello\nfn greet() {}\n"),
         ("guide.md", "<!-- req:documents hello rev=v3 -->\n"),
+        ("demo.rs", "// req:demonstrates hello\n#[test]\nfn t() {}\n"),
     ]);
     assert_eq!(project.statuses(), Project::protocol(&[]).statuses());
     project
         .run("show hello")
         .exits(0)
         .stdout_has("implements  src/a.rs:1")
-        .stdout_has("documents  guide.md:1");
+        .stdout_has("documents  guide.md:1")
+        .stdout_has("demonstrates  demo.rs:1");
     project.run("generate").exits(0);
     assert_eq!(
         project
@@ -338,5 +342,33 @@ fn links_are_shown_and_change_no_status() {
             .matches("documents: [guide.md]")
             .count(),
         1
+    );
+}
+
+// req:covers cover-says-where
+#[test]
+fn naming_only_the_revision_or_only_the_role_is_not_enough() {
+    for (annotation, lacking) in [("ping rev=v1", "roles"), ("ping role=server", "revisions")] {
+        Project::protocol(&[("t.rs", &covering("t", annotation))])
+            .run("list")
+            .exits(2)
+            .has_error("unscoped-cover", &format!("has several {lacking},"));
+    }
+}
+
+// req:covers cover-scope
+#[test]
+fn a_scope_supplies_only_what_the_annotation_leaves_out() {
+    let project = Project::protocol(&[
+        (
+            "reqmatrix.toml",
+            "[[scope]]\npaths = '*.rs'\nrole = 'server'\nrev = 'v1'\n",
+        ),
+        ("role.rs", &covering("t", "ping role=client")),
+        ("rev.rs", &covering("t", "ping rev=v3")),
+    ]);
+    assert_eq!(
+        project.tests(),
+        ["ping v1 client role.rs::t", "ping v3 server rev.rs::t"]
     );
 }

@@ -270,11 +270,11 @@ fn one_features_test_never_covers_anothers_id() {
 #[test]
 fn a_level_with_no_keyword_hides_no_must() {
     let project = catalogue(
-        "| id | level | text |\n|-|-|-|\n| a | Mandatory | It MUST a. |\n| b | MSUT | It MUST b. |\n| c | Not required | |\n| d | other | It MUST d. |\n",
+        "| id | level | text |\n|-|-|-|\n| a | Mandatory | It MUST a. |\n| b | MSUT | It MUST b. |\n| c | Not required | |\n| d | other | It MUST d. |\n| e | (a remark) | It MUST e. |\n",
     );
     assert_eq!(
         project.cells("list", "level"),
-        ["a MUST", "b MUST", "c MAY", "d other"]
+        ["a MUST", "b MUST", "c MAY", "d other", "e other"]
     );
     project
         .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")

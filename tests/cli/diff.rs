@@ -331,3 +331,42 @@ fn long_test_names_are_counted_after_the_first() {
         .stdout_has("lost `t.rs::t1`, `t.rs::t2`, `t.rs::t3` ")
         .stdout_has("long1` and 2 more");
 }
+
+// req:covers forge-limits
+#[test]
+fn warnings_have_a_limit_of_their_own() {
+    let ids: Vec<String> = (0..25).map(|n| format!("r{n}")).collect();
+    let project = Project::with_ids(&ids.join(" "), &[]);
+    let run = project
+        .commit()
+        .write("overrides/o.toml", "[[gap]]\nid = 'r*'\nissue = 1\n")
+        .run("diff --base main --format github");
+    run.exits(0).stdout_has("15 more warnings not annotated");
+    assert_eq!(run.stdout.matches("::warning ").count(), 10);
+}
+
+// req:covers forge-text-stays-text
+#[test]
+fn users_text_in_a_diagnostic_cannot_mention_tag_or_command() {
+    let project = Project::with_ids(
+        "a",
+        &[(
+            "overrides/o.toml",
+            "[[gap]]\nid = 'a'\nissue = \"x` @team <img src=x>\\n::error::x\"\n",
+        )],
+    );
+    let comment = html(&project.run("check --format markdown").exits(1).stdout);
+    // A mention inside a code span notifies nobody.
+    let prose: String = comment
+        .split("<code>")
+        .map(|part| part.rsplit("</code>").next().unwrap())
+        .collect();
+    assert!(
+        comment.contains("@team") && !prose.contains("@team") && !comment.contains("<img"),
+        "{comment}"
+    );
+    project
+        .run("check --format github")
+        .stdout_has("::error file=overrides/o.toml")
+        .stdout_lacks("\n::error::x");
+}

@@ -93,7 +93,9 @@ fn unknown_headers_are_shown_with_the_lines_to_add() {
         .run("list")
         .exits(2)
         .stderr_has("`编号`, `需求`")
-        .stderr_has("id = \"编号\"");
+        .stderr_has("[columns]\n")
+        .stderr_has("id = \"编号\"")
+        .stderr_has("text = \"需求\"");
     assert_eq!(
         project
             .write("reqmatrix.toml", "[columns]\nid = '编号'\ntext = '需求'\n")
@@ -310,4 +312,27 @@ fn init_keeps_the_same_id_of_two_folders_apart() {
         project.cells("list", ""),
         ["a/docs/FR-001", "b/docs/FR-001"]
     );
+}
+
+// req:covers documents-prose
+#[test]
+fn a_struck_heading_item_or_paragraph_defines_nothing() {
+    let text = "**FR-1**: It MUST stay.\n\n~~**FR-2**: It MUST go.~~\n\n- ~~**FR-3**: It MUST go.~~\n\n### ~~FR-4: Gone~~\n\nIt MUST go.\n";
+    assert_eq!(read("a.md", text), ["FR-1 It MUST stay."]);
+}
+
+// req:covers documents-csv
+#[test]
+fn a_spreadsheet_may_be_utf_16() {
+    let units = || "\u{feff}id\ttext\r\nb\tGröße\r\n".encode_utf16();
+    let little_endian: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big_endian: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    for bytes in [little_endian, big_endian] {
+        assert_eq!(
+            Project::new(&[])
+                .write("catalogue/a.tsv", bytes)
+                .cells("list", "text"),
+            ["b Größe"]
+        );
+    }
 }

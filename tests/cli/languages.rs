@@ -134,6 +134,10 @@ test('parent', { timeout: 5 }, async (t) => {
             "parent > kid"
         ]
     );
+    for path in ["a.test.js", "a.test.ts", "a.test.jsx"] {
+        let source = "describe('suite', () => {\n// @@\nit('works', () => {}) })";
+        assert_eq!(names(path, source), ["suite > works"], "{path}");
+    }
     assert_covers_nothing(&[
         (
             "a.test.js",
@@ -221,7 +225,9 @@ fn java() {
 #[test]
 fn googletest() {
     let source = "#define OPEN {\nauto s = R\"x(\n)\" // })x\"; int n = 1'000;\nnamespace {\n// @@\nTEST(Ping, A) {}\nTEST_P(Table, B) {\n // @@\n}\n}";
-    assert_eq!(names("t.cc", source), ["Ping.A", "Table.B"]);
+    for path in ["t.c", "t.cc", "t.cpp"] {
+        assert_eq!(names(path, source), ["Ping.A", "Table.B"], "{path}");
+    }
     assert_covers_nothing(&[
         (
             "t.cc",

@@ -83,20 +83,47 @@ fn every_transcript_is_true() {
     assert!(commands > 20, "only {commands} commands were found");
 }
 
+/// The anchors that GitHub gives the headings of a page.
+fn anchors(markdown: &str) -> Vec<String> {
+    let mut anchors = Vec::new();
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        if let Event::Start(Tag::Heading { .. }) = event {
+            let words = markdown[range]
+                .trim_start_matches('#')
+                .trim()
+                .to_lowercase();
+            anchors.push(
+                words
+                    .replace(' ', "-")
+                    .replace(|c: char| !c.is_alphanumeric() && c != '-', ""),
+            );
+        }
+    }
+    anchors
+}
+
 // req:covers manual-links
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
     for page in pages() {
         for event in Parser::new(&std::fs::read_to_string(repository(&page)).unwrap()) {
             let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
             else {
                 continue;
             };
-            let file = repository(&page).with_file_name(dest_url.split('#').next().unwrap());
-            assert!(
-                dest_url.contains("://") || file.exists(),
-                "{page}: {dest_url}"
-            );
+            if dest_url.contains("://") {
+                continue;
+            }
+            let (path, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let mut file = repository(&page);
+            if !path.is_empty() {
+                file.set_file_name(path);
+            }
+            assert!(file.exists(), "{page}: {dest_url}");
+            if !anchor.is_empty() {
+                let anchors = anchors(&std::fs::read_to_string(file).unwrap());
+                assert!(anchors.iter().any(|it| it == anchor), "{page}: {dest_url}");
+            }
         }
     }
 }

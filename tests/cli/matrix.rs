@@ -121,7 +121,7 @@ fn an_error_leaves_the_old_matrix_whole() {
     assert_eq!(project.read("MATRIX.md"), before);
 }
 
-// req:covers generate-foreign
+// req:covers generate-foreign, write-own-only
 #[test]
 fn a_file_of_someone_elses_needs_force() {
     let project = Project::with_ids("a", &[("MATRIX.md", "My notes\n")]);
@@ -309,14 +309,29 @@ fn users_text_cannot_corrupt_the_table() {
 #[test]
 fn a_project_with_no_revisions_or_roles_never_sees_those_words() {
     let project = generated();
-    let seen = ["check", "list", "show a"]
-        .map(|line| project.run(line).exits(0).stdout.clone())
-        .concat()
-        + &project.read("MATRIX.md");
-    assert!(
-        !seen.to_lowercase().contains("revision") && !seen.to_lowercase().contains("role"),
-        "{seen}"
-    );
+    let mut seen = project.read("MATRIX.md");
+    project
+        .commit()
+        .append("catalogue/spec.md", "| c | It MUST do c. |\n");
+    for (line, code) in [
+        ("check", 1),
+        ("check --format markdown", 1),
+        ("diff --base main", 1),
+        ("diff --base main --format markdown", 1),
+        ("list", 0),
+        ("show c", 0),
+        ("report", 0),
+        ("report --format markdown", 0),
+        ("report --format csv", 0),
+        ("generate", 0),
+    ] {
+        let run = project.run(line);
+        run.exits(code);
+        seen.extend([run.stdout, run.stderr]);
+    }
+    for word in ["revision", "role"] {
+        assert!(!seen.to_lowercase().contains(word), "{word} in {seen}");
+    }
     let cell = &project.run("list --format json").json()["cells"][0];
     assert_eq!(cell.get("rev"), Some(&serde_json::Value::Null));
 }

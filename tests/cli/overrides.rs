@@ -115,6 +115,12 @@ fn a_waiver_that_hides_a_test_is_reported() {
         .exits(0)
         .stderr_has("warning[cover-waived]")
         .stderr_has("waived here");
+
+    with("[[waive]]\nid = 'hello'\nrev = 'v2'\nreason = 'not built'\n")
+        .write("t.rs", covering("t", "hello rev=all"))
+        .run("list")
+        .exits(0)
+        .stderr_lacks("cover-waived");
 }
 
 // req:covers override-unless
@@ -140,7 +146,8 @@ fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
         .write("init.json", "{}")
         .run("list")
         .exits(2)
-        .stderr_has("error[expression]");
+        .stderr_has("error[expression]")
+        .stdout_lacks("n/a");
     project
         .replace("overrides/o.toml", "init.can.greet", "inti")
         .run("list")
@@ -171,4 +178,38 @@ fn a_breakdown_counts_labelled_pairs() {
     ] {
         assert!(matrix.contains(line), "{line} in {matrix}");
     }
+}
+
+// req:covers override-formats
+#[test]
+fn every_kind_of_override_means_the_same_in_toml_and_json() {
+    let toml = "[[waive]]\nid = 'ping'\nreason = 'mute'\n\
+                [[applies]]\nid = 'ping'\nrev = 'v1'\n\
+                [[gap]]\nid = 'bye'\nissue = 7\n\
+                [[cover]]\nid = 'hello'\nrev = 'v2'\ntest = 't.sh'\n\
+                [[label]]\nid = 'hello'\nlabels = { kind = 'wire' }\n";
+    let json = serde_json::to_string(&toml::from_str::<toml::Value>(toml).unwrap()).unwrap();
+    let listed = |path: &str, text: &str| {
+        Project::protocol(&[(path, text), ("t.sh", "true\n")])
+            .run("list --format json")
+            .exits(0)
+            .json()
+    };
+    assert_eq!(
+        listed("overrides/o.json", &json),
+        listed("overrides/o.toml", toml)
+    );
+}
+
+// req:covers override-ties
+#[test]
+fn equal_gaps_must_name_one_issue() {
+    let gaps = |second: u8| {
+        with(&format!(
+            "[[gap]]\nid = 'bye'\nissue = 1\n[[gap]]\nid = 'bye'\nissue = {second}\n"
+        ))
+        .run("list")
+    };
+    gaps(1).exits(0);
+    gaps(2).exits(2).has_error("conflicting-overrides", "`bye`");
 }

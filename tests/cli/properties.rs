@@ -171,6 +171,8 @@ fn any_text_survives_every_renderer() {
             csv_rows(&project.run("report --format csv")),
             project.run("list"),
         );
+        let texts = ["show r*", "diff --base main"].map(|line| project.run(line));
+        let in_json = project.cells("list", "reason");
         for reason in &reasons {
             for page in pages.iter().map(|page| html(page)) {
                 assert!(
@@ -190,6 +192,28 @@ fn any_text_survives_every_renderer() {
                 "seed {seed}"
             );
             list.stdout_has(reason);
+            for text in &texts {
+                text.stdout_has(reason);
+            }
+            assert!(
+                in_json.iter().any(|cell| cell.ends_with(reason)),
+                "seed {seed}"
+            );
         }
     }
+}
+
+// req:covers digest-status
+#[test]
+fn each_status_has_a_digest_of_its_own() {
+    let digests = STATUSES.map(|status| {
+        let json = project(&[status], &mut Rng::with_seed(0))
+            .run("list --format json")
+            .json();
+        json["digest"].as_str().unwrap().to_owned()
+    });
+    assert_eq!(
+        std::collections::BTreeSet::from(digests).len(),
+        STATUSES.len()
+    );
 }

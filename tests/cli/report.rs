@@ -64,6 +64,11 @@ fn skipped_and_absent_tests_stay_in_the_denominator() {
     project
         .run("report --results r.xml")
         .stdout_has("0 of 2 passed (0.0%), 1 skipped, 1 not run");
+
+    project
+        .append("overrides/o.toml", "[[gap]]\nid = 'untested'\nissue = 1\n")
+        .run("report --results r.xml")
+        .stdout_has(" 0 of 2 passed");
 }
 
 // req:covers result-gaps
@@ -358,4 +363,83 @@ fn the_page_links_to_the_repositorys_web_view() {
         .write("my t.rs", format!("\n{}", covering("t", "a")))
         .run("report --format html")
         .stdout_has("https://example.com/r/my%20t.rs#L2");
+}
+
+// req:covers report-broken-files
+#[test]
+fn cut_off_jest_results_prove_nothing() {
+    let whole = r#"{"testResults": [{"name": "a.test.js", "assertionResults": [{"ancestorTitles": [], "title": "t", "status": "passed"}]}]}"#;
+    let project = Project::with_ids(
+        "a",
+        &[
+            ("a.test.js", "// req:covers a\nit('t', () => {})\n"),
+            ("r.json", whole),
+        ],
+    );
+    assert_eq!(
+        project.cells("report --results r.json", "result"),
+        ["a passed"]
+    );
+    project
+        .write("r.json", &whole[..whole.len() - 2])
+        .run("report --results r.json")
+        .exits(1)
+        .has_error("bad-results", "`r.json`");
+    assert_eq!(
+        project.cells("report --results r.json", "result"),
+        ["a not-run"]
+    );
+}
+
+// req:covers report-broken-files
+#[test]
+fn cut_off_go_results_are_an_error() {
+    let project = Project::with_ids(
+        "a",
+        &[
+            ("go.mod", "module m\n"),
+            (
+                "a_test.go",
+                "// req:covers a\nfunc TestA(t *testing.T) {}\n",
+            ),
+            (
+                "r.json",
+                "{\"Action\":\"pass\",\"Package\":\"m\",\"Test\":\"TestA\"}\n{\"Action\":\"pa",
+            ),
+        ],
+    );
+    project
+        .run("report --results r.json")
+        .exits(1)
+        .has_error("runner-failed", "cut short");
+}
+
+// req:covers report-committed
+#[test]
+fn the_order_timing_and_path_of_results_do_not_make_a_report_stale() {
+    for file in ["r.md", "r.txt", "r.json", "r.csv", "r.svg", "r.html"] {
+        let project = python(&[("x", ""), ("y", "")]);
+        project
+            .run(&format!("report --results r.xml --out {file}"))
+            .exits(0);
+        let cases = "<testcase classname='test_p' name='test_y' time='9'/><testcase classname='test_p' name='test_x' time='8'/>";
+        project
+            .write("later.xml", junit(cases))
+            .write("test_p.py", format!("\n\n{}", project.read("test_p.py")))
+            .commit()
+            .run(&format!("report --results later.xml --out {file} --check"))
+            .exits(0);
+    }
+}
+
+// req:covers csv-spreadsheet
+#[test]
+fn each_sign_that_opens_a_formula_is_quoted() {
+    for text in ["=A1", "+A1", "-A1", "@SUM(A1)"] {
+        let project = Project::new(&[("catalogue/a.csv", &format!("id,text\na,{text}\n"))]);
+        assert_eq!(
+            csv_rows(&project.run("report --format csv"))[1][3],
+            format!("'{text}")
+        );
+    }
 }

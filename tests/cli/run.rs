@@ -221,3 +221,20 @@ fn an_interrupt_stops_the_children() {
     assert!(eventually(&|| !is_asleep()));
     assert_eq!(project.read("ran.log"), "a\n");
 }
+
+// req:covers run-configurations, run-once
+#[test]
+fn a_test_runs_once_in_each_configuration_and_may_fail_in_none() {
+    let project = scripts();
+    let configuration = |mode: &str| format!("{SHELL}env.MODE = '{mode}'\n");
+    project.write(
+        "reqmatrix.toml",
+        configuration("one") + &configuration("two"),
+    );
+    assert_eq!(ran(&project, "run --id a,d"), "a a");
+    project
+        .append("a.sh", "test $MODE = one\n")
+        .run("run --id a")
+        .exits(1)
+        .has_error("test-failed", "`a` fails");
+}

@@ -31,6 +31,16 @@ fn odd_files_neither_hang_nor_crash() {
         project.run("list").stderr.contains("is not UTF-8"),
         is_written
     );
+    for line in [
+        "generate",
+        "check",
+        "show a",
+        "list --suggest",
+        "report",
+        "init",
+    ] {
+        project.run(line).exits(0);
+    }
     project
         .write("reqmatrix.toml", "[facts]\nf = 'pipe.rs'\n")
         .run("list")
@@ -221,4 +231,54 @@ fn input_past_a_limit_is_refused() {
         .run("list")
         .exits(2)
         .has_error("limit-exceeded", "limit of 64 MiB");
+}
+
+// req:covers sturdy-limits
+#[test]
+fn too_many_roles_deep_data_long_expressions_and_huge_results_are_refused() {
+    let roles: Vec<String> = (0..129).map(|n| format!("n{n}")).collect();
+    let nested = "[".repeat(200) + &"]".repeat(200);
+    let slow = "[[waive]]\nid = 'a'\nreason = 'x'\nunless = \"('x' * 99999999) | length > 1\"\n";
+    for (path, text, code, message) in [
+        (
+            "reqmatrix.toml",
+            format!("roles = {roles:?}"),
+            "limit-exceeded",
+            "roles is past the limit of 128",
+        ),
+        ("facts.json", nested.clone(), "syntax", "recursion limit"),
+        (
+            "overrides/o.yml",
+            format!("server: {nested}"),
+            "syntax",
+            "Depth",
+        ),
+        (
+            "overrides/o.toml",
+            slow.to_owned(),
+            "expression",
+            "ran out of fuel",
+        ),
+    ] {
+        Project::with_ids(
+            "a",
+            &[
+                ("reqmatrix.toml", "[facts]\nf = 'facts.json'\n"),
+                ("facts.json", "{}"),
+                (path, &text),
+            ],
+        )
+        .run("list")
+        .exits(2)
+        .has_error(code, message);
+    }
+
+    let project = Project::with_ids("a", &[]);
+    std::fs::File::create(project.path("r.xml"))
+        .unwrap()
+        .set_len(513 << 20)
+        .unwrap();
+    project
+        .run("report --results r.xml")
+        .has_error("limit-exceeded", "limit of 512 MiB");
 }

@@ -35,7 +35,7 @@ fn result(project: &Project, scenario: &str, second: u8, checks: &str) {
     );
 }
 
-// req:covers set-scoring, report-own-revision, audit-summary
+// req:covers set-scoring, result-denominator, report-own-revision, audit-summary
 #[test]
 fn a_set_scores_its_own_revision_and_shows_the_rest() {
     let project = suite();
@@ -117,6 +117,12 @@ fn an_audit_needs_only_results() {
             "tools server partial"
         ]
     );
+
+    project
+        .run("report --results results --format markdown")
+        .stdout_has("| 4 | 2 | 1 | 1 | 0 | 6 | 3 | 2 | 1 | 0 | 1 |")
+        .stdout_has("### SEP-1 (3)")
+        .stdout_has("### SEP-4 (1)");
 }
 
 // req:covers set-own-catalogue
@@ -257,6 +263,18 @@ fn the_example_gates_waive_what_a_server_does_not_offer() {
         .stdout_has("--scenario tools-call-simple-text")
         .stdout_has("--scenario tools-list");
     assert_eq!(plan.stdout.lines().count(), 2);
+    // A list that goes on to another page does not show that any tool is absent.
+    project.write(
+        "discovery/2025-11-25/tools.json",
+        r#"{"result": {"tools": [], "nextCursor": "2"}}"#,
+    );
+    assert_eq!(
+        project.cells(
+            "list --rev 2025-11-25 --role server --id tools-call-image",
+            "status"
+        ),
+        ["tools-call-image 2025-11-25 server tested"]
+    );
     project
         .write("discovery/2026-07-28/tools.json", r#"{"error": {}}"#)
         .run("list")
@@ -370,6 +388,15 @@ fn only_values_of_one_type_are_ordered() {
         assess(value).exits(0);
     }
     assess("3 > f.n > 2").exits(1);
+
+    with_facts("")
+        .write(
+            "overrides/o.toml",
+            "[[waive]]\nid = 'a'\nreason = 'x'\nunless = 'f.null > 3'\n",
+        )
+        .run("list")
+        .exits(2)
+        .has_error("expression", "cannot order");
 }
 
 // req:covers expression-empty-map

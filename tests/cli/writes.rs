@@ -203,3 +203,31 @@ fn a_file_that_is_not_checked_out_and_the_matrix_are_not_replaced() {
         .has_error("foreign-file", "writes the matrix");
     assert!(!project.path("docs").exists());
 }
+
+// req:covers write-own-only, write-never-input
+#[test]
+fn assess_and_init_keep_to_the_same_rules() {
+    let project = project();
+    project.append("reqmatrix.toml", "[assess]\ntiers = ['Gold', 'None']\n[[assess.criterion]]\nname = 'c'\nvalue = '1'\nat-least = { Gold = 1 }\n").write("TIER.md", "# Mine\n");
+    project
+        .run("assess --out TIER.md")
+        .exits(2)
+        .has_error("foreign-file", "`TIER.md`");
+    assert_eq!(project.read("TIER.md"), "# Mine\n");
+    project.run("assess --out TIER.md --force").exits(0);
+    project.run("assess --out TIER.md").exits(0);
+    assert!(project.read("TIER.md").contains("Gold"));
+
+    let catalogue = project.read("catalogue/spec.md");
+    project
+        .run("assess --out catalogue/spec.md --force")
+        .exits(2)
+        .has_error("foreign-file", "is among the project's inputs");
+    project
+        .run("init")
+        .exits(2)
+        .has_error("foreign-file", "exists already");
+    project.run("init --force").exits(0);
+    assert!(!project.read("reqmatrix.toml").contains("Gold"));
+    assert_eq!(project.read("catalogue/spec.md"), catalogue);
+}

@@ -8,3 +8,4 @@ mod support;
 mod action;
 mod browser;
 mod runners;
+mod terminal;
