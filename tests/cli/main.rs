@@ -18,6 +18,7 @@ mod inputs;
 mod languages;
 mod manual;
 mod matrix;
+mod output;
 mod overrides;
 mod peers;
 mod properties;
