@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::results::junit;
+use crate::support::{Project, covering};
 
+/// The result of the requirement `a`, given these source files and this result file.
 fn result(files: &[(&str, &str)], results: &str) -> String {
     let project = Project::with_ids("a", files);
     project
@@ -12,6 +14,7 @@ fn result(files: &[(&str, &str)], results: &str) -> String {
         .concat()
 }
 
+/// `source` is the body of `TestA`. Each of `ends` is a test and its last action.
 fn go(source: &str, ends: &[(&str, &str)]) -> String {
     let event = |(test, action): &(&str, &str)| {
         json!({"Action": action, "Package": "m", "Test": test}).to_string() + "\n"
@@ -31,7 +34,10 @@ fn go(source: &str, ends: &[(&str, &str)]) -> String {
 
 /// Each test is a title, a status and maybe a line.
 fn jest(source: &str, tests: &[(&str, &str, Option<usize>)]) -> String {
-    let test = |(title, status, line): &(&str, &str, Option<usize>)| json!({"ancestorTitles": [], "title": title, "status": status, "location": line.map(|line| json!({"line": line}))});
+    let test = |(title, status, line): &(&str, &str, Option<usize>)| {
+        let location = line.map(|line| json!({"line": line}));
+        json!({"ancestorTitles": [], "title": title, "status": status, "location": location})
+    };
     let tests: Vec<_> = tests.iter().map(test).collect();
     result(
         &[("a.test.js", source)],
@@ -223,4 +229,45 @@ fn aliases_name_tests_as_the_runner_will() {
         Project::with_ids("a b", &[("a.test.js", source), ("test_p.py", python)]).tests(),
         ["a a.test.js::net > dials"]
     );
+}
+
+// req:covers result-namesakes
+#[test]
+fn one_tests_result_is_never_taken_for_its_namesakes() {
+    let project = Project::with_ids(
+        "one two",
+        &[(
+            "r.xml",
+            &junit("<testcase classname='one' name='tests::works'/>"),
+        )],
+    );
+    for name in ["one", "two"] {
+        project.write(
+            &format!("{name}/Cargo.toml"),
+            format!("[package]\nname = '{name}'\n"),
+        );
+        project.write(
+            &format!("{name}/src/lib.rs"),
+            format!("mod tests {{\n{}}}", covering("works", name)),
+        );
+    }
+    assert_eq!(
+        project.cells("report --results r.xml", "result"),
+        ["one passed", "two not-run"]
+    );
+
+    let project = Project::with_ids(
+        "a",
+        &[(
+            "r.xml",
+            "<testsuites><testcase classname='test' name='works'/></testsuites>",
+        )],
+    );
+    project.write("a.test.js", "// req:covers a\nit('works', () => {})");
+    project.run("report --results r.xml").exits(0);
+    project
+        .write("b.test.js", "it('works', () => {})")
+        .run("report --results r.xml")
+        .exits(1)
+        .stderr_has("warning[ambiguous-result]");
 }

@@ -2,6 +2,7 @@
 
 use crate::support::{Project, covering, lfs_pointer, table};
 
+/// Commits the project on `main`, and checks out a new branch.
 fn on_branch(project: &Project) -> &Project {
     project.commit().git("checkout -q -b branch");
     project

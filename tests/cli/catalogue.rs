@@ -1,3 +1,5 @@
+//! Requirements in Markdown tables.
+
 use crate::support::{Project, covering, table};
 
 fn catalogue(text: &str) -> Project {
@@ -280,51 +282,4 @@ fn a_level_with_no_keyword_hides_no_must() {
         .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")
         .run("generate")
         .has_warning("empty-selection", "[require] selects no cell");
-}
-
-// req:covers set-lost
-#[test]
-fn a_frozen_requirement_cannot_leave_the_catalogue_unseen() {
-    let project = Project::with_ids(
-        "a b",
-        &[
-            ("reqmatrix.toml", "[require]\nlevel = 'MUST'\n"),
-            ("t.rs", &covering("t", "a")),
-        ],
-    );
-    project.run("freeze").exits(0);
-    project
-        .write("catalogue/spec.md", table("a"))
-        .run("generate")
-        .has_warning("lost-requirement", "`b` is frozen");
-    project
-        .run("check")
-        .exits(1)
-        .has_error("missing-cell", "`b` is missing");
-    project.run("freeze --force").exits(0);
-    project
-        .run("generate")
-        .exits(0)
-        .stderr_lacks("lost-requirement");
-    project.run("check").exits(0);
-}
-
-// req:covers override-invalid
-#[test]
-fn a_mend_never_names_an_empty_or_a_wrong_thing() {
-    for role in ["[]", "''"] {
-        let waiver = format!("[[waive]]\nid = 'ping'\nreason = 'no'\nrole = {role}\n");
-        Project::protocol(&[("overrides/o.toml", &waiver)])
-            .run("list")
-            .exits(2)
-            .has_error("invalid-value", "`role` is empty");
-    }
-    Project::protocol(&[("overrides/o.yaml", "waive:\n  - id: ping\n")])
-        .run("list")
-        .exits(2)
-        .stderr_has("`.toml` or `.json`");
-    Project::with_ids("a", &[])
-        .run("list --area x")
-        .exits(2)
-        .stderr_has("the project has none");
 }

@@ -1,8 +1,9 @@
-//! Requirements as people already keep them.
+//! Requirements in prose documents: headings, lists and paragraphs.
 
 use crate::support::{Project, Run, table};
 
-fn read(name: &str, text: &str) -> Vec<String> {
+/// The id and text of each requirement in a catalogue of this one file.
+pub fn read(name: &str, text: &str) -> Vec<String> {
     Project::new(&[(&format!("catalogue/{name}"), text)]).cells("list", "text")
 }
 
@@ -44,47 +45,6 @@ fn a_summary_or_a_test_plan_defines_nothing_twice() {
     );
 }
 
-// req:covers documents-csv
-#[test]
-fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
-    for (name, text) in [
-        (
-            "a.csv",
-            "id,text\n1.10,\"One, \"\"two\"\"\nthree\"\nb,Größe\n",
-        ),
-        (
-            "a.CSV",
-            "\u{feff}sep=;\r\nMy requirements;\r\n;\r\nText;ID;\r\n\"One, \"\"two\"\"\r\nthree\";1.10;\r\n;;\r\nGröße; b \r\n",
-        ),
-        (
-            "a.tsv",
-            "Description\tCustom field (Requirement ID)\n\"One, \"\"two\"\" three\"\t1.10\n\nGröße\tb",
-        ),
-    ] {
-        assert_eq!(
-            read(name, text),
-            ["1.10 One, \"two\" three", "b Größe"],
-            "{name}"
-        );
-    }
-    let fails = |bytes: &[u8]| {
-        Project::new(&[])
-            .write("catalogue/a.csv", bytes)
-            .run("list")
-    };
-    fails(b"id,text\na,one, two\n")
-        .exits(2)
-        .has_error("malformed-row", "more cells than its header")
-        .stderr_has("a.csv:2");
-    fails(b"id,text\na,\"open\nb,lost\n")
-        .exits(2)
-        .has_error("malformed-row", "never closed");
-    fails(b"id,text\na,Gr\xf6\xdfe\n")
-        .exits(2)
-        .stderr_has("save it as UTF-8")
-        .stderr_has("a.csv:2");
-}
-
 // req:covers documents-columns
 #[test]
 fn unknown_headers_are_shown_with_the_lines_to_add() {
@@ -104,42 +64,8 @@ fn unknown_headers_are_shown_with_the_lines_to_add() {
     );
 }
 
-// req:covers init-discovers, list-suggest
-#[test]
-fn init_finds_feature_folders_and_suggest_finds_their_tests() {
-    let project = Project::new(&[
-        (
-            "specs/001-login/spec.md",
-            "- **FR-001**: It MUST log in.\n- **FR-002**: It MUST log out.\n",
-        ),
-        (
-            "specs/002-search/spec.md",
-            "- **FR-001**: It MUST search.\n",
-        ),
-        (
-            "a_test.go",
-            "// Spec 002, FR-001.\nfunc TestSearch(t *testing.T) {}\nfunc TestFR002LogsOut(t *testing.T) {}\nfunc TestFR0021(t *testing.T) {}\n",
-        ),
-    ]);
-    project
-        .run("init")
-        .stdout_has("3 requirements in specs/*/spec.md");
-    let suggested = project.run("list --suggest");
-    suggested
-        .stdout_has("a_test.go:2  TestSearch\n    // req:covers 002-search/FR-001\n")
-        .stdout_has("// req:covers 001-login/FR-002")
-        .stdout_has("2 suggestions");
-    assert!(project.tests().is_empty());
-    let project = Project::new(&[
-        ("docs/requirements.csv", "id,text\na,x\n"),
-        ("requirements.txt", "pytest\n"),
-    ]);
-    project
-        .run("init")
-        .stdout_has("1 requirement in docs/requirements.csv");
-}
-
-fn listed(name: &str, text: &str) -> Run {
+/// `list` on a catalogue of this one file.
+pub fn listed(name: &str, text: &str) -> Run {
     Project::new(&[(&format!("catalogue/{name}"), text)]).run("list")
 }
 
@@ -281,58 +207,9 @@ fn struck_words_are_not_read() {
     );
 }
 
-// req:covers documents-csv
-#[test]
-fn a_stray_quote_or_a_fence_changes_no_row() {
-    assert_eq!(
-        read("a.tsv", "id\ttext\na\t\"Quit\" MUST exit\n"),
-        ["a \"Quit\" MUST exit"]
-    );
-    assert_eq!(read("a.csv", "```csv\nid,text\na,One\n```\n"), ["a One"]);
-    for below in ["b\tsay \"hi", "b\tis 5\""] {
-        listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n"))
-            .exits(2)
-            .has_error("malformed-row", "swallows the rows below");
-    }
-}
-
-// req:covers init-prefix
-#[test]
-fn init_keeps_the_same_id_of_two_folders_apart() {
-    let rule = "- **FR-001**: It MUST log.\n";
-    let project = Project::new(&[("specs/001-a/spec.md", rule), ("specs/002-b/spec.md", rule)]);
-    project.run("init").exits(0);
-    assert_eq!(project.cells("list", ""), ["001-a/FR-001", "002-b/FR-001"]);
-    let project = Project::new(&[
-        ("a/docs/requirements.md", rule),
-        ("b/docs/requirements.md", "- **FR-001**: It MAY.\n"),
-    ]);
-    project.run("init").exits(0);
-    assert_eq!(
-        project.cells("list", ""),
-        ["a/docs/FR-001", "b/docs/FR-001"]
-    );
-}
-
 // req:covers documents-prose
 #[test]
 fn a_struck_heading_item_or_paragraph_defines_nothing() {
     let text = "**FR-1**: It MUST stay.\n\n~~**FR-2**: It MUST go.~~\n\n- ~~**FR-3**: It MUST go.~~\n\n### ~~FR-4: Gone~~\n\nIt MUST go.\n";
     assert_eq!(read("a.md", text), ["FR-1 It MUST stay."]);
-}
-
-// req:covers documents-csv
-#[test]
-fn a_spreadsheet_may_be_utf_16() {
-    let units = || "\u{feff}id\ttext\r\nb\tGröße\r\n".encode_utf16();
-    let little_endian: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
-    let big_endian: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
-    for bytes in [little_endian, big_endian] {
-        assert_eq!(
-            Project::new(&[])
-                .write("catalogue/a.tsv", bytes)
-                .cells("list", "text"),
-            ["b Größe"]
-        );
-    }
 }

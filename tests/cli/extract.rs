@@ -1,3 +1,5 @@
+//! `extract`: from the text of a specification to a catalogue.
+
 use crate::support::Project;
 
 const CONFIG: &str = "revisions = ['v1']\nroles = ['server', 'client']\nrequire = false\n[role-groups]\n'key server' = []\n\
@@ -254,31 +256,6 @@ fn check_holds_the_catalogue_to_the_text_both_ways() {
             "quote-wrong-revision",
             "is claimed for v2, which lacks its text",
         );
-}
-
-// req:covers init-discovers
-#[test]
-fn init_proposes_a_folder_of_revisions() {
-    let project = Project::new(&[
-        ("docs/2026-01-05/io.md", "Servers MUST wait.\n"),
-        (
-            "docs/2026-11-01/io.md",
-            "Servers MUST wait. Clients MAY go.\n",
-        ),
-    ]);
-    project
-        .run("init")
-        .stdout_has("a specification in docs/{rev}/**/*.md")
-        .stdout_has("reqmatrix extract");
-    project.run("extract").exits(0);
-    assert_eq!(
-        project
-            .cells("list --rev 2026-11-01 --status missing", "url")
-            .join(" "),
-        "io-client-go 2026-11-01 client docs/2026-11-01/io.md io-server-wait 2026-11-01 server docs/2026-11-01/io.md"
-    );
-    project.run("generate").exits(0);
-    project.run("check").exits(0);
 }
 
 // req:covers extract-retired

@@ -112,6 +112,7 @@ fn refuses(project: &Project, path: &str, cause: &str) {
     assert_eq!(project.read("MATRIX.md"), matrix);
 }
 
+/// Generates the matrix and commits it.
 fn generated(project: Project) -> Project {
     project
         .append("reqmatrix.toml", "require = false\n")

@@ -1,3 +1,5 @@
+//! Binding an annotation to its test's name, in each language.
+
 use crate::annotations::assert_covers_nothing;
 use crate::support::Project;
 
@@ -246,4 +248,111 @@ fn googletest() {
         ),
         ("t.cc", "#if 0\n// @@\nTEST(Ping, A) {}\n#endif", "#if 0"),
     ]);
+}
+
+// req:covers bind-rust, annotation-syntax
+#[test]
+fn rust_tests_are_named_by_their_modules() {
+    let source = r##"
+fn tricky<'a>(x: &'a str) -> char { let _ = (r#"}" /* "#, "\"{"); /* { /* } */ */ '}' }
+#[cfg(test)]
+mod tests {
+    /// req:covers a,
+    /// b -- both at once
+    #[tokio::test(flavor = "multi_thread")]
+    async fn waits() {}
+
+    mod r#type {
+        #[rstest]
+        #[ignore]
+        #[case(1)]
+        #[case(2)]
+        fn r#match(#[case] n: u8) {
+            /* req:covers c case=case_2 */
+        }
+    }
+    proptest! {
+        #[test] // req:covers d
+        fn holds(n in 0..9) {}
+    }
+    // Req:Covers e
+    #[cfg_attr(miri, ignore)]
+    #[test_case(1; "one")]
+    fn table(n: u8) {}
+}
+"##;
+    assert_eq!(
+        Project::with_ids("a b c d e", &[("src/lib.rs", source)]).tests(),
+        [
+            "a src/lib.rs::tests::waits",
+            "b src/lib.rs::tests::waits",
+            "c src/lib.rs::tests::r#type::r#match::case_2",
+            "d src/lib.rs::tests::holds",
+            "e src/lib.rs::tests::table",
+        ]
+    );
+}
+
+// req:covers bind-go
+#[test]
+fn go_tests_take_in_literal_subtests_and_cases() {
+    let source = r#"package p
+// req:covers a case="{id} works"
+func TestA(t *testing.T) {
+    if testing.Short() { t.Skip() }
+    // req:covers b
+    t.Run("outer one", func(t *testing.T) {
+        t.Run(`inner`, func(st *testing.T) {
+            // req:covers c
+        })
+    })
+    for _, tc := range cases {
+        t.Run(tc.name, func(t *testing.T) { /* req:covers d */ })
+    }
+}
+func TestSuite(t *testing.T) { suite.Run(t, new(Store)) }
+// req:covers e
+func (s *Store) TestSaves() {}
+"#;
+    assert_eq!(
+        Project::with_ids("a b c d e", &[("p_test.go", source)]).tests(),
+        [
+            "a p_test.go::TestA/a works",
+            "b p_test.go::TestA/outer one",
+            "c p_test.go::TestA/outer one/inner",
+            "d p_test.go::TestA",
+            "e p_test.go::TestSuite/TestSaves",
+        ]
+    );
+}
+
+// req:covers bind-other, scan-any-file
+#[test]
+fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
+    let project = Project::with_ids(
+        "a b c d e",
+        &[
+            ("Ping.cs", "\u{feff}// req:covers a\r\nclass Ping {}\r\n"),
+            (".ci/smoke", "#!/bin/sh\nping --count 1 # req:covers b\n"),
+            ("q.sql", "-- req:covers c\n"),
+            ("copy.sh.bak", "# req:covers e\n"),
+            ("run.log", "# req:covers e\n"),
+            (".gitignore", "built/\n"),
+            ("built/copy.sh", "# req:covers e\n"),
+            ("inner/reqmatrix.toml", ""),
+            ("inner/t.sh", "# req:covers of-another-project\n"),
+        ],
+    );
+    project.write("logo.png", b"\x89PNG\0\xff\n# req:covers e\n");
+    project.write(
+        "t.ps1",
+        "\u{feff}# req:covers d\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    assert_eq!(
+        project.tests(),
+        ["a Ping.cs", "b .ci/smoke", "c q.sql", "d t.ps1"]
+    );
 }

@@ -4,29 +4,46 @@
 mod support;
 
 mod annotations;
+mod assess;
 mod attribution;
 #[cfg(unix)]
 mod base;
 mod catalogue;
-mod commands;
+mod check;
+mod completions;
+mod config;
+mod diagnostics;
 mod diff;
 mod documents;
+mod duvet;
+mod examples;
+mod expressions;
 mod extract;
 mod extract_edits;
+mod forges;
+mod freeze;
+mod generate;
+mod init;
 #[cfg(unix)]
 mod inputs;
 mod languages;
+mod limits;
 mod manual;
 mod matrix;
 mod output;
 mod overrides;
-mod peers;
 mod properties;
 mod report;
+mod results;
 #[cfg(unix)]
 mod run;
+mod selection;
+mod show;
+mod spreadsheets;
 #[cfg(unix)]
 mod sturdiness;
 mod suites;
+mod terminal;
+mod tracey;
 #[cfg(unix)]
 mod writes;

@@ -19,55 +19,60 @@ fn pages() -> Vec<String> {
         .collect()
 }
 
+/// The info string and the text of each fenced code block.
+#[cfg(unix)]
+fn code_blocks(markdown: &str) -> Vec<(String, String)> {
+    let mut blocks = Vec::new();
+    let mut events = Parser::new(markdown);
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
+            let mut block = String::new();
+            while let Some(Event::Text(text)) = events.next() {
+                block += &text;
+            }
+            blocks.push((info.to_string(), block));
+        }
+    }
+    blocks
+}
+
+/// Runs `line` in a shell that has reqmatrix on its path, and a git that can commit.
+#[cfg(unix)]
+fn shell(project: &Project, line: &str) -> Run {
+    let folder = std::path::Path::new(BINARY).parent().unwrap();
+    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", line])
+        .current_dir(project.root())
+        .env("PATH", path)
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env_remove("CARGO_TARGET_DIR");
+    for who in ["AUTHOR", "COMMITTER"] {
+        shell
+            .env(format!("GIT_{who}_NAME"), "test")
+            .env(format!("GIT_{who}_EMAIL"), "test");
+    }
+    Run::of(&mut shell)
+}
+
 // req:covers manual-runs
 #[cfg(unix)]
 #[test]
 fn every_transcript_is_true() {
-    let path = format!(
-        "{}:{}",
-        std::path::Path::new(BINARY).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
     let mut commands = 0;
     for page in pages() {
-        let (text, project) = (
-            std::fs::read_to_string(repository(&page)).unwrap(),
-            Project::new(&[]),
-        );
-        let mut events = Parser::new(&text);
-        while let Some(event) = events.next() {
-            let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else {
-                continue;
-            };
-            let block: String = events
-                .by_ref()
-                .map_while(|event| {
-                    if let Event::Text(text) = event {
-                        Some(text.to_string())
-                    } else {
-                        None
-                    }
-                })
-                .collect();
+        let project = Project::new(&[]);
+        for (info, block) in code_blocks(&std::fs::read_to_string(repository(&page)).unwrap()) {
             if let Some((_, file)) = info.split_once(" title=") {
                 project.write(file, &block);
             }
-            for step in format!("\n{block}")
-                .split("\n$ ")
-                .skip(1)
-                .filter(|_| &*info == "console")
-            {
+            if info != "console" {
+                continue;
+            }
+            for step in format!("\n{block}").split("\n$ ").skip(1) {
                 let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let mut shell = Command::new("sh");
-                shell
-                    .args(["-c", line])
-                    .current_dir(project.root())
-                    .env("PATH", &path)
-                    .env("GIT_CONFIG_GLOBAL", "/dev/null");
-                shell.envs(["AUTHOR", "COMMITTER"].iter().flat_map(|who| {
-                    ["NAME", "EMAIL"].map(|what| (format!("GIT_{who}_{what}"), "test"))
-                }));
-                let run = Run::of(shell.env_remove("CARGO_TARGET_DIR"));
+                let run = shell(&project, line);
                 assert!(matches!(run.code, Some(0 | 1)), "{page}: {line}: {run:?}");
                 for expected in shown.lines().map(str::trim).filter(|line| *line != "…") {
                     // A transcript shows both streams together, as a terminal does.
@@ -125,16 +130,5 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 assert!(anchors.iter().any(|it| it == anchor), "{page}: {dest_url}");
             }
         }
-    }
-}
-
-// req:covers install-completions
-#[test]
-fn each_shell_has_completions() {
-    for shell in ["bash", "zsh", "fish", "powershell"] {
-        Project::new(&[])
-            .run(&format!("completions {shell}"))
-            .exits(0)
-            .stdout_has("dry-run");
     }
 }

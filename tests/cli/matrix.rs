@@ -1,8 +1,9 @@
-use std::fs;
+//! What the matrix file holds, and what it depends on.
 
-use crate::support::{Project, covering, files_in, html, repository, table};
+use crate::support::{Project, covering, files_in, html};
 
-fn generated() -> Project {
+/// `a` is tested and `b` is a gap. The matrix is up to date.
+pub fn generated() -> Project {
     let project = Project::with_ids(
         "a b",
         &[
@@ -16,64 +17,6 @@ fn generated() -> Project {
         .stdout_has("Wrote MATRIX.md");
     project.run("check").exits(0);
     project
-}
-
-// req:covers check-stale
-#[test]
-fn check_fails_and_says_why() {
-    generated()
-        .replace("MATRIX.md", "**gap**", "fine")
-        .run("check")
-        .exits(1)
-        .has_error("stale-matrix", "edited by hand")
-        .stderr_has("- | b |");
-    generated()
-        .replace("t.rs", "first", "renamed")
-        .run("check")
-        .exits(1)
-        .has_error("stale-matrix", "is out of date")
-        .stderr_has("[renamed]");
-    generated()
-        .remove("MATRIX.md")
-        .run("check")
-        .exits(1)
-        .has_error("stale-matrix", "has not been generated");
-    let project = generated();
-    let before = project.read("MATRIX.md");
-    project
-        .write("catalogue/spec.md", table("a b c"))
-        .run("check")
-        .exits(1)
-        .has_error("stale-matrix", "is out of date");
-    assert_eq!(project.read("MATRIX.md"), before);
-}
-
-// req:covers check-missing
-#[test]
-fn check_fails_on_the_required_cells_only() {
-    let project = Project::protocol(&[(
-        "t.rs",
-        &(covering("t", "ping role=both rev=all") + &covering("u", "bye")),
-    )]);
-    project.run("generate").exits(0);
-    project
-        .run("check")
-        .exits(1)
-        .has_error("missing-cell", "`hello` (v2..v3 as server) is missing")
-        .stderr_has("req:covers hello role=server rev=v2");
-    project.run("check --role client").exits(0);
-    project
-        .append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n")
-        .run("check")
-        .exits(0);
-    project
-        .replace("t.rs", "req:covers bye", "")
-        .run("generate")
-        .exits(0);
-    project
-        .run("check")
-        .exits(1)
-        .has_error("missing-cell", "`bye` (v3 as client) is missing");
 }
 
 // req:covers matrix-meaning-only
@@ -108,98 +51,7 @@ fn the_matrix_depends_on_meaning_alone() {
     assert!(project.read("MATRIX.md").ends_with("-->\r\n"));
 }
 
-// req:covers generate-keeps-old
-#[test]
-fn an_error_leaves_the_old_matrix_whole() {
-    let project = generated();
-    let before = project.read("MATRIX.md");
-    project
-        .replace("t.rs", "covers a", "covers z")
-        .run("generate")
-        .exits(2)
-        .stderr_has("error[unknown-id]");
-    assert_eq!(project.read("MATRIX.md"), before);
-}
-
-// req:covers generate-foreign, write-own-only
-#[test]
-fn a_file_of_someone_elses_needs_force() {
-    let project = Project::with_ids("a", &[("MATRIX.md", "My notes\n")]);
-    project
-        .run("generate")
-        .exits(2)
-        .stderr_has("error[foreign-file]");
-    assert_eq!(project.read("MATRIX.md"), "My notes\n");
-    project.run("generate --force").exits(0);
-    assert!(project.read("MATRIX.md").contains("| a |"));
-}
-
-// req:covers generate-region
-#[test]
-fn only_a_marked_region_is_written() {
-    let (head, tail) = (
-        "# Mine\n\n```\n<!-- reqmatrix:begin -->\n```\n\n<!-- reqmatrix:begin -->\n",
-        "<!-- reqmatrix:end -->\nMore.\n",
-    );
-    let project = Project::with_ids(
-        "a",
-        &[(
-            "reqmatrix.toml",
-            "require = false\noutput.path = 'README.md'\n",
-        )],
-    );
-    project
-        .write("README.md", format!("{head}stale\n{tail}"))
-        .run("generate")
-        .exits(0);
-    let readme = project.read("README.md");
-    assert!(
-        readme.starts_with(head)
-            && readme.ends_with(tail)
-            && readme.contains("| a |")
-            && !readme.contains("stale")
-    );
-    project
-        .append("README.md", "Even more.\n")
-        .run("check")
-        .exits(0);
-    project
-        .replace("README.md", "<!-- reqmatrix:end -->", "")
-        .run("generate --force")
-        .exits(2)
-        .stderr_has("error[malformed-region]");
-}
-
-// req:covers generate-split
-#[test]
-fn split_files_link_from_their_folder_and_leftovers_are_reported() {
-    let project = Project::protocol(&[
-        (
-            "reqmatrix.toml",
-            "require = false\n[[output]]\npath = 'docs/{rev}/{role}.md'\n",
-        ),
-        ("my tests/t (1).rs", &covering("t", "bye")),
-        ("docs/notes/mine.md", "Mine"),
-    ]);
-    project.run("generate").exits(0);
-    assert!(
-        project
-            .read("docs/v3/client.md")
-            .contains("[t](../../my%20tests/t%20%281%29.rs)")
-    );
-    assert!(!project.read("docs/v2/client.md").contains("bye"));
-    project
-        .replace("reqmatrix.toml", "'v1', ", "")
-        .run("generate")
-        .exits(0)
-        .stderr_has("warning[leftover-output]");
-    project
-        .run("check")
-        .exits(1)
-        .has_error("leftover-output", "`docs/v1/client.md` is left over")
-        .stderr_lacks("mine.md");
-}
-
+/// The branches `one` and `two` each test another row and regenerate. `two` is checked out.
 fn merge_two_branches(config: &str) -> Project {
     let project = Project::with_ids("a b c d e f", &[("reqmatrix.toml", config)]);
     project.run("generate").exits(0);
@@ -230,7 +82,7 @@ fn mergeable_branches_merge_into_a_true_matrix() {
 
 // req:covers generate-mends-conflict
 #[test]
-fn equal_totals_cannot_merge_cleanly_and_generate_mends_the_conflict() {
+fn equal_totals_cannot_merge_cleanly_and_generate_fixes_the_conflict() {
     let project = merge_two_branches("require = false\n");
     project.try_git("merge one").exits(1);
     project
@@ -336,19 +188,29 @@ fn a_project_with_no_revisions_or_roles_never_sees_those_words() {
     assert_eq!(cell.get("rev"), Some(&serde_json::Value::Null));
 }
 
-// req:covers matrix-example
+// req:covers matrix-breakdown
 #[test]
-fn the_example_is_up_to_date_and_shows_every_status() {
-    let example = repository("examples/beacon");
-    Project::copy_of(&example)
-        .run("check --deny warnings")
+fn a_breakdown_counts_labelled_pairs() {
+    let project = Project::protocol(&[]);
+    project.write(
+        "overrides/o.toml",
+        "[[label]]\nid = ['ping', 'bye']\nlabels = { kind = 'wire' }\n\
+         [[label]]\nid = 'ping'\nrole = 'client'\nlabels = { kind = ['timer', 'retry'] }\n",
+    );
+    project
+        .append(
+            "reqmatrix.toml",
+            "[[breakdown]]\ntitle = 'Kinds'\nby = 'kind'\n",
+        )
+        .run("generate")
         .exits(0);
-    let matrix = fs::read_to_string(example.join("MATRIX.md")).unwrap();
-    for status in ["| ✅ tested", "| ⚠️ **gap**", "| ❌ **missing**", "| n/a"] {
-        // The summary's header names each status too, so only the rows of requirements count.
-        let mut rows = matrix
-            .lines()
-            .filter(|line| line.contains("| MUST") || line.contains("| SHOULD"));
-        assert!(rows.any(|row| row.contains(status)), "{status}");
+    let matrix = project.read("MATRIX.md");
+    for line in [
+        "2 requirements, 3 requirement-role pairs",
+        "| kind | wire | 2 |",
+        "| kind | timer | 1 |",
+        "| kind | retry | 1 |",
+    ] {
+        assert!(matrix.contains(line), "{line} in {matrix}");
     }
 }

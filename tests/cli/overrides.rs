@@ -1,3 +1,5 @@
+//! Waivers, gaps and covers in override files.
+
 use crate::support::{Project, covering};
 
 fn with(overrides: &str) -> Project {
@@ -153,31 +155,6 @@ fn unless_asks_the_facts_and_a_doubt_waives_nothing() {
         .run("list")
         .exits(2)
         .has_error("expression", "unknown fact `inti`");
-}
-
-// req:covers matrix-breakdown
-#[test]
-fn a_breakdown_counts_labelled_pairs() {
-    let project = with(
-        "[[label]]\nid = ['ping', 'bye']\nlabels = { kind = 'wire' }\n\
-         [[label]]\nid = 'ping'\nrole = 'client'\nlabels = { kind = ['timer', 'retry'] }\n",
-    );
-    project
-        .append(
-            "reqmatrix.toml",
-            "[[breakdown]]\ntitle = 'Kinds'\nby = 'kind'\n",
-        )
-        .run("generate")
-        .exits(0);
-    let matrix = project.read("MATRIX.md");
-    for line in [
-        "2 requirements, 3 requirement-role pairs",
-        "| kind | wire | 2 |",
-        "| kind | timer | 1 |",
-        "| kind | retry | 1 |",
-    ] {
-        assert!(matrix.contains(line), "{line} in {matrix}");
-    }
 }
 
 // req:covers override-formats

@@ -3,8 +3,7 @@
 use fastrand::Rng;
 use serde_json::json;
 
-use crate::report::csv_rows;
-use crate::support::{Project, covering, html};
+use crate::support::{Project, covering, csv_rows, html};
 
 const SEEDS: std::ops::Range<u64> = 0..12;
 const STATUSES: [&str; 4] = ["tested", "gap", "missing", "n/a"];

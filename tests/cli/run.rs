@@ -7,6 +7,7 @@ use crate::support::{Project, Run};
 
 const SHELL: &str = "[[runner]]\nname = 'shell'\npaths = '*.sh'\ncommand = ['sh', '{file}']\n";
 
+/// Three scripts that log their names. `a.sh` covers `a` and `d`; the others cover their own ids.
 fn scripts() -> Project {
     let project = Project::with_ids(
         "a b c d",
@@ -21,6 +22,7 @@ fn scripts() -> Project {
     project
 }
 
+/// Runs `line`, and gives what the scripts logged.
 fn ran(project: &Project, line: &str) -> String {
     project.write("ran.log", "").run(line).exits(0);
     project.read("ran.log").replace('\n', " ").trim().to_owned()
@@ -75,6 +77,7 @@ fn nothing_that_proves_nothing_is_green() {
         .has_error("runner-failed", "failed outside its tests");
 }
 
+/// A suite that `command` runs once for each revision, with one test that covers `hello`.
 fn suite(command: &str) -> Project {
     let config = format!(
         "[[runner]]\nname = 'suite'\ncommand = ['sh', '-c', '{command}', '{{test}}']\nresults = 'results/{{rev}}'\n"
@@ -187,6 +190,17 @@ fn base_runs_only_what_the_branch_touches() {
     );
 }
 
+/// Waits for another process to make `holds` true. It gives up only so that a failure does not hang.
+fn eventually(holds: impl Fn() -> bool) -> bool {
+    for _ in 0..3000 {
+        if holds() {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    false
+}
+
 // req:covers run-interrupt
 #[test]
 fn an_interrupt_stops_the_children() {
@@ -201,11 +215,9 @@ fn an_interrupt_stops_the_children() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let eventually = |holds: &dyn Fn() -> bool| {
-        (0..3000).any(|_| holds() || (std::thread::sleep(Duration::from_millis(10)), false).1)
-    };
+
     let shell = |line: String| Run::of(Command::new("sh").args(["-c", &line]));
-    assert!(eventually(&|| project.path("pid").exists()));
+    assert!(eventually(|| project.path("pid").exists()));
     shell(format!("kill -INT {}", child.id())).exits(0);
     Run::from(child.wait_with_output().unwrap())
         .exits(2)
@@ -218,7 +230,7 @@ fn an_interrupt_stops_the_children() {
         .code
             == Some(0)
     };
-    assert!(eventually(&|| !is_asleep()));
+    assert!(eventually(|| !is_asleep()));
     assert_eq!(project.read("ran.log"), "a\n");
 }
 

@@ -1,3 +1,5 @@
+//! The HTML report in Chromium. The steps are in `browser.mjs`.
+
 use std::process::Command;
 
 use crate::support::{Project, Run, repository};

@@ -1,4 +1,4 @@
-//! Tests that drive real runners, a browser and the Action's scripts. `.ci/run` installs what they need, and
+//! Tests that drive real runners, a browser, a terminal and the Action's scripts. `.ci/run` installs what they need, and
 //! a tool that is absent fails its test.
 #![cfg(unix)]
 

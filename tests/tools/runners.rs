@@ -1,3 +1,5 @@
+//! `run` and `report` with each real test runner.
+
 use std::process::Command;
 
 use crate::support::{Project, Run, repository};

@@ -123,7 +123,13 @@ fn assess() {
 
 #[test]
 fn run_dry() {
-    assert_output("run_dry", &lantern(), "run --dry-run");
+    // Without a `command`, the way to start pytest depends on what is installed.
+    let project = lantern();
+    project.append(
+        "reqmatrix.toml",
+        "[[runner]]\nname = 'pytest'\ncommand = ['python3', '-m', 'pytest']\n",
+    );
+    assert_output("run_dry", &project, "run --dry-run");
 }
 
 /// Two revisions of a specification. The second keeps, rewords, drops and adds a sentence.

@@ -1,0 +1,76 @@
+//! Requirements in CSV and TSV files.
+
+use crate::documents::{listed, read};
+use crate::support::Project;
+
+// req:covers documents-csv
+#[test]
+fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
+    for (name, text) in [
+        (
+            "a.csv",
+            "id,text\n1.10,\"One, \"\"two\"\"\nthree\"\nb,Größe\n",
+        ),
+        (
+            "a.CSV",
+            "\u{feff}sep=;\r\nMy requirements;\r\n;\r\nText;ID;\r\n\"One, \"\"two\"\"\r\nthree\";1.10;\r\n;;\r\nGröße; b \r\n",
+        ),
+        (
+            "a.tsv",
+            "Description\tCustom field (Requirement ID)\n\"One, \"\"two\"\" three\"\t1.10\n\nGröße\tb",
+        ),
+    ] {
+        assert_eq!(
+            read(name, text),
+            ["1.10 One, \"two\" three", "b Größe"],
+            "{name}"
+        );
+    }
+    let fails = |bytes: &[u8]| {
+        Project::new(&[])
+            .write("catalogue/a.csv", bytes)
+            .run("list")
+    };
+    fails(b"id,text\na,one, two\n")
+        .exits(2)
+        .has_error("malformed-row", "more cells than its header")
+        .stderr_has("a.csv:2");
+    fails(b"id,text\na,\"open\nb,lost\n")
+        .exits(2)
+        .has_error("malformed-row", "never closed");
+    fails(b"id,text\na,Gr\xf6\xdfe\n")
+        .exits(2)
+        .stderr_has("save it as UTF-8")
+        .stderr_has("a.csv:2");
+}
+
+// req:covers documents-csv
+#[test]
+fn a_spreadsheet_may_be_utf_16() {
+    let units = || "\u{feff}id\ttext\r\nb\tGröße\r\n".encode_utf16();
+    let little_endian: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big_endian: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    for bytes in [little_endian, big_endian] {
+        assert_eq!(
+            Project::new(&[])
+                .write("catalogue/a.tsv", bytes)
+                .cells("list", "text"),
+            ["b Größe"]
+        );
+    }
+}
+
+// req:covers documents-csv
+#[test]
+fn a_stray_quote_or_a_fence_changes_no_row() {
+    assert_eq!(
+        read("a.tsv", "id\ttext\na\t\"Quit\" MUST exit\n"),
+        ["a \"Quit\" MUST exit"]
+    );
+    assert_eq!(read("a.csv", "```csv\nid,text\na,One\n```\n"), ["a One"]);
+    for below in ["b\tsay \"hi", "b\tis 5\""] {
+        listed("a.tsv", &format!("id\ttext\na\t\"open\n{below}\n"))
+            .exits(2)
+            .has_error("malformed-row", "swallows the rows below");
+    }
+}

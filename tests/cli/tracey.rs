@@ -1,0 +1,57 @@
+//! Reading a tracey project as it is.
+
+use crate::support::Project;
+
+// req:covers tracey-references
+#[test]
+fn a_tracey_project_needs_no_edit_and_an_old_version_is_stale() {
+    let spec = "r[auth.login]\nIt MUST log in.\n\n> r[auth.expiry+2]\n> It MUST expire.\n>\n> ```\n> r[example]\n> ```\n\nr[auth.logout]\n\nIt MUST log out, as r[auth.login] says.\n";
+    let source = "// r[verify auth.login]\n// r[verify auth.expiry]\n#[test]\nfn t() { let _ = \"// r[verify auth.logout]\"; }\n// r[auth.logout]\nfn code() {}\n";
+    let config = "specs ({ include (docs/*.md) impls ({ include (src/**/*.rs) }) })";
+    let project = Project::new(&[
+        (".config/tracey/config.styx", config),
+        ("docs/spec.md", spec),
+        ("src/lib.rs", source),
+    ]);
+    project.run("init").stdout_has("3 requirements");
+    assert_eq!(
+        project.statuses(),
+        [
+            "auth.expiry missing",
+            "auth.login tested",
+            "auth.logout missing"
+        ]
+    );
+    project
+        .run("show auth.logout")
+        .stderr_has("warning[stale-reference]")
+        .stderr_has("write `auth.expiry+2`")
+        .stdout_has("implements  src/lib.rs:5");
+    assert_eq!(
+        project
+            .replace("src/lib.rs", "expiry]", "expiry+2]")
+            .tests(),
+        ["auth.expiry src/lib.rs::t", "auth.login src/lib.rs::t"]
+    );
+}
+
+// req:covers tracey-misplaced
+#[test]
+fn a_comment_that_speaks_of_a_reference_covers_nothing() {
+    let source = "#[test]\nfn t() {\n    // TODO: add r[verify a] once this works\n    go(); // r[verify b], r[verify c]\n    /* r[impl a] and r[verify d] */\n}\n";
+    let project = Project::with_ids(
+        "a b c d",
+        &[
+            ("reqmatrix.toml", "[tracey]\nprefix = 'r'\n"),
+            ("t.rs", source),
+        ],
+    );
+    assert_eq!(
+        project.statuses(),
+        ["a missing", "b tested", "c tested", "d tested"]
+    );
+    project
+        .run("list")
+        .stderr_has("warning[misplaced-annotation]")
+        .stderr_has("t.rs:3");
+}
