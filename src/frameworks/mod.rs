@@ -6,6 +6,8 @@ mod outline;
 pub mod runner;
 mod test_file;
 mod test_files;
+#[cfg(test)]
+mod testing;
 mod tokens;
 
 pub use framework::{Framework, ResultOrigin};
