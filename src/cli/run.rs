@@ -1,20 +1,20 @@
-use std::collections::BTreeSet;
+//! `reqmatrix run`.
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::{Select, TextOrJson, overwrite};
 use super::session::Session;
-use crate::actions::diff;
-use crate::actions::run::{self, Process};
-use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors, shorten};
-use crate::files::paths;
-use crate::model::{Cell, TestId};
+use crate::actions::diff::Base;
+use crate::actions::run::{self, Process, Progress, RunFolder, Selected};
+use crate::diagnostic::{Failure, Result, count, shorten};
+use crate::files::{Tree, paths};
 use crate::render::report::{self, Report};
 use crate::render::terminal::clean;
+use crate::results::Shard;
 use crate::results::verdict::Expectation;
-use crate::results::{ResultFile, Shard};
-use crate::workspace::{Protected, Purpose, Workspace};
+use crate::workspace::{Protected, Purpose};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,75 +44,35 @@ pub struct Args {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Tests)?;
-    let mut cells = workspace.matrix.select(&args.select.into())?;
-    if cells
-        .iter()
-        .all(|cell| cell.tests_to_run().next().is_none())
-    {
-        let message = format!(
-            "no test covers the selection, which has {}",
-            count(cells.len(), "cell")
-        );
-        return Diagnostic::error(
-            Code::EmptySelection,
-            message,
-            "widen the selection, or annotate a test with `req:covers`",
-        )
-        .fail();
-    }
+    let mut selected = Selected::new(&workspace, &args.select.into())?;
     if let Some(reference) = &args.base {
-        let base = diff::Base::load(&workspace.project, reference)?;
+        let base = Base::load(&workspace.project, reference)?;
         session.report(base.warnings_beyond(&workspace));
-        let touched: BTreeSet<(usize, usize, usize)> = diff::touched(&base.workspace, &workspace)
-            .iter()
-            .map(|it| (it.row, it.rev, it.role))
-            .collect();
-        cells.retain(|it| touched.contains(&(it.row, it.rev, it.role)));
+        selected = selected.touched_since(&base, &workspace);
     }
-    let mut tests: BTreeSet<TestId> = cells
-        .iter()
-        .flat_map(|cell| cell.tests_to_run())
-        .cloned()
-        .collect();
     if let Some(shard) = args.shard {
-        tests = shard.share(tests);
-        cells.retain(|cell| cell.tests_to_run().any(|test| tests.contains(test)));
+        selected = selected.in_shard(shard);
     }
-
-    let plan = run::plan(&workspace, &cells, &tests, &args.extra)?;
-    let (batches, mut found) = (plan.processes, plan.errors);
-    let is_planned_whole = found.is_empty();
+    let plan = run::plan(&workspace, &selected, &args.extra)?;
     if args.dry_run {
-        let from = way_to_root(workspace.project.tree.root());
-        batches.iter().for_each(|batch| {
-            session.print(&(batch.shell_line(&from).replace(char::is_control, "?") + "\n"))
-        });
-        return if has_errors(&found) {
-            Err(Failure(found))
-        } else {
+        print_commands(&plan.processes, &workspace.project.tree, session);
+        return if plan.errors.is_empty() {
             Ok(())
+        } else {
+            Err(Failure(plan.errors))
         };
     }
-    let scratch = tempfile::Builder::new().prefix("reqmatrix-").tempdir();
-    let scratch = scratch.map_err(|error| {
-        Diagnostic::error(
-            Code::Unwritable,
-            format!("cannot make a folder for results: {error}"),
-            "check TMPDIR",
-        )
-    })?;
-    let (out, inputs) = (
-        args.out.as_deref().unwrap_or(scratch.path()),
-        Protected::new(&workspace, &[]),
-    );
-    let folder = run::prepare(
-        out,
-        args.shard,
-        overwrite(args.force),
-        &|file| inputs.contains(file),
-        &mut found,
-    )?;
-    if tests.is_empty() && args.format == TextOrJson::Text {
+    let folder = match &args.out {
+        Some(out) => RunFolder::kept_in(
+            out,
+            args.shard,
+            &Protected::new(&workspace, &[]),
+            overwrite(args.force),
+        )?,
+        None => RunFolder::temporary(args.shard)?,
+    };
+    session.report(folder.warnings.clone());
+    if selected.tests.is_empty() && args.format == TextOrJson::Text {
         let why = if args.shard.is_some() {
             "this shard's share of the tests is empty"
         } else {
@@ -121,14 +81,25 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         session.print_line(&format!("Nothing was run: {why}"));
         return Ok(());
     }
-    let files = execute(&batches, &workspace, &folder, session, &mut found)?;
 
+    let mut findings = plan.errors.clone();
+    let mut progress = TerminalProgress {
+        session,
+        shown_seconds: 0,
+    };
+    let files = run::execute_all(
+        &plan.processes,
+        workspace.project.tree.root(),
+        &folder.path,
+        &mut progress,
+        &mut findings,
+    )?;
     let mut observed = workspace.observe(files);
-    found.append(&mut observed.diagnostics);
-    let verdict = workspace.verdict(&cells, Some(&observed.all));
-    let is_incomplete = !is_planned_whole || observed.has_runner_failure;
-    found.extend(verdict.findings(Expectation::Exactly(&tests)));
-    session.report(found);
+    let verdict = workspace.verdict(&selected.cells, Some(&observed.all));
+    findings.append(&mut observed.diagnostics);
+    findings.extend(verdict.findings(Expectation::Exactly(&selected.tests)));
+    session.report(findings);
+
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
@@ -138,90 +109,92 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         session.print(&report.json());
     } else {
         session.print(&report::text(&report, session.paint, session.is_verbose()));
-        session.print_next(next_step(session.is_well(), args.shard.is_some(), &cells));
+        session.print_next(next_step(args.shard, &selected, session));
     }
-    if is_incomplete {
-        Err(Failure::default())
-    } else {
+    // Its causes have been printed. This only makes the exit code say that the job was not done.
+    if plan.errors.is_empty() && !observed.has_runner_failure {
         Ok(())
+    } else {
+        Err(Failure::default())
     }
 }
 
-fn execute(
-    batches: &[Process],
-    workspace: &Workspace,
-    folder: &Path,
-    session: &Session,
-    found: &mut Vec<Diagnostic>,
-) -> Result<Vec<ResultFile>> {
-    let is_live = std::io::stderr().is_terminal();
-    let mut files = Vec::new();
-    for (number, batch) in (1..).zip(batches) {
-        let (runner, tests) = (&batch.manifest.runner, &batch.manifest.tests);
+/// The commands are given from the working directory, so that they can be pasted where they were asked for.
+fn print_commands(processes: &[Process], tree: &Tree, session: &mut Session) {
+    let here = dunce::canonicalize(".").unwrap_or_default();
+    let [here, root] = [&here, tree.root()].map(|path| paths::normalize(&path.to_string_lossy()));
+    let way_to_root = paths::relative(&here, &root);
+    for process in processes {
+        let line = process
+            .shell_line(tree, &way_to_root)
+            .replace(char::is_control, "?");
+        session.print(&format!("{line}\n"));
+    }
+}
+
+fn next_step(shard: Option<Shard>, selected: &Selected, session: &Session) -> &'static str {
+    if !session.is_well() {
+        "fix what is reported above; `reqmatrix run --id ID` runs one requirement again"
+    } else if shard.is_some() {
+        "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run"
+    } else if selected
+        .cells
+        .iter()
+        .any(|cell| cell.applies() && cell.tests_to_run().next().is_none())
+    {
+        "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
+    } else {
+        "nothing; every covering test ran"
+    }
+}
+
+/// Names each process and, on a terminal, keeps the last line of its log on the screen.
+struct TerminalProgress<'a> {
+    session: &'a Session,
+    shown_seconds: u64,
+}
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+impl Progress for TerminalProgress<'_> {
+    fn started(&mut self, process: &Process, number: usize, total: usize) {
+        let (runner, tests) = (&process.manifest.runner, &process.manifest.tests);
         let first = tests
             .first()
             .map_or(String::new(), |test| format!(" from {}", shorten(test, 90)));
-        session.note(&format!(
-            "{}\n",
-            clean(&format!(
-                "[{number}/{}] {runner}: {}{first}",
-                batches.len(),
-                count(tests.len(), "test")
-            ))
-        ));
-        let mut shown = 0;
-        let mut progress = |elapsed: Duration, log: &Path| {
-            if is_live && std::mem::replace(&mut shown, elapsed.as_secs()) != shown {
-                let text =
-                    String::from_utf8_lossy(&std::fs::read(log).unwrap_or_default()).into_owned();
-                let last = anstream::adapter::strip_str(
-                    text.trim_end()
-                        .rsplit(['\n', '\r'])
-                        .next()
-                        .unwrap_or_default(),
-                )
-                .to_string();
-                session.note(&format!(
-                    "\r\x1b[K  {shown}s  {}",
-                    clean(&shorten(last.trim(), 60))
-                ));
-            }
-        };
-        let own_folder = folder.join(format!("{number:03}-{}", paths::file_safe(runner)));
-        let done = run::execute(
-            batch,
-            workspace.project.tree.root(),
-            &own_folder,
-            &mut progress,
-            found,
+        let line = format!(
+            "[{number}/{total}] {runner}: {}{first}",
+            count(tests.len(), "test")
         );
-        session.note(if shown > 0 { "\r\x1b[K" } else { "" });
-        files.extend(done?);
+        self.session.note(&format!("{}\n", clean(&line)));
     }
-    Ok(files)
-}
 
-/// From the working directory, so that a printed command can be pasted where it was asked for.
-fn way_to_root(root: &Path) -> String {
-    let [here, root] = [&dunce::canonicalize(".").unwrap_or_default(), root]
-        .map(|path| paths::normalize(&path.to_string_lossy()));
-    paths::relative(&here, &root)
-}
+    fn is_running(&mut self, elapsed: Duration, log: &Path) {
+        if elapsed.as_secs() == self.shown_seconds || !std::io::stderr().is_terminal() {
+            return;
+        }
+        self.shown_seconds = elapsed.as_secs();
+        let bytes = std::fs::read(log).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        let last_line = text
+            .trim_end()
+            .rsplit(['\n', '\r'])
+            .next()
+            .unwrap_or_default();
+        let last_line = shorten(
+            anstream::adapter::strip_str(last_line).to_string().trim(),
+            60,
+        );
+        self.session.note(&format!(
+            "{CLEAR_LINE}  {}s  {}",
+            self.shown_seconds,
+            clean(&last_line)
+        ));
+    }
 
-fn next_step(is_well: bool, is_shard: bool, cells: &[&Cell]) -> &'static str {
-    match (is_well, is_shard) {
-        (false, _) => {
-            "fix what is reported above; `reqmatrix run --id ID` runs one requirement again"
+    fn ended(&mut self) {
+        if std::mem::take(&mut self.shown_seconds) > 0 {
+            self.session.note(CLEAR_LINE);
         }
-        (true, true) => {
-            "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run"
-        }
-        _ if cells
-            .iter()
-            .any(|cell| cell.applies() && cell.tests_to_run().next().is_none()) =>
-        {
-            "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
-        }
-        _ => "nothing; every covering test ran",
     }
 }

@@ -1,4 +1,4 @@
-//! What went wrong, where, and how to fix it. Plain data: `render` draws it, once, at the edge.
+//! What went wrong, where, and how to fix it. This is plain data, which only `render` turns into text.
 
 mod code;
 mod edit;
@@ -126,7 +126,7 @@ impl Failure {
         )
     }
 
-    /// Places the causes that were raised by code that knew the value, but not where it was written.
+    /// Gives `span` to each cause that has none, because its code knew a value but not where that was written.
     pub fn at(mut self, span: &Span) -> Self {
         for diagnostic in &mut self.0 {
             diagnostic.span.get_or_insert_with(|| span.clone());

@@ -20,7 +20,6 @@ impl Globs {
         let invalid = |error: globset::Error| {
             let help = "write `[[]` or `[{]` for a bracket or brace that is part of a name";
             Diagnostic::error(Code::InvalidValue, error.to_string(), help)
-                .focus(error.glob().unwrap_or_default())
         };
         let (mut literals, mut patterns) = (Vec::new(), GlobSetBuilder::new());
         for glob in globs.into_iter().map(paths::normalize) {

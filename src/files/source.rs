@@ -86,5 +86,5 @@ pub fn not_a_regular_file(path: &str) -> Diagnostic {
 
 pub fn unreadable(path: &str, error: &io::Error) -> Diagnostic {
     let message = format!("cannot read `{path}`: {error}");
-    Diagnostic::error(Code::Unreadable, message, "check its path and permissions").focus(path)
+    Diagnostic::error(Code::Unreadable, message, "check its path and permissions")
 }

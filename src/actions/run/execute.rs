@@ -1,56 +1,99 @@
-//! Running one process at a time, each with a new folder for its results.
+//! Runs the processes one at a time, each with a new folder, and reads the results that they leave.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant, SystemTime};
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::Duration;
 
-use super::{Process, custom};
+use super::{Process, child};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{files_below, paths};
-use crate::frameworks::runner::{self, Capture, last_lines};
+use crate::files::paths;
+use crate::frameworks::runner::{Capture, last_lines};
 use crate::model::Outcome;
-use crate::results::{self, Manifest, Problem, ResultFile};
+use crate::results::{self, Exit, Manifest, Problem, ResultFile};
 
 const LOG: &str = "output.log";
 
-/// Told now and then how long the process has run, and where its log is.
-pub type Progress<'a> = &'a mut dyn FnMut(Duration, &Path);
+/// Is told how a run goes, so that a front end can show it.
+pub trait Progress {
+    /// `number` counts from 1.
+    fn started(&mut self, process: &Process, number: usize, total: usize);
+    fn is_running(&mut self, elapsed: Duration, log: &Path);
+    fn ended(&mut self);
+}
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        // Without the handler the signal still ends this process, as it does by default.
-        let _ = signal_hook::flag::register(signal, flag.clone());
+/// Runs `processes` in the project at `root`, and keeps their results in `run_folder`. Fails only
+/// if the whole run must stop.
+pub fn execute_all(
+    processes: &[Process],
+    root: &Path,
+    run_folder: &Path,
+    progress: &mut dyn Progress,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<ResultFile>> {
+    let mut files = Vec::new();
+    for (number, process) in (1..).zip(processes) {
+        let folder = run_folder.join(format!(
+            "{number:03}-{}",
+            paths::file_safe(&process.manifest.runner)
+        ));
+        progress.started(process, number, processes.len());
+        let ending = run_with_retries(process.clone(), root, &folder, progress);
+        progress.ended();
+        files.extend(read_results(process, &ending?, &folder, diagnostics)?);
     }
-    flag
-});
+    Ok(files)
+}
 
-/// Runs `batch` with `folder` for its results, and reads them. Fails only if the whole run must stop.
-pub fn execute(
+/// How a process ended.
+struct Ending {
+    /// An error if it could not be started.
+    status: io::Result<ExitStatus>,
+    log: String,
+}
+
+/// Some runners run nothing if one name is unknown. They are run again without it.
+fn run_with_retries(
+    mut process: Process,
+    root: &Path,
+    folder: &Path,
+    progress: &mut dyn Progress,
+) -> Result<Ending> {
+    loop {
+        let ending = run_once(&process, root, folder, progress)?;
+        let has_failed = ending.status.as_ref().is_ok_and(|status| !status.success());
+        let (Some(retry), true) = (process.batch.retry, has_failed) else {
+            return Ok(ending);
+        };
+        let narrower = retry(&process.batch.selection, &ending.log);
+        if narrower.is_empty() || narrower == process.batch.selection {
+            return Ok(ending);
+        }
+        process.batch.selection = narrower;
+    }
+}
+
+fn run_once(
     process: &Process,
     root: &Path,
     folder: &Path,
-    progress: Progress,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<ResultFile>> {
-    let (batch, mut manifest) = (&process.batch, process.manifest.clone());
-    let name = batch
-        .command
-        .first()
-        .map_or("", |program| paths::file_name(program));
-    // Left as it is, this tells a later `report` that the process never finished.
+    progress: &mut dyn Progress,
+) -> Result<Ending> {
+    // If reqmatrix is killed, this is left, and tells a later `report` that the process never finished.
+    let problem = Some(Problem::new(
+        format!("`{}` was stopped", process.program_name()),
+        "",
+    ));
     let stopped = Manifest {
-        problem: Some(Problem::new(format!("`{name}` was stopped"), "")),
-        ..manifest.clone()
+        problem,
+        ..process.manifest.clone()
     };
     stopped.write(folder)?;
-    let status = run(process, root, folder, progress);
-    if INTERRUPTED.load(Ordering::Relaxed) {
+    let log = folder.join(LOG);
+    let status = process.run(root, folder, &log, |elapsed| {
+        progress.is_running(elapsed, &log)
+    });
+    if child::was_interrupted() {
         stopped.write_with_inventory(folder)?;
         return Diagnostic::error(
             Code::Interrupted,
@@ -59,171 +102,69 @@ pub fn execute(
         )
         .fail();
     }
-    let log = String::from_utf8_lossy(&fs::read(folder.join(LOG)).unwrap_or_default()).into_owned();
-    let narrower = batch
-        .retry
-        .filter(|_| status.as_ref().is_ok_and(|status| !status.success()))
-        .map(|retry| retry(&batch.selection, &log));
-    if let Some(selection) =
-        narrower.filter(|selection| !selection.is_empty() && *selection != batch.selection)
-    {
-        return execute(
-            &Process {
-                batch: runner::Batch {
-                    selection,
-                    ..batch.clone()
-                },
-                manifest,
-            },
-            root,
-            folder,
-            progress,
-            diagnostics,
-        );
-    }
+    Ok(Ending {
+        status,
+        log: String::from_utf8_lossy(&std::fs::read(&log).unwrap_or_default()).into_owned(),
+    })
+}
 
-    let output = last_lines(&log);
-    manifest.left_out = (batch.has_deselected)(&log);
-    if let (Capture::ExitCode, Ok(status)) = (&batch.capture, &status) {
-        manifest.exit = Some((status.success(), format!("{status}\n{output}")));
+/// Reads the results as a later `report` will, through the manifest that is left beside them.
+fn read_results(
+    process: &Process,
+    ending: &Ending,
+    folder: &Path,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<ResultFile>> {
+    let output = last_lines(&ending.log);
+    let mut manifest = process.manifest.clone();
+    manifest.left_out = (process.batch.has_deselected)(&ending.log);
+    if let (Capture::ExitCode, Ok(status)) = (&process.batch.capture, &ending.status) {
+        manifest.exit = Some(Exit {
+            is_success: status.success(),
+            output: format!("{status}\n{output}"),
+        });
     }
     manifest.write(folder)?;
     let mut files = results::read(&[folder.to_owned()], diagnostics);
-    let records = || files.iter().flat_map(|file| &file.parsed.records);
-    let is_explained =
-        records().any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned));
-    let problem = match status {
-        Err(error) => Some(format!("cannot run `{name}`: {error}")),
-        Ok(_) if files.iter().any(|file| !file.parsed.problems.is_empty()) => None,
-        Ok(status) if !status.success() && !is_explained => {
-            Some(format!("`{name}` failed outside its tests ({status})"))
-        }
-        // The one file is the manifest. Another configuration's pass must not stand in for a crash.
-        Ok(_) if matches!(batch.capture, Capture::Options(_)) && files.len() < 2 => {
-            Some(format!("`{name}` ended without writing its results"))
-        }
-        Ok(_) => None,
-    };
-    manifest.problem = problem.map(|message| Problem::new(message, output.clone()));
+
+    manifest.problem = failure_outside_tests(process, ending, &files)
+        .map(|message| Problem::new(message, &output));
     manifest.write_with_inventory(folder)?;
-    for file in &mut files {
-        file.parsed.problems.extend(manifest.problem.take());
-        file.parsed
-            .problems
-            .iter_mut()
-            .filter(|problem| !problem.output.ends_with(&output))
-            .for_each(|problem| {
-                problem.output = last_lines(&format!("{}\n{output}", problem.output))
-            });
+    if let Some(first) = files.first_mut() {
+        first.parsed.problems.extend(manifest.problem);
+    }
+    // A result file seldom has the cause of a problem, such as a compiler's error. The log does.
+    for problem in files.iter_mut().flat_map(|file| &mut file.parsed.problems) {
+        if !problem.output.ends_with(&output) {
+            problem.output = last_lines(&format!("{}\n{output}", problem.output));
+        }
     }
     Ok(files)
 }
 
-fn run(
+/// What went wrong with the process, if its result `files` do not say so themselves.
+fn failure_outside_tests(
     process: &Process,
-    root: &Path,
-    folder: &Path,
-    progress: Progress,
-) -> io::Result<ExitStatus> {
-    let batch = &process.batch;
-    let log = File::create(folder.join(LOG))?;
-    let (mut words, mut env, mut stdout) =
-        (batch.command.clone(), batch.env.clone(), log.try_clone()?);
-    let mut shared = None;
-    match &batch.capture {
-        Capture::Stdout(name) => stdout = File::create(folder.join(name))?,
-        Capture::Options(options) => words.extend(options(folder)?),
-        Capture::Results(place) => {
-            let place = place
-                .as_ref()
-                .map_or(folder.to_owned(), |place| root.join(place));
-            fs::create_dir_all(
-                place
-                    .parent()
-                    .filter(|_| custom::is_file(&place))
-                    .unwrap_or(&place),
-            )?;
-            let texts = words
-                .iter_mut()
-                .chain(env.iter_mut().map(|(_, value)| value));
-            texts.for_each(|text| *text = text.replace(custom::RESULTS, &place.to_string_lossy()));
-            shared = (place != folder).then(|| (stamps(&place), place));
-        }
-        Capture::ExitCode => {}
-    }
-    words.extend(batch.selection.iter().cloned());
-    let mut command = runner::process(&words, &env, &root.join(&process.manifest.cwd))?;
-    command.stdout(stdout).stderr(log);
-    let status = wait(command, &mut |elapsed| progress(elapsed, &folder.join(LOG)))?;
-
-    // A place that outlives the run holds earlier results too, so only what was just written is taken.
-    if let Some((before, place)) = shared {
-        for (file, _) in stamps(&place)
-            .into_iter()
-            .filter(|(file, stamp)| before.get(file) != Some(stamp))
-        {
-            let base = place.parent().filter(|_| file == place).unwrap_or(&place);
-            let copy = folder.join(file.strip_prefix(base).unwrap_or(Path::new("result")));
-            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
-            fs::copy(file, copy)?;
-        }
-    }
-    Ok(status)
-}
-
-fn stamps(place: &Path) -> BTreeMap<PathBuf, (SystemTime, u64)> {
-    let files = if place.is_dir() {
-        files_below(place)
-            .iter()
-            .map(|file| place.join(&**file))
-            .collect()
-    } else {
-        vec![place.to_owned()]
+    ending: &Ending,
+    files: &[ResultFile],
+) -> Option<String> {
+    let name = process.program_name();
+    let status = match &ending.status {
+        Ok(status) => status,
+        Err(error) => return Some(format!("cannot run `{name}`: {error}")),
     };
-    let stamp = |file: PathBuf| {
-        let metadata = file.metadata().ok()?;
-        Some((file, (metadata.modified().ok()?, metadata.len())))
-    };
-    files.into_iter().filter_map(stamp).collect()
-}
-
-fn wait(mut command: Command, tick: &mut dyn FnMut(Duration)) -> io::Result<ExitStatus> {
-    // In a group of its own, everything that the runner starts can be stopped with it.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let (interrupted, started) = (&*INTERRUPTED, Instant::now());
-    let mut child = command.spawn()?;
-    loop {
-        if interrupted.load(Ordering::Relaxed) {
-            return stop(&mut child);
-        }
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        tick(started.elapsed());
-        std::thread::sleep(
-            (started.elapsed() / 20).clamp(Duration::from_millis(1), Duration::from_millis(50)),
-        );
+    if files.iter().any(|file| !file.parsed.problems.is_empty()) {
+        return None;
     }
-}
-
-#[cfg(unix)]
-fn stop(child: &mut Child) -> io::Result<ExitStatus> {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    const GRACE: Duration = Duration::from_secs(2);
-    let (group, asked) = (Pid::from_child(child), Instant::now());
-    // Either signal fails only if the group has ended already.
-    let _ = kill_process_group(group, Signal::INT);
-    while child.try_wait()?.is_none() && asked.elapsed() < GRACE {
-        std::thread::sleep(Duration::from_millis(10));
+    let mut records = files.iter().flat_map(|file| &file.parsed.records);
+    if !status.success()
+        && !records.any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned))
+    {
+        return Some(format!("`{name}` failed outside its tests ({status})"));
     }
-    let _ = kill_process_group(group, Signal::KILL);
-    child.wait()
-}
-
-/// The console sends Ctrl-C to every process on it.
-#[cfg(not(unix))]
-fn stop(child: &mut Child) -> io::Result<ExitStatus> {
-    child.kill()?;
-    child.wait()
+    // Otherwise a pass in another configuration would stand in for this crash.
+    let has_no_results = files.iter().all(|file| Manifest::is_file_name(&file.path));
+    let was_told_to_write = matches!(process.batch.capture, Capture::Options(_));
+    (was_told_to_write && has_no_results)
+        .then(|| format!("`{name}` ended without writing its results"))
 }

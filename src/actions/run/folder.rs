@@ -4,47 +4,94 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tempfile::TempDir;
+
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Overwrite, Owner, files_below, may_replace};
 use crate::results::{self, Manifest, Shard};
+use crate::workspace::Protected;
 
-/// Makes the folder of this run in `out`, and removes those of earlier runs, but for the other
-/// shards'. Gives a warning for each run that stays because someone has renamed it.
-pub fn prepare(
-    out: &Path,
+pub struct RunFolder {
+    pub path: PathBuf,
+    /// One for each earlier run that stays because someone has renamed it.
+    pub warnings: Vec<Diagnostic>,
+    /// Where the user keeps no results, the folder lies in this, and goes with it.
+    _scratch: Option<TempDir>,
+}
+
+/// A folder that a run made.
+struct EarlierRun {
+    folder: PathBuf,
     shard: Option<Shard>,
-    overwrite: Overwrite,
-    is_input: &dyn Fn(&Path) -> bool,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<PathBuf> {
-    let unwritable = |error: io::Error| {
-        let message = format!("cannot keep results in `{}`: {error}", out.display());
-        Diagnostic::error(Code::Unwritable, message, "choose another `--out`")
-    };
-    fs::create_dir_all(out).map_err(unwritable)?;
-    let out = dunce::canonicalize(out).map_err(unwritable)?;
-    let mut replaced = Vec::new();
-    for (folder, earlier_shard) in earlier_runs(&out).map_err(unwritable)? {
-        if !folder.ends_with(folder_name(earlier_shard)) {
-            warnings.push(archive_warning(&folder));
-        } else if !are_parts_of_one_run(shard, earlier_shard) {
-            check_removable(&folder, overwrite, is_input)?;
-            replaced.push(folder);
-        }
+}
+
+impl RunFolder {
+    /// A folder that is removed when the command ends.
+    pub fn temporary(shard: Option<Shard>) -> Result<Self> {
+        let scratch = tempfile::Builder::new()
+            .prefix("reqmatrix-")
+            .tempdir()
+            .map_err(|error| {
+                Diagnostic::error(
+                    Code::Unwritable,
+                    format!("cannot make a folder for results: {error}"),
+                    "check TMPDIR",
+                )
+            })?;
+        Ok(Self {
+            path: create(scratch.path(), shard)?,
+            warnings: Vec::new(),
+            _scratch: Some(scratch),
+        })
     }
-    replaced
-        .iter()
-        .try_for_each(fs::remove_dir_all)
-        .map_err(unwritable)?;
+
+    /// A folder in `out`. Those of earlier runs are removed, but for the other shards of this one.
+    pub fn kept_in(
+        out: &Path,
+        shard: Option<Shard>,
+        protected: &Protected,
+        overwrite: Overwrite,
+    ) -> Result<Self> {
+        let (mut replaced, mut warnings) = (Vec::new(), Vec::new());
+        for earlier in earlier_runs(out).map_err(|error| unwritable(out, &error))? {
+            if !earlier.folder.ends_with(folder_name(earlier.shard)) {
+                warnings.push(archive_warning(&earlier.folder));
+            } else if !are_parts_of_one_run(shard, earlier.shard) {
+                check_removable(&earlier.folder, protected, overwrite)?;
+                replaced.push(earlier.folder);
+            }
+        }
+        replaced
+            .iter()
+            .try_for_each(fs::remove_dir_all)
+            .map_err(|error| unwritable(out, &error))?;
+        Ok(Self {
+            path: create(out, shard)?,
+            warnings,
+            _scratch: None,
+        })
+    }
+}
+
+fn create(out: &Path, shard: Option<Shard>) -> Result<PathBuf> {
     let folder = out.join(folder_name(shard));
-    fs::create_dir(&folder).map_err(unwritable)?;
-    let shard = shard.map(|shard| shard.to_string());
+    // This fails if a folder of the user's has that name.
+    let created = fs::create_dir(&folder).and_then(|()| dunce::canonicalize(&folder));
+    let folder = created.map_err(|error| unwritable(out, &error))?;
     Manifest {
-        shard,
+        shard: shard.map(|shard| shard.to_string()),
         ..Manifest::default()
     }
     .write(&folder)?;
     Ok(folder)
+}
+
+fn unwritable(out: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(
+        Code::Unwritable,
+        format!("cannot keep results in `{}`: {error}", out.display()),
+        "choose another `--out`",
+    )
 }
 
 fn folder_name(shard: Option<Shard>) -> String {
@@ -59,21 +106,28 @@ fn are_parts_of_one_run(shard: Option<Shard>, other: Option<Shard>) -> bool {
         .is_some_and(|(a, b)| a.count == b.count && a.index != b.index)
 }
 
-/// The folders in `out` that a run made, each with its shard. A link to one is the user's.
-fn earlier_runs(out: &Path) -> io::Result<Vec<(PathBuf, Option<Shard>)>> {
+/// The runs in `out`, which is made if it is not there. A link to a run is the user's.
+fn earlier_runs(out: &Path) -> io::Result<Vec<EarlierRun>> {
+    fs::create_dir_all(out)?;
     let mut runs = Vec::new();
-    for entry in fs::read_dir(out)? {
-        let entry = entry?;
-        if let (true, Some(Ok(manifest))) =
-            (entry.file_type()?.is_dir(), Manifest::read(&entry.path()))
-        {
-            runs.push((
-                entry.path(),
-                manifest.shard.and_then(|shard| shard.parse().ok()),
-            ));
+    for entry in fs::read_dir(dunce::canonicalize(out)?)? {
+        let folder = entry?.path();
+        if let Some(manifest) = manifest_of(&folder) {
+            runs.push(EarlierRun {
+                folder,
+                shard: manifest.shard.and_then(|shard| shard.parse().ok()),
+            });
         }
     }
     Ok(runs)
+}
+
+fn manifest_of(folder: &Path) -> Option<Manifest> {
+    if folder.is_symlink() {
+        None
+    } else {
+        Manifest::read(folder)?.ok()
+    }
 }
 
 fn archive_warning(folder: &Path) -> Diagnostic {
@@ -81,47 +135,60 @@ fn archive_warning(folder: &Path) -> Diagnostic {
         "the earlier run in `{}` is kept, because it has been renamed",
         results::shown(folder)
     );
-    let help = "move it elsewhere, or `report --results` on this folder reads its results too";
-    Diagnostic::warning(Code::BadResults, message, help)
+    Diagnostic::warning(
+        Code::BadResults,
+        message,
+        "move it elsewhere, or `report --results` on this folder reads its results too",
+    )
 }
 
-/// Fails if the folder of an earlier run holds anything that the run did not leave there.
-fn check_removable(
-    run: &Path,
-    overwrite: Overwrite,
-    is_input: &dyn Fn(&Path) -> bool,
-) -> Result<()> {
+/// Fails if the folder of an earlier `run` holds anything that the run did not leave there.
+fn check_removable(run: &Path, protected: &Protected, overwrite: Overwrite) -> Result<()> {
     let help = "move it, or rename the run's folder to keep all of it; `--force` deletes it";
-    for entry in fs::read_dir(run).into_iter().flatten().flatten() {
-        let (path, is_folder) = (
-            entry.path(),
-            entry.file_type().is_ok_and(|kind| kind.is_dir()),
-        );
-        // Each process has a folder, with a manifest that lists its files.
-        let manifest = is_folder
-            .then(|| Manifest::read(&path))
-            .flatten()
-            .and_then(Result::ok);
-        let files = if is_folder {
-            files_below(&path)
-                .iter()
-                .map(|name| path.join(&**name))
-                .collect()
-        } else {
-            Vec::new()
-        };
-        let is_own_entry = manifest.is_some() || Manifest::is_file_name(&path);
-        for file in files.iter().chain([&path]) {
-            let owner = match &manifest {
-                _ if is_input(file) => Owner::Input,
-                Some(manifest) if *file != path && !manifest.accounts_for(&path, file) => {
-                    Owner::User
-                }
-                _ if is_own_entry => Owner::Reqmatrix,
-                _ => Owner::User,
+    for entry in fs::read_dir(run)
+        .map_err(|error| unwritable(run, &error))?
+        .flatten()
+    {
+        for (path, owner) in owners_in(&entry.path()) {
+            let owner = if protected.contains(&path) {
+                Owner::Input
+            } else {
+                owner
             };
-            may_replace(&results::shown(file), owner, overwrite, help)?;
+            may_replace(&results::shown(&path), owner, overwrite, help)?;
         }
     }
     Ok(())
+}
+
+/// The owner of each file at or below one `entry` of a run's folder. A run leaves its own manifest
+/// there, and a folder for each process with a manifest that lists its files.
+fn owners_in(entry: &Path) -> Vec<(PathBuf, Owner)> {
+    if Manifest::is_file_name(entry) {
+        return Vec::new();
+    }
+    let manifest = manifest_of(entry);
+    let is_folder = entry.is_dir() && !entry.is_symlink();
+    let mut owners = Vec::new();
+    for name in if is_folder {
+        files_below(entry)
+    } else {
+        Vec::new()
+    } {
+        let is_own = manifest
+            .as_ref()
+            .is_some_and(|manifest| manifest.accounts_for(entry, &name));
+        owners.push((
+            entry.join(&*name),
+            if is_own {
+                Owner::Reqmatrix
+            } else {
+                Owner::User
+            },
+        ));
+    }
+    if manifest.is_none() {
+        owners.push((entry.to_owned(), Owner::User));
+    }
+    owners
 }

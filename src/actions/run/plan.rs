@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::configuration::Configuration;
-use super::custom;
+use super::{Process, Selected, custom};
 use crate::config::RunnerEntry;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
-use crate::files::paths;
 use crate::frameworks;
-use crate::frameworks::runner::{Batch, Capture, Job};
+use crate::frameworks::runner::Job;
 use crate::model::{Axis, AxisSet, Cell, Owner, TestId, TestKey};
 use crate::results::Manifest;
 use crate::workspace::Workspace;
@@ -19,13 +18,6 @@ pub struct Plan {
     pub processes: Vec<Process>,
     /// Why some of the tests cannot be run.
     pub errors: Vec<Diagnostic>,
-}
-
-/// A command, with the note that is kept beside its results.
-#[derive(Clone)]
-pub struct Process {
-    pub batch: Batch,
-    pub manifest: Manifest,
 }
 
 /// What sets one job apart from another.
@@ -48,13 +40,8 @@ struct Wanted<'a> {
     roles: AxisSet,
 }
 
-/// The processes that run `tests` for `cells`. `extra_args` go to every runner.
-pub fn plan(
-    workspace: &Workspace,
-    cells: &[&Cell],
-    tests: &BTreeSet<TestId>,
-    extra_args: &[String],
-) -> Result<Plan> {
+/// The processes that run the `selected` tests. `extra_args` go to every runner.
+pub fn plan(workspace: &Workspace, selected: &Selected, extra_args: &[String]) -> Result<Plan> {
     let defaults: Vec<RunnerEntry> = frameworks::runners()
         .map(|runner| RunnerEntry::named(runner.name()))
         .collect();
@@ -63,7 +50,7 @@ pub fn plan(
         processes: Vec::new(),
         errors: Vec::new(),
     };
-    for (key, wanted) in jobs(workspace, &configurations, cells, tests, &mut plan.errors) {
+    for (key, wanted) in jobs(workspace, &configurations, selected, &mut plan.errors) {
         let (configuration, axes) = (&configurations[key.configuration], &workspace.matrix.axes);
         let rev = key
             .rev
@@ -102,40 +89,31 @@ pub fn plan(
 fn jobs<'a>(
     workspace: &'a Workspace,
     configurations: &[Configuration],
-    cells: &[&Cell],
-    tests: &BTreeSet<TestId>,
+    selected: &Selected,
     errors: &mut Vec<Diagnostic>,
 ) -> BTreeMap<JobKey, Wanted<'a>> {
     let mut jobs = BTreeMap::<JobKey, Wanted>::new();
-    // For each file or suite: the configurations that can run its tests, each with its folder.
-    let mut able = FxHashMap::<&Owner, Vec<(usize, String)>>::default();
+    let mut candidates = FxHashMap::<&Owner, Vec<Candidate>>::default();
     let mut without_runner = BTreeSet::new();
-    for cell in cells {
-        for test in cell.tests_to_run().filter(|test| tests.contains(test)) {
-            let able = able.entry(test.owner()).or_insert_with(|| {
-                let homes = configurations
-                    .iter()
-                    .map(|configuration| configuration.home(test.owner(), workspace));
-                homes
-                    .enumerate()
-                    .filter_map(|(position, home)| Some((position, home?)))
-                    .collect()
-            });
-            let mut fitting: Vec<_> = able
-                .iter()
-                .filter(|(position, _)| configurations[*position].admits(workspace, cell))
-                .collect();
-            // Every entry of the config that fits runs the test. If none does, the first default does.
-            let configured = fitting
-                .iter()
-                .filter(|(position, _)| configurations[*position].is_in_config)
-                .count();
-            fitting.truncate(configured.max(1));
+    for cell in &selected.cells {
+        for test in cell
+            .tests_to_run()
+            .filter(|test| selected.tests.contains(test))
+        {
+            let candidates = candidates
+                .entry(test.owner())
+                .or_insert_with(|| candidates_for(test.owner(), configurations, workspace));
+            let fitting = chosen_for(cell, candidates, workspace);
             if fitting.is_empty() {
                 without_runner.insert(test.owner_name());
             }
-            for (position, cwd) in fitting {
-                let entry = configurations[*position].entry;
+            for Candidate {
+                position,
+                configuration,
+                cwd,
+            } in fitting
+            {
+                let entry = configuration.entry;
                 let (rev, role) = (
                     entry.mentions("{rev}").then_some(cell.rev),
                     entry.mentions("{role}").then_some(cell.role),
@@ -157,6 +135,49 @@ fn jobs<'a>(
     }
     errors.extend(without_runner.into_iter().map(no_runner));
     jobs
+}
+
+/// A configuration that can run the tests of one file or suite, and the folder that it would run in.
+struct Candidate<'a> {
+    position: usize,
+    configuration: &'a Configuration<'a>,
+    cwd: String,
+}
+
+fn candidates_for<'a>(
+    owner: &Owner,
+    configurations: &'a [Configuration],
+    workspace: &Workspace,
+) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    for (position, configuration) in configurations.iter().enumerate() {
+        if let Some(cwd) = configuration.home(owner, workspace) {
+            candidates.push(Candidate {
+                position,
+                configuration,
+                cwd,
+            });
+        }
+    }
+    candidates
+}
+
+/// Every entry of the config that fits the cell runs its test. If none does, the first default does.
+fn chosen_for<'c, 'a>(
+    cell: &Cell,
+    candidates: &'c [Candidate<'a>],
+    workspace: &Workspace,
+) -> Vec<&'c Candidate<'a>> {
+    let mut fitting: Vec<&Candidate> = candidates
+        .iter()
+        .filter(|candidate| candidate.configuration.admits(workspace, cell))
+        .collect();
+    let configured = fitting
+        .iter()
+        .filter(|candidate| candidate.configuration.is_in_config)
+        .count();
+    fitting.truncate(configured.max(1));
+    fitting
 }
 
 /// Once any entry tells revisions, roles or ids apart, a result counts only for those that it was run for.
@@ -206,53 +227,4 @@ fn no_runner(owner: &str) -> Diagnostic {
         format!("no runner knows how to run the tests of `{owner}`"),
         help,
     )
-}
-
-impl Process {
-    /// A line for a POSIX shell. `way_to_root` leads from the shell's folder to the project root.
-    pub fn shell_line(&self, way_to_root: &str) -> String {
-        let Self { batch, manifest } = self;
-        let results = match &batch.capture {
-            Capture::Results(Some(path)) => paths::relative(&manifest.cwd, path),
-            _ => paths::relative(&manifest.cwd, "results"),
-        };
-        let quoted = |word: &str| shell_quoted(&word.replace(custom::RESULTS, &results));
-        let env = batch
-            .env
-            .iter()
-            .map(|(name, value)| format!("{name}={}", quoted(value)));
-        let words: Vec<String> = env
-            .chain(
-                batch
-                    .command
-                    .iter()
-                    .chain(&batch.selection)
-                    .map(|word| quoted(word)),
-            )
-            .collect();
-        match paths::join(way_to_root, &manifest.cwd).as_str() {
-            "" => words.join(" "),
-            folder => format!(
-                "(cd {} && {})",
-                shell_quoted(&format!("./{folder}")),
-                words.join(" ")
-            ),
-        }
-    }
-}
-
-/// In `--option=value` only the value is quoted, which is easier to read.
-fn shell_quoted(word: &str) -> String {
-    // Only a NUL cannot be quoted, and no argument can hold one.
-    let quoted = |text: &str| {
-        shlex::try_quote(&text.replace('\0', ""))
-            .unwrap_or_default()
-            .into_owned()
-    };
-    match word.split_once('=') {
-        Some((option, value)) if option.starts_with('-') => {
-            format!("{}={}", quoted(option), quoted(value))
-        }
-        _ => quoted(word),
-    }
 }

@@ -219,5 +219,5 @@ fn outside_repository(path: &str) -> Diagnostic {
     let message = format!("`{path}` does not lead to a place inside the repository");
     let help =
         "keep the file inside the repository and outside .git, and fix any link on the way to it";
-    Diagnostic::error(Code::OutsideRepository, message, help).focus(path)
+    Diagnostic::error(Code::OutsideRepository, message, help)
 }

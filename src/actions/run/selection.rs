@@ -1,0 +1,61 @@
+//! Which cells a run is for, and so which tests it asks for.
+
+use std::collections::BTreeSet;
+
+use crate::actions::diff::{self, Base};
+use crate::diagnostic::{Code, Diagnostic, Result, count};
+use crate::model::{Cell, Selection, TestId};
+use crate::results::Shard;
+use crate::workspace::Workspace;
+
+pub struct Selected<'a> {
+    pub cells: Vec<&'a Cell>,
+    pub tests: BTreeSet<TestId>,
+}
+
+impl<'a> Selected<'a> {
+    /// Fails if no test covers the selection, since running nothing would look like a success.
+    pub fn new(workspace: &'a Workspace, selection: &Selection) -> Result<Self> {
+        let selected = Self::of_cells(workspace.matrix.select(selection)?);
+        if selected.tests.is_empty() {
+            let message = format!(
+                "no test covers the selection, which has {}",
+                count(selected.cells.len(), "cell")
+            );
+            let help = "widen the selection, or annotate a test with `req:covers`";
+            return Diagnostic::error(Code::EmptySelection, message, help).fail();
+        }
+        Ok(selected)
+    }
+
+    fn of_cells(cells: Vec<&'a Cell>) -> Self {
+        let tests = cells
+            .iter()
+            .flat_map(|cell| cell.tests_to_run())
+            .cloned()
+            .collect();
+        Self { cells, tests }
+    }
+
+    /// Keeps the cells that have changed since the `base`, or whose tests or implementations have.
+    pub fn touched_since(mut self, base: &Base, workspace: &Workspace) -> Self {
+        let position = |cell: &Cell| (cell.row, cell.rev, cell.role);
+        let touched: BTreeSet<_> = diff::touched(&base.workspace, workspace)
+            .into_iter()
+            .map(position)
+            .collect();
+        self.cells.retain(|cell| touched.contains(&position(cell)));
+        Self::of_cells(self.cells)
+    }
+
+    /// Keeps one shard's tests, and the cells that have any of them.
+    pub fn in_shard(mut self, shard: Shard) -> Self {
+        let tests = shard.share(self.tests);
+        self.cells
+            .retain(|cell| cell.tests_to_run().any(|test| tests.contains(test)));
+        Self {
+            cells: self.cells,
+            tests,
+        }
+    }
+}
