@@ -17,6 +17,7 @@ pub(super) const FILE: &str = "reqmatrix-run.json";
 
 const RUNNER_FILES: [&str; 4] = ["output.log", "nextest.toml", "stdout.txt", "stderr.txt"];
 
+/// Users keep these files, so a field may be added but never renamed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
@@ -35,24 +36,46 @@ pub struct Manifest {
     pub left_out: bool,
     /// The test binary, where the output does not name it.
     pub class: Option<String>,
-    /// Whether the one test passed, where the exit code is its result, and what it printed.
-    pub exit: Option<(bool, String)>,
-    /// What kept the process from doing its job, and what it printed.
+    /// How it ended, where its exit code is the result of its one test.
+    pub exit: Option<Exit>,
+    /// What kept the process from doing its job.
     pub problem: Option<Problem>,
     /// The SHA-256 of each file that the process left in its folder. A later run deletes no other.
     pub files: Option<BTreeMap<String, String>>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "(bool, String)", into = "(bool, String)")]
+pub struct Exit {
+    pub is_success: bool,
+    pub output: String,
+}
+
+impl From<(bool, String)> for Exit {
+    fn from((is_success, output): (bool, String)) -> Self {
+        Self { is_success, output }
+    }
+}
+
+impl From<Exit> for (bool, String) {
+    fn from(exit: Exit) -> Self {
+        (exit.is_success, exit.output)
+    }
+}
+
 impl Manifest {
+    /// `None` if `folder` has no manifest.
     pub fn read(folder: &Path) -> Option<Result<Self>> {
         let file = folder.join(FILE);
-        let read = || {
-            document::json(&Source::decode(
-                &shown(&file),
-                &read_file(&file, &shown(&file), limits::FILE_BYTES)?,
-            )?)
-        };
-        file.is_file().then(read)
+        file.is_file().then(|| Self::read_file(&file))
+    }
+
+    fn read_file(file: &Path) -> Result<Self> {
+        let name = shown(file);
+        document::json(&Source::decode(
+            &name,
+            &read_file(file, &name, limits::FILE_BYTES)?,
+        )?)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -80,30 +103,38 @@ impl Manifest {
         path.ends_with(FILE)
     }
 
-    /// Whether `file`, below the manifest's `folder`, is as the process left it.
-    pub fn accounts_for(&self, folder: &Path, file: &Path) -> bool {
-        let name = paths::normalize(&file.strip_prefix(folder).unwrap_or(file).to_string_lossy());
+    /// Whether the file at `name`, below the manifest's `folder`, is as the process left it.
+    pub fn accounts_for(&self, folder: &Path, name: &str) -> bool {
         match &self.files {
             _ if name == FILE => true,
             Some(files) => files
-                .get(&name)
-                .is_some_and(|known| Some(known) == hash(file).as_ref()),
+                .get(name)
+                .is_some_and(|known| Some(known) == hash(&folder.join(name)).as_ref()),
             // With no list, as after a kill, only results and the runner's logs are taken for its own.
             None => {
-                super::files::may_hold_results(&name)
-                    || RUNNER_FILES.contains(&paths::file_name(&name))
+                super::files::may_hold_results(name)
+                    || RUNNER_FILES.contains(&paths::file_name(name))
             }
         }
     }
 
+    /// What the manifest itself says of the process, as if a runner had reported it.
     pub(super) fn results(&self) -> Parsed {
-        let record = |(passed, output): &(bool, String)| match passed {
-            true => Record::new(ReportedName::case("", ""), Outcome::Passed, ""),
-            false => Record::new(ReportedName::case("", ""), Outcome::Failed, output),
-        };
         Parsed {
-            records: self.exit.iter().map(record).collect(),
+            records: self.exit.iter().map(Exit::record).collect(),
             problems: self.problem.iter().cloned().collect(),
+        }
+    }
+}
+
+impl Exit {
+    /// It needs no name, because the manifest names the one test.
+    fn record(&self) -> Record {
+        let name = ReportedName::case("", "");
+        if self.is_success {
+            Record::new(name, Outcome::Passed, "")
+        } else {
+            Record::new(name, Outcome::Failed, &self.output)
         }
     }
 }
@@ -112,6 +143,7 @@ fn hash(file: &Path) -> Option<String> {
     Some(hex::encode(Sha256::digest(std::fs::read(file).ok()?)))
 }
 
+/// The manifest of each folder that has been looked in, if it has one.
 pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);
 
 impl Manifests {
@@ -134,6 +166,7 @@ impl Manifests {
         Manifests(found)
     }
 
+    /// The nearest manifest above `file`.
     pub(super) fn of(&self, file: &Path) -> Option<Arc<Manifest>> {
         file.ancestors()
             .find_map(|folder| self.0.get(folder)?.clone())

@@ -11,7 +11,7 @@ pub mod verdict;
 
 pub use files::{ResultFile, read, shown};
 pub use formats::Problem;
-pub use manifest::Manifest;
+pub use manifest::{Exit, Manifest};
 pub use observe::{Observation, Observations, observe};
 pub use reach::{Reach, configured_paths};
 pub use shard::Shard;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{CellResult, Counts, Evidence, Score, TestResult, Verdict};
+use super::{CellResult, Counts, Evidence, Scoped, Score, TestResult, Verdict};
 use crate::model::{Cell, TestId, natural_order};
+use crate::results::Observation;
 
 #[derive(Serialize)]
 pub struct Audit<'a> {
@@ -44,112 +45,151 @@ pub struct Row<'a> {
     pub cell: Option<&'a Cell>,
 }
 
+/// One scenario in one revision and role.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RunKey {
+    scenario: TestId,
+    rev: usize,
+    role: usize,
+}
+
+/// The checks of one scenario's runs, and the cell that rests on them.
+#[derive(Default)]
+struct Run<'a> {
+    checks: Vec<&'a Observation>,
+    cell: Option<&'a Cell>,
+}
+
 impl<'a> Verdict<'a> {
     /// The scenario that is the whole of this cell's requirement, as in a frozen set.
-    pub fn scenario_of(&self, judged: &CellResult) -> Option<TestId> {
-        let (matrix, cell) = (self.matrix, judged.cell);
-        let is_own_scenario =
-            |test: &TestId| test.is_of_suite() && test.spelling() == matrix.requirement(cell).id;
-        matrix.covers(cell).find(is_own_scenario)
+    pub fn scenario_of(&self, result: &CellResult) -> Option<TestId> {
+        let id = &self.matrix.requirement(result.cell).id;
+        self.matrix
+            .covers(result.cell)
+            .find(|test| test.is_of_suite() && test.spelling() == id)
     }
 
     /// `None` if no result is a scenario's. `is_whole` takes in the scenarios that no selected cell rests on.
     pub fn audit(&self, is_whole: bool) -> Option<Audit<'a>> {
-        let axes = &self.matrix.axes;
-        let mut rows = BTreeMap::<(TestId, usize, usize), (Option<Evidence>, Option<&Cell>)>::new();
-        for scoped in self.grouped(|observation| observation.context.scenario.is_some()) {
-            for (rev, role) in scoped
-                .revs
-                .iter()
-                .flat_map(|rev| scoped.roles.iter().map(move |role| (rev, role)))
-            {
-                let (evidence, _) = rows
-                    .entry((scoped.evidence.test.clone(), rev, role))
-                    .or_default();
-                let seen = evidence
-                    .iter()
-                    .chain([&scoped.evidence])
-                    .flat_map(|it| it.seen.iter().copied())
-                    .collect();
-                *evidence = Some(Evidence::new(scoped.evidence.test.clone(), seen));
-            }
-        }
-        if rows.is_empty() {
+        let mut runs = self.scenario_runs();
+        if runs.is_empty() {
             return None;
         }
-        for judged in &self.cells {
-            let cell = judged.cell;
-            if let Some(scenario) = self.scenario_of(judged) {
-                rows.entry((scenario, cell.rev, cell.role)).or_default().1 = Some(cell);
-            }
-            for test in &cell.tests {
-                rows.get_mut(&(test.clone(), cell.rev, cell.role))
-                    .map(|(_, known)| known.get_or_insert(cell));
-            }
-        }
+        self.attach_cells(&mut runs);
+        runs.retain(|_, run| is_whole || run.cell.is_some());
 
-        let mut totals = BTreeMap::<(usize, usize), (Score, Counts)>::new();
+        let mut totals = BTreeMap::<(usize, usize), AuditTotals>::new();
         let mut groups = BTreeMap::<Option<&str>, Vec<Row>>::new();
-        for ((test, rev, role), (evidence, cell)) in rows
-            .into_iter()
-            .filter(|(_, (_, cell))| is_whole || cell.is_some())
-        {
-            let evidence = evidence.unwrap_or_else(|| Evidence::new(test.clone(), Vec::new()));
-            let result = cell.is_none_or(Cell::applies).then_some(evidence.result);
-            if let Some(result) = result {
-                let (scenarios, checks) = totals.entry((rev, role)).or_default();
-                scenarios.add(result, cell.is_some_and(|cell| cell.gap().is_some()));
-                evidence
-                    .seen
-                    .iter()
-                    .for_each(|check| checks.add(check.outcome));
+        for (key, run) in runs {
+            let row = self.row(&key, &run);
+            if let Some(result) = row.result {
+                let (rev, role) = (row.rev, row.role);
+                let empty = AuditTotals {
+                    rev,
+                    role,
+                    scenarios: Score::default(),
+                    checks: Counts::default(),
+                };
+                totals
+                    .entry((key.rev, key.role))
+                    .or_insert(empty)
+                    .add(result, &run);
             }
-            let own_tests = cell
-                .iter()
-                .flat_map(|cell| &cell.tests)
-                .filter(|own| own.owner_name() != test.owner_name())
-                .collect();
-            let (rev, role) = (axes.revs.name(rev), axes.roles.name(role));
-            let group = evidence
-                .seen
+            let group = run
+                .checks
                 .iter()
                 .find_map(|check| check.context.group.as_deref());
-            let Evidence {
-                counts: checks,
-                error,
-                ..
-            } = evidence;
-            groups.entry(group).or_default().push(Row {
-                name: test.spelling().to_owned(),
-                rev,
-                role,
-                result,
-                checks,
-                error,
-                own_tests,
-                cell,
-            });
+            groups.entry(group).or_default().push(row);
         }
-        let mut groups: Vec<Group> = groups
-            .into_iter()
-            .map(|(name, scenarios)| Group { name, scenarios })
-            .collect();
-        groups
-            .sort_by(|a, b| natural_order(a.name.unwrap_or_default(), b.name.unwrap_or_default()));
-        groups.iter_mut().for_each(|group| {
-            group
-                .scenarios
-                .sort_by_key(|row| (row.result.is_none(), row.result))
-        });
-        let line = |((rev, role), (scenarios, checks))| AuditTotals {
-            rev: axes.revs.name(rev),
-            role: axes.roles.name(role),
-            scenarios,
-            checks,
-        };
         Some(Audit {
-            totals: totals.into_iter().map(line).collect(),
-            groups,
+            totals: totals.into_values().collect(),
+            groups: in_reading_order(groups),
         })
     }
+
+    fn scenario_runs(&self) -> BTreeMap<RunKey, Run<'a>> {
+        let mut runs = BTreeMap::<RunKey, Run>::new();
+        for Scoped {
+            revs,
+            roles,
+            evidence,
+        } in self.grouped(|observation| observation.context.scenario.is_some())
+        {
+            for rev in revs.iter() {
+                for role in roles.iter() {
+                    let key = RunKey {
+                        scenario: evidence.test.clone(),
+                        rev,
+                        role,
+                    };
+                    runs.entry(key).or_default().checks.extend(&evidence.seen);
+                }
+            }
+        }
+        runs
+    }
+
+    /// A cell that is a scenario gets a row even if it never ran. Any other cell only joins a row that is there.
+    fn attach_cells(&self, runs: &mut BTreeMap<RunKey, Run<'a>>) {
+        for result in &self.cells {
+            let cell = result.cell;
+            let key = |scenario: TestId| RunKey {
+                scenario,
+                rev: cell.rev,
+                role: cell.role,
+            };
+            if let Some(scenario) = self.scenario_of(result) {
+                runs.entry(key(scenario)).or_default().cell = Some(cell);
+            }
+            for test in &cell.tests {
+                if let Some(run) = runs.get_mut(&key(test.clone())) {
+                    run.cell.get_or_insert(cell);
+                }
+            }
+        }
+    }
+
+    fn row(&self, key: &RunKey, run: &Run<'a>) -> Row<'a> {
+        let evidence = Evidence::new(key.scenario.clone(), run.checks.clone());
+        let covers = run.cell.iter().flat_map(|cell| &cell.tests);
+        Row {
+            name: key.scenario.spelling().to_owned(),
+            rev: self.matrix.axes.revs.name(key.rev),
+            role: self.matrix.axes.roles.name(key.role),
+            result: run
+                .cell
+                .is_none_or(Cell::applies)
+                .then_some(evidence.result),
+            checks: evidence.counts,
+            error: evidence.error,
+            own_tests: covers
+                .filter(|test| test.owner() != key.scenario.owner())
+                .collect(),
+            cell: run.cell,
+        }
+    }
+}
+
+impl AuditTotals<'_> {
+    fn add(&mut self, result: TestResult, run: &Run) {
+        self.scenarios.add(result, run.cell);
+        for check in &run.checks {
+            self.checks.add(check.outcome);
+        }
+    }
+}
+
+/// Groups by number, and in each the worst scenarios first and those that do not apply last.
+fn in_reading_order<'a>(groups: BTreeMap<Option<&'a str>, Vec<Row<'a>>>) -> Vec<Group<'a>> {
+    let mut groups: Vec<Group> = groups
+        .into_iter()
+        .map(|(name, scenarios)| Group { name, scenarios })
+        .collect();
+    groups.sort_by(|a, b| natural_order(a.name.unwrap_or_default(), b.name.unwrap_or_default()));
+    for group in &mut groups {
+        group
+            .scenarios
+            .sort_by_key(|row| (row.result.is_none(), row.result));
+    }
+    groups
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::model::{Outcome, TestId};
 use crate::results::Observation;
 
+/// From the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TestResult {
@@ -27,7 +28,13 @@ impl TestResult {
     ];
 
     pub fn name(self) -> &'static str {
-        ["failed", "partial", "not-run", "skipped", "passed"][self as usize]
+        match self {
+            Self::Failed => "failed",
+            Self::Partial => "partial",
+            Self::NotRun => "not-run",
+            Self::Skipped => "skipped",
+            Self::Passed => "passed",
+        }
     }
 
     /// The result of several parts, such as the cases of a test. The worst evidence wins.
@@ -71,14 +78,15 @@ pub struct Counts {
 
 impl Counts {
     pub fn add(&mut self, outcome: Outcome) {
-        *match outcome {
+        let counter = match outcome {
             Outcome::Passed => &mut self.passed,
             Outcome::Failed => &mut self.failed,
             Outcome::Warned => &mut self.warnings,
             Outcome::Skipped => &mut self.skipped,
             Outcome::Unfinished => &mut self.unfinished,
             Outcome::Info => &mut self.info,
-        } += 1;
+        };
+        *counter += 1;
     }
 }
 
@@ -90,9 +98,11 @@ pub struct Evidence<'a> {
     pub counts: Counts,
     /// The opening of the first failure's message.
     pub error: Option<String>,
+    /// The parts of the specification that its checks cite.
     pub references: Vec<&'a str>,
     #[serde(skip)]
     pub failures: Vec<&'a Observation>,
+    /// Every result that speaks for the test.
     #[serde(skip)]
     pub seen: Vec<&'a Observation>,
 }
@@ -100,8 +110,9 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub fn new(test: TestId, seen: Vec<&'a Observation>) -> Self {
         let mut counts = Counts::default();
-        seen.iter()
-            .for_each(|observation| counts.add(observation.outcome));
+        for observation in &seen {
+            counts.add(observation.outcome);
+        }
         let result_of = |observation: &Observation| TestResult::of(observation.outcome, &test);
         let failures: Vec<&Observation> = seen
             .iter()
@@ -115,7 +126,7 @@ impl<'a> Evidence<'a> {
         let mut cited = BTreeSet::new();
         let references = seen
             .iter()
-            .flat_map(|it| &it.references)
+            .flat_map(|observation| &observation.references)
             .map(String::as_str)
             .filter(|id| cited.insert(*id))
             .collect();
@@ -132,19 +143,27 @@ impl<'a> Evidence<'a> {
 
     /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.
     pub fn has_skipped_case(&self) -> bool {
-        let with = |outcome: Outcome| {
-            self.seen
-                .iter()
-                .filter(move |it| it.outcome == outcome && it.context.scenario.is_none())
-        };
-        self.counts.skipped > 0 && {
-            let passed: BTreeSet<&TestId> = with(Outcome::Passed).map(|it| &it.test).collect();
-            with(Outcome::Skipped).any(|it| !passed.contains(&it.test))
+        if self.counts.skipped == 0 {
+            return false;
         }
+        let passed: BTreeSet<&TestId> = self.cases_with(Outcome::Passed).collect();
+        self.cases_with(Outcome::Skipped)
+            .any(|case| !passed.contains(case))
+    }
+
+    fn cases_with(&self, outcome: Outcome) -> impl Iterator<Item = &TestId> {
+        let cases = self
+            .seen
+            .iter()
+            .filter(|observation| observation.context.scenario.is_none());
+        cases
+            .filter(move |observation| observation.outcome == outcome)
+            .map(|observation| &observation.test)
     }
 }
 
-/// The first line that says what went wrong. Rust's first says only where, and in which thread.
+/// The first line that says what went wrong. A Rust panic opens with a line that says only where it
+/// happened, so that is passed over.
 fn headline(message: &str) -> Option<String> {
     let text = anstream::adapter::strip_str(message).to_string();
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());

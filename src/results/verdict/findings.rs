@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::index::ObservationIndex;
 use super::{CellResult, Evidence, TestResult, Verdict};
-use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span, quoted_list};
+use crate::matrix::Matrix;
 use crate::model::{Cell, ClaimKind, Gap, Outcome, TestId};
 use crate::results::Observation;
 
@@ -17,187 +18,220 @@ pub enum Expectation<'a> {
     Exactly(&'a BTreeSet<TestId>),
 }
 
-/// What is wrong with one test of one cell.
-struct Finding<'a> {
-    severity: Severity,
-    code: Code,
-    test: TestId,
-    failures: Vec<&'a Observation>,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fault {
+    Failed,
+    NotRun,
+    Skipped,
+    /// A gap's test passes. A gap that has outlived its cause would hide the next regression.
+    GapPasses,
 }
 
-/// What the findings of one diagnostic share, after the requirement's id.
-type Key<'a> = (&'a str, Severity, Code, TestId);
+/// What is wrong with one test. It is one diagnostic for all the cells of a requirement that share it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Finding {
+    severity: Severity,
+    fault: Fault,
+    test: TestId,
+}
+
+/// The cells that share a finding, and the first one's failures.
+struct Occurrences<'a> {
+    cells: Vec<&'a Cell>,
+    failures: Vec<&'a Observation>,
+}
 
 impl Verdict<'_> {
     /// One diagnostic for each requirement and test, however many revisions and roles share it.
     pub fn findings(&self, expectation: Expectation) -> Vec<Diagnostic> {
-        let (matrix, Some(observed)) = (self.matrix, &self.observed) else {
+        let Some(index) = &self.index else {
             return Vec::new();
         };
-        let mut grouped = BTreeMap::<Key, (Vec<&Cell>, Vec<&Observation>)>::new();
-        for judged in self.cells.iter().filter(|judged| judged.cell.is_scored()) {
-            let id = &*matrix.requirement(judged.cell).id;
-            for Finding {
-                severity,
-                code,
-                test,
-                failures,
-            } in judge(judged, id, observed, expectation)
-            {
-                let entry = grouped.entry((id, severity, code, test));
-                entry.or_insert((Vec::new(), failures)).0.push(judged.cell);
+        let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
+        for result in self.cells.iter().filter(|result| result.cell.is_scored()) {
+            let id = self.matrix.requirement(result.cell).id.as_str();
+            let mut add = |finding: Finding, failures| {
+                let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {
+                    cells: Vec::new(),
+                    failures,
+                });
+                occurrences.cells.push(result.cell);
+            };
+            for evidence in &result.evidence {
+                let failures = unexpected_failures(evidence, result.cell.gap());
+                if let Some(finding) = finding_of(evidence, &failures, result, expectation) {
+                    add(finding, failures);
+                }
+            }
+            for finding in passes_in_gap(result, id, index) {
+                add(finding, Vec::new());
             }
         }
-        let diagnose = |((_, severity, code, test), (cells, failures)): (
-            Key,
-            (Vec<&Cell>, Vec<&Observation>),
-        )| {
-            let (cell, name) = (cells[0], matrix.name(&cells));
-            let (message, help) = match code {
-                Code::TestFailed if cell.gap().is_some() => (
-                    format!(
-                        "{name} fails in a way that its gap does not expect: {}",
-                        quoted_list(failures.iter().map(|it| it.test.as_str()))
-                    ),
-                    "fix it, or add it to the gap's tests",
-                ),
-                Code::TestFailed => (
-                    format!("{name} fails in `{test}`"),
-                    "fix it, or record a [[gap]] with its issue",
-                ),
-                Code::GapPasses => (
-                    format!("{name} is a gap, but `{test}` passes"),
-                    "if the gap is closed, remove its entry",
-                ),
-                Code::TestSkipped => (
-                    format!(
-                        "{name} is not verified by `{test}`, which was skipped, or a case of which was"
-                    ),
-                    "run it where its conditions hold",
-                ),
-                _ => (
-                    format!("{name} is not verified by `{test}`, which has no result"),
-                    "check that a test or case of this name exists and is built; a [[runner]] can set features, tags and env",
-                ),
-            };
-            let covers_it = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if matrix.test_of(cover, cell) == test);
-            let cover = matrix
-                .claims_on(cell)
-                .find(|claim| code != Code::GapPasses && covers_it(&claim.kind));
-            let span = cover.map_or(matrix.span_of(cell).clone(), |claim| {
-                claim.span_of_id(matrix.requirement(cell))
-            });
-            let diagnostic = Diagnostic::error(code, message, help)
-                .with_severity(severity)
-                .at(&span);
-            let output = |it: &&Observation| {
-                if it.test == test {
-                    it.message.clone()
-                } else {
-                    format!("{}: {}", it.test.spelling(), it.message)
-                }
-            };
-            Diagnostic {
-                detail: failures
-                    .iter()
-                    .take(5)
-                    .map(output)
-                    .reduce(|a, b| a + "\n" + &b),
-                ..diagnostic
-            }
-        };
-        grouped.into_iter().map(diagnose).collect()
-    }
-}
-
-fn judge<'a>(
-    judged: &CellResult<'a>,
-    id: &str,
-    observed: &ObservationIndex<'a>,
-    expectation: Expectation,
-) -> Vec<Finding<'a>> {
-    let gap = judged.cell.gap();
-    let mut findings = Vec::new();
-    for evidence in &judged.evidence {
-        let must_run = match expectation {
-            Expectation::Covers => gap.is_none(),
-            Expectation::Exactly(tests) => tests.contains(&evidence.test),
-        };
-        let is_expected = |failure: &&Observation| {
-            gap.is_some_and(|gap| {
-                gap.expected_failures.is_empty()
-                    || gap
-                        .expected_failures
-                        .iter()
-                        .any(|test| test.contains(&failure.test))
-            })
-        };
-        let failures: Vec<&Observation> = evidence
-            .failures
+        grouped
             .iter()
-            .copied()
-            .filter(|failure| !is_expected(failure))
-            .collect();
-        let found = match evidence.result {
-            _ if !failures.is_empty() => Some((Severity::Error, Code::TestFailed)),
-            TestResult::NotRun if must_run => Some((Severity::Error, Code::TestNotRun)),
-            // Beside a test that passed, one that was skipped leaves the cell verified.
-            TestResult::Skipped if gap.is_none() && judged.result == Some(TestResult::Skipped) => {
-                Some((Severity::Error, Code::TestSkipped))
-            }
-            TestResult::Skipped if gap.is_none() => Some((Severity::Warning, Code::TestSkipped)),
-            TestResult::Passed if gap.is_none() && evidence.has_skipped_case() => {
-                Some((Severity::Warning, Code::TestSkipped))
-            }
-            _ => None,
-        };
-        findings.extend(found.map(|(severity, code)| Finding {
-            severity,
-            code,
-            test: evidence.test.clone(),
-            failures,
-        }));
+            .map(|((_, finding), occurrences)| finding.diagnostic(occurrences, self.matrix))
+            .collect()
     }
-    findings.extend(
-        gap.into_iter()
-            .flat_map(|gap| stale(gap, judged, id, observed)),
-    );
-    findings
 }
 
-/// A gap that has outlived its cause would hide the next regression.
-fn stale<'a>(
-    gap: &Gap,
-    judged: &CellResult<'a>,
-    id: &str,
-    observed: &ObservationIndex<'a>,
-) -> Vec<Finding<'a>> {
-    let passes = |severity: Severity, test: &TestId| Finding {
-        severity,
-        code: Code::GapPasses,
-        test: test.clone(),
-        failures: Vec::new(),
-    };
-    let is_clean = |it: &Evidence| {
-        it.result == TestResult::Passed
-            && it.seen.iter().all(|seen| seen.outcome != Outcome::Warned)
-    };
-    if gap.expected_failures.is_empty() {
-        let first = judged
-            .evidence
-            .first()
-            .filter(|_| judged.result == Some(TestResult::Passed));
-        return first
-            .map(|evidence| passes(Severity::Warning, &evidence.test))
-            .into_iter()
-            .collect();
+/// A gap that names no test expects any of its tests to fail.
+fn unexpected_failures<'a>(evidence: &Evidence<'a>, gap: Option<&Gap>) -> Vec<&'a Observation> {
+    let mut failures = evidence.failures.clone();
+    if let Some(Gap {
+        expected_failures, ..
+    }) = gap
+    {
+        failures.retain(|failure| {
+            !expected_failures.is_empty()
+                && !expected_failures
+                    .iter()
+                    .any(|test| test.contains(&failure.test))
+        });
     }
-    let evidence = gap
+    failures
+}
+
+fn finding_of(
+    evidence: &Evidence,
+    unexpected: &[&Observation],
+    result: &CellResult,
+    expectation: Expectation,
+) -> Option<Finding> {
+    let is_gap = result.cell.gap().is_some();
+    let must_run = match expectation {
+        Expectation::Covers => !is_gap,
+        Expectation::Exactly(tests) => tests.contains(&evidence.test),
+    };
+    let (severity, fault) = match evidence.result {
+        _ if !unexpected.is_empty() => (Severity::Error, Fault::Failed),
+        TestResult::NotRun if must_run => (Severity::Error, Fault::NotRun),
+        _ if is_gap => return None,
+        TestResult::Skipped if result.result == Some(TestResult::Skipped) => {
+            (Severity::Error, Fault::Skipped)
+        }
+        // Beside a test or a case that passed, one that was skipped leaves the cell verified.
+        TestResult::Skipped => (Severity::Warning, Fault::Skipped),
+        TestResult::Passed if evidence.has_skipped_case() => (Severity::Warning, Fault::Skipped),
+        _ => return None,
+    };
+    Some(Finding {
+        severity,
+        fault,
+        test: evidence.test.clone(),
+    })
+}
+
+/// An error for each test that the cell's gap expects to fail and that passes. If the gap names no
+/// test, a warning when the whole cell passes.
+fn passes_in_gap(result: &CellResult, id: &str, index: &ObservationIndex) -> Vec<Finding> {
+    let Some(gap) = result.cell.gap() else {
+        return Vec::new();
+    };
+    let finding = |severity: Severity, test: &TestId| Finding {
+        severity,
+        fault: Fault::GapPasses,
+        test: test.clone(),
+    };
+    if let ([], [first, ..], Some(TestResult::Passed)) = (
+        &gap.expected_failures[..],
+        &result.evidence[..],
+        result.result,
+    ) {
+        return vec![finding(Severity::Warning, &first.test)];
+    }
+    let passing = gap
         .expected_failures
         .iter()
-        .map(|test| observed.evidence(test, judged.cell, id));
-    evidence
-        .filter(is_clean)
-        .map(|evidence| passes(Severity::Error, &evidence.test))
-        .collect()
+        .filter(|test| passes_cleanly(&index.evidence(test, result.cell, id)));
+    passing.map(|test| finding(Severity::Error, test)).collect()
+}
+
+/// A scenario with a warning still has something for its gap to track.
+fn passes_cleanly(evidence: &Evidence) -> bool {
+    evidence.result == TestResult::Passed
+        && evidence
+            .seen
+            .iter()
+            .all(|observation| observation.outcome != Outcome::Warned)
+}
+
+impl Finding {
+    fn diagnostic(&self, occurrences: &Occurrences, matrix: &Matrix) -> Diagnostic {
+        let Occurrences { cells, failures } = occurrences;
+        let (name, test) = (matrix.name(cells), &self.test);
+        let diagnostic = match self.fault {
+            Fault::Failed if cells[0].gap().is_some() => {
+                let failed = quoted_list(failures.iter().map(|failure| failure.test.as_str()));
+                let message =
+                    format!("{name} fails in a way that its gap does not expect: {failed}");
+                Diagnostic::error(
+                    Code::TestFailed,
+                    message,
+                    "fix it, or add it to the gap's tests",
+                )
+            }
+            Fault::Failed => Diagnostic::error(
+                Code::TestFailed,
+                format!("{name} fails in `{test}`"),
+                "fix it, or record a [[gap]] with its issue",
+            ),
+            Fault::GapPasses => Diagnostic::error(
+                Code::GapPasses,
+                format!("{name} is a gap, but `{test}` passes"),
+                "if the gap is closed, remove its entry",
+            ),
+            Fault::Skipped => {
+                let message = format!(
+                    "{name} is not verified by `{test}`, which was skipped, or a case of which was"
+                );
+                Diagnostic::error(
+                    Code::TestSkipped,
+                    message,
+                    "run it where its conditions hold",
+                )
+            }
+            Fault::NotRun => {
+                let help = "check that a test or case of this name exists and is built; a [[runner]] can set features, tags and env";
+                Diagnostic::error(
+                    Code::TestNotRun,
+                    format!("{name} is not verified by `{test}`, which has no result"),
+                    help,
+                )
+            }
+        };
+        Diagnostic {
+            detail: self.output_of(failures),
+            ..diagnostic
+                .with_severity(self.severity)
+                .at(&self.span(cells[0], matrix))
+        }
+    }
+
+    /// The requirement's id in the cover that names the test, or else in whatever decided the cell.
+    fn span(&self, cell: &Cell, matrix: &Matrix) -> Span {
+        let requirement = matrix.requirement(cell);
+        let names_test = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if matrix.test_of(cover, cell) == self.test);
+        let cover = matrix
+            .claims_on(cell)
+            .find(|claim| self.fault != Fault::GapPasses && names_test(&claim.kind));
+        let decisive = cell.decided_by.map(|claim| &matrix.claims[claim as usize]);
+        cover.or(decisive).map_or_else(
+            || requirement.id_span(),
+            |claim| claim.span_of_id(requirement),
+        )
+    }
+
+    fn output_of(&self, failures: &[&Observation]) -> Option<String> {
+        const MOST_FAILURES: usize = 5;
+        let mut lines = Vec::new();
+        for failure in failures.iter().take(MOST_FAILURES) {
+            let case = if failure.test == self.test {
+                String::new()
+            } else {
+                format!("{}: ", failure.test.spelling())
+            };
+            lines.push(case + &failure.message);
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
 }

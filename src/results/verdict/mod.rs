@@ -4,25 +4,26 @@ mod audit;
 mod evidence;
 mod findings;
 mod index;
+mod score;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 pub use audit::{Audit, Row as AuditRow};
 pub use evidence::{Counts, Evidence, TestResult};
 pub use findings::Expectation;
+pub use score::Score;
 
 use crate::matrix::Matrix;
-use crate::model::{AxisSet, Cell, Status, TestId, TestKey};
+use crate::model::{AxisSet, Cell, TestId, TestKey};
 use crate::results::Observation;
 use index::ObservationIndex;
 
 pub struct Verdict<'a> {
     pub matrix: &'a Matrix,
     pub cells: Vec<CellResult<'a>>,
-    observed: Option<ObservationIndex<'a>>,
+    index: Option<ObservationIndex<'a>>,
 }
 
 pub struct CellResult<'a> {
@@ -45,20 +46,20 @@ impl<'a> Verdict<'a> {
         cells: &[&'a Cell],
         observations: Option<&'a [Observation]>,
     ) -> Self {
-        let observed = observations.map(ObservationIndex::new);
+        let index = observations.map(ObservationIndex::new);
         let cells = cells
             .iter()
-            .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, observed.as_ref()))
+            .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, index.as_ref()))
             .collect();
         Self {
             matrix,
             cells,
-            observed,
+            index,
         }
     }
 
     pub fn has_results(&self) -> bool {
-        self.observed.is_some()
+        self.index.is_some()
     }
 
     /// The results that no selected cell rests on, a scenario's checks together.
@@ -81,25 +82,24 @@ impl<'a> Verdict<'a> {
         })
     }
 
+    /// The observations that `keep` takes, by test or scenario and by what they count for.
     fn grouped(&self, keep: impl Fn(&Observation) -> bool) -> Vec<Scoped<'a>> {
         let mut groups = BTreeMap::<(&TestId, AxisSet, AxisSet), Vec<&Observation>>::new();
-        for it in self
-            .observed
+        for observation in self
+            .index
             .iter()
-            .flat_map(|observed| observed.all)
-            .filter(|it| keep(it))
+            .flat_map(|index| index.all)
+            .filter(|observation| keep(observation))
         {
+            let context = &observation.context;
+            let test = context.scenario.as_ref().unwrap_or(&observation.test);
             groups
-                .entry((
-                    it.context.scenario.as_ref().unwrap_or(&it.test),
-                    it.context.reach.revs,
-                    it.context.reach.roles,
-                ))
+                .entry((test, context.reach.revs, context.reach.roles))
                 .or_default()
-                .push(it);
+                .push(observation);
         }
+        let groups = groups.into_iter();
         groups
-            .into_iter()
             .map(|((test, revs, roles), seen)| Scoped {
                 revs,
                 roles,
@@ -111,8 +111,8 @@ impl<'a> Verdict<'a> {
 
 impl<'a> CellResult<'a> {
     /// `id` is that of the cell's requirement.
-    fn new(cell: &'a Cell, id: &str, observed: Option<&ObservationIndex<'a>>) -> Self {
-        let (Some(observed), true) = (observed, cell.applies()) else {
+    fn new(cell: &'a Cell, id: &str, index: Option<&ObservationIndex<'a>>) -> Self {
+        let (Some(index), true) = (index, cell.applies()) else {
             return Self {
                 cell,
                 result: None,
@@ -128,7 +128,7 @@ impl<'a> CellResult<'a> {
         }
         let evidence: Vec<Evidence> = tests
             .into_iter()
-            .map(|test| observed.evidence(test, cell, id))
+            .map(|test| index.evidence(test, cell, id))
             .collect();
         Self {
             cell,
@@ -137,47 +137,5 @@ impl<'a> CellResult<'a> {
             )),
             evidence,
         }
-    }
-}
-
-/// Scored cells that apply, by result. Nothing else leaves the denominator.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Score {
-    pub total: usize,
-    pub passed: usize,
-    pub partial: usize,
-    pub failed: usize,
-    pub skipped: usize,
-    pub not_run: usize,
-    /// Gaps whose tests pass. They are still gaps, so they are not passes.
-    pub passed_in_gap: usize,
-}
-
-impl Score {
-    pub fn add(&mut self, result: TestResult, is_gap: bool) {
-        self.total += 1;
-        *match result {
-            TestResult::Passed if is_gap => &mut self.passed_in_gap,
-            TestResult::Passed => &mut self.passed,
-            TestResult::Partial => &mut self.partial,
-            TestResult::Failed => &mut self.failed,
-            TestResult::Skipped => &mut self.skipped,
-            TestResult::NotRun => &mut self.not_run,
-        } += 1;
-    }
-
-    pub fn add_cell(&mut self, judged: &CellResult) {
-        judged
-            .result
-            .filter(|_| judged.cell.is_scored())
-            .inspect(|result| self.add(*result, judged.cell.status() == Status::Gap));
-    }
-}
-
-impl<'a, 'b> FromIterator<&'a CellResult<'b>> for Score {
-    fn from_iter<I: IntoIterator<Item = &'a CellResult<'b>>>(cells: I) -> Self {
-        let mut score = Self::default();
-        cells.into_iter().for_each(|judged| score.add_cell(judged));
-        score
     }
 }
