@@ -2,26 +2,23 @@
 
 /// The candidate that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // The cost of a comparison grows with the square of the length.
     const LONGEST_COMPARED: usize = 300;
     let word = word.to_lowercase();
+    if word.len() > LONGEST_COMPARED {
+        return None;
+    }
     let allowed = (word.len() / 3).max(1);
-    candidates
+    let distance_to = |candidate: &str| strsim::osa_distance(&word, &candidate.to_lowercase());
+    let (distance, nearest) = candidates
         .into_iter()
-        .filter(|candidate| {
-            word.len() <= LONGEST_COMPARED && candidate.len().abs_diff(word.len()) <= allowed
-        })
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, candidate)| candidate)
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed)
+        .map(|candidate| (distance_to(candidate), candidate))
+        .min()?;
+    (distance <= allowed).then_some(nearest)
 }
 
-/// A fix that names the nearest candidate, or else lists them.
+/// A help line that names the nearest candidate, or else lists them.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
     match closest(word, candidates.iter().copied()) {
@@ -31,6 +28,7 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
     }
 }
 
+/// "`a`, `b` and 3 more".
 pub fn quoted_list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 12;
     let mut items = items.into_iter();

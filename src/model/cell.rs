@@ -1,3 +1,5 @@
+//! The cells of the matrix, their statuses, and totals of them.
+
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -7,7 +9,9 @@ use super::TestId;
 /// One requirement in one of its revisions, for one role that the project plays.
 #[derive(Clone, Debug)]
 pub struct Cell {
+    /// The position of its requirement in the matrix.
     pub row: usize,
+    /// Positions in the project's two axes.
     pub rev: usize,
     pub role: usize,
     pub status_detail: StatusDetail,
@@ -15,13 +19,13 @@ pub struct Cell {
     pub tests: Vec<TestId>,
     /// The claims that name this cell, as indices into the matrix's.
     pub claims: Vec<u32>,
-    /// The override that gave the cell its standing.
+    /// The override that decided its status, as such an index.
     pub decided_by: Option<u32>,
     /// Set where a frozen set says that the cell is run and shown, but never counted or required.
     pub unscored: Option<Arc<Unscored>>,
 }
 
-/// A cell's status, with its grounds.
+/// A cell's status, with the reason for it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatusDetail {
     Tested,
@@ -30,6 +34,7 @@ pub enum StatusDetail {
     NotApplicable(Exemption),
 }
 
+/// A requirement that is known not to be met.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gap {
     pub issue: Option<String>,
@@ -37,6 +42,7 @@ pub struct Gap {
     pub expected_failures: Vec<TestId>,
 }
 
+/// Why a cell does not apply.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Exemption {
     OtherRole,
@@ -48,6 +54,7 @@ pub enum Exemption {
     Unexplained,
 }
 
+/// Why a cell is left out of the totals.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unscored {
     pub reason: String,
@@ -56,9 +63,10 @@ pub struct Unscored {
 
 impl Unscored {
     pub fn describe(&self) -> String {
-        self.note.as_ref().map_or(self.reason.clone(), |note| {
-            format!("{}: {note}", self.reason)
-        })
+        match &self.note {
+            Some(note) => format!("{}: {note}", self.reason),
+            None => self.reason.clone(),
+        }
     }
 }
 
@@ -80,6 +88,7 @@ impl Cell {
         self.status() != Status::NotApplicable
     }
 
+    /// Whether the requirement is meant for this cell's role.
     pub fn is_addressed(&self) -> bool {
         self.status_detail != StatusDetail::NotApplicable(Exemption::OtherRole)
     }
@@ -135,7 +144,12 @@ impl Status {
     pub const ALL: [Self; 4] = [Self::Tested, Self::Gap, Self::Missing, Self::NotApplicable];
 
     pub fn name(self) -> &'static str {
-        ["tested", "gap", "missing", "n/a"][self as usize]
+        match self {
+            Self::Tested => "tested",
+            Self::Gap => "gap",
+            Self::Missing => "missing",
+            Self::NotApplicable => "n/a",
+        }
     }
 }
 
@@ -159,21 +173,28 @@ pub struct Totals {
 
 impl Totals {
     pub fn add(&mut self, cell: &Cell) {
-        self.applies += usize::from(cell.applies() && cell.is_scored());
-        *match cell.status() {
-            _ if !cell.is_scored() => &mut self.unscored,
-            Status::Tested => &mut self.tested,
-            Status::Gap => &mut self.gap,
-            Status::Missing => &mut self.missing,
-            Status::NotApplicable => &mut self.na,
-        } += 1;
+        if !cell.is_scored() {
+            self.unscored += 1;
+            return;
+        }
+        if cell.applies() {
+            self.applies += 1;
+        }
+        match cell.status() {
+            Status::Tested => self.tested += 1,
+            Status::Gap => self.gap += 1,
+            Status::Missing => self.missing += 1,
+            Status::NotApplicable => self.na += 1,
+        }
     }
 }
 
 impl<'a> FromIterator<&'a Cell> for Totals {
     fn from_iter<I: IntoIterator<Item = &'a Cell>>(cells: I) -> Self {
-        let mut tally = Self::default();
-        cells.into_iter().for_each(|cell| tally.add(cell));
-        tally
+        let mut totals = Self::default();
+        for cell in cells {
+            totals.add(cell);
+        }
+        totals
     }
 }

@@ -1,4 +1,4 @@
-//! What annotations and overrides say about cells. Every front end produces these, and `matrix` joins them.
+//! What annotations and overrides say about cells. Each reader produces these, and `matrix` joins them.
 
 use std::sync::Arc;
 
@@ -25,6 +25,7 @@ pub struct Target {
     pub roles: Option<AxisSet>,
 }
 
+/// The kind of file that a claim was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Annotation,
@@ -37,10 +38,14 @@ pub enum Origin {
 
 #[derive(Clone, Debug)]
 pub enum ClaimKind {
+    /// A test covers the cells.
     Cover(Cover),
+    /// Some code or document bears on the cells. This changes no status.
     Link(Verb),
     Override(Box<StatusOverride>),
+    /// Labels to add to the requirements.
     Label(Labels),
+    /// The cells are left out of the totals.
     Unscored(Arc<Unscored>),
 }
 
@@ -52,6 +57,7 @@ pub enum Cover {
     Written(Box<WrittenName>),
 }
 
+/// The name of a test as a file gives it, such as `tests/{role}.rs::connects`.
 #[derive(Clone, Debug)]
 pub struct WrittenName {
     /// The opening of the name, which is taken as it is.
@@ -68,12 +74,13 @@ impl WrittenName {
 
     /// The file or runner, with any placeholders unfilled.
     pub fn owner_name(&self) -> &str {
-        TestId::split(if self.literal.is_empty() {
-            &self.pattern
+        let opening = if self.literal.is_empty() {
+            &self.pattern.value
         } else {
             &self.literal
-        })
-        .0
+        };
+        let (owner, _) = TestId::split(opening);
+        owner
     }
 }
 
@@ -141,7 +148,11 @@ impl Verb {
     pub const ALL: [Self; 3] = [Self::Implements, Self::Documents, Self::Demonstrates];
 
     pub fn name(self) -> &'static str {
-        ["implements", "documents", "demonstrates"][self as usize]
+        match self {
+            Self::Implements => "implements",
+            Self::Documents => "documents",
+            Self::Demonstrates => "demonstrates",
+        }
     }
 }
 

@@ -36,7 +36,14 @@ impl Level {
     ];
 
     pub fn name(self) -> &'static str {
-        ["MUST", "MUST NOT", "SHOULD", "SHOULD NOT", "MAY", "other"][self as usize]
+        match self {
+            Self::Must => "MUST",
+            Self::MustNot => "MUST NOT",
+            Self::Should => "SHOULD",
+            Self::ShouldNot => "SHOULD NOT",
+            Self::May => "MAY",
+            Self::Other => "other",
+        }
     }
 
     /// The level without its negation: `MUST NOT` binds as strongly as `MUST`.
@@ -67,49 +74,88 @@ impl Level {
 
     /// The upper-case keywords of `text`, in order.
     pub fn keywords(text: &str) -> impl Iterator<Item = (Range<usize>, Self)> {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let mut from = 0;
-        std::iter::from_fn(move || {
-            loop {
-                let start = from
-                    + text.as_bytes()[from..]
-                        .iter()
-                        .position(u8::is_ascii_uppercase)?;
-                from = text[start..]
-                    .find(|c| !is_word(c))
-                    .map_or(text.len(), |length| start + length);
-                let (before, word, after) = (
-                    &text[..start],
-                    &text[start..from],
-                    text[from..].trim_start(),
-                );
-                let Some(&(_, level)) = KEYWORDS.iter().find(|(keyword, _)| *keyword == word)
-                else {
-                    continue;
-                };
-                if before.ends_with(is_word) {
-                    continue;
-                }
-                let not_follows = after
-                    .get(..3)
-                    .is_some_and(|next| next.eq_ignore_ascii_case("NOT"))
-                    && !after[3..].starts_with(is_word);
-                let follows_not = || before.trim_end().ends_with("NOT");
-                let negated = not_follows || word == "RECOMMENDED" && follows_not();
-                let level = match level {
-                    Self::Must if word == "REQUIRED" && follows_not() => Self::May,
-                    Self::Must if negated => Self::MustNot,
-                    Self::Should if negated => Self::ShouldNot,
-                    level => level,
-                };
-                return Some((start..from, level));
-            }
-        })
+        capitalised_words(text)
+            .filter_map(|word| Some((word.clone(), level_of_keyword(text, word)?)))
     }
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The words that start with a capital. Every row's text comes through here, so this jumps from one
+/// capital to the next and does not split the whole text.
+fn capitalised_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let rest = &text.as_bytes()[end..];
+            let start = end + rest.iter().position(u8::is_ascii_uppercase)?;
+            end = text[start..]
+                .find(|c| !is_word_character(c))
+                .map_or(text.len(), |length| start + length);
+            if !text[..start].ends_with(is_word_character) {
+                return Some(start..end);
+            }
+        }
+    })
+}
+
+/// The level that the `word` of `text` gives, with any NOT beside it. `None` if it is no keyword.
+fn level_of_keyword(text: &str, word: Range<usize>) -> Option<Level> {
+    let keyword = &text[word.clone()];
+    let &(_, level) = KEYWORDS.iter().find(|(known, _)| *known == keyword)?;
+    let follows_not = text[..word.start].trim_end().ends_with("NOT");
+    let precedes_not = opens_with_not(text[word.end..].trim_start());
+    Some(match (keyword, level) {
+        ("REQUIRED", _) if follows_not => Level::May,
+        ("RECOMMENDED", _) if follows_not => Level::ShouldNot,
+        (_, Level::Must) if precedes_not => Level::MustNot,
+        (_, Level::Should) if precedes_not => Level::ShouldNot,
+        _ => level,
+    })
+}
+
+fn opens_with_not(text: &str) -> bool {
+    text.split_at_checked("not".len())
+        .is_some_and(|(word, rest)| {
+            word.eq_ignore_ascii_case("not") && !rest.starts_with(is_word_character)
+        })
 }
 
 impl Serialize for Level {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Level;
+
+    #[test]
+    fn a_not_beside_a_keyword_changes_its_level() {
+        for (text, level) in [
+            ("It MUST NOT fail", Level::MustNot),
+            ("It SHALL not fail", Level::MustNot),
+            ("It MUST notify", Level::Must),
+            ("It is NOT RECOMMENDED", Level::ShouldNot),
+            ("It is NOT REQUIRED", Level::May),
+        ] {
+            assert_eq!(Level::of_text(text), level, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_keyword_is_a_whole_word() {
+        let keywords: Vec<_> = Level::keywords("x_MUST MUSTARD aMAY é MAY, SHOULD").collect();
+        assert_eq!(keywords, [(23..26, Level::May), (28..34, Level::Should)]);
+    }
+
+    #[test]
+    fn lower_case_counts_only_where_no_keyword_is_in_capitals() {
+        assert_eq!(Level::of_text("MAY omit a required field"), Level::May);
+        assert_eq!(Level::of_text("may omit a required field"), Level::Must);
+        assert_eq!(Level::of_text("It is blue"), Level::Other);
     }
 }

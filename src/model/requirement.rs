@@ -1,4 +1,5 @@
-use std::cmp::Ordering;
+//! A row of the catalogue, with its labels and notes.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -40,18 +41,17 @@ impl Requirement {
         area: Arc<str>,
         span: Span,
     ) -> Self {
-        let (level, labels) = (Level::Other, Labels::new());
         Self {
             id,
             prefix_len: 0,
             text,
-            level,
+            level: Level::Other,
             level_as_written: None,
             revs,
             roles,
             area,
             url: None,
-            labels,
+            labels: Labels::new(),
             notes: vec![],
             span,
             written_id: Spanned::default(),
@@ -63,6 +63,7 @@ impl Requirement {
         self.span.of(&self.written_id)
     }
 
+    /// The id without any `id-prefix`.
     pub fn bare_id(&self) -> &str {
         &self.id[self.prefix_len..]
     }
@@ -124,21 +125,15 @@ impl Note {
         let rest = self
             .after_word("n/a")?
             .trim_start_matches([' ', ':', ',', ';', '.', '-', '–', '—']);
-        let inside = rest
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'));
-        Some(
-            inside
-                .filter(|inside| inside.find(')') >= inside.find('('))
-                .unwrap_or(rest)
-                .trim(),
-        )
+        Some(without_enclosing_brackets(rest).trim())
     }
 
+    /// Whether the note opens with `gap`.
     pub fn admits_gap(&self) -> bool {
         self.after_word("gap").is_some()
     }
 
+    /// The rest of a note that opens with `word`, which may be in backticks.
     fn after_word(&self, word: &str) -> Option<&str> {
         let (opening, rest) = self
             .text
@@ -151,22 +146,37 @@ impl Note {
     }
 }
 
-/// Orders runs of digits by value, so that `6.2.9` comes before `6.2.10`.
-pub fn natural_order(a: &str, b: &str) -> Ordering {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let shared = a.iter().zip(b).take_while(|(x, y)| x == y).count();
-    let digits = |text: &[u8]| {
-        text[shared..]
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count()
-    };
-    let (digits_a, digits_b) = (digits(a), digits(b));
-    let inside_number = shared > 0 && a[shared - 1].is_ascii_digit();
-    let by_length = if inside_number || digits_a > 0 && digits_b > 0 {
-        digits_a.cmp(&digits_b)
-    } else {
-        Ordering::Equal
-    };
-    by_length.then_with(|| a.get(shared).cmp(&b.get(shared)))
+/// `a` of `(a)`. The brackets of `(a) or (b)` do not enclose it, so they stay.
+fn without_enclosing_brackets(text: &str) -> &str {
+    match text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+    {
+        Some(inside) if inside.find(')') >= inside.find('(') => inside,
+        _ => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{AxisSet, Note};
+
+    #[test]
+    fn a_note_waives_only_if_it_plainly_opens_with_na() {
+        for (text, reason) in [
+            ("n/a", Some("")),
+            ("`N/A` - no sessions", Some("no sessions")),
+            ("n/a (no sessions)", Some("no sessions")),
+            ("n/a (a) or (b)", Some("(a) or (b)")),
+            ("n/a?", None),
+            ("n/available", None),
+            ("probably n/a", None),
+        ] {
+            let note = Note {
+                roles: AxisSet::only(0),
+                text: text.into(),
+            };
+            assert_eq!(note.waiver(), reason, "{text}");
+        }
+    }
 }

@@ -1,3 +1,5 @@
+//! A choice of cells, before it is checked against a matrix.
+
 use serde::Deserialize;
 
 use super::List;
