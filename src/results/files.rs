@@ -157,8 +157,10 @@ impl Candidate<'_> {
                 .path
                 .extension()
                 .is_some_and(|extension| extension == "xml");
-        let is_cut_off = should_hold_results && text.trim().is_empty();
-        formats::parse(text, &self.path).or(is_cut_off.then(|| Err("it is empty".into())))
+        if should_hold_results && text.trim().is_empty() {
+            return Some(Err("it is empty".into()));
+        }
+        formats::parse(text, &self.path)
     }
 
     fn unusable(&self, why: &str) -> Diagnostic {

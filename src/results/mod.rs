@@ -6,6 +6,7 @@ mod formats;
 mod manifest;
 mod observe;
 mod reach;
+mod run;
 mod shard;
 pub mod verdict;
 

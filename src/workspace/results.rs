@@ -10,7 +10,7 @@ use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::interop::mcp;
 use crate::model::{AxisSet, TestId, Unscored};
-use crate::results::{self, Observation};
+use crate::results::{self, Observation, ResultFile};
 
 pub struct WithResults {
     /// It has a cell for each scenario that only the results know of.
@@ -33,58 +33,56 @@ enum Unlisted {
     All,
 }
 
+impl Unlisted {
+    fn of(project: &Project, requirements: &Requirements, scenarios: &[&mcp::Scenario]) -> Self {
+        let has_catalogue = !requirements.is_empty() || project.config.duvet.is_some();
+        if !has_catalogue && !scenarios.is_empty() {
+            Self::All
+        } else if project.config.set.iter().any(|set| set.runner.is_some()) {
+            Self::AfterTheirSet
+        } else {
+            Self::None
+        }
+    }
+}
+
 impl WithResults {
     /// Reads the results at `paths` or, if there are none, those that the config names. Fails if
     /// the project has an error.
     pub fn open(mut project: Project, paths: &[PathBuf]) -> Result<Self> {
         let mut diagnostics = Vec::new();
-        if paths.is_empty()
-            && project
-                .config
-                .runner
-                .iter()
-                .all(|runner| runner.results.is_none())
-        {
-            let workspace = Workspace::open(project, Purpose::Matrix)?.without_errors()?;
+        let runners = &project.config.runner;
+        if paths.is_empty() && runners.iter().all(|runner| runner.results.is_none()) {
             return Ok(Self {
-                workspace,
+                workspace: Workspace::open(project, Purpose::Matrix)?.without_errors()?,
                 observations: None,
                 files: Vec::new(),
                 diagnostics,
             });
         }
-        let paths = if paths.is_empty() {
-            results::configured_paths(&project)
-        } else {
-            paths.to_vec()
-        };
-        let files = results::read(&paths, &mut diagnostics);
-        if files.is_empty() {
-            let help =
-                "run the tests first, and point `--results` at their files or a folder of them";
-            diagnostics.push(Diagnostic::error(
-                Code::BadResults,
-                "no results were found",
-                help,
-            ));
-        }
-
+        let files = read_results(&project, paths, &mut diagnostics);
         let requirements = Requirements::read(&project);
         let scenarios: Vec<&mcp::Scenario> = files
             .iter()
             .filter_map(|file| file.scenario.as_ref())
             .collect();
-        let unlisted =
-            if !scenarios.is_empty() && requirements.is_empty() && project.config.duvet.is_none() {
-                let config = mcp::with_axes_of(project.config, &scenarios);
-                project = Project::with_config(project.tree, config, &project.config_span.path)?;
-                Unlisted::All
-            } else if project.config.set.iter().any(|set| set.runner.is_some()) {
-                Unlisted::AfterTheirSet
-            } else {
-                Unlisted::None
-            };
+        let unlisted = Unlisted::of(&project, &requirements, &scenarios);
+        if unlisted == Unlisted::All {
+            let config = mcp::with_axes_of(project.config, &scenarios);
+            project = Project::with_config(project.tree, config, &project.config_span.path)?;
+        }
         let inputs = Inputs::read(project, Purpose::Tests, |_| requirements)?;
+        Self::join(inputs, files, unlisted, diagnostics)
+    }
+
+    /// Results can be traced only to the tests of a matrix, and they may bring scenarios that the
+    /// matrix lacks. The same inputs are then joined again, with those scenarios.
+    fn join(
+        inputs: Inputs,
+        files: Vec<ResultFile>,
+        unlisted: Unlisted,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Result<Self> {
         let for_second_join = (unlisted != Unlisted::None).then(|| inputs.clone());
         let mut workspace = inputs.join(&[])?;
         if unlisted != Unlisted::All {
@@ -95,7 +93,9 @@ impl WithResults {
         let mut observed = workspace.observe(files);
         diagnostics.append(&mut observed.diagnostics);
         let entries = unlisted_scenarios(&workspace, &observed.all, unlisted);
-        if let Some(inputs) = for_second_join.filter(|_| !entries.is_empty()) {
+        if let Some(inputs) = for_second_join
+            && !entries.is_empty()
+        {
             // The digest stays that of the committed matrix, so that it does not depend on results.
             workspace = Workspace {
                 digest: workspace.digest().clone().into(),
@@ -109,6 +109,27 @@ impl WithResults {
             diagnostics,
         })
     }
+}
+
+/// Reads the results at `paths` or, if there are none, those that the config names.
+fn read_results(
+    project: &Project,
+    paths: &[PathBuf],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<ResultFile> {
+    let files = if paths.is_empty() {
+        results::read(&results::configured_paths(project), diagnostics)
+    } else {
+        results::read(paths, diagnostics)
+    };
+    if files.is_empty() {
+        diagnostics.push(Diagnostic::error(
+            Code::BadResults,
+            "no results were found",
+            "run the tests first, and point `--results` at their files or a folder of them",
+        ));
+    }
+    files
 }
 
 /// A set entry for each scenario, revision and role that has results and no cell.
