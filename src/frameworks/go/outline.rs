@@ -258,3 +258,14 @@ fn skip_kind(tokens: &Tokens, body: usize, handle: &str) -> ItemKind {
     });
     ItemKind::skipped_if(always, "it always calls `Skip`")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::describe_outline;
+
+    #[test]
+    fn fixture() {
+        let text = include_str!("fixture.go.txt");
+        insta::assert_snapshot!(describe_outline("fixture_test.go", text));
+    }
+}

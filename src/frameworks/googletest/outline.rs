@@ -159,3 +159,14 @@ fn skipping_fixture<'a>(tokens: &Tokens<'a>, at: usize) -> Option<&'a str> {
         .find(|&at| tokens.reads(at, &["SetUp", "("]))?;
     always_skips(tokens, body_after(set_up)?).then(|| tokens.at(at + 1))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::describe_outline;
+
+    #[test]
+    fn fixture() {
+        let text = include_str!("fixture.cc.txt");
+        insta::assert_snapshot!(describe_outline("server_test.cc", text));
+    }
+}

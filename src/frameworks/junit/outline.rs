@@ -162,3 +162,14 @@ fn declare(
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::describe_outline;
+
+    #[test]
+    fn fixture() {
+        let text = include_str!("fixture.java.txt");
+        insta::assert_snapshot!(describe_outline("ServerTest.java", text));
+    }
+}

@@ -298,3 +298,14 @@ pub fn may_have_cases(source: &str) -> bool {
     .iter()
     .any(|attribute| attributes.contains(attribute))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::describe_outline;
+
+    #[test]
+    fn fixture() {
+        let text = include_str!("fixture.rs.txt");
+        insta::assert_snapshot!(describe_outline("src/lib.rs", text));
+    }
+}
