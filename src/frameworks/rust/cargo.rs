@@ -1,16 +1,12 @@
-//! `cargo test`: one process for each test binary, since names repeat between them.
+//! Runs tests with `cargo test`. Each test binary gets a process of its own, because two binaries
+//! can have tests of the same name, and a result does not say which binary it is from.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use super::outline;
-use super::package::{self, Package};
+use super::binaries::{Binary, BinaryTest, binaries};
+use super::manifest::workspace_root;
 use crate::diagnostic::Result;
-use crate::files::paths;
+use crate::frameworks::TestFiles;
 use crate::frameworks::runner::{Batch, Capture, Job, LIBTEST_FILE, Runner, chunks};
-use crate::frameworks::test_files::FilesByName;
-use crate::frameworks::{ResultOrigin, TestFiles};
-use crate::model::{ReportedName, TestId};
+use crate::model::TestId;
 
 pub struct Cargo;
 
@@ -20,201 +16,89 @@ impl Runner for Cargo {
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        home(files, path)
+        workspace_root(files, path)
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-        batches(job, files)
+        let mut batches = Vec::new();
+        for binary in binaries(job, files) {
+            batches.extend(batches_for(&binary, job)?);
+        }
+        Ok(batches)
     }
 }
 
-fn package(files: &TestFiles, folder: &str) -> Option<Arc<Package>> {
-    Option::clone(&files.cached(folder, || Package::read(files, folder).map(Arc::new)))
+/// A name to give the binary, and the test that it selects, whole or in part.
+struct Filter<'a> {
+    test: &'a TestId,
+    name: &'a str,
 }
 
-/// The workspace's root, for a file that some target builds.
-pub(super) fn home(files: &TestFiles, path: &str) -> Option<String> {
-    let own = files.folders_with(path, &["Cargo.toml"]).next()?;
-    let mut manifests = files.folders_with(path, &["Cargo.toml"]);
-    Some(
-        manifests
-            .find(|folder| package::is_workspace_of(files, folder, &own))
-            .unwrap_or(own),
-    )
-}
-
-/// A test binary, and what to ask of it.
-pub(super) struct Binary<'a> {
-    /// As nextest names it.
-    pub id: String,
-    /// The options that make cargo build it.
-    pub options: Vec<String>,
-    pub tests: Vec<Wanted<'a>>,
-}
-
-pub(super) struct Wanted<'a> {
-    pub test: &'a TestId,
-    /// The module path inside the binary.
-    pub name: String,
-    pub may_have_cases: bool,
-}
-
-/// A test of a file that no target builds is in none of these, and so ends with no result.
-pub(super) fn binaries<'a>(job: &'a Job, files: &TestFiles) -> Vec<Binary<'a>> {
-    let mut binaries = BTreeMap::<String, Binary>::new();
-    for test in &job.tests {
-        let mut packages = files
-            .folders_with(test.owner_name(), &["Cargo.toml"])
-            .filter_map(|folder| package(files, &folder));
-        let placed = packages.find_map(|package| {
-            // A module that several binaries share is run in the first.
-            let (target, module) = package
-                .targets
-                .iter()
-                .find_map(|target| Some((target, target.module_of(test.owner_name(), files)?)))?;
-            Some((target.id.clone(), target.options.clone(), module))
-        });
-        let Some((id, options, module)) = placed else {
-            continue;
-        };
-        let file = files.get(test.owner_name());
-        let source = file.as_ref().and_then(|file| {
-            file.source
-                .text
-                .get(file.find(test.spelling())?.span.clone())
-        });
-        let wanted = Wanted {
-            test,
-            name: module + test.spelling(),
-            may_have_cases: source.is_some_and(outline::may_have_cases),
-        };
-        binaries
-            .entry(id.clone())
-            .or_insert(Binary {
-                id,
-                options,
-                tests: Vec::new(),
-            })
-            .tests
-            .push(wanted);
+fn batches_for(binary: &Binary, job: &Job) -> Result<Vec<Batch>> {
+    let command = command(binary, job);
+    // `--exact` with the name of a parameterised test selects none of its cases, and only the
+    // binary knows what they are called.
+    let listed = if binary.tests.iter().any(|test| test.may_have_cases) {
+        list_tests(&command, job)?
+    } else {
+        Vec::new()
+    };
+    let mut filters = Vec::new();
+    for test in &binary.tests {
+        for name in exact_names(test, &listed) {
+            filters.push(Filter {
+                test: test.id,
+                name,
+            });
+        }
     }
-    binaries.into_values().collect()
-}
 
-fn batches(job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
     let mut batches = Vec::new();
-    for binary in binaries(job, files) {
-        let mut command = job.command(
-            &["cargo", "test"],
-            &binary
-                .options
-                .iter()
-                .map(String::as_str)
-                .collect::<Vec<_>>(),
-        );
-        if !command.iter().any(|word| word == "--") {
-            command.push("--".into());
-        }
-        // `--exact` on a parameterised test selects none of its cases, and only the binary knows their names.
-        let listing = match binary.tests.iter().any(|wanted| wanted.may_have_cases) {
-            true => job.ask(&[&command[..], &["--list".into()]].concat())?,
-            false => String::new(),
-        };
-        let mut listed: Vec<&str> = listing
-            .lines()
-            .filter_map(|line| line.strip_suffix(": test"))
-            .collect();
-        listed.sort_unstable();
-        let mut names: Vec<(&TestId, &str)> = Vec::new();
-        for wanted in &binary.tests {
-            let prefix = format!("{}::", wanted.name);
-            let cases = listed[listed.partition_point(|name| **name < *prefix)..]
-                .iter()
-                .take_while(|name| name.starts_with(&prefix));
-            let before = names.len();
-            names.extend(
-                cases
-                    .filter(|_| wanted.may_have_cases)
-                    .map(|case| (wanted.test, *case)),
-            );
-            names.extend((names.len() == before).then_some((wanted.test, &*wanted.name)));
-        }
-        for names in chunks(&names, |(_, name)| name.len()) {
-            let selection = ["--exact"]
-                .into_iter()
-                .chain(names.iter().map(|(_, name)| *name))
-                .map(str::to_owned)
-                .collect();
-            let tests = names.chunk_by(|a, b| a.0 == b.0).map(|cases| cases[0].0);
-            let mut batch = job.batch(
-                command.clone(),
-                selection,
-                Capture::Stdout(LIBTEST_FILE),
-                tests,
-            );
-            batch.binary = Some(binary.id.clone());
-            batches.push(batch);
-        }
+    for chunk in chunks(&filters, |filter| filter.name.len()) {
+        let mut selection = vec!["--exact".to_owned()];
+        selection.extend(chunk.iter().map(|filter| filter.name.to_owned()));
+        let mut tests: Vec<&TestId> = chunk.iter().map(|filter| filter.test).collect();
+        tests.dedup();
+        let capture = Capture::Stdout(LIBTEST_FILE);
+        let mut batch = job.batch(command.clone(), selection, capture, tests);
+        batch.binary = Some(binary.id.clone());
+        batches.push(batch);
     }
     Ok(batches)
 }
 
-/// The class is the binary's id: its package, and then its target.
-pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
-    let ReportedName::Case { class, name, .. } = reported else {
-        return Vec::new();
-    };
-    let id = origin.binary.unwrap_or(class);
-    let package_name = id.split("::").next().unwrap_or(id);
-    let mut folders = files
-        .cached("", || PackageFolders::read(files))
-        .0
-        .get(package_name)
-        .cloned()
-        .unwrap_or_default();
-    if let Some(cwd) = origin.cwd.filter(|_| folders.len() > 1) {
-        folders.retain(|folder| {
-            home(files, &paths::join(folder, "Cargo.toml")).is_some_and(|home| home == cwd)
-        });
+/// The command that starts `binary`. Any arguments that are added to it go to the binary.
+fn command(binary: &Binary, job: &Job) -> Vec<String> {
+    let options: Vec<&str> = binary.options.iter().map(String::as_str).collect();
+    let mut command = job.command(&["cargo", "test"], &options);
+    if !command.iter().any(|word| word == "--") {
+        command.push("--".into());
     }
-    let mut tests = Vec::new();
-    for package in origin
-        .nearest(folders, |folder| folder)
-        .iter()
-        .filter_map(|folder| package(files, folder))
-    {
-        tests.extend(
-            package
-                .targets
-                .iter()
-                .filter(|target| target.id == *id)
-                .flat_map(|target| target.tests_named(name, files)),
-        );
-    }
-    tests
+    command
 }
 
-/// The folders of the packages, by their names.
-struct PackageFolders(FilesByName);
+/// Asks the binary for the names of all its tests, and sorts them.
+fn list_tests(command: &[String], job: &Job) -> Result<Vec<String>> {
+    let output = job.ask(&[command, &["--list".into()]].concat())?;
+    let names = output
+        .lines()
+        .filter_map(|line| line.strip_suffix(": test"));
+    let mut names: Vec<String> = names.map(str::to_owned).collect();
+    names.sort_unstable();
+    Ok(names)
+}
 
-impl PackageFolders {
-    fn read(files: &TestFiles) -> Self {
-        let inside = files
-            .named("Cargo.toml")
-            .into_iter()
-            .map(|manifest| paths::folder(&manifest).to_owned());
-        let above = files
-            .folders_with("", &["Cargo.toml"])
-            .filter(|folder| !folder.is_empty());
-        let mut by_name = FilesByName::default();
-        for folder in inside.chain(above) {
-            if let Some(package) = package(files, &folder) {
-                by_name
-                    .entry(package.name.clone())
-                    .or_default()
-                    .push(folder.into());
-            }
-        }
-        Self(by_name)
+/// The names of the test's cases among the sorted `listed` names, or else the test's own name.
+fn exact_names<'a>(test: &'a BinaryTest, listed: &'a [String]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    if test.may_have_cases {
+        let prefix = format!("{}::", test.name);
+        let first_case = listed.partition_point(|name| *name < prefix);
+        let from_first_case = listed[first_case..].iter().map(String::as_str);
+        names.extend(from_first_case.take_while(|name| name.starts_with(&prefix)));
     }
+    if names.is_empty() {
+        names.push(&test.name);
+    }
+    names
 }

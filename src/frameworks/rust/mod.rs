@@ -1,9 +1,17 @@
 //! Rust: functions with a test attribute, run by `cargo test` or cargo-nextest.
 
+mod attributes;
+mod binaries;
 mod cargo;
+mod identify;
+mod lexer;
+mod manifest;
+mod modules;
 mod nextest;
 mod outline;
 mod package;
+#[cfg(test)]
+mod testing;
 
 use std::sync::LazyLock;
 
@@ -39,6 +47,7 @@ impl Framework for Rust {
     }
 
     fn opens_test(&self, line: &str) -> bool {
+        // `#[test]`, `#[tokio::test]` or `pub async fn name(`.
         static OPENING: LazyLock<Regex> =
             lazy_regex!(r"^(#\[[\w:]*test|(pub )?(async )?fn \w+\s*[(<])");
         OPENING.is_match(line)
@@ -58,6 +67,6 @@ impl Framework for Rust {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId> {
-        cargo::identify(reported, origin, files)
+        identify::identify(reported, origin, files)
     }
 }

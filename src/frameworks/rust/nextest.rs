@@ -1,10 +1,12 @@
-//! cargo-nextest: one process for a whole workspace.
+//! Runs tests with cargo-nextest. Its results name their binaries, so one process can run a whole
+//! workspace.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
-use super::cargo::{Wanted, binaries, home};
+use super::binaries::{Binary, BinaryTest, binaries};
+use super::manifest::workspace_root;
 use crate::diagnostic::Result;
 use crate::frameworks::TestFiles;
 use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks, regex_literal};
@@ -17,79 +19,87 @@ impl Runner for Nextest {
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        home(files, path)
+        workspace_root(files, path)
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-        batches(job, files)
+        let binaries = binaries(job, files);
+        let mut filters = Vec::new();
+        for binary in &binaries {
+            filters.extend(binary.tests.iter().map(|test| Filter::new(binary, test)));
+        }
+        let chunks = chunks(&filters, Filter::size);
+        Ok(chunks.iter().map(|chunk| batch(chunk, job)).collect())
     }
 }
 
-fn batches(job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-    let binaries = binaries(job, files);
-    let all: Vec<_> = binaries
-        .iter()
-        .flat_map(|binary| binary.tests.iter().map(move |wanted| (binary, wanted)))
-        .collect();
-    let mut batches = Vec::new();
-    for tests in chunks(&all, |(binary, wanted)| {
-        filter(wanted).len() + binary.id.len()
-    }) {
-        let building: BTreeSet<&str> = tests
-            .iter()
-            .flat_map(|(binary, _)| &binary.options)
-            .map(String::as_str)
-            .collect();
-        let options = [
-            "--no-fail-fast",
-            "--no-tests=pass",
-            "--ignore-default-filter",
-        ]
-        .into_iter()
-        .chain(building);
-        let of_binary = |tests: &[(&super::cargo::Binary, &Wanted)]| {
-            let names: Vec<String> = tests.iter().map(|(_, wanted)| filter(wanted)).collect();
-            [
-                "-E".to_owned(),
-                format!(
-                    "binary_id(={}) & test(/^({})$/)",
-                    tests[0].0.id,
-                    names.join("|")
-                ),
-            ]
-        };
-        let selection = tests
-            .chunk_by(|a, b| a.0.id == b.0.id)
-            .flat_map(of_binary)
-            .collect();
-        let command = job.command(&["cargo", "nextest", "run"], &options.collect::<Vec<_>>());
-        batches.push(job.batch(
-            command,
-            selection,
-            Capture::Options(junit_options),
-            tests.iter().map(|(_, wanted)| wanted.test),
-        ));
+/// What selects one test.
+struct Filter<'a> {
+    binary: &'a Binary<'a>,
+    test: &'a BinaryTest<'a>,
+    /// A regex for the test's name, and for the names of its cases.
+    pattern: String,
+}
+
+impl<'a> Filter<'a> {
+    fn new(binary: &'a Binary, test: &'a BinaryTest) -> Self {
+        // A filterset writes a regex between slashes.
+        let mut pattern = regex_literal(&test.name).replace('/', "\\/");
+        if test.may_have_cases {
+            pattern.push_str("(::.*)?");
+        }
+        Self {
+            binary,
+            test,
+            pattern,
+        }
     }
-    Ok(batches)
+
+    /// About how many bytes it takes on the command line.
+    fn size(&self) -> usize {
+        self.pattern.len() + self.binary.id.len()
+    }
 }
 
-fn filter(wanted: &Wanted) -> String {
-    regex_literal(&wanted.name).replace('/', "\\/")
-        + if wanted.may_have_cases { "(::.*)?" } else { "" }
+fn batch(filters: &[Filter], job: &Job) -> Batch {
+    let mut build_options = BTreeSet::new();
+    let mut selection = Vec::new();
+    for same_binary in filters.chunk_by(|a, b| a.binary.id == b.binary.id) {
+        let binary = same_binary[0].binary;
+        build_options.extend(binary.options.iter().map(String::as_str));
+        selection.push("-E".to_owned());
+        selection.push(filterset(binary, same_binary));
+    }
+    // Every selected test should get a result, whatever the project's own settings are.
+    let mut options = vec![
+        "--no-fail-fast",
+        "--no-tests=pass",
+        "--ignore-default-filter",
+    ];
+    options.extend(build_options);
+    let command = job.command(&["cargo", "nextest", "run"], &options);
+    let tests = filters.iter().map(|filter| filter.test.id);
+    job.batch(command, selection, Capture::Options(junit_options), tests)
 }
 
-/// A profile of our own turns on JUnit with no edit to the project, and inherits the project's default one.
+/// For example, `binary_id(=server::api) & test(/^(ping|table(::.*)?)$/)`.
+fn filterset(binary: &Binary, filters: &[Filter]) -> String {
+    let patterns: Vec<&str> = filters.iter().map(|filter| &*filter.pattern).collect();
+    let any_pattern = patterns.join("|");
+    format!("binary_id(={}) & test(/^({any_pattern})$/)", binary.id)
+}
+
+/// Makes nextest write JUnit XML into `folder`. Only a profile can ask for that, so this writes
+/// one of its own. It inherits the project's default profile, and the project needs no edit.
 fn junit_options(folder: &Path) -> io::Result<Vec<String>> {
-    let (config, report) = (
-        folder.join("nextest.toml"),
-        serde_json::Value::from(folder.join("nextest.xml").to_string_lossy()),
-    );
-    std::fs::write(
-        &config,
-        format!("[profile.reqmatrix.junit]\npath = {report}\nreport-skipped = \"ignored\"\n"),
-    )?;
+    let config_file = folder.join("nextest.toml");
+    // A JSON string is also a TOML string, so this quotes the path.
+    let report = serde_json::Value::from(folder.join("nextest.xml").to_string_lossy());
+    let profile =
+        format!("[profile.reqmatrix.junit]\npath = {report}\nreport-skipped = \"ignored\"\n");
+    fs::write(&config_file, profile)?;
     Ok(vec![
-        format!("--tool-config-file=reqmatrix:{}", config.display()),
+        format!("--tool-config-file=reqmatrix:{}", config_file.display()),
         "--profile=reqmatrix".into(),
     ])
 }

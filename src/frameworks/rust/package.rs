@@ -1,376 +1,278 @@
-//! A package's test binaries and their module trees, read from its files so that `report` needs no cargo.
+//! The targets of a package, each of which cargo builds into one test binary. They are worked out
+//! from the files, so that `report` does not need cargo.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
-
-use super::outline;
-use crate::diagnostic::limits;
+use super::manifest::{Manifest, TargetTable};
+use super::modules::ModuleTree;
 use crate::files::paths;
 use crate::frameworks::TestFiles;
-use crate::frameworks::tokens::{Kind, Tokens};
-use crate::model::TestId;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct CargoToml {
-    package: Option<Section>,
-    workspace: Option<Workspace>,
-    lib: Option<Section>,
-    bin: Vec<Section>,
-    test: Vec<Section>,
-    example: Vec<Section>,
-    bench: Vec<Section>,
-}
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct Section {
-    name: String,
-    path: Option<String>,
-    required_features: Vec<String>,
-    autotests: Option<bool>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Workspace {
-    exclude: Vec<String>,
-}
-
-fn manifest(files: &TestFiles, folder: &str) -> Option<CargoToml> {
-    toml::from_str(&files.source(&paths::join(folder, "Cargo.toml"))?.text).ok()
-}
-
-pub fn is_workspace_of(files: &TestFiles, folder: &str, member: &str) -> bool {
-    let excludes =
-        |excluded: &String| std::path::Path::new(member).starts_with(paths::join(folder, excluded));
-    manifest(files, folder)
-        .and_then(|manifest| manifest.workspace)
-        .is_some_and(|workspace| !workspace.exclude.iter().any(excludes))
-}
 
 pub struct Package {
     pub name: String,
+    /// The library comes first.
     pub targets: Vec<Target>,
 }
 
 pub struct Target {
-    pub id: String,
+    /// The id that nextest gives its test binary, such as `server` or `server::bin/admin`.
+    pub binary_id: String,
+    /// The options that make cargo build it.
     pub options: Vec<String>,
+    /// The file at the top of its module tree.
     root: String,
-    modules: OnceLock<Modules>,
-}
-
-#[derive(Default)]
-struct Modules {
-    /// By module path, which is empty or ends in `::`. An inline module has no file of its own.
-    files: BTreeMap<String, Vec<String>>,
-    paths: FxHashMap<String, String>,
+    modules: OnceLock<ModuleTree>,
 }
 
 impl Package {
-    pub fn read(files: &TestFiles, folder: &str) -> Option<Self> {
-        let CargoToml {
-            package,
-            lib,
-            bin,
-            test,
-            example,
-            bench,
-            ..
-        } = manifest(files, folder)?;
-        let Section {
-            name, autotests, ..
-        } = package?;
-        let existing = |path: &str| {
-            Some(files.tree.shortest(&paths::join(folder, path)))
-                .filter(|path| files.source(path).is_some())
+    /// The package whose manifest is in `folder`. Each is read only once.
+    pub fn in_folder(files: &TestFiles, folder: &str) -> Option<Arc<Self>> {
+        let cached = files.cached(folder, || Self::read(files, folder).map(Arc::new));
+        Option::clone(&cached)
+    }
+
+    fn read(files: &TestFiles, folder: &str) -> Option<Self> {
+        let manifest = Manifest::read(files, folder)?;
+        let package = manifest.package?;
+        let mut finder = TargetFinder {
+            files,
+            folder,
+            package_name: &package.name,
+            targets: Vec::new(),
         };
-        let mut targets: Vec<Target> = Vec::new();
-        let mut add = |id: String, option: String, section: &Section, root: Option<String>| {
-            let root = section.path.as_deref().map_or(root, existing);
-            let features = section
-                .required_features
-                .iter()
-                .map(|feature| format!("--features={feature}"));
-            let options = [format!("--package={name}"), option]
-                .into_iter()
-                .chain(features)
-                .collect();
-            let root = root.filter(|root| {
-                targets
-                    .iter()
-                    .all(|known| known.id != id && known.root != *root)
-            });
-            targets.extend(root.map(|root| Target {
-                id,
-                options,
-                root,
-                modules: OnceLock::new(),
-            }));
-        };
-        add(
-            name.clone(),
-            "--lib".into(),
-            &lib.unwrap_or_default(),
-            existing("src/lib.rs"),
-        );
-        for (kind, home, declared) in [
-            ("bin", "src/bin", bin),
-            ("test", "tests", test),
-            ("example", "examples", example),
-            ("bench", "benches", bench),
+        finder.add(TargetKind::Lib, &manifest.lib);
+        for (kind, declared) in [
+            (TargetKind::Bin, &manifest.bin),
+            (TargetKind::Test, &manifest.test),
+            (TargetKind::Example, &manifest.example),
+            (TargetKind::Bench, &manifest.bench),
         ] {
-            let inside = files.tree.shortest(&paths::join(folder, home));
-            let names = files
-                .below(&inside)
-                .iter()
-                .map(|path| &**path)
-                .filter_map(|path| {
-                    let name = path.get(inside.len()..)?.trim_start_matches('/');
-                    name.strip_suffix("/main.rs")
-                        .or(name.strip_suffix(".rs"))
-                        .filter(|name| !name.contains('/'))
-                });
-            let names = names
-                .filter(|_| kind != "test" || autotests != Some(false))
-                .chain((kind == "bin").then_some(&*name));
-            for section in declared.into_iter().chain(names.map(|name| Section {
-                name: name.into(),
-                ..Section::default()
-            })) {
-                let own = &section.name;
-                let main = || {
-                    (kind == "bin" && *own == name)
-                        .then(|| existing("src/main.rs"))
-                        .flatten()
-                };
-                let root = existing(&format!("{home}/{own}.rs"))
-                    .or_else(|| existing(&format!("{home}/{own}/main.rs")))
-                    .or_else(main);
-                let id = if kind == "test" {
-                    format!("{name}::{own}")
-                } else {
-                    format!("{name}::{kind}/{own}")
-                };
-                add(id, format!("--{kind}={own}"), &section, root);
+            for table in declared {
+                finder.add(kind, table);
+            }
+            if kind != TargetKind::Test || package.autotests != Some(false) {
+                finder.add_undeclared(kind);
             }
         }
-        Some(Self { name, targets })
+        Some(Self {
+            targets: finder.targets,
+            name: package.name,
+        })
     }
 }
 
 impl Target {
-    fn modules(&self, files: &TestFiles) -> &Modules {
-        self.modules.get_or_init(|| {
-            let mut modules = Modules::default();
-            modules.add_file(files, &self.root, "", paths::folder(&self.root), 0);
-            modules.add_undeclared(files, &self.root);
-            modules
-        })
-    }
-
-    pub fn module_of(&self, path: &str, files: &TestFiles) -> Option<String> {
-        self.modules(files).paths.get(path).cloned()
-    }
-
-    /// The tests that the binary could mean by `name`.
-    pub fn tests_named(&self, name: &str, files: &TestFiles) -> Vec<TestId> {
-        let in_module = |length: usize| {
-            let (module, rest) = name.split_at(length);
-            let in_module = self.modules(files).files.get(module).into_iter().flatten();
-            let declaring = in_module.filter(|path| {
-                files
-                    .get(path)
-                    .is_some_and(|file| file.find(rest).is_some())
-            });
-            declaring
-                .map(|path| files.id(path, rest))
-                .collect::<Vec<_>>()
-        };
-        name.rmatch_indices("::")
-            .map(|(at, _)| at + 2)
-            .chain([0])
-            .map(in_module)
-            .find(|tests| !tests.is_empty())
-            .unwrap_or_default()
+    /// This reads every file of the target, so it waits until it is needed.
+    pub fn modules(&self, files: &TestFiles) -> &ModuleTree {
+        self.modules
+            .get_or_init(|| ModuleTree::read(files, &self.root))
     }
 }
 
-/// Where the items that are being read stand.
-struct Position<'a> {
-    file: &'a str,
-    module: &'a str,
-    /// The folder of the modules that they declare.
+#[derive(Clone, Copy, PartialEq)]
+enum TargetKind {
+    Lib,
+    Bin,
+    Test,
+    Example,
+    Bench,
+}
+
+impl TargetKind {
+    /// Where cargo looks for targets of this kind.
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Lib => "src",
+            Self::Bin => "src/bin",
+            Self::Test => "tests",
+            Self::Example => "examples",
+            Self::Bench => "benches",
+        }
+    }
+
+    fn cargo_option(self, target: &str) -> String {
+        match self {
+            Self::Lib => "--lib".to_owned(),
+            Self::Bin => format!("--bin={target}"),
+            Self::Test => format!("--test={target}"),
+            Self::Example => format!("--example={target}"),
+            Self::Bench => format!("--bench={target}"),
+        }
+    }
+
+    fn binary_id(self, package: &str, target: &str) -> String {
+        match self {
+            Self::Lib => package.to_owned(),
+            Self::Bin => format!("{package}::bin/{target}"),
+            Self::Test => format!("{package}::{target}"),
+            Self::Example => format!("{package}::example/{target}"),
+            Self::Bench => format!("{package}::bench/{target}"),
+        }
+    }
+}
+
+struct TargetFinder<'a> {
+    files: &'a TestFiles,
+    /// The folder of the package.
     folder: &'a str,
-    is_inline: bool,
-    depth: usize,
+    package_name: &'a str,
+    targets: Vec<Target>,
 }
 
-impl Modules {
-    fn add_file(
-        &mut self,
-        files: &TestFiles,
-        file: &str,
-        module: &str,
-        folder: &str,
-        depth: usize,
-    ) {
-        let Some(text) = files
-            .source(file)
-            .filter(|_| depth < limits::NESTING && !self.paths.contains_key(file))
-        else {
+impl TargetFinder<'_> {
+    /// Adds a target, unless its file is missing, or an earlier target has its name or its file.
+    fn add(&mut self, kind: TargetKind, table: &TargetTable) {
+        let root = match &table.path {
+            Some(path) => self.existing_file(path),
+            None => self.default_root(kind, &table.name),
+        };
+        let Some(root) = root else {
             return;
         };
-        self.paths.insert(file.to_owned(), module.to_owned());
-        self.files
-            .entry(module.to_owned())
-            .or_default()
-            .push(file.to_owned());
-        let tokens = outline::lex(&text.text);
-        self.add_items(
-            files,
-            &tokens,
-            0..tokens.len(),
-            &Position {
-                file,
-                module,
-                folder,
-                is_inline: false,
-                depth,
-            },
-        );
+        let binary_id = kind.binary_id(self.package_name, &table.name);
+        let is_duplicate = |known: &Target| known.binary_id == binary_id || known.root == root;
+        if self.targets.iter().any(is_duplicate) {
+            return;
+        }
+        let mut options = vec![
+            format!("--package={}", self.package_name),
+            kind.cargo_option(&table.name),
+        ];
+        for feature in &table.required_features {
+            options.push(format!("--features={feature}"));
+        }
+        self.targets.push(Target {
+            binary_id,
+            options,
+            root,
+            modules: OnceLock::new(),
+        });
     }
 
-    fn add_items(
-        &mut self,
-        files: &TestFiles,
-        tokens: &Tokens,
-        range: Range<usize>,
-        here: &Position,
-    ) {
-        let mut written_paths: Vec<String> = Vec::new();
-        let depth = here.depth + 1;
-        let first_string = |group: usize| {
-            tokens
-                .inside(group)
-                .find(|&at| tokens.kind(at) == Some(Kind::Str))
-                .and_then(|at| tokens.string(at))
+    /// Adds the targets that cargo discovers from the names of files alone.
+    fn add_undeclared(&mut self, kind: TargetKind) {
+        let files = self.files;
+        let folder = self.project_path(kind.folder());
+        for path in files.below(&folder) {
+            if let Some(name) = target_name(path, &folder) {
+                self.add_named(kind, name);
+            }
+        }
+        // `src/main.rs` is a binary with the package's name.
+        if kind == TargetKind::Bin {
+            self.add_named(kind, self.package_name);
+        }
+    }
+
+    fn add_named(&mut self, kind: TargetKind, name: &str) {
+        let table = TargetTable {
+            name: name.to_owned(),
+            ..TargetTable::default()
         };
-        for at in tokens.siblings(range).filter(|_| depth < limits::NESTING) {
-            match tokens.at(at) {
-                "[" => written_paths.extend(
-                    tokens
-                        .inside(at)
-                        .filter(|&key| tokens.reads(key, &["path", "="]))
-                        .filter_map(|key| tokens.string(key + 2)),
-                ),
-                "include" if tokens.reads(at + 1, &["!", "("]) => {
-                    let file = paths::join(
-                        paths::folder(here.file),
-                        &first_string(at + 2).unwrap_or_default(),
-                    );
-                    self.add_file(files, &file, here.module, paths::folder(&file), depth);
-                }
-                "mod" => {
-                    let (name, next) = outline::identifier(tokens, at + 1);
-                    let module = format!("{}{name}::", here.module);
-                    let base = if here.is_inline {
-                        here.folder
-                    } else {
-                        paths::folder(here.file)
-                    };
-                    let written: Vec<String> = written_paths
-                        .drain(..)
-                        .map(|path| paths::join(base, &path))
-                        .collect();
-                    let folder = paths::join(here.folder, name.trim_start_matches("r#"));
-                    self.files.entry(module.clone()).or_default();
-                    if tokens.at(next) == "{" {
-                        let folder = written.first().unwrap_or(&folder);
-                        self.add_items(
-                            files,
-                            tokens,
-                            tokens.inside(next),
-                            &Position {
-                                module: &module,
-                                folder,
-                                is_inline: true,
-                                depth,
-                                ..*here
-                            },
-                        );
-                    } else if written.is_empty() {
-                        [format!("{folder}.rs"), format!("{folder}/mod.rs")]
-                            .iter()
-                            .for_each(|file| self.add_file(files, file, &module, &folder, depth));
-                    } else {
-                        written.iter().for_each(|file| {
-                            self.add_file(files, file, &module, paths::folder(file), depth)
-                        });
-                    }
-                }
-                "{" if tokens
-                    .earlier_siblings(at)
-                    .take(3)
-                    .all(|before| tokens.at(before) != "mod") =>
-                {
-                    self.add_items(
-                        files,
-                        tokens,
-                        tokens.inside(at),
-                        &Position { depth, ..*here },
-                    );
-                }
-                _ => {}
-            }
-        }
+        self.add(kind, &table);
     }
 
-    /// A macro may declare modules, so a file that no `mod` names is given the path that convention would.
-    /// If it is not built after all, its tests have no result.
-    fn add_undeclared(&mut self, files: &TestFiles, root: &str) {
-        let folder = paths::folder(root);
-        for file in files
-            .below(folder)
-            .iter()
-            .map(|path| &**path)
-            .filter(|_| matches!(paths::file_name(root), "lib.rs" | "main.rs"))
-        {
-            let Some(inside) = file[folder.len()..]
-                .trim_start_matches('/')
-                .strip_suffix(".rs")
-            else {
-                continue;
-            };
-            let module = format!("{}::", inside.trim_end_matches("/mod").replace('/', "::"));
-            let parent = module[..module.len() - 2]
-                .rfind("::")
-                .map_or("", |at| &module[..at + 2]);
-            let uses_macros = |parent: &String| {
-                files.source(parent).is_some_and(|source| {
-                    source.text.contains("automod") || source.text.contains("mod $")
-                })
-            };
-            if !self.files.contains_key(&module)
-                && !self.paths.contains_key(file)
-                && self
-                    .files
-                    .get(parent)
-                    .is_some_and(|files| files.iter().any(uses_macros))
-            {
-                self.add_file(
-                    files,
-                    file,
-                    &module,
-                    &paths::join(folder, inside.trim_end_matches("/mod")),
-                    0,
-                );
-            }
+    /// The root file of a target that has no `path` in the manifest.
+    fn default_root(&self, kind: TargetKind, name: &str) -> Option<String> {
+        let folder = kind.folder();
+        if kind == TargetKind::Lib {
+            return self.existing_file(&format!("{folder}/lib.rs"));
         }
+        let root = self
+            .existing_file(&format!("{folder}/{name}.rs"))
+            .or_else(|| self.existing_file(&format!("{folder}/{name}/main.rs")));
+        if root.is_none() && kind == TargetKind::Bin && name == self.package_name {
+            return self.existing_file("src/main.rs");
+        }
+        root
+    }
+
+    fn existing_file(&self, path_in_package: &str) -> Option<String> {
+        let path = self.project_path(path_in_package);
+        self.files.source(&path).is_some().then_some(path)
+    }
+
+    fn project_path(&self, path_in_package: &str) -> String {
+        let path = paths::join(self.folder, path_in_package);
+        self.files.tree.shortest(&path)
+    }
+}
+
+/// The `NAME` of a `path` that is `folder/NAME.rs` or `folder/NAME/main.rs`.
+fn target_name<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let in_folder = path.get(folder.len()..)?.trim_start_matches('/');
+    let name = in_folder
+        .strip_suffix("/main.rs")
+        .or(in_folder.strip_suffix(".rs"))?;
+    (!name.contains('/')).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::project;
+    use super::*;
+
+    /// A line for each target of a package called `app`, which has these empty `sources`.
+    fn targets(rest_of_manifest: &str, sources: &[&str]) -> Vec<String> {
+        let manifest = format!("[package]\nname = 'app'\n{rest_of_manifest}");
+        let mut contents = vec![("Cargo.toml", manifest.as_str())];
+        contents.extend(sources.iter().map(|&path| (path, "")));
+        let (_folder, files) = project(&contents);
+        let package = Package::in_folder(&files, "").unwrap();
+        package.targets.iter().map(describe).collect()
+    }
+
+    fn describe(target: &Target) -> String {
+        let options = target.options.join(" ");
+        format!("{} {} {options}", target.binary_id, target.root)
+    }
+
+    #[test]
+    fn targets_are_discovered_by_their_paths() {
+        let sources = [
+            "src/lib.rs",
+            "src/main.rs",
+            "src/bin/admin.rs",
+            "tests/api/main.rs",
+            "tests/common/mod.rs",
+            "examples/demo.rs",
+            "benches/speed.rs",
+        ];
+        let expected = [
+            "app src/lib.rs --package=app --lib",
+            "app::bin/admin src/bin/admin.rs --package=app --bin=admin",
+            "app::bin/app src/main.rs --package=app --bin=app",
+            "app::api tests/api/main.rs --package=app --test=api",
+            "app::example/demo examples/demo.rs --package=app --example=demo",
+            "app::bench/speed benches/speed.rs --package=app --bench=speed",
+        ];
+        assert_eq!(targets("", &sources), expected);
+    }
+
+    #[test]
+    fn a_declared_target_replaces_the_discovered_one() {
+        let manifest = "
+            [lib]
+            path = 'code.rs'
+            [[test]]
+            name = 'renamed'
+            path = 'tests/api.rs'
+            required-features = ['net']
+            [[test]]
+            name = 'has-no-file'";
+        let expected = [
+            "app code.rs --package=app --lib",
+            "app::renamed tests/api.rs --package=app --test=renamed --features=net",
+        ];
+        assert_eq!(targets(manifest, &["code.rs", "tests/api.rs"]), expected);
+    }
+
+    #[test]
+    fn without_autotests_only_declared_tests_are_targets() {
+        let manifest = "autotests = false\n[[test]]\nname = 'a'";
+        assert_eq!(
+            targets(manifest, &["tests/a.rs", "tests/b.rs"]),
+            ["app::a tests/a.rs --package=app --test=a"]
+        );
     }
 }
