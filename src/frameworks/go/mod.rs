@@ -1,8 +1,10 @@
 //! Go: test functions, testify suites and subtests, run by `go test`.
 
+mod functions;
 mod go_test;
 mod identify;
 mod outline;
+mod subtests;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -39,6 +41,7 @@ impl Framework for Go {
     }
 
     fn opens_test(&self, line: &str) -> bool {
+        // `func Name(`, `func (s *Suite) Name(` or `t.Run(`.
         static OPENING: LazyLock<Regex> = lazy_regex!(r#"^(func (\(.*\) )?\w+\(|\w+\.Run\()"#);
         OPENING.is_match(line)
     }
@@ -48,7 +51,7 @@ impl Framework for Go {
     }
 
     fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
-        outline::runtime_name(spelling).into()
+        subtests::runtime_name(spelling).into()
     }
 
     fn without_case<'a>(&self, spelling: &'a str) -> &'a str {

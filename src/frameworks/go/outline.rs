@@ -1,271 +1,197 @@
-//! Go: `TestX` and `FuzzX` functions, testify suite methods, and subtests with literal names.
+//! Finds the tests of a Go file: `TestX`, `FuzzX` and `ExampleX` functions, and the methods of
+//! testify suites.
 
-use std::ops::Range;
-
-use rustc_hash::FxHashMap;
-
+use super::functions::{Function, Receiver, TestBody};
+use super::subtests::add_with_subtests;
 use crate::files::paths;
-use crate::frameworks::tokens::{self, Kind, Tokens};
+use crate::frameworks::tokens::{Kind, Tokens, past};
 use crate::frameworks::{Item, ItemKind, Outline};
 use crate::model::TestName;
 
 pub fn outline(path: &str, text: &str) -> Outline {
-    let tokens = Tokens::lex(text, &mut |tokens, at| match text.as_bytes()[at] {
-        b'"' | b'\'' => Some(tokens.line_string(at)),
-        b'`' => Some(tokens.push(Kind::Str, at..tokens::past(text, at + 1, "`"))),
-        _ => tokens.slash_comment(at),
-    });
-    Outline::new(tokens, |tokens, items| {
-        find_tests(tokens, file_kind(path, tokens), items)
-    })
+    let tokens = Tokens::lex(text, &mut comment_or_literal);
+    Outline::new(tokens, |tokens, items| find_tests(path, tokens, items))
 }
 
-/// `go test` writes `_` for a space, and an escape for a control character.
-pub fn runtime_name(name: &str) -> String {
-    let mut rewritten = String::with_capacity(name.len());
-    for c in name.chars() {
-        match c {
-            _ if c.is_whitespace() => rewritten.push('_'),
-            _ if c.is_ascii_control() => rewritten += &format!("\\x{:02x}", u32::from(c)),
-            _ => rewritten.push(c),
+fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
+    match tokens.text.as_bytes()[start] {
+        b'"' | b'\'' => Some(tokens.line_string(start)),
+        b'`' => {
+            let end = past(tokens.text, start + 1, "`");
+            Some(tokens.push(Kind::Str, start..end))
+        }
+        _ => tokens.slash_comment(start),
+    }
+}
+
+fn find_tests(path: &str, tokens: &Tokens, items: &mut Vec<Item>) {
+    let functions = Function::all(tokens);
+    let file = File {
+        tokens,
+        kind: file_kind(path, tokens),
+        suite_runners: functions
+            .iter()
+            .filter(|function| runs_a_suite(tokens, function))
+            .collect(),
+    };
+    for function in &functions {
+        match function.receiver {
+            None => file.add_function(function, items),
+            Some(receiver) => file.add_method(function, receiver, items),
         }
     }
-    rewritten
 }
 
-fn file_kind(path: &str, tokens: &Tokens) -> ItemKind {
-    let unseen = paths::file_name(path).starts_with(['_', '.'])
-        || path.split('/').any(|part| part == "testdata");
-    let constraint = tokens.text[..tokens.start(0)]
-        .lines()
-        .find_map(|line| line.strip_prefix("//go:build "));
-    let never_built = constraint.is_some_and(|tags| {
-        !tags.contains("||") && tags.split("&&").any(|tag| tag.trim() == "ignore")
-    });
-    ItemKind::unreachable_if(
-        !path.ends_with("_test.go"),
-        "its file's name does not end in `_test.go`",
-    )
-    .or(ItemKind::unreachable_if(
-        unseen,
-        "`go test` does not look at its file",
-    ))
-    .or(ItemKind::skipped_if(
-        never_built,
-        "its file has `//go:build ignore`",
-    ))
+struct File<'a> {
+    tokens: &'a Tokens<'a>,
+    /// What every test in the file inherits.
+    kind: ItemKind,
+    /// The functions that call testify's `suite.Run`.
+    suite_runners: Vec<&'a Function<'a>>,
 }
 
-struct Function<'a> {
-    start: usize,
-    /// The variable and the type.
-    receiver: Option<(&'a str, &'a str)>,
-    name: &'a str,
-    parameters: usize,
-    body: usize,
-}
-
-fn find_tests(tokens: &Tokens, inherited: ItemKind, items: &mut Vec<Item>) {
-    let starts = tokens
-        .siblings(0..tokens.len())
-        .filter(|&at| tokens.at(at) == "func");
-    let functions: Vec<Function> = starts.filter_map(|start| function(tokens, start)).collect();
-    let is_suite_run = |at: usize| tokens.reads(at, &["suite", ".", "Run", "("]);
-    let suites: Vec<&Function> = functions
-        .iter()
-        .filter(|function| tokens.inside(function.body).any(is_suite_run))
-        .collect();
-    for function in &functions {
-        let Function {
-            start,
-            name,
-            parameters,
-            body,
-            ..
-        } = *function;
-        let span = tokens.span(start, body);
-        let takes = |kind: &str| tokens.before(tokens.after(parameters), 2) == kind;
-        let (name, handle, kind) = match function.receiver {
-            None if is_named(name, "Test") && takes("T")
-                || is_named(name, "Fuzz") && takes("F") =>
-            {
-                (
-                    TestName::default().child(name),
-                    tokens.at(parameters + 1),
-                    inherited,
-                )
-            }
-            None if is_named(name, "Example")
-                && tokens.text[span.clone()].to_lowercase().contains("output:") =>
-            {
-                (TestName::default().child(name), "", inherited)
-            }
-            Some((variable, suite)) if name.starts_with("Test") => {
-                match suites
-                    .iter()
-                    .find(|runner| tokens.inside(runner.body).any(|at| tokens.at(at) == suite))
-                {
-                    Some(runner) => {
-                        let runner_kind =
-                            skip_kind(tokens, runner.body, tokens.at(runner.parameters + 1));
-                        (
-                            TestName::default().child(runner.name).with_case(name),
-                            variable,
-                            inherited.or(runner_kind),
-                        )
-                    }
-                    None => (
-                        TestName::default().child(name),
-                        variable,
-                        ItemKind::Unreachable("no `suite.Run` in its file runs it"),
-                    ),
-                }
-            }
-            _ => continue,
+impl File<'_> {
+    /// Adds `function` if it is a test.
+    fn add_function(&self, function: &Function, items: &mut Vec<Item>) {
+        let tokens = self.tokens;
+        let body = if is_test_or_fuzz_test(tokens, function) {
+            Some(function.test_body(tokens))
+        } else if is_example_with_output(tokens, function) {
+            // An example has no `*testing.T`, so it can neither skip nor have subtests.
+            None
+        } else {
+            return;
         };
-        push_test(
-            tokens,
-            Item { name, span, kind },
-            Some((body, handle)),
-            items,
-        );
+        let test = Item {
+            name: TestName::default().child(function.name),
+            span: tokens.span(function.keyword, function.body),
+            kind: self.kind,
+        };
+        add_with_subtests(tokens, test, body, items);
+    }
+
+    /// Adds `method` if it is a test of a suite. testify runs that as a subtest of the function
+    /// that runs the suite.
+    fn add_method(&self, method: &Function, receiver: Receiver, items: &mut Vec<Item>) {
+        if !method.name.starts_with("Test") {
+            return;
+        }
+        let tokens = self.tokens;
+        let span = tokens.span(method.keyword, method.body);
+        let test = match self.runner_of(receiver.type_name) {
+            Some(runner) => Item {
+                name: TestName::default()
+                    .child(runner.name)
+                    .with_case(method.name),
+                span,
+                kind: self.kind.or(runner.test_body(tokens).kind(tokens)),
+            },
+            None => Item {
+                name: TestName::default().child(method.name),
+                span,
+                kind: ItemKind::Unreachable("no `suite.Run` in its file runs it"),
+            },
+        };
+        let body = TestBody {
+            brace: method.body,
+            variable: receiver.variable,
+        };
+        add_with_subtests(tokens, test, Some(body), items);
+    }
+
+    /// The first function that calls `suite.Run` and mentions the type of the suite.
+    fn runner_of(&self, suite_type: &str) -> Option<&Function<'_>> {
+        self.suite_runners.iter().copied().find(|runner| {
+            let mut body = self.tokens.inside(runner.body);
+            body.any(|index| self.tokens.at(index) == suite_type)
+        })
     }
 }
 
-fn function<'a>(tokens: &Tokens<'a>, start: usize) -> Option<Function<'a>> {
-    let is_method = tokens.at(start + 1) == "(";
-    let name = if is_method {
-        tokens.after(start + 1)
-    } else {
-        start + 1
-    };
-    let receiver = is_method.then(|| (tokens.at(start + 2), tokens.before(name, 2)));
-    let body = tokens.after(name + 1);
-    (tokens.at(name + 1) == "(" && tokens.at(body) == "{").then(|| Function {
-        start,
-        receiver,
-        name: tokens.at(name),
-        parameters: name + 1,
-        body,
-    })
+fn runs_a_suite(tokens: &Tokens, function: &Function) -> bool {
+    let mut body = tokens.inside(function.body);
+    body.any(|index| tokens.reads(index, &["suite", ".", "Run", "("]))
 }
 
-fn is_named(name: &str, prefix: &str) -> bool {
-    name.strip_prefix(prefix)
+fn is_test_or_fuzz_test(tokens: &Tokens, function: &Function) -> bool {
+    match function.parameter_type(tokens) {
+        "T" => starts_with_word(function.name, "Test"),
+        "F" => starts_with_word(function.name, "Fuzz"),
+        _ => false,
+    }
+}
+
+/// An example with no `// Output:` comment is compiled, but not run.
+fn is_example_with_output(tokens: &Tokens, function: &Function) -> bool {
+    if !starts_with_word(function.name, "Example") {
+        return false;
+    }
+    let source = &tokens.text[tokens.span(function.keyword, function.body)];
+    source.to_lowercase().contains("output:")
+}
+
+/// By Go's rule, `TestParse` and `Test_parse` start with the word `Test`, and `Testify` does not.
+fn starts_with_word(name: &str, word: &str) -> bool {
+    name.strip_prefix(word)
         .is_some_and(|rest| !rest.starts_with(char::is_lowercase))
 }
 
-/// Adds a test and its subtests. `body` is its opening brace, with the name of its `*testing.T`.
-fn push_test(tokens: &Tokens, mut test: Item, body: Option<(usize, &str)>, items: &mut Vec<Item>) {
-    let Some((body, handle)) = body else {
-        return items.push(test);
-    };
-    test.kind = test.kind.or(skip_kind(tokens, body, handle));
-    let (name, kind) = (test.name.clone(), test.kind);
-    items.push(test);
-
-    let mut repeats = FxHashMap::<String, usize>::default();
-    for call in outside_closures(tokens, tokens.inside(body))
-        .filter(|&at| tokens.reads(at, &[handle, ".", "Run", "("]))
-    {
-        let closure = tokens
-            .siblings(tokens.inside(call + 3))
-            .find(|&at| tokens.reads(at, &["func", "("]));
-        let body = closure.map(|at| {
-            let parameter = if tokens.at(at + 2) == ")" {
-                handle
-            } else {
-                tokens.at(at + 2)
-            };
-            (tokens.after(at + 1), parameter)
-        });
-        let span = tokens.span(call, call + 3);
-        let Some(title) = literal(tokens, call + 4).filter(|_| tokens.at(call + 5) == ",") else {
-            // Its name is known only at run time, so the parent stands for all in it but what never runs.
-            let mut nameless = Vec::new();
-            push_test(
-                tokens,
-                Item {
-                    name: name.with_case("…"),
-                    span,
-                    kind,
-                },
-                body,
-                &mut nameless,
-            );
-            items.extend(nameless.into_iter().filter(|item| item.kind != kind));
-            continue;
-        };
-        let seen = *repeats
-            .entry(runtime_name(&title))
-            .and_modify(|seen| *seen += 1)
-            .or_default();
-        let suffix = if seen > 0 || title.is_empty() {
-            format!("#{seen:02}")
-        } else {
-            String::new()
-        };
-        push_test(
-            tokens,
-            Item {
-                name: name.with_case(&format!("{title}{suffix}")),
-                span,
-                kind,
-            },
-            body,
-            items,
-        );
+/// Whether `go test` builds the file at all.
+fn file_kind(path: &str, tokens: &Tokens) -> ItemKind {
+    let is_hidden = paths::file_name(path).starts_with(['_', '.'])
+        || path.split('/').any(|folder| folder == "testdata");
+    if !path.ends_with("_test.go") {
+        ItemKind::Unreachable("its file's name does not end in `_test.go`")
+    } else if is_hidden {
+        ItemKind::Unreachable("`go test` does not look at its file")
+    } else if needs_ignore_tag(tokens) {
+        ItemKind::Skipped("its file has `//go:build ignore`")
+    } else {
+        ItemKind::Test
     }
 }
 
-fn literal(tokens: &Tokens, index: usize) -> Option<String> {
-    let raw = tokens
-        .at(index)
-        .strip_prefix('`')
-        .and_then(|text| text.strip_suffix('`'));
-    raw.map(str::to_owned).or_else(|| tokens.string(index))
-}
-
-/// The tokens of `range` that are not in the body of a function literal.
-fn outside_closures(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = usize> {
-    let next = move |&at: &usize| {
-        let signature = tokens
-            .siblings(at..range.end)
-            .take(12)
-            .take_while(|_| tokens.at(at) == "func");
-        let body = signature
-            .take_while(|&index| index == at || !tokens.opens_line(index))
-            .find(|&index| tokens.at(index) == "{");
-        Some(body.map_or(at + 1, |body| tokens.after(body)))
+/// Whether the file's build constraint needs the tag `ignore`, which by convention nobody sets.
+fn needs_ignore_tag(tokens: &Tokens) -> bool {
+    let before_code = &tokens.text[..tokens.start(0)];
+    let mut lines = before_code.lines();
+    let Some(constraint) = lines.find_map(|line| line.strip_prefix("//go:build ")) else {
+        return false;
     };
-    std::iter::successors(Some(range.start), next).take_while(move |&at| at < range.end)
-}
-
-/// A skip that is a statement of the body itself, with no way to return before it.
-fn skip_kind(tokens: &Tokens, body: usize, handle: &str) -> ItemKind {
-    let skips = |&at: &usize| {
-        let method = if tokens.reads(at + 2, &["T", "(", ")", "."]) {
-            at + 6
-        } else {
-            at + 2
-        };
-        tokens.reads(at, &[handle, "."])
-            && matches!(tokens.at(method), "Skip" | "Skipf" | "SkipNow")
-    };
-    let skip = tokens.siblings(tokens.inside(body)).find(skips);
-    let always = skip.is_some_and(|skip| {
-        !outside_closures(tokens, body..skip).any(|at| tokens.at(at) == "return")
-    });
-    ItemKind::skipped_if(always, "it always calls `Skip`")
+    !constraint.contains("||") && constraint.split("&&").any(|tag| tag.trim() == "ignore")
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::frameworks::testing::describe_outline;
 
     #[test]
     fn fixture() {
         let text = include_str!("fixture.go.txt");
         insta::assert_snapshot!(describe_outline("fixture_test.go", text));
+    }
+
+    fn kind_of_test(path: &str, header: &str) -> ItemKind {
+        let text = format!("{header}\npackage a\nfunc TestA(t *testing.T) {{}}");
+        outline(path, &text).items[0].kind
+    }
+
+    #[test]
+    fn the_path_of_a_file_can_make_its_tests_unreachable() {
+        let misnamed = ItemKind::Unreachable("its file's name does not end in `_test.go`");
+        let hidden = ItemKind::Unreachable("`go test` does not look at its file");
+        assert_eq!(kind_of_test("a.go", ""), misnamed);
+        assert_eq!(kind_of_test("pkg/_a_test.go", ""), hidden);
+        assert_eq!(kind_of_test("pkg/testdata/a_test.go", ""), hidden);
+    }
+
+    #[test]
+    fn a_file_is_skipped_only_if_every_build_needs_the_ignore_tag() {
+        let kind = |constraint| kind_of_test("a_test.go", constraint);
+        let skipped = ItemKind::Skipped("its file has `//go:build ignore`");
+        assert_eq!(kind("//go:build linux && ignore"), skipped);
+        assert_eq!(kind("//go:build ignore && cgo || linux"), ItemKind::Test);
+        assert_eq!(kind("//go:build !ignore"), ItemKind::Test);
     }
 }

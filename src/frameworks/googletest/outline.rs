@@ -1,8 +1,8 @@
-//! C and C++: GoogleTest's macros.
+//! Finds the tests of a C or C++ file: the uses of GoogleTest's macros.
 
-use std::ops::Range;
-
-use crate::frameworks::tokens::{self, Kind, Tokens};
+use super::conditionals::Conditionals;
+use super::lexer::lex;
+use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{Item, ItemKind, Outline};
 use crate::model::TestName;
 
@@ -16,148 +16,105 @@ const TEST_MACROS: [&str; 6] = [
 ];
 
 pub fn outline(text: &str) -> Outline {
-    let mut conditionals = Conditionals::default();
-    let mut tokens = Tokens::lex(text, &mut |tokens, at| match text.as_bytes()[at] {
-        b'"' if text[..at].ends_with('R') => {
-            let delimiter = text[at + 1..]
-                .bytes()
-                .take(17)
-                .position(|byte| byte == b'(')?;
-            Some(tokens.push(
-                Kind::Str,
-                at..tokens::past(
-                    text,
-                    at + 1,
-                    &format!("){}\"", &text[at + 1..=at + delimiter]),
-                ),
-            ))
-        }
-        // In `1'000` the quote separates digits.
-        b'\''
-            if tokens
-                .before(tokens.len(), 1)
-                .starts_with(|c: char| c.is_ascii_digit())
-                && text[..at].ends_with(char::is_alphanumeric) =>
-        {
-            None
-        }
-        b'"' | b'\'' => Some(tokens.line_string(at)),
-        b'#' if text[..at]
-            .trim_end_matches([' ', '\t'])
-            .chars()
-            .next_back()
-            .is_none_or(|c| c == '\n') =>
-        {
-            let end = tokens::past_unescaped(text, at, "\n", false);
-            conditionals.note(text[at + 1..end].trim_start(), at);
-            Some(end)
-        }
-        _ => tokens.slash_comment(at),
-    });
-    // The branches of an `#if` may each open a brace. No name here depends on nesting, so that does no harm.
+    let (mut tokens, conditionals) = lex(text);
+    // A valid file can look unbalanced, since each branch of an `#if` may open the same brace. That
+    // does no harm here, because a test's name does not depend on what it is nested in.
     tokens.unbalanced = None;
     Outline::new(tokens, |tokens, items| {
-        let skipping: Vec<&str> = (0..tokens.len())
-            .filter_map(|at| skipping_fixture(tokens, at))
-            .collect();
-        items.extend(
-            (0..tokens.len()).filter_map(|at| test(tokens, at, &conditionals.dead, &skipping)),
-        )
+        find_tests(tokens, &conditionals, items);
     })
 }
 
-/// The stretches of text that `#if 0` leaves out.
-#[derive(Default)]
-struct Conditionals {
-    /// For each open `#if`: where its dead branch began, and whether a branch was certainly taken.
-    open: Vec<(Option<usize>, bool)>,
-    dead: Vec<Range<usize>>,
+fn find_tests(tokens: &Tokens, conditionals: &Conditionals, items: &mut Vec<Item>) {
+    let skipping_fixtures: Vec<&str> = (0..tokens.len())
+        .filter_map(|index| skipping_fixture(tokens, index))
+        .collect();
+    for test in (0..tokens.len()).filter_map(|index| TestMacro::parse(tokens, index)) {
+        items.push(Item {
+            name: TestName::default().child(test.suite).child(test.name),
+            span: tokens.span(test.start, test.body),
+            kind: test.kind(tokens, conditionals, &skipping_fixtures),
+        });
+    }
 }
 
-impl Conditionals {
-    fn note(&mut self, directive: &str, at: usize) {
-        let mut words = directive.split_whitespace();
-        let (keyword, condition) = (
-            words.next().unwrap_or_default(),
-            words.next().unwrap_or_default(),
-        );
-        let mut was_taken = false;
-        if keyword.starts_with("el") || keyword.starts_with("endif") {
-            let (dead_from, taken) = self.open.pop().unwrap_or_default();
-            self.dead.extend(dead_from.map(|start| start..at));
-            was_taken = taken;
+/// `TEST(Suite, Name) { body }`
+struct TestMacro<'a> {
+    /// The index of the macro's name.
+    start: usize,
+    suite: &'a str,
+    name: &'a str,
+    /// The index of the `{`.
+    body: usize,
+}
+
+impl<'a> TestMacro<'a> {
+    fn parse(tokens: &Tokens<'a>, start: usize) -> Option<Self> {
+        if !TEST_MACROS.contains(&tokens.at(start)) {
+            return None;
         }
-        if keyword.starts_with("el") || keyword.starts_with("if") {
-            let is_dead =
-                was_taken || matches!(condition, "0" | "false") && words.next() != Some("||");
-            self.open.push((
-                is_dead.then_some(at),
-                was_taken || matches!(condition, "1" | "true"),
-            ));
+        let following: [&str; 6] = std::array::from_fn(|step| tokens.at(start + 1 + step));
+        let ["(", suite, ",", name, ")", "{"] = following else {
+            return None;
+        };
+        Some(Self {
+            start,
+            suite,
+            name,
+            body: start + following.len(),
+        })
+    }
+
+    fn kind(
+        &self,
+        tokens: &Tokens,
+        conditionals: &Conditionals,
+        skipping_fixtures: &[&str],
+    ) -> ItemKind {
+        if self.suite.starts_with("DISABLED_") || self.name.starts_with("DISABLED_") {
+            ItemKind::Skipped("it is `DISABLED_`")
+        } else if conditionals.is_dead(tokens.start(self.start)) {
+            ItemKind::Skipped("it is under `#if 0`")
+        } else if always_skips(tokens, self.body) {
+            ItemKind::Skipped("it always calls `GTEST_SKIP`")
+        } else if skipping_fixtures.contains(&self.suite) {
+            ItemKind::Skipped("its fixture always calls `GTEST_SKIP`")
+        } else {
+            ItemKind::Test
         }
     }
 }
 
-fn test(
-    tokens: &Tokens,
-    at: usize,
-    dead: &[Range<usize>],
-    skipping_fixtures: &[&str],
-) -> Option<Item> {
-    if !TEST_MACROS.contains(&tokens.at(at))
-        || tokens.at(at + 1) != "("
-        || tokens.at(at + 3) != ","
-        || !tokens.reads(at + 5, &[")", "{"])
-    {
-        return None;
-    }
-    let (suite, name, body) = (tokens.at(at + 2), tokens.at(at + 4), at + 6);
-    let kind = ItemKind::skipped_if(
-        suite.starts_with("DISABLED_") || name.starts_with("DISABLED_"),
-        "it is `DISABLED_`",
-    )
-    .or(ItemKind::skipped_if(
-        dead.iter().any(|range| range.contains(&tokens.start(at))),
-        "it is under `#if 0`",
-    ))
-    .or(ItemKind::skipped_if(
-        always_skips(tokens, body),
-        "it always calls `GTEST_SKIP`",
-    ))
-    .or(ItemKind::skipped_if(
-        skipping_fixtures.contains(&suite),
-        "its fixture always calls `GTEST_SKIP`",
-    ));
-    Some(Item {
-        name: TestName::default().child(suite).child(name),
-        span: tokens.span(at, body),
-        kind,
-    })
-}
-
-/// A skip that is a statement of the body itself, with no way to return before it.
+/// Whether `GTEST_SKIP` is a statement of the `body` itself, with no `return` before it. One inside
+/// an `if` or a loop may not be reached.
 fn always_skips(tokens: &Tokens, body: usize) -> bool {
     let skip = tokens
-        .siblings(tokens.inside(body))
-        .find(|&at| tokens.at(at) == "GTEST_SKIP" && tokens.opens_statement(at));
-    skip.is_some_and(|skip| !(body..skip).any(|at| tokens.at(at) == "return"))
+        .children(body)
+        .find(|&index| tokens.at(index) == "GTEST_SKIP" && tokens.opens_statement(index));
+    skip.is_some_and(|skip| !(body..skip).any(|index| tokens.at(index) == "return"))
 }
 
-/// The name of the class at `at`, if its `SetUp` skips every test.
-fn skipping_fixture<'a>(tokens: &Tokens<'a>, at: usize) -> Option<&'a str> {
-    const LONGEST_HEAD: usize = 30;
-    let body_after = |at: usize| {
-        let mut head = tokens
-            .siblings(at..tokens.len())
-            .take(LONGEST_HEAD)
-            .take_while(|&at| tokens.at(at) != ";");
-        head.find(|&at| tokens.at(at) == "{")
-    };
-    let class = matches!(tokens.at(at), "class" | "struct").then(|| body_after(at))??;
+/// If `class Name { .. }` begins at `keyword`, and its `SetUp` skips every test, gives its name.
+fn skipping_fixture<'a>(tokens: &Tokens<'a>, keyword: usize) -> Option<&'a str> {
+    if !matches!(tokens.at(keyword), "class" | "struct") {
+        return None;
+    }
+    let name = tokens.at(keyword + 1);
     let set_up = tokens
-        .siblings(tokens.inside(class))
-        .find(|&at| tokens.reads(at, &["SetUp", "("]))?;
-    always_skips(tokens, body_after(set_up)?).then(|| tokens.at(at + 1))
+        .children(body_of(tokens, keyword)?)
+        .find(|&index| tokens.reads(index, &["SetUp", "("]))?;
+    always_skips(tokens, body_of(tokens, set_up)?).then_some(name)
+}
+
+/// The `{` of the class or method that begins at `start`. `None` if it is only declared there.
+fn body_of(tokens: &Tokens, start: usize) -> Option<usize> {
+    // Without a limit, a long file with no `;` or `{` would take quadratic time.
+    const MAX_HEADER_TOKENS: usize = 30;
+    tokens
+        .siblings(start..tokens.len())
+        .take(MAX_HEADER_TOKENS)
+        .take_while(|&index| tokens.at(index) != ";")
+        .find(|&index| tokens.at(index) == "{")
 }
 
 #[cfg(test)]

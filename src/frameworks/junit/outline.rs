@@ -1,8 +1,9 @@
-//! Java: JUnit methods, named by their classes.
+//! Finds the tests of a Java file: methods with a JUnit annotation, named by their classes.
 
 use std::ops::Range;
 
-use crate::frameworks::tokens::{self, Kind, Tokens};
+use super::header::Header;
+use crate::frameworks::tokens::{Kind, Tokens, past_unescaped};
 use crate::frameworks::{Item, ItemKind, Outline};
 use crate::model::TestName;
 
@@ -16,151 +17,116 @@ const TEST_ANNOTATIONS: [&str; 6] = [
 ];
 
 pub fn outline(text: &str) -> Outline {
-    let tokens = Tokens::lex(text, &mut |tokens, at| match text.as_bytes()[at..] {
-        [b'"', b'"', b'"', ..] => Some(tokens.push(
-            Kind::Str,
-            at..tokens::past_unescaped(text, at + 3, "\"\"\"", false),
-        )),
-        [b'"' | b'\'', ..] => Some(tokens.line_string(at)),
-        _ => tokens.slash_comment(at),
-    });
+    let tokens = Tokens::lex(text, &mut comment_or_literal);
     Outline::new(tokens, |tokens, items| {
-        find_tests(
+        let file = Scope {
             tokens,
-            0..tokens.len(),
-            &TestName::default(),
-            ItemKind::Test,
-            items,
-        )
+            classes: TestName::default(),
+            kind: ItemKind::Test,
+        };
+        file.find_tests(0..tokens.len(), items);
     })
 }
 
-pub fn package(text: &str) -> &str {
-    text.lines()
-        .find_map(|line| {
-            Some(
-                line.trim()
-                    .strip_prefix("package ")?
-                    .split_once(';')?
-                    .0
-                    .trim(),
-            )
-        })
-        .unwrap_or_default()
-}
-
-/// What stands before the body of a class or a method.
-#[derive(Default)]
-struct Header<'a> {
-    annotations: Vec<&'a str>,
-    words: Vec<&'a str>,
-    method: Option<&'a str>,
-    is_switched_off: bool,
-}
-
-fn find_tests(
-    tokens: &Tokens,
-    range: Range<usize>,
-    group: &TestName,
-    inherited: ItemKind,
-    items: &mut Vec<Item>,
-) {
-    let (mut header, mut first, mut at) = (Header::default(), range.start, range.start);
-    while at < range.end {
-        match tokens.at(at) {
-            "@" => {
-                at += 1;
-                while tokens.at(at + 1) == "." {
-                    at += 2;
-                }
-                header.annotations.push(tokens.at(at));
-                if tokens.at(at + 1) == "(" {
-                    at += 1;
-                    header.is_switched_off |= tokens
-                        .inside(at)
-                        .any(|index| tokens.reads(index, &["enabled", "=", "false"]));
-                }
-            }
-            "(" => header.method = header.method.or(Some(tokens.before(at, 1))),
-            end @ ("{" | ";") => {
-                if end == "{" {
-                    declare(tokens, &header, first..at, group, inherited, items);
-                }
-                (header, first) = (Header::default(), tokens.after(at));
-            }
-            word => header.words.push(word),
+fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
+    const TEXT_BLOCK: &str = r#"""""#;
+    match tokens.text.as_bytes()[start..] {
+        [b'"', b'"', b'"', ..] => {
+            let end = past_unescaped(tokens.text, start + TEXT_BLOCK.len(), TEXT_BLOCK, false);
+            Some(tokens.push(Kind::Str, start..end))
         }
-        at = tokens.after(at);
+        [b'"' | b'\'', ..] => Some(tokens.line_string(start)),
+        _ => tokens.slash_comment(start),
     }
 }
 
-/// `extent` runs from the first token of the header to the brace of the body.
-fn declare(
-    tokens: &Tokens,
-    header: &Header,
-    extent: Range<usize>,
-    group: &TestName,
-    inherited: ItemKind,
-    items: &mut Vec<Item>,
-) {
-    let has = |word: &str| header.words.contains(&word) || header.annotations.contains(&word);
-    let disabled = has("Disabled") || has("Ignore") || header.is_switched_off;
-    let kind = inherited.or(ItemKind::skipped_if(disabled, "it is disabled"));
-    let class = header
-        .words
-        .windows(2)
-        .find(|pair| matches!(pair[0], "class" | "interface"))
-        .map(|pair| pair[1]);
-    if let Some(class) = class {
-        let is_stranded = !group.is_empty() && !has("static") && !has("Nested");
-        let kind = kind
-            .or(ItemKind::unreachable_if(
-                has("abstract") || has("interface"),
-                "it runs only under the names of its subclasses",
-            ))
-            .or(ItemKind::unreachable_if(
-                is_stranded,
-                "its inner class is not `@Nested`",
-            ));
-        find_tests(
-            tokens,
-            tokens.inside(extent.end),
-            &group.child(class),
-            kind,
-            items,
-        );
-    } else if let Some(method) = header
-        .method
-        .filter(|_| TEST_ANNOTATIONS.into_iter().any(has))
-    {
-        let aborts = |at: usize| {
-            let call = if matches!(tokens.at(at), "Assumptions" | "Assume") {
-                at + 2
-            } else {
-                at
-            };
-            let never_holds = [["assumeTrue", "(", "false"], ["assumeFalse", "(", "true"]]
-                .iter()
-                .any(|words| tokens.reads(call, words));
-            tokens.opens_statement(at)
-                && (never_holds && matches!(tokens.at(call + 3), "," | ")")
-                    || tokens.reads(call, &["abort", "("]))
-        };
-        let kind = kind
-            .or(ItemKind::unreachable_if(
-                has("private") || has("static"),
-                "JUnit does not run a private or static method",
-            ))
-            .or(ItemKind::skipped_if(
-                tokens.siblings(tokens.inside(extent.end)).any(aborts),
-                "its assumption never holds",
-            ));
-        items.push(Item {
-            name: group.child(method),
-            span: tokens.span(extent.start, extent.end),
-            kind,
-        });
+/// The top level of a file, or the body of a class.
+struct Scope<'a> {
+    tokens: &'a Tokens<'a>,
+    /// The classes around the scope, from the outermost in.
+    classes: TestName,
+    /// What every test in the scope inherits.
+    kind: ItemKind,
+}
+
+impl Scope<'_> {
+    fn find_tests(&self, range: Range<usize>, items: &mut Vec<Item>) {
+        let mut next = range.start;
+        while let Some(header) = Header::read(self.tokens, next, range.end) {
+            // Fields, imports and abstract methods end in `;` instead.
+            if self.tokens.at(header.end) == "{" {
+                self.add_declaration(&header, items);
+            }
+            next = self.tokens.after(header.end);
+        }
     }
+
+    fn add_declaration(&self, header: &Header, items: &mut Vec<Item>) {
+        let tokens = self.tokens;
+        let body = header.end;
+        let disabled = ItemKind::skipped_if(header.is_disabled(), "it is disabled");
+        let kind = self.kind.or(disabled);
+        if let Some(name) = header.class_name() {
+            let class = Scope {
+                tokens,
+                classes: self.classes.child(name),
+                kind: kind.or(self.class_kind(header)),
+            };
+            class.find_tests(tokens.inside(body), items);
+        } else if let Some(name) = header.method_name
+            && is_test(header)
+        {
+            items.push(Item {
+                name: self.classes.child(name),
+                span: tokens.span(header.start, body),
+                kind: kind.or(method_kind(tokens, header)),
+            });
+        }
+    }
+
+    /// Whether JUnit runs the tests of a class in this scope under the name of that class.
+    fn class_kind(&self, header: &Header) -> ItemKind {
+        let is_inner = !self.classes.is_empty() && !header.has_keyword("static");
+        if header.has_keyword("abstract") || header.has_keyword("interface") {
+            ItemKind::Unreachable("it runs only under the names of its subclasses")
+        } else if is_inner && !header.has_annotation("Nested") {
+            ItemKind::Unreachable("its inner class is not `@Nested`")
+        } else {
+            ItemKind::Test
+        }
+    }
+}
+
+fn is_test(header: &Header) -> bool {
+    TEST_ANNOTATIONS
+        .iter()
+        .any(|name| header.has_annotation(name))
+}
+
+fn method_kind(tokens: &Tokens, header: &Header) -> ItemKind {
+    if header.has_keyword("private") || header.has_keyword("static") {
+        return ItemKind::Unreachable("JUnit does not run a private or static method");
+    }
+    // Only a statement of the body itself counts. One inside an `if` may not be reached.
+    let always_aborts = tokens
+        .children(header.end)
+        .any(|index| tokens.opens_statement(index) && is_abort(tokens, index));
+    ItemKind::skipped_if(always_aborts, "its assumption never holds")
+}
+
+/// Whether `abort(..)`, `assumeTrue(false)` or `assumeFalse(true)` begins at `start`.
+fn is_abort(tokens: &Tokens, start: usize) -> bool {
+    let method = match tokens.at(start) {
+        // Step over the class and its `.`.
+        "Assumptions" | "Assume" => start + 2,
+        _ => start,
+    };
+    let has_constant_condition = tokens.reads(method, &["assumeTrue", "(", "false"])
+        || tokens.reads(method, &["assumeFalse", "(", "true"]);
+    // The constant must be the whole argument, unlike in `assumeTrue(false || isLinux())`.
+    let after_constant = tokens.at(method + 3);
+    tokens.reads(method, &["abort", "("])
+        || (has_constant_condition && matches!(after_constant, "," | ")"))
 }
 
 #[cfg(test)]
