@@ -68,7 +68,7 @@ fn constant_value<'a>(mut condition: impl Iterator<Item = &'a str>) -> Option<bo
     let operator = condition.next();
     match first {
         "0" | "false" if operator != Some("||") => Some(false),
-        "1" | "true" => Some(true),
+        "1" | "true" if operator != Some("&&") => Some(true),
         _ => None,
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Header<'a> {
     }
 
     pub fn has_annotation(&self, name: &str) -> bool {
-        self.annotations.contains(&name) || self.words.contains(&name)
+        self.annotations.contains(&name)
     }
 
     pub fn has_keyword(&self, keyword: &str) -> bool {

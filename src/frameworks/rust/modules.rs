@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{identifier, lex};
+use super::lexer::{ends_item, identifier, lex};
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::TestFiles;
@@ -123,7 +123,7 @@ impl Builder<'_> {
             return;
         }
         let tokens = scope.tokens;
-        // The values of the `#[path]` attributes that wait for their module.
+        // The values of the `#[path]` attributes of the item that is being read.
         let mut explicit_paths = Vec::new();
         for index in tokens.siblings(range) {
             match tokens.at(index) {
@@ -131,15 +131,15 @@ impl Builder<'_> {
                 "include" if tokens.reads(index, &["include", "!", "("]) => {
                     self.add_included_file(index + 2, scope);
                 }
-                "mod" => {
-                    self.add_module(index, &explicit_paths, scope);
-                    explicit_paths.clear();
-                }
+                "mod" => self.add_module(index, &explicit_paths, scope),
                 // The input of a macro such as `cfg_if!`.
                 "{" if !is_module_body(tokens, index) => {
                     self.add_items(tokens.inside(index), scope);
                 }
                 _ => {}
+            }
+            if ends_item(tokens, index) {
+                explicit_paths.clear();
             }
         }
     }
@@ -291,6 +291,15 @@ mod tests {
             ("src/os/windows.rs", "", Some("a::os::")),
             ("src/os/pipe.rs", "", Some("a::os::pipe::")),
             ("src/folder/file.rs", "", Some("a::inline::b::")),
+        ]);
+    }
+
+    #[test]
+    fn a_path_in_another_items_attribute_does_not_move_a_module() {
+        let source = r#"#[template(path = "page.html")] struct Page { n: u8 } mod tests;"#;
+        assert_modules(&[
+            ("src/lib.rs", source, Some("")),
+            ("src/tests.rs", "", Some("tests::")),
         ]);
     }
 
