@@ -4,6 +4,8 @@ mod identify;
 mod lexer;
 mod outline;
 mod runners;
+mod tables;
+mod titles;
 
 use std::sync::LazyLock;
 
@@ -35,17 +37,18 @@ impl Framework for JavaScript {
     }
 
     fn opens_test(&self, line: &str) -> bool {
+        // Such as `it(`, `xdescribe(`, `await t.test(`, or `test.each` before a template.
         static OPENING: LazyLock<Regex> =
             lazy_regex!(r"^(await )?(t\.)?[xf]?(it|test|describe|suite)(\.\w+)*\s*[(`]");
         OPENING.is_match(line)
     }
 
     fn notation(&self) -> Notation {
-        Notation::joined_by(outline::SEPARATOR)
+        Notation::joined_by(titles::SEPARATOR)
     }
 
     fn runners(&self) -> &'static [&'static dyn Runner] {
-        &[&runners::NODE, &runners::VITEST, &runners::JEST]
+        &[&runners::Node, &runners::Vitest, &runners::Jest]
     }
 
     fn identify(
@@ -58,12 +61,13 @@ impl Framework for JavaScript {
     }
 
     fn lookalikes(&self, test: &TestId, result_count: usize, files: &TestFiles) -> Vec<TestId> {
-        // A name that ran more often than it is declared is also a row of a table.
-        let is_declared_once = files
-            .get(test.owner_name())
-            .is_some_and(|file| file.namesakes(test.spelling()).count() == 1);
-        if result_count > 1 && is_declared_once {
-            identify::rows_titled(test.owner_name(), test.spelling(), files)
+        let Some(file) = files.get(test.owner_name()) else {
+            return Vec::new();
+        };
+        // If a test is declared once and has several results, the others may be rows of a table
+        // that happen to have the same title.
+        if result_count > 1 && file.namesakes(test.spelling()).count() == 1 {
+            tables::rows_named(test.spelling(), &file, files)
         } else {
             Vec::new()
         }

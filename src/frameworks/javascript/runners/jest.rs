@@ -1,0 +1,44 @@
+//! Runs tests with Jest.
+
+use std::io;
+use std::path::Path;
+
+use super::detect;
+use super::groups::{Matching, group_tests};
+use crate::diagnostic::Result;
+use crate::frameworks::TestFiles;
+use crate::frameworks::runner::{Batch, Capture, Job, Runner};
+
+pub struct Jest;
+
+impl Runner for Jest {
+    fn name(&self) -> &'static str {
+        "jest"
+    }
+
+    fn suits(&self, path: &str, files: &TestFiles) -> Option<bool> {
+        detect::is_written_for(self, path, files)
+    }
+
+    fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
+        Some(detect::package_folder(path, files))
+    }
+
+    fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
+        let command = job.command(&[&detect::program("jest", job)], &["--runTestsByPath"]);
+        let mut batches = Vec::new();
+        for group in group_tests(job, files, Matching::FullName) {
+            let capture = Capture::Options(report_options);
+            batches.push(group.batch(job, command.clone(), "--testNamePattern", capture));
+        }
+        Ok(batches)
+    }
+}
+
+fn report_options(folder: &Path) -> io::Result<Vec<String>> {
+    Ok(vec![
+        "--json".into(),
+        format!("--outputFile={}", folder.join("jest.json").display()),
+        "--testLocationInResults".into(),
+    ])
+}
