@@ -1,5 +1,6 @@
 //! Python: the tests of pytest and unittest, run by pytest.
 
+mod identify;
 mod outline;
 mod pytest;
 
@@ -47,7 +48,7 @@ impl Framework for Python {
     }
 
     fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
-        outline::runtime_name(spelling).into()
+        pytest::runtime_name(spelling).into()
     }
 
     fn runners(&self) -> &'static [&'static dyn Runner] {
@@ -60,6 +61,6 @@ impl Framework for Python {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId> {
-        pytest::identify(reported, origin, files)
+        identify::identify(reported, origin, files)
     }
 }

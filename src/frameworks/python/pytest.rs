@@ -1,13 +1,13 @@
-//! pytest, which runs unittest's tests too.
+//! Runs tests with pytest, which runs unittest's tests too.
 
-use std::sync::Arc;
+use std::io;
+use std::path::Path;
 
-use super::outline::runtime_name;
 use crate::diagnostic::Result;
 use crate::files::paths;
+use crate::frameworks::TestFiles;
 use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks, program_in};
-use crate::frameworks::{ResultOrigin, TestFiles};
-use crate::model::{ReportedName, TestId};
+use crate::model::TestId;
 
 const MANIFESTS: [&str; 5] = [
     "pyproject.toml",
@@ -16,6 +16,12 @@ const MANIFESTS: [&str; 5] = [
     "setup.cfg",
     "setup.py",
 ];
+const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+const VENV_PROGRAMS: &str = if cfg!(windows) {
+    ".venv/Scripts"
+} else {
+    ".venv/bin"
+};
 
 pub struct Pytest;
 
@@ -33,130 +39,140 @@ impl Runner for Pytest {
         )
     }
 
-    fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-        batches(job, files)
+    fn batches(&self, job: &Job, _files: &TestFiles) -> Result<Vec<Batch>> {
+        let command = command(job);
+        let mut batches = Vec::new();
+        for tests in chunks(&job.tests, |test| test.as_str().len()) {
+            let selection = tests.iter().map(|test| node_id(test, job)).collect();
+            let capture = Capture::Options(report_options);
+            batches.push(Batch {
+                retry: Some(without_unknown_ids),
+                has_deselected,
+                ..job.batch(command.clone(), selection, capture, tests)
+            });
+        }
+        Ok(batches)
     }
 }
 
-fn batches(job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-    let python = own_environment(job, files);
-    let program: &[&str] = match &python {
-        Some(python) => &[python, "-m", "pytest"],
-        None if which::which("pytest").is_ok() => &["pytest"],
-        None => &[
-            if cfg!(windows) { "python" } else { "python3" },
-            "-m",
-            "pytest",
-        ],
-    };
-    let node_id = |test: &TestId| {
-        format!(
-            "{}::{}",
-            job.path_argument(test.owner_name()),
-            runtime_name(test.spelling())
-        )
-    };
-    let capture = Capture::Options(|folder| {
-        Ok(vec![format!(
-            "--junitxml={}",
-            folder.join("pytest.xml").display()
-        )])
-    });
-    let batch = |tests: &[TestId]| Batch {
-        retry: Some(without_unknown),
-        has_deselected: |output| {
-            output
-                .lines()
-                .rev()
-                .take(3)
-                .any(|line| line.contains(" deselected"))
-        },
-        ..job.batch(
-            job.command(program, &[]),
-            tests.iter().map(node_id).collect(),
-            capture.clone(),
-            tests,
-        )
-    };
-    Ok(chunks(&job.tests, |test| test.as_str().len())
-        .into_iter()
-        .map(batch)
-        .collect())
+fn command(job: &Job) -> Vec<String> {
+    match venv_python(job) {
+        Some(python) => job.command(&[&python, "-m", "pytest"], &[]),
+        None if which::which("pytest").is_ok() => job.command(&["pytest"], &[]),
+        None => job.command(&[SYSTEM_PYTHON, "-m", "pytest"], &[]),
+    }
 }
 
-/// The Python of the project's `.venv`, unless another environment is active.
-fn own_environment(job: &Job, files: &TestFiles) -> Option<String> {
-    let folder = if cfg!(windows) {
-        ".venv/Scripts"
-    } else {
-        ".venv/bin"
-    };
-    let inside = paths::join(&job.cwd, "file");
-    let mut homes = paths::ancestors(&inside).filter(|_| std::env::var_os("VIRTUAL_ENV").is_none());
-    let home = homes
-        .find(|home| program_in(&files.tree.root().join(home).join(folder), "pytest").is_some())?;
-    Some(job.relative(&paths::join(home, &format!("{folder}/python"))))
+/// The Python of the nearest `.venv` that has pytest, unless the user has activated an environment.
+fn venv_python(job: &Job) -> Option<String> {
+    if std::env::var_os("VIRTUAL_ENV").is_some() {
+        return None;
+    }
+    let programs = std::iter::once(job.cwd.as_str())
+        .chain(paths::ancestors(&job.cwd))
+        .map(|folder| paths::join(folder, VENV_PROGRAMS))
+        .find(|programs| program_in(&job.tree.root().join(programs), "pytest").is_some())?;
+    Some(job.relative(&paths::join(&programs, "python")))
 }
 
-/// pytest runs nothing at all if one id is unknown. For an unknown case it names only the function, so then
-/// the function is run whole, and its results show which case is not there.
-fn without_unknown(selection: &[String], output: &str) -> Vec<String> {
+fn report_options(folder: &Path) -> io::Result<Vec<String>> {
+    Ok(vec![format!(
+        "--junitxml={}",
+        folder.join("pytest.xml").display()
+    )])
+}
+
+/// The argument that selects `test`, such as `tests/test_a.py::TestB::test_c[1]`.
+fn node_id(test: &TestId, job: &Job) -> String {
+    let path = job.path_argument(test.owner_name());
+    format!("{path}::{}", runtime_name(test.spelling()))
+}
+
+/// `name` as pytest knows it, which is with its parameters escaped to ASCII.
+pub fn runtime_name(name: &str) -> String {
+    let function = without_parameters(name);
+    let mut escaped = function.to_owned();
+    for c in name[function.len()..].chars() {
+        match u32::from(c) {
+            0..0x80 => escaped.push(c),
+            code @ 0x80..0x100 => escaped += &format!("\\x{code:02x}"),
+            code @ 0x100..0x10000 => escaped += &format!("\\u{code:04x}"),
+            code => escaped += &format!("\\U{code:08x}"),
+        }
+    }
+    escaped
+}
+
+fn without_parameters(name: &str) -> &str {
+    name.split_once('[').map_or(name, |(function, _)| function)
+}
+
+/// Whether the summary at the end of the output is like `2 passed, 1 deselected in 0.1s`.
+fn has_deselected(output: &str) -> bool {
+    const SUMMARY_LINES: usize = 3;
+    let mut last_lines = output.lines().rev().take(SUMMARY_LINES);
+    last_lines.any(|line| line.contains(" deselected"))
+}
+
+/// pytest runs nothing at all if one id is unknown, so this gives the selection to try again with.
+/// For an unknown case, pytest may name only the function. That is then run whole, and its results
+/// show which case is not there.
+fn without_unknown_ids(selection: &[String], output: &str) -> Vec<String> {
     let unknown: Vec<String> = output
         .lines()
         .filter_map(|line| line.strip_prefix("ERROR: not found: "))
         .map(|id| id.replace('\\', "/"))
         .collect();
-    let is_unknown = |id: &str| {
-        unknown.iter().any(|it| {
-            it.ends_with(&format!(
-                "/{}",
-                id.trim_start_matches("./").replace('\\', "/")
-            ))
-        })
-    };
-    let mut kept: Vec<String> = Vec::new();
-    for id in selection.iter().filter(|id| !is_unknown(id)) {
-        let function = id.split('[').next().unwrap_or(id);
-        kept.push(if is_unknown(function) { function } else { id }.to_owned());
+    let mut kept = Vec::new();
+    for id in selection {
+        if is_listed(id, &unknown) {
+            continue;
+        }
+        let function = without_parameters(id);
+        if is_listed(function, &unknown) {
+            kept.push(function.to_owned());
+        } else {
+            kept.push(id.clone());
+        }
     }
     kept.dedup();
     kept
 }
 
-/// The class is the module's dotted path from pytest's root, then any classes.
-pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
-    let ReportedName::Case { class, name, .. } = reported else {
-        return Vec::new();
-    };
-    let parts: Vec<&str> = class.split('.').collect();
-    for module_length in (1..=parts.len()).rev() {
-        let (module, classes) = parts.split_at(module_length);
-        let spelling = [classes, &[name]].concat().join("::");
-        let paths = files_of_module(module, origin, files);
-        if !paths.is_empty() {
-            return paths.iter().map(|path| files.id(path, &spelling)).collect();
-        }
-    }
-    Vec::new()
+/// Whether the relative `id` is one of `absolute_ids`.
+fn is_listed(id: &str, absolute_ids: &[String]) -> bool {
+    let suffix = format!("/{}", id.trim_start_matches("./").replace('\\', "/"));
+    absolute_ids
+        .iter()
+        .any(|absolute| absolute.ends_with(&suffix))
 }
 
-/// The files that the parts of a module's dotted name could stand for.
-fn files_of_module(module: &[&str], origin: &ResultOrigin, files: &TestFiles) -> Vec<Arc<str>> {
-    let paths = files.reported_as(&(module.join("/") + ".py"), origin);
-    if !paths.is_empty() {
-        return paths;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_parameters_are_escaped() {
+        assert_eq!(
+            runtime_name("test_é[a-é-€-😀]"),
+            r"test_é[a-\xe9-\u20ac-\U0001f600]"
+        );
     }
-    // A folder's name may have dots of its own, so the path is taken from a file that fits.
-    let dotted = module.join(".") + ".py";
-    for path in files.named(&format!("{}.py", module.last().unwrap_or(&""))) {
-        let tail = path
-            .len()
-            .checked_sub(dotted.len())
-            .and_then(|start| path.get(start..))
-            .unwrap_or_default();
-        if tail.replace('/', ".") == dotted && tail.matches('/').count() + 1 < module.len() {
-            return files.reported_as(tail, origin);
-        }
+
+    #[test]
+    fn a_retry_drops_unknown_tests_and_runs_a_function_with_an_unknown_case_whole() {
+        let selection = [
+            "a.py::gone",
+            "a.py::kept[1]",
+            "a.py::rows[1]",
+            "a.py::rows[9]",
+        ]
+        .map(String::from);
+        let output =
+            "ERROR: not found: /project/a.py::gone\nERROR: not found: C:\\project\\a.py::rows\n";
+        assert_eq!(
+            without_unknown_ids(&selection, output),
+            ["a.py::kept[1]", "a.py::rows"]
+        );
     }
-    Vec::new()
 }

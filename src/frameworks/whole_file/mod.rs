@@ -1,9 +1,9 @@
 //! Every other file. Its tests have no names that reqmatrix can read, so the file is the test.
 
+mod markdown;
 mod outline;
 
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::files::markdown::is_markdown;
 use crate::model::{Notation, ReportedName, TestId};
 
 pub struct WholeFile;
@@ -20,11 +20,7 @@ impl Framework for WholeFile {
     }
 
     fn outline(&self, path: &str, text: &str) -> Outline {
-        if is_markdown(path) {
-            outline::markdown(text)
-        } else {
-            outline::outline(path, text)
-        }
+        outline::outline(path, text)
     }
 
     fn names_tests(&self) -> bool {

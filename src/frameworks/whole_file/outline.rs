@@ -1,18 +1,19 @@
-//! Files whose tests have no names that reqmatrix can read: the file is the test.
+//! Finds the comments of a file in an unknown language, by the syntax that most languages share.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, Parser, Tag};
 use regex::Regex;
 
+use super::markdown;
+use crate::files::markdown::is_markdown;
 use crate::files::{line_end, paths};
 use crate::frameworks::tokens::{past, past_unescaped};
 use crate::frameworks::{Item, ItemKind, Outline};
 use crate::model::TestName;
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
-const BLOCKS: [(&str, &str); 6] = [
+const BLOCK_DELIMITERS: [(&str, &str); 6] = [
     ("/*", "*/"),
     ("<!--", "-->"),
     ("(*", "*)"),
@@ -21,21 +22,30 @@ const BLOCKS: [(&str, &str); 6] = [
     ("<#", "#>"),
 ];
 
-fn whole_file(text: &str, comments: Vec<Range<usize>>) -> Outline {
-    let file = Item {
+/// How many characters to look ahead on a line. This keeps the time linear in a minified file.
+const MAX_LOOKAHEAD: usize = 400;
+
+pub fn outline(path: &str, text: &str) -> Outline {
+    let comments = if is_markdown(path) {
+        markdown::comments(text)
+    } else {
+        comments(text, extra_leaders(path))
+    };
+    let whole_file = Item {
         name: TestName::default(),
+        // One byte more, so that it also holds the offset at which the text ends.
         span: 0..text.len() + 1,
         kind: ItemKind::Test,
     };
     Outline {
-        items: vec![file],
+        items: vec![whole_file],
         comments,
         unbalanced: None,
     }
 }
 
-/// Leaders that would be a string or an operator in most languages.
-fn own_leaders(path: &str) -> &'static [&'static str] {
+/// The leaders of this file's language that would be a string or an operator in most others.
+fn extra_leaders(path: &str) -> &'static [&'static str] {
     match &*paths::extension(path) {
         "vb" | "vbs" | "bas" | "puml" => &["'"],
         "bat" | "cmd" => &["REM ", "rem ", "@REM ", "@rem ", "::"],
@@ -46,98 +56,148 @@ fn own_leaders(path: &str) -> &'static [&'static str] {
     }
 }
 
-pub fn outline(path: &str, text: &str) -> Outline {
-    let leaders = own_leaders(path);
+/// Where a comment may start. One never starts right after other text, as in `$#` or `http://`.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    /// After nothing but indentation.
+    LineStart,
+    /// After code and then a space.
+    AfterCode,
+}
+
+fn comments(text: &str, extra_leaders: &[&str]) -> Vec<Range<usize>> {
     let mut comments = Vec::new();
-    let (mut at, mut opens_line) = (0, true);
-    while let Some(c) = text[at..].chars().next() {
-        let rest = &text[at..];
-        let after_space = opens_line || text[..at].ends_with([' ', '\t']);
-        // Mid-line, `/*` and `(*` are as likely a glob or a pointer, so there they must close on the line.
-        let block = BLOCKS.iter().find(|(open, close)| {
-            after_space
-                && rest.starts_with(open)
-                && (opens_line || first_line(rest).contains(close))
-        });
-        let comment_end = match block {
-            Some((open, close)) => Some(past(text, at + open.len(), close)),
-            None => LINE_LEADERS
-                .iter()
-                .chain(leaders)
-                .any(|leader| after_space && rest.starts_with(leader))
-                .then(|| line_end(text, at)),
+    let mut offset = 0;
+    let mut opens_line = true;
+    while let Some(c) = text[offset..].chars().next() {
+        let end = if opens_line {
+            comment_end(text, offset, Position::LineStart, extra_leaders)
+        } else if text[..offset].ends_with([' ', '\t']) {
+            comment_end(text, offset, Position::AfterCode, extra_leaders)
+        } else {
+            None
         };
-        // `--flag` and `% 2` are code, and a comment may still follow them.
-        let comment_end = comment_end.filter(|_| {
-            opens_line
-                || block.is_some()
-                || !rest.starts_with(['-', '%'])
-                || rest.starts_with("-- ")
-                || rest.starts_with("% req")
-        });
-        comments.extend(comment_end.map(|end| at..end));
-        at = comment_end
-            .or_else(|| string_end(text, at))
-            .unwrap_or(at + c.len_utf8());
-        opens_line = c == '\n' || opens_line && c.is_whitespace();
-    }
-    whole_file(text, comments)
-}
-
-/// The start of the first line: enough to judge a leader by, however long the line is.
-fn first_line(text: &str) -> &str {
-    let end = text
-        .char_indices()
-        .take(400)
-        .find(|(_, c)| *c == '\n')
-        .map(|(at, _)| at);
-    &text[..end.unwrap_or_else(|| {
-        text.char_indices()
-            .nth(400)
-            .map_or(text.len(), |(at, _)| at)
-    })]
-}
-
-fn string_end(text: &str, at: usize) -> Option<usize> {
-    static HEREDOC: LazyLock<Regex> =
-        lazy_regex!(r#"^<<<?[-~]? ?['"]?([A-Z][A-Z_]+)['"]?([^A-Za-z0-9_]|$)"#);
-    let rest = &text[at..];
-    match rest.as_bytes() {
-        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => Some(past(text, at + 3, &rest[..3])),
-        [b'@', b'"', ..] => Some(past(text, at + 2, "\"")),
-        // A lone quote is an apostrophe or a prime.
-        [quote @ (b'"' | b'\'' | b'`'), ..] => first_line(&rest[1..])
-            .contains(char::from(*quote))
-            .then(|| past_unescaped(text, at + 1, &rest[..1], true)),
-        [b'<', b'<', ..] => {
-            let word = HEREDOC.captures(first_line(rest))?.get(1)?.as_str();
-            let body = line_end(text, at);
-            let closes = |(offset, _): &(usize, &str)| {
-                text[..body + offset]
-                    .trim_end_matches([' ', '\t'])
-                    .ends_with('\n')
-            };
-            Some(text[body..].match_indices(word).find(closes)?.0 + body + word.len())
+        if let Some(end) = end {
+            comments.push(offset..end);
+            offset = end;
+        } else {
+            offset = string_end(text, offset).unwrap_or(offset + c.len_utf8());
         }
+        opens_line = c == '\n' || (opens_line && c.is_whitespace());
+    }
+    comments
+}
+
+/// The end of the comment at `start`, if one starts there.
+fn comment_end(
+    text: &str,
+    start: usize,
+    position: Position,
+    extra_leaders: &[&str],
+) -> Option<usize> {
+    let rest = &text[start..];
+    for (open, close) in BLOCK_DELIMITERS {
+        // After code, `/*` and `(*` are as likely a glob or a pointer, so they must close on the line.
+        if rest.starts_with(open)
+            && (position == Position::LineStart || lookahead(rest).contains(close))
+        {
+            return Some(past(text, start + open.len(), close));
+        }
+    }
+    if position == Position::AfterCode && is_option_or_remainder(rest) {
+        return None;
+    }
+    let mut leaders = LINE_LEADERS.iter().chain(extra_leaders);
+    leaders
+        .any(|leader| rest.starts_with(leader))
+        .then(|| line_end(text, start))
+}
+
+/// Whether `rest` opens with code like `--flag` or `% 2`, which a real comment may still follow.
+fn is_option_or_remainder(rest: &str) -> bool {
+    rest.starts_with(['-', '%']) && !rest.starts_with("-- ") && !rest.starts_with("% req")
+}
+
+/// The first line of `text`, or the start of it if it is very long.
+fn lookahead(text: &str) -> &str {
+    for (count, (offset, c)) in text.char_indices().enumerate() {
+        if c == '\n' || count == MAX_LOOKAHEAD {
+            return &text[..offset];
+        }
+    }
+    text
+}
+
+/// The end of the string at `start`, if one starts there.
+fn string_end(text: &str, start: usize) -> Option<usize> {
+    let rest = &text[start..];
+    match rest.as_bytes() {
+        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => {
+            let quotes = &rest[..3];
+            Some(past(text, start + quotes.len(), quotes))
+        }
+        // A verbatim string of C#, which has no escapes and may span lines.
+        [b'@', b'"', ..] => Some(past(text, start + 2, "\"")),
+        [b'"' | b'\'' | b'`', ..] => {
+            let (quote, after_quote) = rest.split_at(1);
+            // A quote with no partner on its line is an apostrophe or a prime.
+            let has_partner = lookahead(after_quote).contains(quote);
+            has_partner.then(|| past_unescaped(text, start + 1, quote, true))
+        }
+        [b'<', b'<', ..] => heredoc_end(text, start),
         _ => None,
     }
 }
 
-pub fn markdown(text: &str) -> Outline {
-    let mut comments = Vec::new();
-    let mut prose_until = 0;
-    for (event, range) in Parser::new(text).into_offset_iter() {
-        let (open, close) = match event {
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => ("<!--", "-->"),
-            Event::Start(Tag::Paragraph) if text[range.clone()].starts_with("{/*") => ("/*", "*/"),
-            _ => continue,
-        };
-        let mut at = range.start.max(prose_until);
-        while let Some(offset) = text.get(at..range.end).and_then(|block| block.find(open)) {
-            prose_until = past(text, at + offset + open.len(), close);
-            comments.push(at + offset..prose_until);
-            at = prose_until;
-        }
+/// The end of the here-document at `start`, which is the next line that opens with its delimiter.
+fn heredoc_end(text: &str, start: usize) -> Option<usize> {
+    // Captures the `END` of `<<END`, `<<- 'END'`, `<<~END` or `<<<END`. It has to be a whole word in
+    // capitals, which rules out most shifts.
+    static OPENING: LazyLock<Regex> =
+        lazy_regex!(r#"^<<<?[-~]? ?['"]?([A-Z][A-Z_]+)['"]?([^A-Za-z0-9_]|$)"#);
+    let delimiter = OPENING
+        .captures(lookahead(&text[start..]))?
+        .get(1)?
+        .as_str();
+    let body = line_end(text, start);
+    let closing = text[body..]
+        .match_indices(delimiter)
+        .map(|(distance, _)| body + distance)
+        .find(|&offset| text[..offset].trim_end_matches([' ', '\t']).ends_with('\n'))?;
+    Some(closing + delimiter.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::outline;
+    use crate::frameworks::testing::describe_outline;
+
+    const FIXTURE: &str = include_str!("fixture.txt");
+
+    fn comments<'a>(path: &str, text: &'a str) -> Vec<&'a str> {
+        let spans = outline(path, text).comments;
+        spans.into_iter().map(|span| &text[span]).collect()
     }
-    whole_file(text, comments)
+
+    #[test]
+    fn outline_of_fixture() {
+        insta::assert_snapshot!(describe_outline("check.sh", FIXTURE));
+    }
+
+    #[test]
+    fn comments_of_fixture() {
+        let text = FIXTURE.replace('\r', "");
+        insta::assert_snapshot!(comments("check.sh", &text).join("\n"));
+    }
+
+    #[test]
+    fn some_leaders_count_only_in_their_own_language() {
+        let text = "' basic\nREM batch\n! fortran\n.. rst\n\" vim\n";
+        assert_eq!(comments("a.vb", text), ["' basic"]);
+        assert_eq!(comments("a.BAT", text), ["REM batch"]);
+        assert_eq!(comments("a.f90", text), ["! fortran"]);
+        assert_eq!(comments("a.rst", text), [".. rst"]);
+        assert_eq!(comments("a.vim", text), ["\" vim"]);
+        assert_eq!(comments("a.sh", text), [""; 0]);
+    }
 }
