@@ -180,6 +180,28 @@ fn a_broken_result_file_proves_nothing() {
         .run("report --results nowhere")
         .exits(1)
         .has_error("unreadable-file", "cannot read `nowhere`");
+
+    let go = Project::with_ids(
+        "a",
+        &[
+            ("go.mod", "module m\n"),
+            (
+                "a_test.go",
+                "package m\n// req:covers a\nfunc TestA(t *testing.T) {}\n",
+            ),
+        ],
+    );
+    let test_passed = r#"{"Action":"pass","Package":"m","Test":"TestA"}"#;
+    let package_passed = r#"{"Action":"pass","Package":"m"}"#;
+    go.write("r.json", format!("{test_passed}\n{package_passed}\n"))
+        .run("report --results r.json")
+        .exits(0)
+        .stdout_has("1 of 1 passed");
+    go.write("r.json", format!("{test_passed}\n{{\"Action\":\"pa"))
+        .run("report --results r.json")
+        .exits(1)
+        .has_error("runner-failed", "cut short")
+        .stdout_has("0 of 1 passed");
 }
 
 // req:covers report-broken-files

@@ -1,124 +1,237 @@
-//! The events of `go test -json`.
+//! Reads the events of `go test -json`.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Parsed, Problem, json_lines, opens_with_key};
+use super::{Parsed, Problem, first_object_contains, json_lines};
 use crate::model::{Outcome, Record, ReportedName};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Event {
     action: String,
+    /// Absent from the events of a build.
     package: Option<String>,
+    /// Absent from the events of a package as a whole.
     test: Option<String>,
     #[serde(default)]
     output: String,
 }
 
-#[derive(Default)]
-struct Package {
-    /// The output of each test that has started and not ended.
-    running: BTreeMap<String, String>,
-    output: String,
-    has_failure: bool,
-    has_ended: bool,
-}
-
 pub fn read(text: &str, _path: &Path) -> Option<Result<Parsed, String>> {
-    opens_with_key(text, "\"Action\"").then(|| Ok(parse(text)))
+    first_object_contains(text, "\"Action\"").then(|| Ok(parse(text)))
 }
 
 fn parse(text: &str) -> Parsed {
-    let (mut parsed, mut packages, mut build_output) = (
-        Parsed::default(),
-        BTreeMap::<String, Package>::new(),
-        String::new(),
-    );
-    let record = |package: &str, name: String, outcome: Outcome, output: &str| {
-        Record::new(
-            ReportedName::InPackage {
-                package: package.to_owned(),
-                name,
-            },
-            outcome,
-            output,
-        )
-    };
-    for Event {
-        action,
-        package,
-        test,
-        output,
-    } in json_lines(text)
-    {
-        let Some(name) = package else {
-            build_output += &output;
+    let mut parsed = Parsed::default();
+    // Packages run in parallel, so their events are interleaved.
+    let mut packages = BTreeMap::<String, Package>::new();
+    let mut build_output = String::new();
+    for event in json_lines::<Event>(text) {
+        let Some(name) = event.package else {
+            build_output += &event.output;
             continue;
         };
-        let package = packages.entry(name.clone()).or_default();
-        let is_framing = ["=== ", "--- "]
-            .iter()
-            .any(|frame| output.trim_start().starts_with(frame));
-        match (action.as_str(), test) {
-            ("run", Some(test)) => drop(package.running.insert(test, String::new())),
-            ("output", _) if is_framing => {}
-            ("output", test) => {
-                *test
-                    .and_then(|test| package.running.get_mut(&test))
-                    .unwrap_or(&mut package.output) += &output
-            }
-            (end @ ("pass" | "fail" | "skip"), Some(test)) => {
-                let output = package
-                    .running
-                    .remove(&test)
-                    .filter(|_| end != "pass")
-                    .unwrap_or_default();
-                let outcome = [("pass", Outcome::Passed), ("skip", Outcome::Skipped)]
-                    .into_iter()
-                    .find(|(action, _)| *action == end);
-                package.has_failure |= outcome.is_none();
-                parsed.records.push(record(
-                    &name,
-                    test,
-                    outcome.map_or(Outcome::Failed, |(_, outcome)| outcome),
-                    &output,
-                ));
-            }
-            ("fail", None) => {
-                // A timeout or an exit leaves the test that caused it running.
-                if !package.has_failure && package.running.is_empty() {
-                    let output = std::mem::take(&mut build_output) + &package.output;
-                    parsed.problems.push(Problem::new(
-                        format!("the package `{name}` failed outside its tests"),
-                        output,
-                    ));
-                }
-                let running = std::mem::take(&mut package.running).into_iter();
-                parsed.records.extend(running.map(|(test, output)| {
-                    record(&name, test, Outcome::Failed, &(output + &package.output))
-                }));
-                package.has_ended = true;
-            }
-            ("pass" | "skip", None) => package.has_ended = true,
+        let package = packages
+            .entry(name)
+            .or_insert_with_key(|name| Package::new(name));
+        match (event.action.as_str(), event.test) {
+            ("run", Some(test)) => package.start_test(test),
+            ("output", test) => package.add_output(test.as_deref(), &event.output),
+            ("pass", Some(test)) => package.end_test(test, Outcome::Passed, &mut parsed),
+            ("skip", Some(test)) => package.end_test(test, Outcome::Skipped, &mut parsed),
+            ("fail", Some(test)) => package.end_test(test, Outcome::Failed, &mut parsed),
+            ("pass" | "skip", None) => package.end(),
+            ("fail", None) => package.fail(&mut build_output, &mut parsed),
             _ => {}
         }
     }
-    for (name, package) in packages {
-        parsed.records.extend(
-            package
-                .running
-                .into_iter()
-                .map(|(test, output)| record(&name, test, Outcome::Unfinished, &output)),
-        );
-        if !package.has_ended {
-            parsed.problems.push(Problem::new(
-                format!("the results of the package `{name}` are cut short"),
-                package.output,
-            ));
-        }
+    for package in packages.into_values() {
+        package.report_unfinished(&mut parsed);
     }
     parsed
+}
+
+#[derive(Default)]
+struct Package {
+    name: String,
+    /// The output of each test that has started and not ended.
+    running: BTreeMap<String, String>,
+    /// What was printed outside any running test.
+    output: String,
+    /// The indices of the records of its passes. They count only once the package has ended.
+    unconfirmed_passes: Vec<usize>,
+    has_failed_test: bool,
+    has_ended: bool,
+}
+
+impl Package {
+    fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    fn start_test(&mut self, test: String) {
+        // One file may hold several runs of a package, and each has to end.
+        self.has_ended = false;
+        self.running.insert(test, String::new());
+    }
+
+    fn add_output(&mut self, test: Option<&str>, output: &str) {
+        // Lines like `=== RUN TestA` and `--- FAIL: TestA` only repeat the events.
+        let line = output.trim_start();
+        if line.starts_with("=== ") || line.starts_with("--- ") {
+            return;
+        }
+        match test.and_then(|test| self.running.get_mut(test)) {
+            Some(test_output) => test_output.push_str(output),
+            None => self.output.push_str(output),
+        }
+    }
+
+    fn end_test(&mut self, test: String, outcome: Outcome, parsed: &mut Parsed) {
+        let mut output = self.running.remove(&test).unwrap_or_default();
+        if outcome == Outcome::Passed {
+            output.clear();
+            self.unconfirmed_passes.push(parsed.records.len());
+        }
+        self.has_failed_test |= outcome == Outcome::Failed;
+        parsed.records.push(self.record(test, outcome, &output));
+    }
+
+    fn end(&mut self) {
+        self.has_ended = true;
+        self.unconfirmed_passes.clear();
+    }
+
+    fn fail(&mut self, build_output: &mut String, parsed: &mut Parsed) {
+        if !self.has_failed_test && self.running.is_empty() {
+            parsed.problems.push(Problem::new(
+                format!("the package `{}` failed outside its tests", self.name),
+                mem::take(build_output) + &self.output,
+            ));
+        }
+        // A test that times out or exits the process has no event for its own end.
+        for (test, output) in mem::take(&mut self.running) {
+            let output = output + &self.output;
+            parsed
+                .records
+                .push(self.record(test, Outcome::Failed, &output));
+        }
+        self.end();
+    }
+
+    /// Reports whatever had not ended when the file did.
+    fn report_unfinished(mut self, parsed: &mut Parsed) {
+        for (test, output) in mem::take(&mut self.running) {
+            parsed
+                .records
+                .push(self.record(test, Outcome::Unfinished, &output));
+        }
+        if self.has_ended {
+            return;
+        }
+        // The part that is missing could have failed any of them, as with `-count=2`.
+        for index in self.unconfirmed_passes {
+            parsed.records[index].outcome = Outcome::Unfinished;
+        }
+        parsed.problems.push(Problem::new(
+            format!("the results of the package `{}` are cut short", self.name),
+            self.output,
+        ));
+    }
+
+    fn record(&self, test: String, outcome: Outcome, output: &str) -> Record {
+        let name = ReportedName::InPackage {
+            package: self.name.clone(),
+            name: test,
+        };
+        Record::new(name, outcome, output)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::results::formats::testing::describe;
+
+    #[test]
+    fn a_test_that_did_not_pass_keeps_its_output() {
+        let events = r#"go: downloading a module
+{"Action":"run","Package":"m","Test":"TestA"}
+{"Action":"run","Package":"m","Test":"TestB"}
+{"Action":"output","Package":"m","Test":"TestA","Output":"a log\n"}
+{"Action":"output","Package":"m","Test":"TestB","Output":"  --- FAIL: TestB\n"}
+{"Action":"output","Package":"m","Test":"TestB","Output":"got 1\n"}
+{"Action":"pass","Package":"m","Test":"TestA"}
+{"Action":"fail","Package":"m","Test":"TestB"}
+{"Action":"skip","Package":"m","Test":"TestC/sub"}
+{"Action":"fail","Package":"m"}"#;
+        assert_eq!(
+            describe("r.json", events),
+            [
+                "Passed m TestA",
+                "Failed m TestB: got 1",
+                "Skipped m TestC/sub"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_test_that_is_running_when_its_package_fails_has_failed() {
+        let events = r#"{"Action":"run","Package":"m","Test":"TestA"}
+{"Action":"output","Package":"m","Output":"timed out\n"}
+{"Action":"fail","Package":"m"}"#;
+        assert_eq!(describe("r.json", events), ["Failed m TestA: timed out"]);
+    }
+
+    #[test]
+    fn a_failed_build_is_a_problem() {
+        let events = r#"{"Action":"build-output","Output":"undefined: x\n"}
+{"Action":"fail","Package":"m"}"#;
+        assert_eq!(
+            describe("r.json", events),
+            ["problem the package `m` failed outside its tests: undefined: x"]
+        );
+    }
+
+    #[test]
+    fn a_package_that_never_ends_has_no_passes() {
+        let events = r#"{"Action":"pass","Package":"cut","Test":"TestA"}
+{"Action":"pass","Package":"whole","Test":"TestA"}
+{"Action":"fail","Package":"cut","Test":"TestB"}
+{"Action":"run","Package":"cut","Test":"TestC"}
+{"Action":"pass","Package":"whole"}
+{"Action":"pa"#;
+        assert_eq!(
+            describe("r.json", events),
+            [
+                "Unfinished cut TestA",
+                "Passed whole TestA",
+                "Failed cut TestB",
+                "Unfinished cut TestC",
+                "problem the results of the package `cut` are cut short"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_second_run_of_a_package_has_to_end_too() {
+        let events = r#"{"Action":"pass","Package":"m","Test":"TestA"}
+{"Action":"pass","Package":"m"}
+{"Action":"run","Package":"m","Test":"TestB"}
+{"Action":"pass","Package":"m","Test":"TestB"}"#;
+        assert_eq!(
+            describe("r.json", events),
+            [
+                "Passed m TestA",
+                "Unfinished m TestB",
+                "problem the results of the package `m` are cut short"
+            ]
+        );
+    }
 }

@@ -1,6 +1,7 @@
-//! JUnit XML, in the dialects of nextest, pytest, Vitest, jest-junit, node, JUnit and GoogleTest.
+//! Reads JUnit XML, in the dialects of nextest, pytest, Vitest, jest-junit, node, JUnit and GoogleTest.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,165 +12,207 @@ use super::Parsed;
 use crate::diagnostic::limits;
 use crate::model::{Outcome, Record, ReportedName};
 
+/// How far into a file its first `<testsuite>` or `<testsuites>` may be.
+const MAX_PROLOGUE_BYTES: usize = 4096;
+
 pub fn read(text: &str, _path: &Path) -> Option<Result<Parsed, String>> {
-    let opening = &text.as_bytes()[..text.len().min(4096)];
+    let opening = &text.as_bytes()[..text.len().min(MAX_PROLOGUE_BYTES)];
     let is_junit = text.trim_start().starts_with('<')
         && memchr::memmem::find(opening, b"<testsuite").is_some();
     is_junit.then(|| parse(text).map_err(|error| error.to_string()))
 }
 
-struct Case {
-    subject: ReportedName,
-    outcome: Outcome,
-    message: String,
-}
-
-/// Entities of a DOCTYPE are never expanded, so a file cannot grow as it is read.
-fn parse(text: &str) -> Result<Parsed, Box<dyn std::error::Error>> {
+/// The entities of a DOCTYPE are never expanded, so a file cannot grow as it is read.
+fn parse(text: &str) -> Result<Parsed, Box<dyn Error>> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
-    let mut parsed = Parsed::default();
-    let (mut suites, mut suite_file): (Arc<[String]>, Option<String>) = (Arc::new([]), None);
-    let (mut case, mut in_message, mut depth) = (None::<Case>, false, 0usize);
+    let mut parser = Parser::default();
     loop {
-        match (reader.read_event()?, &mut case) {
-            (Event::Start(_), _) if depth >= limits::NESTING => {
-                Err(format!("it nests past the limit of {}", limits::NESTING))?
-            }
-            (Event::Start(tag), current) => {
-                depth += 1;
-                match (tag.name().0, current) {
-                    ("testsuite", _) => {
-                        let [name, file] = attributes(&tag, ["name", "file"])?;
-                        suites = suites
-                            .iter()
-                            .cloned()
-                            .chain([name.unwrap_or_default()])
-                            .collect();
-                        suite_file = file;
-                    }
-                    ("testcase", _) if tag.try_get_attribute("name")?.is_none() => {
-                        Err("its run was interrupted in a test")?
-                    }
-                    ("testcase", current) => {
-                        *current = Some(open_case(&tag, &suites, &suite_file)?)
-                    }
-                    (verdict @ ("failure" | "error" | "skipped"), Some(case)) => {
-                        let [message, kind] = attributes(&tag, ["message", "type"])?;
-                        // node gives a failing `todo` both elements, and it is not a failure.
-                        let is_excused = case.outcome == Outcome::Skipped
-                            && kind.as_deref() == Some("testCodeFailure");
-                        let fails =
-                            case.outcome == Outcome::Failed || verdict != "skipped" && !is_excused;
-                        case.outcome = if fails {
-                            Outcome::Failed
-                        } else {
-                            Outcome::Skipped
-                        };
-                        case.message += &(message.or(kind).unwrap_or_default() + "\n");
-                        in_message = true;
-                    }
-                    _ => {}
-                }
-            }
-            (Event::End(tag), current) => {
-                (depth, in_message) = (depth.saturating_sub(1), false);
-                match tag.name().0 {
-                    "testsuite" => suites = suites[..suites.len().saturating_sub(1)].into(),
-                    "testcase" => parsed.records.extend(
-                        current
-                            .take()
-                            .map(|case| Record::new(case.subject, case.outcome, &case.message)),
-                    ),
-                    _ => {}
-                }
-            }
-            (Event::Text(text), Some(case)) if in_message => case.message += &text,
-            (Event::CData(text), Some(case)) if in_message => case.message += &text,
-            (Event::GeneralRef(name), Some(case)) if in_message => {
-                case.message += &escape::unescape(&format!("&{};", &*name)).unwrap_or_default()
-            }
-            (Event::Comment(note), None) => {
-                let failures = note
-                    .trim()
-                    .strip_prefix("fail ")
-                    .and_then(|count| count.parse().ok());
-                failures.inspect(|&failures| doubt_parents(&mut parsed.records, failures));
-            }
-            (Event::Eof, _) if depth > 0 => Err("it is cut short")?,
-            (Event::Eof, _) => return Ok(parsed),
+        match reader.read_event()? {
+            Event::Start(tag) => parser.start_element(&tag)?,
+            Event::End(tag) => parser.end_element(tag.name().0),
+            Event::Text(text) => parser.add_text(&text),
+            Event::CData(text) => parser.add_text(&text),
+            Event::GeneralRef(name) => parser.add_entity(&name),
+            Event::Comment(comment) => parser.read_comment(&comment),
+            Event::Eof if parser.depth > 0 => return Err("it is cut short".into()),
+            Event::Eof => return Ok(parser.records.into()),
             _ => {}
         }
     }
 }
 
-/// node writes a test that has subtests as a suite, and its own failure only in the count of `failures`.
-fn doubt_parents(records: &mut Vec<Record>, failures: usize) {
-    if failures
-        <= records
-            .iter()
-            .filter(|record| record.outcome == Outcome::Failed)
-            .count()
-    {
-        return;
+#[derive(Default)]
+struct Parser {
+    records: Vec<Record>,
+    /// How many elements are open.
+    depth: usize,
+    /// The names of the open suites, from the outermost in.
+    suites: Arc<[String]>,
+    /// The `file` of the suite that opened last, for cases that have none of their own.
+    suite_file: Option<String>,
+    /// The open `<testcase>`.
+    case: Option<Case>,
+    /// Whether a `<failure>`, `<error>` or `<skipped>` is open, whose text is the case's message.
+    in_message: bool,
+}
+
+impl Parser {
+    fn start_element(&mut self, tag: &BytesStart) -> Result<(), Box<dyn Error>> {
+        if self.depth >= limits::NESTING {
+            return Err(format!("it nests past the limit of {}", limits::NESTING).into());
+        }
+        self.depth += 1;
+        match tag.name().0 {
+            "testsuite" => {
+                let [name, file] = attributes(tag, ["name", "file"])?;
+                let mut suites = self.suites.to_vec();
+                suites.push(name.unwrap_or_default());
+                self.suites = suites.into();
+                self.suite_file = file;
+            }
+            "testcase" => self.case = Some(self.open_case(tag)?),
+            "failure" | "error" | "skipped" => {
+                if let Some(case) = &mut self.case {
+                    case.add_status(tag)?;
+                    self.in_message = true;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
-    let mut has_failure = BTreeMap::<Vec<String>, bool>::new();
-    for record in records.iter() {
-        let ReportedName::Case { suites, .. } = &record.name else {
-            continue;
+
+    fn open_case(&self, tag: &BytesStart) -> Result<Case, Box<dyn Error>> {
+        let [class, name, file, status, result] =
+            attributes(tag, ["classname", "name", "file", "status", "result"])?;
+        // pytest writes a case with no name for the test that it was stopped in.
+        let name = name.ok_or("its run was interrupted in a test")?;
+        // GoogleTest and CTest may give the outcome in an attribute alone.
+        let outcome = match (status.as_deref(), result.as_deref()) {
+            (Some("notrun" | "disabled" | "skipped"), _) => Outcome::Skipped,
+            (_, Some("skipped" | "suppressed")) => Outcome::Skipped,
+            (Some("fail" | "failed"), _) => Outcome::Failed,
+            _ => Outcome::Passed,
         };
-        for depth in 1..=suites.len() {
-            *has_failure.entry(suites[..depth].to_vec()).or_default() |=
-                record.outcome == Outcome::Failed;
+        Ok(Case {
+            name: ReportedName::Case {
+                suites: self.suites.clone(),
+                class: class.unwrap_or_default(),
+                name,
+                file: file.or_else(|| self.suite_file.clone()),
+            },
+            outcome,
+            message: String::new(),
+        })
+    }
+
+    fn end_element(&mut self, name: &str) {
+        self.depth = self.depth.saturating_sub(1);
+        self.in_message = false;
+        if name == "testsuite"
+            && let Some((_, outer)) = self.suites.split_last()
+        {
+            self.suites = outer.into();
+        } else if name == "testcase"
+            && let Some(case) = self.case.take()
+        {
+            self.records
+                .push(Record::new(case.name, case.outcome, &case.message));
         }
     }
-    for (mut suites, _) in has_failure
-        .into_iter()
-        .filter(|(_, has_failure)| !has_failure)
-    {
-        let name = suites.pop().unwrap_or_default();
-        let subject = ReportedName::Case {
-            suites: suites.into(),
-            class: "test".into(),
-            name,
-            file: None,
-        };
-        records.push(Record::new(subject, Outcome::Unfinished, ""));
+
+    fn add_text(&mut self, text: &str) {
+        if self.in_message
+            && let Some(case) = &mut self.case
+        {
+            case.message += text;
+        }
+    }
+
+    /// Adds the character that `&name;` stands for, if it is one that XML itself defines.
+    fn add_entity(&mut self, name: &str) {
+        if self.in_message {
+            self.add_text(&escape::unescape(&format!("&{name};")).unwrap_or_default());
+        }
+    }
+
+    /// node writes a test that has subtests as a suite, with no place for a failure of its own. The
+    /// only trace of one is the total in a closing comment, such as `<!-- fail 2 -->`.
+    fn read_comment(&mut self, comment: &str) {
+        if self.case.is_none()
+            && let Some(total) = comment.trim().strip_prefix("fail ")
+            && let Ok(total) = total.parse::<usize>()
+            && total
+                > self
+                    .records
+                    .iter()
+                    .filter(|record| has_failed(record))
+                    .count()
+        {
+            // Any suite that looks fine could be the test that failed.
+            let suites = suites_without_failure(&self.records);
+            self.records
+                .extend(suites.into_iter().map(unfinished_node_test));
+        }
     }
 }
 
-fn open_case(
-    tag: &BytesStart,
-    suites: &Arc<[String]>,
-    suite_file: &Option<String>,
-) -> quick_xml::Result<Case> {
-    let [class, name, file, status, result] =
-        attributes(tag, ["classname", "name", "file", "status", "result"])?;
-    // GoogleTest and CTest say these in an attribute alone.
-    let outcome = match [status.as_deref(), result.as_deref()] {
-        [Some("notrun" | "disabled" | "skipped"), _] | [_, Some("skipped" | "suppressed")] => {
-            Outcome::Skipped
+struct Case {
+    name: ReportedName,
+    outcome: Outcome,
+    message: String,
+}
+
+impl Case {
+    /// Applies a `<failure>`, `<error>` or `<skipped>`. A case may have several.
+    fn add_status(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        let [message, kind] = attributes(tag, ["message", "type"])?;
+        // node gives a failing `todo` a `<skipped>` and then a `<failure>`, and does not count it as failed.
+        let is_failing_todo =
+            self.outcome == Outcome::Skipped && kind.as_deref() == Some("testCodeFailure");
+        if tag.name().0 != "skipped" && !is_failing_todo {
+            self.outcome = Outcome::Failed;
+        } else if self.outcome != Outcome::Failed {
+            self.outcome = Outcome::Skipped;
         }
-        [Some("fail" | "failed"), _] => Outcome::Failed,
-        _ => Outcome::Passed,
+        self.message += &message.or(kind).unwrap_or_default();
+        self.message.push('\n');
+        Ok(())
+    }
+}
+
+fn has_failed(record: &Record) -> bool {
+    record.outcome == Outcome::Failed
+}
+
+/// The suites that have no failed case at any depth, each as its names from the outermost in.
+fn suites_without_failure(records: &[Record]) -> Vec<Vec<String>> {
+    let mut has_failure = BTreeMap::<&[String], bool>::new();
+    for record in records {
+        if let ReportedName::Case { suites, .. } = &record.name {
+            for depth in 1..=suites.len() {
+                *has_failure.entry(&suites[..depth]).or_default() |= has_failed(record);
+            }
+        }
+    }
+    has_failure.retain(|_, has_failure| !*has_failure);
+    has_failure.into_keys().map(<[String]>::to_vec).collect()
+}
+
+/// The record that node would write for the suite with these `titles`, if that were a plain test.
+fn unfinished_node_test(mut titles: Vec<String>) -> Record {
+    let own_title = titles.pop().unwrap_or_default();
+    let name = ReportedName::Case {
+        suites: titles.into(),
+        class: "test".into(),
+        name: own_title,
+        file: None,
     };
-    let (class, name, file) = (
-        class.unwrap_or_default(),
-        name.unwrap_or_default(),
-        file.or_else(|| suite_file.clone()),
-    );
-    Ok(Case {
-        subject: ReportedName::Case {
-            suites: suites.clone(),
-            class,
-            name,
-            file,
-        },
-        outcome,
-        message: String::new(),
-    })
+    Record::new(name, Outcome::Unfinished, "")
 }
 
+/// The value of each of the attributes called `names`.
 fn attributes<const N: usize>(
     tag: &BytesStart,
     names: [&str; N],
@@ -177,9 +220,94 @@ fn attributes<const N: usize>(
     let mut values = [const { None }; N];
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute?;
-        if let Some(at) = names.iter().position(|name| *name == attribute.key.0) {
-            values[at] = Some(escape::unescape(&attribute.value)?.into_owned());
+        if let Some(index) = names.iter().position(|name| *name == attribute.key.0) {
+            values[index] = Some(escape::unescape(&attribute.value)?.into_owned());
         }
     }
     Ok(values)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::results::formats::testing::describe;
+
+    fn describe_suites(content: &str) -> Vec<String> {
+        describe("r.xml", &format!("<testsuites>{content}</testsuites>"))
+    }
+
+    #[test]
+    fn a_case_has_its_suites_and_its_file() {
+        let xml = "<testsuite name='outer'><testcase classname='C' name='a &amp; b'/>
+            <testsuite name='inner' file='s.js'><testcase name='c'/><testcase name='d' file='d.js'/>
+            </testsuite></testsuite><testsuite name='next'><testcase name='e'/></testsuite>";
+        assert_eq!(
+            describe_suites(xml),
+            [
+                "Passed outer C a & b",
+                "Passed s.js outer/inner c",
+                "Passed d.js outer/inner d",
+                "Passed next e"
+            ]
+        );
+    }
+
+    #[test]
+    fn the_outcome_comes_from_elements_or_attributes() {
+        let xml = "<testcase name='a'><error type='Timeout'/><skipped/></testcase>
+            <testcase name='b'><skipped message='why'/></testcase>
+            <testcase name='c'><skipped/><failure/></testcase>
+            <testcase name='todo'><skipped/><failure type='testCodeFailure'/></testcase>
+            <testcase name='d' status='notrun'/>
+            <testcase name='e' status='run' result='suppressed'/>
+            <testcase name='f' status='fail'/>";
+        assert_eq!(
+            describe_suites(xml),
+            [
+                "Failed a: Timeout",
+                "Skipped b: why",
+                "Failed c",
+                "Skipped todo: testCodeFailure",
+                "Skipped d",
+                "Skipped e",
+                "Failed f"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_message_is_the_text_of_the_failure_alone() {
+        let xml = "<testcase name='a'><failure message='m'>1 &lt; 2&own;<![CDATA[ <b>]]></failure>
+            <system-out>a log</system-out></testcase>";
+        assert_eq!(describe_suites(xml), ["Failed a: m\n1 < 2 <b>"]);
+    }
+
+    #[test]
+    fn a_failure_that_node_only_counts_leaves_each_clean_parent_unfinished() {
+        let xml = "<testsuite name='clean'><testcase name='a'/></testsuite>
+            <testsuite name='failed'><testcase name='b'><failure/></testcase></testsuite>";
+        assert_eq!(
+            describe_suites(&format!("{xml}<!-- fail 1 -->")),
+            ["Passed clean a", "Failed failed b"]
+        );
+        assert_eq!(
+            describe_suites(&format!("{xml}<!-- fail 2 -->")),
+            ["Passed clean a", "Failed failed b", "Unfinished test clean"]
+        );
+    }
+
+    #[test]
+    fn a_broken_file_is_an_error() {
+        assert_eq!(
+            describe("r.xml", "<testsuite><testcase name='a'/>"),
+            ["error: it is cut short"]
+        );
+        assert_eq!(
+            describe_suites("<testcase time='0'/>"),
+            ["error: its run was interrupted in a test"]
+        );
+        assert_eq!(
+            describe_suites(&"<a>".repeat(200)),
+            ["error: it nests past the limit of 200"]
+        );
+    }
 }

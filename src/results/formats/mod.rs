@@ -1,10 +1,13 @@
-//! What test runners write: one reader a format. The names here are the runner's own.
+//! Reads the files that test runners write, with one module for each format. A record keeps the
+//! name that the runner gave it. Finding its test is the frameworks' job.
 
 mod go;
 mod jest;
 mod junit;
 mod libtest;
 mod node;
+#[cfg(test)]
+mod testing;
 
 use std::path::Path;
 
@@ -16,6 +19,7 @@ use crate::model::Record;
 /// Reads a file, or gives `None` if it is in another format. An error says what is wrong with the file.
 type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
 
+/// The first reader that recognises a file reads it.
 const READERS: &[Reader] = &[
     suite_checks,
     junit::read,
@@ -31,8 +35,17 @@ pub struct Parsed {
     pub problems: Vec<Problem>,
 }
 
+impl From<Vec<Record>> for Parsed {
+    fn from(records: Vec<Record>) -> Self {
+        Self {
+            records,
+            problems: Vec::new(),
+        }
+    }
+}
+
 /// Something that went wrong outside any test, such as a build.
-// A manifest stores it as a pair.
+/// A run's manifest stores it as a pair.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "(String, String)", into = "(String, String)")]
 pub struct Problem {
@@ -68,23 +81,23 @@ pub fn parse(text: &str, path: &Path) -> Option<Result<Parsed, String>> {
 }
 
 fn suite_checks(text: &str, path: &Path) -> Option<Result<Parsed, String>> {
-    Some(mcp::read_checks(text, path)?.map(|records| Parsed {
-        records,
-        problems: Vec::new(),
-    }))
+    let records = mcp::read_checks(text, path)?;
+    Some(records.map(Parsed::from))
 }
 
-/// The objects of a stream with one to a line, among whatever else was printed.
+/// The JSON objects of a stream that has one on each line. Other lines are passed over, since
+/// builds and tests print into the same stream.
 fn json_lines<'a, T: Deserialize<'a>>(text: &'a str) -> impl Iterator<Item = T> {
     text.lines()
         .filter(|line| line.starts_with('{'))
         .filter_map(|line| serde_json::from_str(line).ok())
 }
 
-/// Whether the first object of a stream has `key`.
-fn opens_with_key(text: &str, key: &str) -> bool {
+/// Whether the first JSON object of such a stream contains `needle`.
+fn first_object_contains(text: &str, needle: &str) -> bool {
+    const MAX_LINES_BEFORE: usize = 1000;
     text.lines()
-        .take(1000)
+        .take(MAX_LINES_BEFORE)
         .find(|line| line.starts_with('{'))
-        .is_some_and(|line| line.contains(key))
+        .is_some_and(|line| line.contains(needle))
 }
