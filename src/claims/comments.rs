@@ -2,12 +2,18 @@
 
 use std::ops::Range;
 
+/// What ends a block comment, in one language or another.
+const CLOSERS: [&str; 6] = ["*/", "-->", "*)", "-}", "#}", "#>"];
+/// The leaders of batch files, which are words. All others are punctuation.
+const WORD_LEADERS: [&str; 2] = ["@rem", "rem"];
+
 pub struct Line<'a> {
     /// What stood before the text, such as `//` or `//=`.
     pub leader: &'a str,
     pub text: &'a str,
+    /// The offset of `text` in its file.
     pub start: usize,
-    /// It stands in a fenced example.
+    /// It is part of a fenced code example, or one of the fences.
     pub fenced: bool,
     /// It has a second leader, as a comment does in code that was commented out.
     pub doubled: bool,
@@ -25,41 +31,49 @@ pub struct Block<'a> {
     pub lines: Vec<Line<'a>>,
 }
 
-/// The blocks that hold any of `offsets`, which are sorted.
+/// The blocks that hold any of `offsets`. Both `comments` and `offsets` must be sorted.
 pub fn blocks_at<'a>(
     text: &'a str,
     comments: &[Range<usize>],
     offsets: &[usize],
 ) -> Vec<Block<'a>> {
-    let adjoins = |a: &Range<usize>, b: &Range<usize>| {
-        is_single_break(text.get(a.end..b.start).unwrap_or("x"))
-    };
     let mut blocks = Vec::new();
-    let mut taken = 0;
+    let mut unread = comments;
     for &offset in offsets {
-        let hit = comments.partition_point(|comment| comment.end <= offset);
-        if hit < taken
-            || comments
-                .get(hit)
-                .is_none_or(|comment| comment.start > offset)
+        let index = unread.partition_point(|comment| comment.end <= offset);
+        if !unread
+            .get(index)
+            .is_some_and(|comment| comment.contains(&offset))
         {
             continue;
         }
-        let first = (taken + 1..=hit)
-            .rev()
-            .find(|&at| !adjoins(&comments[at - 1], &comments[at]))
-            .unwrap_or(taken);
-        taken = (hit + 1..comments.len())
-            .find(|&at| !adjoins(&comments[at - 1], &comments[at]))
-            .unwrap_or(comments.len());
+        let block = block_around(text, unread, index);
         blocks.push(Block {
-            span: comments[first].start..comments[taken - 1].end,
-            lines: lines(text, &comments[first..taken]),
+            span: unread[block.start].start..unread[block.end - 1].end,
+            lines: lines(text, &unread[block.clone()]),
         });
+        unread = &unread[block.end..];
     }
     blocks
 }
 
+/// The indices of the comments that make one block with the comment at `index`.
+fn block_around(text: &str, comments: &[Range<usize>], index: usize) -> Range<usize> {
+    let adjoins_previous = |index: usize| {
+        let gap = text.get(comments[index - 1].end..comments[index].start);
+        gap.is_some_and(is_single_break)
+    };
+    let mut block = index..index + 1;
+    while block.start > 0 && adjoins_previous(block.start) {
+        block.start -= 1;
+    }
+    while block.end < comments.len() && adjoins_previous(block.end) {
+        block.end += 1;
+    }
+    block
+}
+
+/// Whether `gap` is white space with no blank line in it.
 pub fn is_single_break(gap: &str) -> bool {
     gap.bytes().all(|byte| byte.is_ascii_whitespace())
         && gap.bytes().filter(|&byte| byte == b'\n').count() <= 1
@@ -67,41 +81,124 @@ pub fn is_single_break(gap: &str) -> bool {
 
 fn lines<'a>(text: &'a str, comments: &[Range<usize>]) -> Vec<Line<'a>> {
     let mut lines = Vec::new();
-    let mut fenced = false;
+    let mut is_in_fence = false;
     for comment in comments {
-        let mut start = comment.start;
+        let mut line_end = comment.start;
         for (index, raw) in text[comment.clone()].split_inclusive('\n').enumerate() {
-            let indented = raw.trim_start();
+            line_end += raw.len();
+            let unindented = raw.trim_start();
             let leader = if index == 0 {
-                leader(indented)
+                opening_leader(unindented)
             } else {
-                &indented[..usize::from(indented.starts_with('*'))]
+                continuation_leader(unindented)
             };
-            let rest = indented[leader.len()..].trim_start();
-            let body = rest.trim_start_matches(['/', '#']).trim_start();
-            let is_fence = rest.starts_with("```") || rest.starts_with("~~~");
-            fenced ^= is_fence;
-            let closer = ["*/", "-->", "*)", "-}", "#}", "#>"]
-                .iter()
-                .find_map(|closer| body.trim_end().strip_suffix(closer));
+            let after_leader = unindented[leader.len()..].trim_start();
+            let is_fence = after_leader.starts_with("```") || after_leader.starts_with("~~~");
+            if is_fence {
+                is_in_fence = !is_in_fence;
+            }
+            let body = after_leader.trim_start_matches(['/', '#']).trim_start();
             lines.push(Line {
                 leader,
-                text: closer.unwrap_or(body).trim_end(),
-                start: start + raw.len() - body.len(),
-                fenced: fenced || is_fence,
-                doubled: body.len() < rest.len(),
+                text: without_closer(body),
+                start: line_end - body.len(),
+                fenced: is_in_fence || is_fence,
+                doubled: body.len() < after_leader.len(),
             });
-            start += raw.len();
         }
     }
     lines
 }
 
-fn leader(line: &str) -> &str {
-    let word = ["@rem", "rem"].into_iter().find(|word| {
-        line.get(..word.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(word))
-    });
-    let symbols = line.find(|c: char| !c.is_ascii_punctuation() || c == '`');
-    &line[..word.map(str::len).or(symbols).unwrap_or(line.len())]
+/// The leader on the first line of a comment. A backtick is no part of it, since it opens code.
+fn opening_leader(line: &str) -> &str {
+    for word in WORD_LEADERS {
+        if let Some(opening) = line.get(..word.len())
+            && opening.eq_ignore_ascii_case(word)
+        {
+            return opening;
+        }
+    }
+    let length = line.find(|c: char| !c.is_ascii_punctuation() || c == '`');
+    &line[..length.unwrap_or(line.len())]
+}
+
+/// The `*` that the later lines of a block comment may open with.
+fn continuation_leader(line: &str) -> &'static str {
+    if line.starts_with('*') { "*" } else { "" }
+}
+
+fn without_closer(text: &str) -> &str {
+    let text = text.trim_end();
+    let inside = CLOSERS.iter().find_map(|closer| text.strip_suffix(closer));
+    inside.unwrap_or(text).trim_end()
+}
+
+/// The lines of a `text` in which each line is a comment of its own.
+#[cfg(test)]
+pub fn line_comments(text: &str) -> Vec<Line<'_>> {
+    lines(text, &tests::comment_lines(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The ranges of the lines that open with punctuation.
+    pub fn comment_lines(text: &str) -> Vec<Range<usize>> {
+        let pattern = regex::Regex::new(r"(?m)^ *[[:punct:]].*$").unwrap();
+        pattern.find_iter(text).map(|line| line.range()).collect()
+    }
+
+    fn leaders_and_texts<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<(&'a str, &'a str)> {
+        for line in lines {
+            assert_eq!(&text[line.start..line.end()], line.text);
+        }
+        lines.iter().map(|line| (line.leader, line.text)).collect()
+    }
+
+    #[test]
+    fn code_or_a_blank_line_ends_a_block() {
+        let text = "// a\n// b\n// c\ncode\n// d\n\n// e\n// f\n";
+        let offsets = ["b", "c\n", "code", "f"].map(|word| text.find(word).unwrap());
+        let blocks = blocks_at(text, &comment_lines(text), &offsets);
+        let texts: Vec<&str> = blocks.into_iter().map(|block| &text[block.span]).collect();
+        assert_eq!(texts, ["// a\n// b\n// c", "// e\n// f"]);
+    }
+
+    #[test]
+    fn leaders_and_closers_are_taken_off() {
+        let text = "//= a \n  #b\n<!-- c -->\n@REM d\n//`e`\n(* f *)";
+        assert_eq!(
+            leaders_and_texts(text, &line_comments(text)),
+            [
+                ("//=", "a"),
+                ("#", "b"),
+                ("<!--", "c"),
+                ("@REM", "d"),
+                ("//", "`e`"),
+                ("(*", "f")
+            ]
+        );
+    }
+
+    #[test]
+    fn only_a_star_leads_the_later_lines_of_a_block_comment() {
+        let text = "/** a\n * b\n - c */";
+        let comment = 0..text.len();
+        assert_eq!(
+            leaders_and_texts(text, &lines(text, &[comment])),
+            [("/**", "a"), ("*", "b"), ("", "- c")]
+        );
+    }
+
+    #[test]
+    fn fenced_examples_and_second_leaders_are_marked() {
+        let lines = line_comments("// ```\n// a\n// ```\n// b\n// // c");
+        let fenced: Vec<bool> = lines.iter().map(|line| line.fenced).collect();
+        let doubled: Vec<bool> = lines.iter().map(|line| line.doubled).collect();
+        assert_eq!(fenced, [true, true, true, false, false]);
+        assert_eq!(doubled, [false, false, false, false, true]);
+        assert_eq!(lines[4].text, "c");
+    }
 }

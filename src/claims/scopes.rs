@@ -1,84 +1,71 @@
-//! `[[scope]]`: what annotations mean, by path, when they do not say.
+//! `[[scope]]`: the revisions, roles and id prefix that the annotations in some files have by default.
 
+use super::target::parse_list;
 use crate::config::{Project, Scope};
-use crate::diagnostic::{Diagnostic, OrReport, Result, Spanned};
+use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::files::{Globs, paths};
-use crate::model::{Axes, Axis, AxisSet, List, Target};
+use crate::model::{AxisSet, Target};
 
+/// In the order of the config.
 #[derive(Default)]
-pub struct Scopes(Vec<(Globs, Target)>);
+pub struct Scopes(Vec<Defaults>);
+
+struct Defaults {
+    paths: Globs,
+    revs: Option<AxisSet>,
+    roles: Option<AxisSet>,
+    /// It may have placeholders, which are filled from the file's path.
+    id_prefix: Option<String>,
+}
 
 impl Scopes {
+    /// A scope that has an error is reported and left out.
     pub fn new(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let resolve = |scope: &Scope| -> Result<(Globs, Target)> {
-            for glob in scope.paths.iter() {
-                if project.tree.find(glob)?.is_empty() {
-                    return project.unmatched(glob).fail();
-                }
-            }
-            let (rev, role) = (
-                scope.rev.as_ref().map(List::joined),
-                scope.role.as_ref().map(List::joined),
-            );
-            let target = target(Vec::new(), rev.as_deref(), role.as_deref(), &project.axes)?;
-            Ok((
-                Globs::new(scope.paths.strs())?,
-                Target {
-                    id_prefix: scope
-                        .id_prefix
-                        .as_ref()
-                        .map(|prefix| prefix.as_str().into()),
-                    ..target
-                },
-            ))
-        };
-        let resolved = project
-            .config
-            .scope
-            .iter()
-            .map(|scope| resolve(scope).map_err(|failure| failure.at(&project.config_span)));
-        Self(
-            resolved
-                .filter_map(|scope| scope.or_report(diagnostics))
-                .collect(),
-        )
+        let mut scopes = Vec::new();
+        for scope in project.config.scope.iter() {
+            let defaults =
+                Defaults::new(scope, project).map_err(|failure| failure.at(&project.config_span));
+            scopes.extend(defaults.or_report(diagnostics));
+        }
+        Self(scopes)
     }
 
-    /// Fills in what `target` leaves unsaid, for a test in the file at `path`.
+    /// Fills in what `target` does not say, for a test in the file at `path`. The last scope that
+    /// has a value gives it.
     pub fn complete(&self, mut target: Target, path: &str) -> Target {
-        for (_, defaults) in self
-            .0
-            .iter()
-            .rev()
-            .filter(|(globs, _)| globs.is_match(path))
-        {
+        for defaults in self.0.iter().rev() {
+            if !defaults.paths.is_match(path) {
+                continue;
+            }
             target.revs = target.revs.or(defaults.revs);
             target.roles = target.roles.or(defaults.roles);
-            let prefix = || {
-                defaults
-                    .id_prefix
-                    .as_ref()
-                    .map(|prefix| paths::id_prefix(prefix, path).into())
-            };
-            target.id_prefix = target.id_prefix.or_else(prefix);
+            if target.id_prefix.is_none()
+                && let Some(prefix) = &defaults.id_prefix
+            {
+                target.id_prefix = Some(paths::id_prefix(prefix, path).into());
+            }
         }
         target
     }
 }
 
-pub fn target(
-    ids: Vec<Spanned<String>>,
-    rev: Option<&str>,
-    role: Option<&str>,
-    axes: &Axes,
-) -> Result<Target> {
-    let parse = |axis: &Axis, text: Option<&str>| -> Result<Option<AxisSet>> {
-        text.map(|text| axis.parse(text)).transpose()
-    };
-    Ok(Target {
-        ids,
-        id_prefix: None,
-        revs: parse(&axes.revs, rev)?,
-        roles: parse(&axes.roles, role)?,
-    })
+impl Defaults {
+    fn new(scope: &Scope, project: &Project) -> Result<Self> {
+        let config = &project.config_span;
+        for glob in scope.paths.iter() {
+            let matches = project
+                .tree
+                .find(glob)
+                .map_err(|failure| failure.at(&config.of(glob)))?;
+            if matches.is_empty() {
+                return project.unmatched(glob).fail();
+            }
+        }
+        Ok(Self {
+            revs: parse_list(&project.axes.revs, scope.rev.as_ref(), config)?,
+            roles: parse_list(&project.axes.roles, scope.role.as_ref(), config)?,
+            paths: Globs::new(scope.paths.strs())?,
+            id_prefix: scope.id_prefix.as_deref().cloned(),
+        })
+    }
 }

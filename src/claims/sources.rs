@@ -8,19 +8,21 @@ use crate::files::{Absence, Absent, Globs, paths};
 use crate::frameworks;
 use crate::model::List;
 
-/// The extensions of copies and records of code. A marker in one says nothing about today's tests.
+/// The extensions of backups, patches, logs and generated data. They may quote an annotation, but
+/// hold no tests.
 const NOT_SOURCE: [&str; 11] = [
     "orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map",
 ];
 
-/// The files to search, sorted, and each under one name.
+/// The files to search, sorted. A file that links give several paths is listed once.
 pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
     let globs = project
         .config
         .sources
         .clone()
         .unwrap_or_else(|| List::from_iter([DEFAULT_SOURCES]));
-    let (mut files, mut absent) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut absent = Vec::new();
     for glob in globs.iter() {
         let Some(matches) = project.find(glob, DEFAULT_SOURCES).or_report(diagnostics) else {
             continue;
@@ -32,24 +34,25 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
     files.sort();
     files.dedup();
 
-    let other_projects = nested_projects(
-        files
-            .iter()
-            .chain(absent.iter().map(|(absent, _)| &absent.path)),
-    );
-    let is_source = |path: &str| {
-        !is_copy(path)
-            && !other_projects
-                .iter()
-                .any(|folder| paths::is_within(path, folder))
-    };
-    files.retain(|path| is_source(path));
-    absent.retain(|(absent, _)| is_source(&absent.path));
-    let rated = absent.into_iter().filter_map(|(absent, glob)| {
-        severity_of(project, &absent, glob).map(|severity| (absent, severity))
-    });
-    diagnostics.extend(project.tree.report_absent(rated.collect()));
+    let absent_paths = absent.iter().map(|(absent, _)| &absent.path);
+    let other_projects = nested_projects(files.iter().chain(absent_paths));
+    files.retain(|path| is_source(path, &other_projects));
+
+    let mut to_report = Vec::new();
+    for (absent, glob) in absent {
+        if is_source(&absent.path, &other_projects)
+            && let Some(severity) = severity_of(project, &absent, glob)
+        {
+            to_report.push((absent, severity));
+        }
+    }
+    diagnostics.extend(project.tree.report_absent(to_report));
     project.tree.without_aliases(files)
+}
+
+fn is_source(path: &str, other_projects: &[String]) -> bool {
+    let is_inside = |folder: &String| paths::is_within(path, folder);
+    !is_copy(path) && !other_projects.iter().any(is_inside)
 }
 
 /// A folder with its own config is another project, whose annotations name its own ids.
@@ -73,16 +76,20 @@ fn is_copy(path: &str) -> bool {
 /// The default glob names everything, down to pictures and vendored libraries that CI never checks
 /// out. So it is an error only where something says that the path holds annotations.
 fn severity_of(project: &Project, absent: &Absent, glob: &str) -> Option<Severity> {
-    let is_code = frameworks::of(&absent.path).names_tests();
+    let holds_whole_glob = paths::is_within(&Globs::literal_prefix(glob), &absent.path);
+    if holds_whole_glob || project.matrix_links_to(&absent.path) {
+        return Some(Severity::Error);
+    }
     let is_asked_for = glob != DEFAULT_SOURCES;
-    match absent.reason {
-        _ if project.matrix_links_to(&absent.path) => Some(Severity::Error),
-        _ if paths::is_within(&Globs::literal_prefix(glob), &absent.path) => Some(Severity::Error),
-        Absence::BrokenLink | Absence::LinkOutside => {
-            (is_code || is_asked_for).then_some(Severity::Warning)
-        }
-        Absence::LinkAsFile if !is_asked_for => is_code.then_some(Severity::Warning),
-        _ if is_code || is_asked_for => Some(Severity::Error),
-        _ => Some(Severity::Warning),
+    let may_hold_annotations = is_asked_for || frameworks::of(&absent.path).names_tests();
+    let is_bad_link = match absent.reason {
+        Absence::BrokenLink | Absence::LinkOutside => true,
+        Absence::LinkAsFile => !is_asked_for,
+        _ => false,
+    };
+    match (is_bad_link, may_hold_annotations) {
+        (true, false) => None,
+        (true, true) | (false, false) => Some(Severity::Warning),
+        (false, true) => Some(Severity::Error),
     }
 }

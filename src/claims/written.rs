@@ -1,6 +1,7 @@
 //! Looks up the tests that a claim writes out by name, as `[[cover]]` and `case=` do.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,7 +21,7 @@ pub fn files_named_by(claims: &[Claim]) -> FxHashSet<String> {
         .collect()
 }
 
-/// The test that each of the printed `names` stands for, and what keeps it from counting.
+/// The test that each of the printed `names` stands for, and any fault that keeps it from counting.
 pub fn resolve_names(
     names: BTreeSet<String>,
     config: &Config,
@@ -28,57 +29,74 @@ pub fn resolve_names(
 ) -> FxHashMap<String, ResolvedName> {
     let mut by_owner = BTreeMap::<&str, Vec<&String>>::new();
     for name in &names {
-        by_owner
-            .entry(TestId::split(name).0)
-            .or_default()
-            .push(name);
+        let (owner, _) = TestId::split(name);
+        by_owner.entry(owner).or_default().push(name);
     }
-    let resolve_all = |(owner, names): (&str, Vec<&String>)| -> Vec<(String, ResolvedName)> {
-        let file = (!config.is_runner(owner)).then(|| read_file(owner, files));
-        let resolve = |spelling: &str| match &file {
-            None => ResolvedName {
-                test: TestId::of_suite(owner, spelling),
-                fault: None,
-            },
-            Some(Ok(file)) => ResolvedName {
-                test: file.id(spelling),
-                fault: fault_of(spelling, file),
-            },
-            Some(Err(fault)) => ResolvedName {
-                test: TestId::undeclared(Owner::File(owner.into()), spelling),
-                fault: fault.clone(),
-            },
-        };
-        names
-            .into_iter()
-            .map(|name| (name.clone(), resolve(TestId::split(name).1)))
-            .collect()
-    };
     by_owner
         .into_par_iter()
-        .flat_map_iter(resolve_all)
+        .flat_map_iter(|(owner, names)| {
+            let lookup = Lookup::new(owner, config, files);
+            names
+                .into_iter()
+                .map(move |name| (name.clone(), lookup.resolve(name)))
+        })
         .collect()
 }
 
-fn read_file(path: &str, files: &TestFiles) -> Result<std::sync::Arc<TestFile>, Option<TestFault>> {
-    if files.tree.exists(path) {
-        return files
-            .read(path)
-            .map_err(|failure| failure.0.into_iter().next().map(TestFault::Unusable));
+/// Where the names of one file or runner are looked up.
+enum Lookup {
+    /// The tests of an outside suite cannot be listed, so every name is accepted.
+    Suite,
+    File(Arc<TestFile>),
+    /// The file is missing or unreadable, which is the fault of every name in it.
+    BadFile(Option<TestFault>),
+}
+
+impl Lookup {
+    fn new(owner: &str, config: &Config, files: &TestFiles) -> Self {
+        if config.is_runner(owner) {
+            return Self::Suite;
+        }
+        if !files.tree.exists(owner) {
+            return Self::BadFile(Some(no_such_file(owner, files)));
+        }
+        match files.read(owner) {
+            Ok(file) => Self::File(file),
+            Err(failure) => Self::BadFile(failure.0.into_iter().next().map(TestFault::Unusable)),
+        }
     }
+
+    fn resolve(&self, name: &str) -> ResolvedName {
+        let (owner, spelling) = TestId::split(name);
+        match self {
+            Self::Suite => ResolvedName {
+                test: TestId::of_suite(owner, spelling),
+                fault: None,
+            },
+            Self::File(file) => ResolvedName {
+                test: file.id(spelling),
+                fault: fault_of(spelling, file),
+            },
+            Self::BadFile(fault) => ResolvedName {
+                test: TestId::undeclared(Owner::File(owner.into()), spelling),
+                fault: fault.clone(),
+            },
+        }
+    }
+}
+
+fn no_such_file(path: &str, files: &TestFiles) -> TestFault {
     let help = match closest(path, files.tree.files().iter().map(|file| &**file)) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => "write `PATH::NAME`, with the path from the project root".into(),
     };
-    Err(Some(unknown(
-        format!("there is no file or runner `{path}`"),
-        help,
-    )))
+    unknown(format!("there is no file or runner `{path}`"), help)
 }
 
+/// Why the test that is spelt so in `file` cannot cover anything, if it cannot.
 fn fault_of(spelling: &str, file: &TestFile) -> Option<TestFault> {
     if let Some(offset) = file.outline.unbalanced {
-        return Some(refusal(&Unbound::Unbalanced(offset), file));
+        return Some(not_runnable(&Unbound::Unbalanced(offset), file));
     }
     match file.find(spelling) {
         Some(item) if item.name.is_empty() && !mentions(file, spelling) => Some(unknown(
@@ -87,13 +105,14 @@ fn fault_of(spelling: &str, file: &TestFile) -> Option<TestFault> {
         )),
         Some(item) => runnable(file, item)
             .err()
-            .map(|unbound| refusal(&unbound, file)),
+            .map(|unbound| not_runnable(&unbound, file)),
         None if spelling.is_empty() && file.framework.is_whole_file_a_test(&file.outline) => None,
         None => Some(no_such_test(spelling, file)),
     }
 }
 
-/// All that can be checked of a name in a file whose tests have no known names.
+/// Whether the last segment of the name stands anywhere in the file. No more can be checked in a
+/// file whose tests have no known names.
 fn mentions(file: &TestFile, spelling: &str) -> bool {
     spelling
         .split([':', '.', '/', '#', '>'])
@@ -109,6 +128,7 @@ fn no_such_test(spelling: &str, file: &TestFile) -> TestFault {
         .map(|item| file.spelling(item))
         .collect();
     let names = || declared.iter().map(String::as_str);
+    // The name may end in a case, so each part that could be the test's own name is tried.
     let nearest = file
         .test_name_lengths(spelling)
         .find_map(|length| closest(&spelling[..length], names()));
@@ -127,11 +147,11 @@ fn no_such_test(spelling: &str, file: &TestFile) -> TestFault {
     )
 }
 
-fn refusal(unbound: &Unbound, file: &TestFile) -> TestFault {
+fn not_runnable(unbound: &Unbound, file: &TestFile) -> TestFault {
     let diagnostic = unbound
         .explain("this", file.text())
         .with_severity(Severity::Error);
-    if matches!(unbound, Unbound::Skipped(..)) {
+    if matches!(unbound, Unbound::Skipped { .. }) {
         TestFault::Skipped(diagnostic)
     } else {
         TestFault::Unusable(diagnostic)

@@ -1,136 +1,10 @@
-//! The first half of the join: every cell, with the claims that name it.
+//! Makes every cell, and attaches to it the claims that name it.
 
-use std::collections::BTreeSet;
-
-use super::Matrix;
-use super::ids::{Ids, Rows};
-use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, limits};
-use crate::model::{
-    Axes, AxisSet, Cell, Claim, ClaimKind, Cover, Origin, Requirement, StatusDetail,
-};
-
-/// A matrix whose cells have no standing yet.
-pub struct Draft(pub(super) Matrix);
-
-impl Draft {
-    pub fn new(
-        axes: &Axes,
-        requirements: Vec<Requirement>,
-        claims: Vec<Claim>,
-        unread_ids: UnreadIds,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Self> {
-        let roles = axes.roles.len();
-        let total: usize = requirements
-            .iter()
-            .map(|requirement| requirement.revs.len() * roles)
-            .sum();
-        if total > limits::CELLS {
-            return limits::exceeded(
-                "the number of cells",
-                limits::CELLS,
-                "split the project, or drop old revisions",
-            )
-            .fail();
-        }
-        let (mut cells, mut first_cells) = (
-            Vec::with_capacity(total),
-            Vec::with_capacity(requirements.len()),
-        );
-        for (row, requirement) in requirements.iter().enumerate() {
-            first_cells.push(cells.len());
-            for (rev, role) in pairs(requirement.revs, axes.roles.all()) {
-                let (status_detail, tests, claims) =
-                    (StatusDetail::Missing, Vec::new(), Vec::new());
-                cells.push(Cell {
-                    row,
-                    rev,
-                    role,
-                    status_detail,
-                    tests,
-                    claims,
-                    decided_by: None,
-                    unscored: None,
-                });
-            }
-        }
-
-        let join = ClaimMatcher {
-            axes,
-            requirements: &requirements,
-            ids: Ids::new(&requirements),
-        };
-        for (index, claim) in (0u32..).zip(&claims) {
-            for pattern in &claim.target.ids {
-                if unread_ids.contains(pattern)
-                    && join
-                        .ids
-                        .matching(pattern, claim.target.id_prefix.as_deref())
-                        .is_err()
-                {
-                    continue;
-                }
-                let severity = if claim.origin == Origin::OtherTool {
-                    Severity::Warning
-                } else {
-                    Severity::Error
-                };
-                let reached = join
-                    .reach(claim, pattern)
-                    .map_err(|failure| failure.at(&claim.span.of(pattern)).with_severity(severity));
-                for (row, revs, named_roles) in reached.or_report(diagnostics).into_iter().flatten()
-                {
-                    for (rev, role) in pairs(revs, named_roles) {
-                        let cell = &mut cells
-                            [first_cells[row] + requirements[row].revs.rank(rev) * roles + role];
-                        if cell.claims.last() != Some(&index) {
-                            cell.claims.push(index);
-                        }
-                    }
-                }
-            }
-        }
-        drop(join);
-        let has_links = claims
-            .iter()
-            .any(|claim| matches!(claim.kind, ClaimKind::Link(_)));
-        Ok(Self(Matrix {
-            axes: axes.clone(),
-            requirements,
-            claims,
-            cells,
-            has_links,
-            written_names: Default::default(),
-        }))
-    }
-
-    /// The names that claims write out, with their placeholders filled for each cell.
-    pub fn written_names(&self) -> BTreeSet<String> {
-        let matrix = &self.0;
-        // Claims lie all over memory, so they are gone through once and not once for each cell.
-        let has_names: Vec<bool> = matrix
-            .claims
-            .iter()
-            .map(|claim| claim.written_covers().next().is_some())
-            .collect();
-        let mut names = BTreeSet::new();
-        for cell in &matrix.cells {
-            for claim in cell
-                .claims
-                .iter()
-                .map(|&claim| claim as usize)
-                .filter(|&claim| has_names[claim])
-            {
-                names.extend(
-                    matrix.claims[claim]
-                        .written_covers()
-                        .map(|name| name.filled(&matrix.placeholders(cell))),
-                );
-            }
-        }
-        names
-    }
-}
+use super::ids::{IdError, Ids, Rows};
+use super::unscoped;
+use crate::claims::annotation;
+use crate::diagnostic::{Code, Diagnostic, Edit, Failure, Result, Severity, Spanned, limits};
+use crate::model::{Axes, AxisSet, Cell, Claim, Origin, Requirement};
 
 /// The ids that the catalogue may have, but that could not be read. Their rows have errors of
 /// their own, so a claim that names one is not reported as well.
@@ -142,134 +16,204 @@ pub enum UnreadIds<'a> {
 }
 
 impl UnreadIds<'_> {
-    fn contains(self, id: &str) -> bool {
+    fn contains(self, id: &String) -> bool {
         match self {
-            Self::Some(ids) => ids
-                .binary_search_by(|unread| unread.as_str().cmp(id))
-                .is_ok(),
+            Self::Some(ids) => ids.binary_search(id).is_ok(),
             Self::All => true,
         }
     }
 }
 
-fn pairs(revs: AxisSet, roles: AxisSet) -> impl Iterator<Item = (usize, usize)> {
-    revs.iter()
-        .flat_map(move |rev| roles.iter().map(move |role| (rev, role)))
+/// The cells of the matrix, in its order. Their statuses are still to be decided.
+pub fn cells_with_claims(
+    axes: &Axes,
+    requirements: &[Requirement],
+    claims: &[Claim],
+    unread_ids: UnreadIds,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Cell>> {
+    let mut grid = Grid::new(axes, requirements)?;
+    let matcher = ClaimMatcher {
+        axes,
+        requirements,
+        ids: Ids::new(requirements),
+        unread_ids,
+    };
+    for (index, claim) in (0u32..).zip(claims) {
+        for id in &claim.target.ids {
+            match matcher.named_cells(claim, id) {
+                Ok(named) => grid.attach(index, &named),
+                Err(failure) => diagnostics.extend(reported_on(claim, id, failure).0),
+            }
+        }
+    }
+    Ok(grid.cells)
+}
+
+fn reported_on(claim: &Claim, id: &Spanned<String>, failure: Failure) -> Failure {
+    let severity = if claim.origin == Origin::OtherTool {
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
+    failure.at(&claim.span.of(id)).with_severity(severity)
+}
+
+/// Some cells of one row: each of `revs` in each of `roles`.
+struct RowCells {
+    row: usize,
+    revs: AxisSet,
+    roles: AxisSet,
+}
+
+/// All the cells, laid out so that one can be found by its row, revision and role.
+struct Grid<'a> {
+    requirements: &'a [Requirement],
+    role_count: usize,
+    cells: Vec<Cell>,
+    /// The index of each row's first cell.
+    row_starts: Vec<usize>,
+}
+
+impl<'a> Grid<'a> {
+    fn new(axes: &Axes, requirements: &'a [Requirement]) -> Result<Self> {
+        let role_count = axes.roles.len();
+        let cell_count: usize = requirements
+            .iter()
+            .map(|requirement| requirement.revs.len() * role_count)
+            .sum();
+        if cell_count > limits::CELLS {
+            let help = "split the project, or drop old revisions";
+            return limits::exceeded("the number of cells", limits::CELLS, help).fail();
+        }
+        let mut cells = Vec::with_capacity(cell_count);
+        let mut row_starts = Vec::with_capacity(requirements.len());
+        for (row, requirement) in requirements.iter().enumerate() {
+            row_starts.push(cells.len());
+            for rev in requirement.revs.iter() {
+                cells.extend((0..role_count).map(|role| Cell::new(row, rev, role)));
+            }
+        }
+        Ok(Self {
+            requirements,
+            role_count,
+            cells,
+            row_starts,
+        })
+    }
+
+    fn attach(&mut self, claim: u32, named: &[RowCells]) {
+        for &RowCells { row, revs, roles } in named {
+            for rev in revs.iter() {
+                let earlier_revs = self.requirements[row].revs.rank(rev);
+                let rev_start = self.row_starts[row] + earlier_revs * self.role_count;
+                for role in roles.iter() {
+                    let claims = &mut self.cells[rev_start + role].claims;
+                    // Two ids or globs of one claim may name the same cell.
+                    if claims.last() != Some(&claim) {
+                        claims.push(claim);
+                    }
+                }
+            }
+        }
+    }
 }
 
 struct ClaimMatcher<'a> {
     axes: &'a Axes,
     requirements: &'a [Requirement],
     ids: Ids<'a>,
+    unread_ids: UnreadIds<'a>,
 }
 
 impl ClaimMatcher<'_> {
-    /// The rows that one of a claim's ids names, each with its revisions and roles.
-    fn reach(&self, claim: &Claim, pattern: &str) -> Result<Vec<(usize, AxisSet, AxisSet)>> {
-        let (target, prefix) = (&claim.target, claim.target.id_prefix.as_deref());
-        let matched = match claim.origin {
-            Origin::Override => self.ids.matching(pattern, prefix)?,
-            _ => vec![self.ids.exact(pattern, prefix)?],
+    /// The cells that `id`, one of the claim's ids or globs, names.
+    fn named_cells(&self, claim: &Claim, id: &Spanned<String>) -> Result<Vec<RowCells>> {
+        let prefix = claim.target.id_prefix.as_deref();
+        // Only an override may use a glob.
+        let lookup = match claim.origin {
+            Origin::Override => self.ids.matching(id, prefix),
+            _ => self.ids.exact(id, prefix).map(|rows| vec![rows]),
         };
-        let mut reached = Vec::new();
+        let matched = match lookup {
+            Ok(matched) => matched,
+            Err(_) if self.unread_ids.contains(id) => return Ok(Vec::new()),
+            Err(error) => return self.bad_id(claim, id, error).fail(),
+        };
+        let mut named = Vec::new();
         for rows in &matched {
-            let before = reached.len();
-            for (row, requirement) in rows.clone().zip(&self.requirements[rows.clone()]) {
-                let revs = target
-                    .revs
-                    .map_or(requirement.revs, |revs| revs & requirement.revs);
-                let roles = target
-                    .roles
-                    .map_or(requirement.roles, |roles| roles & requirement.roles);
-                if !revs.is_empty() && !roles.is_empty() {
-                    reached.push((row, revs, roles));
-                }
-            }
-            if let (ClaimKind::Cover(cover), true) = (&claim.kind, reached.len() > before) {
-                let roles = reached[before..]
-                    .iter()
-                    .fold(AxisSet::default(), |all, (_, _, roles)| all | *roles);
-                self.unscoped(claim, cover, rows, roles)
-                    .map_or(Ok(()), |unscoped| unscoped.focus(pattern).fail())?;
-            }
+            self.add_named_cells(claim, rows, &mut named)?;
         }
-        if reached.is_empty() {
-            self.no_cell(pattern, &matched).fail()
-        } else {
-            Ok(reached)
+        if named.is_empty() {
+            return self.no_cell(id, &matched).fail();
         }
+        Ok(named)
     }
 
-    fn extent(&self, rows: &Rows) -> (AxisSet, AxisSet) {
-        self.requirements[rows.clone()]
-            .iter()
-            .fold(Default::default(), |(revs, roles), row| {
-                (revs | row.revs, roles | row.roles)
-            })
-    }
-
-    /// A test of one side, or of one revision, must not pass for a test of the others.
-    fn unscoped(
-        &self,
-        claim: &Claim,
-        cover: &Cover,
-        rows: &Rows,
-        roles: AxisSet,
-    ) -> Option<Diagnostic> {
-        let revs = self.extent(rows).0;
-        let needs_rev = revs.len() > 1 && claim.target.revs.is_none() && !cover.mentions("{rev}");
-        let needs_role =
-            roles.len() > 1 && claim.target.roles.is_none() && !cover.mentions("{role}");
-        if !needs_rev && !needs_role {
-            return None;
+    /// Adds the cells that `claim` names among the `rows` of one id.
+    fn add_named_cells(&self, claim: &Claim, rows: &Rows, named: &mut Vec<RowCells>) -> Result<()> {
+        let target = &claim.target;
+        let mut named_roles = AxisSet::default();
+        for row in rows.clone() {
+            let requirement = &self.requirements[row];
+            let revs = requirement.revs & target.revs.unwrap_or(requirement.revs);
+            let roles = requirement.roles & target.roles.unwrap_or(requirement.roles);
+            if !revs.is_empty() && !roles.is_empty() {
+                named.push(RowCells { row, revs, roles });
+                named_roles |= roles;
+            }
         }
-        let needed = [
-            (needs_role, "role", self.axes.roles.spell(roles)),
-            (needs_rev, "rev", self.axes.revs.spell(revs)),
-        ];
-        let needed = || needed.iter().filter(|(is_needed, ..)| *is_needed);
-        let written: Vec<String> = needed()
-            .map(|(_, key, value)| match claim.origin {
-                Origin::Annotation if !value.contains(' ') => format!("`{key}={value}`"),
-                Origin::Annotation => format!("`{key}=\"{value}\"`"),
-                _ => format!("`{key} = \"{value}\"`"),
-            })
-            .collect();
-        let axes: Vec<String> = needed()
-            .map(|(_, key, _)| key.replace("rev", "revision") + "s")
-            .collect();
+        if named_roles.is_empty() {
+            return Ok(());
+        }
+        let (all_revs, _) = self.revs_and_roles(rows);
         let id = &self.requirements[rows.start].id;
-        let message = format!(
-            "`{id}` has several {}, and this cover does not say which it verifies",
-            axes.join(" and ")
-        );
-        let help = format!(
-            "add {}, less any that the test does not verify, here or in a [[scope]]",
-            written.join(" and ")
-        );
-        Some(Diagnostic::error(Code::UnscopedCover, message, help))
+        unscoped::check(claim, id, all_revs, named_roles, self.axes)
     }
 
-    fn no_cell(&self, pattern: &str, matched: &[Rows]) -> Diagnostic {
-        let help = match matched {
-            [rows] => match self.extent(rows) {
-                (_, roles) if roles.is_empty() => {
-                    "it addresses no role that the project plays, so remove this".into()
-                }
-                (revs, roles) => {
-                    format!(
-                        "it holds for {}; name some of that, or remove this",
-                        self.axes.describe(revs, roles)
-                    )
-                }
-            },
-            _ => "name revisions and roles that those requirements have, or remove this".into(),
-        };
-        Diagnostic::error(
-            Code::NoCell,
-            format!("`{pattern}` has no cell in the revisions and roles named"),
-            help,
-        )
-        .focus(pattern)
+    /// Every revision, and every role, that any of `rows` has.
+    fn revs_and_roles(&self, rows: &Rows) -> (AxisSet, AxisSet) {
+        let (mut revs, mut roles) = (AxisSet::default(), AxisSet::default());
+        for requirement in &self.requirements[rows.clone()] {
+            revs |= requirement.revs;
+            roles |= requirement.roles;
+        }
+        (revs, roles)
     }
+
+    fn bad_id(&self, claim: &Claim, id: &Spanned<String>, error: IdError) -> Diagnostic {
+        let (diagnostic, nearest) = self.ids.explain(id, error);
+        match nearest.and_then(|nearest| replace_id(claim, id, nearest)) {
+            Some(edit) => diagnostic.with_fix(edit),
+            None => diagnostic,
+        }
+    }
+
+    fn no_cell(&self, id: &str, matched: &[Rows]) -> Diagnostic {
+        let message = format!("`{id}` has no cell in the revisions and roles named");
+        let [rows] = matched else {
+            let help = "name revisions and roles that those requirements have, or remove this";
+            return Diagnostic::error(Code::NoCell, message, help);
+        };
+        let (revs, roles) = self.revs_and_roles(rows);
+        let help = if roles.is_empty() {
+            "it addresses no role that the project plays, so remove this".into()
+        } else {
+            let cells = self.axes.describe(revs, roles);
+            format!("it holds for {cells}; name some of that, or remove this")
+        };
+        Diagnostic::error(Code::NoCell, message, help)
+    }
+}
+
+/// The edit that writes `new_id` in place of `id`, where the syntax of the claim's file is known.
+fn replace_id(claim: &Claim, id: &Spanned<String>, new_id: &str) -> Option<Edit> {
+    id.range()?;
+    let text = match claim.origin {
+        Origin::Annotation { .. } => annotation::spell_id(new_id),
+        // The span takes in the quotes. A JSON string is a TOML string too.
+        Origin::Override => serde_json::to_string(new_id).ok()?,
+        Origin::Set | Origin::OtherTool => return None,
+    };
+    Some(Edit::new(claim.span.of(id), text))
 }

@@ -1,55 +1,67 @@
-//! The second half of the join, and the only place where a cell gets its status.
+//! The only place where a cell gets its status.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Draft, Matrix, ids, review};
+use super::Matrix;
+use super::rank::Rank;
 use crate::config::Facts;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
 use crate::model::{
-    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, StatusDetail, StatusOverride,
-    TestFault, TestId,
+    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Requirement, StatusDetail,
+    StatusOverride, TestFault, TestId,
 };
 
-impl Draft {
-    pub fn decide(self, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) -> Matrix {
-        let mut matrix = self.0;
-        let mut cells = std::mem::take(&mut matrix.cells);
-        let (conditions, reported, conflicts) = Default::default();
-        let mut judge = Judge {
-            matrix: &matrix,
-            facts,
-            conditions,
-            reported,
-            conflicts,
-            diagnostics,
-        };
-        cells.iter_mut().for_each(|cell| judge.decide(cell));
-        judge.report_conflicts();
-        matrix.cells = cells;
-        review::warn(&matrix, diagnostics);
-        matrix
+/// Gives each cell its status and its tests, from the claims that are attached to it.
+pub fn set_statuses(matrix: &mut Matrix, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
+    // The cells are taken out, so that they can change while the rest of the matrix is read.
+    let mut cells = std::mem::take(&mut matrix.cells);
+    let mut resolver = StatusResolver {
+        matrix,
+        facts,
+        conditions: FxHashMap::default(),
+        reported_faults: FxHashSet::default(),
+        conflicts: BTreeMap::new(),
+        diagnostics,
+    };
+    for cell in &mut cells {
+        resolver.set_status(cell);
     }
+    resolver.report_conflicts();
+    matrix.cells = cells;
 }
 
-struct Judge<'a> {
+struct StatusResolver<'a> {
     matrix: &'a Matrix,
     facts: &'a Facts,
-    /// The value of each `unless`, by revision and role.
-    conditions: FxHashMap<(&'a str, usize, usize), bool>,
-    reported: FxHashSet<(u32, &'a str)>,
-    /// The first row on which two overrides of equal rank disagree.
+    /// The value of each `unless` that has been evaluated.
+    conditions: FxHashMap<Condition<'a>, bool>,
+    /// Claims with the messages given about them, so that one with many cells gets each once.
+    reported_faults: FxHashSet<(u32, &'a str)>,
+    /// For two overrides of equal rank, the first row on which they disagree.
     conflicts: BTreeMap<(u32, u32), usize>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl<'a> Judge<'a> {
-    fn claim(&self, index: u32) -> &'a Claim {
-        &self.matrix.claims[index as usize]
-    }
+/// An `unless` expression, with all that its value depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct Condition<'a> {
+    expression: &'a str,
+    rev: usize,
+    role: usize,
+}
 
-    fn decide(&mut self, cell: &mut Cell) {
+struct Override<'a> {
+    /// The index of its claim.
+    claim: u32,
+    status: &'a StatusOverride,
+}
+
+impl<'a> StatusResolver<'a> {
+    /// An override comes first, then a waiver in the catalogue, and then the covers.
+    fn set_status(&mut self, cell: &mut Cell) {
         let requirement = self.matrix.requirement(cell);
         if !requirement.roles.contains(cell.role) {
             cell.status_detail = StatusDetail::NotApplicable(Exemption::OtherRole);
@@ -57,63 +69,23 @@ impl<'a> Judge<'a> {
         }
         let mut tests = Vec::new();
         for &index in &cell.claims {
-            match &self.claim(index).kind {
-                ClaimKind::Cover(cover) => tests.extend(self.usable(cover, index, cell)),
+            match &self.matrix.claim(index).kind {
+                ClaimKind::Cover(cover) => tests.extend(self.usable_test(cover, index, cell)),
                 ClaimKind::Unscored(unscored) => cell.unscored = Some(unscored.clone()),
                 _ => {}
             }
         }
-        let by_covers = if tests.is_empty() {
-            StatusDetail::Missing
+        let overrides = self.highest_overrides(cell);
+        let overridden = if overrides.is_empty() {
+            catalogue_waiver(requirement, cell.role).map(StatusDetail::NotApplicable)
         } else {
-            StatusDetail::Tested
+            self.overridden_status(&overrides, cell)
         };
-        let winners = self.winners(cell);
-        let reason = || {
-            joined(
-                winners
-                    .iter()
-                    .map(|(_, status_override)| status_override.reason()),
-                "; ",
-            )
-        };
-        cell.decided_by = winners.first().map(|(index, _)| *index);
-        cell.status_detail = match winners.first().map(|(_, status_override)| status_override) {
-            _ if self.disagree(&winners, cell) => StatusDetail::Missing,
-            Some(StatusOverride::Waive { .. }) => {
-                let conditions: Option<Vec<&str>> = winners
-                    .iter()
-                    .map(|(_, status_override)| status_override.condition())
-                    .collect();
-                let unless =
-                    conditions.map(|conditions| joined(conditions.into_iter(), " and ").into());
-                StatusDetail::NotApplicable(Exemption::Waived {
-                    reason: reason().into(),
-                    unless,
-                })
-            }
-            Some(StatusOverride::Gap { issue, .. }) => {
-                let expected_failures = self.expected_failures(&winners, cell);
-                StatusDetail::Gap(Box::new(Gap {
-                    issue: issue.clone(),
-                    reason: reason(),
-                    expected_failures,
-                }))
-            }
-            Some(StatusOverride::Todo { .. }) => StatusDetail::Missing,
-            Some(StatusOverride::Applies { .. }) => by_covers,
-            None => match requirement
-                .notes_on(cell.role)
-                .filter_map(Note::waiver)
-                .max()
-            {
-                Some("") => StatusDetail::NotApplicable(Exemption::Unexplained),
-                Some(reason) => StatusDetail::NotApplicable(Exemption::Waived {
-                    reason: reason.into(),
-                    unless: None,
-                }),
-                None => by_covers,
-            },
+        cell.decided_by = overrides.first().map(|first| first.claim);
+        cell.status_detail = match overridden {
+            Some(status) => status,
+            None if tests.is_empty() => StatusDetail::Missing,
+            None => StatusDetail::Tested,
         };
         if cell.applies() {
             tests.sort_unstable();
@@ -122,124 +94,164 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn usable(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestId> {
-        let test = self.matrix.test_of(cover, cell);
-        let matrix = self.matrix;
-        let resolved = cover
-            .written()
-            .and_then(|_| matrix.written_names.get(test.as_str()));
-        let claim = self.claim(index);
-        let fault = match resolved.and_then(|resolved| resolved.fault.as_ref()) {
-            None => return Some(test),
+    /// The status that `overrides` of equal rank give the cell. `None` leaves it to the covers.
+    fn overridden_status(&mut self, overrides: &[Override], cell: &Cell) -> Option<StatusDetail> {
+        let (first, others) = overrides.split_first()?;
+        if let Some(other) = others.iter().find(|other| other.conflicts_with(first)) {
+            let claims = (first.claim, other.claim);
+            self.conflicts.entry(claims).or_insert(cell.row);
+            return Some(StatusDetail::Missing);
+        }
+        match first.status {
+            StatusOverride::Applies { .. } => None,
+            StatusOverride::Todo { .. } => Some(StatusDetail::Missing),
+            StatusOverride::Waive { .. } => Some(StatusDetail::NotApplicable(Exemption::Waived {
+                reason: combined_reason(overrides).into(),
+                unless: combined_condition(overrides).map(Box::from),
+            })),
+            StatusOverride::Gap { issue, .. } => Some(StatusDetail::Gap(Box::new(Gap {
+                issue: issue.clone(),
+                reason: combined_reason(overrides),
+                expected_failures: self.expected_failures(overrides, cell),
+            }))),
+        }
+    }
+
+    /// The test that `cover`, of the claim at `index`, names for the cell. If that test cannot
+    /// count, this reports why.
+    fn usable_test(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestId> {
+        let name = match cover {
+            Cover::Known(test) => return Some(test.clone()),
+            Cover::Written(name) => name,
+        };
+        let claim = self.matrix.claim(index);
+        let resolved = self.matrix.resolve(name, cell)?;
+        let fault = match &resolved.fault {
+            None => return Some(resolved.test.clone()),
             // A gap may well name a test that is skipped until the gap closes.
             Some(TestFault::Skipped(_)) if matches!(claim.kind, ClaimKind::Override(_)) => {
-                return Some(test);
+                return Some(resolved.test.clone());
             }
             Some(TestFault::Skipped(fault) | TestFault::Unusable(fault)) => fault,
         };
-        let span = cover
-            .written()
-            .map_or(claim.span.clone(), |name| claim.span.of(&name.pattern));
-        if self.reported.insert((index, &fault.message)) {
+        if self.reported_faults.insert((index, &fault.message)) {
             let severity = if claim.origin == Origin::Override {
                 Severity::Error
             } else {
                 Severity::Warning
             };
+            let span = claim.span.of(&name.pattern);
             self.diagnostics
                 .push(fault.clone().with_severity(severity).at(&span));
         }
         None
     }
 
-    fn expected_failures(&mut self, gaps: &[(u32, &StatusOverride)], cell: &Cell) -> Vec<TestId> {
+    fn expected_failures(&mut self, gaps: &[Override], cell: &Cell) -> Vec<TestId> {
         let mut tests = BTreeSet::new();
-        for (index, gap) in gaps {
-            if let StatusOverride::Gap {
-                expected_failures, ..
-            } = gap
-            {
-                tests.extend(
-                    expected_failures
-                        .iter()
-                        .filter_map(|test| self.usable(test, *index, cell)),
-                );
+        for gap in gaps {
+            for cover in gap.status.expected_failures() {
+                tests.extend(self.usable_test(cover, gap.claim, cell));
             }
         }
         tests.into_iter().collect()
     }
 
-    /// The overrides of the highest rank, among those in force.
-    fn winners(&mut self, cell: &Cell) -> Vec<(u32, &'a StatusOverride)> {
-        let (mut winners, mut best) = (Vec::new(), ids::Rank::default());
+    /// The overrides of the highest rank, leaving out the waivers that their `unless` lifts.
+    fn highest_overrides(&mut self, cell: &Cell) -> Vec<Override<'a>> {
+        let mut highest = Vec::new();
+        let mut highest_rank = Rank::default();
         for &index in &cell.claims {
-            let claim = self.claim(index);
-            let ClaimKind::Override(status_override) = &claim.kind else {
+            let claim = self.matrix.claim(index);
+            let ClaimKind::Override(status) = &claim.kind else {
                 continue;
             };
-            let rank = ids::rank(&claim.target, self.matrix.requirement(cell));
-            if status_override
-                .condition()
-                .is_some_and(|unless| self.holds(unless, claim, cell))
-                || rank < best
+            if let Some(unless) = status.condition()
+                && self.holds(unless, claim, cell)
             {
                 continue;
             }
-            if rank > best {
-                (winners, best) = (Vec::new(), rank);
+            let rank = Rank::of(&claim.target, self.matrix.requirement(cell));
+            match rank.cmp(&highest_rank) {
+                Ordering::Less => continue,
+                Ordering::Equal => {}
+                Ordering::Greater => highest.clear(),
             }
-            winners.push((index, &**status_override));
+            highest_rank = rank;
+            highest.push(Override {
+                claim: index,
+                status,
+            });
         }
-        winners
+        highest
     }
 
-    /// An expression that cannot be evaluated waives nothing.
-    fn holds(&mut self, unless: &'a str, claim: &Claim, cell: &Cell) -> bool {
-        *self
-            .conditions
-            .entry((unless, cell.rev, cell.role))
-            .or_insert_with(|| {
-                let value = self
-                    .facts
-                    .holds(unless, self.matrix.rev(cell), self.matrix.role(cell));
-                value
-                    .map_err(|failure| failure.at(&claim.span))
-                    .or_report(self.diagnostics)
-                    .unwrap_or(true)
-            })
-    }
-
-    fn disagree(&mut self, winners: &[(u32, &StatusOverride)], cell: &Cell) -> bool {
-        let Some(((first, status_override), rest)) = winners.split_first() else {
-            return false;
+    /// An expression that cannot be evaluated counts as true, so that it waives nothing.
+    fn holds(&mut self, expression: &'a str, claim: &Claim, cell: &Cell) -> bool {
+        let condition = Condition {
+            expression,
+            rev: cell.rev,
+            role: cell.role,
         };
-        let rival = rest.iter().find(|(_, other)| {
-            (other.name(), other.issue()) != (status_override.name(), status_override.issue())
-        });
-        rival
-            .map(|(second, _)| self.conflicts.entry((*first, *second)).or_insert(cell.row))
-            .is_some()
+        if let Some(&value) = self.conditions.get(&condition) {
+            return value;
+        }
+        let value = self
+            .facts
+            .holds(expression, self.matrix.rev(cell), self.matrix.role(cell))
+            .map_err(|failure| failure.at(&claim.span))
+            .or_report(self.diagnostics)
+            .unwrap_or(true);
+        self.conditions.insert(condition, value);
+        value
     }
 
-    fn report_conflicts(&mut self) {
-        for (&(first, second), &row) in &self.conflicts {
+    fn report_conflicts(self) {
+        for ((first, second), row) in self.conflicts {
             let id = &self.matrix.requirements[row].id;
+            let message = format!("two overrides of equal rank disagree on `{id}`");
             let help = "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
-            let conflict = Diagnostic::error(
-                Code::ConflictingOverrides,
-                format!("two overrides of equal rank disagree on `{id}`"),
-                help,
-            );
             self.diagnostics.push(
-                conflict
-                    .at(&self.claim(second).span)
-                    .related(&self.claim(first).span, "the other one"),
+                Diagnostic::error(Code::ConflictingOverrides, message, help)
+                    .at(&self.matrix.claim(second).span)
+                    .related(&self.matrix.claim(first).span, "the other one"),
             );
         }
     }
 }
 
-fn joined<'a>(texts: impl Iterator<Item = &'a str>, separator: &str) -> String {
-    let sorted: BTreeSet<&str> = texts.filter(|text| !text.is_empty()).collect();
-    sorted.into_iter().collect::<Vec<_>>().join(separator)
+impl Override<'_> {
+    /// Overrides that differ only in their reasons, conditions or tests are combined.
+    fn conflicts_with(&self, other: &Self) -> bool {
+        self.status.name() != other.status.name() || self.status.issue() != other.status.issue()
+    }
+}
+
+/// The waiver that an `n/a` note in the catalogue gives the requirement in one role.
+fn catalogue_waiver(requirement: &Requirement, role: usize) -> Option<Exemption> {
+    // The greatest reason is empty only if they all are, and does not depend on their order.
+    let reason = requirement.notes_on(role).filter_map(Note::waiver).max()?;
+    if reason.is_empty() {
+        return Some(Exemption::Unexplained);
+    }
+    Some(Exemption::Waived {
+        reason: reason.into(),
+        unless: None,
+    })
+}
+
+fn combined_reason(overrides: &[Override]) -> String {
+    let reasons = overrides.iter().map(|each| each.status.reason());
+    join_distinct(reasons.collect(), "; ")
+}
+
+/// The cell stays waived until all its `waivers` are lifted, which cannot happen if one has no `unless`.
+fn combined_condition(waivers: &[Override]) -> Option<String> {
+    let conditions = waivers.iter().map(|waiver| waiver.status.condition());
+    Some(join_distinct(conditions.collect::<Option<_>>()?, " and "))
+}
+
+fn join_distinct(mut texts: BTreeSet<&str>, separator: &str) -> String {
+    texts.remove("");
+    Vec::from_iter(texts).join(separator)
 }

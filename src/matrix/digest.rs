@@ -1,21 +1,26 @@
-//! SHA-256 over what cells mean. No place, order of input or line ending reaches it.
+//! SHA-256 over what cells mean. It does not depend on line numbers, line endings or the order of
+//! the inputs.
 
 use sha2::{Digest as _, Sha256};
 
 use super::Matrix;
-use crate::model::Cell;
+use crate::model::{Cell, Requirement, TestId};
+
+// UTF-8 never has these bytes, so no two different lists of texts give the same input.
+const END_OF_TEXT: u8 = 0xff;
+const END_OF_LIST: u8 = 0xfe;
 
 #[derive(Clone, Default)]
 pub struct Digest(Sha256);
 
 impl Digest {
-    /// Each text ends in a byte that UTF-8 never has, so that no two lists hash alike.
+    /// Adds one list of texts.
     pub fn add<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) -> &mut Self {
         for text in texts {
             self.0.update(text);
-            self.0.update([0xff]);
+            self.0.update([END_OF_TEXT]);
         }
-        self.0.update([0xfe]);
+        self.0.update([END_OF_LIST]);
         self
     }
 
@@ -26,51 +31,45 @@ impl Digest {
     ) -> &mut Self {
         let mut last_row = None;
         for cell in cells {
-            if last_row.replace(cell.row) != Some(cell.row) {
-                let row = matrix.requirement(cell);
-                self.add([
-                    &row.id,
-                    &row.text,
-                    row.shown_level(),
-                    &row.area,
-                    row.url.as_deref().unwrap_or_default(),
-                ]);
+            if last_row != Some(cell.row) {
+                self.add_requirement(matrix.requirement(cell));
+                last_row = Some(cell.row);
             }
-            let unscored = cell.unscored.as_deref();
-            let (why_unscored, note) = (
-                unscored.map(|it| &*it.reason),
-                unscored.and_then(|it| it.note.as_deref()),
-            );
-            let status = Some(cell.status().name());
-            let facts = [
-                matrix.rev(cell),
-                matrix.role(cell),
-                status,
-                cell.reason(),
-                cell.issue(),
-                cell.unless(),
-                why_unscored,
-                note,
-            ];
-            self.add(facts.map(Option::unwrap_or_default));
-            self.add(cell.tests.iter().map(|test| test.as_str()));
-            self.add(
-                cell.gap()
-                    .iter()
-                    .flat_map(|gap| &gap.expected_failures)
-                    .map(|test| test.as_str()),
-            );
-            self.add(
-                matrix
-                    .links(cell)
-                    .into_iter()
-                    .flat_map(|(verb, path)| [verb.name(), path]),
-            );
-            for (key, label) in matrix.labels(cell).iter() {
-                self.add([key].into_iter().chain(label.values()).map(String::as_str));
-            }
+            self.add_cell(matrix, cell);
         }
         self
+    }
+
+    fn add_requirement(&mut self, requirement: &Requirement) {
+        self.add([
+            &requirement.id,
+            &requirement.text,
+            requirement.shown_level(),
+            &requirement.area,
+            requirement.url.as_deref().unwrap_or_default(),
+        ]);
+    }
+
+    fn add_cell(&mut self, matrix: &Matrix, cell: &Cell) {
+        let unscored = cell.unscored.as_deref();
+        let fields = [
+            matrix.rev(cell),
+            matrix.role(cell),
+            Some(cell.status().name()),
+            cell.reason(),
+            cell.issue(),
+            cell.unless(),
+            unscored.map(|unscored| unscored.reason.as_str()),
+            unscored.and_then(|unscored| unscored.note.as_deref()),
+        ];
+        self.add(fields.map(Option::unwrap_or_default));
+        self.add(cell.tests.iter().map(TestId::as_str));
+        self.add(cell.expected_failures().iter().map(TestId::as_str));
+        let links = matrix.links(cell).into_iter();
+        self.add(links.flat_map(|(verb, path)| [verb.name(), path]));
+        for (key, label) in matrix.labels(cell).iter() {
+            self.add([key].into_iter().chain(label.values()).map(String::as_str));
+        }
     }
 
     pub fn hex(&self) -> String {

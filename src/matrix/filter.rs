@@ -2,80 +2,98 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Ids, Matrix};
-use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, Span, did_you_mean};
-use crate::model::{Axis, AxisSet, Cell, ClaimKind, Level, List, Selection, Status};
+use super::Matrix;
+use super::ids::Ids;
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Span, Spanned, did_you_mean};
+use crate::model::{Axis, AxisSet, Cell, Level, List, Selection, Status};
 
 #[derive(Default)]
 pub struct Filter {
-    /// By row, where the selection names ids, levels or areas.
+    /// Whether each row is selected. `None` if the selection names no id, level or area.
     rows: Option<Vec<bool>>,
     revs: AxisSet,
     roles: AxisSet,
     statuses: Vec<Status>,
-    /// With no values, any value of the key fits.
+    /// The values wanted for each key. With none, any value of the key fits.
     labels: BTreeMap<String, Vec<String>>,
 }
 
+/// A value in a selection that a matrix does not know.
+pub struct UnknownValue<'a> {
+    /// The item of the selection that it is written in.
+    item: &'a Spanned<String>,
+    /// All of the item, or one of its parts if it is a list such as `a,b` or a label's `key=value`.
+    part: &'a str,
+    /// It has no span.
+    pub error: Failure,
+}
+
+impl UnknownValue<'_> {
+    pub fn is_same_value(&self, other: &Self) -> bool {
+        self.item == other.item && self.part == other.part
+    }
+}
+
 impl Filter {
+    /// Fails on every value that the matrix does not know.
     pub fn new(selection: &Selection, matrix: &Matrix) -> Result<Self> {
-        match Self::lenient(selection, matrix) {
-            (filter, errors) if errors.is_empty() => Ok(filter),
-            (_, errors) => Err(Failure(errors)),
-        }
+        Self::strict(selection, matrix, |unknown| unknown.error)
     }
 
-    /// Like `new`, for a selection that is written in the config.
+    /// Like `new`, for a selection that is written in the config. Each error points at its value.
     pub fn from_config(selection: &Selection, matrix: &Matrix, config: &Span) -> Result<Self> {
-        Self::new(selection, matrix).map_err(|failure| failure.at(config))
+        Self::strict(selection, matrix, |unknown| {
+            unknown.error.at(&config.of(unknown.item))
+        })
     }
 
-    /// A value that this matrix does not know selects nothing, and is returned as an error.
-    pub fn lenient(selection: &Selection, matrix: &Matrix) -> (Self, Vec<Diagnostic>) {
-        let mut errors = Vec::new();
-        let mut on_axis = |axis: &Axis, values: &List| match values.is_empty() {
-            true => axis.all(),
-            false => values
-                .strs()
-                .filter_map(|value| axis.parse(value).or_report(&mut errors))
-                .fold(AxisSet::default(), |a, b| a | b),
+    fn strict(
+        selection: &Selection,
+        matrix: &Matrix,
+        error_of: impl Fn(UnknownValue) -> Failure,
+    ) -> Result<Self> {
+        let (filter, unknown) = Self::lenient(selection, matrix);
+        if unknown.is_empty() {
+            return Ok(filter);
+        }
+        let errors = unknown.into_iter().flat_map(|value| error_of(value).0);
+        Err(Failure(errors.collect()))
+    }
+
+    /// Never fails. A value that the matrix does not know selects nothing, and is returned.
+    pub fn lenient<'a>(selection: &'a Selection, matrix: &Matrix) -> (Self, Vec<UnknownValue<'a>>) {
+        let mut reader = SelectionReader {
+            matrix,
+            unknown: Vec::new(),
         };
-        let (revs, roles) = (
-            on_axis(&matrix.axes.revs, &selection.rev),
-            on_axis(&matrix.axes.roles, &selection.role),
-        );
-        let statuses = match selection.status.is_empty() {
-            true => Status::ALL.to_vec(),
-            false => split(&selection.status)
-                .filter_map(|name| status(name).or_report(&mut errors))
-                .collect(),
+        let filter = Self {
+            revs: reader.axis_set(&matrix.axes.revs, &selection.rev),
+            roles: reader.axis_set(&matrix.axes.roles, &selection.role),
+            statuses: reader.statuses(&selection.status),
+            rows: reader.rows(selection),
+            labels: reader.labels(&selection.label),
         };
-        let rows = rows(selection, matrix, &mut errors);
-        let labels = labels(&selection.label, matrix, &mut errors);
-        (
-            Self {
-                rows,
-                revs,
-                roles,
-                statuses,
-                labels,
-            },
-            errors,
-        )
+        (filter, reader.unknown)
     }
 
     pub fn admits(&self, matrix: &Matrix, cell: &Cell) -> bool {
-        let has_label = |(key, wanted): (&String, &Vec<String>)| {
-            matrix.labels(cell).get(key).is_some_and(|label| {
-                wanted.is_empty() || label.values().iter().any(|value| wanted.contains(value))
-            })
-        };
         self.rows.as_ref().is_none_or(|rows| rows[cell.row])
             && self.revs.contains(cell.rev)
             && self.roles.contains(cell.role)
             && self.statuses.contains(&cell.status())
-            && self.labels.iter().all(has_label)
+            && self
+                .labels
+                .iter()
+                .all(|(key, wanted)| has_label(matrix, cell, key, wanted))
     }
+}
+
+fn has_label(matrix: &Matrix, cell: &Cell, key: &str, wanted: &[String]) -> bool {
+    let labels = matrix.labels(cell);
+    let Some(label) = labels.get(key) else {
+        return false;
+    };
+    wanted.is_empty() || label.values().iter().any(|value| wanted.contains(value))
 }
 
 impl Matrix {
@@ -89,87 +107,168 @@ impl Matrix {
     }
 }
 
-fn split(values: &List) -> impl Iterator<Item = &str> {
-    values
-        .strs()
-        .flat_map(|value| value.split(','))
-        .map(str::trim)
+/// Looks up the values of a selection in a matrix, and collects those that are not there.
+struct SelectionReader<'a, 'm> {
+    matrix: &'m Matrix,
+    unknown: Vec<UnknownValue<'a>>,
 }
 
-/// Ids and areas may hold commas, so a value is split only if it names nothing whole.
-fn whole_or_split<T>(
-    values: &List,
-    find: impl Fn(&str) -> Result<T>,
-    errors: &mut Vec<Diagnostic>,
-) -> Vec<T> {
-    let each = |value: &str| match find(value) {
-        Err(_) if value.contains(',') => value.split(',').map(|part| find(part.trim())).collect(),
-        whole => vec![whole],
-    };
-    values
-        .strs()
-        .flat_map(each)
-        .filter_map(|found| found.or_report(errors))
-        .collect()
-}
+impl<'a> SelectionReader<'a, '_> {
+    /// The value that `part` of `item` was read as. If it gave an error, records it as unknown.
+    fn known<T>(&mut self, item: &'a Spanned<String>, part: &'a str, read: Result<T>) -> Option<T> {
+        read.map_err(|error| self.unknown.push(UnknownValue { item, part, error }))
+            .ok()
+    }
 
-fn rows(selection: &Selection, matrix: &Matrix, errors: &mut Vec<Diagnostic>) -> Option<Vec<bool>> {
-    let Selection {
-        id, level, area, ..
-    } = selection;
-    if id.is_empty() && level.is_empty() && area.is_empty() {
-        return None;
+    /// Reads each of the parts that commas divide `item` into.
+    fn parts<T>(
+        &mut self,
+        item: &'a Spanned<String>,
+        read: impl Fn(&'a str) -> Result<T>,
+    ) -> Vec<T> {
+        let mut values = Vec::new();
+        for part in item.split(',').map(str::trim) {
+            values.extend(self.known(item, part, read(part)));
+        }
+        values
     }
-    let requirements = &matrix.requirements;
-    let mut rows = vec![id.is_empty(); requirements.len()];
-    if !id.is_empty() {
-        let ids = Ids::new(requirements);
-        whole_or_split(id, |pattern| ids.matching(pattern, None), errors)
-            .into_iter()
-            .flatten()
-            .for_each(|named| rows[named].fill(true));
+
+    /// Ids and areas may hold commas, so an item is split only if it names nothing as a whole.
+    fn whole_or_parts<T>(
+        &mut self,
+        items: &'a List,
+        read: impl Fn(&'a str) -> Result<T>,
+    ) -> Vec<T> {
+        let mut values = Vec::new();
+        for item in items.iter() {
+            match read(item) {
+                Err(_) if item.contains(',') => values.extend(self.parts(item, &read)),
+                whole => values.extend(self.known(item, item, whole)),
+            }
+        }
+        values
     }
-    let levels: Vec<Level> = split(level)
-        .filter_map(|name| level_named(name).or_report(errors))
-        .collect();
-    let known_areas: BTreeSet<&str> = requirements
-        .iter()
-        .filter(|_| !area.is_empty())
-        .map(|row| &*row.area)
-        .collect();
-    let find_area = |name: &str| {
-        let found = known_areas
+
+    fn axis_set(&mut self, axis: &Axis, items: &'a List) -> AxisSet {
+        if items.is_empty() {
+            return axis.all();
+        }
+        let mut set = AxisSet::default();
+        for item in items.iter() {
+            set |= self.known(item, item, axis.parse(item)).unwrap_or_default();
+        }
+        set
+    }
+
+    fn statuses(&mut self, items: &'a List) -> Vec<Status> {
+        if items.is_empty() {
+            return Status::ALL.to_vec();
+        }
+        items
             .iter()
-            .any(|known| known.eq_ignore_ascii_case(name))
-            .then(|| name.to_owned());
-        found.ok_or_else(|| {
-            unknown(
-                "area",
-                name,
-                known_areas
-                    .iter()
-                    .copied()
-                    .filter(|known| !known.is_empty()),
-            )
-        })
-    };
-    let areas = whole_or_split(area, find_area, errors);
-    for (selected, requirement) in rows.iter_mut().zip(requirements) {
-        *selected &= level.is_empty()
-            || levels.contains(&requirement.level)
-            || levels.contains(&requirement.level.strength());
-        *selected &= area.is_empty()
-            || areas
-                .iter()
-                .any(|area| area.eq_ignore_ascii_case(&requirement.area));
+            .flat_map(|item| self.parts(item, parse_status))
+            .collect()
     }
-    Some(rows)
+
+    fn rows(&mut self, selection: &'a Selection) -> Option<Vec<bool>> {
+        if selection.id.is_empty() && selection.level.is_empty() && selection.area.is_empty() {
+            return None;
+        }
+        let mut rows = self.rows_by_id(&selection.id);
+        if !selection.level.is_empty() {
+            self.keep_levels(&selection.level, &mut rows);
+        }
+        if !selection.area.is_empty() {
+            self.keep_areas(&selection.area, &mut rows);
+        }
+        Some(rows)
+    }
+
+    fn rows_by_id(&mut self, patterns: &'a List) -> Vec<bool> {
+        let requirements = &self.matrix.requirements;
+        if patterns.is_empty() {
+            return vec![true; requirements.len()];
+        }
+        let ids = Ids::new(requirements);
+        let matched = self.whole_or_parts(patterns, |pattern| {
+            ids.matching(pattern, None)
+                .map_err(|error| ids.explain(pattern, error).0.into())
+        });
+        let mut rows = vec![false; requirements.len()];
+        for rows_of_id in matched.into_iter().flatten() {
+            rows[rows_of_id].fill(true);
+        }
+        rows
+    }
+
+    fn keep_levels(&mut self, items: &'a List, rows: &mut [bool]) {
+        let levels: Vec<Level> = items
+            .iter()
+            .flat_map(|item| self.parts(item, parse_level))
+            .collect();
+        for (is_selected, row) in rows.iter_mut().zip(&self.matrix.requirements) {
+            *is_selected &= levels.contains(&row.level) || levels.contains(&row.level.strength());
+        }
+    }
+
+    fn keep_areas(&mut self, items: &'a List, rows: &mut [bool]) {
+        let requirements = &self.matrix.requirements;
+        let known: BTreeSet<&str> = requirements.iter().map(|row| &*row.area).collect();
+        let areas = self.whole_or_parts(items, |name| check_area(name, &known));
+        for (is_selected, row) in rows.iter_mut().zip(requirements) {
+            *is_selected &= areas
+                .iter()
+                .any(|area| area.eq_ignore_ascii_case(&row.area));
+        }
+    }
+
+    fn labels(&mut self, items: &'a List) -> BTreeMap<String, Vec<String>> {
+        let mut wanted = BTreeMap::<String, Vec<String>>::new();
+        if items.is_empty() {
+            return wanted;
+        }
+        let known = self.matrix.known_labels();
+        for item in items.iter() {
+            let (part, value) = match item.split_once('=') {
+                Some((key, value)) => (key.trim(), Some(value.trim())),
+                None => (item.as_str(), None),
+            };
+            let label = known.iter().find(|(key, _)| key.eq_ignore_ascii_case(part));
+            let Some((&key, values)) = label else {
+                let error = unknown("label", part, known.keys().copied());
+                self.unknown.push(UnknownValue { item, part, error });
+                // No cell has this key, so wanting it selects nothing.
+                wanted.entry(part.to_owned()).or_default();
+                continue;
+            };
+            if let Some(part) = value
+                && !values.contains(part)
+            {
+                let error = unknown(&format!("value of `{key}`:"), part, values.iter().copied());
+                self.unknown.push(UnknownValue { item, part, error });
+            }
+            wanted
+                .entry(key.to_owned())
+                .or_default()
+                .extend(value.map(str::to_owned));
+        }
+        wanted
+    }
 }
 
-fn level_named(name: &str) -> Result<Level> {
+fn check_area<'a>(name: &'a str, known: &BTreeSet<&str>) -> Result<&'a str> {
+    if known.iter().any(|area| area.eq_ignore_ascii_case(name)) {
+        return Ok(name);
+    }
+    let named_areas = known.iter().copied().filter(|area| !area.is_empty());
+    Err(unknown("area", name, named_areas))
+}
+
+/// Reads a keyword such as `must`, `should-not` or `REQUIRED`, or `other`.
+fn parse_level(name: &str) -> Result<Level> {
     let words = name.replace(['-', '_'], " ").to_ascii_uppercase();
-    let is_keyword =
-        Level::keywords(&words).any(|(range, _)| words.replace("NOT", "").trim() == &words[range]);
+    let without_not = words.replace("NOT", "");
+    let is_keyword = Level::keywords(&words).any(|(range, _)| without_not.trim() == &words[range]);
     if is_keyword || words == "OTHER" {
         Ok(Level::of_cell(&words))
     } else {
@@ -177,88 +276,16 @@ fn level_named(name: &str) -> Result<Level> {
     }
 }
 
-fn status(name: &str) -> Result<Status> {
-    let is_it = |status: &Status| {
-        status
-            .name()
-            .replace('/', "")
-            .eq_ignore_ascii_case(&name.replace('/', ""))
-    };
+/// `n/a` may be written `na`.
+fn parse_status(name: &str) -> Result<Status> {
+    let normalize = |name: &str| name.replace('/', "").to_ascii_lowercase();
     Status::ALL
         .into_iter()
-        .find(is_it)
+        .find(|status| normalize(status.name()) == normalize(name))
         .ok_or_else(|| unknown("status", name, Status::ALL.map(Status::name)))
 }
 
-fn labels(
-    wanted: &List,
-    matrix: &Matrix,
-    errors: &mut Vec<Diagnostic>,
-) -> BTreeMap<String, Vec<String>> {
-    let mut filter = BTreeMap::<String, Vec<String>>::new();
-    if wanted.is_empty() {
-        return filter;
-    }
-    let known = matrix.known_labels();
-    for label in wanted.strs() {
-        let (key, value) = label.split_once('=').map_or((label, None), |(key, value)| {
-            (key.trim(), Some(value.trim()))
-        });
-        let key = known
-            .keys()
-            .copied()
-            .find(|known| known.eq_ignore_ascii_case(key))
-            .unwrap_or(key);
-        filter
-            .entry(key.to_owned())
-            .or_default()
-            .extend(value.map(str::to_owned));
-        match (known.get(key), value) {
-            (None, _) => errors.extend(unknown("label", key, known.keys().copied()).0),
-            (Some(values), Some(value)) if !values.contains(value) => {
-                errors.extend(
-                    unknown(&format!("value of `{key}`:"), value, values.iter().copied()).0,
-                );
-            }
-            _ => {}
-        }
-    }
-    filter
-}
-
-impl Matrix {
-    /// The values of each label's key, anywhere in the project.
-    pub fn known_labels(&self) -> BTreeMap<&str, BTreeSet<&str>> {
-        let overrides = self.claims.iter().filter_map(|claim| {
-            if let ClaimKind::Label(labels) = &claim.kind {
-                Some(labels)
-            } else {
-                None
-            }
-        });
-        let mut known = BTreeMap::<&str, BTreeSet<&str>>::new();
-        for (key, label) in self
-            .requirements
-            .iter()
-            .map(|requirement| &requirement.labels)
-            .chain(overrides)
-            .flatten()
-        {
-            known
-                .entry(key)
-                .or_default()
-                .extend(label.values().iter().map(String::as_str));
-        }
-        known
-    }
-}
-
 fn unknown<'a>(what: &str, value: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-    Diagnostic::error(
-        Code::UnknownSelector,
-        format!("unknown {what} `{value}`"),
-        did_you_mean(value, known),
-    )
-    .focus(value)
-    .into()
+    let message = format!("unknown {what} `{value}`");
+    Diagnostic::error(Code::UnknownSelector, message, did_you_mean(value, known)).into()
 }

@@ -3,202 +3,284 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
-use globset::Glob;
 use memchr::memmem;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::diagnostic::{Code, Diagnostic, Result, closest, quoted_list};
-use crate::model::{Requirement, Target};
+use super::glob::{IdGlob, has_wildcards};
+use crate::diagnostic::{Code, Diagnostic, closest, quoted_list};
+use crate::model::Requirement;
 
-const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 /// Each suggestion compares every id, so a run with thousands of bad ids gets only some.
 const SUGGESTIONS: usize = 25;
 
 /// The rows of one id, which stand together.
 pub type Rows = Range<usize>;
 
+/// An index of the ids. A bare id is one without its `id-prefix`.
 pub struct Ids<'a> {
     requirements: &'a [Requirement],
+    /// The rows of each id. The other fields refer to an id by its position here.
     rows: Vec<Rows>,
     by_id: FxHashMap<&'a str, usize>,
+    /// Only the ids that have a prefix.
     by_bare_id: FxHashMap<&'a str, Vec<usize>>,
-    /// Every id in one string, and where each starts, so that a glob's literal is found in one search.
-    joined: OnceCell<(String, Vec<usize>)>,
+    search_text: OnceCell<SearchText>,
     suggestions_left: Cell<usize>,
 }
 
+/// Why an id or a glob names no requirement.
+#[derive(Debug, PartialEq)]
+pub enum IdError<'a> {
+    Unknown,
+    /// It is the bare id of these requirements.
+    Ambiguous(Vec<&'a str>),
+    /// It is the bare id of the `candidates`, but there is no requirement `prefixed`.
+    OutsidePrefix {
+        prefixed: String,
+        candidates: Vec<&'a str>,
+    },
+    InvalidGlob(globset::Error),
+    UnmatchedGlob,
+}
+
 impl<'a> Ids<'a> {
+    /// `requirements` must be sorted by id.
     pub fn new(requirements: &'a [Requirement]) -> Self {
         let mut rows: Vec<Rows> = Vec::with_capacity(requirements.len());
-        let mut by_id = FxHashMap::with_capacity_and_hasher(requirements.len(), Default::default());
+        let mut by_id = FxHashMap::with_capacity_and_hasher(requirements.len(), FxBuildHasher);
         let mut by_bare_id = FxHashMap::<&str, Vec<usize>>::default();
-        for same in requirements.chunk_by(|a, b| a.id == b.id) {
-            by_id.insert(same[0].id.as_str(), rows.len());
-            if same[0].prefix_len > 0 {
+        let mut start = 0;
+        for (position, same_id) in requirements.chunk_by(|a, b| a.id == b.id).enumerate() {
+            let first = &same_id[0];
+            by_id.insert(first.id.as_str(), position);
+            if first.prefix_len > 0 {
                 by_bare_id
-                    .entry(same[0].bare_id())
+                    .entry(first.bare_id())
                     .or_default()
-                    .push(rows.len());
+                    .push(position);
             }
-            let start = rows.last().map_or(0, |last| last.end);
-            rows.push(start..start + same.len());
+            rows.push(start..start + same_id.len());
+            start += same_id.len();
         }
         Self {
             requirements,
             rows,
             by_id,
             by_bare_id,
-            joined: OnceCell::new(),
+            search_text: OnceCell::new(),
             suggestions_left: Cell::new(SUGGESTIONS),
         }
     }
 
-    fn first(&self, index: usize) -> &'a Requirement {
-        &self.requirements[self.rows[index].start]
+    /// The rows of `id`, which is tried with the `prefix` in front, then as it is, and then as a
+    /// bare id. Under a `prefix`, a bare id never names a requirement that has another prefix.
+    pub fn exact(&self, id: &str, prefix: Option<&str>) -> Result<Rows, IdError<'a>> {
+        let prefixed = prefix.map(|prefix| format!("{prefix}{id}"));
+        let with_prefix = prefixed.as_deref().and_then(|id| self.by_id.get(id));
+        if let Some(&position) = with_prefix.or_else(|| self.by_id.get(id)) {
+            return Ok(self.rows[position].clone());
+        }
+        let positions = self.by_bare_id.get(id).ok_or(IdError::Unknown)?;
+        match (prefixed, positions.as_slice()) {
+            (None, &[only]) => Ok(self.rows[only].clone()),
+            (None, _) => Err(IdError::Ambiguous(self.ids_at(positions))),
+            (Some(prefixed), _) => Err(IdError::OutsidePrefix {
+                prefixed,
+                candidates: self.ids_at(positions),
+            }),
+        }
     }
 
-    pub fn is_glob(&self, pattern: &str) -> bool {
-        pattern.contains(WILDCARDS)
+    /// The rows of each id that `pattern`, an id or a glob, names. Never empty.
+    pub fn matching(&self, pattern: &str, prefix: Option<&str>) -> Result<Vec<Rows>, IdError<'a>> {
+        if !self.is_glob(pattern) {
+            return Ok(vec![self.exact(pattern, prefix)?]);
+        }
+        let glob = IdGlob::new(pattern).map_err(IdError::InvalidGlob)?;
+        let search_text = self.search_text.get_or_init(|| SearchText::new(self));
+        let mut matched = Vec::new();
+        for position in search_text.ids_containing(glob.literal()) {
+            let requirement = self.first_row(position);
+            if requirement.id.starts_with(prefix.unwrap_or_default())
+                && (glob.is_match(&requirement.id) || glob.is_match(requirement.bare_id()))
+            {
+                matched.push(self.rows[position].clone());
+            }
+        }
+        if matched.is_empty() {
+            return Err(IdError::UnmatchedGlob);
+        }
+        Ok(matched)
+    }
+
+    /// An id may itself have a wildcard in it, and then stands for itself alone.
+    fn is_glob(&self, pattern: &str) -> bool {
+        has_wildcards(pattern)
             && !self.by_id.contains_key(pattern)
             && !self.by_bare_id.contains_key(pattern)
     }
 
-    /// Under a `prefix`, a bare id never reaches another folder's requirement.
-    pub fn exact(&self, id: &str, prefix: Option<&str>) -> Result<Rows> {
-        let prefixed = prefix.map(|prefix| format!("{prefix}{id}"));
-        if let Some(&index) = prefixed
-            .as_deref()
-            .and_then(|id| self.by_id.get(id))
-            .or_else(|| self.by_id.get(id))
-        {
-            return Ok(self.rows[index].clone());
-        }
-        match self.by_bare_id.get(id).map(Vec::as_slice) {
-            Some(&[only]) if prefix.is_none() => Ok(self.rows[only].clone()),
-            Some(candidates) => {
-                let help = format!(
-                    "write one of {}, or set `id-prefix` in a [[scope]]",
-                    quoted_list(candidates.iter().map(|&index| &*self.first(index).id))
-                );
-                let (code, message) = match prefixed {
-                    Some(prefixed) => (
-                        Code::UnknownId,
-                        format!("there is no requirement `{prefixed}`"),
-                    ),
-                    None => (
-                        Code::AmbiguousId,
-                        format!("`{id}` could be any of {} requirements", candidates.len()),
-                    ),
-                };
-                Diagnostic::error(code, message, help).focus(id).fail()
+    fn first_row(&self, position: usize) -> &'a Requirement {
+        &self.requirements[self.rows[position].start]
+    }
+
+    fn ids_at(&self, positions: &[usize]) -> Vec<&'a str> {
+        let id_at = |&position: &usize| self.first_row(position).id.as_str();
+        positions.iter().map(id_at).collect()
+    }
+
+    /// The diagnostic for the `error` that `id` gave, without a span, and the id that it suggests.
+    pub fn explain(&self, id: &str, error: IdError) -> (Diagnostic, Option<&'a str>) {
+        let diagnostic = match error {
+            IdError::Unknown => return self.explain_unknown(id),
+            IdError::Ambiguous(candidates) => {
+                let message = format!("`{id}` could be any of {} requirements", candidates.len());
+                Diagnostic::error(Code::AmbiguousId, message, write_one_of(candidates))
             }
-            None => Diagnostic::error(
-                Code::UnknownId,
-                format!("there is no requirement `{id}`"),
-                self.suggest(id),
-            )
-            .focus(id)
-            .fail(),
-        }
-    }
-
-    /// The ids that `pattern`, an id or a glob, names. Never empty.
-    pub fn matching(&self, pattern: &str, prefix: Option<&str>) -> Result<Vec<Rows>> {
-        if !self.is_glob(pattern) {
-            return Ok(vec![self.exact(pattern, prefix)?]);
-        }
-        let invalid = |error: globset::Error| {
-            Diagnostic::error(Code::InvalidValue, error.to_string(), "fix the glob").focus(pattern)
-        };
-        let glob = Glob::new(pattern).map_err(invalid)?;
-        // `ping-*` and `*-ping` are the usual forms, and are not worth an automaton each.
-        let ends = pattern
-            .split_once('*')
-            .filter(|(head, tail)| !head.contains(WILDCARDS) && !tail.contains(WILDCARDS));
-        let matcher = OnceCell::new();
-        let is_match = |id: &str| match ends {
-            Some((head, tail)) => id
-                .strip_prefix(head)
-                .is_some_and(|rest| rest.ends_with(tail)),
-            None => matcher.get_or_init(|| glob.compile_matcher()).is_match(id),
-        };
-        let fits = |&index: &usize| {
-            let requirement = self.first(index);
-            let in_scope = prefix.is_none_or(|prefix| requirement.id.starts_with(prefix));
-            in_scope && (is_match(&requirement.id) || is_match(requirement.bare_id()))
-        };
-        let plain = &pattern[..pattern.find(['[', '{', '\\']).unwrap_or(pattern.len())];
-        let literal = plain
-            .split(WILDCARDS)
-            .max_by_key(|piece| piece.len())
-            .unwrap_or_default();
-        let rows: Vec<Rows> = self
-            .containing(literal)
-            .into_iter()
-            .filter(fits)
-            .map(|index| self.rows[index].clone())
-            .collect();
-        if rows.is_empty() {
-            let help = "fix it, or remove it if its requirements are gone";
-            return Diagnostic::error(
-                Code::UnknownId,
-                format!("`{pattern}` matches no requirement"),
-                help,
-            )
-            .focus(pattern)
-            .fail();
-        }
-        Ok(rows)
-    }
-
-    fn containing(&self, literal: &str) -> Vec<usize> {
-        let (joined, starts) = self.joined.get_or_init(|| {
-            let (mut joined, mut starts) = (String::new(), Vec::new());
-            for index in 0..self.rows.len() {
-                starts.push(joined.len());
-                joined.extend([&self.first(index).id, "\n"]);
+            IdError::OutsidePrefix {
+                prefixed,
+                candidates,
+            } => no_requirement(&prefixed, write_one_of(candidates)),
+            IdError::InvalidGlob(error) => {
+                Diagnostic::error(Code::InvalidValue, error.to_string(), "fix the glob")
             }
-            (joined, starts)
-        });
-        let hits = memmem::find_iter(joined.as_bytes(), literal).filter(|&at| at < joined.len());
-        let mut indices: Vec<usize> = hits
-            .map(|at| starts.partition_point(|&start| start <= at) - 1)
-            .collect();
-        indices.dedup();
-        indices
+            IdError::UnmatchedGlob => Diagnostic::error(
+                Code::UnknownId,
+                format!("`{id}` matches no requirement"),
+                "fix it, or remove it if its requirements are gone",
+            ),
+        };
+        (diagnostic, None)
     }
 
-    fn suggest(&self, id: &str) -> String {
-        if id.contains(WILDCARDS) {
-            return "name each id: a glob would also claim the requirements that are added later"
-                .into();
+    fn explain_unknown(&self, id: &str) -> (Diagnostic, Option<&'a str>) {
+        if has_wildcards(id) {
+            let help =
+                "name each id: a glob would also claim the requirements that are added later";
+            return (no_requirement(id, help), None);
         }
-        let left = self
-            .suggestions_left
-            .replace(self.suggestions_left.get().saturating_sub(1));
-        let nearest = (left > 0)
-            .then(|| closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied()))
-            .flatten();
-        match nearest {
+        let nearest = self.nearest(id);
+        let help = match nearest {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => {
                 "see the ids with `reqmatrix list`; in an annotation, a remark goes after ` -- `"
                     .into()
             }
-        }
+        };
+        (no_requirement(id, help), nearest)
+    }
+
+    fn nearest(&self, id: &str) -> Option<&'a str> {
+        let left = self.suggestions_left.get().checked_sub(1)?;
+        self.suggestions_left.set(left);
+        closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied())
     }
 }
 
-/// Whether an override names the id exactly, then how many of revision and role it names.
-pub type Rank = (bool, usize);
-
-pub fn rank(target: &Target, requirement: &Requirement) -> Rank {
-    let exact = target
-        .ids
-        .iter()
-        .any(|id| **id == requirement.id || **id == requirement.bare_id());
-    (
-        exact,
-        usize::from(target.revs.is_some()) + usize::from(target.roles.is_some()),
+fn no_requirement(id: &str, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(
+        Code::UnknownId,
+        format!("there is no requirement `{id}`"),
+        help,
     )
+}
+
+fn write_one_of(candidates: Vec<&str>) -> String {
+    let candidates = quoted_list(candidates);
+    format!("write one of {candidates}, or set `id-prefix` in a [[scope]]")
+}
+
+/// Every id on a line of its own, so that one search finds the few that a glob could match.
+struct SearchText {
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SearchText {
+    fn new(ids: &Ids) -> Self {
+        let mut text = String::new();
+        let mut line_starts = Vec::with_capacity(ids.rows.len());
+        for position in 0..ids.rows.len() {
+            line_starts.push(text.len());
+            text.extend([&ids.first_row(position).id, "\n"]);
+        }
+        Self { text, line_starts }
+    }
+
+    /// The positions of the ids that contain `literal`, in order.
+    fn ids_containing(&self, literal: &str) -> Vec<usize> {
+        let mut positions: Vec<usize> = memmem::find_iter(self.text.as_bytes(), literal)
+            // An empty literal is found at the very end too, where no id is.
+            .filter(|&offset| offset < self.text.len())
+            .map(|offset| self.line_starts.partition_point(|&start| start <= offset) - 1)
+            .collect();
+        positions.dedup();
+        positions
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matrix::tests::requirement;
+
+    /// In order. What stands before a `/` is a prefix, and `ping` has two rows.
+    const IDS: [&str; 8] = [
+        "a/FR-1", "a/FR-2", "b/FR-1", "list[0]", "ping", "ping", "ping-id", "pong",
+    ];
+
+    fn lookup(pattern: &str, prefix: Option<&str>) -> Result<Vec<&'static str>, String> {
+        let requirements = IDS.map(requirement);
+        let ids = Ids::new(&requirements);
+        match ids.matching(pattern, prefix) {
+            Ok(matched) => Ok(matched.into_iter().flatten().map(|row| IDS[row]).collect()),
+            Err(error) => Err(ids.explain(pattern, error).0.message),
+        }
+    }
+
+    #[test]
+    fn an_id_is_found_whole_bare_or_under_a_prefix() {
+        assert_eq!(lookup("ping", None).unwrap(), ["ping", "ping"]);
+        assert_eq!(lookup("FR-2", None).unwrap(), ["a/FR-2"]);
+        assert_eq!(lookup("FR-1", Some("b/")).unwrap(), ["b/FR-1"]);
+        assert_eq!(lookup("a/FR-1", Some("b/")).unwrap(), ["a/FR-1"]);
+        assert_eq!(lookup("list[0]", None).unwrap(), ["list[0]"]);
+    }
+
+    #[test]
+    fn a_bare_id_names_one_requirement_or_none() {
+        assert_eq!(
+            lookup("FR-1", None).unwrap_err(),
+            "`FR-1` could be any of 2 requirements"
+        );
+        assert_eq!(
+            lookup("FR-2", Some("b/")).unwrap_err(),
+            "there is no requirement `b/FR-2`"
+        );
+    }
+
+    #[test]
+    fn a_glob_matches_whole_and_bare_ids() {
+        assert_eq!(lookup("*", None).unwrap(), IDS);
+        assert_eq!(lookup("*-id", None).unwrap(), ["ping-id"]);
+        assert_eq!(lookup("p?ng", None).unwrap(), ["ping", "ping", "pong"]);
+        assert_eq!(lookup("{pong,FR-2}", None).unwrap(), ["a/FR-2", "pong"]);
+        assert_eq!(lookup("FR-[1]", None).unwrap(), ["a/FR-1", "b/FR-1"]);
+        assert_eq!(lookup("FR-*", Some("a/")).unwrap(), ["a/FR-1", "a/FR-2"]);
+        assert_eq!(
+            lookup("pon*ng", None).unwrap_err(),
+            "`pon*ng` matches no requirement"
+        );
+    }
+
+    #[test]
+    fn only_the_first_unknown_ids_get_a_suggestion() {
+        let requirements = IDS.map(requirement);
+        let ids = Ids::new(&requirements);
+        assert_eq!(ids.exact("p*", None), Err(IdError::Unknown));
+        for _ in 0..SUGGESTIONS {
+            assert_eq!(ids.explain("pnig", IdError::Unknown).1, Some("ping"));
+        }
+        assert_eq!(ids.explain("pnig", IdError::Unknown).1, None);
+    }
 }

@@ -9,17 +9,18 @@ use super::TestId;
 /// One requirement in one of its revisions, for one role that the project plays.
 #[derive(Clone, Debug)]
 pub struct Cell {
-    /// The position of its requirement in the matrix.
+    /// An index into the matrix's requirements.
     pub row: usize,
-    /// Positions in the project's two axes.
+    /// A position among the project's revisions.
     pub rev: usize,
+    /// A position among the project's roles.
     pub role: usize,
     pub status_detail: StatusDetail,
     /// Sorted. Empty where the cell does not apply.
     pub tests: Vec<TestId>,
-    /// The claims that name this cell, as indices into the matrix's.
+    /// The claims that name this cell, as indices into the matrix's claims.
     pub claims: Vec<u32>,
-    /// The override that decided its status, as such an index.
+    /// The index of the override that decided the cell's status, if one did.
     pub decided_by: Option<u32>,
     /// Set where a frozen set says that the cell is run and shown, but never counted or required.
     pub unscored: Option<Arc<Unscored>>,
@@ -45,6 +46,7 @@ pub struct Gap {
 /// Why a cell does not apply.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Exemption {
+    /// The requirement is not addressed to the cell's role.
     OtherRole,
     Waived {
         reason: Box<str>,
@@ -54,7 +56,7 @@ pub enum Exemption {
     Unexplained,
 }
 
-/// Why a cell is left out of the totals.
+/// Why a frozen set leaves a cell out of the totals.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unscored {
     pub reason: String,
@@ -71,6 +73,20 @@ impl Unscored {
 }
 
 impl Cell {
+    /// A cell that no claim names yet.
+    pub fn new(row: usize, rev: usize, role: usize) -> Self {
+        Self {
+            row,
+            rev,
+            role,
+            status_detail: StatusDetail::Missing,
+            tests: Vec::new(),
+            claims: Vec::new(),
+            decided_by: None,
+            unscored: None,
+        }
+    }
+
     pub fn is_scored(&self) -> bool {
         self.unscored.is_none()
     }
@@ -88,7 +104,7 @@ impl Cell {
         self.status() != Status::NotApplicable
     }
 
-    /// Whether the requirement is meant for this cell's role.
+    /// Whether the requirement is addressed to the cell's role. A waived cell is addressed too.
     pub fn is_addressed(&self) -> bool {
         self.status_detail != StatusDetail::NotApplicable(Exemption::OtherRole)
     }
@@ -101,13 +117,14 @@ impl Cell {
         }
     }
 
+    /// The tests that its gap expects to fail.
+    pub fn expected_failures(&self) -> &[TestId] {
+        self.gap().map_or(&[], |gap| &gap.expected_failures)
+    }
+
     /// Its covers, and the tests that its gap expects to fail.
     pub fn tests_to_run(&self) -> impl Iterator<Item = &TestId> {
-        self.tests.iter().chain(
-            self.gap()
-                .into_iter()
-                .flat_map(|gap| &gap.expected_failures),
-        )
+        self.tests.iter().chain(self.expected_failures())
     }
 
     pub fn issue(&self) -> Option<&str> {
@@ -116,7 +133,7 @@ impl Cell {
 
     pub fn reason(&self) -> Option<&str> {
         match &self.status_detail {
-            StatusDetail::Gap(gap) => Some(gap.reason.as_str()).filter(|reason| !reason.is_empty()),
+            StatusDetail::Gap(gap) if !gap.reason.is_empty() => Some(&gap.reason),
             StatusDetail::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
             StatusDetail::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
             _ => None,

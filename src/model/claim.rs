@@ -1,4 +1,5 @@
-//! What annotations and overrides say about cells. Each reader produces these, and `matrix` joins them.
+//! What annotations, overrides and other tools' files say about cells. `matrix` joins these claims
+//! to the requirements.
 
 use std::sync::Arc;
 
@@ -7,6 +8,7 @@ use serde::Serialize;
 use super::{AxisSet, Labels, Requirement, TestId, Unscored, fill};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 
+/// One statement about some cells, such as that a test covers them or that they are waived.
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub target: Target,
@@ -15,24 +17,37 @@ pub struct Claim {
     pub span: Span,
 }
 
-/// The cells that a claim is about. `None` means that the axis was left unsaid.
+/// The cells that a claim is about. `None` stands for every revision, or every role.
 #[derive(Clone, Debug, Default)]
 pub struct Target {
     /// Each with its bytes in the claim's file, where it was written there.
     pub ids: Vec<Spanned<String>>,
+    /// Is tried in front of each id, so that `FR-001` can mean `login/FR-001`.
     pub id_prefix: Option<Box<str>>,
     pub revs: Option<AxisSet>,
     pub roles: Option<AxisSet>,
 }
 
-/// The kind of file that a claim was read from.
+impl Target {
+    /// The id that names `requirement` in full or without its prefix, and not through a glob.
+    pub fn id_naming(&self, requirement: &Requirement) -> Option<&Spanned<String>> {
+        self.ids
+            .iter()
+            .find(|id| id.value == requirement.id || id.value == requirement.bare_id())
+    }
+}
+
+/// Where a claim was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    Annotation,
+    Annotation {
+        /// The offset in its file at which a fix can add a `key=value`, before any remark.
+        arguments_end: usize,
+    },
     Override,
     /// A frozen set, or a catalogue that names its own checks.
     Set,
-    /// A file that another tool reads too, and in which that tool lets an unknown name pass.
+    /// Another tool's file or comment. That tool accepts an unknown id, so here one is only a warning.
     OtherTool,
 }
 
@@ -57,7 +72,7 @@ pub enum Cover {
     Written(Box<WrittenName>),
 }
 
-/// The name of a test as a file gives it, such as `tests/{role}.rs::connects`.
+/// The printed id of a test, as a `[[cover]]`, a `[[gap]]` or a `case=` writes it.
 #[derive(Clone, Debug)]
 pub struct WrittenName {
     /// The opening of the name, which is taken as it is.
@@ -79,8 +94,7 @@ impl WrittenName {
         } else {
             &self.literal
         };
-        let (owner, _) = TestId::split(opening);
-        owner
+        TestId::split(opening).0
     }
 }
 
@@ -96,6 +110,7 @@ pub struct ResolvedName {
 pub enum TestFault {
     /// It is declared, and always skipped.
     Skipped(Diagnostic),
+    /// It does not exist, or no runner would find it.
     Unusable(Diagnostic),
 }
 
@@ -117,12 +132,21 @@ impl Cover {
 impl Claim {
     /// Where it names `requirement`, or else the whole claim.
     pub fn span_of_id(&self, requirement: &Requirement) -> Span {
-        let written = self
-            .target
-            .ids
-            .iter()
-            .find(|id| ***id == requirement.id || ***id == requirement.bare_id());
-        written.map_or(self.span.clone(), |id| self.span.of(id))
+        match self.target.id_naming(requirement) {
+            Some(id) => self.span.of(id),
+            None => self.span.clone(),
+        }
+    }
+
+    pub fn cover(&self) -> Option<&Cover> {
+        match &self.kind {
+            ClaimKind::Cover(cover) => Some(cover),
+            _ => None,
+        }
+    }
+
+    pub fn has_written_names(&self) -> bool {
+        self.written_covers().next().is_some()
     }
 
     /// The tests that it writes out by name: its cover, or those that its gap expects to fail.
@@ -136,6 +160,7 @@ impl Claim {
     }
 }
 
+/// How a file that is not a test relates to a requirement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verb {
@@ -161,15 +186,13 @@ impl Verb {
 pub enum StatusOverride {
     Waive {
         reason: String,
+        /// An expression over the facts. Where it is true, the waiver decides nothing.
         unless: Option<String>,
     },
-    Applies {
-        reason: String,
-    },
+    /// Undoes a wider waiver, or the catalogue's.
+    Applies { reason: String },
     /// Known not to be met, with no issue to make it a gap. No cover can make it tested.
-    Todo {
-        reason: String,
-    },
+    Todo { reason: String },
     Gap {
         issue: Option<String>,
         reason: String,
@@ -214,6 +237,7 @@ impl StatusOverride {
         }
     }
 
+    /// The `unless` of a waiver.
     pub fn condition(&self) -> Option<&str> {
         if let Self::Waive { unless, .. } = self {
             unless.as_deref()

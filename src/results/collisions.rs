@@ -116,7 +116,7 @@ fn covered_namesakes(matrix: &Matrix, cell: &Cell, test: &TestId, count: usize) 
         };
         if test.contains(&matrix.test_of(cover, cell)) {
             // An annotation stands on one declaration, and a name that is written out means them all.
-            covered += if claim.origin == Origin::Annotation {
+            covered += if matches!(claim.origin, Origin::Annotation { .. }) {
                 1
             } else {
                 count

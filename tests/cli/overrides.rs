@@ -190,3 +190,13 @@ fn equal_gaps_must_name_one_issue() {
     gaps(1).exits(0);
     gaps(2).exits(2).has_error("conflicting-overrides", "`bye`");
 }
+
+// req:covers override-cover-exists
+#[test]
+fn a_cover_with_an_empty_test_name_still_needs_its_file() {
+    let cover = "[[cover]]\nid = 'a'\ntest = 'gone.rs::'\n";
+    Project::with_ids("a", &[("overrides/o.toml", cover)])
+        .run("generate")
+        .exits(2)
+        .has_error("unknown-test", "there is no file or runner `gone.rs`");
+}

@@ -114,14 +114,7 @@ pub fn compare(
     selection: &Selection,
     allowed: &[ChangeKind],
 ) -> Result<Diff> {
-    let ((in_base, base_errors), (in_head, mut errors)) = (
-        Filter::lenient(selection, &base.matrix),
-        Filter::lenient(selection, &head.matrix),
-    );
-    errors.retain(|error| base_errors.iter().any(|also| also.focus == error.focus));
-    if !errors.is_empty() {
-        return Err(Failure(errors));
-    }
+    let (in_base, in_head) = filters(selection, base, head)?;
     let was_selected = |cell: &&Cell| in_base.admits(&base.matrix, cell);
     let is_selected = |cell: &&Cell| in_head.admits(&head.matrix, cell);
     let base_has_catalogue = !base.matrix.requirements.is_empty();
@@ -155,6 +148,27 @@ pub fn compare(
         diagnostics: head.diagnostics.iter().filter(is_news).cloned().collect(),
         base_has_catalogue,
     })
+}
+
+/// The selection in the base, and in the head. A value need only be known to one of them, since
+/// the branch may have added or removed it.
+fn filters(selection: &Selection, base: &Workspace, head: &Workspace) -> Result<(Filter, Filter)> {
+    let (in_base, unknown_in_base) = Filter::lenient(selection, &base.matrix);
+    let (in_head, unknown_in_head) = Filter::lenient(selection, &head.matrix);
+    let mut errors = Vec::new();
+    for value in unknown_in_head {
+        if unknown_in_base
+            .iter()
+            .any(|other| other.is_same_value(&value))
+        {
+            errors.extend(value.error.0);
+        }
+    }
+    if errors.is_empty() {
+        Ok((in_base, in_head))
+    } else {
+        Err(Failure(errors))
+    }
 }
 
 /// A set's entries are what is frozen: its comments, order and path may change.

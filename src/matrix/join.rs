@@ -1,0 +1,69 @@
+//! The steps of the join, in order.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::attach::{UnreadIds, cells_with_claims};
+use super::{Matrix, decide, warnings};
+use crate::config::Facts;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::model::{Axes, Claim, ClaimKind, Requirement, ResolvedName};
+
+/// What the join needs, beside the requirements and the claims.
+pub struct Join<'a> {
+    pub axes: &'a Axes,
+    pub facts: &'a Facts,
+    pub unread_ids: UnreadIds<'a>,
+    /// Looks up the tests that claims write out by name. It must answer for every name.
+    pub resolve_names: &'a dyn Fn(BTreeSet<String>) -> FxHashMap<String, ResolvedName>,
+}
+
+impl Join<'_> {
+    /// `requirements` must be sorted by id, then by revision.
+    pub fn run(
+        &self,
+        requirements: Vec<Requirement>,
+        claims: Vec<Claim>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Matrix> {
+        let cells = cells_with_claims(
+            self.axes,
+            &requirements,
+            &claims,
+            self.unread_ids,
+            diagnostics,
+        )?;
+        let is_link = |claim: &Claim| matches!(claim.kind, ClaimKind::Link(_));
+        let mut matrix = Matrix {
+            axes: self.axes.clone(),
+            has_links: claims.iter().any(is_link),
+            requirements,
+            claims,
+            cells,
+            written_names: FxHashMap::default(),
+        };
+        matrix.written_names = (self.resolve_names)(written_names(&matrix));
+        decide::set_statuses(&mut matrix, self.facts, diagnostics);
+        warnings::report(&matrix, diagnostics);
+        Ok(matrix)
+    }
+}
+
+/// The names that claims write out, with their placeholders filled for each cell.
+fn written_names(matrix: &Matrix) -> BTreeSet<String> {
+    // Few claims have a name. Looking each up from each of its cells would mostly miss the cache.
+    let has_names: Vec<bool> = matrix.claims.iter().map(Claim::has_written_names).collect();
+    let mut names = BTreeSet::new();
+    for cell in &matrix.cells {
+        for &index in &cell.claims {
+            if !has_names[index as usize] {
+                continue;
+            }
+            for name in matrix.claim(index).written_covers() {
+                names.insert(name.filled(&matrix.placeholders(cell)));
+            }
+        }
+    }
+    names
+}
