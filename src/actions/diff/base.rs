@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::config::{CONFIG_FILE, DEFAULT_CATALOGUE, Project};
+use super::moved::{former_config, former_root};
+use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors, quoted_list};
-use crate::files::{Absence, Absent, Tree, git, paths};
+use crate::files::{Absence, Absent, Tree, git};
 use crate::workspace::{Purpose, Workspace};
 
 pub struct Base {
@@ -13,7 +14,7 @@ pub struct Base {
 }
 
 impl Base {
-    /// Fails if a part of the base cannot be read. A slip in a row or an annotation is no failure,
+    /// Fails if a part of the base cannot be read. An error in a row or an annotation is no failure,
     /// because the branch may be the one that fixes it.
     pub fn load(head: &Project, reference: &str) -> Result<Self> {
         let commit = git::merge_base(head.tree.root(), reference)?;
@@ -24,7 +25,7 @@ impl Base {
         }
         let config_file = &former_config(&tree, &head.tree, config_file)?;
         let tree = Arc::new(tree);
-        // Where the branch fixes the config, its own is the best reading of the base.
+        // If the base's config is broken, the branch may be fixing it, so the branch's is used.
         let project = Project::open(tree.clone(), config_file)
             .or_else(|_| Project::with_config(tree.clone(), head.config.clone(), config_file))?;
         let workspace =
@@ -43,107 +44,57 @@ impl Base {
     /// not warn of by itself.
     pub fn warnings_beyond(&self, head: &Workspace) -> Vec<Diagnostic> {
         let tree = &self.workspace.project.tree;
-        let mut warnings = Vec::new();
         // A submodule that is not checked out has no base either, and one warning says enough.
         let mut unread = unread_inputs(tree, &head.project);
         let absent_now = head.project.tree.absent_inputs();
         unread.retain(|(absent, _)| absent_now.iter().all(|(now, _)| now.path != absent.path));
-        warnings.extend(Absent::diagnostics(&unread).into_iter().map(about_base));
+        let mut warnings: Vec<Diagnostic> = Absent::diagnostics(&unread)
+            .into_iter()
+            .map(about_base)
+            .collect();
         let ignored = tree.ignored_files_read();
         if !ignored.is_empty() {
             let names = quoted_list(ignored.iter().map(String::as_str));
             let message = format!("git ignores {names}, so a change there cannot be seen");
             let help = "commit it, or make its folder a submodule; until then the base is read with today's copy";
-            warnings
-                .push(Diagnostic::error(Code::Git, message, help).with_severity(Severity::Warning));
+            warnings.push(Diagnostic::warning(Code::Git, message, help));
         }
         warnings
     }
 }
 
-/// The inputs of the `base` that this clone lacks. The branch's `exclude` says that it can do
-/// without one. A broken link is no such input: it is all that the commit has.
+/// The inputs of the `base` that this clone lacks. One that the branch's config excludes is only
+/// a warning. A bad link is left out, because no fetch would make it any better.
 fn unread_inputs(base: &Tree, head: &Project) -> Vec<(Absent, Severity)> {
     let mut inputs = base.absent_inputs();
     inputs
         .retain(|(absent, _)| !matches!(absent.reason, Absence::BrokenLink | Absence::LinkOutside));
-    for (_, severity) in inputs
-        .iter_mut()
-        .filter(|(absent, _)| head.excluded.is_match(&absent.path))
-    {
-        *severity = Severity::Warning;
+    for (absent, severity) in &mut inputs {
+        if head.excluded.is_match(&absent.path) {
+            *severity = Severity::Warning;
+        }
     }
     inputs
 }
 
-/// The name that the config had in the `base`: today's, or that of a file which has gone since and
-/// had the usual name or today's text.
-fn former_config(base: &Tree, head: &Tree, config_file: &str) -> Result<Arc<str>> {
-    if base.exists(config_file) {
-        return Ok(config_file.into());
-    }
-    let text = head.read_output(config_file);
-    let mut gone = base
-        .find_listed("*.toml")?
-        .files
-        .into_iter()
-        .filter(|path| !head.exists(path));
-    let former = gone.find(|path| **path == *CONFIG_FILE || base.read_output(path) == text);
-    Ok(former.unwrap_or_else(|| config_file.into()))
-}
-
+/// The errors among the base's `diagnostics`.
 fn in_base(diagnostics: Vec<Diagnostic>) -> Failure {
-    Failure(
-        diagnostics
-            .into_iter()
-            .filter(Diagnostic::is_error)
-            .map(about_base)
-            .collect(),
-    )
+    let errors = diagnostics.into_iter().filter(Diagnostic::is_error);
+    Failure(errors.map(about_base).collect())
 }
 
-/// A place in the base is not that place in the working directory, so only its file is kept.
+/// A span in the base does not fit the file in the working directory, so the message names the
+/// file, and the spans and the fix are dropped.
 fn about_base(diagnostic: Diagnostic) -> Diagnostic {
-    let file = diagnostic
-        .span
-        .as_ref()
-        .map_or(String::new(), |span| format!("'s `{}`", span.path));
-    let message = format!("in the base{file}, {}", diagnostic.message);
+    let message = match &diagnostic.span {
+        Some(span) => format!("in the base's `{}`, {}", span.path, diagnostic.message),
+        None => format!("in the base, {}", diagnostic.message),
+    };
     Diagnostic {
         message,
         span: None,
         related: Vec::new(),
+        fix: Vec::new(),
         ..diagnostic
     }
-}
-
-/// Where the project was in the `base`, if its folder has since been moved.
-///
-/// A project is known by its config, or else by the default catalogue. If several have gone, one
-/// that holds the same text as today's is taken first.
-fn former_root(base: &Tree, head: &Tree, config_file: &str) -> Result<Option<String>> {
-    let landmarks = [config_file, paths::folder(DEFAULT_CATALOGUE)];
-    if landmarks.iter().any(|landmark| base.exists(landmark)) {
-        return Ok(None);
-    }
-    let top = "../".repeat(base.depth());
-    for landmark in landmarks {
-        let mut candidates = Vec::new();
-        for path in base.find_listed(&format!("{top}**/{landmark}"))?.files {
-            let from_top = format!("/{}", base.in_repository(&path));
-            let Some((folder, _)) = from_top.rsplit_once(&format!("/{landmark}")) else {
-                continue;
-            };
-            let below_root = &from_top[folder.len() + 1..];
-            let root = base.shortest(&paths::normalize(&format!("{top}.{folder}")));
-            if head.exists(below_root) && !head.exists(&paths::join(&root, landmark)) {
-                let is_changed = base.read_output(&path) != head.read_output(below_root);
-                candidates.push((is_changed, root));
-            }
-        }
-        if let Some((_, root)) = candidates.into_iter().min() {
-            return Ok(Some(root));
-        }
-    }
-    Ok(None)
 }

@@ -2,216 +2,132 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::inherited::Inheritance;
 use super::pairs::Pair;
 use super::{Change, ChangeClass, ChangeDetail, ChangeKind};
 use crate::diagnostic::Span;
-use crate::model::{Cell, ClaimKind, Status};
+use crate::matrix::Matrix;
+use crate::model::{Cell, Status, TestId, Unscored};
 use crate::workspace::Workspace;
 
-pub struct Comparer<'a> {
+pub struct CellDiff<'a> {
     base: &'a Workspace,
     head: &'a Workspace,
     /// Files that the base could not read whole, so that a row of theirs may only seem new.
-    broken: FxHashSet<&'a str>,
-    /// The text of a file in the base and now.
-    texts: FxHashMap<&'a str, Option<(String, String)>>,
+    broken_in_base: FxHashSet<&'a str>,
+    inheritance: Inheritance<'a>,
 }
 
-impl<'a> Comparer<'a> {
+/// What happened to one cell.
+type CellChange = (ChangeKind, ChangeDetail);
+
+impl<'a> CellDiff<'a> {
     pub fn new(base: &'a Workspace, head: &'a Workspace) -> Self {
         Self {
             base,
             head,
-            broken: base.broken_files.iter().map(|path| &**path).collect(),
-            texts: FxHashMap::default(),
+            broken_in_base: base.broken_files.iter().map(|path| &**path).collect(),
+            inheritance: Inheritance::new(base, head),
         }
     }
 
-    /// The same change in several revisions and roles is one.
-    pub fn changes<'p>(&mut self, pairs: impl Iterator<Item = &'p Pair<'a>>) -> Vec<Change>
-    where
-        'a: 'p,
-    {
-        let mut alike = BTreeMap::<(ChangeKind, ChangeDetail), Vec<&Pair>>::new();
+    /// The changes in the `pairs` of one id. The same change in several revisions and roles is one.
+    pub fn changes(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Change> {
+        let mut by_change = BTreeMap::<CellChange, Vec<Pair>>::new();
         for pair in pairs {
-            for change in self
-                .of_status(pair)
-                .into_iter()
-                .chain(self.of_wording(pair).into_iter().flatten())
-            {
-                alike.entry(change).or_default().push(pair);
+            let status_change = self.status_change(pair);
+            for change in status_change.into_iter().chain(self.wording_changes(pair)) {
+                by_change.entry(change).or_default().push(pair);
             }
         }
-        alike
+        by_change
             .into_iter()
-            .filter_map(|((kind, what), pairs)| self.change(kind, what, &pairs))
+            .filter_map(|((kind, detail), pairs)| self.combine(kind, detail, &pairs))
             .collect()
     }
 
-    fn of_status(
-        &mut self,
-        &Pair {
-            before,
-            after,
-            forerunner,
-        }: &Pair<'a>,
-    ) -> Option<(ChangeKind, ChangeDetail)> {
-        let kind = match (before, after) {
-            (Some(before), None) if before.is_addressed() => ChangeKind::Removed,
-            (_, None) => return None,
-            (Some(before), Some(after))
-                if before.is_scored() && !after.is_scored() && after.applies() =>
-            {
+    fn status_change(&mut self, pair: Pair<'a>) -> Option<CellChange> {
+        let Some(after) = pair.after else {
+            let was_addressed = pair.before?.is_addressed();
+            return was_addressed.then(|| (ChangeKind::Removed, ChangeDetail::default()));
+        };
+        let kind = match pair.before {
+            None if !after.is_addressed() => return None,
+            Some(before) if has_same_status(before, after) => return None,
+            Some(before) if before.is_scored() && !after.is_scored() && after.applies() => {
                 ChangeKind::NowUnscored
             }
-            (Some(before), Some(after))
-                if before.status() == after.status() && before.is_scored() == after.is_scored() =>
-            {
-                return None;
-            }
-            (None, Some(after)) if !after.is_addressed() => return None,
-            (_, Some(after)) => match after.status() {
-                Status::Missing if !after.is_scored() => ChangeKind::NowUnscored,
-                Status::Missing if before.is_some() => ChangeKind::BecameMissing,
-                Status::Missing => ChangeKind::NewMissing,
-                Status::Gap => ChangeKind::NewGap,
-                status
-                    if forerunner
-                        .is_some_and(|it| it.status() == status && self.is_inherited(after)) =>
-                {
-                    ChangeKind::Inherited
-                }
-                Status::NotApplicable => ChangeKind::NewWaiver,
-                Status::Tested => ChangeKind::NowTested,
-            },
+            _ => self.kind_of_new_status(pair, after),
         };
-        let status = |cell: Option<&Cell>| cell.map(|cell| cell.status().name().to_owned());
         let reason = match kind {
-            ChangeKind::NowUnscored => {
-                after.and_then(|cell| Some(cell.unscored.as_ref()?.describe()))
-            }
-            ChangeKind::Removed => return Some((kind, ChangeDetail::default())),
-            _ => after.and_then(Cell::reason).map(str::to_owned),
+            ChangeKind::NowUnscored => after.unscored.as_deref().map(Unscored::describe),
+            _ => after.reason().map(str::to_owned),
         };
-        Some((
-            kind,
-            ChangeDetail {
-                before: status(before),
-                after: status(after),
-                reason,
-                issue: after.and_then(Cell::issue).map(str::to_owned),
-            },
-        ))
+        let detail = ChangeDetail {
+            before: pair.before.map(|cell| cell.status().name().to_owned()),
+            after: Some(after.status().name().to_owned()),
+            reason,
+            issue: after.issue().map(str::to_owned),
+        };
+        Some((kind, detail))
     }
 
-    /// Whether a cell of a new revision owes its status only to lines that the base had word for word.
-    fn is_inherited(&mut self, cell: &'a Cell) -> bool {
-        let matrix = &self.head.matrix;
-        if cell.status() == Status::NotApplicable {
-            return cell.decided_by.is_none() || self.was_written(matrix.span_of(cell));
+    fn kind_of_new_status(&mut self, pair: Pair, after: &'a Cell) -> ChangeKind {
+        let status = after.status();
+        let is_as_before = pair.previous_revision.map(Cell::status) == Some(status);
+        match status {
+            Status::Missing if !after.is_scored() => ChangeKind::NowUnscored,
+            Status::Missing if pair.before.is_some() => ChangeKind::BecameMissing,
+            Status::Missing => ChangeKind::NewMissing,
+            Status::Gap => ChangeKind::NewGap,
+            _ if is_as_before && self.inheritance.is_inherited(after) => ChangeKind::Inherited,
+            Status::NotApplicable => ChangeKind::NewWaiver,
+            Status::Tested => ChangeKind::NowTested,
         }
-        matrix
-            .claims_on(cell)
-            .filter(|claim| matches!(claim.kind, ClaimKind::Cover(_)))
-            .all(|claim| self.was_written(&claim.span))
     }
 
-    fn was_written(&mut self, span: &'a Span) -> bool {
-        let (then, now) = (&self.base.project.tree, &self.head.project.tree);
-        let read = || {
-            Some((
-                then.read_lossy(&span.path).ok()?.text,
-                now.read_lossy(&span.path).ok()?.text,
-            ))
+    /// The changes to the requirement's text and level.
+    fn wording_changes(&self, pair: Pair) -> Vec<CellChange> {
+        let mut changes = Vec::new();
+        let (Some(before), Some(after)) = (pair.before.or(pair.previous_revision), pair.after)
+        else {
+            return changes;
         };
-        let texts = self.texts.entry(&span.path).or_insert_with(read);
-        let was_there = |(then, now): &(String, String)| {
-            then == now
-                || now.get(span.range()).is_some_and(|words| {
-                    then.match_indices(words)
-                        .any(|(at, _)| then[at + words.len()..].starts_with(['\n', ' ']))
-                })
-        };
-        texts.as_ref().is_some_and(was_there)
-    }
-
-    fn of_wording(&self, pair: &Pair) -> [Option<(ChangeKind, ChangeDetail)>; 2] {
-        let Some((before, after)) = pair.before.or(pair.forerunner).zip(pair.after) else {
-            return [None, None];
-        };
-        let (then, now) = (
-            self.base.matrix.requirement(before),
-            self.head.matrix.requirement(after),
-        );
+        let old = self.base.matrix.requirement(before);
+        let new = self.head.matrix.requirement(after);
         // A row that addresses none of the project's roles still shows, through the first of them.
-        let is_shown = after.is_addressed() || now.roles.is_empty() && after.role == 0;
-        [
-            (ChangeKind::Reworded, &*then.text, &*now.text),
-            (
-                ChangeKind::LevelChanged,
-                then.level.name(),
-                now.level.name(),
-            ),
-        ]
-        .map(|(kind, before, after)| {
-            (is_shown && before != after).then(|| {
-                (
-                    kind,
-                    ChangeDetail {
-                        before: Some(before.to_owned()),
-                        after: Some(after.to_owned()),
-                        ..ChangeDetail::default()
-                    },
-                )
-            })
-        })
+        let is_shown = after.is_addressed() || (new.roles.is_empty() && after.role == 0);
+        if is_shown && old.text != new.text {
+            changes.push((ChangeKind::Reworded, from_to(&old.text, &new.text)));
+        }
+        if is_shown && old.level != new.level {
+            let detail = from_to(old.level.name(), new.level.name());
+            changes.push((ChangeKind::LevelChanged, detail));
+        }
+        changes
     }
 
-    fn change(&self, kind: ChangeKind, what: ChangeDetail, pairs: &[&Pair]) -> Option<Change> {
-        let is_gone = kind == ChangeKind::Removed;
-        let matrix = if is_gone {
-            &self.base.matrix
-        } else {
-            &self.head.matrix
+    /// The one change that all of `pairs` show.
+    fn combine(&self, kind: ChangeKind, detail: ChangeDetail, pairs: &[Pair]) -> Option<Change> {
+        // Only the base can describe the cells that were removed.
+        let matrix = match kind {
+            ChangeKind::Removed => &self.base.matrix,
+            _ => &self.head.matrix,
         };
         let cells: Vec<&Cell> = pairs
             .iter()
-            .filter_map(|pair| if is_gone { pair.before } else { pair.after })
+            .filter_map(|pair| pair.after.or(pair.before))
             .collect();
-        let (first, requirement) = (*cells.first()?, matrix.requirement(cells.first()?));
-        let first_cover = matrix
-            .claims_on(first)
-            .find(|claim| matches!(claim.kind, ClaimKind::Cover(_)))
-            .map(|claim| &claim.span);
-        let span = match kind {
-            ChangeKind::Removed => Some(Span::whole_file(&requirement.span.path))
-                .filter(|span| self.head.project.tree.exists(&span.path)),
-            ChangeKind::Reworded | ChangeKind::LevelChanged | ChangeKind::NewMissing => {
-                Some(requirement.span.clone())
-            }
-            ChangeKind::NowTested | ChangeKind::Inherited if first.status() == Status::Tested => {
-                first_cover.cloned()
-            }
-            _ => Some(matrix.span_of(first).clone()),
-        };
-        let lost = pairs
-            .iter()
-            .filter_map(|pair| pair.before)
-            .filter(|_| matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewWaiver));
-        let tests: BTreeSet<_> = cells
-            .iter()
-            .copied()
-            .chain(lost)
-            .flat_map(|cell| &cell.tests)
-            .collect();
-        let may_be_old =
-            kind == ChangeKind::NewMissing && self.broken.contains(&*requirement.span.path);
-        let name = |name: Option<&str>| name.map(str::to_owned);
+        let first = *cells.first()?;
+        let requirement = matrix.requirement(first);
+        let may_only_seem_new =
+            kind == ChangeKind::NewMissing && self.broken_in_base.contains(&*requirement.span.path);
+        let is_missing = matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewMissing);
         Some(Change {
             kind,
-            class: if may_be_old {
+            class: if may_only_seem_new {
                 ChangeClass::Review
             } else {
                 kind.class()
@@ -221,13 +137,70 @@ impl<'a> Comparer<'a> {
             scope: matrix.describe(cells.iter().copied()),
             cells: cells
                 .iter()
-                .map(|cell| (name(matrix.rev(cell)), name(matrix.role(cell))))
+                .map(|cell| rev_and_role(matrix, cell))
                 .collect(),
-            what,
-            span,
-            tests: tests.into_iter().cloned().collect(),
-            help: matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewMissing)
-                .then(|| matrix.how_to_cover(first)),
+            what: detail,
+            span: self.responsible_span(kind, matrix, first),
+            tests: tests_to_show(kind, pairs),
+            help: is_missing.then(|| matrix.how_to_cover(first)),
         })
     }
+
+    /// The place in the working directory that caused a change to `cell`, if one is left.
+    fn responsible_span(&self, kind: ChangeKind, matrix: &Matrix, cell: &Cell) -> Option<Span> {
+        let row = &matrix.requirement(cell).span;
+        match kind {
+            ChangeKind::Removed => {
+                let file_remains = self.head.project.tree.exists(&row.path);
+                file_remains.then(|| Span::whole_file(&row.path))
+            }
+            ChangeKind::Reworded | ChangeKind::LevelChanged | ChangeKind::NewMissing => {
+                Some(row.clone())
+            }
+            ChangeKind::NowTested | ChangeKind::Inherited if cell.status() == Status::Tested => {
+                let cover = matrix
+                    .claims_on(cell)
+                    .find(|claim| claim.cover().is_some())?;
+                Some(cover.span.clone())
+            }
+            _ => Some(matrix.span_of(cell).clone()),
+        }
+    }
+}
+
+fn has_same_status(before: &Cell, after: &Cell) -> bool {
+    before.status() == after.status() && before.is_scored() == after.is_scored()
+}
+
+fn from_to(before: &str, after: &str) -> ChangeDetail {
+    ChangeDetail {
+        before: Some(before.to_owned()),
+        after: Some(after.to_owned()),
+        ..ChangeDetail::default()
+    }
+}
+
+fn rev_and_role(matrix: &Matrix, cell: &Cell) -> (Option<String>, Option<String>) {
+    (
+        matrix.rev(cell).map(str::to_owned),
+        matrix.role(cell).map(str::to_owned),
+    )
+}
+
+/// The tests that the cells have, and those that they lost by this kind of change.
+fn tests_to_show(kind: ChangeKind, pairs: &[Pair]) -> Vec<TestId> {
+    let loses_tests = matches!(
+        kind,
+        ChangeKind::Removed | ChangeKind::BecameMissing | ChangeKind::NewWaiver
+    );
+    let mut tests = BTreeSet::new();
+    for pair in pairs {
+        if let Some(after) = pair.after {
+            tests.extend(&after.tests);
+        }
+        if loses_tests && let Some(before) = pair.before {
+            tests.extend(&before.tests);
+        }
+    }
+    tests.into_iter().cloned().collect()
 }

@@ -5,162 +5,170 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use crate::matrix::Matrix;
-use crate::model::{Axis, Cell, Verb, natural_order};
-use crate::workspace::Workspace;
+use crate::model::{Axis, Cell, natural_order};
 
+/// One cell in the base and in the head. At least one of them has it.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
     pub before: Option<&'a Cell>,
     pub after: Option<&'a Cell>,
     /// For a cell that is new, the same requirement and role in the base's latest revision of it.
-    pub forerunner: Option<&'a Cell>,
+    pub previous_revision: Option<&'a Cell>,
 }
 
-/// For each value of `to`, the value of `from` that it continues. An axis that has just been named continues
-/// its one unnamed value.
-fn continued(from: &Axis, to: &Axis) -> Vec<Option<usize>> {
-    let continues = |at: usize| match (from.is_named(), to.name(at)) {
-        (false, _) => Some(0),
-        (true, Some(name)) => from.position(name),
-        (true, None) => Some(from.len() - 1),
-    };
-    (0..to.len()).map(continues).collect()
+/// All the cells of one id. A side that lacks the id has none.
+#[derive(Default)]
+struct IdCells<'a> {
+    before: &'a [Cell],
+    after: &'a [Cell],
 }
 
-/// The cells of each id, before and after. Both matrices are sorted by id, so one pass meets them together.
-fn by_id<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<[&'a [Cell]; 2]> {
-    let ids = |matrix: &'a Matrix| {
-        matrix
-            .cells
-            .chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
-            .peekable()
-    };
-    let (mut olds, mut news, mut both) = (ids(base), ids(head), Vec::new());
+/// Calls `visit` with the pairs of each id.
+pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
+    let mut ids = match_ids(base, head);
+    follow_renames(&mut ids, base, head);
+    let mut matcher = CellMatcher::new(base, head);
+    for cells in ids {
+        visit(matcher.pairs(&cells));
+    }
+}
+
+/// Both matrices are sorted by id, so their ids are merged in one pass.
+fn match_ids<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<IdCells<'a>> {
+    let mut old_ids = cells_by_id(base).peekable();
+    let mut new_ids = cells_by_id(head).peekable();
+    let mut ids = Vec::new();
     loop {
-        let order = match (olds.peek(), news.peek()) {
-            (None, None) => return both,
+        let order = match (old_ids.peek(), new_ids.peek()) {
+            (None, None) => return ids,
+            (Some(_), None) => Ordering::Less,
+            (None, Some(_)) => Ordering::Greater,
             (Some(old), Some(new)) => {
                 natural_order(&base.requirement(&old[0]).id, &head.requirement(&new[0]).id)
             }
-            (Some(_), None) => Ordering::Less,
-            (None, Some(_)) => Ordering::Greater,
         };
-        both.push(
-            [
-                olds.next_if(|_| order.is_le()),
-                news.next_if(|_| order.is_ge()),
-            ]
-            .map(Option::unwrap_or_default),
-        );
+        let mut cells = IdCells::default();
+        if order.is_le() {
+            cells.before = old_ids.next().unwrap_or_default();
+        }
+        if order.is_ge() {
+            cells.after = new_ids.next().unwrap_or_default();
+        }
+        ids.push(cells);
     }
 }
 
-/// An id that went and one that came are one requirement if only their prefix differs, as when a folder is renamed.
-fn follow_renames<'a>(ids: &mut [[&'a [Cell]; 2]], base: &'a Matrix, head: &'a Matrix) {
-    let key = |matrix: &'a Matrix, cells: &[Cell]| {
-        cells
-            .first()
-            .map(|cell| matrix.requirement(cell))
-            .map(|row| (row.bare_id(), &*row.text))
-    };
-    let mut gone = FxHashMap::<_, Vec<usize>>::default();
-    for (at, [old, _]) in ids
+fn cells_by_id(matrix: &Matrix) -> impl Iterator<Item = &[Cell]> {
+    matrix
+        .cells
+        .chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
+}
+
+/// Joins a removed id and an added one that have the same text and differ only in their prefix,
+/// as happens when a folder is renamed.
+fn follow_renames<'a>(ids: &mut [IdCells<'a>], base: &'a Matrix, head: &'a Matrix) {
+    let mut removed = FxHashMap::<_, Vec<usize>>::default();
+    // In reverse, so that `pop` gives the first of several that are alike.
+    for (index, cells) in ids.iter().enumerate().rev() {
+        if cells.after.is_empty() {
+            let key = bare_id_and_text(base, cells.before);
+            removed.entry(key).or_default().push(index);
+        }
+    }
+    for index in 0..ids.len() {
+        if !ids[index].before.is_empty() {
+            continue;
+        }
+        let key = bare_id_and_text(head, ids[index].after);
+        if let Some(old_index) = removed.get_mut(&key).and_then(Vec::pop) {
+            ids[index].before = std::mem::take(&mut ids[old_index].before);
+        }
+    }
+}
+
+fn bare_id_and_text<'a>(matrix: &'a Matrix, cells: &[Cell]) -> Option<(&'a str, &'a str)> {
+    let requirement = matrix.requirement(cells.first()?);
+    Some((requirement.bare_id(), &requirement.text))
+}
+
+/// Pairs the cells of one id after another, and reuses its buffers.
+struct CellMatcher<'a> {
+    /// For each of the head's revisions, its position in the base.
+    base_revs: Vec<Option<usize>>,
+    /// For each of the head's roles, its position in the base.
+    base_roles: Vec<Option<usize>>,
+    base_role_count: usize,
+    pairs: Vec<Pair<'a>>,
+    /// Whether each of the id's cells in the base is in `pairs`.
+    is_paired: Vec<bool>,
+}
+
+impl<'a> CellMatcher<'a> {
+    fn new(base: &Matrix, head: &Matrix) -> Self {
+        Self {
+            base_revs: positions_in_base(&base.axes.revs, &head.axes.revs),
+            base_roles: positions_in_base(&base.axes.roles, &head.axes.roles),
+            base_role_count: base.axes.roles.len(),
+            pairs: Vec::new(),
+            is_paired: Vec::new(),
+        }
+    }
+
+    fn pairs(&mut self, cells: &IdCells<'a>) -> &[Pair<'a>] {
+        self.pairs.clear();
+        self.is_paired.clear();
+        self.is_paired.resize(cells.before.len(), false);
+        for cell in cells.after {
+            let pair = self.pair_of(cell, cells.before);
+            self.pairs.push(pair);
+        }
+        for (cell, &is_paired) in cells.before.iter().zip(&self.is_paired) {
+            if !is_paired {
+                self.pairs.push(Pair {
+                    before: Some(cell),
+                    after: None,
+                    previous_revision: None,
+                });
+            }
+        }
+        &self.pairs
+    }
+
+    /// Pairs the head's `cell` with one of the `old` cells of its id.
+    fn pair_of(&mut self, cell: &'a Cell, old: &'a [Cell]) -> Pair<'a> {
+        let mut pair = Pair {
+            before: None,
+            after: Some(cell),
+            previous_revision: None,
+        };
+        let Some(role) = self.base_roles[cell.role] else {
+            return pair;
+        };
+        // Each revision has a cell for every role, so those of one role are evenly spaced.
+        let in_role = (role..old.len()).step_by(self.base_role_count);
+        let rev = self.base_revs[cell.rev];
+        if let Some(index) = in_role.clone().find(|&index| Some(old[index].rev) == rev) {
+            self.is_paired[index] = true;
+            pair.before = Some(&old[index]);
+        } else {
+            pair.previous_revision = in_role.map(|index| &old[index]).max_by_key(|old| old.rev);
+        }
+        pair
+    }
+}
+
+/// For each value of the `head` axis, the position of the same value in the `base` axis.
+fn positions_in_base(base: &Axis, head: &Axis) -> Vec<Option<usize>> {
+    if !base.is_named() {
+        // Every value that the branch names is compared with the one unnamed value.
+        return vec![Some(0); head.len()];
+    }
+    if !head.is_named() {
+        // The branch has dropped the names, and its one value is compared with the last.
+        return vec![Some(base.len() - 1)];
+    }
+    head.names()
         .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, [_, new])| new.is_empty())
-    {
-        gone.entry(key(base, old)).or_default().push(at);
-    }
-    for at in 0..ids.len() {
-        let [old, new] = ids[at];
-        if let Some(from) = old
-            .is_empty()
-            .then(|| gone.get_mut(&key(head, new))?.pop())
-            .flatten()
-        {
-            ids[at][0] = std::mem::take(&mut ids[from][0]);
-        }
-    }
-}
-
-pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
-    let (revs, roles) = (
-        continued(&base.axes.revs, &head.axes.revs),
-        continued(&base.axes.roles, &head.axes.roles),
-    );
-    let mut ids = by_id(base, head);
-    follow_renames(&mut ids, base, head);
-    let (mut pairs, mut is_paired) = (Vec::new(), Vec::new());
-    for [old, new] in ids {
-        is_paired.clear();
-        is_paired.resize(old.len(), false);
-        pairs.clear();
-        for cell in new {
-            let role = roles[cell.role];
-            let in_role = || (role.unwrap_or(old.len())..old.len()).step_by(base.axes.roles.len());
-            let at = in_role()
-                .find(|&at| Some(old[at].rev) == revs[cell.rev])
-                .inspect(|&at| is_paired[at] = true);
-            let forerunner = at
-                .is_none()
-                .then(|| in_role().map(|at| &old[at]).max_by_key(|old| old.rev))
-                .flatten();
-            pairs.push(Pair {
-                before: at.map(|at| &old[at]),
-                after: Some(cell),
-                forerunner,
-            });
-        }
-        let gone = old
-            .iter()
-            .zip(&is_paired)
-            .filter(|(_, is_paired)| !**is_paired);
-        pairs.extend(gone.map(|(cell, _)| Pair {
-            before: Some(cell),
-            after: None,
-            forerunner: None,
-        }));
-        visit(&pairs);
-    }
-}
-
-/// The cells whose requirement, status or covers changed, or the file of a test or an implementation.
-pub fn touched<'a>(base: &'a Workspace, head: &'a Workspace) -> Vec<&'a Cell> {
-    let mut changed = FxHashMap::<&str, bool>::default();
-    let mut has_changed = |path: &'a str| {
-        *changed
-            .entry(path)
-            .or_insert_with(|| base.project.tree.differs_from(&head.project.tree, path))
-    };
-    let implementations = |matrix: &'a Matrix, cell: &'a Cell| {
-        matrix
-            .links(cell)
-            .into_iter()
-            .filter(|(verb, _)| *verb == Verb::Implements)
-            .map(|(_, path)| path)
-    };
-    let mut touched = Vec::new();
-    for_each_id(&base.matrix, &head.matrix, |pairs| {
-        for (before, after) in pairs
-            .iter()
-            .filter_map(|pair| Some((pair.before, pair.after?)))
-        {
-            let is_same = before.is_some_and(|before| {
-                let (then, now) = (
-                    base.matrix.requirement(before),
-                    head.matrix.requirement(after),
-                );
-                let files = after.tests.iter().map(|test| test.owner_name());
-                (&then.text, then.level, &before.status_detail, &before.tests)
-                    == (&now.text, now.level, &after.status_detail, &after.tests)
-                    && !files
-                        .chain(implementations(&head.matrix, after))
-                        .chain(implementations(&base.matrix, before))
-                        .any(&mut has_changed)
-            });
-            touched.extend((!is_same).then_some(after));
-        }
-    });
-    touched
+        .map(|name| base.position(name))
+        .collect()
 }

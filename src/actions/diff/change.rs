@@ -1,0 +1,101 @@
+//! The kinds of change that a diff reports.
+
+use serde::Serialize;
+
+use crate::diagnostic::{Code, Severity, Span};
+use crate::model::{Level, TestId};
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeKind {
+    /// The entries of a frozen set changed.
+    SetEdited,
+    BecameMissing,
+    /// A cell that the base did not have is missing.
+    NewMissing,
+    NewWaiver,
+    NewGap,
+    Removed,
+    LevelChanged,
+    Reworded,
+    NowUnscored,
+    /// A cell of a new revision is tested or waived only by what the base already said.
+    Inherited,
+    NowTested,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeClass {
+    Regression,
+    /// A person should look at it.
+    Review,
+    Progress,
+}
+
+impl ChangeKind {
+    pub const REGRESSIONS: [Self; 3] = [Self::SetEdited, Self::BecameMissing, Self::NewMissing];
+
+    pub fn code(self) -> Code {
+        match self {
+            Self::SetEdited => Code::SetEdited,
+            Self::BecameMissing => Code::BecameMissing,
+            Self::NewMissing => Code::NewMissing,
+            Self::NewWaiver => Code::NewWaiver,
+            Self::NewGap => Code::NewGap,
+            Self::Removed => Code::Removed,
+            Self::LevelChanged => Code::LevelChanged,
+            Self::Reworded => Code::Reworded,
+            Self::NowUnscored => Code::NowUnscored,
+            Self::Inherited => Code::Inherited,
+            Self::NowTested => Code::NowTested,
+        }
+    }
+
+    pub(super) fn class(self) -> ChangeClass {
+        match self {
+            Self::NowTested => ChangeClass::Progress,
+            _ if Self::REGRESSIONS.contains(&self) => ChangeClass::Regression,
+            _ => ChangeClass::Review,
+        }
+    }
+}
+
+/// One thing that happened to one requirement, in however many revisions and roles.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub class: ChangeClass,
+    /// The requirement, or the path of a frozen set.
+    pub id: String,
+    pub level: Level,
+    /// "v2..v3 as server".
+    pub scope: String,
+    /// The names of each cell's revision and role.
+    pub cells: Vec<(Option<String>, Option<String>)>,
+    pub what: ChangeDetail,
+    /// The line of the working tree that is responsible, if one is left.
+    pub span: Option<Span>,
+    pub tests: Vec<TestId>,
+    pub help: Option<String>,
+}
+
+/// Cells are reported as one change only if their details are equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ChangeDetail {
+    /// A status, a level or a text.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub reason: Option<String>,
+    pub issue: Option<String>,
+}
+
+impl Change {
+    pub fn severity(&self) -> Option<Severity> {
+        match self.class {
+            ChangeClass::Regression => Some(Severity::Error),
+            ChangeClass::Review => Some(Severity::Warning),
+            ChangeClass::Progress => None,
+        }
+    }
+}
