@@ -271,3 +271,16 @@ fn one_tests_result_is_never_taken_for_its_namesakes() {
         .exits(1)
         .stderr_has("warning[ambiguous-result]");
 }
+
+// req:covers result-gaps
+#[test]
+fn the_test_of_a_gap_counts_though_its_name_starts_like_a_cover() {
+    let source = "// req:covers a\ntest('adds', () => {});\ntest('adds twice', () => {});\n";
+    let gap = "[[gap]]\nid = 'a'\nissue = 1\ntest = 'a.test.js::adds twice'\n";
+    let results = json!({"testResults": [{"name": "a.test.js", "assertionResults": [
+        {"ancestorTitles": [], "title": "adds", "status": "passed"},
+        {"ancestorTitles": [], "title": "adds twice", "status": "failed"},
+    ]}]});
+    let files = [("a.test.js", source), ("overrides/gaps.toml", gap)];
+    assert_eq!(result(&files, &results.to_string()), "a partial");
+}

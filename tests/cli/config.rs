@@ -28,3 +28,21 @@ fn the_config_is_found_from_below_and_read_strictly() {
         .stderr_has("did you mean `level`?")
         .stderr_has("reqmatrix.toml:5:1");
 }
+
+// req:covers config-exact-span
+#[test]
+fn an_unknown_value_is_underlined_where_it_is_written() {
+    let project = Project::protocol(&[(
+        "reqmatrix.toml",
+        "title = 'server, v4 and v5'\n\
+         [require]\narea = 'server'\nrev = ['v1',\n'v4']\n\
+         [[scope]]\npaths = '**'\nrev = ['v1',\n'v5']\n",
+    )]);
+    project
+        .run("check")
+        .exits(1)
+        .has_error("unknown-selector", "unknown area `server`")
+        .stderr_has("reqmatrix.toml:5:8")
+        .stderr_has("reqmatrix.toml:7:")
+        .stderr_has("reqmatrix.toml:11:");
+}

@@ -120,3 +120,14 @@ fn init_proposes_a_folder_of_revisions() {
     project.run("generate").exits(0);
     project.run("check").exits(0);
 }
+
+// req:covers list-suggest
+#[test]
+fn a_test_is_suggested_though_its_name_starts_that_of_a_cover() {
+    let source = crate::support::covering("fr_1_twice", "FR-1") + "#[test]\nfn fr_1() {}\n";
+    let project = Project::with_ids("FR-1", &[("a.rs", &source)]);
+    let json = project.run("list --suggest --format json").json();
+    let suggestions = json["suggestions"].as_array().unwrap();
+    let tests: Vec<_> = suggestions.iter().map(|each| &each["test"]).collect();
+    assert_eq!(tests, ["a.rs::fr_1"]);
+}
