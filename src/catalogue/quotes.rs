@@ -323,7 +323,7 @@ pub fn check(
     let unquoted = unquoted.into_values().map(|(set, sentence)| {
         let message = format!("a normative sentence of {} has no row: {}", of(set), shorten(&sentence.text, 300));
         let help = "run `reqmatrix extract`, or add a [[dismiss]] with its `text` and a `reason` to the config";
-        Diagnostic::error(Code::UnquotedSentence, message, help).at(&sentence.span).focus(&sentence.opening)
+        Diagnostic::error(Code::UnquotedSentence, message, help).at(&sentence.span)
     });
     Mismatches {
         rows: lost

@@ -153,7 +153,5 @@ fn unsettled_rows(
 fn struck_warning(sentence: &Sentence) -> Diagnostic {
     let message = "this sentence is still in the text, and its row is struck out";
     let help = "restore the row, or add a [[dismiss]] with its `text` and a `reason`; until then `check` fails";
-    Diagnostic::warning(Code::UnquotedSentence, message, help)
-        .at(&sentence.span)
-        .focus(&sentence.opening)
+    Diagnostic::warning(Code::UnquotedSentence, message, help).at(&sentence.span)
 }

@@ -1,0 +1,87 @@
+//! The capitals and punctuation that make list items read as sentences.
+
+use super::lead_in::needs_continuation;
+use crate::spec::Passage;
+use crate::spec::sentences::is_normative;
+
+/// An item as the rest of a sentence. Names such as `OAuth` and `URIs` keep their capitals.
+pub fn as_continuation(item: &str) -> String {
+    let first_word = item.split([' ', '-']).next().unwrap_or(item);
+    let is_name = first_word.chars().skip(1).any(char::is_uppercase);
+    let mut characters = item.chars();
+    match characters.next() {
+        Some(first) if !is_name => first.to_lowercase().chain(characters).collect(),
+        _ => item.to_owned(),
+    }
+}
+
+/// A whole list on one line, such as "(1) Wait; (2) Retry".
+pub fn run_together(list: &[Passage]) -> String {
+    let mut text = String::new();
+    for passage in list {
+        // A table is represented by its first column, and by any cells that are normative.
+        if passage.row_label.is_some() && !is_normative(&passage.text) {
+            continue;
+        }
+        text += separator_after(&text);
+        if let Some(number) = item_number(passage) {
+            text += &format!("({number}) ");
+        }
+        text += &passage.text;
+    }
+    text.trim_start().to_owned()
+}
+
+fn separator_after(text: &str) -> &'static str {
+    let has_separator =
+        text.ends_with(['.', ':', ';', ',']) || text.ends_with(" or") || text.ends_with(" and");
+    if text.is_empty() || has_separator {
+        " "
+    } else {
+        "; "
+    }
+}
+
+fn item_number(passage: &Passage) -> Option<&str> {
+    let marker = passage.marker.as_deref()?;
+    let is_number = marker.starts_with(|first: char| first.is_ascii_digit());
+    is_number.then(|| marker.trim_end_matches(['.', ')']))
+}
+
+/// `text` with a full stop in place of the punctuation that joined it to the next item. It keeps
+/// a colon that leads to something other than text, such as a code example.
+pub fn punctuated(text: &str) -> String {
+    let text = text
+        .strip_suffix(", and")
+        .or(text.strip_suffix("; and"))
+        .unwrap_or(text)
+        .trim_end_matches([',', ';', ' ']);
+    match text.strip_suffix(':') {
+        Some(before_colon) if needs_continuation(before_colon) => text.to_owned(),
+        Some(before_colon) => format!("{before_colon}."),
+        None if has_final_stop(text) => text.to_owned(),
+        None => format!("{text}."),
+    }
+}
+
+fn has_final_stop(text: &str) -> bool {
+    text.trim_end_matches([')', '"', '”'])
+        .ends_with(['.', '?', '!'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::punctuated;
+
+    #[test]
+    fn a_sentence_gets_one_full_stop() {
+        for (text, expected) in [
+            ("It MUST wait; and", "It MUST wait."),
+            ("It MUST wait:", "It MUST wait."),
+            ("It MUST say \"stop.\"", "It MUST say \"stop.\""),
+            ("It MUST look like this:", "It MUST look like this:"),
+        ] {
+            assert_eq!(punctuated(text), expected);
+        }
+    }
+}

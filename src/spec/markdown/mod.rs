@@ -1,0 +1,242 @@
+//! The passages of a Markdown or MDX page.
+
+mod markup;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::sentences::{is_normative, starts_with_keyword};
+use super::{Passage, Section};
+use crate::files::markdown::{self, Block, Inline, Nesting, anchor};
+use crate::files::{Source, paths};
+use markup::{Prose, Syntax};
+
+/// A heading of this level or above starts a chapter. Level 1 is often only the page's title.
+const CHAPTER_LEVEL: usize = 2;
+
+/// A table is nested like a list, so that it belongs to the paragraph that introduces it.
+const TABLE_DEPTH: usize = 1;
+
+pub fn passages(source: &Source) -> Vec<Passage> {
+    let syntax = match &*paths::extension(&source.path) {
+        "mdx" => Syntax::Mdx,
+        _ => Syntax::Markdown,
+    };
+    let prose = Prose::new(&source.text, syntax);
+    let mut reader = Reader {
+        prose: &prose,
+        passages: Vec::new(),
+        section: Arc::default(),
+        column_names: Vec::new(),
+        anchor_counts: FxHashMap::default(),
+    };
+    markdown::read(&prose.text, |block| reader.read_block(block));
+    reader.passages
+}
+
+/// The words of some Markdown, as its passages would have them.
+pub fn plain_text(markdown: &str) -> String {
+    passages(&Source::new("quote.md", markdown))
+        .iter()
+        .map(Passage::as_written)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+struct Reader<'a> {
+    prose: &'a Prose<'a>,
+    passages: Vec<Passage>,
+    section: Arc<Section>,
+    /// The header of the table that is being read.
+    column_names: Vec<String>,
+    /// How many headings have asked for each anchor.
+    anchor_counts: FxHashMap<String, usize>,
+}
+
+impl Reader<'_> {
+    fn read_block(&mut self, block: Block) {
+        match block {
+            Block::Heading(level, inline) => self.read_heading(level, inline),
+            Block::Paragraph(nesting, inline) => self.passages.push(Passage {
+                marker: list_marker(nesting),
+                depth: nesting.list_depth,
+                ..self.passage(&inline.text, &inline.range)
+            }),
+            Block::TableHead(cells) => self.read_table_head(cells),
+            Block::TableRow(cells, _) => self.read_table_row(cells),
+            Block::Fenced(_) | Block::Verbatim(_) => {}
+        }
+    }
+
+    fn passage(&self, text: &str, range_in_prose: &Range<usize>) -> Passage {
+        Passage {
+            text: text.to_owned(),
+            range: self.prose.range_in_file(range_in_prose),
+            section: self.section.clone(),
+            ..Passage::default()
+        }
+    }
+
+    fn read_heading(&mut self, level: usize, heading: &Inline) {
+        let (title, anchor) = title_and_anchor(&heading.text);
+        let chapter = if level <= CHAPTER_LEVEL {
+            title.to_owned()
+        } else {
+            self.section.chapter.clone()
+        };
+        self.section = Arc::new(Section {
+            title: title.to_owned(),
+            anchor: self.unique_anchor(anchor),
+            chapter,
+        });
+        self.passages
+            .push(self.passage(&heading.text, &heading.range));
+    }
+
+    /// Numbers repeated anchors as GitHub does: `errors`, `errors-1`, `errors-2`.
+    fn unique_anchor(&mut self, anchor: String) -> String {
+        let count = self.anchor_counts.entry(anchor.clone()).or_default();
+        *count += 1;
+        match *count - 1 {
+            0 => anchor,
+            repeats => format!("{anchor}-{repeats}"),
+        }
+    }
+
+    fn read_table_head(&mut self, cells: &[Inline]) {
+        self.column_names = cells.iter().map(|cell| cell.text.clone()).collect();
+        for cell in cells {
+            self.push_cell(&cell.text, cell, Some(""));
+        }
+    }
+
+    fn read_table_row(&mut self, cells: &[Inline]) {
+        let Some((first, rest)) = cells.split_first() else {
+            return;
+        };
+        // A cell such as "MUST" or "MAY be empty" means nothing without the rest of its row.
+        if rest.iter().any(|cell| starts_with_keyword(&cell.text)) {
+            let text = format!("{}: {}", first.text, self.named_cells(rest));
+            self.push_cell(&text, first, None);
+            return;
+        }
+        self.push_cell(&first.text, first, None);
+        let is_label = !first.text.is_empty() && !is_normative(&first.text);
+        for cell in rest {
+            self.push_cell(&cell.text, cell, is_label.then_some(&first.text));
+        }
+    }
+
+    /// The cells after a row's first as one sentence, such as "Client: MUST; Server: MAY".
+    fn named_cells(&self, cells: &[Inline]) -> String {
+        let mut named = Vec::new();
+        for (name, cell) in self.column_names.iter().skip(1).zip(cells) {
+            if !cell.text.is_empty() {
+                let clauses = cell.text.trim_end_matches('.').replace(". ", "; ");
+                named.push(format!("{name}: {clauses}"));
+            }
+        }
+        named.join("; ")
+    }
+
+    fn push_cell(&mut self, text: &str, cell: &Inline, row_label: Option<&str>) {
+        self.passages.push(Passage {
+            depth: TABLE_DEPTH,
+            row_label: row_label.map(str::to_owned),
+            ..self.passage(text, &cell.range)
+        });
+    }
+}
+
+/// A heading may name its own anchor, as in `Errors {#error-codes}`.
+fn title_and_anchor(heading: &str) -> (&str, String) {
+    let explicit = heading
+        .strip_suffix('}')
+        .and_then(|heading| heading.rsplit_once("{#"));
+    match explicit {
+        Some((title, anchor)) => (title.trim(), anchor.to_owned()),
+        None => (heading, anchor(heading)),
+    }
+}
+
+fn list_marker(nesting: Nesting) -> Option<String> {
+    if !nesting.opens_item {
+        return None;
+    }
+    Some(match nesting.number {
+        Some(number) => format!("{number}."),
+        None => "-".to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Source, passages, plain_text};
+    use crate::spec::passage;
+
+    fn outline(text: &str) -> Vec<String> {
+        passage::outline(&passages(&Source::new("page.md", text)))
+    }
+
+    #[test]
+    fn headings_give_anchors_and_chapters() {
+        let text = "## Error Codes\n### Retry {#again}\n## Error Codes\n";
+        let sections: Vec<String> = passages(&Source::new("page.md", text))
+            .iter()
+            .map(|passage| &passage.section)
+            .map(|section| {
+                format!(
+                    "{} > {} #{}",
+                    section.chapter, section.title, section.anchor
+                )
+            })
+            .collect();
+        assert_eq!(
+            sections,
+            [
+                "Error Codes > Error Codes #error-codes",
+                "Error Codes > Retry #again",
+                "Error Codes > Error Codes #error-codes-1",
+            ]
+        );
+    }
+
+    #[test]
+    fn lists_keep_their_nesting_and_code_blocks_are_dropped() {
+        assert_eq!(
+            outline("# A\nIt **MUST**\nwait:\n\n3. one\n   - two\n\n   more\n\n```\nMUST\n```\n"),
+            [
+                "a: A",
+                "a: It MUST wait:",
+                "a:   3. one",
+                "a:     - two",
+                "a:   more",
+            ]
+        );
+    }
+
+    #[test]
+    fn a_cell_gets_its_label_or_its_whole_row() {
+        let table = "| Case | Client |\n|---|---|\n| Late | It MUST stop. |\n| Early | MAY wait. Or not. |\n";
+        assert_eq!(
+            outline(table),
+            [
+                ":   [] Case",
+                ":   [] Client",
+                ":   Late",
+                ":   [Late] It MUST stop.",
+                ":   Early: Client: MAY wait; Or not",
+            ]
+        );
+    }
+
+    #[test]
+    fn plain_text_keeps_markers_and_drops_link_targets() {
+        assert_eq!(
+            plain_text("1. See [this](x).\n2. *Stop*"),
+            "1. See this. 2. Stop"
+        );
+    }
+}
