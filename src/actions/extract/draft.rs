@@ -123,7 +123,7 @@ pub fn of_existing_rows<'a>(
         *revs_of_wording.entry(&row.text).or_default() |= row.revs;
     }
     let mut drafts = Vec::new();
-    for row in requirements.iter().filter(|row| matcher.holds(row)) {
+    for row in requirements.iter().filter(|row| matcher.should_quote(row)) {
         // `extract` gives every row a link, so it wrote none that lacks one.
         let is_quote = row.url.is_some()
             && (current_wordings.contains(&*row.text) || record.has_wording(&row.text));
@@ -199,7 +199,6 @@ impl Conflict<'_> {
             format!("row:  {}\ntext: {}", row.text, sentence.text)
         };
         Diagnostic::warning(Code::EditedRow, message, help)
-            .focus(row.bare_id())
             .related(&sentence.span, "the specification's sentence")
             .detail(detail)
     }

@@ -138,7 +138,7 @@ fn unsettled_rows(
         .requirements
     {
         match conflicts.get(&(&*row.id, &*row.text)) {
-            Some(conflict) => warnings.push(conflict.warning().at(&row.span)),
+            Some(conflict) => warnings.push(conflict.warning().at(&row.id_span())),
             None => other_rows.push(row),
         }
     }

@@ -24,7 +24,7 @@ struct Setting<'a> {
 impl<'a> Setting<'a> {
     fn of(text: &str, url: Option<&str>, matcher: &Matcher, roles: &'a Axis) -> Self {
         Self {
-            page: url.map(|url| matcher.location(url).0),
+            page: url.map(|url| matcher.location(url).page),
             roles: addressees(text, roles),
         }
     }
@@ -66,7 +66,7 @@ pub fn pair(
     for &position in free {
         let sentence = &sentences[position];
         let new = Setting::of(&sentence.text, Some(&sentence.url), matcher, roles);
-        for (row, shared) in similarity.alike(&sentence.text) {
+        for (row, shared) in similarity.similar_to(&sentence.text) {
             let old = &settings[&row];
             let has_moved = old.page.is_some() && old.page != new.page;
             let needed = if has_moved {

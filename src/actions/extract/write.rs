@@ -134,14 +134,19 @@ fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
         }
     }
     let message = "`catalogue` names no place where a Markdown file could be written";
-    Diagnostic::error(
-        Code::InvalidValue,
-        message,
-        "add a folder to it, such as `catalogue/**`",
-    )
-    .at(&project.config_span)
-    .focus("catalogue")
-    .fail()
+    let help = "add a folder to it, such as `catalogue/**`";
+    let span = match project
+        .config
+        .catalogue
+        .as_ref()
+        .and_then(|globs| globs.first())
+    {
+        Some(glob) => project.config_span.of(glob),
+        None => project.config_span.clone(),
+    };
+    Diagnostic::error(Code::InvalidValue, message, help)
+        .at(&span)
+        .fail()
 }
 
 struct Writer<'a> {

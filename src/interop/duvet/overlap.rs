@@ -46,7 +46,7 @@ pub fn join(
                     &project.axes.roles,
                 );
                 let nearest = similarity
-                    .alike(&citation.quote)
+                    .similar_to(&citation.quote)
                     .into_iter()
                     .filter(|(_, score)| *score >= LIKELY_MEANT);
                 let nearest: Vec<&str> = nearest

@@ -1,0 +1,147 @@
+//! Pairs rows with the sentences that have the same words. Both are named by their indices.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Quote;
+use crate::config::{Project, Spec};
+use crate::files::paths;
+use crate::model::Requirement;
+use crate::spec::Sentence;
+use crate::spec::sentences::key;
+
+pub struct Matcher<'a> {
+    project: &'a Project,
+    /// The keys of the sentences that the config dismisses.
+    dismissed: FxHashSet<String>,
+}
+
+/// What a URL points at, whichever revision it is of.
+pub struct Location {
+    pub page: String,
+    anchor: String,
+}
+
+/// How far apart two locations are. The fields are compared in this order, and `false` is nearer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    other_page: bool,
+    /// A page that has only moved to another folder keeps its name.
+    other_file_name: bool,
+    other_anchor: bool,
+}
+
+impl Location {
+    fn distance_to(&self, other: &Self) -> Distance {
+        Distance {
+            other_page: self.page != other.page,
+            other_file_name: paths::file_name(&self.page) != paths::file_name(&other.page),
+            other_anchor: self.anchor != other.anchor,
+        }
+    }
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        let dismissals = project.config.dismiss.iter();
+        Self {
+            project,
+            dismissed: dismissals.map(|dismissal| key(&dismissal.text)).collect(),
+        }
+    }
+
+    pub(super) fn is_dismissed(&self, key: &str) -> bool {
+        self.dismissed.contains(key)
+    }
+
+    /// Whether the row is meant to quote the specification. One that links elsewhere is the
+    /// project's own, and so is one from a YAML file, which is a frozen set or a SEP.
+    pub fn should_quote(&self, requirement: &Requirement) -> bool {
+        let is_yaml = matches!(&*paths::extension(&requirement.span.path), "yaml" | "yml");
+        if is_yaml || requirement.text.is_empty() {
+            return false;
+        }
+        let Some(url) = &requirement.url else {
+            return true;
+        };
+        let specs = &self.project.config.spec;
+        specs.iter().any(|spec| links_into(url, spec))
+    }
+
+    pub fn location(&self, url: &str) -> Location {
+        let (page, anchor) = url.split_once('#').unwrap_or((url, ""));
+        let parts: Vec<&str> = page
+            .split('/')
+            .filter(|part| !self.is_revision(part))
+            .collect();
+        Location {
+            page: parts.join("/"),
+            anchor: anchor.to_owned(),
+        }
+    }
+
+    /// Whether a folder or a file is named after a revision.
+    fn is_revision(&self, name: &str) -> bool {
+        let revs = &self.project.axes.revs;
+        revs.position(name).is_some() || revs.position(paths::stem(name)).is_some()
+    }
+
+    /// Pairs `rows` with those of the `free` sentences that have the same words. Where the words
+    /// occur more than once, the row and the sentence whose links are nearest pair first.
+    pub fn pair<'q>(
+        &self,
+        rows: impl Iterator<Item = (usize, &'q Quote)>,
+        sentences: &[Sentence],
+        free: &[usize],
+    ) -> Vec<(usize, usize)> {
+        let mut by_key = FxHashMap::<&str, Vec<usize>>::default();
+        for &sentence in free {
+            let key = &sentences[sentence].key;
+            by_key.entry(key).or_default().push(sentence);
+        }
+        let mut sentence_locations = FxHashMap::<usize, Location>::default();
+        let mut candidates = Vec::new();
+        for (row, quote) in rows {
+            let Some(with_same_words) = by_key.get(&*quote.key) else {
+                continue;
+            };
+            let row_location = self.location(quote.url.as_deref().unwrap_or_default());
+            for &sentence in with_same_words {
+                let location = sentence_locations
+                    .entry(sentence)
+                    .or_insert_with(|| self.location(&sentences[sentence].url));
+                candidates.push((row_location.distance_to(location), (row, sentence)));
+            }
+        }
+        candidates.sort_unstable();
+        one_to_one(candidates.into_iter().map(|(_, pair)| pair))
+    }
+}
+
+/// Whether `url` is below the published address of `spec` or, if it has none, below its files.
+fn links_into(url: &str, spec: &Spec) -> bool {
+    let is_below = |pattern: &str| url.starts_with(literal_start(pattern));
+    match &spec.url {
+        Some(template) => is_below(template),
+        None => spec.paths.strs().any(is_below),
+    }
+}
+
+/// A URL template or a glob, up to its first placeholder, wildcard or anchor.
+fn literal_start(pattern: &str) -> &str {
+    let start = pattern.split(['{', '*', '#']).next().unwrap_or_default();
+    start.trim_start_matches("./")
+}
+
+/// Keeps each pair whose two sides no earlier pair has taken.
+pub fn one_to_one(pairs: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, usize)> {
+    let (mut lefts, mut rights) = (FxHashSet::default(), FxHashSet::default());
+    let mut kept = Vec::new();
+    for (left, right) in pairs {
+        if !lefts.contains(&left) && !rights.contains(&right) {
+            lefts.insert(left);
+            rights.insert(right);
+            kept.push((left, right));
+        }
+    }
+    kept
+}
