@@ -1,149 +1,296 @@
-//! duvet's citations in source comments.
+//! duvet's citations in source comments. Each is some lines of `key=value` fields, of which the
+//! target needs no key, and then the lines of the quote.
 
+use std::ops::Range;
+
+use super::citation::{Citation, CitationKind};
 use crate::claims::binding::{self, Gaps};
-use crate::claims::comments::Block;
-use crate::diagnostic::{Code, Diagnostic, Result, Span, did_you_mean};
-use crate::files::Globs;
+use crate::claims::comments::{Block, Line};
+use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span, Spanned, closest, did_you_mean};
 use crate::frameworks::TestFile;
-use crate::model::TestId;
 
-pub struct DuvetStyle {
-    pub paths: Globs,
-    pub meta: String,
-    pub content: String,
+const KEYS: [&str; 7] = [
+    "source",
+    "type",
+    "level",
+    "format",
+    "reason",
+    "feature",
+    "tracking-issue",
+];
+
+/// The types that are suggested in place of an unknown one.
+const USUAL_TYPES: [&str; 5] = ["test", "implementation", "implication", "exception", "todo"];
+
+/// How citations are written in some files.
+pub struct Style {
+    pub field_leader: String,
+    pub quote_leader: String,
+    /// The type of a citation that has no `type` field.
     pub default_type: String,
 }
 
-/// A duvet annotation, or an entry of one of its TOML files.
-pub struct Citation {
-    /// A URL or path, then `#` and the section.
-    pub target: String,
-    pub quote: String,
-    pub kind: CitationKind,
-    pub span: Span,
-}
-
-pub enum CitationKind {
-    /// The test, or why there is none.
-    Test(Result<TestId, Box<Diagnostic>>),
-    Implementation,
-    Exception {
-        reason: String,
-    },
-    Todo {
-        issue: Option<String>,
-        reason: String,
-    },
-    Requirement {
-        level: Option<String>,
-    },
-}
-
-pub fn citations(file: &TestFile, block: &Block, style: &DuvetStyle) -> Vec<Result<Citation>> {
-    let lines = &block.lines;
-    let starts = (0..lines.len()).filter(|&at| {
-        lines[at].leader == style.meta && (at == 0 || lines[at - 1].leader != style.meta)
-    });
-    let citation = |start: usize| {
-        let quoted = start
-            + lines[start..]
-                .iter()
-                .take_while(|line| line.leader == style.meta)
-                .count();
-        let end = quoted
-            + lines[quoted..]
-                .iter()
-                .take_while(|line| line.leader == style.content)
-                .count();
-        let span = Span::new(file.path(), lines[start].start..lines[end - 1].end());
-        let fields = lines[start..quoted].iter().map(|line| {
-            line.text
-                .split_once('=')
-                .filter(|(key, _)| !key.contains(['/', '#']))
-                .unwrap_or(("source", line.text))
-        });
-        let values = |wanted: &str| {
-            fields
-                .clone()
-                .filter(|(key, _)| key.trim() == wanted)
-                .map(|(_, value)| value.trim())
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        let malformed = |message: String, help: String| {
-            Diagnostic::warning(Code::MalformedAnnotation, message, help)
-                .at(&span)
-                .fail()
-        };
-        const KEYS: [&str; 7] = [
-            "source",
-            "type",
-            "level",
-            "format",
-            "reason",
-            "feature",
-            "tracking-issue",
-        ];
-        if let Some((key, _)) = fields.clone().find(|(key, _)| !KEYS.contains(&key.trim())) {
-            return malformed(
-                format!("unknown key `{key}`, so this citation counts for nothing"),
-                did_you_mean(key, KEYS),
-            );
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            field_leader: "//=".into(),
+            quote_leader: "//#".into(),
+            default_type: "implementation".into(),
         }
-        let written = |wanted: &str| Some(values(wanted)).filter(|value| !value.is_empty());
-        let kind = match &*written("type")
-            .unwrap_or(style.default_type.clone())
-            .to_lowercase()
+    }
+}
+
+pub fn citations(file: &TestFile, block: &Block, style: &Style) -> Vec<Result<Citation>> {
+    let mut citations = Vec::new();
+    let mut index = 0;
+    while index < block.lines.len() {
+        let field_lines = leading_lines(&block.lines[index..], &style.field_leader);
+        // A rule of equals signs, or a title after one, has the leader too, but no target or field.
+        if field_lines
+            .iter()
+            .any(|line| line.text.contains(['#', '=']))
         {
-            "test" => {
-                // Stacked citations are usually parted by blank lines.
-                let test = binding::test_of(file, block, start, Gaps::Allowed)
-                    .map(|item| file.id_of(item));
-                CitationKind::Test(test.map_err(|unbound| {
-                    Box::new(unbound.explain("this test citation", file.text()))
-                }))
-            }
+            let rest = &block.lines[index + field_lines.len()..];
+            let annotation = Annotation {
+                file,
+                block,
+                first_line: index,
+                fields: field_lines.iter().map(Field::parse).collect(),
+                quote_lines: leading_lines(rest, &style.quote_leader),
+            };
+            citations.push(annotation.citation(style));
+        }
+        index += field_lines.len().max(1);
+    }
+    citations
+}
+
+/// The run of lines at the start of `lines` that have this `leader`.
+fn leading_lines<'a>(lines: &'a [Line<'a>], leader: &str) -> &'a [Line<'a>] {
+    let count = lines
+        .iter()
+        .take_while(|line| line.leader == leader)
+        .count();
+    &lines[..count]
+}
+
+struct Field<'a> {
+    key: Spanned<&'a str>,
+    value: Spanned<&'a str>,
+}
+
+impl<'a> Field<'a> {
+    fn parse(line: &Line<'a>) -> Self {
+        match line.text.split_once('=') {
+            // An equals sign may also be part of a URL.
+            Some((key, value)) if !key.contains(['/', '#']) => Self {
+                key: trimmed(key, line.start),
+                value: trimmed(value, line.end() - value.len()),
+            },
+            _ => Self {
+                key: Spanned::from("source"),
+                value: trimmed(line.text, line.start),
+            },
+        }
+    }
+}
+
+/// `text`, which is at `offset` in the file, without the space around it.
+fn trimmed(text: &str, offset: usize) -> Spanned<&str> {
+    let start = offset + text.len() - text.trim_start().len();
+    let text = text.trim();
+    Spanned::new(text, start..start + text.len())
+}
+
+/// The lines of one citation.
+struct Annotation<'a> {
+    file: &'a TestFile,
+    block: &'a Block<'a>,
+    /// Its index in the block.
+    first_line: usize,
+    /// One for each line before the quote. There is at least one.
+    fields: Vec<Field<'a>>,
+    quote_lines: &'a [Line<'a>],
+}
+
+impl Annotation<'_> {
+    fn citation(&self, style: &Style) -> Result<Citation> {
+        if let Some(field) = self.fields.iter().find(|field| !KEYS.contains(&field.key)) {
+            let message = format!("unknown key `{}`, so this citation is ignored", field.key);
+            return self.unknown_word(message, &field.key, &KEYS).fail();
+        }
+        let quote: Vec<&str> = self.quote_lines.iter().map(|line| line.text).collect();
+        Ok(Citation {
+            target: self.value("source").unwrap_or_default(),
+            quote: quote.join(" "),
+            kind: self.kind(style)?,
+            span: self.span(),
+        })
+    }
+
+    fn kind(&self, style: &Style) -> Result<CitationKind> {
+        let written_type = self.value("type");
+        let type_name = written_type.as_ref().unwrap_or(&style.default_type);
+        Ok(match &*type_name.to_lowercase() {
+            "test" => self.test(),
             "implementation" | "citation" | "implication" => CitationKind::Implementation,
             "exception" => CitationKind::Exception {
-                reason: values("reason"),
+                reason: self.value("reason").unwrap_or_default(),
             },
             "todo" => CitationKind::Todo {
-                issue: written("tracking-issue"),
-                reason: written("reason").unwrap_or(values("feature")),
+                issue: self.value("tracking-issue"),
+                reason: self
+                    .value("reason")
+                    .or_else(|| self.value("feature"))
+                    .unwrap_or_default(),
             },
             "spec" => CitationKind::Requirement {
-                level: written("level"),
+                level: self.value("level"),
             },
-            other => {
-                return malformed(
-                    format!("unknown type `{other}`"),
-                    did_you_mean(
-                        other,
-                        ["test", "implementation", "implication", "exception", "todo"],
-                    ),
-                );
+            _ => return self.unknown_type(type_name).fail(),
+        })
+    }
+
+    fn test(&self) -> CitationKind {
+        // Several citations above one test usually have blank lines between them.
+        match binding::test_of(self.file, self.block, self.first_line, Gaps::Allowed) {
+            Ok(item) => CitationKind::Test(self.file.id_of(item)),
+            Err(unbound) => {
+                let warning = unbound.explain("this test citation", self.file.text());
+                CitationKind::UnboundTest(Box::new(warning))
             }
-        };
-        let quote = lines[quoted..end]
+        }
+    }
+
+    /// The value of `key`, unless it is empty. A long value repeats its key on each line.
+    fn value(&self, key: &str) -> Option<String> {
+        let parts: Vec<&str> = self.values(key).map(|part| part.value).collect();
+        Some(parts.join(" ")).filter(|value| !value.is_empty())
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = &Spanned<&str>> {
+        self.fields
             .iter()
-            .map(|line| line.text)
-            .collect::<Vec<_>>()
-            .join(" ");
-        Ok(Citation {
-            target: values("source"),
-            quote,
-            kind,
-            span,
-        })
-    };
-    // `//=====` and `//= Title` are decoration.
-    starts
-        .filter(|&start| {
-            lines[start..]
-                .iter()
-                .take_while(|line| line.leader == style.meta)
-                .any(|line| line.text.contains(['#', '=']))
-        })
-        .map(citation)
-        .collect()
+            .filter(move |field| field.key.value == key)
+            .map(|field| &field.value)
+    }
+
+    fn span(&self) -> Span {
+        Span::new(self.file.path(), self.range())
+    }
+
+    fn range(&self) -> Range<usize> {
+        let last_line = self.first_line + self.fields.len() + self.quote_lines.len() - 1;
+        self.block.lines[self.first_line].start..self.block.lines[last_line].end()
+    }
+
+    fn unknown_type(&self, name: &str) -> Diagnostic {
+        // The name has no place of its own if it is from duvet's config, or from several fields.
+        let written = self.values("type").find(|value| value.value == name);
+        let word = written.cloned().unwrap_or(Spanned::from(name));
+        self.unknown_word(format!("unknown type `{name}`"), &word, &USUAL_TYPES)
+    }
+
+    fn unknown_word(&self, message: String, word: &Spanned<&str>, known: &[&str]) -> Diagnostic {
+        let span = self.span().of(word);
+        let help = did_you_mean(word, known.iter().copied());
+        let warning = Diagnostic::warning(Code::MalformedAnnotation, message, help).at(&span);
+        match closest(word, known.iter().copied()) {
+            Some(nearest) if word.range().is_some() => warning.with_fix(Edit::new(span, nearest)),
+            _ => warning,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::{Citation, CitationKind, Edit, Result, Style, TestFile, citations};
+    use crate::claims::comments::blocks_at;
+    use crate::files::Source;
+
+    fn parse(text: &str) -> Vec<Result<Citation>> {
+        let file = TestFile::new(Arc::new(Source::new("a_test.go", text)));
+        let comments = &file.outline.comments;
+        let offsets: Vec<usize> = comments.iter().map(|comment| comment.start).collect();
+        blocks_at(file.text(), comments, &offsets)
+            .iter()
+            .flat_map(|block| citations(&file, block, &Style::default()))
+            .collect()
+    }
+
+    fn describe(text: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for citation in parse(text) {
+            let citation = citation.unwrap();
+            let kind = match citation.kind {
+                CitationKind::Test(test) => format!("test {test}"),
+                CitationKind::UnboundTest(_) => "unbound test".to_owned(),
+                CitationKind::Implementation => "implementation".to_owned(),
+                CitationKind::Exception { reason } => format!("exception ({reason})"),
+                CitationKind::Todo { issue, reason } => format!("todo {issue:?} ({reason})"),
+                CitationKind::Requirement { level } => format!("requirement {level:?}"),
+            };
+            lines.push(format!("{kind}: {}: {}", citation.target, citation.quote));
+        }
+        lines
+    }
+
+    #[test]
+    fn each_run_of_fields_starts_a_citation() {
+        let text = "\
+//= https://example.com/a?v=1#one
+//# It MUST
+//# wait.
+//= a.md#two
+//= type=exception
+//= reason=Too
+//= reason = slow
+
+//= a.md#three
+//= type=TODO
+//= feature=Retry
+//= tracking-issue=7
+//# It MAY retry.
+";
+        assert_eq!(
+            describe(text),
+            [
+                "implementation: https://example.com/a?v=1#one: It MUST wait.",
+                "exception (Too slow): a.md#two: ",
+                "todo Some(\"7\") (Retry): a.md#three: It MAY retry.",
+            ]
+        );
+    }
+
+    #[test]
+    fn a_test_citation_is_bound_to_the_test_below_it() {
+        let citation = "package a\n\n//= a.md#one\n//= type=test\n//# Wait.\n\n";
+        assert_eq!(
+            describe(&format!("{citation}func TestWait(t *testing.T) {{}}\n")),
+            ["test a_test.go::TestWait: a.md#one: Wait."]
+        );
+        assert_eq!(
+            describe(&format!("{citation}func wait() {{}}\n")),
+            ["unbound test: a.md#one: Wait."]
+        );
+    }
+
+    #[test]
+    fn decoration_is_not_a_citation() {
+        assert_eq!(describe("//=======\n//= Title\n//=======\n"), [""; 0]);
+    }
+
+    #[test]
+    fn a_misspelt_key_or_type_has_a_fix() {
+        for field in ["tpye=test", "type=tset"] {
+            let text = format!("//= a.md#one\n//= {field}\n");
+            let warning = parse(&text).remove(0).err().unwrap().0.remove(0);
+            assert_eq!(
+                Edit::apply(&text, warning.fix),
+                "//= a.md#one\n//= type=test\n"
+            );
+        }
+    }
 }

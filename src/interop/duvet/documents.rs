@@ -1,4 +1,4 @@
-//! Finding a quote in its section of a specification.
+//! Finds a quote in its section of a specification.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,117 +6,112 @@ use std::sync::Arc;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::comments::{Citation, CitationKind};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use super::citation::{Citation, CitationKind};
+use crate::diagnostic::Span;
 use crate::files::Source;
-use crate::files::markdown::anchor;
-use crate::spec::{self, Passage, sentences};
+use crate::files::markdown::{anchor, is_markdown};
+use crate::spec::{self, Passage, Section, sentences};
 
+/// In a shorter quote, one different letter could well make it another sentence.
+const MIN_INEXACT_LENGTH: usize = 30;
+
+/// The text of one specification.
 pub struct Document {
-    path: Arc<str>,
+    pub path: Arc<str>,
     passages: Vec<Passage>,
-    /// The letters of each section.
+    /// The normalised text of each section.
     sections: Vec<String>,
-    /// By each name that a citation may use.
-    names: FxHashMap<String, usize>,
+    /// The index in `sections`, by the key of each name that a citation may use.
+    section_by_name: FxHashMap<String, usize>,
 }
 
-/// A stretch of a section's letters.
-#[derive(Clone)]
+/// Where a quote is.
 pub struct Excerpt {
     pub section: usize,
+    /// In the normalised text of the section.
     pub range: Range<usize>,
 }
 
-/// Quotes differ from their source in wrapping, bullets and punctuation. They may not differ in a word or a figure.
-fn letters(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='))
-        .collect()
+/// What a document lacks, so that a citation cannot be placed in it.
+#[derive(Debug, PartialEq)]
+pub enum NotFound {
+    Section,
+    Quote,
 }
 
 impl Document {
     pub fn new(source: &Source) -> Self {
         let passages = spec::passages(source);
-        let (mut sections, mut names) = (Vec::new(), FxHashMap::default());
-        for passages in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
-            let section = &passages[0].section;
-            let number = section
-                .anchor
-                .trim_start_matches("section-")
-                .trim_start_matches("appendix-");
-            for name in [
-                section.anchor.clone(),
-                number.to_owned(),
-                format!("name-{}", anchor(&section.title)),
-            ] {
-                names.entry(section_key(&name)).or_insert(sections.len());
+        let mut sections = Vec::new();
+        let mut section_by_name = FxHashMap::default();
+        for of_section in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
+            for name in section_keys(&of_section[0].section) {
+                section_by_name.entry(name).or_insert(sections.len());
             }
-            sections.push(
-                passages
-                    .iter()
-                    .map(|passage| letters(&passage.as_written()))
-                    .collect(),
-            );
+            let texts = of_section.iter().map(Passage::as_written);
+            sections.push(texts.map(|text| normalise(&text)).collect());
         }
         Self {
             path: source.path.clone(),
             passages,
             sections,
-            names,
+            section_by_name,
         }
     }
 
-    pub fn locate(&self, citation: &Citation) -> Result<Excerpt, Box<Diagnostic>> {
-        let name = citation
-            .target
-            .split_once('#')
-            .map_or("", |(_, section)| section);
-        let lost = |what: String| {
-            let help = "quote the specification as it is now, word for word";
-            Box::new(
-                Diagnostic::warning(
-                    Code::QuoteNotFound,
-                    format!("{what}, so this counts for nothing"),
-                    help,
-                )
-                .at(&citation.span),
-            )
-        };
-        let section = *self
-            .names
-            .get(&section_key(name))
-            .ok_or_else(|| lost(format!("`{}` has no section `{name}`", self.path)))?;
-        let quote = letters(&if crate::files::markdown::is_markdown(&self.path) {
-            spec::plain_text(&citation.quote)
+    pub fn locate(&self, citation: &Citation) -> Result<Excerpt, NotFound> {
+        let &section = self
+            .section_by_name
+            .get(&section_key(citation.section()))
+            .ok_or(NotFound::Section)?;
+        let quote = if is_markdown(&self.path) {
+            normalise(&spec::plain_text(&citation.quote))
         } else {
-            citation.quote.clone()
-        });
-        let range = find(&self.sections[section], &quote)
-            .ok_or_else(|| lost(format!("the quote is not in `{name}` of `{}`", self.path)))?;
+            normalise(&citation.quote)
+        };
+        let range = find(&self.sections[section], &quote).ok_or(NotFound::Quote)?;
         Ok(Excerpt { section, range })
     }
 
-    /// The requirements of a specification for which duvet has left no TOML. `source` is its address.
-    pub fn normative_sentences(&self, source: &str) -> Vec<Citation> {
-        let in_passage = |passage: &Passage| -> Vec<Citation> {
-            let definition = |sentence: &str| Citation {
-                target: format!("{source}#{}", passage.section.anchor),
-                quote: sentence.to_owned(),
-                kind: CitationKind::Requirement { level: None },
-                span: Span::new(&self.path, passage.range.clone()),
-            };
-            sentences::split(&passage.text)
-                .into_iter()
-                .filter(|sentence| sentences::is_normative(sentence))
-                .map(definition)
-                .collect()
-        };
-        self.passages.iter().flat_map(in_passage).collect()
+    /// A definition for each normative sentence, for a specification that has no TOML files.
+    pub fn normative_sentences(&self, address: &str) -> Vec<Citation> {
+        let mut definitions = Vec::new();
+        for passage in &self.passages {
+            for sentence in sentences::split(&passage.text) {
+                if sentences::is_normative(sentence) {
+                    definitions.push(Citation {
+                        target: format!("{address}#{}", passage.section.anchor),
+                        quote: sentence.to_owned(),
+                        kind: CitationKind::Requirement { level: None },
+                        span: Span::new(&self.path, passage.range.clone()),
+                    });
+                }
+            }
+        }
+        definitions
     }
 }
 
-/// Tools make slugs of a title in different ways, but agree on its letters. Dots stay, to tell 1.11 from 11.1.
+/// Keeps only letters, digits and comparison signs. A quote may differ from its source in
+/// wrapping, bullets and punctuation, but not in those.
+fn normalise(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='))
+        .collect()
+}
+
+/// A section may be cited as `section-4.1`, as `4.1` or as `name-stream-limits`.
+fn section_keys(section: &Section) -> [String; 3] {
+    let number = section
+        .anchor
+        .trim_start_matches("section-")
+        .trim_start_matches("appendix-");
+    let by_title = format!("name-{}", anchor(&section.title));
+    [&section.anchor, number, &by_title].map(section_key)
+}
+
+/// Tools make the anchor of a title in different ways, but agree on its letters and digits. Dots
+/// are kept, to tell 1.11 from 11.1.
 fn section_key(name: &str) -> String {
     name.trim_end_matches('.')
         .chars()
@@ -125,37 +120,87 @@ fn section_key(name: &str) -> String {
         .collect()
 }
 
-/// duvet lets one character differ, and projects have come to rest on that for spellings. Here it must be a letter.
+/// Where `quote` is in `section`. duvet lets one character differ, and projects rely on that for
+/// variant spellings. Here that character must be a letter, so that a changed number is noticed.
 fn find(section: &str, quote: &str) -> Option<Range<usize>> {
-    const SHORTEST_INEXACT: usize = 30;
     if let Some(start) = section.find(quote) {
         return Some(start..start + quote.len());
     }
+    if quote.len() < MIN_INEXACT_LENGTH {
+        return None;
+    }
     let (section, quote) = (section.as_bytes(), quote.as_bytes());
-    let (head, tail) =
-        (quote.len() >= SHORTEST_INEXACT).then(|| quote.split_at(quote.len() / 2))?;
-    let lengths = || quote.len() - 1..=quote.len() + 1;
-    // One of the halves has no slip in it.
-    let from_head = memmem::find_iter(section, head)
-        .flat_map(|start| lengths().map(move |length| start..start + length));
-    let from_tail = memmem::find_iter(section, tail).flat_map(|at| {
-        lengths()
-            .filter_map(move |length| Some((at + tail.len()).checked_sub(length)?..at + tail.len()))
-    });
-    let differs_by_a_letter = |found: &[u8]| {
-        let before = found.iter().zip(quote).take_while(|(a, b)| a == b).count();
-        let after = found[before..]
+    inexact_candidates(section, quote)
+        .into_iter()
+        .find(|range| differs_by_one_letter(&section[range.clone()], quote))
+}
+
+/// With only one difference, one half of the quote is intact. These are the ranges that start with
+/// its first half or end with its second, and are within one byte of its length.
+fn inexact_candidates(section: &[u8], quote: &[u8]) -> Vec<Range<usize>> {
+    let (first_half, second_half) = quote.split_at(quote.len() / 2);
+    let lengths = [quote.len() - 1, quote.len(), quote.len() + 1];
+    let mut candidates = Vec::new();
+    for start in memmem::find_iter(section, first_half) {
+        let fitting = lengths
             .iter()
-            .rev()
-            .zip(quote[before..].iter().rev())
-            .take_while(|(a, b)| a == b)
-            .count();
-        [found, quote]
-            .iter()
-            .map(|it| &it[before..it.len() - after])
-            .all(|rest| rest.len() <= 1 && rest.iter().all(u8::is_ascii_alphabetic))
-    };
-    from_head
-        .chain(from_tail)
-        .find(|range| section.get(range.clone()).is_some_and(differs_by_a_letter))
+            .filter(|&length| start + length <= section.len());
+        candidates.extend(fitting.map(|length| start..start + length));
+    }
+    for middle in memmem::find_iter(section, second_half) {
+        let end = middle + second_half.len();
+        let fitting = lengths.iter().filter(|&&length| length <= end);
+        candidates.extend(fitting.map(|length| end - length..end));
+    }
+    candidates
+}
+
+/// Whether adding, removing or replacing at most one ASCII letter turns `a` into `b`.
+fn differs_by_one_letter(a: &[u8], b: &[u8]) -> bool {
+    let common_start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[common_start..], &b[common_start..]);
+    let from_end = a.iter().rev().zip(b.iter().rev());
+    let common_end = from_end.take_while(|(a, b)| a == b).count();
+    is_at_most_a_letter(&a[..a.len() - common_end])
+        && is_at_most_a_letter(&b[..b.len() - common_end])
+}
+
+fn is_at_most_a_letter(bytes: &[u8]) -> bool {
+    bytes.len() <= 1 && bytes.iter().all(u8::is_ascii_alphabetic)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Citation, CitationKind, Document, NotFound, Range, Source, Span};
+
+    const RFC: &str = "4.1.  Stream Limits\n\n   A peer MUST send an acknowledgment within\n   \
+                       25 milliseconds.\n";
+
+    fn locate(section: &str, quote: &str) -> Result<Range<usize>, NotFound> {
+        let citation = Citation {
+            target: format!("rfc1.txt#{section}"),
+            quote: quote.to_owned(),
+            kind: CitationKind::Implementation,
+            span: Span::whole_file("a.rs"),
+        };
+        let excerpt = Document::new(&Source::new("rfc1.txt", RFC)).locate(&citation)?;
+        Ok(excerpt.range)
+    }
+
+    #[test]
+    fn a_section_has_several_names() {
+        for name in ["section-4.1", "4.1", "name-stream-limits"] {
+            assert_eq!(locate(name, "MUST, send"), Ok(5..13));
+        }
+        assert_eq!(locate("41", "MUST send"), Err(NotFound::Section));
+    }
+
+    #[test]
+    fn a_long_quote_may_differ_in_a_letter_but_not_in_a_digit() {
+        let respelt = "A peer MUST send an acknowledgement within 25 milliseconds";
+        assert_eq!(locate("4.1", respelt), Ok(0..49));
+        let renumbered = "A peer MUST send an acknowledgment within 26 milliseconds";
+        assert_eq!(locate("4.1", renumbered), Err(NotFound::Quote));
+        assert_eq!(locate("4.1", "A peer MUST sent"), Err(NotFound::Quote));
+    }
 }

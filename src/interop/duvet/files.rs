@@ -1,30 +1,33 @@
-//! duvet's config, and its TOML files of requirements, exceptions and todos.
+//! Where a duvet project keeps its files, and how its comments are written, by duvet's config.
 
-use rayon::prelude::*;
 use serde::Deserialize;
-use toml::Spanned;
 
-use super::comments::{Citation, CitationKind, DuvetStyle};
+use super::Citation;
+use super::comments::{self, Style};
 use crate::claims::comments::Block;
 use crate::config::{Duvet, Project};
-use crate::diagnostic::{Diagnostic, OrReport, Result};
-use crate::files::{Globs, Source, document, paths};
+use crate::diagnostic::Result;
+use crate::files::markdown::is_markdown;
+use crate::files::{Globs, document, paths};
 use crate::frameworks::TestFile;
-use crate::model::{List, Scalar, one_line};
 
 pub const CONFIG: &str = ".duvet/config.toml";
 
+/// The folders beside the config in which duvet keeps its TOML files.
+const TOML_FOLDERS: [&str; 3] = ["requirements", "todos", "exceptions"];
+
+/// The parts of duvet's config that are needed here.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Config {
-    source: Vec<SourcePattern>,
+    source: Vec<FilePattern>,
     specification: Vec<Specification>,
-    requirement: Vec<SourcePattern>,
+    requirement: Vec<FilePattern>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct SourcePattern {
+struct FilePattern {
     pattern: String,
     comment_style: Option<CommentStyle>,
     r#type: Option<String>,
@@ -41,214 +44,143 @@ struct Specification {
     source: String,
 }
 
+impl FilePattern {
+    fn with_defaults(pattern: &str) -> Self {
+        Self {
+            pattern: pattern.into(),
+            comment_style: None,
+            r#type: None,
+        }
+    }
+
+    fn compile(self) -> Result<Sources> {
+        // duvet's patterns match at any depth.
+        let at_any_depth = format!("**/{}", self.pattern.trim_start_matches("./"));
+        let mut style = Style::default();
+        if let Some(CommentStyle { meta, content }) = self.comment_style {
+            style.field_leader = meta.trim().into();
+            style.quote_leader = content.trim().into();
+        }
+        if let Some(default_type) = self.r#type {
+            style.default_type = default_type;
+        }
+        Ok(Sources {
+            paths: Globs::new([&*self.pattern, &at_any_depth])?,
+            style,
+        })
+    }
+}
+
+/// Source files that write their citations in one style.
+struct Sources {
+    paths: Globs,
+    style: Style,
+}
+
 pub struct Settings {
-    styles: Vec<DuvetStyle>,
+    sources: Vec<Sources>,
+    /// The folder that holds the text of the specifications.
     cache: String,
-    toml_globs: Vec<String>,
-    /// The specifications whose requirements are found in their text, where no TOML lists them.
-    pub documents: Vec<String>,
+    pub(super) toml_globs: Vec<String>,
+    /// The addresses that the config lists. Where no TOML file has the requirements of one, they
+    /// are taken from its text.
+    pub(super) specifications: Vec<String>,
 }
 
 impl Settings {
-    pub fn read(project: &Project, duvet: &Duvet) -> Result<Self> {
-        let path = duvet.config.as_deref().unwrap_or(CONFIG);
-        let is_there = duvet.config.is_some() || project.tree.exists(path);
-        let config: Config = if is_there {
+    pub fn read(project: &Project, table: &Duvet) -> Result<Self> {
+        let path = table.config.as_deref().unwrap_or(CONFIG);
+        let config: Config = if table.config.is_some() || project.tree.exists(path) {
             document::toml(&project.tree.read(path)?)?
         } else {
             Config::default()
         };
-        let home = paths::folder(path);
-        let plain = |pattern: &str| SourcePattern {
-            pattern: pattern.into(),
-            comment_style: None,
-            r#type: None,
-        };
-        let mut sources: Vec<SourcePattern> = config
-            .source
-            .into_iter()
-            .chain(duvet.sources.strs().map(plain))
-            .collect();
-        sources.extend(sources.is_empty().then(|| plain("**")));
-        let style = |source: SourcePattern| {
-            let CommentStyle { meta, content } = source.comment_style.unwrap_or(CommentStyle {
-                meta: "//=".into(),
-                content: "//#".into(),
-            });
-            let default_type = source.r#type.unwrap_or("implementation".into());
-            // duvet's patterns match at any depth.
-            let paths = Globs::new([
-                &*source.pattern,
-                &format!("**/{}", source.pattern.trim_start_matches("./")),
-            ])?;
-            Ok(DuvetStyle {
-                paths,
-                meta: meta.trim().into(),
-                content: content.trim().into(),
-                default_type,
-            })
-        };
-        let usual = ["requirements", "todos", "exceptions"]
-            .map(|folder| paths::join(home, &format!("{folder}/**/*.toml")));
+        let folder = paths::folder(path);
+
+        let mut patterns = config.source;
+        patterns.extend(table.sources.strs().map(FilePattern::with_defaults));
+        if patterns.is_empty() {
+            patterns.push(FilePattern::with_defaults("**"));
+        }
+        let sources = patterns.into_iter().map(FilePattern::compile);
+
+        let mut toml_globs = TOML_FOLDERS
+            .map(|name| paths::join(folder, &format!("{name}/**/*.toml")))
+            .to_vec();
+        toml_globs.extend(config.requirement.into_iter().map(|files| files.pattern));
+
+        let default_cache = paths::join(folder, "specifications");
+        let specifications = config.specification.into_iter();
         Ok(Self {
-            styles: sources.into_iter().map(style).collect::<Result<_>>()?,
-            cache: duvet
-                .specifications
-                .clone()
-                .unwrap_or(paths::join(home, "specifications")),
-            toml_globs: usual
-                .into_iter()
-                .chain(config.requirement.into_iter().map(|it| it.pattern))
-                .collect(),
-            documents: config
-                .specification
-                .into_iter()
-                .map(|it| it.source)
-                .collect(),
+            sources: sources.collect::<Result<_>>()?,
+            cache: table.specifications.clone().unwrap_or(default_cache),
+            toml_globs,
+            specifications: specifications.map(|listed| listed.source).collect(),
         })
     }
 
+    /// Regular expressions, one of which matches in every citation.
     pub fn markers(&self) -> impl Iterator<Item = String> {
-        self.styles.iter().map(|style| regex::escape(&style.meta))
+        self.sources
+            .iter()
+            .map(|sources| regex::escape(&sources.style.field_leader))
     }
 
-    /// The citations of a block, in the first comment style of the file's that finds any.
+    /// The citations of a block of comments, in the first of the file's styles that finds any.
     pub fn citations_in(&self, file: &TestFile, block: &Block) -> Vec<Result<Citation>> {
-        let styles = self
-            .styles
+        self.sources
             .iter()
-            .filter(|style| style.paths.is_match(file.path()));
-        styles
-            .map(|style| super::comments::citations(file, block, style))
-            .find(|found| !found.is_empty())
+            .filter(|sources| sources.paths.is_match(file.path()))
+            .map(|sources| comments::citations(file, block, &sources.style))
+            .find(|citations| !citations.is_empty())
             .unwrap_or_default()
     }
 
-    /// Where the text of a specification is kept. The several addresses of an RFC share one file.
-    pub fn cached_path(&self, source: &str) -> String {
-        let Some((_, address)) = source.split_once("://") else {
-            return paths::normalize(source);
-        };
-        let address = address.trim_end_matches(".html").trim_end_matches(".txt");
-        let name = paths::file_name(address);
-        let is_rfc = name
-            .strip_prefix("rfc")
-            .is_some_and(|number| number.parse::<u32>().is_ok());
-        let is_ietf = ["rfc-editor.org/", "ietf.org/"]
-            .iter()
-            .any(|host| address.contains(host));
-        let address = if is_rfc && is_ietf {
-            format!("www.rfc-editor.org/rfc/{name}")
-        } else {
-            address.to_owned()
-        };
-        paths::join(
-            &self.cache,
-            &if crate::files::markdown::is_markdown(&address) {
-                address
-            } else {
-                address + ".txt"
-            },
-        )
+    /// The file that has the text of the specification at `address`, which is a URL or a path.
+    pub(super) fn cached_path(&self, address: &str) -> String {
+        match address.split_once("://") {
+            Some((_scheme, url)) => paths::join(&self.cache, &cached_name(url)),
+            None => paths::normalize(address),
+        }
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    target: Option<String>,
-    #[serde(default)]
-    spec: Vec<Spanned<Entry>>,
-    #[serde(default)]
-    exception: Vec<Spanned<Entry>>,
-    #[serde(default, alias = "TODO")]
-    todo: Vec<Spanned<Entry>>,
+/// The path in the cache for a URL without its scheme. The several URLs of an RFC share one file.
+fn cached_name(url: &str) -> String {
+    let url = url.trim_end_matches(".html").trim_end_matches(".txt");
+    let name = paths::file_name(url);
+    let is_rfc = name
+        .strip_prefix("rfc")
+        .is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_ietf = url.contains("rfc-editor.org/") || url.contains("ietf.org/");
+    if is_rfc && is_ietf {
+        format!("www.rfc-editor.org/rfc/{name}.txt")
+    } else if is_markdown(url) {
+        url.to_owned()
+    } else {
+        format!("{url}.txt")
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Entry {
-    target: Option<String>,
-    quote: String,
-    level: Option<String>,
-    reason: Option<String>,
-    feature: Option<String>,
-    tracking_issue: Option<Scalar>,
-}
+#[cfg(test)]
+mod tests {
+    use super::cached_name;
 
-pub fn citations(
-    project: &Project,
-    settings: &Settings,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Citation> {
-    let own: Option<&List> = project
-        .config
-        .duvet
-        .as_ref()
-        .map(|duvet| &duvet.requirements);
-    let mut files = own
-        .map(|globs| project.files(Some(globs), "", diagnostics))
-        .unwrap_or_default();
-    files.extend(
-        settings
-            .toml_globs
-            .iter()
-            .filter_map(|glob| {
-                project
-                    .every_file(glob, &project.excluded)
-                    .or_report(diagnostics)
-            })
-            .flatten(),
-    );
-    files.sort();
-    files.dedup();
-    let read: Vec<Result<Vec<Citation>>> = files
-        .par_iter()
-        .map(|path| entries(&project.tree.read(path)?))
-        .collect();
-    read.into_iter()
-        .filter_map(|citations| citations.or_report(diagnostics))
-        .flatten()
-        .collect()
-}
-
-type KindOf<'a> = &'a dyn Fn(&Entry) -> CitationKind;
-
-fn entries(source: &Source) -> Result<Vec<Citation>> {
-    let File {
-        target,
-        spec,
-        exception,
-        todo,
-    } = document::toml(source)?;
-    let prose = |text: Option<&String>| text.map(|text| one_line(text)).unwrap_or_default();
-    let kinds: [(_, KindOf); 3] = [
-        (spec, &|entry| CitationKind::Requirement {
-            level: entry.level.clone(),
-        }),
-        (exception, &|entry| CitationKind::Exception {
-            reason: prose(entry.reason.as_ref()),
-        }),
-        (todo, &|entry| {
-            let issue = entry.tracking_issue.clone().map(|issue| issue.0);
-            CitationKind::Todo {
-                issue,
-                reason: prose(entry.reason.as_ref().or(entry.feature.as_ref())),
-            }
-        }),
-    ];
-    let citation = |(entry, kind): (Spanned<Entry>, KindOf)| {
-        let (span, entry) = (source.span(entry.span()), entry.into_inner());
-        Citation {
-            kind: kind(&entry),
-            target: entry.target.or(target.clone()).unwrap_or_default(),
-            quote: entry.quote,
-            span,
+    #[test]
+    fn a_url_is_cached_where_duvet_puts_it() {
+        for (url, expected) in [
+            (
+                "tools.ietf.org/html/rfc9000",
+                "www.rfc-editor.org/rfc/rfc9000.txt",
+            ),
+            (
+                "www.rfc-editor.org/rfc/rfc9000.html",
+                "www.rfc-editor.org/rfc/rfc9000.txt",
+            ),
+            ("example.com/rfc9000", "example.com/rfc9000.txt"),
+            ("example.com/spec.md", "example.com/spec.md"),
+        ] {
+            assert_eq!(cached_name(url), expected);
         }
-    };
-    Ok(kinds
-        .into_iter()
-        .flat_map(|(entries, kind)| entries.into_iter().map(move |entry| (entry, kind)))
-        .map(citation)
-        .collect())
+    }
 }

@@ -1,156 +1,135 @@
-//! A duvet project as requirements and claims. duvet names a requirement by quoting it, so the join is by overlap.
+//! Reads a duvet project as requirements and claims.
+//!
+//! duvet has no ids. A requirement and a citation each quote a section of a specification, and the
+//! citation is about the requirement if the two quotes overlap there.
 
+mod citation;
+mod claims;
 mod comments;
 mod discover;
 mod documents;
+mod entries;
 mod files;
 mod overlap;
+mod requirements;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use comments::Citation;
-use comments::CitationKind;
+pub use citation::Citation;
 pub use discover::discover;
 pub use files::Settings;
 
 use crate::catalogue::Catalogue;
-use crate::catalogue::mint::IdGenerator;
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
-use crate::files::paths;
-use crate::model::{Level, Requirement, one_line};
-use documents::{Document, Excerpt};
+use citation::CitationKind;
+use documents::Document;
 
-/// `citations` are those in source. The ones in TOML files are read here.
+/// `citations` are those in source comments. The ones in TOML files are read here.
 pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>) -> Catalogue {
-    let mut found = Catalogue::default();
-    citations.extend(files::citations(project, settings, &mut found.diagnostics));
-    let mut by_document = BTreeMap::<String, Vec<Citation>>::new();
-    for source in &settings.documents {
-        by_document.entry(settings.cached_path(source)).or_default();
+    let mut catalogue = Catalogue::default();
+    citations.extend(entries::read(project, settings, &mut catalogue.diagnostics));
+    let parts: Vec<Catalogue> = group_by_specification(settings, citations)
+        .into_par_iter()
+        .map(|(path, specification)| specification.read(project, &path))
+        .collect();
+    for part in parts {
+        catalogue.append(part);
+    }
+    catalogue
+}
+
+/// All that the project says about one specification.
+#[derive(Default)]
+struct Specification<'a> {
+    /// Its address in duvet's config, if it is listed there.
+    listed_as: Option<&'a str>,
+    /// The citations that each define a requirement.
+    definitions: Vec<Citation>,
+    /// The tests, implementations, exceptions and todos.
+    citations: Vec<Citation>,
+}
+
+/// By the path of the specification's cached text.
+fn group_by_specification(
+    settings: &Settings,
+    citations: Vec<Citation>,
+) -> BTreeMap<String, Specification<'_>> {
+    let mut by_path = BTreeMap::<String, Specification>::new();
+    for address in &settings.specifications {
+        let specification = by_path.entry(settings.cached_path(address)).or_default();
+        specification.listed_as.get_or_insert(address);
     }
     for citation in citations {
-        by_document
-            .entry(settings.cached_path(citation.target.split('#').next().unwrap_or_default()))
-            .or_default()
-            .push(citation);
+        let path = settings.cached_path(citation.address());
+        let specification = by_path.entry(path).or_default();
+        match citation.kind {
+            CitationKind::Requirement { .. } => specification.definitions.push(citation),
+            _ => specification.citations.push(citation),
+        }
     }
-    let read: Vec<Catalogue> = by_document
-        .into_par_iter()
-        .map(|(path, citations)| read_document(project, settings, &path, citations))
-        .collect();
-    read.into_iter().for_each(|more| found.append(more));
-    found
+    by_path
 }
 
-fn read_document(
-    project: &Project,
-    settings: &Settings,
-    path: &str,
-    citations: Vec<Citation>,
-) -> Catalogue {
-    let mut found = Catalogue::default();
-    let listed_as = settings
-        .documents
-        .iter()
-        .find(|source| settings.cached_path(source) == path);
-    let (mut definitions, citations): (Vec<Citation>, Vec<Citation>) = citations
-        .into_iter()
-        .partition(|it| matches!(it.kind, CitationKind::Requirement { .. }));
-    if definitions.is_empty() && listed_as.is_none() && project.tree.exists(path) {
-        return found;
+impl Specification<'_> {
+    fn read(mut self, project: &Project, path: &str) -> Catalogue {
+        let mut catalogue = Catalogue::default();
+        let document = self.read_text(project, path, &mut catalogue.diagnostics);
+        if self.definitions.is_empty()
+            && let (Some(document), Some(address)) = (&document, self.listed_as)
+        {
+            self.definitions = document.normative_sentences(address);
+        }
+        // Ids depend on the order in which they are minted, so it must not be that of the files.
+        self.definitions
+            .sort_by(|a, b| (&a.target, &a.quote).cmp(&(&b.target, &b.quote)));
+        catalogue.requirements = requirements::define(&self.definitions, path, &project.axes);
+        if let Some(document) = &document {
+            overlap::join(
+                document,
+                &self.definitions,
+                &self.citations,
+                &project.axes,
+                &mut catalogue,
+            );
+        }
+        catalogue
     }
-    let mut document = None;
-    if project.tree.exists(path) {
-        document = project
-            .tree
-            .read_lossy(path)
-            .or_report(&mut found.diagnostics)
-            .map(|source| Document::new(&source));
-    } else {
+
+    /// `None` if the text cannot be read, or if it has no requirements to be cited.
+    fn read_text(
+        &self,
+        project: &Project,
+        path: &str,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Document> {
+        if !project.tree.exists(path) {
+            diagnostics.push(self.not_cached(project, path));
+            return None;
+        }
+        if self.definitions.is_empty() && self.listed_as.is_none() {
+            return None;
+        }
+        let source = project.tree.read_lossy(path).or_report(diagnostics)?;
+        Some(Document::new(&source))
+    }
+
+    fn not_cached(&self, project: &Project, path: &str) -> Diagnostic {
+        let message =
+            format!("the specification `{path}` is not cached, so no citation of it counts");
         let help = "reqmatrix never downloads; run `duvet report` once, or save the text there";
-        let uncached = Diagnostic::warning(
-            Code::Unreadable,
-            format!("the specification `{path}` is not cached, so no citation of it counts"),
-            help,
-        );
-        // With nothing but its name, its requirements would drop out of the matrix.
-        let severity = if listed_as.is_some() && definitions.is_empty() {
+        // If only the text has its requirements, they would silently drop out of the matrix.
+        let severity = if self.listed_as.is_some() && self.definitions.is_empty() {
             Severity::Error
         } else {
-            uncached.severity
+            Severity::Warning
         };
-        found.diagnostics.push(
-            uncached.with_severity(severity).at(citations
-                .iter()
-                .chain(&definitions)
-                .next()
-                .map_or(&project.config_span, |it| &it.span)),
-        );
+        let first_citation = self.citations.first().or(self.definitions.first());
+        let span = first_citation.map_or(&project.config_span, |citation| &citation.span);
+        Diagnostic::error(Code::Unreadable, message, help)
+            .with_severity(severity)
+            .at(span)
     }
-    if let (Some(document), Some(source), true) = (&document, listed_as, definitions.is_empty()) {
-        definitions = document.normative_sentences(source);
-    }
-
-    definitions.sort_by(|a, b| (&a.target, &a.quote).cmp(&(&b.target, &b.quote)));
-    let mut id_generator = IdGenerator::new([]);
-    let mut excerpts: Vec<Option<Excerpt>> = Vec::new();
-    for definition in &definitions {
-        found
-            .requirements
-            .push(requirement(project, path, definition, &mut id_generator));
-        excerpts.push(document.as_ref().and_then(|document| {
-            document
-                .locate(definition)
-                .map_err(|lost| found.diagnostics.push(*lost))
-                .ok()
-        }));
-    }
-    if let Some(document) = &document {
-        overlap::join(project, document, &excerpts, &citations, &mut found);
-    }
-    found
-}
-
-fn requirement(
-    project: &Project,
-    path: &str,
-    definition: &Citation,
-    id_generator: &mut IdGenerator,
-) -> Requirement {
-    let section = definition
-        .target
-        .split_once('#')
-        .map_or("", |(_, section)| section);
-    let area: Arc<str> = format!(
-        "{}-{}",
-        paths::stem(path),
-        section.trim_start_matches("section-")
-    )
-    .into();
-    let text = one_line(&definition.quote);
-    let (id, axes) = (id_generator.mint(&area, None, &text), &project.axes);
-    let mut requirement = Requirement::new(
-        id,
-        text,
-        axes.revs.all(),
-        axes.roles.all(),
-        area,
-        definition.span.clone(),
-    );
-    requirement.level = Level::of_text(&requirement.text);
-    // duvet's own level has lost any NOT.
-    if let CitationKind::Requirement { level: Some(level) } = &definition.kind {
-        let written = Level::of_cell(level);
-        requirement.level = if written == requirement.level.strength() || written == Level::Other {
-            requirement.level
-        } else {
-            written
-        };
-    }
-    requirement.url = Some(definition.target.as_str().into());
-    requirement
 }

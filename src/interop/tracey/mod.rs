@@ -1,4 +1,5 @@
-//! tracey's references as claims. One to another version of its requirement is stale, and claims nothing.
+//! Turns tracey's references into claims. A reference to another version of its requirement is
+//! stale, and claims nothing.
 
 mod comments;
 mod discover;
@@ -21,43 +22,53 @@ pub fn claims(
     scopes: &Scopes,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Claim> {
-    let rows = requirements.iter().filter(|_| !references.is_empty());
-    let versions: FxHashMap<&str, &Requirement> = rows.map(|row| (row.bare_id(), row)).collect();
+    // Most projects do not use tracey, and should not pay for the index.
+    if references.is_empty() {
+        return Vec::new();
+    }
+    let by_id: FxHashMap<&str, &Requirement> = requirements
+        .iter()
+        .map(|requirement| (requirement.bare_id(), requirement))
+        .collect();
     let mut claims = Vec::new();
-    for Reference {
-        id,
-        version,
-        kind,
-        span,
-    } in references
-    {
-        let row = versions.get(&*id);
-        let current = row.and_then(|row| row.labels.get(VERSION_LABEL)?.values().first());
-        if let Some((row, current)) = row.zip(current).filter(|(_, current)| **current != version) {
-            let message = format!(
-                "this refers to version {version} of `{id}`, which is now at version {current}, so it counts for nothing"
-            );
-            let help = format!("hold the code to the new text, then write `{id}+{current}`");
-            diagnostics.push(
-                Diagnostic::warning(Code::StaleReference, message, help)
-                    .at(&span)
-                    .related(&row.span, "the text is here"),
-            );
-            continue;
+    for reference in references {
+        let requirement = by_id.get(reference.id.as_str());
+        match requirement.and_then(|requirement| stale_warning(&reference, requirement)) {
+            Some(warning) => diagnostics.push(warning),
+            None => claims.push(claim(reference, scopes)),
         }
-        let target = scopes.complete(
-            Target {
-                ids: vec![id.into()],
-                ..Target::default()
-            },
-            &span.path,
-        );
-        claims.push(Claim {
-            target,
-            kind,
-            origin: Origin::OtherTool,
-            span,
-        });
     }
     claims
+}
+
+/// `None` if the reference is to the current version, or if the requirement has no version.
+fn stale_warning(reference: &Reference, requirement: &Requirement) -> Option<Diagnostic> {
+    let Reference { id, version, .. } = reference;
+    let current = requirement.labels.get(VERSION_LABEL)?.values().first()?;
+    if current == version {
+        return None;
+    }
+    let message = format!(
+        "this refers to version {version} of `{id}`, which is now at version {current}, so it \
+         counts for nothing"
+    );
+    // There is no automatic fix, because someone has to read the new text first.
+    let help = format!("check the code against the new text, then write `{id}+{current}`");
+    let warning = Diagnostic::warning(Code::StaleReference, message, help)
+        .at(&reference.span)
+        .related(&requirement.span, "the text is here");
+    Some(warning)
+}
+
+fn claim(reference: Reference, scopes: &Scopes) -> Claim {
+    let target = Target {
+        ids: vec![reference.id],
+        ..Target::default()
+    };
+    Claim {
+        target: scopes.complete(target, &reference.span.path),
+        kind: reference.kind,
+        origin: Origin::OtherTool,
+        span: reference.span,
+    }
 }
