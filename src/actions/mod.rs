@@ -3,6 +3,7 @@
 pub mod assess;
 pub mod diff;
 pub mod extract;
+pub mod freeze;
 pub mod init;
 pub mod run;
 pub mod suggest;

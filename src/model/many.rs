@@ -1,4 +1,5 @@
-//! Forgiving values for the files that people type: one value for a list, a number or date for a name.
+//! Forgiving types for the files that people write: a list may be given as its only item, and a
+//! name as a number or a date.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -9,79 +10,59 @@ use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, MapAccess, Se
 
 use crate::diagnostic::Spanned;
 
-/// A list, which may also be written as its only item.
-#[derive(Clone, Debug, PartialEq)]
-pub struct OneOrMany<T>(pub Vec<T>);
-
-/// A list of strings, which may also be written as its only item. Each knows where it was written.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(
-    test,
-    derive(schemars::JsonSchema),
-    schemars(inline, with = "OneOrMany<Scalar>", description = "")
-)]
-pub struct List(pub Vec<Spanned<String>>);
-
-impl Deref for List {
-    type Target = [Spanned<String>];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl<'de> Deserialize<'de> for List {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let written = Spanned::<WrittenList>::deserialize(deserializer)?;
-        let range = written.range().unwrap_or_default();
-        Ok(Self(match written.value {
-            WrittenList::Only(item) => vec![Spanned::new(item.0, range)],
-            WrittenList::Items(items) => items
-                .into_iter()
-                .map(|item| item.map(|text| text.0))
-                .collect(),
-        }))
-    }
-}
-
-/// A lone item has the span of the whole value, so it is told from a list until that is known.
-enum WrittenList {
-    Only(Scalar),
-    Items(Vec<Spanned<Scalar>>),
-}
-
-impl<'de> Deserialize<'de> for WrittenList {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ListVisitor;
-        impl<'de> Visitor<'de> for ListVisitor {
-            type Value = WrittenList;
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string in quotes, or a list of them")
-            }
-            fn visit_str<E>(self, value: &str) -> Result<WrittenList, E> {
-                Ok(WrittenList::Only(Scalar(value.to_owned())))
-            }
-            fn visit_i64<E: de::Error>(self, value: i64) -> Result<WrittenList, E> {
-                self.visit_str(&value.to_string())
-            }
-            fn visit_u64<E: de::Error>(self, value: u64) -> Result<WrittenList, E> {
-                self.visit_str(&value.to_string())
-            }
-            fn visit_map<A: MapAccess<'de>>(self, date: A) -> Result<WrittenList, A::Error> {
-                Scalar::deserialize(MapAccessDeserializer::new(date)).map(WrittenList::Only)
-            }
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<WrittenList, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(items)).map(WrittenList::Items)
-            }
-        }
-        deserializer.deserialize_any(ListVisitor)
-    }
-}
-
 /// A string, which may also be written as a whole number or a TOML date.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Text"))]
 pub struct Scalar(#[cfg_attr(test, schemars(extend("type" = ["string", "integer"])))] pub String);
+
+impl Deref for Scalar {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Scalar {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ScalarVisitor).map(Self)
+    }
+}
+
+/// It refuses floats, since `1.10` would be read as `1.1`.
+struct ScalarVisitor;
+
+impl<'de> Visitor<'de> for ScalarVisitor {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string in quotes")
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<String, E> {
+        Ok(value.to_owned())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<String, E> {
+        Ok(value.to_string())
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<String, E> {
+        Ok(value.to_string())
+    }
+
+    /// serde has no type for dates, so `toml` passes one as a map.
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<String, A::Error> {
+        match toml::value::Datetime::deserialize(MapAccessDeserializer::new(map)) {
+            Ok(date) => Ok(date.to_string()),
+            Err(_) => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
+        }
+    }
+}
+
+/// A list of tables, which may also be written as its only item.
+#[derive(Clone, Debug, PartialEq)]
+pub struct OneOrMany<T>(pub Vec<T>);
 
 impl<T> Default for OneOrMany<T> {
     fn default() -> Self {
@@ -91,17 +72,30 @@ impl<T> Default for OneOrMany<T> {
 
 impl<T> Deref for OneOrMany<T> {
     type Target = [T];
+
     fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
-impl Deref for Scalar {
-    type Target = str;
-    fn deref(&self) -> &str {
-        &self.0
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = WrittenVisitor::new("a table, or a list of them");
+        Ok(Self(match deserializer.deserialize_any(visitor)? {
+            Written::One(item) => vec![item],
+            Written::Many(items) => items,
+        }))
     }
 }
+
+/// A list of strings, which may also be written as its only item. Each item has its own span.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(inline, with = "OneOrMany<Scalar>", description = "")
+)]
+pub struct List(pub Vec<Spanned<String>>);
 
 impl List {
     pub fn strs(&self) -> impl Iterator<Item = &str> {
@@ -112,84 +106,97 @@ impl List {
         self.strs().map(str::to_owned).collect()
     }
 
-    /// The items in the notation that an axis reads.
+    /// The items with commas between them, as `Axis::parse` reads them.
     pub fn joined(&self) -> String {
         self.strings().join(",")
     }
 }
 
+impl Deref for List {
+    type Target = [Spanned<String>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
 impl<S: Into<String>> FromIterator<S> for List {
     fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-        Self(
-            items
-                .into_iter()
-                .map(|item| Spanned::from(item.into()))
-                .collect(),
-        )
+        let items = items.into_iter().map(|item| Spanned::from(item.into()));
+        Self(items.collect())
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+impl<'de> Deserialize<'de> for List {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ItemOrList<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for ItemOrList<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string in quotes, a table, or a list of them")
-            }
-            fn visit_str<E: de::Error>(self, value: &str) -> Result<Vec<T>, E> {
-                Ok(vec![T::deserialize(value.into_deserializer())?])
-            }
-            fn visit_i64<E: de::Error>(self, value: i64) -> Result<Vec<T>, E> {
-                self.visit_str(&value.to_string())
-            }
-            fn visit_u64<E: de::Error>(self, value: u64) -> Result<Vec<T>, E> {
-                self.visit_str(&value.to_string())
-            }
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
-                Ok(vec![T::deserialize(MapAccessDeserializer::new(map))?])
-            }
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(items))
-            }
-        }
-
-        deserializer
-            .deserialize_any(ItemOrList(PhantomData))
-            .map(Self)
+        // A visitor is not told the span of a lone item, so the span of the whole value is read.
+        let written = Spanned::<WrittenList>::deserialize(deserializer)?;
+        let range = written.range().unwrap_or_default();
+        let items = match written.value {
+            Written::One(item) => vec![Spanned::new(item, range)],
+            Written::Many(items) => items,
+        };
+        let strings = items.into_iter().map(|item| item.map(|scalar| scalar.0));
+        Ok(Self(strings.collect()))
     }
 }
 
-impl<'de> Deserialize<'de> for Scalar {
+/// The two ways to write a list: as one `Lone` value, or as a list of `Item`s.
+enum Written<Lone, Item> {
+    One(Lone),
+    Many(Vec<Item>),
+}
+
+type WrittenList = Written<Scalar, Spanned<Scalar>>;
+
+impl<'de> Deserialize<'de> for WrittenList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct ScalarVisitor;
+        deserializer.deserialize_any(WrittenVisitor::new("a string in quotes, or a list of them"))
+    }
+}
 
-        // Floats are refused, since `1.10` would be read as `1.1`.
-        impl<'de> Visitor<'de> for ScalarVisitor {
-            type Value = String;
+/// Written by hand, because an untagged enum would lose the message and span of an item's error.
+struct WrittenVisitor<Lone, Item> {
+    expected: &'static str,
+    output: PhantomData<Written<Lone, Item>>,
+}
 
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a string in quotes")
-            }
-            fn visit_str<E>(self, value: &str) -> Result<String, E> {
-                Ok(value.to_owned())
-            }
-            fn visit_i64<E>(self, value: i64) -> Result<String, E> {
-                Ok(value.to_string())
-            }
-            fn visit_u64<E>(self, value: u64) -> Result<String, E> {
-                Ok(value.to_string())
-            }
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<String, A::Error> {
-                toml::value::Datetime::deserialize(MapAccessDeserializer::new(map))
-                    .map(|date| date.to_string())
-                    .map_err(|_| de::Error::invalid_type(de::Unexpected::Map, &self))
-            }
+impl<Lone, Item> WrittenVisitor<Lone, Item> {
+    fn new(expected: &'static str) -> Self {
+        Self {
+            expected,
+            output: PhantomData,
         }
+    }
+}
 
-        deserializer.deserialize_any(ScalarVisitor).map(Self)
+impl<'de, Lone: Deserialize<'de>, Item: Deserialize<'de>> Visitor<'de>
+    for WrittenVisitor<Lone, Item>
+{
+    type Value = Written<Lone, Item>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.expected)
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
+        Lone::deserialize(value.into_deserializer()).map(Written::One)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
+        Lone::deserialize(value.into_deserializer()).map(Written::One)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
+        Lone::deserialize(value.into_deserializer()).map(Written::One)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Lone::deserialize(MapAccessDeserializer::new(map)).map(Written::One)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Written::Many)
     }
 }
 
@@ -206,5 +213,36 @@ impl<T: schemars::JsonSchema> schemars::JsonSchema for OneOrMany<T> {
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         let item = generator.subschema_for::<T>();
         schemars::json_schema!({ "anyOf": [item, { "type": "array", "items": item }] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::ops::Range;
+
+    use super::List;
+
+    fn items(text: &str) -> Result<Vec<(String, Range<usize>)>, toml::de::Error> {
+        let lists: BTreeMap<String, List> = toml::from_str(text)?;
+        let items = lists["a"].iter();
+        Ok(items
+            .map(|item| (item.to_string(), item.range().unwrap()))
+            .collect())
+    }
+
+    #[test]
+    fn each_item_is_a_string_with_its_own_span() {
+        assert_eq!(items("a = 'x'").unwrap(), [("x".into(), 4..7)]);
+        assert_eq!(items("a = 7").unwrap(), [("7".into(), 4..5)]);
+        assert_eq!(
+            items("a = [2025-06-18, 'y']").unwrap(),
+            [("2025-06-18".into(), 5..15), ("y".into(), 17..20)]
+        );
+    }
+
+    #[test]
+    fn a_float_is_refused() {
+        assert_eq!(items("a = ['x', 1.10]").unwrap_err().span(), Some(10..14));
     }
 }

@@ -1,234 +1,153 @@
-//! The five kinds of override, in the one schema that TOML and JSON share.
+//! Turns one entry of an overrides file into claims.
 
-use std::collections::BTreeMap;
-
-use serde::Deserialize;
-
-use crate::claims::{Scopes, target};
-use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
-use crate::files::document::{Entry, unknown_key};
+use super::schema::{Applies, CellKeys, CoverEntry, Gap, KINDS, LabelEntry, LabelValue, Waive};
+use crate::claims::Scopes;
+use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
+use crate::files::document::Entry;
 use crate::files::paths;
 use crate::model::{
-    Axes, Claim, ClaimKind, Cover, Label, List, Origin, Scalar, StatusOverride, TestId,
-    WrittenName, one_line,
+    Axes, Axis, AxisSet, Claim, ClaimKind, Cover, Label, Labels, List, Origin, StatusOverride,
+    Target, TestId, WrittenName, one_line,
 };
 
-/// Declares an entry with the keys that select its cells. `serde(flatten)` would let misspelt keys through.
-macro_rules! entry {
-    ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* }) => {
-        $(#[$meta])*
-        #[derive(Deserialize)]
-        #[cfg_attr(test, derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields)]
-        pub struct $name {
-            /// Ids, or globs of them.
-            id: List,
-            rev: Option<List>,
-            role: Option<List>,
-            $($(#[$field_meta])* $field: $type,)*
-        }
-    };
-}
-
-entry! {
-    /// Makes cells n/a.
-    Waive {
-        reason: String,
-        /// An expression over the facts. Where it is true, the waiver decides nothing.
-        unless: Option<String>,
-    }
-}
-
-entry! {
-    /// Undoes a wider waiver, or the catalogue's.
-    Applies {
-        reason: Option<String>,
-    }
-}
-
-entry! {
-    /// Cells that apply and are known not to be met.
-    Gap {
-        /// `#N`, a URL or a tracker key.
-        issue: Scalar,
-        reason: Option<String>,
-        /// The tests or checks that are expected to fail.
-        test: Option<List>,
-    }
-}
-
-entry! {
-    /// A cover for tests that cannot carry a comment.
-    CoverEntry {
-        /// `PATH::NAME` or `RUNNER::NAME`; may hold `{rev}`, `{role}` and `{id}`.
-        test: List,
-    }
-}
-
-entry! {
-    /// Labels for selections and breakdowns.
-    LabelEntry {
-        labels: BTreeMap<String, LabelValue>,
-    }
-}
-
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(
-    untagged,
-    expecting = "a label is a string, a flag or a list of strings"
-)]
-enum LabelValue {
-    Flag(bool),
-    One(Scalar),
-    Many(Vec<Scalar>),
-}
-
-pub const KINDS: [&str; 5] = ["waive", "applies", "gap", "cover", "label"];
-
+/// A cover makes a claim for each of its tests. Any other entry makes one claim.
 pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> {
-    let span = entry.span.clone();
-    let claims = read(entry).and_then(|(id, rev, role, kinds)| {
-        let joined = |key: &str, list: Option<List>| {
-            list.map(|list| filled(key, list).map(|it| it.joined()))
-                .transpose()
-        };
-        let (rev, role) = (joined("rev", rev)?, joined("role", role)?);
-        let target = target(filled("id", id)?.0, rev.as_deref(), role.as_deref(), axes)?;
-        let claim = |kind: ClaimKind| {
-            let target = match &kind {
-                ClaimKind::Cover(Cover::Written(name)) => {
-                    scopes.complete(target.clone(), name.owner_name())
-                }
-                _ => target.clone(),
-            };
-            Claim {
-                target,
-                kind,
-                origin: Origin::Override,
-                span: span.clone(),
-            }
-        };
-        Ok(kinds.into_iter().map(claim).collect())
-    });
-    claims.map_err(|failure| failure.at(&span))
+    let reader = EntryReader {
+        span: entry.span.clone(),
+        axes,
+        scopes,
+    };
+    match entry.key.as_str() {
+        "waive" => reader.waive(entry.read()?),
+        "applies" => reader.applies(entry.read()?),
+        "gap" => reader.gap(entry.read()?),
+        "cover" => reader.cover(entry.read()?),
+        "label" => reader.label(entry.read()?),
+        _ => entry.unknown_key(&KINDS).fail(),
+    }
 }
 
-type Parts = (List, Option<List>, Option<List>, Vec<ClaimKind>);
+struct EntryReader<'a> {
+    /// The whole entry.
+    span: Span,
+    axes: &'a Axes,
+    scopes: &'a Scopes,
+}
 
-fn read(entry: Entry) -> Result<Parts> {
-    let status_override =
-        |status_override: StatusOverride| vec![ClaimKind::Override(Box::new(status_override))];
-    let prose = |text: Option<String>| one_line(&text.unwrap_or_default());
-    Ok(match entry.key.as_str() {
-        "waive" => {
-            let Waive {
-                id,
-                rev,
-                role,
-                reason,
-                unless,
-            } = entry.read()?;
-            if reason.trim().is_empty() {
-                return invalid(
-                    "a waiver needs a reason",
-                    "say why the requirement does not apply",
-                )
-                .focus("reason")
+impl EntryReader<'_> {
+    fn waive(&self, entry: Waive) -> Result<Vec<Claim>> {
+        if entry.reason.trim().is_empty() {
+            let help = "say why the requirement does not apply";
+            return Diagnostic::error(Code::InvalidValue, "a waiver needs a reason", help)
+                .at(&self.span.of(&entry.reason))
                 .fail();
-            }
-            (
-                id,
-                rev,
-                role,
-                status_override(StatusOverride::Waive {
-                    reason: one_line(&reason),
-                    unless: unless.map(|text| text.trim().into()),
-                }),
-            )
         }
-        "applies" => {
-            let Applies {
-                id,
-                rev,
-                role,
-                reason,
-            } = entry.read()?;
-            (
-                id,
-                rev,
-                role,
-                status_override(StatusOverride::Applies {
-                    reason: prose(reason),
-                }),
-            )
+        let waiver = StatusOverride::Waive {
+            reason: one_line(&entry.reason),
+            unless: entry.unless.as_ref().map(|text| text.trim().into()),
+        };
+        self.status_override(entry.cell_keys(), waiver)
+    }
+
+    fn applies(&self, entry: Applies) -> Result<Vec<Claim>> {
+        let reason = one_line(entry.reason.as_deref().unwrap_or_default());
+        self.status_override(entry.cell_keys(), StatusOverride::Applies { reason })
+    }
+
+    fn gap(&self, entry: Gap) -> Result<Vec<Claim>> {
+        let issue =
+            tracked(&entry.issue).map_err(|failure| failure.at(&self.span.of(&entry.issue)))?;
+        let tests = entry.test.iter().flat_map(|tests| tests.iter());
+        let gap = StatusOverride::Gap {
+            issue: Some(issue),
+            reason: one_line(entry.reason.as_deref().unwrap_or_default()),
+            expected_failures: tests
+                .map(|test| Cover::Written(written_name(test)))
+                .collect(),
+        };
+        self.status_override(entry.cell_keys(), gap)
+    }
+
+    fn cover(&self, entry: CoverEntry) -> Result<Vec<Claim>> {
+        self.refuse_empty("test", &entry.test)?;
+        let target = self.target(entry.cell_keys())?;
+        let mut claims = Vec::new();
+        for test in entry.test.iter() {
+            let name = written_name(test);
+            // The `[[scope]]` of the test's file fills in what the entry leaves out.
+            let target = self.scopes.complete(target.clone(), name.owner_name());
+            claims.push(self.claim(target, ClaimKind::Cover(Cover::Written(name))));
         }
-        "gap" => {
-            let Gap {
-                id,
-                rev,
-                role,
-                issue,
-                reason,
-                test,
-            } = entry.read()?;
-            let expected_failures = test
-                .unwrap_or_default()
-                .0
-                .into_iter()
-                .map(written)
-                .collect();
-            (
-                id,
-                rev,
-                role,
-                status_override(StatusOverride::Gap {
-                    issue: Some(tracked(&issue)?),
-                    reason: prose(reason),
-                    expected_failures,
-                }),
-            )
+        Ok(claims)
+    }
+
+    fn label(&self, entry: LabelEntry) -> Result<Vec<Claim>> {
+        let target = self.target(entry.cell_keys())?;
+        let mut labels = Labels::new();
+        for (key, value) in entry.labels {
+            labels.insert(key, label(value));
         }
-        "cover" => {
-            let CoverEntry {
-                id,
-                rev,
-                role,
-                test,
-            } = entry.read()?;
-            (
-                id,
-                rev,
-                role,
-                filled("test", test)?
-                    .0
-                    .into_iter()
-                    .map(written)
-                    .map(ClaimKind::Cover)
-                    .collect(),
-            )
+        Ok(vec![self.claim(target, ClaimKind::Label(labels))])
+    }
+
+    fn status_override(&self, keys: CellKeys, status: StatusOverride) -> Result<Vec<Claim>> {
+        let kind = ClaimKind::Override(Box::new(status));
+        Ok(vec![self.claim(self.target(keys)?, kind)])
+    }
+
+    fn claim(&self, target: Target, kind: ClaimKind) -> Claim {
+        Claim {
+            target,
+            kind,
+            origin: Origin::Override,
+            span: self.span.clone(),
         }
-        "label" => {
-            let LabelEntry {
-                id,
-                rev,
-                role,
-                labels,
-            } = entry.read()?;
-            (
-                id,
-                rev,
-                role,
-                vec![ClaimKind::Label(
-                    labels
-                        .into_iter()
-                        .map(|(key, value)| (key, label(value)))
-                        .collect(),
-                )],
-            )
+    }
+
+    fn target(&self, keys: CellKeys) -> Result<Target> {
+        self.refuse_empty("id", keys.id)?;
+        Ok(Target {
+            ids: keys.id.to_vec(),
+            id_prefix: None,
+            revs: self.axis_values("rev", keys.rev, &self.axes.revs)?,
+            roles: self.axis_values("role", keys.role, &self.axes.roles)?,
+        })
+    }
+
+    /// `None` if the entry leaves the key out.
+    fn axis_values(
+        &self,
+        key: &str,
+        list: Option<&Spanned<List>>,
+        axis: &Axis,
+    ) -> Result<Option<AxisSet>> {
+        let Some(list) = list else {
+            return Ok(None);
+        };
+        self.refuse_empty(key, list)?;
+        match axis.parse(&list.joined()) {
+            Ok(values) => Ok(Some(values)),
+            Err(failure) => Err(failure.at(&self.span_of_bad_item(list, axis))),
         }
-        key => return unknown_key(key, KINDS).fail(),
-    })
+    }
+
+    fn span_of_bad_item(&self, list: &Spanned<List>, axis: &Axis) -> Span {
+        let is_bad = |item: &str| !item.trim().is_empty() && axis.parse(item).is_err();
+        match list.iter().find(|item| is_bad(item)) {
+            Some(item) => self.span.of(item),
+            None => self.span.of(list),
+        }
+    }
+
+    fn refuse_empty(&self, key: &str, list: &Spanned<List>) -> Result<()> {
+        if list.strs().any(|item| !item.trim().is_empty()) {
+            return Ok(());
+        }
+        let message = format!("`{key}` is empty");
+        Diagnostic::error(Code::InvalidValue, message, "name at least one")
+            .at(&self.span.of(list))
+            .fail()
+    }
 }
 
 fn label(value: LabelValue) -> Label {
@@ -239,65 +158,82 @@ fn label(value: LabelValue) -> Label {
     }
 }
 
-fn filled(key: &str, list: List) -> Result<List> {
-    if list.strs().all(|value| value.trim().is_empty()) {
-        invalid(format!("`{key}` is empty"), "name at least one")
-            .focus(key)
-            .fail()
-    } else {
-        Ok(list)
-    }
-}
-
-fn written(test: Spanned<String>) -> Cover {
-    let pattern = test.map(|test| {
-        let (path, name) = test.split_at(TestId::split(&test).0.len());
-        paths::normalize(path) + name
-    });
-    Cover::Written(Box::new(WrittenName {
+fn written_name(test: &Spanned<String>) -> Box<WrittenName> {
+    Box::new(WrittenName {
         literal: String::new(),
-        pattern,
-    }))
+        pattern: test.clone().map(|test| with_normal_path(&test)),
+    })
 }
 
-/// The issue in its usual spelling. "TODO" or "none" tracks nothing, so it cannot make a gap.
+/// `./tests/a.rs::name` becomes `tests/a.rs::name`. The name is left as it is.
+fn with_normal_path(test: &str) -> String {
+    let (path, _) = TestId::split(test);
+    paths::normalize(path) + &test[path.len()..]
+}
+
+/// A gap's issue in its usual spelling. "TODO" or "none" tracks nothing, so it is an error, which
+/// has no span.
 pub fn tracked(issue: &str) -> Result<String> {
     let issue = issue.trim();
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number(issue) {
+        return Ok(format!("#{issue}"));
+    }
     let is_url = issue.starts_with("https://") || issue.starts_with("http://");
+    // Such as `#77`, `owner/repo#77`, `PROJ-77`, or GitLab's `!77`.
     let is_key = issue
         .rsplit_once(['#', '-', '!'])
         .is_some_and(|(_, number)| is_number(number));
-    match issue {
-        _ if is_number(issue) => Ok(format!("#{issue}")),
-        _ if (is_url || is_key) && !issue.contains(char::is_whitespace) => Ok(issue.to_owned()),
-        _ => invalid(
-            format!("`{issue}` does not name an issue"),
-            "write `#77`, a URL, or a tracker key such as `PROJ-77`",
-        )
-        .focus("issue")
-        .fail(),
+    if (is_url || is_key) && !issue.contains(char::is_whitespace) {
+        return Ok(issue.to_owned());
     }
+    let message = format!("`{issue}` does not name an issue");
+    let help = "write `#77`, a URL, or a tracker key such as `PROJ-77`";
+    Diagnostic::error(Code::InvalidValue, message, help).fail()
 }
 
-fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
-    Diagnostic::error(Code::InvalidValue, message, help)
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// A file of overrides for reqmatrix.
 #[cfg(test)]
-#[derive(schemars::JsonSchema)]
-#[schemars(deny_unknown_fields)]
-#[expect(
-    dead_code,
-    reason = "only its schema is used: files are read an entry at a time"
-)]
-pub struct Overrides {
-    #[schemars(rename = "$schema")]
-    schema: Option<String>,
-    waive: Option<crate::model::OneOrMany<Waive>>,
-    applies: Option<crate::model::OneOrMany<Applies>>,
-    gap: Option<crate::model::OneOrMany<Gap>>,
-    cover: Option<crate::model::OneOrMany<CoverEntry>>,
-    label: Option<crate::model::OneOrMany<LabelEntry>>,
+mod tests {
+    use std::sync::Arc;
+
+    use super::{Scopes, claims, tracked};
+    use crate::config::{CONFIG_FILE, Project};
+    use crate::files::{Source, Tree, document};
+
+    #[test]
+    fn an_error_points_at_the_value() {
+        let folder = tempfile::tempdir().unwrap();
+        let config = toml::from_str("revisions = ['v1']\nroles = ['server']").unwrap();
+        let tree = Arc::new(Tree::new(folder.path()));
+        let project = Project::with_config(tree, config, CONFIG_FILE).unwrap();
+        for (text, underlined) in [
+            ("applies = { id = 'v9', rev = ['v1', 'v9'] }", "'v9'"),
+            ("applies = { id = 'a', role = 'sever' }", "'sever'"),
+            ("applies = { id = 'a', role = [] }", "[]"),
+            ("waive = { id = 'a', reason = ' ' }", "' '"),
+            ("gap = { id = 'a', issue = 'TODO' }", "'TODO'"),
+            ("cover = { id = 'a', test = [''] }", "['']"),
+        ] {
+            let source = Source::new("o.toml", text);
+            let entry = document::toml_entries(&source).unwrap().remove(0);
+            let failure = claims(entry, &project.axes, &Scopes::default()).unwrap_err();
+            let start = text.rfind(underlined).unwrap();
+            let expected = source.span(start..start + underlined.len());
+            assert_eq!(failure.0[0].span, Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_issue_is_a_number_a_url_or_a_key() {
+        assert_eq!(tracked(" 77 ").unwrap(), "#77");
+        for issue in ["#77", "a/b#77", "PROJ-77", "!77", "https://example.com/x"] {
+            assert_eq!(tracked(issue).unwrap(), issue);
+        }
+        for issue in ["", "TODO", "#", "see #77", "PROJ-x"] {
+            assert!(tracked(issue).is_err(), "{issue}");
+        }
+    }
 }

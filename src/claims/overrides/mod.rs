@@ -1,10 +1,12 @@
 //! Override files: waivers, gaps, covers and labels that are not written in source.
 
 mod entries;
+mod schema;
 
 use rayon::prelude::*;
 
-pub use entries::{KINDS, tracked};
+pub use entries::tracked;
+pub use schema::KINDS;
 
 use crate::claims::Scopes;
 use crate::config::{DEFAULT_OVERRIDES, Project};
@@ -13,91 +15,74 @@ use crate::files::document::{self, Entry};
 use crate::files::{Source, paths};
 use crate::model::Claim;
 
-/// Reads a YAML file, giving the claims of each entry or why it has none.
-pub type YamlReader = fn(&Source, &Project) -> Result<Vec<Result<Vec<Claim>>>>;
+/// For each entry of a file, its claims or why it has none. One bad entry does not spoil the rest.
+type EntryResults = Vec<Result<Vec<Claim>>>;
 
+/// Reads a YAML file. Those are in another tool's format, so the caller supplies this.
+pub type YamlReader = fn(&Source, &Project) -> Result<EntryResults>;
+
+/// The claims of every override file.
 pub fn read(
     project: &Project,
     scopes: &Scopes,
     read_yaml: YamlReader,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Claim> {
-    let files = project.files(
-        project.config.overrides.as_ref(),
-        DEFAULT_OVERRIDES,
-        diagnostics,
-    );
-    let read: Vec<Result<Vec<Claim>>> = files
+    let globs = project.config.overrides.as_ref();
+    let paths = project.files(globs, DEFAULT_OVERRIDES, diagnostics);
+    let files: Vec<Result<EntryResults>> = paths
         .par_iter()
-        .flat_map_iter(|path| {
-            read_file(project, scopes, read_yaml, path).unwrap_or_else(|failure| vec![Err(failure)])
-        })
+        .map(|path| read_file(project, scopes, read_yaml, path))
         .collect();
-    read.into_iter()
-        .filter_map(|claims| claims.or_report(diagnostics))
-        .flatten()
-        .collect()
+    let mut claims = Vec::new();
+    for file in files {
+        for entry in file.or_report(diagnostics).unwrap_or_default() {
+            claims.extend(entry.or_report(diagnostics).unwrap_or_default());
+        }
+    }
+    claims
 }
 
-/// Whether a file that the `overrides` globs name is read. Notes and dotfiles may lie beside overrides.
+/// Whether a file that the `overrides` globs name is read. Markdown notes and dotfiles may lie
+/// beside the overrides, and are skipped.
 pub fn is_input(path: &str) -> bool {
-    let extension = paths::extension(path);
-    ["toml", "json", "yml", "yaml"].contains(&&*extension)
-        || extension != "md" && !paths::file_name(path).starts_with('.')
+    match &*paths::extension(path) {
+        "toml" | "json" | "yml" | "yaml" => true,
+        "md" => false,
+        _ => !paths::file_name(path).starts_with('.'),
+    }
 }
 
-/// The claims of each entry, or why it has none.
 fn read_file(
     project: &Project,
     scopes: &Scopes,
     read_yaml: YamlReader,
     path: &str,
-) -> Result<Vec<Result<Vec<Claim>>>> {
-    let read_each = |entries: Vec<Entry>| {
-        let entries = entries.into_iter().filter(|entry| entry.key != "$schema");
-        entries
-            .map(|entry| entries::claims(entry, &project.axes, scopes))
-            .collect()
-    };
-    match &*paths::extension(path) {
-        "toml" => document::toml_entries(&project.tree.read(path)?).map(read_each),
-        "json" => document::json_entries(&project.tree.read(path)?).map(read_each),
-        "yml" | "yaml" => read_yaml(&project.tree.read(path)?, project),
-        _ if !is_input(path) => Ok(Vec::new()),
-        _ => {
-            let help = "name it `.toml` or `.json`, or narrow `overrides` in the config";
-            Diagnostic::error(
-                Code::Unreadable,
-                format!("`{path}` is not in a format for overrides"),
-                help,
-            )
-            .in_file(path)
-            .fail()
-        }
+) -> Result<EntryResults> {
+    if !is_input(path) {
+        return Ok(Vec::new());
     }
+    let split_into_entries = match &*paths::extension(path) {
+        "toml" => document::toml_entries,
+        "json" => document::json_entries,
+        "yml" | "yaml" => return read_yaml(&project.tree.read(path)?, project),
+        _ => return unknown_format(path).fail(),
+    };
+    let source = project.tree.read(path)?;
+    Ok(read_entries(split_into_entries(&source)?, project, scopes))
 }
 
-#[cfg(test)]
-mod tests {
-    use schemars::generate::SchemaSettings;
+fn read_entries(entries: Vec<Entry>, project: &Project, scopes: &Scopes) -> EntryResults {
+    entries
+        .into_iter()
+        // `$schema` tells an editor where the file's JSON Schema is.
+        .filter(|entry| entry.key != "$schema")
+        .map(|entry| entries::claims(entry, &project.axes, scopes))
+        .collect()
+}
 
-    // req:covers install-schemas
-    #[test]
-    fn the_committed_schemas_are_those_of_the_types() {
-        let generator = || SchemaSettings::draft07().into_generator();
-        let config = generator().into_root_schema_for::<crate::config::Config>();
-        let overrides = generator().into_root_schema_for::<super::entries::Overrides>();
-        for (name, schema) in [("config", config), ("overrides", overrides)] {
-            let path = format!("{}/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
-            let text = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-            if std::env::var_os("UPDATE_SCHEMAS").is_some() {
-                std::fs::write(&path, &text).unwrap();
-            }
-            let committed = std::fs::read_to_string(&path).unwrap().replace('\r', "");
-            assert!(
-                committed == text,
-                "{path} is stale: run `UPDATE_SCHEMAS=1 cargo test --lib`"
-            );
-        }
-    }
+fn unknown_format(path: &str) -> Diagnostic {
+    let message = format!("`{path}` is not in a format for overrides");
+    let help = "name it `.toml` or `.json`, or narrow `overrides` in the config";
+    Diagnostic::error(Code::Unreadable, message, help).in_file(path)
 }

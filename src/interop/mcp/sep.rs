@@ -2,20 +2,28 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::catalogue::mint::IdGenerator;
 use crate::catalogue::{Catalogue, Context, Format};
-use crate::diagnostic::{OrReport, Span};
-use crate::files::{Source, document};
+use crate::diagnostic::{OrReport, Result, Span, Spanned};
+use crate::files::Source;
+use crate::files::document::{self, Node};
 use crate::model::{
     Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Scalar, Target, TestId,
     one_line,
 };
 
+pub const FORMAT: Format = Format {
+    extensions: &["yaml", "yml"],
+    read,
+};
+
 #[derive(Deserialize)]
 struct Sep {
-    sep: Scalar,
+    #[serde(rename = "sep")]
+    number: Scalar,
     spec_url: Option<String>,
     requirements: Vec<Row>,
 }
@@ -24,93 +32,97 @@ struct Sep {
 #[serde(deny_unknown_fields)]
 struct Row {
     text: String,
+    /// The name of the suite's check that verifies it.
     check: Option<String>,
+    /// Why the suite does not verify it.
     excluded: Option<String>,
     url: Option<String>,
     issue: Option<Scalar>,
 }
 
-pub const FORMAT: Format = Format {
-    extensions: &["yaml", "yml"],
-    read,
-};
-
 fn read(source: &Source, context: &Context) -> Catalogue {
-    let mut found = Catalogue::default();
-    let value = document::yaml::<serde_json::Value>(source)
-        .or_report(&mut found.diagnostics)
-        .filter(|value| value.get("sep").is_some());
-    let file = Span::whole_file(&source.path);
-    let sep = value.and_then(|value| {
-        document::from_value::<Sep>(value)
-            .map_err(|failure| failure.at(&file))
-            .or_report(&mut found.diagnostics)
-    });
-    let Some(Sep {
-        sep,
-        spec_url,
-        requirements,
-    }) = sep
-    else {
-        return found;
-    };
+    let mut catalogue = Catalogue::default();
+    read_into(&mut catalogue, source, context).or_report(&mut catalogue.diagnostics);
+    catalogue
+}
 
-    let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
-    let area: Arc<str> = format!("SEP-{}", &*sep).into();
-    let mut id_generator =
-        IdGenerator::new(requirements.iter().filter_map(|row| row.check.clone()));
-    let mut starts = source
-        .text
-        .match_indices("\n")
-        .map(|(at, _)| at + 1)
-        .filter(|&at| source.text[at..].trim_start_matches(' ').starts_with("- "));
-    for Row {
-        text,
-        check,
-        excluded,
-        url,
-        issue,
-    } in requirements
-    {
-        let span = starts.next().map_or(file.clone(), |start| {
-            source.span(start..start + source.text[start..].find('\n').unwrap_or(0))
-        });
-        let text = one_line(&text);
-        // One check may verify several rows, and only the first can take its name.
-        let named = check
-            .clone()
-            .filter(|check| found.requirements.iter().all(|row| row.id != *check));
-        let id = named.unwrap_or_else(|| id_generator.mint(&area.to_lowercase(), None, &text));
-        let mut requirement =
-            Requirement::new(id.clone(), text, revs, roles, area.clone(), span.clone());
-        requirement.level = Level::of_text(&requirement.text);
-        requirement.url = url.or(spec_url.clone()).map(Into::into);
-        requirement
-            .labels
-            .extend(issue.map(|issue| ("issue".to_owned(), Label::One(issue.0))));
-        match (check, excluded) {
-            (Some(check), _) => {
-                let test = TestId::of_check(context.suite_runner, None, &check);
-                let target = Target {
-                    ids: vec![id.into()],
-                    id_prefix: None,
-                    revs: Some(revs),
-                    roles: Some(roles),
-                };
-                found.claims.push(Claim {
-                    target,
-                    kind: ClaimKind::Cover(Cover::Known(test)),
-                    origin: Origin::Set,
-                    span,
-                });
-            }
-            (None, Some(reason)) => requirement.notes.push(Note {
-                roles,
-                text: format!("n/a: {}", one_line(&reason)),
-            }),
-            (None, None) => {}
-        }
-        found.requirements.push(requirement);
+fn read_into(catalogue: &mut Catalogue, source: &Source, context: &Context) -> Result<()> {
+    let root = document::yaml(source)?;
+    // Other YAML files may lie in the catalogue's folder.
+    if root.get("sep").is_none() {
+        return Ok(());
     }
-    found
+    let sep: Sep = root.read(source)?;
+    let nodes = root.get("requirements").and_then(Node::as_list);
+    let area: Arc<str> = format!("SEP-{}", &*sep.number).into();
+    let mut id_generator =
+        IdGenerator::new(sep.requirements.iter().filter_map(|row| row.check.clone()));
+    let mut checks_seen = FxHashSet::default();
+
+    for (row, node) in sep.requirements.iter().zip(nodes.unwrap_or_default()) {
+        let mut requirement = requirement(row, &sep, &area, node.span(source), context);
+        match &row.check {
+            // One check may verify several rows, and only the first can take its name.
+            Some(check) if checks_seen.insert(check) => {
+                requirement.id = check.clone();
+                requirement.written_id = place_of_check(source, node);
+            }
+            _ => requirement.id = id_generator.mint(&area.to_lowercase(), None, &requirement.text),
+        }
+        if let Some(check) = &row.check {
+            let test = TestId::of_check(context.suite_runner, None, check);
+            catalogue.claims.push(cover(&requirement, test));
+        }
+        catalogue.requirements.push(requirement);
+    }
+    Ok(())
+}
+
+/// The requirement of a row, with no id yet. The files name no revisions or roles, so it has all.
+fn requirement(
+    row: &Row,
+    sep: &Sep,
+    area: &Arc<str>,
+    span: Span,
+    context: &Context,
+) -> Requirement {
+    let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
+    let text = one_line(&row.text);
+    let mut requirement = Requirement::new(String::new(), text, revs, roles, area.clone(), span);
+    requirement.level = Level::of_text(&requirement.text);
+    requirement.url = row
+        .url
+        .as_deref()
+        .or(sep.spec_url.as_deref())
+        .map(Into::into);
+    if let Some(issue) = &row.issue {
+        let label = Label::One(issue.0.clone());
+        requirement.labels.insert("issue".to_owned(), label);
+    }
+    if let (None, Some(reason)) = (&row.check, &row.excluded) {
+        let text = format!("n/a: {}", one_line(reason));
+        requirement.notes.push(Note { roles, text });
+    }
+    requirement
+}
+
+fn place_of_check(source: &Source, row: &Node) -> Spanned<()> {
+    match row.get("check") {
+        Some(check) => Spanned::new((), check.span(source).range()),
+        None => Spanned::default(),
+    }
+}
+
+fn cover(requirement: &Requirement, test: TestId) -> Claim {
+    Claim {
+        target: Target {
+            ids: vec![requirement.id.clone().into()],
+            id_prefix: None,
+            revs: Some(requirement.revs),
+            roles: Some(requirement.roles),
+        },
+        kind: ClaimKind::Cover(Cover::Known(test)),
+        origin: Origin::Set,
+        span: requirement.span.clone(),
+    }
 }
