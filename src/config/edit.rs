@@ -7,32 +7,28 @@ use crate::files::Source;
 
 /// The text of `config` with one more entry in the list `key`, however that list is written.
 pub fn with_entry(config: &Source, key: &str, entry: Table) -> Result<String> {
-    let mut document: DocumentMut =
-        config.text.parse().map_err(|error: toml_edit::TomlError| {
-            Diagnostic::error(
-                Code::Syntax,
-                format!("invalid TOML: {}", error.message()),
-                "fix the TOML here",
-            )
-            .at(&config.span(error.span().unwrap_or_default()))
-        })?;
+    let mut document = parse(config)?;
     if !document.contains_key(key) {
         return Ok(with_first_entry(document, key, entry));
     }
     let list = &mut document[key];
     match std::mem::take(list) {
+        // [[key]]
         Item::ArrayOfTables(mut tables) => {
             tables.push(entry);
             *list = tables.into();
         }
+        // [key], or key.name = value
         Item::Table(mut only) => {
             only.set_dotted(false);
             *list = ArrayOfTables::from_iter([only, entry]).into();
         }
+        // key = [{ .. }]
         Item::Value(Value::Array(mut values)) => {
             values.push(entry.into_inline_table());
             *list = values.into();
         }
+        // key = { .. }
         Item::Value(mut only) => {
             let comments = std::mem::take(only.decor_mut());
             let mut values = Array::from_iter([only, entry.into_inline_table().into()]);
@@ -42,6 +38,18 @@ pub fn with_entry(config: &Source, key: &str, entry: Table) -> Result<String> {
         Item::None => {}
     }
     Ok(document.to_string())
+}
+
+fn parse(config: &Source) -> Result<DocumentMut> {
+    match config.text.parse::<DocumentMut>() {
+        Ok(document) => Ok(document),
+        Err(error) => {
+            let message = format!("invalid TOML: {}", error.message());
+            Diagnostic::error(Code::Syntax, message, "fix the TOML here")
+                .at(&config.span(error.span().unwrap_or_default()))
+                .fail()
+        }
+    }
 }
 
 /// Puts the entry at the very end, below any comments that close the file.

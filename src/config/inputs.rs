@@ -1,26 +1,24 @@
-//! The files that the config's globs name, with an account of those that are not there.
+//! The files that the config's globs name, and errors for those that are missing.
 
 use std::sync::Arc;
 
-use super::Project;
+use super::{DEFAULT_SOURCES, Project};
 use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, Severity, Spanned};
 use crate::files::{Absent, Globs, Matches, paths};
 use crate::model::List;
 
 impl Project {
-    /// The files that a list of globs in the config names, sorted. All of them must be there.
+    /// The files that a list of globs in the config names, sorted. `default` is the glob to use if
+    /// the config has no list. A file that git lists but that is not on disk is an error.
     pub fn files(
         &self,
         globs: Option<&List>,
         default: &str,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Arc<str>> {
+        let default_globs = List::from_iter([default]);
         let mut files = Vec::new();
-        for glob in globs
-            .cloned()
-            .unwrap_or_else(|| List::from_iter([default]))
-            .iter()
-        {
+        for glob in globs.unwrap_or(&default_globs).iter() {
             let Some(matches) = self.find(glob, default).or_report(diagnostics) else {
                 continue;
             };
@@ -31,9 +29,9 @@ impl Project {
             if globs.is_none() && matches.is_empty() {
                 diagnostics.extend(self.ignored_folder_warning(default));
             }
-            let mut matches = self.without_excluded(matches, glob);
+            let matches = self.without_excluded(matches, glob);
             diagnostics.extend(self.absence_errors(matches.absent));
-            files.append(&mut matches.files);
+            files.extend(matches.files);
         }
         files.sort();
         files.dedup();
@@ -53,10 +51,10 @@ impl Project {
         }
     }
 
-    /// What one glob of the config names. Only the `default` may name nothing, and it never reaches
-    /// what git ignores.
+    /// What one glob of the config names. A glob that names nothing is an error, except for the
+    /// `default`, which also leaves out the files that git ignores.
     pub fn find(&self, glob: &Spanned<String>, default: &str) -> Result<Matches> {
-        if **glob == default {
+        if glob.as_str() == default {
             return self.tree.find_listed(glob);
         }
         let matches = self
@@ -70,88 +68,62 @@ impl Project {
         }
     }
 
-    /// Adds the files of the nested repositories and linked, ignored folders that `glob` reaches.
+    /// The error for a glob of the config that names no file.
+    pub fn unmatched(&self, glob: &Spanned<String>) -> Diagnostic {
+        let message = format!("`{glob}` matches no file");
+        let help = "paths are relative to the config, and only `**` crosses folders; fix the glob or remove it";
+        Diagnostic::error(Code::UnmatchedGlob, message, help).at(&self.config_span.of(glob))
+    }
+
+    /// Applies `exclude` to the matches of `glob`. If that would drop them all, the glob was
+    /// written to reach into an excluded folder, and they are kept.
+    pub fn without_excluded(&self, mut matches: Matches, glob: &str) -> Matches {
+        let is_excluded = |path: &str| self.excluded.is_match(path);
+        let reaches_into_excluded = glob != DEFAULT_SOURCES
+            && matches.files.iter().all(|path| is_excluded(path))
+            && matches
+                .absent
+                .iter()
+                .all(|absent| is_excluded(&absent.path));
+        if !reaches_into_excluded {
+            matches.files.retain(|path| !is_excluded(path));
+            matches.absent.retain(|absent| !is_excluded(&absent.path));
+        }
+        matches
+    }
+
+    /// Adds the files in folders that `glob` reaches and whose contents git does not list: nested
+    /// repositories, and links to ignored folders.
     fn with_opaque_files(&self, mut matches: Matches, glob: &str) -> Result<Matches> {
-        for path in &matches.opaque {
-            matches.files.extend(self.tree.unlisted_files(path, glob)?);
+        for folder in &matches.opaque {
+            matches
+                .files
+                .extend(self.tree.unlisted_files(folder, glob)?);
         }
         matches.files.sort();
         matches.files.dedup();
         Ok(matches)
     }
 
-    /// Applies `exclude`, unless `glob` points wholly inside it and so was written to reach in there.
-    pub fn without_excluded(&self, mut matches: Matches, glob: &str) -> Matches {
-        let mut paths = matches
-            .files
-            .iter()
-            .chain(matches.absent.iter().map(|absent| &absent.path));
-        if glob == "**" || !paths.all(|path| self.excluded.is_match(path)) {
-            matches.files.retain(|path| !self.excluded.is_match(path));
-            matches
-                .absent
-                .retain(|absent| !self.excluded.is_match(&absent.path));
-        }
-        matches
-    }
-
     fn absence_errors(&self, absent: Vec<Absent>) -> Vec<Diagnostic> {
-        self.tree.report_absent(
-            absent
-                .into_iter()
-                .map(|absent| (absent, Severity::Error))
-                .collect(),
-        )
+        let as_errors = absent.into_iter().map(|absent| (absent, Severity::Error));
+        self.tree.report_absent(as_errors.collect())
     }
 
-    /// The default folders are read only as far as git lists them, and that must not go unnoticed.
+    /// Warns if a default folder, such as `catalogue`, seems empty only because git ignores it.
     fn ignored_folder_warning(&self, default: &str) -> Option<Diagnostic> {
         let folder = Globs::literal_prefix(default);
-        let unlisted = self.tree.unlisted_files(&folder, default).ok()?;
-        unlisted
+        let ignored = self.tree.unlisted_files(&folder, default).ok()?;
+        if ignored
             .iter()
-            .find(|path| !paths::file_name(path).starts_with('.'))?;
+            .all(|path| paths::file_name(path).starts_with('.'))
+        {
+            return None;
+        }
         let message = format!("git ignores the files in `{folder}`, so they are not read");
         let help = format!(
             "commit them, or read them all the same with `{folder} = \"{folder}\"` in the config"
         );
         Some(Diagnostic::warning(Code::Git, message, help))
-    }
-
-    /// Whether the matrix, as it was last generated, links to `path` or to a file below it.
-    pub fn matrix_links_to(&self, path: &str) -> bool {
-        let linked = self
-            .linked_from_matrix
-            .get_or_init(|| self.read_matrix_links());
-        linked
-            .binary_search_by(|link| link.as_str().cmp(path))
-            .is_ok()
-            || !paths::sorted_below(linked, path, |link| link).is_empty()
-    }
-
-    fn read_matrix_links(&self) -> Vec<String> {
-        let pattern = self.outputs_pattern();
-        let mut linked = Vec::new();
-        for page in self
-            .tree
-            .files()
-            .iter()
-            .filter(|path| pattern.is_match(path))
-        {
-            let text = self.tree.read_output(page).unwrap_or_default();
-            let targets = text
-                .split("](")
-                .skip(1)
-                .filter_map(|rest| rest.split([')', ' ']).next());
-            let targets = targets
-                .map(|target| percent_encoding::percent_decode_str(target).decode_utf8_lossy());
-            linked.extend(targets.map(|target| {
-                self.tree
-                    .shortest(&paths::join(paths::folder(page), &target))
-            }));
-        }
-        linked.sort();
-        linked.dedup();
-        linked
     }
 }

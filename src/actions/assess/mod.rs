@@ -1,25 +1,31 @@
-//! The tier that a project reaches: every criterion measured, and held against every tier.
+//! Works out the tier that a project reaches: measures each criterion, and compares it with what
+//! each tier asks.
 
+mod functions;
 mod rates;
+mod validate;
 
 use std::sync::Arc;
 
 use minijinja::Value;
+use minijinja::value::ValueKind;
 use serde::Serialize;
 
 pub use rates::Rate;
 
-use crate::config::{Assess, Criterion, Figure};
-use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean};
+use crate::config::{Criterion, Figure};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
 use crate::results::verdict::Verdict;
 use crate::workspace::Workspace;
-use rates::{Gauge, functions};
+use functions::Functions;
 
 #[derive(Serialize)]
 pub struct Assessment<'a> {
+    /// The best tier that is reached.
     pub tier: &'a str,
     /// Best first.
     pub tiers: Vec<Tier<'a>>,
+    /// The tier above the one that is reached.
     pub next: Option<Tier<'a>>,
     pub criteria: Vec<Measured<'a>>,
 }
@@ -27,12 +33,14 @@ pub struct Assessment<'a> {
 #[derive(Clone, Serialize)]
 pub struct Tier<'a> {
     pub name: &'a str,
+    /// How many of the criteria that it asks for are met.
     pub met: usize,
     pub asked: usize,
     /// The criteria that it asks for and that are not met.
     pub blockers: Vec<&'a str>,
 }
 
+/// A criterion, with its value.
 #[derive(Serialize)]
 pub struct Measured<'a> {
     pub name: &'a str,
@@ -44,6 +52,7 @@ pub struct Measured<'a> {
     pub rates: Vec<Rate>,
 }
 
+/// What one tier asks of one criterion.
 #[derive(Serialize)]
 pub struct Demand<'a> {
     pub tier: &'a str,
@@ -52,166 +61,119 @@ pub struct Demand<'a> {
     pub met: bool,
 }
 
+/// `verdict` must be of every cell. A criterion that cannot be measured adds to `diagnostics`.
 pub fn assess<'a>(
     workspace: &'a Arc<Workspace>,
     verdict: &Verdict,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Assessment<'a>> {
-    let span = &workspace.project.config_span;
-    let Assess {
-        tiers: names,
-        criterion,
-    } = &workspace.project.config.assess;
-    validate(&workspace.project.config.assess).map_err(|failure| failure.at(span))?;
-    let gauge = Gauge::new(workspace, verdict);
-    let mut measure = |criterion: &'a Criterion| {
-        let value = workspace
-            .facts
-            .evaluate(&criterion.value, functions(&gauge));
-        let rates = gauge.take_rates();
-        let value = figure(criterion, value, rates.iter().any(|rate| rate.total == 0))
-            .map_err(|failure| failure.at(span))
-            .or_report(diagnostics);
-        let number = value.map(Figure::number);
-        let demand = |tier: &'a str| {
-            let (at_least, at_most) = (
-                criterion.at_least.get(tier).map(|it| it.number()),
-                criterion.at_most.get(tier).map(|it| it.number()),
-            );
-            let met = number.is_some_and(|number| {
-                at_least.is_none_or(|least| number >= least)
-                    && at_most.is_none_or(|most| number <= most)
-            });
-            at_least.or(at_most).map(|_| Demand {
-                tier,
-                at_least,
-                at_most,
-                met,
-            })
-        };
-        Measured {
-            name: &criterion.name,
-            expression: &criterion.value,
-            value,
-            tiers: names.strs().map(demand).collect(),
-            rates,
-        }
-    };
-    let criteria: Vec<Measured> = criterion.iter().map(&mut measure).collect();
-    let tier = |(at, name): (usize, &'a str)| {
-        let asked = || {
-            criteria
-                .iter()
-                .filter_map(move |it| Some((it.name, it.tiers[at].as_ref()?.met)))
-        };
-        let blockers: Vec<&str> = asked()
-            .filter(|(_, met)| !met)
-            .map(|(name, _)| name)
-            .collect();
-        Tier {
-            name,
-            met: asked().count() - blockers.len(),
-            asked: asked().count(),
-            blockers,
-        }
-    };
-    let tiers: Vec<Tier> = names.strs().enumerate().map(tier).collect();
-    // A tier is not reached past one below it that is not.
-    let blocked = tiers.iter().rposition(|tier| !tier.blockers.is_empty());
+    let settings = &workspace.project.config.assess;
+    validate::validate(settings, &workspace.project.config_span)?;
+
+    let functions = Functions::new(workspace, verdict);
+    let mut criteria = Vec::new();
+    for criterion in settings.criterion.iter() {
+        criteria.push(measure(criterion, workspace, &functions, diagnostics));
+    }
+    let mut tiers = Vec::new();
+    for (index, name) in settings.tiers.strs().enumerate() {
+        tiers.push(tier(index, name, &criteria));
+    }
+    // A tier is reached only if every tier below it is, so the lowest one with a blocker decides.
+    // That is never the last, which asks for nothing.
+    let next = tiers.iter().rposition(|tier| !tier.blockers.is_empty());
+    let reached = next.map_or(0, |index| index + 1);
     Ok(Assessment {
-        tier: tiers[blocked.map_or(0, |at| at + 1)].name,
-        next: blocked.map(|at| tiers[at].clone()),
+        tier: tiers[reached].name,
+        next: next.map(|index| tiers[index].clone()),
         tiers,
         criteria,
     })
 }
 
-fn validate(Assess { tiers, criterion }: &Assess) -> Result<()> {
-    let invalid =
-        |message: String, help: String| Diagnostic::error(Code::InvalidValue, message, help);
-    let Some((last, graded)) = tiers.split_last().filter(|_| !criterion.is_empty()) else {
-        return invalid(
-            "there is nothing to assess".into(),
-            "list `tiers` under [assess], and add an [[assess.criterion]]".into(),
-        )
-        .fail();
-    };
-    let mut errors = Vec::new();
-    for criterion in criterion.iter() {
-        let mut named = criterion
-            .at_least
-            .keys()
-            .chain(criterion.at_most.keys())
-            .peekable();
-        errors.extend(named.peek().is_none().then(|| {
-            invalid(
-                format!("no tier asks for `{}`", criterion.name),
-                "add `at-least` or `at-most`".into(),
-            )
-            .focus(criterion.name.as_str())
-        }));
-        for tier in named.filter(|tier| graded.iter().all(|known| known != *tier)) {
-            let help = if tier == last {
-                "the last tier asks for nothing; add one below it".into()
-            } else {
-                did_you_mean(tier, tiers.strs())
-            };
-            errors.push(
-                invalid(
-                    format!("`{}` cannot be asked of `{tier}`", criterion.name),
-                    help,
-                )
-                .focus(tier.as_str()),
-            );
-        }
-    }
-    let idle = graded.iter().filter(|tier| {
-        criterion.iter().all(|it| {
-            !it.at_least.contains_key(tier.as_str()) && !it.at_most.contains_key(tier.as_str())
-        })
-    });
-    errors.extend(idle.map(|tier| {
-        invalid(
-            format!("`{}` asks for nothing", tier.value),
-            "give it a criterion, or remove it".into(),
-        )
-        .focus(tier.as_str())
-    }));
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(Failure(errors))
+fn measure<'a>(
+    criterion: &'a Criterion,
+    workspace: &'a Workspace,
+    functions: &Arc<Functions>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Measured<'a> {
+    let project = &workspace.project;
+    let evaluated = workspace
+        .facts
+        .evaluate(&criterion.value, functions.by_name());
+    let rates = functions.take_rates();
+    let value = figure(criterion, evaluated, &rates)
+        .map_err(|failure| failure.at(&project.config_span.of(&criterion.value)))
+        .or_report(diagnostics);
+    let tiers = project.config.assess.tiers.strs();
+    Measured {
+        name: &criterion.name,
+        expression: &criterion.value,
+        value,
+        tiers: tiers.map(|tier| demand(criterion, tier, value)).collect(),
+        rates,
     }
 }
 
+/// What the criterion's expression gave, as a number or a flag.
 fn figure(
     criterion: &Criterion,
-    value: Result<Option<Value>>,
-    has_empty_rate: bool,
+    evaluated: Result<Option<Value>>,
+    rates: &[Rate],
 ) -> Result<Figure> {
-    let unmeasured = |why: &str| {
-        Diagnostic::warning(
-            Code::Unmeasured,
-            format!("`{}` cannot be measured, so it is not met", criterion.name),
-            why,
-        )
-        .focus(criterion.value.as_str())
-        .fail()
-    };
-    match value {
-        _ if has_empty_rate => {
-            unmeasured("a rate needs cells that apply, and `pass_rate` needs results")
+    // This comes first, since a rate of no cells is `none`, and that often fails the expression.
+    if rates.iter().any(|rate| rate.total == 0) {
+        let help = "a rate needs cells that apply, and `pass_rate` needs results";
+        return unmeasured(criterion, help).fail();
+    }
+    let value = evaluated?.unwrap_or_default();
+    if value.kind() == ValueKind::Bool {
+        return Ok(Figure::Flag(value.is_true()));
+    }
+    match f64::try_from(value) {
+        Ok(number) if number.is_finite() => Ok(Figure::Number(number)),
+        _ => unmeasured(criterion, "its value must be a number, true or false").fail(),
+    }
+}
+
+fn unmeasured(criterion: &Criterion, help: &str) -> Diagnostic {
+    let message = format!("`{}` cannot be measured, so it is not met", criterion.name);
+    Diagnostic::warning(Code::Unmeasured, message, help)
+}
+
+/// `None` if the tier asks nothing of the criterion.
+fn demand<'a>(criterion: &Criterion, tier: &'a str, value: Option<Figure>) -> Option<Demand<'a>> {
+    let at_least = criterion.at_least.get(tier).map(|bound| bound.number());
+    let at_most = criterion.at_most.get(tier).map(|bound| bound.number());
+    if at_least.is_none() && at_most.is_none() {
+        return None;
+    }
+    let met = value.map(Figure::number).is_some_and(|number| {
+        at_least.is_none_or(|least| number >= least) && at_most.is_none_or(|most| number <= most)
+    });
+    Some(Demand {
+        tier,
+        at_least,
+        at_most,
+        met,
+    })
+}
+
+/// `index` is the tier's position in the config.
+fn tier<'a>(index: usize, name: &'a str, criteria: &[Measured<'a>]) -> Tier<'a> {
+    let mut met = 0;
+    let mut blockers = Vec::new();
+    for criterion in criteria {
+        match &criterion.tiers[index] {
+            Some(demand) if demand.met => met += 1,
+            Some(_) => blockers.push(criterion.name),
+            None => {}
         }
-        Ok(Some(value)) if value.kind() == minijinja::value::ValueKind::Bool => {
-            Ok(Figure::Flag(value.is_true()))
-        }
-        Ok(value) => value
-            .and_then(|value| f64::try_from(value).ok())
-            .filter(|it| it.is_finite())
-            .map_or_else(
-                || unmeasured("its value must be a number, true or false"),
-                |it| Ok(Figure::Number(it)),
-            ),
-        Err(failure) => Err(failure),
+    }
+    Tier {
+        name,
+        met,
+        asked: met + blockers.len(),
+        blockers,
     }
 }
