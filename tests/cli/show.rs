@@ -47,7 +47,7 @@ fn show_places_every_kind_of_claim() {
     let text = project.run("show ping");
     text.exits(0)
         .stdout_has("defined: catalogue/spec.md:3\n")
-        .stdout_has("unscored pending  sets/v3.yaml");
+        .stdout_has("unscored pending  sets/v3.yaml:4");
     let json = project.run("show ping --format json").json();
     let sources: Vec<_> = json["cells"]
         .as_array()

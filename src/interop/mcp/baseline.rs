@@ -2,7 +2,7 @@
 
 use crate::claims::overrides::KINDS;
 use crate::config::Project;
-use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
+use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
 use crate::files::document::{self, Node};
 use crate::files::{Source, line_end};
 use crate::model::{AxisSet, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, TestId};
@@ -66,7 +66,7 @@ fn read_gap(source: &Source, entry: &Node, roles: AxisSet, suite: &str) -> Resul
     };
     let gap = StatusOverride::Gap {
         issue: None,
-        reason: comment_after(source, &span)
+        reason: comment_after(source, entry)
             .unwrap_or("expected to fail")
             .to_owned(),
         expected_failures: vec![Cover::Known(test)],
@@ -92,8 +92,8 @@ fn scenario_id(source: &Source, entry: &Node, scenario: &str) -> Spanned<String>
 }
 
 /// The comment that directly follows an entry on its line.
-fn comment_after<'a>(source: &'a Source, entry: &Span) -> Option<&'a str> {
-    let rest = source.text.get(entry.range().end..)?;
+fn comment_after<'a>(source: &'a Source, entry: &Node) -> Option<&'a str> {
+    let rest = source.text.get(entry.text_range(source)?.end..)?;
     let rest = rest[..line_end(rest, 0)].trim_start_matches(['"', '\'', ' ', '\t']);
     if !rest.starts_with('#') {
         return None;
