@@ -29,6 +29,7 @@ macro_rules! frameworks {
 
 // A result is offered to each in this order, so those that know their own results best come first.
 frameworks! {
+    bats,
     go,
     python,
     rust,

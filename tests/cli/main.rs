@@ -8,6 +8,7 @@ mod assess;
 mod attribution;
 #[cfg(unix)]
 mod base;
+mod bats;
 mod catalogue;
 mod check;
 mod completions;

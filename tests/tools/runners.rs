@@ -124,6 +124,75 @@ fn nextest() {
     );
 }
 
+// req:covers run-bats
+#[test]
+fn bats() {
+    let source = r#"record() { echo "$BATS_TEST_DESCRIPTION" >>"$RAN"; }
+# req:covers good
+@test "-a (b) <costs> \$5 & \"more\"" { record; }
+@test "-a (b) <costs> \$5 & \"more\" too" { record; }
+# req:covers case
+by_comment() { # @test
+  record
+}
+# req:covers absent case=gone
+@test "has no cases" { :; }
+# req:covers skipped
+@test "elsewhere" { [ -z "$RAN" ] || skip; }
+# req:covers partly
+@test "passes" { :; }
+# req:covers partly
+@test "fails" { boom; }
+"#;
+    let namesake = "@test by_comment { false; }\n# req:covers good\n@test other { :; }\n";
+    let project = Project::with_ids(IDS, &[("test/a.bats", source), ("a.bats", namesake)]);
+    assert_exact_and_honest(&project, &["-a (b) <costs> $5 & \"more\"", "by_comment"]);
+}
+
+// req:covers run-bats, run-never-green
+#[test]
+fn bats_passes_no_test_that_broke_off_or_whose_file_failed() {
+    let results = |before: &str, second: &str| {
+        let source = format!(
+            "{before}\n# req:covers a\n@test a {{ :; }}\n# req:covers b\n@test b {{ {second}; }}\n"
+        );
+        let project = Project::with_ids("a b", &[("t.bats", &source)]);
+        project.run("run --out kept").exits(1);
+        project.cells("report --results kept", "result").join(", ")
+    };
+    assert_eq!(results("", "exec true"), "a passed, b failed");
+    assert_eq!(
+        results("BATS_TEST_RETRIES=1", "false"),
+        "a passed, b failed"
+    );
+    assert_eq!(
+        results("setup_file() { false; }", ":"),
+        "a failed, b failed"
+    );
+    assert_eq!(
+        results("teardown_file() { false; }", ":"),
+        "a partial, b partial"
+    );
+}
+
+// req:covers run-own-command, report-formats
+#[test]
+fn bats_through_a_command_of_the_users_own() {
+    let source = "# req:covers a\n@test 'a (1)' { :; }\n# req:covers b\n@test b { :; }\n@test ab { echo ab >>\"$RAN\"; }\n";
+    let config = r#"[[runner]]
+name = "own"
+paths = "test/*.bats"
+command = ["sh", "-c", 'bats --formatter junit --filter "$0" "$1" >"$2/r.xml"', "({tests})", "{file}", "{results}"]
+"#;
+    let project = Project::with_ids(
+        "a b",
+        &[("test/t.bats", source), ("reqmatrix.toml", config)],
+    );
+    let (run, decoys) = ran(&project, "run");
+    run.exits(0).stdout_has("2 of 2 passed");
+    assert_eq!(decoys, [""; 0]);
+}
+
 // req:covers run-go
 #[test]
 fn go_test() {
