@@ -1,5 +1,5 @@
-//! reqmatrix keeps a requirements-traceability matrix true. Most people use its command line; this library lets
-//! `cargo test` fail when `reqmatrix check` would.
+//! reqmatrix keeps a requirements-traceability matrix true. Most people use its command line; this
+//! library lets `cargo test` fail when `reqmatrix check` would.
 //!
 //! ```no_run
 //! fn the_matrix_is_true() -> Result<(), reqmatrix::CheckError> {
@@ -53,10 +53,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use config::{Location, Project};
-use diagnostic::{Diagnostic, has_errors};
+use diagnostic::{Diagnostic, Failure, has_errors};
 use files::Tree;
+use model::Selection;
+use render::diagnostics;
 use render::locate::Locator;
-use render::terminal::Paint;
+use render::terminal::{Paint, Verbosity};
 use workspace::{Purpose, Workspace};
 
 /// Does what `reqmatrix check` does for the project in or above `folder`. Writes and prints nothing.
@@ -68,16 +70,7 @@ pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
     let location =
         Location::above(folder.as_ref()).map_err(|failure| CheckError::new(failure.0, None))?;
     let tree = Arc::new(Tree::new(&location.root));
-    let findings = match Project::open(tree.clone(), &location.config_file)
-        .and_then(|project| Workspace::open(project, Purpose::Matrix))
-        .map(Arc::new)
-    {
-        Ok(workspace) => outputs::check::findings(
-            &workspace,
-            &workspace.matrix.cells.iter().collect::<Vec<_>>(),
-        ),
-        Err(failure) => failure.0,
-    };
+    let findings = check_project(tree.clone(), &location).unwrap_or_else(|failure| failure.0);
     if has_errors(&findings) {
         Err(CheckError::new(findings, Some(&tree)))
     } else {
@@ -85,17 +78,29 @@ pub fn check(folder: impl AsRef<Path>) -> Result<(), CheckError> {
     }
 }
 
+fn check_project(tree: Arc<Tree>, location: &Location) -> Result<Vec<Diagnostic>, Failure> {
+    let project = Project::open(tree, &location.config_file)?;
+    let workspace = Arc::new(Workspace::open(project, Purpose::Matrix)?);
+    let check = outputs::check::check(&workspace, &Selection::default())?;
+    Ok(check.findings.into_all())
+}
+
 /// Why [`check`] failed. It prints as the command's own diagnostics, from `unwrap` and `?` too.
 pub struct CheckError(String);
 
 impl CheckError {
     fn new(mut findings: Vec<Diagnostic>, tree: Option<&Tree>) -> Self {
-        render::diagnostics::order(&mut findings);
-        Self(render::diagnostics::text(
+        diagnostics::sort(&mut findings);
+        let mut locator = Locator::default();
+        if let Some(tree) = tree {
+            let files = diagnostics::files(&findings, Verbosity::Normal);
+            outputs::sources::read_into(&mut locator, tree, files);
+        }
+        Self(diagnostics::text(
             &findings,
-            &mut Locator::new(tree),
+            Verbosity::Normal,
+            &locator,
             Paint::PLAIN,
-            false,
         ))
     }
 }
@@ -110,6 +115,7 @@ impl fmt::Display for CheckError {
     }
 }
 
+/// `unwrap`, and a test that returns an error, print this form, so it has to be readable too.
 impl fmt::Debug for CheckError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)

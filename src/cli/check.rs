@@ -1,12 +1,17 @@
-use serde_json::json;
+//! `reqmatrix check`.
+
+use std::sync::Arc;
 
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
 use crate::config::CONFIG_FILE;
-use crate::diagnostic::{Code, Diagnostic, Failure, Result, count, has_errors};
-use crate::model::Totals;
+use crate::diagnostic::{Diagnostic, Result, has_errors};
+use crate::model::{Cell, Totals};
+use crate::outputs::check::{Check, Findings, check};
+use crate::render::check::{MatrixSummary, headline};
+use crate::render::forge::{comment, github, sarif};
 use crate::render::terminal::Tone;
-use crate::render::{findings, json, summary};
+use crate::render::{self, locate, summary};
 use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
@@ -18,94 +23,90 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = match session
-        .project()
-        .and_then(|project| Workspace::open(project, Purpose::Matrix))
-    {
-        Ok(workspace) => session.keep(workspace),
-        // A program that asked for a format gets the cause in that format too.
-        Err(Failure(causes)) if args.format != FindingsFormat::Text => {
-            print_for_programs(args.format, &causes, None, session);
-            return Err(Failure(causes));
+    let workspace = match open_workspace(session) {
+        Ok(workspace) => workspace,
+        Err(failure) => {
+            // A program that asked for a format gets the cause in that format too.
+            print_for_programs(args.format, &failure.0, None, session);
+            return Err(failure);
         }
-        Err(failure) => return Err(failure),
     };
-    let is_sound = !has_errors(&workspace.diagnostics);
-    let selected = if is_sound {
-        workspace.matrix.select(&args.select.into())?
+    let Check { cells, findings } = check(&workspace, &args.select.into())?;
+    if args.format == FindingsFormat::Text {
+        print_text(&workspace, &cells.unwrap_or_default(), findings, session);
     } else {
-        Vec::new()
-    };
-    let totals: Totals = selected.iter().copied().collect();
-    let found = crate::outputs::check::findings(&workspace, &selected);
-    if args.format != FindingsFormat::Text {
-        let found = session.record(found);
-        print_for_programs(
-            args.format,
-            &found,
-            is_sound.then(|| (workspace.digest().hex(), totals)),
-            session,
-        );
-        return Ok(());
+        let summary = cells.map(|cells| MatrixSummary {
+            digest: workspace.digest().hex(),
+            totals: cells.into_iter().collect(),
+        });
+        let findings = session.record_sorted(findings.into_all());
+        print_for_programs(args.format, &findings, summary.as_ref(), session);
     }
-    let found = session.report(found);
-    let verdict = session.paint.tone(
-        if session.is_well() {
-            Tone::Good
-        } else {
-            Tone::Bad
-        },
-        &headline(&found),
-    );
-    session.print(&format!(
-        "{verdict}\n{}",
-        summary::terminal(&workspace.matrix, &selected, session.paint)
-    ));
-    session.print_next(next_step(&found, totals));
     Ok(())
 }
 
-fn print_for_programs(
-    format: FindingsFormat,
-    found: &[Diagnostic],
-    matrix: Option<(String, Totals)>,
+/// Unlike `Session::workspace`, this lets errors in the inputs through. They are findings here.
+fn open_workspace(session: &mut Session) -> Result<Arc<Workspace>> {
+    let workspace = Workspace::open(session.project()?, Purpose::Matrix)?;
+    Ok(session.keep(workspace))
+}
+
+fn print_text(
+    workspace: &Workspace,
+    cells: &[&Cell],
+    mut findings: Findings,
     session: &mut Session,
 ) {
-    let (mut locator, (digest, totals)) = (session.locator(), matrix.unzip());
-    let text = match format {
-        FindingsFormat::Markdown => findings::check_comment(found, totals, &mut locator),
-        FindingsFormat::Github => findings::github(found, &mut locator) + &headline(found) + "\n",
-        FindingsFormat::Sarif => findings::sarif(found, CONFIG_FILE, &mut locator),
-        FindingsFormat::Json | FindingsFormat::Text => {
-            let diagnostics = json::diagnostics(found, &mut locator);
-            json::document(
-                json!({ "ok": !has_errors(found), "digest": digest, "totals": totals, "diagnostics": diagnostics }),
-            )
-        }
+    // `--deny warnings` can make errors of these, which changes the next step.
+    session.record(&mut findings.other);
+    let next_step = next_step(&findings, cells.iter().copied().collect());
+    let reported = session.report(findings.into_all());
+    let tone = if session.is_well() {
+        Tone::Good
+    } else {
+        Tone::Bad
     };
-    session.print(&text);
+    let headline = session.paint.tone(tone, &headline(&reported));
+    let chart = summary::chart(&workspace.matrix, cells, session.paint);
+    session.print(&format!("{headline}\n{chart}"));
+    session.print_next(next_step);
 }
 
-fn headline(found: &[Diagnostic]) -> String {
-    match found.iter().filter(|finding| finding.is_error()).count() {
-        0 => "The matrix is up to date".into(),
-        errors => format!("The check failed with {}", count(errors, "error")),
-    }
-}
-
-fn next_step(found: &[Diagnostic], totals: Totals) -> &'static str {
-    let mut errors = found
-        .iter()
-        .filter(|finding| finding.is_error())
-        .map(|error| error.code);
-    if errors
-        .clone()
-        .any(|code| !matches!(code, Code::StaleMatrix | Code::MissingCell))
-    {
+fn next_step(findings: &Findings, totals: Totals) -> &'static str {
+    if has_errors(&findings.other) {
         "fix the errors above, then run `reqmatrix generate`"
-    } else if errors.any(|code| code == Code::StaleMatrix) {
+    } else if !findings.stale.is_empty() {
         "run `reqmatrix generate` and commit the result"
     } else {
         summary::next_step(totals)
     }
+}
+
+/// Prints nothing for the text format, whose findings go to standard error.
+fn print_for_programs(
+    format: FindingsFormat,
+    findings: &[Diagnostic],
+    summary: Option<&MatrixSummary>,
+    session: &mut Session,
+) {
+    let text = match format {
+        FindingsFormat::Text => return,
+        FindingsFormat::Markdown => {
+            let locator = session.locator(comment::files(findings));
+            render::check::markdown(findings, summary, locator)
+        }
+        FindingsFormat::Json => {
+            let locator = session.locator(locate::files_of(findings));
+            render::check::json(findings, summary, locator)
+        }
+        FindingsFormat::Github => {
+            let locator = session.locator(github::files(findings));
+            github::annotations(findings, locator) + &headline(findings) + "\n"
+        }
+        FindingsFormat::Sarif => {
+            let locator = session.locator(sarif::files(findings, CONFIG_FILE));
+            sarif::log(findings, CONFIG_FILE, locator)
+        }
+    };
+    session.print(&text);
 }

@@ -1,6 +1,6 @@
 //! Where a report goes: to the screen, to a file, or into a comparison with a file.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -8,7 +8,8 @@ use super::flags::overwrite;
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted_list};
 use crate::files::{Owner, Written, may_replace, paths, real_path, unreadable};
-use crate::outputs::{Marking, OutputFile};
+use crate::outputs::{Marking, Mismatch, OutputFile};
+use crate::render::template;
 use crate::render::terminal::Paint;
 use crate::workspace::Protected;
 
@@ -34,14 +35,6 @@ pub trait Format: ValueEnum + Copy {
     const MARKDOWN: Self;
 
     fn extension(self) -> &'static str;
-
-    fn marking(self) -> Marking {
-        match self.extension() {
-            "md" => Marking::Markdown,
-            "txt" => Marking::Text,
-            _ => Marking::None,
-        }
-    }
 }
 
 impl Destination {
@@ -51,34 +44,29 @@ impl Destination {
 
     /// The format that was `asked` for, or else the one that the file's name or a template implies.
     pub fn format<F: Format>(&self, asked: Option<F>, session: &mut Session) -> Result<F> {
-        let extension = self
-            .out
-            .as_deref()
-            .and_then(Path::extension)
-            .map(|extension| extension.to_string_lossy());
-        let by_extension = extension
-            .as_ref()
-            .and_then(|extension| F::from_str(extension, true).ok());
-        let by_template = self.template.as_ref().map(|_| F::MARKDOWN);
-        let format = asked.or(by_extension).or(by_template);
-        match (extension, by_extension, format) {
-            (Some(extension), None, None) => unknown_extension::<F>(&extension).fail(),
-            // A template may write any format, and its name says which.
-            (Some(extension), None, Some(format))
-                if !self
-                    .template()
-                    .is_some_and(|name| name.contains(&*extension)) =>
-            {
-                let message =
-                    format!("`.{extension}` is not the extension of the format that is written");
-                let help = format!("name the file `.{}`", format.extension());
-                session.report(vec![Diagnostic::warning(Code::InvalidValue, message, help)]);
-                Ok(format)
-            }
-            _ => Ok(format.unwrap_or(F::TEXT)),
+        let of_template = self.template.is_some().then_some(F::MARKDOWN);
+        let Some(extension) = self.out.as_deref().and_then(Path::extension) else {
+            return Ok(asked.or(of_template).unwrap_or(F::TEXT));
+        };
+        let extension = extension.to_string_lossy();
+        let ignore_case = true;
+        if let Ok(of_extension) = F::from_str(&extension, ignore_case) {
+            return Ok(asked.unwrap_or(of_extension));
         }
+        let Some(format) = asked.or(of_template) else {
+            return unknown_extension::<F>(&extension).fail();
+        };
+        // A template may write any format, and its name says which, as `report.tex.jinja` does.
+        let fits_template = self
+            .template()
+            .is_some_and(|name| name.contains(&*extension));
+        if !fits_template {
+            session.report(vec![wrong_extension(&extension, format)]);
+        }
+        Ok(format)
     }
 
+    /// A file gets no colour.
     pub fn paint(&self, session: &Session) -> Paint {
         if self.out.is_some() {
             Paint::PLAIN
@@ -101,57 +89,65 @@ impl Destination {
             return Ok(());
         };
         let path = paths::normalize(&out.to_string_lossy());
-        let is_markup = self
-            .template()
-            .is_some_and(|name| name.contains(".htm") || name.contains(".svg"))
-            || self.template.is_some() && matches!(format.extension(), "html" | "svg");
-        let marking = if is_markup {
-            Marking::Markup
-        } else {
-            format.marking()
-        };
-        let real = real_file(out)?;
-        inputs.check_free_for_report(&real)?;
-        let file = OutputFile::new(&path, real, text, marking)?;
+        let real_path = resolve(out)?;
+        inputs.check_free_for_report(&real_path)?;
+        let file = OutputFile::new(&path, real_path, text, self.marking(format))?;
         if self.check {
-            report_staleness(&file, command, session);
+            report_if_stale(&file, command, session);
             return Ok(());
         }
-        if file.would_join(inputs) {
+        if file.would_become_input(inputs) {
             may_replace(&path, Owner::Input, overwrite(self.force), "")?;
         }
         file.check_replaceable(inputs, overwrite(self.force))?;
-        match file.write()? {
-            Written::Unchanged => session.print_line(&format!("{path} is up to date")),
-            Written::Created | Written::Updated => session.print_line(&format!("Wrote {path}")),
-        }
+        session.print_written(&path, file.write()?);
         Ok(())
     }
+
+    fn marking(&self, format: impl Format) -> Marking {
+        match (self.template(), format.extension()) {
+            // A user's page does not have the shape by which a built-in one is recognised.
+            (Some(name), _) if template::is_markup(name) => Marking::Markup,
+            (Some(_), "html" | "svg") => Marking::Markup,
+            (_, "md") => Marking::Markdown,
+            (_, "txt") => Marking::Text,
+            _ => Marking::None,
+        }
+    }
 }
 
-/// The user named this file, so unlike one that the config names it may lie anywhere.
-fn real_file(out: &Path) -> Result<PathBuf> {
+/// `out` with every link followed. The user named this file on the command line, so unlike one
+/// that the config names, it may lie outside the repository.
+fn resolve(out: &Path) -> Result<PathBuf> {
     let name = out.to_string_lossy();
     let absolute = std::path::absolute(out).map_err(|error| unreadable(&name, &error))?;
-    let real = real_path(&absolute).filter(|real| {
-        real.components()
-            .all(|part| part != std::path::Component::ParentDir)
-    });
-    real.ok_or_else(|| {
-        let message = format!("`{name}` goes through a broken link, or a folder that is not there");
-        Diagnostic::error(Code::Unwritable, message, "choose another path").into()
-    })
+    match real_path(&absolute) {
+        // A `..` is left only where it follows a folder that does not exist.
+        Some(real) if real.components().all(|part| part != Component::ParentDir) => Ok(real),
+        _ => {
+            let message =
+                format!("`{name}` goes through a broken link, or a folder that is not there");
+            Diagnostic::error(Code::Unwritable, message, "choose another path").fail()
+        }
+    }
 }
 
-fn report_staleness(file: &OutputFile, command: &str, session: &mut Session) {
-    match file.staleness(&format!("{command} --out {}", file.path)) {
-        Some(stale) => drop(session.report(vec![Diagnostic {
-            span: None,
-            code: Code::StaleReport,
-            ..stale
-        }])),
-        None => session.print_line(&format!("{} is up to date", file.path)),
-    }
+fn report_if_stale(file: &OutputFile, command: &str, session: &mut Session) {
+    let command = format!("{command} --out {}", file.path);
+    let Some(Mismatch::Stale(mut error) | Mismatch::Foreign(mut error)) = file.mismatch(&command)
+    else {
+        return session.print_written(&file.path, Written::Unchanged);
+    };
+    error.code = Code::StaleReport;
+    // A span's path starts at the project root, and this one starts at the working directory.
+    error.span = None;
+    session.report(vec![error]);
+}
+
+fn wrong_extension(extension: &str, format: impl Format) -> Diagnostic {
+    let message = format!("`.{extension}` is not the extension of the format that is written");
+    let help = format!("name the file `.{}`", format.extension());
+    Diagnostic::warning(Code::InvalidValue, message, help)
 }
 
 fn unknown_extension<F: Format>(extension: &str) -> Diagnostic {
@@ -159,13 +155,11 @@ fn unknown_extension<F: Format>(extension: &str) -> Diagnostic {
         .iter()
         .map(|format| format!(".{}", format.extension()))
         .collect();
-    let help = format!(
-        "name the file one of {}",
-        quoted_list(known.iter().map(String::as_str))
-    );
+    let known = quoted_list(known.iter().map(String::as_str));
+    let message = format!("reqmatrix cannot write a `.{extension}` file");
     Diagnostic::error(
         Code::InvalidValue,
-        format!("reqmatrix cannot write a `.{extension}` file"),
-        help,
+        message,
+        format!("name the file one of {known}"),
     )
 }

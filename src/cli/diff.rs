@@ -1,10 +1,15 @@
+//! `reqmatrix diff`.
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
-use crate::actions::diff::{Base, ChangeKind, compare};
+use crate::actions::diff::{Base, ChangeKind, Diff, compare};
+use crate::config::Project;
 use crate::diagnostic::Result;
-use crate::render::{diff, findings};
+use crate::render::diff::Conclusion;
+use crate::render::forge::{comment, github, sarif};
+use crate::render::{self, locate};
 use crate::workspace::{Purpose, Workspace};
 
 #[derive(clap::Args)]
@@ -21,14 +26,16 @@ pub struct Args {
     select: Select,
 }
 
+/// Parses the code of a regression, such as `became-missing`.
 fn regression() -> impl TypedValueParser<Value = ChangeKind> {
-    let find = |name: String| {
-        ChangeKind::REGRESSIONS
-            .into_iter()
-            .find(|kind| kind.code().name() == name)
-            .ok_or("not a regression")
-    };
-    PossibleValuesParser::new(ChangeKind::REGRESSIONS.map(|kind| kind.code().name())).try_map(find)
+    let codes = ChangeKind::REGRESSIONS.map(|kind| kind.code().name());
+    PossibleValuesParser::new(codes).try_map(regression_with_code)
+}
+
+fn regression_with_code(code: String) -> Result<ChangeKind, &'static str> {
+    let mut kinds = ChangeKind::REGRESSIONS.into_iter();
+    let kind = kinds.find(|kind| kind.code().name() == code);
+    kind.ok_or("not a regression")
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
@@ -37,34 +44,63 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         || Base::load(&project, &args.base),
         || Workspace::open(project.clone(), Purpose::Matrix),
     );
-    let (base, head) = (base?, session.keep(head?));
-    let mut own = base.warnings_beyond(&head);
-    let Base {
-        commit,
-        workspace: base,
-    } = base;
-    let mut changes = compare(&session.keep(base), &head, &args.select.into(), &args.allow)?;
-    own.append(&mut changes.diagnostics);
-    changes.diagnostics = if args.format == FindingsFormat::Text {
-        session.report(own)
+    let base = base?;
+    let head = session.keep(head?);
+    let mut diagnostics = base.warnings_beyond(&head);
+    let base_workspace = session.keep(base.workspace);
+    let mut diff = compare(&base_workspace, &head, &args.select.into(), &args.allow)?;
+
+    diagnostics.append(&mut diff.diagnostics);
+    // The other formats have the diagnostics in their own output.
+    diff.diagnostics = if args.format == FindingsFormat::Text {
+        session.report(diagnostics)
     } else {
-        session.record(own)
+        session.record_sorted(diagnostics)
     };
-    let mut found = session.record_in_order(diff::findings(&changes));
-    found.extend(changes.diagnostics.iter().cloned());
-    let (is_well, mut locator) = (session.is_well(), session.locator());
-    let text = match args.format {
-        FindingsFormat::Text => diff::text(&changes, &mut locator, session.paint),
+    print(&diff, args.format, &base.commit, &project, session);
+    Ok(())
+}
+
+/// Lets the changes count towards the exit code, and prints them.
+fn print(
+    diff: &Diff,
+    format: FindingsFormat,
+    base_commit: &str,
+    project: &Project,
+    session: &mut Session,
+) {
+    let mut findings = render::diff::findings(diff);
+    session.record(&mut findings);
+    findings.extend(diff.diagnostics.iter().cloned());
+    let conclusion = if session.is_well() {
+        Conclusion::Passed
+    } else {
+        Conclusion::Failed
+    };
+    let paint = session.paint;
+    let text = match format {
+        FindingsFormat::Text => {
+            let locator = session.locator(render::diff::files(diff));
+            render::diff::text(diff, locator, paint)
+        }
         FindingsFormat::Markdown => {
-            diff::markdown(&changes, is_well, &head.project.config, &mut locator)
+            let locator = session.locator(comment::files(&diff.diagnostics));
+            render::diff::markdown(diff, conclusion, &project.config, locator)
         }
-        FindingsFormat::Json => diff::json(&changes, is_well, &commit, &mut locator),
+        FindingsFormat::Json => {
+            let files = render::diff::files(diff).chain(locate::files_of(&diff.diagnostics));
+            render::diff::json(diff, conclusion, base_commit, session.locator(files))
+        }
         FindingsFormat::Github => {
-            findings::github(&found, &mut locator)
-                + &format!("reqmatrix: {}\n", diff::headline(&changes))
+            let locator = session.locator(github::files(&findings));
+            let annotations = github::annotations(&findings, locator);
+            format!("{annotations}reqmatrix: {}\n", render::diff::headline(diff))
         }
-        FindingsFormat::Sarif => findings::sarif(&found, &project.config_span.path, &mut locator),
+        FindingsFormat::Sarif => {
+            let config_file = &project.config_span.path;
+            let locator = session.locator(sarif::files(&findings, config_file));
+            sarif::log(&findings, config_file, locator)
+        }
     };
     session.print(&text);
-    Ok(())
 }

@@ -1,9 +1,12 @@
+//! `reqmatrix extract`.
+
 use serde_json::json;
 
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
-use crate::actions::extract::{Extraction, FileChange, RevisionChanges, extract};
+use crate::actions::extract::{Extraction, extract};
 use crate::diagnostic::{Result, count};
+use crate::render::extract::{file_diff, revision_changes};
 use crate::render::json;
 
 #[derive(clap::Args)]
@@ -24,98 +27,50 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     if !args.dry_run {
         extraction.save(&project)?;
     }
-    let Extraction {
-        changes,
-        files,
-        record,
-        warnings,
-        tree,
-    } = extraction;
-    session.use_tree(tree);
-    let is_settled = session.report(warnings).is_empty();
-    if args.format == TextOrJson::Json {
-        let paths: Vec<&str> = files.iter().map(|file| &*file.path).collect();
-        session.print(&json::document(
-            json!({ "revisions": changes, "files": paths, "written": !args.dry_run }),
-        ));
-        return Ok(());
-    }
-    if args.dry_run {
-        files.iter().for_each(|file| print_diff(file, session));
-    }
-    changes
-        .iter()
-        .for_each(|changes| print_changes(changes, session));
-    if let (Some(record), false) = (record, args.dry_run) {
-        session.print_line(&format!(
-            "Wrote {}; commit it with the catalogue",
-            record.path
-        ));
-    }
-    match (files.len(), args.dry_run) {
-        (0, _) if is_settled => session.print_line("The catalogue is up to date"),
-        (0, _) => session.print_line("No row was changed; see the warnings"),
-        (files, true) => session.print_line(&format!("Would write {}", count(files, "file"))),
-        (files, false) => {
-            session.print_line(&format!("Wrote {}", count(files, "file")));
-            session
-                .print_next("look over the new rows' ids and roles, then run `reqmatrix generate`");
-        }
+    // The warnings point into the catalogue as it is after the change, saved or not.
+    session.use_tree(extraction.tree.clone());
+    session.report(extraction.warnings.clone());
+    match args.format {
+        TextOrJson::Text => print_text(&args, &extraction, session),
+        TextOrJson::Json => print_json(&args, &extraction, session),
     }
     Ok(())
 }
 
-fn print_diff(file: &FileChange, session: &mut Session) {
-    let header = ["---", "+++"].map(|side| format!("{side} {}", file.path));
-    let lines = crate::render::hunks::unified(&file.old, &file.new);
-    header
-        .iter()
-        .filter(|_| !lines.is_empty())
-        .chain(&lines)
-        .for_each(|line| session.print_line(line));
-}
-
-fn print_changes(
-    RevisionChanges {
-        rev,
-        added,
-        reworded,
-        extended,
-        dropped,
-    }: &RevisionChanges,
-    session: &mut Session,
-) {
-    const MOST_IDS: usize = 20;
-    let kinds = [
-        ("added", added),
-        ("reworded", reworded),
-        ("dropped", dropped),
-        ("carried over", extended),
-    ];
-    if kinds.iter().all(|(_, ids)| ids.is_empty()) {
-        return;
-    }
-    let counts = kinds
-        .map(|(kind, ids)| format!("{} {kind}", ids.len()))
-        .join(", ");
-    session.print_line(
-        &rev.as_ref()
-            .map_or(counts.clone(), |rev| format!("{rev}: {counts}")),
-    );
-    let most = if session.is_verbose() {
-        usize::MAX
-    } else {
-        MOST_IDS
-    };
-    for (kind, ids) in &kinds[..3] {
-        ids.iter()
-            .take(most)
-            .for_each(|id| session.print_line(&format!("  {kind:8}  {id}")));
-        if ids.len() > most {
-            session.print_line(&format!(
-                "  {kind:8}  and {} more; `--verbose` shows them",
-                ids.len() - most
-            ));
+fn print_text(args: &Args, extraction: &Extraction, session: &mut Session) {
+    if args.dry_run {
+        for file in &extraction.files {
+            session.print(&file_diff(file));
         }
     }
+    for changes in &extraction.changes {
+        session.print(&revision_changes(changes, session.verbosity()));
+    }
+    if let Some(record) = &extraction.record
+        && !args.dry_run
+    {
+        let path = &record.path;
+        session.print_line(&format!("Wrote {path}; commit it with the catalogue"));
+    }
+    match extraction.files.len() {
+        0 if extraction.warnings.is_empty() => session.print_line("The catalogue is up to date"),
+        0 => session.print_line("No row was changed; see the warnings"),
+        files if args.dry_run => {
+            session.print_line(&format!("Would write {}", count(files, "file")));
+        }
+        files => {
+            session.print_line(&format!("Wrote {}", count(files, "file")));
+            let step = "look over the new rows' ids and roles, then run `reqmatrix generate`";
+            session.print_next(step);
+        }
+    }
+}
+
+fn print_json(args: &Args, extraction: &Extraction, session: &mut Session) {
+    let paths: Vec<&str> = extraction.files.iter().map(|file| &*file.path).collect();
+    session.print(&json::document(json!({
+        "revisions": extraction.changes,
+        "files": paths,
+        "written": !args.dry_run,
+    })));
 }

@@ -63,27 +63,15 @@ pub struct Select {
 }
 
 impl From<Select> for Selection {
-    fn from(
-        Select {
-            id,
-            rev,
-            role,
-            level,
-            area,
-            status,
-            label,
-        }: Select,
-    ) -> Self {
-        let [id, rev, role, level, area, status, label] =
-            [id, rev, role, level, area, status, label].map(FromIterator::from_iter);
+    fn from(flags: Select) -> Self {
         Self {
-            id,
-            rev,
-            role,
-            level,
-            area,
-            status,
-            label,
+            id: flags.id.into_iter().collect(),
+            rev: flags.rev.into_iter().collect(),
+            role: flags.role.into_iter().collect(),
+            level: flags.level.into_iter().collect(),
+            area: flags.area.into_iter().collect(),
+            status: flags.status.into_iter().collect(),
+            label: flags.label.into_iter().collect(),
         }
     }
 }

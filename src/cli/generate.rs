@@ -1,13 +1,15 @@
-use serde_json::json;
+//! `reqmatrix generate`.
+
+use serde_json::{Value, json};
 
 use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
-use crate::diagnostic::{Failure, OrReport, Result, Severity, Span};
-use crate::files::Written;
+use crate::diagnostic::{Failure, Result, Severity, Span};
+use crate::files::{Overwrite, Written};
 use crate::model::{Cell, Totals};
-use crate::outputs;
+use crate::outputs::{self, OutputFile};
 use crate::render::{json, summary};
-use crate::workspace::{Protected, Purpose};
+use crate::workspace::{Protected, Purpose, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,45 +23,61 @@ pub struct Args {
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Matrix)?;
     let planned = outputs::plan(&workspace)?;
-    let (inputs, mut refusals) = (Protected::new(&workspace, &[]), Vec::new());
+    check_all_replaceable(&workspace, &planned, overwrite(args.force))?;
+    let mut written = Vec::new();
     for file in &planned {
-        let checked = file.check_replaceable(&inputs, overwrite(args.force));
-        checked
-            .map_err(|failure| failure.at(&Span::whole_file(&file.path)))
-            .or_report(&mut refusals);
+        written.push((file.path.as_str(), file.write()?));
     }
-    if !refusals.is_empty() {
-        return Err(Failure(refusals));
-    }
-    let written = planned
-        .iter()
-        .map(|file| Ok((&file.path, file.write()?)))
-        .collect::<Result<Vec<_>>>()?;
-    let leftovers = outputs::leftovers(&workspace, &planned)
-        .into_iter()
-        .map(|leftover| leftover.with_severity(Severity::Warning));
-    session.report(leftovers.collect());
+    // The matrix itself is right, so these do not fail the command. They do fail `check`.
+    let leftovers = Failure(outputs::leftovers(&workspace, &planned));
+    session.report(leftovers.with_severity(Severity::Warning).0);
 
-    let totals: Totals = workspace.matrix.cells.iter().collect();
-    if args.format == TextOrJson::Json {
-        let outputs: Vec<_> = written
-            .iter()
-            .map(|(path, state)| json!({ "path": path, "state": state }))
-            .collect();
-        session.print(&json::document(
-            json!({ "digest": workspace.digest().hex(), "totals": totals, "outputs": outputs }),
-        ));
-        return Ok(());
+    match args.format {
+        TextOrJson::Text => print_text(&workspace, &written, session),
+        TextOrJson::Json => print_json(&workspace, &written, session),
     }
-    for (path, state) in written {
-        session.print_line(&if state == Written::Unchanged {
-            format!("{path} is up to date")
-        } else {
-            format!("Wrote {path}")
-        });
-    }
-    let cells: Vec<&Cell> = workspace.matrix.cells.iter().collect();
-    session.print(&summary::terminal(&workspace.matrix, &cells, session.paint));
-    session.print_next(summary::next_step(totals));
     Ok(())
+}
+
+/// Checks every file before any is written, so that a refusal leaves all as they were.
+fn check_all_replaceable(
+    workspace: &Workspace,
+    planned: &[OutputFile],
+    overwrite: Overwrite,
+) -> Result<()> {
+    let inputs = Protected::new(workspace, &[]);
+    let mut refusals = Vec::new();
+    for file in planned {
+        if let Err(failure) = file.check_replaceable(&inputs, overwrite) {
+            refusals.extend(failure.at(&Span::whole_file(&file.path)).0);
+        }
+    }
+    if refusals.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure(refusals))
+    }
+}
+
+fn print_text(workspace: &Workspace, written: &[(&str, Written)], session: &mut Session) {
+    for &(path, state) in written {
+        session.print_written(path, state);
+    }
+    let matrix = &workspace.matrix;
+    let cells: Vec<&Cell> = matrix.cells.iter().collect();
+    session.print(&summary::chart(matrix, &cells, session.paint));
+    session.print_next(summary::next_step(matrix.cells.iter().collect()));
+}
+
+fn print_json(workspace: &Workspace, written: &[(&str, Written)], session: &mut Session) {
+    let totals: Totals = workspace.matrix.cells.iter().collect();
+    let outputs: Vec<Value> = written
+        .iter()
+        .map(|(path, state)| json!({ "path": path, "state": state }))
+        .collect();
+    session.print(&json::document(json!({
+        "digest": workspace.digest().hex(),
+        "totals": totals,
+        "outputs": outputs,
+    })));
 }

@@ -1,11 +1,11 @@
-use serde::Serialize;
+//! `reqmatrix list`.
 
 use super::flags::{Select, TextOrJson};
 use super::session::Session;
 use crate::actions::suggest::suggest;
-use crate::diagnostic::{Result, count};
-use crate::render::json::{self, CellView};
-use crate::render::{cells, suggestions, summary};
+use crate::diagnostic::Result;
+use crate::model::Selection;
+use crate::render::{list, suggestions, summary};
 use crate::workspace::Purpose;
 
 #[derive(clap::Args)]
@@ -19,43 +19,43 @@ pub struct Args {
     select: Select,
 }
 
-#[derive(Serialize)]
-struct Listing<'a> {
-    digest: String,
-    cells: Vec<CellView<'a>>,
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let selection = args.select.into();
+    if args.suggest {
+        print_suggestions(&selection, args.format, session)
+    } else {
+        print_cells(&selection, args.format, session)
+    }
 }
 
-pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.workspace(if args.suggest {
-        Purpose::Tests
-    } else {
-        Purpose::Matrix
-    })?;
-    let matrix = &workspace.matrix;
-    let selected = matrix.select(&args.select.into())?;
-    if args.suggest {
-        let (found, mut locator) = (suggest(&workspace, &selected), session.locator());
-        let text = match args.format {
-            TextOrJson::Text => suggestions::text(matrix, &found, &mut locator, session.paint),
-            TextOrJson::Json => suggestions::json(matrix, &found, &mut locator),
-        };
-        session.print(&text);
-    } else if args.format == TextOrJson::Json {
-        let cells = selected
-            .iter()
-            .map(|cell| CellView::new(matrix, cell))
-            .collect();
-        session.print(&json::document(Listing {
-            digest: workspace.digest().hex(),
-            cells,
-        }));
-    } else {
-        session.print(&cells::list(matrix, &selected, session.paint));
-        session.note(&format!(
-            "{}: {}\n",
-            count(selected.len(), "cell"),
-            summary::sentence(selected.into_iter().collect())
-        ));
+fn print_cells(selection: &Selection, format: TextOrJson, session: &mut Session) -> Result<()> {
+    let workspace = session.workspace(Purpose::Matrix)?;
+    let cells = workspace.matrix.select(selection)?;
+    match format {
+        TextOrJson::Text => {
+            session.print(&list::text(&workspace.matrix, &cells, session.paint));
+            session.note(&(summary::counted_sentence(&cells) + "\n"));
+        }
+        TextOrJson::Json => session.print(&list::json(&workspace, &cells)),
     }
+    Ok(())
+}
+
+fn print_suggestions(
+    selection: &Selection,
+    format: TextOrJson,
+    session: &mut Session,
+) -> Result<()> {
+    let workspace = session.workspace(Purpose::Tests)?;
+    let matrix = &workspace.matrix;
+    let cells = matrix.select(selection)?;
+    let suggested = suggest(&workspace, &cells);
+    let paint = session.paint;
+    let locator = session.locator(suggestions::files(&suggested));
+    let text = match format {
+        TextOrJson::Text => suggestions::text(matrix, &suggested, locator, paint),
+        TextOrJson::Json => suggestions::json(matrix, &suggested, locator),
+    };
+    session.print(&text);
     Ok(())
 }

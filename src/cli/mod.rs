@@ -1,4 +1,4 @@
-//! The command line: one file a command.
+//! The command line: its commands, each of which has a file of the same name.
 
 mod assess;
 mod check;
@@ -67,7 +67,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut session = Session::new(cli.global);
-    let done = match cli.command {
+    let outcome = match cli.command {
         Command::Init(args) => init::run(args, &mut session),
         Command::Generate(args) => generate::run(args, &mut session),
         Command::Check(args) => check::run(args, &mut session),
@@ -80,13 +80,17 @@ pub fn main() -> ExitCode {
         Command::Freeze(args) => freeze::run(args, &mut session),
         Command::Assess(args) => assess::run(args, &mut session),
         Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "reqmatrix", &mut script);
-            session.print(&String::from_utf8_lossy(&script));
+            session.print(&completion_script(shell));
             Ok(())
         }
     };
-    session.finish(done)
+    session.finish(outcome)
+}
+
+fn completion_script(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "reqmatrix", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 fn empty_selection() -> Diagnostic {

@@ -1,3 +1,5 @@
+//! `reqmatrix report`.
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -5,8 +7,8 @@ use clap::ValueEnum;
 use super::destination::{self, Destination};
 use super::flags::Select;
 use super::session::Session;
-use crate::diagnostic::{Result, Severity};
-use crate::model::Selection;
+use crate::diagnostic::{Failure, Result, Severity};
+use crate::outputs::sources;
 use crate::render::report::{self, Report};
 use crate::results::verdict::Expectation;
 use crate::workspace::{Protected, WithResults};
@@ -56,7 +58,8 @@ impl destination::Format for Format {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let format = args.destination.format(args.format, session)?;
+    let destination = &args.destination;
+    let format = destination.format(args.format, session)?;
     let WithResults {
         workspace,
         observations,
@@ -64,21 +67,17 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         mut diagnostics,
     } = WithResults::open(session.project()?, &args.results)?;
     let workspace = session.keep(workspace);
-    let selection: Selection = args.select.into();
-    let cells = workspace.matrix.select(&selection)?;
+    let cells = workspace.matrix.select(&args.select.into())?;
     if cells.is_empty() {
         return super::empty_selection().fail();
     }
     let verdict = workspace.verdict(&cells, observations.as_deref());
-    let findings = verdict.findings(Expectation::Covers);
-    // `--check` asks whether the committed report is true, and a true report may well show failures.
-    diagnostics.extend(findings.into_iter().map(|it| {
-        if args.destination.check {
-            it.with_severity(Severity::Warning)
-        } else {
-            it
-        }
-    }));
+    let mut findings = verdict.findings(Expectation::Covers);
+    // `--check` asks whether the committed report is true, and a true report may show failures.
+    if destination.check {
+        findings = Failure(findings).with_severity(Severity::Warning).0;
+    }
+    diagnostics.extend(findings);
     diagnostics.extend(workspace.diagnostics.iter().cloned());
     session.report(diagnostics);
 
@@ -87,26 +86,34 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         verdict: &verdict,
         is_whole: cells.len() == workspace.matrix.cells.len(),
     };
-    let template = args.destination.template();
-    let text = match format {
-        _ if template.is_some() => report.markdown(template)?,
-        Format::Markdown => report.markdown(None)?,
-        Format::Text => report::text(
-            &report,
-            args.destination.paint(session),
-            session.is_verbose(),
-        ),
-        Format::Json => report.json(),
-        Format::Html => report::html(&report, &mut session.locator())?,
-        Format::Csv => report::csv(&report),
-        Format::Badge => report::badge(&report)?,
-    };
-    args.destination.deliver(
-        text,
-        format,
-        "reqmatrix report",
-        &Protected::new(&workspace, &files),
-        session,
-    )?;
-    Ok(())
+    let text = render(&report, format, destination, session)?;
+    let inputs = Protected::new(&workspace, &files);
+    destination.deliver(text, format, "reqmatrix report", &inputs, session)
+}
+
+fn render(
+    report: &Report,
+    format: Format,
+    destination: &Destination,
+    session: &mut Session,
+) -> Result<String> {
+    let templates = sources::templates(report.workspace);
+    if let Some(template) = destination.template() {
+        return report::markdown(report, &templates, Some(template));
+    }
+    match format {
+        Format::Text => Ok(report::text(
+            report,
+            destination.paint(session),
+            session.verbosity(),
+        )),
+        Format::Markdown => report::markdown(report, &templates, None),
+        Format::Json => Ok(report.json()),
+        Format::Html => {
+            let locator = session.locator(report::html_files(report));
+            report::html(report, &templates, locator)
+        }
+        Format::Csv => Ok(report::csv(report)),
+        Format::Badge => report::badge(report, &templates),
+    }
 }

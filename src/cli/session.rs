@@ -10,31 +10,42 @@ use anstream::stream::RawStream;
 
 use super::flags::Global;
 use crate::config::{Location, Project};
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, has_errors};
-use crate::files::Tree;
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
+use crate::files::{Tree, Written};
+use crate::outputs::sources;
 use crate::render::diagnostics;
 use crate::render::locate::Locator;
-use crate::render::terminal::{Paint, Tone, clean};
+use crate::render::terminal::{Paint, Tone, Verbosity, clean};
 use crate::workspace::{Purpose, Workspace};
+
+/// The command did its job, and found something that fails it.
+const EXIT_FINDINGS: u8 = 1;
+/// The command could not do its job.
+const EXIT_FAILURE: u8 = 2;
 
 pub struct Session {
     global: Global,
+    /// The files that diagnostics point into, once a command has opened them.
     tree: Option<Arc<Tree>>,
-    /// Kept to the end and never freed: the system takes the memory back faster than dropping it would.
-    workspace: Vec<Arc<Workspace>>,
+    /// Holds the files of `tree` that have been read to show a line or a column.
+    locator: Locator,
+    /// These are never dropped: exiting frees the memory of a large one much faster.
+    workspaces: Vec<Arc<Workspace>>,
+    /// For standard output.
     pub paint: Paint,
     has_findings: bool,
+    /// The first failure to write to standard output.
     write_error: Option<io::Error>,
 }
 
 impl Session {
     pub fn new(global: Global) -> Self {
-        let paint = paint_for(&io::stdout(), &global);
         Self {
+            paint: paint_for(&io::stdout(), &global),
             global,
             tree: None,
-            workspace: Vec::new(),
-            paint,
+            locator: Locator::default(),
+            workspaces: Vec::new(),
             has_findings: false,
             write_error: None,
         }
@@ -44,24 +55,31 @@ impl Session {
         self.global.verbose
     }
 
+    pub fn verbosity(&self) -> Verbosity {
+        self.is_verbose().into()
+    }
+
     pub fn config_flag(&self) -> Option<&Path> {
         self.global.config.as_deref()
     }
 
     pub fn location(&self) -> Result<Location> {
-        self.config_flag()
-            .map_or_else(|| Location::above(Path::new(".")), Location::of_config)
+        match self.config_flag() {
+            Some(config) => Location::of_config(config),
+            None => Location::above(Path::new(".")),
+        }
     }
 
     pub fn open_tree(&mut self, location: &Location) -> Arc<Tree> {
-        self.tree
-            .insert(Arc::new(Tree::new(&location.root)))
-            .clone()
+        let tree = Arc::new(Tree::new(&location.root));
+        self.use_tree(tree.clone());
+        tree
     }
 
-    /// Makes diagnostics point into `tree` from now on.
+    /// Makes later diagnostics point into `tree`.
     pub fn use_tree(&mut self, tree: Arc<Tree>) {
         self.tree = Some(tree);
+        self.locator = Locator::default();
     }
 
     pub fn project(&mut self) -> Result<Project> {
@@ -69,9 +87,10 @@ impl Session {
         Project::open(self.open_tree(&location), &location.config_file)
     }
 
+    /// Keeps `workspace` until the process exits.
     pub fn keep(&mut self, workspace: Workspace) -> Arc<Workspace> {
         let workspace = Arc::new(workspace);
-        self.workspace.push(workspace.clone());
+        self.workspaces.push(workspace.clone());
         workspace
     }
 
@@ -82,101 +101,120 @@ impl Session {
         Ok(self.keep(workspace))
     }
 
-    pub fn locator(&self) -> Locator<'_> {
-        Locator::new(self.tree.as_deref())
-    }
-
-    /// Lets diagnostics count towards the exit code.
-    pub fn record_in_order(&mut self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        if self.global.deny.is_some() {
-            found
-                .iter_mut()
-                .for_each(|diagnostic| diagnostic.severity = Severity::Error);
+    /// A locator that has the files at `paths`. No file is read twice.
+    pub fn locator<'a>(&mut self, paths: impl IntoIterator<Item = &'a str>) -> &Locator {
+        if let Some(tree) = &self.tree {
+            sources::read_into(&mut self.locator, tree, paths);
         }
-        self.has_findings |= has_errors(&found);
-        found
+        &self.locator
     }
 
-    /// Weighs diagnostics and sorts them.
-    pub fn record(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let mut found = self.record_in_order(found);
-        diagnostics::order(&mut found);
-        found
+    /// Makes warnings errors under `--deny warnings`, and lets errors count towards the exit code.
+    pub fn record(&mut self, diagnostics: &mut [Diagnostic]) {
+        if self.global.deny.is_some() {
+            for diagnostic in diagnostics.iter_mut() {
+                diagnostic.severity = Severity::Error;
+            }
+        }
+        self.has_findings |= has_errors(diagnostics);
     }
 
-    /// Weighs diagnostics and prints them.
-    pub fn report(&mut self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let found = self.record(found);
+    /// Records diagnostics, and returns them sorted.
+    pub fn record_sorted(&mut self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        self.record(&mut diagnostics);
+        diagnostics::sort(&mut diagnostics);
+        diagnostics
+    }
+
+    /// Records diagnostics, prints them on standard error, and returns them sorted.
+    pub fn report(&mut self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let sorted = self.record_sorted(diagnostics);
         let paint = paint_for(&io::stderr(), &self.global);
-        self.note(&diagnostics::text(
-            &found,
-            &mut self.locator(),
-            paint,
-            self.global.verbose,
-        ));
-        found
+        let verbosity = self.verbosity();
+        let locator = self.locator(diagnostics::files(&sorted, verbosity));
+        let text = diagnostics::text(&sorted, verbosity, locator, paint);
+        self.note(&text);
+        sorted
     }
 
+    /// Whether no error has been recorded.
     pub fn is_well(&self) -> bool {
         !self.has_findings
     }
 
-    /// Prints a result. A reader that has gone away, as `head` does, is no error.
+    /// Prints on standard output. A reader that has gone away, as `head` does, is no error.
     pub fn print(&mut self, text: &str) {
-        let written = match self.paint.colour {
-            true => AutoStream::always(io::stdout().lock()).write_all(text.as_bytes()),
-            false => io::stdout().lock().write_all(text.as_bytes()),
-        };
-        let error = written
-            .and_then(|()| io::stdout().flush())
-            .err()
-            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
-        self.write_error = self.write_error.take().or(error);
+        if let Err(error) = write_stdout(text, self.paint)
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.write_error.get_or_insert(error);
+        }
     }
 
+    /// Prints one line that may hold users' text.
     pub fn print_line(&mut self, line: &str) {
         self.print(&format!("{}\n", clean(line)));
     }
 
-    pub fn print_next(&mut self, step: &str) {
-        self.print(&format!(
-            "{} {}\n",
-            self.paint.tone(Tone::Strong, "Next:"),
-            clean(step)
-        ));
+    /// Says what became of a generated file.
+    pub fn print_written(&mut self, path: &str, written: Written) {
+        match written {
+            Written::Unchanged => self.print_line(&format!("{path} is up to date")),
+            Written::Created | Written::Updated => self.print_line(&format!("Wrote {path}")),
+        }
     }
 
-    /// Prints beside the results, on the error stream.
+    /// Prints what the user could do next.
+    pub fn print_next(&mut self, step: &str) {
+        let label = self.paint.tone(Tone::Strong, "Next:");
+        self.print(&format!("{label} {}\n", clean(step)));
+    }
+
+    /// Prints on standard error.
     pub fn note(&self, text: &str) {
-        // With that stream gone too, there is nowhere left to complain.
+        // If that fails, there is nowhere left to complain.
         let _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());
     }
 
-    pub fn finish(mut self, done: Result<()>) -> ExitCode {
-        let unwritten = self.write_error.take().map(|error| {
-            Diagnostic::error(
-                Code::Unwritable,
-                format!("cannot write the output: {error}"),
-                "check where it is sent",
-            )
-            .fail()
-        });
-        let code = match done.and(unwritten.unwrap_or(Ok(()))) {
-            Ok(()) => u8::from(self.has_findings),
-            Err(failure) => {
-                self.report(failure.0);
-                2
+    /// Reports why the command failed, if it did, and gives the exit code.
+    pub fn finish(mut self, outcome: Result<()>) -> ExitCode {
+        let code = match outcome.and_then(|()| self.check_stdout()) {
+            Ok(()) if self.has_findings => ExitCode::from(EXIT_FINDINGS),
+            Ok(()) => ExitCode::SUCCESS,
+            Err(Failure(causes)) => {
+                self.report(causes);
+                ExitCode::from(EXIT_FAILURE)
             }
         };
+        // See `workspaces`.
         std::mem::forget(self);
-        ExitCode::from(code)
+        code
     }
+
+    fn check_stdout(&self) -> Result<()> {
+        let Some(error) = &self.write_error else {
+            return Ok(());
+        };
+        let message = format!("cannot write the output: {error}");
+        Diagnostic::error(Code::Unwritable, message, "check where it is sent").fail()
+    }
+}
+
+fn write_stdout(text: &str, paint: Paint) -> io::Result<()> {
+    if paint.colour {
+        // This turns escape sequences into calls that an old Windows console understands.
+        AutoStream::always(io::stdout().lock()).write_all(text.as_bytes())?;
+    } else {
+        io::stdout().write_all(text.as_bytes())?;
+    }
+    io::stdout().flush()
 }
 
 fn paint_for(stream: &impl RawStream, global: &Global) -> Paint {
     let colour = match global.color {
         clap::ColorChoice::Auto => AutoStream::choice(stream) != anstream::ColorChoice::Never,
-        choice => choice == clap::ColorChoice::Always,
+        clap::ColorChoice::Always => true,
+        clap::ColorChoice::Never => false,
     };
     Paint { colour }
 }

@@ -1,12 +1,11 @@
-use serde::Serialize;
+//! `reqmatrix show`.
 
 use super::flags::{Select, TextOrJson};
 use super::session::Session;
-use crate::diagnostic::{Result, Span};
-use crate::matrix::{Filter, Matrix};
-use crate::model::{Cell, Selection};
-use crate::render::cells;
-use crate::render::json::{self, CellView};
+use crate::diagnostic::Result;
+use crate::matrix::Filter;
+use crate::model::Selection;
+use crate::render::show;
 use crate::workspace::Purpose;
 
 #[derive(clap::Args)]
@@ -20,72 +19,22 @@ pub struct Args {
     select: Select,
 }
 
-#[derive(Serialize)]
-struct Shown<'a> {
-    digest: String,
-    cells: Vec<SourcedCell<'a>>,
-}
-
-#[derive(Serialize)]
-struct SourcedCell<'a> {
-    #[serde(flatten)]
-    cell: CellView<'a>,
-    sources: Vec<Source<'a>>,
-}
-
-#[derive(Serialize)]
-struct Source<'a> {
-    kind: &'static str,
-    detail: String,
-    path: &'a str,
-    line: Option<usize>,
-}
-
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Matrix)?;
     let matrix = &workspace.matrix;
-    let narrowing = Filter::new(&args.select.into(), matrix)?;
-    let mut selected = matrix.select(&Selection {
+    let filter = Filter::new(&args.select.into(), matrix)?;
+    let mut cells = matrix.select(&Selection {
         id: [args.requirement].into_iter().collect(),
         ..Selection::default()
     })?;
-    selected.retain(|cell| narrowing.admits(matrix, cell));
+    cells.retain(|cell| filter.admits(matrix, cell));
 
-    let mut locator = session.locator();
+    let paint = session.paint;
+    let locator = session.locator(show::files(matrix, &cells));
     let text = match args.format {
-        TextOrJson::Text => cells::show(matrix, &selected, &mut locator, session.paint),
-        TextOrJson::Json => {
-            let mut sourced = Vec::new();
-            for cell in selected {
-                let sources = places(matrix, cell).map(|((kind, detail), span)| Source {
-                    kind,
-                    detail,
-                    path: &span.path,
-                    line: locator.spot(span, None).map(|spot| spot.line),
-                });
-                sourced.push(SourcedCell {
-                    cell: CellView::new(matrix, cell),
-                    sources: sources.collect(),
-                });
-            }
-            json::document(Shown {
-                digest: workspace.digest().hex(),
-                cells: sourced,
-            })
-        }
+        TextOrJson::Text => show::text(matrix, &cells, locator, paint),
+        TextOrJson::Json => show::json(&workspace, &cells, locator),
     };
     session.print(&text);
     Ok(())
-}
-
-fn places<'a>(
-    matrix: &'a Matrix,
-    cell: &'a Cell,
-) -> impl Iterator<Item = ((&'static str, String), &'a Span)> {
-    let row = (("row", String::new()), &matrix.requirement(cell).span);
-    std::iter::once(row).chain(
-        matrix
-            .claims_on(cell)
-            .map(|claim| (cells::describe(matrix, cell, claim), &claim.span)),
-    )
 }

@@ -1,52 +1,90 @@
-//! Everything that makes `check` fail, for the command and the library alike.
+//! Everything that makes `check` fail. The command and the library both call this.
 
 use std::sync::Arc;
 
+use super::Mismatch;
 use crate::catalogue::quotes;
-use crate::diagnostic::{Diagnostic, OrReport, has_errors};
-use crate::model::Cell;
+use crate::diagnostic::{Diagnostic, OrReport, Result, has_errors};
+use crate::model::{Cell, Selection};
 use crate::workspace::Workspace;
-use crate::{matrix, outputs, spec};
+use crate::{matrix, spec};
 
-/// Only missing cells among `selected` count; the matrix files are always held to the whole.
-pub fn findings(workspace: &Arc<Workspace>, selected: &[&Cell]) -> Vec<Diagnostic> {
-    let mut findings = workspace.diagnostics.clone();
-    // A broken input leaves cells missing and files stale, which would only bury its cause.
-    if has_errors(&findings) {
-        return findings;
-    }
-    if let Some(planned) = outputs::plan(workspace).or_report(&mut findings) {
-        findings.extend(
-            planned
-                .iter()
-                .filter_map(|file| file.staleness("reqmatrix generate")),
-        );
-        findings.extend(outputs::leftovers(workspace, &planned));
-    }
-    findings.extend(against_the_text(workspace));
-    findings.extend(matrix::missing(
-        &workspace.matrix,
-        selected
-            .iter()
-            .copied()
-            .filter(|cell| workspace.is_required(cell)),
-    ));
-    findings
+pub struct Check<'a> {
+    /// The selected cells. `None` if an input has an error, so that the matrix cannot be trusted.
+    pub cells: Option<Vec<&'a Cell>>,
+    pub findings: Findings,
 }
 
-fn against_the_text(workspace: &Workspace) -> Vec<Diagnostic> {
-    let mut unread = Vec::new();
-    if workspace.project.config.spec.is_empty() {
-        return unread;
+/// What a check found, by what the user has to do about it.
+#[derive(Default)]
+pub struct Findings {
+    /// Files that `generate` would bring up to date.
+    pub stale: Vec<Diagnostic>,
+    /// Required cells that need a test, a gap or a waiver.
+    pub missing: Vec<Diagnostic>,
+    /// Errors and warnings that have to be fixed by hand, in the inputs or in the outputs' files.
+    pub other: Vec<Diagnostic>,
+}
+
+impl Findings {
+    pub fn into_all(self) -> Vec<Diagnostic> {
+        let mut all = self.other;
+        all.extend(self.stale);
+        all.extend(self.missing);
+        all
     }
-    let revisions = spec::read(&workspace.project, &mut unread);
-    if !unread.is_empty() {
-        return unread;
+}
+
+/// `selection` limits which cells may not be missing. The matrix files are always checked whole.
+pub fn check<'a>(workspace: &'a Arc<Workspace>, selection: &Selection) -> Result<Check<'a>> {
+    let mut findings = Findings {
+        other: workspace.diagnostics.clone(),
+        ..Findings::default()
+    };
+    // A broken input leaves cells missing and files stale. Reporting those would bury the cause.
+    if has_errors(&findings.other) {
+        return Ok(Check {
+            cells: None,
+            findings,
+        });
     }
-    let mismatches = quotes::check(
-        &workspace.project,
-        &workspace.matrix.requirements,
-        &revisions,
-    );
+    let cells = workspace.matrix.select(selection)?;
+    check_matrix_files(workspace, &mut findings);
+    findings.other.extend(check_quotes(workspace));
+    let selected = cells.iter().copied();
+    let required = selected.filter(|cell| workspace.is_required(cell));
+    findings.missing = matrix::missing(&workspace.matrix, required);
+    Ok(Check {
+        cells: Some(cells),
+        findings,
+    })
+}
+
+fn check_matrix_files(workspace: &Arc<Workspace>, findings: &mut Findings) {
+    let Some(planned) = super::plan(workspace).or_report(&mut findings.other) else {
+        return;
+    };
+    for file in &planned {
+        match file.mismatch("reqmatrix generate") {
+            Some(Mismatch::Stale(diagnostic)) => findings.stale.push(diagnostic),
+            Some(Mismatch::Foreign(diagnostic)) => findings.other.push(diagnostic),
+            None => {}
+        }
+    }
+    findings.other.extend(super::leftovers(workspace, &planned));
+}
+
+/// Compares the catalogue with the specification, if the project has one.
+fn check_quotes(workspace: &Workspace) -> Vec<Diagnostic> {
+    let project = &workspace.project;
+    if project.config.spec.is_empty() {
+        return Vec::new();
+    }
+    let mut read_errors = Vec::new();
+    let revisions = spec::read(project, &mut read_errors);
+    if !read_errors.is_empty() {
+        return read_errors;
+    }
+    let mismatches = quotes::check(project, &workspace.matrix.requirements, &revisions);
     [mismatches.rows, mismatches.sentences].concat()
 }

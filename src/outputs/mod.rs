@@ -1,45 +1,33 @@
-//! The matrix files in the repository: what each should hold, and whether it does.
+//! The generated files in the repository: what each should hold, and whether it does.
 
 pub mod check;
 mod file;
+mod marking;
+pub mod sources;
+mod stale;
 
 use std::sync::Arc;
 
-pub use file::{Marking, OutputFile};
+pub use file::{Mismatch, OutputFile};
+pub use marking::Marking;
 
 use crate::config::Output;
 use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result};
 use crate::files::{generated, paths};
-use crate::model::{Axis, AxisSet, fill};
+use crate::model::{Axes, Axis, AxisSet, fill};
 use crate::render::matrix::Page;
 use crate::workspace::Workspace;
 
+/// Renders every file of the matrix, and writes none.
 pub fn plan(workspace: &Arc<Workspace>) -> Result<Vec<OutputFile>> {
-    let (mut planned, mut errors) = (Vec::<OutputFile>::new(), Vec::new());
-    let project = &workspace.project;
-    for page in project
-        .config
-        .outputs()
-        .iter()
-        .flat_map(|output| pages(workspace, output))
-    {
-        let file = match planned
-            .iter()
-            .any(|earlier| earlier.path.eq_ignore_ascii_case(&page.path))
-        {
-            true => Diagnostic::error(
-                Code::InvalidValue,
-                format!("two outputs write `{}`", page.path),
-                "give each its own `path`",
-            )
-            .at(&project.config_span.of(&page.output.path))
-            .fail(),
-            false => render(&page),
-        };
-        planned.extend(
-            file.map_err(|failure| failure.at(&project.config_span))
-                .or_report(&mut errors),
-        );
+    let mut planned = Vec::new();
+    let mut errors = Vec::new();
+    for output in workspace.project.config.outputs() {
+        for page in pages(&workspace.matrix.axes, &output) {
+            if let Some(file) = plan_page(workspace, page, &planned).or_report(&mut errors) {
+                planned.push(file);
+            }
+        }
     }
     if errors.is_empty() {
         Ok(planned)
@@ -48,64 +36,73 @@ pub fn plan(workspace: &Arc<Workspace>) -> Result<Vec<OutputFile>> {
     }
 }
 
-fn pages(workspace: &Arc<Workspace>, output: &Output) -> Vec<Arc<Page>> {
-    let parts = |axis: &Axis, placeholder: &str| -> Vec<(AxisSet, String)> {
-        let each = axis
-            .names()
-            .iter()
-            .enumerate()
-            .map(|(index, name)| (AxisSet::only(index), paths::file_safe(name)));
-        if output.path.contains(placeholder) {
-            each.collect()
-        } else {
-            vec![(axis.all(), String::new())]
-        }
-    };
-    let axes = &workspace.matrix.axes;
+fn plan_page(workspace: &Arc<Workspace>, page: Page, earlier: &[OutputFile]) -> Result<OutputFile> {
+    let project = &workspace.project;
+    let path = page.path.clone();
+    let path_span = project.config_span.of(&page.output.path);
+    // Some file systems ignore case, and the matrix has to be the same on all.
+    if earlier
+        .iter()
+        .any(|file| file.path.eq_ignore_ascii_case(&path))
+    {
+        let message = format!("two outputs write `{path}`");
+        return Diagnostic::error(Code::InvalidValue, message, "give each its own `path`")
+            .at(&path_span)
+            .fail();
+    }
+    let at_path = |failure: Failure| failure.at(&path_span);
+    let real_path = project.tree.resolve(&path).map_err(at_path)?;
+    let root_from_top = project.tree.in_repository("");
+    let rendered = page
+        .render(workspace, &root_from_top, &sources::templates(workspace))
+        .map_err(|failure| failure.at(&project.config_span))?;
+    let file = OutputFile::new(&path, real_path, rendered.text, Marking::Markdown);
+    Ok(file.map_err(at_path)?.with_digest(rendered.digest))
+}
+
+fn pages(axes: &Axes, output: &Output) -> Vec<Page> {
     let mut pages = Vec::new();
-    for (revs, rev) in parts(&axes.revs, "{rev}") {
-        for (roles, role) in parts(&axes.roles, "{role}") {
-            let path = paths::normalize(&fill(&output.path, &[("rev", &rev), ("role", &role)]));
-            pages.push(Arc::new(Page {
-                workspace: workspace.clone(),
+    for (revs, rev) in split_axis(&axes.revs, "{rev}", output) {
+        for (roles, role) in split_axis(&axes.roles, "{role}", output) {
+            let path = fill(&output.path, &[("rev", &rev), ("role", &role)]);
+            pages.push(Page {
                 output: output.clone(),
-                path,
+                path: paths::normalize(&path),
                 revs,
                 roles,
-            }));
+            });
         }
     }
     pages
 }
 
-fn render(page: &Arc<Page>) -> Result<OutputFile> {
-    let (file, rendered) = (
-        page.workspace.project.tree.resolve(&page.path)?,
-        page.render()?,
-    );
-    Ok(
-        OutputFile::new(&page.path, file, rendered.text, Marking::Markdown)?
-            .with_digest(rendered.digest),
-    )
+/// The parts of `axis` that get a file each, with the text that stands for `placeholder` in the
+/// path. An output without the placeholder has the whole axis in one file.
+fn split_axis(axis: &Axis, placeholder: &str, output: &Output) -> Vec<(AxisSet, String)> {
+    if !output.path.contains(placeholder) {
+        return vec![(axis.all(), String::new())];
+    }
+    let names = axis.names().iter().enumerate();
+    names
+        .map(|(index, name)| (AxisSet::only(index), paths::file_safe(name)))
+        .collect()
 }
 
-/// Generated files that fit a split output's path, but that no revision or role now gives.
+/// An error for each generated file that fits an output's path, but whose revision or role is gone.
 pub fn leftovers(workspace: &Workspace, planned: &[OutputFile]) -> Vec<Diagnostic> {
-    let (tree, pattern) = (&workspace.project.tree, workspace.project.outputs_pattern());
-    let is_leftover = |path: &&Arc<str>| {
-        pattern.is_match(path)
-            && planned.iter().all(|file| file.path != ***path)
-            && tree
-                .read_output(path)
-                .is_some_and(|text| generated::is_marked(&text))
-    };
-    let report = |path: &Arc<str>| {
-        let message = format!("`{path}` is left over from a revision or role that is gone");
-        Diagnostic::error(Code::LeftoverOutput, message, "delete it").in_file(path)
-    };
-    tree.files()
-        .iter()
-        .filter(is_leftover)
-        .map(report)
-        .collect()
+    let tree = &workspace.project.tree;
+    let pattern = workspace.project.outputs_pattern();
+    let mut errors = Vec::new();
+    for path in tree.files() {
+        if !pattern.is_match(path) || planned.iter().any(|file| file.path == **path) {
+            continue;
+        }
+        let text = tree.read_output(path).unwrap_or_default();
+        if generated::is_marked(&text) {
+            let message = format!("`{path}` is left over from a revision or role that is gone");
+            errors
+                .push(Diagnostic::error(Code::LeftoverOutput, message, "delete it").in_file(path));
+        }
+    }
+    errors
 }

@@ -4,33 +4,48 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-/// Each stretch of `old` with the stretch of `new` that took its place.
-pub fn hunks(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
+/// A stretch of the old list, and the stretch of the new one that took its place.
+pub struct Hunk {
+    pub removed: Range<usize>,
+    pub added: Range<usize>,
+}
+
+pub fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
     let mut input = InternedInput::<&str>::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
     Diff::compute(Algorithm::Myers, &input)
         .hunks()
-        .map(|hunk| (widen(hunk.before), widen(hunk.after)))
+        .map(|hunk| Hunk {
+            removed: widen(hunk.before),
+            added: widen(hunk.after),
+        })
         .collect()
 }
 
 /// A unified diff with no context, and with no header for the file.
 pub fn unified(old: &str, new: &str) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let place = |lines: &Range<usize>| {
-        format!(
-            "{},{}",
-            lines.start + usize::from(!lines.is_empty()),
-            lines.len()
-        )
-    };
+    let old: Vec<&str> = old.lines().collect();
+    let new: Vec<&str> = new.lines().collect();
     let mut lines = Vec::new();
-    for (removed, added) in hunks(&old, &new) {
-        lines.push(format!("@@ -{} +{} @@", place(&removed), place(&added)));
+    for Hunk { removed, added } in hunks(&old, &new) {
+        lines.push(format!(
+            "@@ -{} +{} @@",
+            header_range(&removed),
+            header_range(&added)
+        ));
         lines.extend(old[removed].iter().map(|line| format!("-{line}")));
         lines.extend(new[added].iter().map(|line| format!("+{line}")));
     }
     lines
+}
+
+/// `first,count`, counted from 1. An empty range is named by the line before it.
+fn header_range(lines: &Range<usize>) -> String {
+    if lines.is_empty() {
+        format!("{},0", lines.start)
+    } else {
+        format!("{},{}", lines.start + 1, lines.len())
+    }
 }

@@ -1,16 +1,17 @@
-//! The JSON that programs read. Its field names are a contract.
+//! The parts of JSON output that several commands share. The field names are a contract.
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::locate::Locator;
+use super::locate::{LocatedEdit, Locator};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::matrix::Matrix;
 use crate::model::{Cell, Labels, Level, Status, TestId, Unscored, Verb};
 use crate::results::verdict::{Evidence, TestResult};
 
-/// What every document opens with.
+const SCHEMA_VERSION: u32 = 1;
+
 #[derive(Serialize)]
 struct Document<T> {
     schema: u32,
@@ -18,8 +19,13 @@ struct Document<T> {
     body: T,
 }
 
+/// The fields of `body`, after the version of the schema.
 pub fn document(body: impl Serialize) -> String {
-    serde_json::to_string_pretty(&Document { schema: 1, body }).unwrap_or_default() + "\n"
+    let document = Document {
+        schema: SCHEMA_VERSION,
+        body,
+    };
+    serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
 }
 
 #[derive(Serialize)]
@@ -61,6 +67,7 @@ struct LinkView<'a> {
 impl<'a> CellView<'a> {
     pub fn new(matrix: &'a Matrix, cell: &'a Cell) -> Self {
         let requirement = matrix.requirement(cell);
+        let links = matrix.links(cell).into_iter();
         Self {
             id: &requirement.id,
             rev: matrix.rev(cell),
@@ -77,11 +84,7 @@ impl<'a> CellView<'a> {
             unless: cell.unless(),
             issue: cell.issue(),
             labels: matrix.labels(cell),
-            links: matrix
-                .links(cell)
-                .into_iter()
-                .map(|(verb, path)| LinkView { verb, path })
-                .collect(),
+            links: links.map(|(verb, path)| LinkView { verb, path }).collect(),
             results: None,
         }
     }
@@ -89,46 +92,90 @@ impl<'a> CellView<'a> {
 
 #[derive(Serialize)]
 pub struct DiagnosticView<'a> {
-    pub severity: Severity,
-    pub code: &'static str,
-    pub message: &'a str,
+    severity: Severity,
+    code: &'static str,
+    message: &'a str,
+    /// The key `mend` is part of the released schema, so it keeps that name.
     #[serde(rename = "mend")]
-    pub help: &'a str,
-    pub path: Option<&'a str>,
-    pub line: Option<usize>,
-    pub column: Option<usize>,
-    pub detail: Option<&'a str>,
+    help: &'a str,
+    path: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    detail: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fix: Vec<EditView<'a>>,
+}
+
+#[derive(Serialize)]
+struct EditView<'a> {
+    path: &'a str,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: &'a str,
+}
+
+impl<'a> DiagnosticView<'a> {
+    fn new(diagnostic: &'a Diagnostic, locator: &Locator) -> Self {
+        let position = locator.position_of(diagnostic);
+        let edits = locator.fix_of(diagnostic).into_iter();
+        Self {
+            severity: diagnostic.severity,
+            code: diagnostic.code.name(),
+            message: &diagnostic.message,
+            help: &diagnostic.help,
+            path: diagnostic.span.as_ref().map(|span| &*span.path),
+            line: position.map(|position| position.line),
+            column: position.map(|position| position.column),
+            detail: diagnostic.detail.as_deref(),
+            fix: edits.map(EditView::from).collect(),
+        }
+    }
+}
+
+impl<'a> From<LocatedEdit<'a>> for EditView<'a> {
+    fn from(edit: LocatedEdit<'a>) -> Self {
+        Self {
+            path: edit.path,
+            line: edit.start.line,
+            column: edit.start.column,
+            end_line: edit.end.line,
+            end_column: edit.end.column,
+            text: edit.text,
+        }
+    }
 }
 
 pub fn diagnostics<'a>(
     diagnostics: &'a [Diagnostic],
-    locator: &mut Locator,
+    locator: &Locator,
 ) -> Vec<DiagnosticView<'a>> {
-    let view = |diagnostic: &'a Diagnostic| {
-        let (line, column) = locator
-            .of(diagnostic)
-            .map(|spot| (spot.line, spot.column()))
-            .unzip();
-        let Diagnostic {
-            severity,
-            code,
-            message,
-            help,
-            span,
-            detail,
-            ..
-        } = diagnostic;
-        let path = span.as_ref().map(|span| &*span.path);
-        DiagnosticView {
-            severity: *severity,
-            code: code.name(),
-            message,
-            help,
-            path,
-            line,
-            column,
-            detail: detail.as_deref(),
-        }
-    };
-    diagnostics.iter().map(view).collect()
+    diagnostics
+        .iter()
+        .map(|diagnostic| DiagnosticView::new(diagnostic, locator))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::DiagnosticView;
+    use crate::render::locate::tests::{diagnostic_with_fix, locator};
+
+    #[test]
+    fn a_fix_is_a_list_of_edits_that_is_left_out_when_empty() {
+        let mut diagnostic = diagnostic_with_fix();
+        assert_eq!(
+            json!(DiagnosticView::new(&diagnostic, &locator()))["fix"],
+            json!([{
+                "path": "a.rs", "line": 2, "column": 3, "end_line": 3, "end_column": 1,
+                "text": "ping ",
+            }])
+        );
+        diagnostic.fix.clear();
+        let view = json!(DiagnosticView::new(&diagnostic, &locator()));
+        assert_eq!(view.get("fix"), None);
+    }
 }

@@ -1,108 +1,255 @@
-//! Lines and columns, worked out only for the places that are shown.
+//! Turns spans into lines and columns, in texts that the caller has read.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Span};
-use crate::files::{Lines, Tree};
+use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::files::Lines;
 
-pub struct Locator<'a> {
-    tree: Option<&'a Tree>,
-    files: FxHashMap<Arc<str>, Option<(String, Lines)>>,
+/// The files that an output points into, by their paths from the project root. A span in any other
+/// file is shown by its path alone.
+#[derive(Default)]
+pub struct Locator {
+    files: FxHashMap<String, File>,
 }
 
-/// The first line of a place.
-pub struct Spot<'a> {
-    pub line: usize,
+struct File {
+    path_in_repository: String,
+    /// `None` if the file could not be read.
+    text: Option<Text>,
+}
+
+struct Text {
+    content: String,
+    lines: Lines,
+}
+
+/// The first line of a span.
+pub struct SourceLine<'a> {
+    /// Counted from 1.
+    pub number: usize,
     pub text: &'a str,
-    /// The bytes of `text` to underline.
+    /// The bytes of `text` that the span takes up.
     pub marked: Range<usize>,
 }
 
-impl Spot<'_> {
-    pub fn column(&self) -> usize {
-        self.text[..self.marked.start].chars().count() + 1
+/// Both are counted from 1, and the column in characters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// One edit of a fix, in lines and columns.
+pub struct LocatedEdit<'a> {
+    pub path: &'a str,
+    pub start: Position,
+    /// Just past the last character that is replaced.
+    pub end: Position,
+    pub text: &'a str,
+}
+
+impl SourceLine<'_> {
+    /// Where the span starts.
+    pub fn position(&self) -> Position {
+        Position {
+            line: self.number,
+            column: self.text[..self.marked.start].chars().count() + 1,
+        }
     }
 }
 
-impl<'a> Locator<'a> {
-    pub fn new(tree: Option<&'a Tree>) -> Self {
-        Self {
-            tree,
-            files: FxHashMap::default(),
+impl Text {
+    /// The nearest character boundary at or before `offset`. The file may have changed since the
+    /// span was made, so no offset is trusted.
+    fn boundary(&self, offset: usize) -> usize {
+        (0..=offset.min(self.content.len()))
+            .rfind(|&offset| self.content.is_char_boundary(offset))
+            .unwrap_or(0)
+    }
+
+    fn clamp(&self, range: Range<usize>) -> Range<usize> {
+        let start = self.boundary(range.start);
+        start..self.boundary(range.end).max(start)
+    }
+
+    fn first_line(&self, range: Range<usize>) -> SourceLine<'_> {
+        let Range { start, end } = self.clamp(range);
+        let line_start = self.lines.start_at(start);
+        let line_end = self.lines.end_at(start).unwrap_or(self.content.len());
+        SourceLine {
+            number: self.lines.number_at(start),
+            text: &self.content[line_start..line_end],
+            marked: start - line_start..end.min(line_end) - line_start,
         }
     }
 
-    /// `path` from the top of the repository.
-    pub fn in_repository(&self, path: &str) -> String {
-        self.tree
-            .map_or(path.to_owned(), |tree| tree.in_repository(path))
-    }
-
-    pub fn of(&mut self, diagnostic: &Diagnostic) -> Option<Spot<'_>> {
-        self.spot(diagnostic.span.as_ref()?, diagnostic.focus.as_deref())
-    }
-
-    pub fn spot(&mut self, span: &Span, focus: Option<&str>) -> Option<Spot<'_>> {
-        let read = || {
-            let text = self.tree?.read_lossy(&span.path).ok()?.text;
-            let lines = Lines::of(&text);
-            Some((text, lines))
-        };
-        let (text, lines) = self
-            .files
-            .entry(span.path.clone())
-            .or_insert_with(read)
-            .as_ref()?;
-        let boundary = |at: usize| {
-            (0..=at.min(text.len()))
-                .rfind(|&at| text.is_char_boundary(at))
-                .unwrap_or(0)
-        };
-        let start = boundary(span.range().start);
-        let whole = start..boundary(span.range().end).max(start);
-        let focused = focus.and_then(|words| find(text, whole.clone(), words));
-        let range = focused.or((!span.is_whole_file()).then_some(whole))?;
-        let line = lines.number_at(range.start);
-        let (from, to) = (
-            lines.start_at(range.start),
-            lines.end_at(range.start).unwrap_or(text.len()),
-        );
-        Some(Spot {
-            line,
-            text: &text[from..to],
-            marked: range.start - from..range.end.min(to) - from,
-        })
-    }
-
-    /// `path:line`.
-    pub fn cite(&mut self, span: &Span, focus: Option<&str>) -> String {
-        self.spot(span, focus)
-            .map_or(span.path.to_string(), |spot| {
-                format!("{}:{}", span.path, spot.line)
-            })
+    fn position(&self, offset: usize) -> Position {
+        self.first_line(offset..offset).position()
     }
 }
 
-/// Where `words` stand in `range`: by choice on their own, and not in a comment of the config.
-fn find(text: &str, range: Range<usize>, words: &str) -> Option<Range<usize>> {
-    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-    let mut hits = text[range.clone()]
-        .match_indices(words)
-        .take(100)
-        .map(|(at, _)| range.start + at..range.start + at + words.len());
-    let first = hits.next().filter(|_| !words.is_empty())?;
-    let stands_alone = |hit: &Range<usize>| {
-        let line = text[range.start..hit.start]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default();
-        !line.ends_with(is_word) && !text[hit.end..].starts_with(is_word) && !line.starts_with('#')
-    };
-    std::iter::once(first.clone())
-        .chain(hits)
-        .find(stands_alone)
-        .or(Some(first))
+impl Locator {
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub fn add_file(&mut self, path: &str, path_in_repository: String, content: Option<String>) {
+        let text = content.map(|content| Text {
+            lines: Lines::of(&content),
+            content,
+        });
+        let file = File {
+            path_in_repository,
+            text,
+        };
+        self.files.insert(path.to_owned(), file);
+    }
+
+    /// `path` from the top of the repository, as a forge names it.
+    pub fn in_repository<'a>(&'a self, path: &'a str) -> &'a str {
+        let file = self.files.get(path);
+        file.map_or(path, |file| &file.path_in_repository)
+    }
+
+    fn text(&self, path: &str) -> Option<&Text> {
+        self.files.get(path)?.text.as_ref()
+    }
+
+    /// `None` for the span of a whole file, and for a file that could not be read.
+    pub fn line(&self, span: &Span) -> Option<SourceLine<'_>> {
+        if span.is_whole_file() {
+            return None;
+        }
+        Some(self.text(&span.path)?.first_line(span.range()))
+    }
+
+    pub fn line_number(&self, span: &Span) -> Option<usize> {
+        self.line(span).map(|line| line.number)
+    }
+
+    /// `path:line`, or the path alone.
+    pub fn cite(&self, span: &Span) -> String {
+        match self.line_number(span) {
+            Some(number) => format!("{}:{number}", span.path),
+            None => span.path.to_string(),
+        }
+    }
+
+    /// The span that a diagnostic is shown at.
+    pub fn span_of(&self, diagnostic: &Diagnostic) -> Option<Span> {
+        Some(self.focused(diagnostic, diagnostic.span.as_ref()?))
+    }
+
+    pub fn position_of(&self, diagnostic: &Diagnostic) -> Option<Position> {
+        Some(self.line(&self.span_of(diagnostic)?)?.position())
+    }
+
+    /// Narrows `span` to the diagnostic's focus, by choice where that is a whole word outside a
+    /// `#` comment.
+    pub fn focused(&self, diagnostic: &Diagnostic, span: &Span) -> Span {
+        const MAX_MATCHES: usize = 100;
+        let words = diagnostic.focus.as_deref().unwrap_or_default();
+        let Some(text) = self.text(&span.path).filter(|_| !words.is_empty()) else {
+            return span.clone();
+        };
+        let (range, content) = (text.clamp(span.range()), &text.content);
+        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+        let stands_alone = |&start: &usize| {
+            let before = content[range.start..start].rsplit('\n').next();
+            !before.is_some_and(|line| line.ends_with(is_word) || line.starts_with('#'))
+                && !content[start + words.len()..].starts_with(is_word)
+        };
+        let matches = content[range.clone()]
+            .match_indices(words)
+            .take(MAX_MATCHES);
+        let mut starts = matches.map(|(offset, _)| range.start + offset);
+        match starts.clone().find(stands_alone).or(starts.next()) {
+            Some(start) => Span::new(&span.path, start..start + words.len()),
+            None => span.clone(),
+        }
+    }
+
+    /// A diagnostic's fix. It is empty unless every edit can be located, because a part of a fix
+    /// could do harm.
+    pub fn fix_of<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<LocatedEdit<'a>> {
+        let edits = diagnostic.fix.iter().map(|edit| self.locate_edit(edit));
+        edits.collect::<Option<_>>().unwrap_or_default()
+    }
+
+    fn locate_edit<'a>(&self, edit: &'a Edit) -> Option<LocatedEdit<'a>> {
+        let text = self.text(&edit.span.path)?;
+        let range = edit.span.range();
+        Some(LocatedEdit {
+            path: &edit.span.path,
+            start: text.position(range.start),
+            end: text.position(range.end),
+            text: &edit.text,
+        })
+    }
+}
+
+/// The files that `diagnostics` point into, with repeats.
+pub fn files_of<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+) -> impl Iterator<Item = &'a str> {
+    diagnostics.into_iter().flat_map(|diagnostic| {
+        let related = diagnostic.related.iter().map(|(span, _)| span);
+        let edited = diagnostic.fix.iter().map(|edit| &edit.span);
+        let spans = diagnostic.span.iter().chain(related).chain(edited);
+        spans.map(|span| &*span.path)
+    })
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+    use crate::diagnostic::Code;
+
+    fn span(range: Range<usize>) -> Span {
+        Span::new(&"a.rs".into(), range)
+    }
+
+    /// Knows `a.rs`, in a project that is the folder `app` of its repository.
+    pub fn locator() -> Locator {
+        let mut locator = Locator::default();
+        locator.add_file("a.rs", "app/a.rs".into(), Some("one\né pnig\nthree".into()));
+        locator
+    }
+
+    /// Points at `pnig`, and has a fix that replaces it and the line break after it.
+    pub fn diagnostic_with_fix() -> Diagnostic {
+        Diagnostic::error(Code::UnknownId, "unknown id", "write `ping`")
+            .at(&span(7..11))
+            .with_fix(Edit::new(span(7..12), "ping "))
+    }
+
+    #[test]
+    fn a_span_is_shown_by_its_first_line() {
+        let locator = locator();
+        let line = locator.line(&span(7..15)).unwrap();
+        assert_eq!(&line.text[line.marked.clone()], "pnig");
+        assert_eq!(line.position(), Position { line: 2, column: 3 });
+    }
+
+    #[test]
+    fn a_span_that_does_not_fit_the_text_is_clamped() {
+        assert_eq!(locator().line(&span(5..5)).unwrap().marked, 0..0);
+        assert_eq!(locator().cite(&span(90..99)), "a.rs:3");
+    }
+
+    #[test]
+    fn a_whole_or_unread_file_has_no_line() {
+        assert_eq!(locator().cite(&Span::whole_file("a.rs")), "a.rs");
+        assert_eq!(Locator::default().cite(&span(0..1)), "a.rs");
+    }
+
+    #[test]
+    fn a_fix_is_located_whole_or_not_at_all() {
+        let diagnostic = diagnostic_with_fix();
+        assert_eq!(locator().fix_of(&diagnostic).len(), 1);
+        let elsewhere = Edit::new(Span::new(&"unread.rs".into(), 0..1), "");
+        assert_eq!(locator().fix_of(&diagnostic.with_fix(elsewhere)).len(), 0);
+    }
 }

@@ -1,16 +1,33 @@
-//! Every way of showing things. Nothing here decides a status or a result.
+//! Every output format. Nothing here decides a status or a result, and nothing reads a file.
+//!
+//! An output that shows lines and columns has a function that lists the files it points into. The
+//! caller reads those into a [`locate::Locator`] first. Users' templates come through a loader that
+//! the caller gives to [`template::Templates`].
 
 pub mod assess;
-pub mod cells;
+mod bars;
+mod cells;
+pub mod check;
 pub mod diagnostics;
 pub mod diff;
-pub mod findings;
+pub mod extract;
+pub mod forge;
 pub mod hunks;
 pub mod json;
+mod links;
+pub mod list;
 pub mod locate;
 pub mod matrix;
 pub mod report;
+pub mod show;
 pub mod suggestions;
 pub mod summary;
 pub mod template;
 pub mod terminal;
+
+/// Joins the parts that are not empty.
+fn join_non_empty<T: AsRef<str>>(parts: &[T], separator: &str) -> String {
+    let parts = parts.iter().map(AsRef::as_ref);
+    let non_empty: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
+    non_empty.join(separator)
+}

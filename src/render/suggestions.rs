@@ -1,4 +1,6 @@
-//! `list --suggest`.
+//! The output of `list --suggest`.
+
+use std::fmt::Write;
 
 use serde_json::{Value, json};
 
@@ -8,63 +10,68 @@ use crate::actions::suggest::Suggestion;
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
 
-fn annotation(matrix: &Matrix, suggestion: &Suggestion) -> String {
-    let leader = suggestion.comment_leader;
-    let requirement = matrix.requirement(suggestion.cells[0]);
-    let annotation = format!("{leader} {}", matrix.annotation_for(&suggestion.cells));
-    if suggestion.is_doubtful {
-        annotation.replacen(&requirement.id, requirement.bare_id(), 1)
-    } else {
-        annotation
-    }
+/// The files that `text` and `json` point into.
+pub fn files<'a>(suggestions: &'a [Suggestion]) -> impl Iterator<Item = &'a str> {
+    suggestions.iter().map(|suggestion| &*suggestion.span.path)
 }
 
 pub fn text(
     matrix: &Matrix,
     suggestions: &[Suggestion],
-    locator: &mut Locator,
+    locator: &Locator,
     paint: Paint,
 ) -> String {
+    const AMBIGUOUS: &str = "  (several requirements have this id: add its prefix)";
     let mut out = String::new();
-    for of_test in suggestions.chunk_by(|a, b| a.test == b.test) {
-        out += &format!(
-            "{}  {}\n",
-            paint.tone(Tone::Strong, &locator.cite(&of_test[0].span, None)),
-            clean(of_test[0].test.spelling())
-        );
-        for suggestion in of_test {
-            let doubt = if suggestion.is_doubtful {
-                "  (several requirements have this id: add its prefix)"
-            } else {
-                ""
-            };
-            out += &format!(
-                "    {}{}\n",
-                clean(&annotation(matrix, suggestion)),
-                paint.tone(Tone::Quiet, doubt)
-            );
+    for of_one_test in suggestions.chunk_by(|a, b| a.test == b.test) {
+        let first = &of_one_test[0];
+        let place = paint.tone(Tone::Strong, &locator.cite(&first.span));
+        let _ = writeln!(out, "{place}  {}", clean(first.test.spelling()));
+        for suggestion in of_one_test {
+            out.extend(["    ", &clean(&annotation(matrix, suggestion))]);
+            if suggestion.is_doubtful {
+                out += &paint.tone(Tone::Quiet, AMBIGUOUS);
+            }
+            out.push('\n');
         }
     }
-    out + &format!(
-        "{}. A mention is not a cover: read each test, and keep only what it verifies.\n",
+    let _ = writeln!(
+        out,
+        "{}. A mention is not a cover: read each test, and keep only what it verifies.",
         count(suggestions.len(), "suggestion")
-    )
+    );
+    out
 }
 
-pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &mut Locator) -> String {
-    let view = |it: &Suggestion| {
-        let requirement = matrix.requirement(it.cells[0]);
-        let (id, line) = (
-            if it.is_doubtful {
-                requirement.bare_id()
-            } else {
-                &requirement.id
-            },
-            locator.spot(&it.span, None).map(|spot| spot.line),
-        );
-        json!({ "id": id, "ambiguous": it.is_doubtful, "test": it.test, "path": it.span.path, "line": line, "annotation": annotation(matrix, it) })
-    };
-    super::json::document(
-        json!({ "suggestions": suggestions.iter().map(view).collect::<Vec<Value>>() }),
-    )
+pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &Locator) -> String {
+    let mut views: Vec<Value> = Vec::new();
+    for suggestion in suggestions {
+        views.push(json!({
+            "id": suggested_id(matrix, suggestion),
+            "ambiguous": suggestion.is_doubtful,
+            "test": suggestion.test,
+            "path": suggestion.span.path,
+            "line": locator.line_number(&suggestion.span),
+            "annotation": annotation(matrix, suggestion),
+        }));
+    }
+    super::json::document(json!({ "suggestions": views }))
+}
+
+/// Where the prefix would be a guess, it is left for the user to add.
+fn suggested_id<'a>(matrix: &'a Matrix, suggestion: &Suggestion) -> &'a str {
+    let requirement = matrix.requirement(suggestion.cells[0]);
+    if suggestion.is_doubtful {
+        requirement.bare_id()
+    } else {
+        &requirement.id
+    }
+}
+
+/// The comment to paste above the test.
+fn annotation(matrix: &Matrix, suggestion: &Suggestion) -> String {
+    let full_id = &matrix.requirement(suggestion.cells[0]).id;
+    let leader = suggestion.comment_leader;
+    let comment = format!("{leader} {}", matrix.annotation_for(&suggestion.cells));
+    comment.replacen(full_id, suggested_id(matrix, suggestion), 1)
 }

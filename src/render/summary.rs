@@ -1,169 +1,113 @@
-//! Cells counted by revision, role and level.
+//! Cells counted by status, and those counts in words.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::terminal::{Paint, Tone, clean};
+use super::bars::{self, Bar, Slice};
+use super::terminal::Paint;
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
-use crate::model::{AxisSet, Cell, Level, Totals};
+use crate::model::{Cell, Level, Totals};
 
+/// A row of the matrix's summary table.
 #[derive(Serialize)]
-pub struct Line<'a> {
+pub struct LevelTotals<'a> {
     rev: Option<&'a str>,
     role: Option<&'a str>,
     level: Level,
     #[serde(flatten)]
-    tally: Totals,
+    totals: Totals,
 }
 
-pub fn by_level<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -> Vec<Line<'a>> {
-    let line = |((rev, role, level), tally)| Line {
-        rev: matrix.axes.revs.name(rev),
-        role: matrix.axes.roles.name(role),
-        level,
-        tally,
-    };
-    totals_by(cells, |cell| {
-        (cell.rev, cell.role, matrix.requirement(cell).level)
-    })
-    .into_iter()
-    .map(line)
-    .collect()
+pub fn by_level<'a>(
+    matrix: &'a Matrix,
+    cells: impl Iterator<Item = &'a Cell>,
+) -> Vec<LevelTotals<'a>> {
+    let key = |cell: &Cell| (cell.rev, cell.role, matrix.requirement(cell).level);
+    let mut rows = Vec::new();
+    for ((rev, role, level), totals) in totals_by(cells, key) {
+        rows.push(LevelTotals {
+            rev: matrix.axes.revs.name(rev),
+            role: matrix.axes.roles.name(role),
+            level,
+            totals,
+        });
+    }
+    rows
 }
 
-pub fn totals_by<'a, K: Ord>(
+fn totals_by<'a, K: Ord>(
     cells: impl Iterator<Item = &'a Cell>,
     key: impl Fn(&Cell) -> K,
 ) -> BTreeMap<K, Totals> {
-    let mut tallies = BTreeMap::<K, Totals>::new();
-    cells.for_each(|cell| tallies.entry(key(cell)).or_default().add(cell));
-    tallies
-}
-
-pub fn sentence(tally: Totals) -> String {
-    let Totals {
-        applies,
-        tested,
-        gap,
-        missing,
-        na,
-        unscored,
-    } = tally;
-    let unscored = if unscored > 0 {
-        format!(", {unscored} not scored")
-    } else {
-        String::new()
-    };
-    format!("{tested} of {applies} tested, {gap} gap, {missing} missing; {na} n/a{unscored}")
-}
-
-/// The part of the matrix that a line of a terminal summary stands for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slice(AxisSet, AxisSet);
-
-impl Slice {
-    /// A line for each revision and role, or fewer where that would fill the screen.
-    pub fn of(matrix: &Matrix, cell: &Cell) -> Self {
-        const MOST_LINES: usize = 12;
-        let (revs, roles) = (&matrix.axes.revs, &matrix.axes.roles);
-        let by_rev = revs.len() * roles.len() <= MOST_LINES;
-        Self(
-            if by_rev {
-                AxisSet::only(cell.rev)
-            } else {
-                revs.all()
-            },
-            AxisSet::only(cell.role),
-        )
+    let mut totals = BTreeMap::<K, Totals>::new();
+    for cell in cells {
+        totals.entry(key(cell)).or_default().add(cell);
     }
+    totals
 }
 
-/// A line for each slice: its name, a bar of the `parts` that it is made of, and a sentence.
-pub fn bars(matrix: &Matrix, lines: Vec<(Slice, [usize; 3], String)>, paint: Paint) -> String {
-    let name = |slice: Slice| clean(&matrix.axes.describe(slice.0, slice.1)).into_owned();
-    let width = lines
-        .iter()
-        .map(|(slice, ..)| name(*slice).chars().count())
-        .max()
-        .unwrap_or(0);
-    let mut out = String::new();
-    for (slice, parts, sentence) in &lines {
-        let _ = writeln!(
-            out,
-            "  {:width$}{}{}  {sentence}",
-            name(*slice),
-            if width > 0 { "  " } else { "" },
-            bar(*parts, paint)
-        );
+/// "3 of 5 tested, 1 gap, 1 missing; 3 n/a".
+pub fn sentence(totals: Totals) -> String {
+    let mut out = format!(
+        "{} of {} tested, {} gap, {} missing; {} n/a",
+        totals.tested, totals.applies, totals.gap, totals.missing, totals.na
+    );
+    if totals.unscored > 0 {
+        let _ = write!(out, ", {} not scored", totals.unscored);
     }
     out
 }
 
-/// Good, known-bad and open, told apart by shape too. The bad parts round up, so that one never vanishes.
-fn bar([good, known, open]: [usize; 3], paint: Paint) -> String {
-    const WIDTH: usize = 20;
-    let total = good + known + open;
-    if total == 0 {
-        return paint.tone(Tone::Quiet, &"·".repeat(WIDTH));
+/// "8 cells: 3 of 5 tested, …".
+pub fn counted_sentence(cells: &[&Cell]) -> String {
+    let totals = cells.iter().copied().collect();
+    format!("{}: {}", count(cells.len(), "cell"), sentence(totals))
+}
+
+/// The chart of statuses with which `generate` and `check` end.
+pub fn chart(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
+    let mut bars = Vec::new();
+    for (slice, totals) in totals_by(cells.iter().copied(), |cell| Slice::of(matrix, cell)) {
+        bars.push(Bar {
+            slice,
+            good: totals.tested,
+            warn: totals.gap,
+            bad: totals.missing,
+            caption: sentence(totals),
+        });
     }
-    let known_width = (known * WIDTH)
-        .div_ceil(total)
-        .min(WIDTH - usize::from(open > 0));
-    let open_width = (open * WIDTH).div_ceil(total).min(WIDTH - known_width);
-    let parts = [
-        (Tone::Good, "█", WIDTH - known_width - open_width),
-        (Tone::Warn, "▒", known_width),
-        (Tone::Bad, "░", open_width),
-    ];
-    parts
-        .map(|(tone, shape, width)| paint.tone(tone, &shape.repeat(width)))
-        .concat()
+    let mut out = bars::chart(matrix, &bars, paint);
+    if bars.len() > 1 {
+        let _ = writeln!(out, "  {}", counted_sentence(cells));
+    }
+    out
 }
 
-/// How `generate` and `check` end.
-pub fn terminal(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
-    let slices = totals_by(cells.iter().copied(), |cell| Slice::of(matrix, cell));
-    let lines: Vec<_> = slices
-        .into_iter()
-        .map(|(slice, it)| (slice, [it.tested, it.gap, it.missing], sentence(it)))
-        .collect();
-    let total = match lines.len() {
-        0 | 1 => String::new(),
-        _ => format!(
-            "  {}: {}\n",
-            count(cells.len(), "cell"),
-            sentence(cells.iter().copied().collect())
-        ),
-    };
-    bars(matrix, lines, paint) + &total
-}
-
-pub fn next_step(tally: Totals) -> &'static str {
-    match tally {
-        Totals { missing: 1.., .. } => "`reqmatrix list --status missing` shows what has no test",
-        _ => "`reqmatrix run` runs the covering tests",
+/// What to do once the matrix is up to date.
+pub fn next_step(totals: Totals) -> &'static str {
+    if totals.missing > 0 {
+        "`reqmatrix list --status missing` shows what has no test"
+    } else {
+        "`reqmatrix run` runs the covering tests"
     }
 }
 
-/// To one decimal, and never 100% for less than all.
 pub fn percent(part: usize, whole: usize) -> String {
     if whole == 0 {
         "n/a".into()
     } else {
-        share(part as f64 / whole as f64)
+        rate_as_percent(part as f64 / whole as f64)
     }
 }
 
-pub fn share(rate: f64) -> String {
-    format!(
-        "{:.1}%",
-        if rate < 1.0 {
-            (rate * 100.0).min(99.9)
-        } else {
-            rate * 100.0
-        }
-    )
+/// To one decimal, and never rounded up to 100%.
+pub fn rate_as_percent(rate: f64) -> String {
+    let mut percent = rate * 100.0;
+    if rate < 1.0 {
+        percent = percent.min(99.9);
+    }
+    format!("{percent:.1}%")
 }

@@ -1,4 +1,4 @@
-// Filters and shows what src/render/report/html.rs worked out. Users' text goes into the page only as text nodes.
+// Filters and shows what src/render/report/html/ worked out. Users' text goes into the page only as text nodes.
 "use strict";
 
 /**

@@ -1,22 +1,25 @@
-//! Users' text in Markdown: it can open no tag, link, table cell or mention.
+//! Escapes users' text for Markdown, so that it cannot open a tag, link, table cell or mention.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+/// Whether a byte may start a character that needs escaping. Most text has few, so a table lets
+/// `escape` copy long runs at once.
+const IS_SPECIAL: [bool; 256] = special_bytes();
 
-use crate::files::paths;
-
-const IN_URL: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'(')
-    .add(b')')
-    .add(b'|')
-    .add(b'\\')
-    .add(b'`')
-    .add(b'[')
-    .add(b']');
-const IN_PATH: &AsciiSet = &IN_URL.add(b'%').add(b'#').add(b'?').add(b':').add(b'&');
+const fn special_bytes() -> [bool; 256] {
+    // 0x7f is DEL, and 0xc2 is the first byte of the control characters U+0080 to U+009F.
+    const SYMBOLS: &[u8] = b"\\`*_[]<>|&~$@#\x7f\xc2";
+    let mut table = [false; 256];
+    let mut control = 0;
+    while control < b' ' as usize {
+        table[control] = true;
+        control += 1;
+    }
+    let mut index = 0;
+    while index < SYMBOLS.len() {
+        table[SYMBOLS[index] as usize] = true;
+        index += 1;
+    }
+    table
+}
 
 pub fn escaped(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
@@ -24,134 +27,190 @@ pub fn escaped(text: &str) -> String {
     out
 }
 
-/// Appends `text` for use inside a line. Code in backticks stays code, and `@name` becomes code.
+/// Appends `text` for use inside a line. Code in backticks stays code, and `@name` becomes code so
+/// that nobody is notified.
 pub fn escape(out: &mut String, text: &str) {
-    const SPECIAL: [bool; 256] = {
-        let (mut special, symbols, mut at) = ([false; 256], b"\\`*_[]<>|&~$@#\x7f\xc2", 0);
-        while at < 32 {
-            (special[at], special[symbols[at % symbols.len()] as usize]) = (true, true);
-            at += 1;
-        }
-        special
-    };
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| SPECIAL[usize::from(byte)]) {
-        out.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let before = text[..text.len() - rest.len()]
-            .chars()
-            .next_back()
-            .unwrap_or(' ');
-        // Code spans that touch would run their backticks together, so they are made one.
-        let mut span = String::new();
-        while let Some((content, after)) = code_span(rest).or_else(|| {
-            mention(rest).filter(|_| !span.is_empty() || !before.is_ascii_alphanumeric())
-        }) {
-            span.push_str(content);
-            rest = after;
-        }
-        if !span.is_empty() {
-            out.push_str(&code(&span));
-            continue;
-        }
-        let Some(c) = rest.chars().next() else { break };
-        let run = if c == '`' {
-            rest.len() - rest.trim_start_matches('`').len()
+    while let Some(plain_length) = rest.bytes().position(|byte| IS_SPECIAL[usize::from(byte)]) {
+        out.push_str(&rest[..plain_length]);
+        rest = &rest[plain_length..];
+        let done = &text[..text.len() - rest.len()];
+        let previous = done.chars().next_back().unwrap_or(' ');
+
+        let (content, after_code) = leading_code(rest, previous);
+        if content.is_empty() {
+            rest = escape_first_character(out, rest, previous);
         } else {
-            c.len_utf8()
-        };
-        rest = &rest[run..];
-        let after = rest.chars().next().unwrap_or(' ');
-        match c {
-            '`' => out.push_str(&"\\`".repeat(run)),
-            '<' => out.push_str("&lt;"),
-            '_' if before.is_alphanumeric() && after.is_alphanumeric() => out.push(c),
-            '&' | '#' if (c == '&') == (after == ' ') && after != '#' => out.push(c),
-            '@' => out.push(c),
-            _ if c.is_control() => out.push(' '),
-            _ if c.is_ascii() => out.extend(['\\', c]),
-            _ => out.push(c),
+            out.push_str(&code(&content));
+            rest = after_code;
         }
     }
     out.push_str(rest);
 }
 
-/// The content of the code span that opens `text`, and what follows it.
-fn code_span(text: &str) -> Option<(&str, &str)> {
-    const LONGEST: usize = 2000;
-    let run_at = |at: usize| text[at..].bytes().take_while(|&byte| byte == b'`').count();
-    let fence = Some(run_at(0)).filter(|&fence| fence > 0)?;
-    let mut at = fence;
+/// Appends the first character of `text`, escaped if it needs to be, and returns the rest.
+fn escape_first_character<'a>(out: &mut String, text: &'a str, previous: char) -> &'a str {
+    // These backticks open no code span, and neither may a part of them.
+    let backticks = leading_backticks(text);
+    if backticks > 0 {
+        out.push_str(&"\\`".repeat(backticks));
+        return &text[backticks..];
+    }
+    let mut characters = text.chars();
+    let Some(character) = characters.next() else {
+        return text;
+    };
+    let rest = characters.as_str();
+    let next = characters.next().unwrap_or(' ');
+    match character {
+        '<' => out.push_str("&lt;"),
+        // `snake_case`, `this & that`, `#12` and `me@example.com` mean nothing to Markdown.
+        '_' if previous.is_alphanumeric() && next.is_alphanumeric() => out.push('_'),
+        '&' if next == ' ' => out.push('&'),
+        '#' if next != ' ' && next != '#' => out.push('#'),
+        '@' => out.push('@'),
+        _ if character.is_control() => out.push(' '),
+        _ if character.is_ascii() => out.extend(['\\', character]),
+        _ => out.push(character),
+    }
+    rest
+}
+
+/// The content of the code spans and mentions that open `text`, and what follows them. Spans that
+/// touch would run their backticks together, so they are made one.
+fn leading_code(text: &str, previous: char) -> (String, &str) {
+    let mut content = String::new();
+    let mut rest = text;
     loop {
-        at += text[at..]
-            .bytes()
-            .take(LONGEST)
-            .position(|byte| byte == b'`')
-            .filter(|_| at < LONGEST)?;
-        if run_at(at) == fence {
-            let content = &text[fence..at];
-            let unpadded = content
-                .strip_prefix(' ')
-                .and_then(|it| it.strip_suffix(' '))
-                .filter(|it| !it.trim().is_empty());
-            return Some((unpadded.unwrap_or(content), &text[at + fence..]));
-        }
-        at += run_at(at);
+        let is_inside_word = content.is_empty() && previous.is_ascii_alphanumeric();
+        let piece = match code_span(rest) {
+            None if !is_inside_word => mention(rest),
+            span => span,
+        };
+        let Some((piece, after)) = piece else {
+            return (content, rest);
+        };
+        content.push_str(piece);
+        rest = after;
     }
 }
 
+fn leading_backticks(text: &str) -> usize {
+    text.bytes().take_while(|&byte| byte == b'`').count()
+}
+
+/// The content of the code span that opens `text`, and what follows the span.
+fn code_span(text: &str) -> Option<(&str, &str)> {
+    /// Without a limit, a text with many unclosed backticks would take quadratic time.
+    const MAX_SEARCH_BYTES: usize = 2000;
+    let fence = leading_backticks(text);
+    if fence == 0 {
+        return None;
+    }
+    let mut offset = fence;
+    while offset < MAX_SEARCH_BYTES {
+        let mut ahead = text[offset..].bytes().take(MAX_SEARCH_BYTES);
+        offset += ahead.position(|byte| byte == b'`')?;
+        let backticks = leading_backticks(&text[offset..]);
+        if backticks == fence {
+            return Some((unpadded(&text[fence..offset]), &text[offset + fence..]));
+        }
+        offset += backticks;
+    }
+    None
+}
+
+/// Markdown drops one space from each end of a code span that has one at both.
+fn unpadded(content: &str) -> &str {
+    let inner = content
+        .strip_prefix(' ')
+        .and_then(|rest| rest.strip_suffix(' '));
+    match inner {
+        Some(inner) if !inner.trim().is_empty() => inner,
+        _ => content,
+    }
+}
+
+/// The `@user` or `@org/team` that opens `text`, and what follows it.
 fn mention(text: &str) -> Option<(&str, &str)> {
-    let name = text
-        .strip_prefix('@')
-        .filter(|name| name.starts_with(|c: char| c.is_ascii_alphanumeric()))?;
+    let name = text.strip_prefix('@')?;
+    if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        return None;
+    }
     let length = name
         .find(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c))
         .unwrap_or(name.len());
-    Some(text.split_at(length + 1))
+    Some(text.split_at("@".len() + length))
 }
 
 /// A code span that is safe in a table cell.
 pub fn code(text: &str) -> String {
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
-    let is_padded = text.starts_with(' ') && text.ends_with(' ') && !text.trim().is_empty();
-    let pad = if fence.len() > 1 || is_padded {
-        " "
-    } else {
-        ""
-    };
-    format!(
-        "{fence}{pad}{}{pad}{fence}",
-        text.replace(char::is_control, " ").replace('|', "\\|")
-    )
+    let longest_backticks = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_backticks + 1);
+    // Padding keeps the text's own backticks off the fence, and its own spaces from being dropped.
+    let needs_padding = longest_backticks > 0 || unpadded(text) != text;
+    let padding = if needs_padding { " " } else { "" };
+    let content = text.replace(char::is_control, " ").replace('|', "\\|");
+    format!("{fence}{padding}{content}{padding}{fence}")
 }
 
-/// A link to a file of the project, from a page in `folder`.
-pub fn path_href(folder: &str, path: &str) -> String {
-    utf8_percent_encode(&paths::relative(folder, path), IN_PATH).collect()
-}
+#[cfg(test)]
+mod tests {
+    use super::{code, escaped};
 
-/// A web address or a path from the root, as seen from `folder`. Other schemes could run code, and get no link.
-pub fn href(folder: &str, url: &str) -> Option<String> {
-    let scheme = url
-        .split(['/', '#', '?'])
-        .next()
-        .and_then(|start| start.split_once(':'))
-        .map(|(scheme, _)| scheme.to_ascii_lowercase());
-    let url = match scheme.as_deref() {
-        Some("http" | "https") => url.to_owned(),
-        Some(_) => return None,
-        None if url.starts_with('/') => url.to_owned(),
-        // An entity could spell the colon of a scheme.
-        None => paths::relative(folder, url).replace('&', "%26"),
-    };
-    Some(utf8_percent_encode(&url, IN_URL).collect())
-}
+    #[test]
+    fn harmless_text_is_left_alone() {
+        for text in [
+            "snake_case",
+            "this & that",
+            "#12",
+            "me@example.com",
+            "§ 2 é",
+        ] {
+            assert_eq!(escaped(text), text);
+        }
+    }
 
-pub fn link(out: &mut String, text: &str, href: Option<&str>) {
-    let Some(href) = href else {
-        return escape(out, text);
-    };
-    out.push('[');
-    escape(out, text);
-    out.extend(["](", href, ")"]);
+    #[test]
+    fn markup_is_escaped() {
+        assert_eq!(escaped("*a* _b_ ~c~ $d$"), r"\*a\* \_b\_ \~c\~ \$d\$");
+        assert_eq!(escaped("[a](b) | <i>"), r"\[a\](b) \| &lt;i\>");
+        assert_eq!(escaped(r"&amp; \"), r"\&amp; \\");
+        assert_eq!(escaped("## Title #"), r"\#\# Title \#");
+    }
+
+    #[test]
+    fn control_characters_become_spaces() {
+        assert_eq!(escaped("a\nb\u{7f}c\u{85}d"), "a b c d");
+    }
+
+    #[test]
+    fn code_stays_code() {
+        assert_eq!(escaped("`*a*` and `b|c`"), r"`*a*` and `b\|c`");
+        assert_eq!(escaped("`` a`b ``"), "`` a`b ``");
+        assert_eq!(escaped("` a `"), "`a`");
+    }
+
+    #[test]
+    fn unclosed_backticks_are_escaped() {
+        assert_eq!(escaped("``a` *"), r"\`\`a\` \*");
+        let long = "a".repeat(3000);
+        assert_eq!(escaped(&format!("`{long}`")), format!(r"\`{long}\`"));
+    }
+
+    #[test]
+    fn a_mention_becomes_code() {
+        assert_eq!(escaped("ask @org/the-team."), "ask `@org/the-team`.");
+        assert_eq!(escaped("`a`@b`c`"), "`a@bc`");
+        assert_eq!(escaped("@ noon"), "@ noon");
+    }
+
+    #[test]
+    fn a_code_span_keeps_its_backticks_and_spaces() {
+        assert_eq!(code("a"), "`a`");
+        assert_eq!(code("``a"), "``` ``a ```");
+        assert_eq!(code(" a "), "`  a  `");
+        assert_eq!(code("  "), "`  `");
+        assert_eq!(code("a\n|"), r"`a \|`");
+    }
 }

@@ -1,4 +1,4 @@
-//! The committed matrix: the values that its template is given.
+//! The committed matrix: the variables that its template is given.
 
 mod breakdown;
 mod row;
@@ -11,18 +11,20 @@ use minijinja::{Value, context};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::cells::is_unexplained;
+use super::links::LinkBase;
 use super::summary;
 use super::template::{self, Templates};
 use crate::config::{Layout, Output};
 use crate::diagnostic::Result;
 use crate::files::markdown::anchor;
-use crate::model::{AxisSet, Cell, Exemption, StatusDetail, Totals, natural_order};
+use crate::matrix::Digest;
+use crate::model::{AxisSet, Cell, Totals, natural_order};
 use crate::workspace::Workspace;
 use row::Row;
 
-/// One file of the matrix.
+/// One file of the matrix. An output whose path has `{rev}` or `{role}` makes several.
 pub struct Page {
-    pub workspace: Arc<Workspace>,
     pub output: Output,
     /// The output's path, with its placeholders filled.
     pub path: String,
@@ -36,107 +38,158 @@ pub struct Rendered {
 }
 
 impl Page {
-    fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.workspace
-            .matrix
-            .cells
-            .iter()
-            .filter(|cell| self.revs.contains(cell.rev) && self.roles.contains(cell.role))
-    }
-
-    pub fn render(self: &Arc<Self>) -> Result<Rendered> {
-        let templates = Templates::new(&self.workspace);
-        let is_whole = self.path == *self.output.path;
-        let digest = || {
-            if is_whole {
-                self.workspace.digest().clone()
-            } else {
-                self.workspace.digest_of(self.cells())
-            }
-        };
-        let (mut digest, values) = rayon::join(digest, || self.values());
-        let render = |digest: String| {
-            let name = self.output.template.as_deref().unwrap_or(template::MATRIX);
-            let context = context! { digest => digest.clone(), ..values.clone() };
-            Ok(Rendered {
-                text: templates.render(name, context)?,
-                digest,
-            })
-        };
-        if self.output.template.is_some() {
-            // Only rendering shows which files a template extends and includes.
-            render(digest.hex())?;
-            digest.add(templates.users_own().values().map(String::as_str));
-        }
-        render(digest.hex())
-    }
-
-    fn values(self: &Arc<Self>) -> Value {
-        let (matrix, config) = (&self.workspace.matrix, &self.workspace.project.config);
-        let has_text = matrix
-            .requirements
-            .iter()
-            .any(|requirement| !requirement.text.is_empty());
-        let column = |role: usize| match (config.subject.as_deref(), matrix.axes.roles.name(role)) {
-            (Some(subject), Some(role)) => format!("{subject} as {role}"),
-            (subject, role) => role.or(subject).unwrap_or("Status").to_owned(),
-        };
-        let unexplained = self.cells().filter(|cell| {
-            cell.status_detail == StatusDetail::NotApplicable(Exemption::Unexplained)
+    /// `root_from_top` is the path of the project root in its repository. `templates` must be
+    /// unused, because the digest takes in every template that they have loaded.
+    pub fn render(
+        self,
+        workspace: &Arc<Workspace>,
+        root_from_top: &str,
+        templates: &Templates,
+    ) -> Result<Rendered> {
+        let requirements = &workspace.matrix.requirements;
+        let view = Arc::new(PageView {
+            workspace: workspace.clone(),
+            links: LinkBase::of_page(&self.path, root_from_top),
+            has_text: requirements.iter().any(|row| !row.text.is_empty()),
+            page: self,
         });
+        let (mut digest, variables) = rayon::join(|| view.digest(), || view.variables());
+        let user_template = view.page.output.template.as_deref();
+        let name = user_template.unwrap_or(template::MATRIX);
+        let context = |digest: &Digest| context! { digest => digest.hex(), ..variables.clone() };
+        if user_template.is_some() {
+            // The digest covers the user's templates, and only a trial rendering shows which files
+            // those extend and include.
+            templates.render(name, context(&digest))?;
+            digest.add(
+                templates
+                    .loaded_user_templates()
+                    .values()
+                    .map(String::as_str),
+            );
+        }
+        Ok(Rendered {
+            text: templates.render(name, context(&digest))?,
+            digest: digest.hex(),
+        })
+    }
+}
+
+/// A page with all that its rows need. They share it through an `Arc`, because minijinja's values
+/// cannot borrow.
+struct PageView {
+    workspace: Arc<Workspace>,
+    page: Page,
+    links: LinkBase,
+    /// Whether there is a column for the requirements' text.
+    has_text: bool,
+}
+
+/// What a page shows of one revision.
+#[derive(Default)]
+struct Revision<'a> {
+    totals: Totals,
+    rows_by_area: FxHashMap<&'a str, Vec<Value>>,
+}
+
+impl PageView {
+    fn cells(&self) -> impl Iterator<Item = &Cell> {
+        let Page { revs, roles, .. } = self.page;
+        let all = self.workspace.matrix.cells.iter();
+        all.filter(move |cell| revs.contains(cell.rev) && roles.contains(cell.role))
+    }
+
+    fn is_mergeable(&self) -> bool {
+        self.page.output.layout == Layout::Mergeable
+    }
+
+    fn digest(&self) -> Digest {
+        let is_only_page = self.page.path == *self.page.output.path;
+        if is_only_page {
+            self.workspace.digest().clone()
+        } else {
+            self.workspace.digest_of(self.cells())
+        }
+    }
+
+    /// All the variables but `digest`.
+    fn variables(self: &Arc<Self>) -> Value {
+        let (matrix, config) = (&self.workspace.matrix, &self.workspace.project.config);
+        let roles = self.page.roles.iter();
+        let columns: Vec<String> = roles.map(|role| self.column_title(role)).collect();
+        let breakdowns: Vec<Value> = config
+            .breakdown
+            .iter()
+            .map(|breakdown| breakdown::context(matrix, breakdown, self.cells()))
+            .collect();
         context! {
             title => config.title(),
             subject => config.subject.clone(),
-            mergeable => self.output.layout == Layout::Mergeable,
+            mergeable => self.is_mergeable(),
             has_revisions => matrix.axes.revs.is_named(),
             has_roles => matrix.axes.roles.is_named(),
-            has_text,
-            columns => self.roles.iter().map(column).collect::<Vec<_>>(),
+            has_text => self.has_text,
+            columns,
             totals => Serde(self.cells().collect::<Totals>()),
-            unexplained => unexplained.count(),
+            unexplained => self.cells().filter(|cell| is_unexplained(cell)).count(),
             summary => Serde(summary::by_level(matrix, self.cells())),
-            revisions => self.revisions(has_text),
-            breakdowns => config.breakdown.iter().map(|breakdown| breakdown::values(matrix, breakdown, self.cells())).collect::<Vec<_>>(),
+            revisions => self.revisions(),
+            breakdowns,
         }
     }
 
-    fn revisions(self: &Arc<Self>, has_text: bool) -> Vec<Value> {
+    fn column_title(&self, role: usize) -> String {
+        let subject = self.workspace.project.config.subject.as_deref();
+        match (subject, self.workspace.matrix.axes.roles.name(role)) {
+            (Some(subject), Some(role)) => format!("{subject} as {role}"),
+            (Some(name), None) | (None, Some(name)) => name.to_owned(),
+            (None, None) => "Status".to_owned(),
+        }
+    }
+
+    fn revisions(self: &Arc<Self>) -> Vec<Value> {
         let matrix = &self.workspace.matrix;
-        let mut revisions: BTreeMap<usize, (Totals, FxHashMap<&str, Vec<Value>>)> = self
-            .revs
-            .iter()
-            .map(|rev| (rev, Default::default()))
-            .collect();
+        let revs = self.page.revs.iter();
+        let mut revisions: BTreeMap<usize, Revision> =
+            revs.map(|rev| (rev, Revision::default())).collect();
+        for (cells, row) in self.rows() {
+            let revision = revisions.entry(cells[0].rev).or_default();
+            for role in self.page.roles.iter() {
+                revision.totals.add(&cells[role]);
+            }
+            let area = &matrix.requirement(&cells[0]).area;
+            revision.rows_by_area.entry(area).or_default().push(row);
+        }
+        revisions
+            .into_iter()
+            .map(|(rev, revision)| revision.into_value(matrix.axes.revs.name(rev)))
+            .collect()
+    }
+
+    /// Each row with its cells. The matrix keeps the cells of one requirement in one revision
+    /// together, one for each role. Writing the rows is most of the work, so it is parallel.
+    fn rows(self: &Arc<Self>) -> Vec<(&[Cell], Value)> {
+        let matrix = &self.workspace.matrix;
         let role_count = matrix.axes.roles.len();
-        let shown = matrix
+        let row = |index: usize| Value::from_object(Row::new(self.clone(), index * role_count));
+        matrix
             .cells
             .par_chunks(role_count)
             .enumerate()
-            .filter(|(_, cells)| self.revs.contains(cells[0].rev));
-        let row =
-            |index: usize| Value::from_object(Row::new(self.clone(), index * role_count, has_text));
-        for (cells, row) in shown
+            .filter(|(_, cells)| self.page.revs.contains(cells[0].rev))
             .map(|(index, cells)| (cells, row(index)))
-            .collect::<Vec<_>>()
-        {
-            let (totals, areas) = revisions.entry(cells[0].rev).or_default();
-            self.roles.iter().for_each(|role| totals.add(&cells[role]));
-            areas
-                .entry(&matrix.requirement(&cells[0]).area)
-                .or_default()
-                .push(row);
-        }
-        let revision = |(rev, (totals, areas)): (usize, (Totals, FxHashMap<&str, Vec<Value>>))| {
-            let mut areas: Vec<(&str, Vec<Value>)> = areas.into_iter().collect();
-            areas.sort_by(|a, b| natural_order(a.0, b.0));
-            let name = matrix.axes.revs.name(rev);
-            context! {
-                name,
-                anchor => name.map(anchor),
-                totals => Serde(totals),
-                areas => areas.into_iter().map(|(name, rows)| context! { name, rows }).collect::<Vec<_>>(),
-            }
-        };
-        revisions.into_iter().map(revision).collect()
+            .collect()
+    }
+}
+
+impl Revision<'_> {
+    fn into_value(self, name: Option<&str>) -> Value {
+        let mut areas: Vec<(&str, Vec<Value>)> = self.rows_by_area.into_iter().collect();
+        areas.sort_by(|(a, _), (b, _)| natural_order(a, b));
+        let areas: Vec<Value> = areas
+            .into_iter()
+            .map(|(name, rows)| context! { name, rows })
+            .collect();
+        context! { name, anchor => name.map(anchor), totals => Serde(self.totals), areas }
     }
 }

@@ -1,4 +1,4 @@
-//! One requirement in one revision. All but its line is worked out only when a template asks.
+//! A row of the matrix's table: one requirement in one revision.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,18 +6,22 @@ use std::sync::Arc;
 use minijinja::value::{Enumerator, Object, Serde};
 use minijinja::{Value, context};
 
-use super::Page;
-use crate::config::Layout;
-use crate::files::markdown::escape::{code, escape, href, link, path_href};
-use crate::files::paths;
-use crate::matrix::Digest;
-use crate::model::{Cell, Exemption, Requirement, StatusDetail, TestId};
+use super::PageView;
+use crate::files::markdown::escape::{code, escape};
+use crate::matrix::{Digest, Matrix};
+use crate::model::{Cell, Exemption, Requirement, Status, StatusDetail, TestId};
 use crate::render::json::CellView;
+use crate::render::links::{url_href, write_link};
 
-const SHORT_DIGEST: usize = 8;
+/// How many hex digits of a row's digest the mergeable layout shows.
+const SHORT_DIGEST_LENGTH: usize = 8;
+/// Room for all of a usual line but the requirement's text, so that it is allocated once.
+const USUAL_LINE_BYTES: usize = 200;
 
+/// The built-in template uses only `line`, so the other fields are worked out when a template asks.
 pub struct Row {
-    page: Arc<Page>,
+    view: Arc<PageView>,
+    /// The index in the matrix of the cell of the first role. Those of the other roles follow it.
     first_cell: usize,
     line: Value,
 }
@@ -52,72 +56,67 @@ impl Object for Row {
 }
 
 impl Row {
-    pub fn new(page: Arc<Page>, first_cell: usize, has_text: bool) -> Self {
-        let row = Self {
-            page,
+    pub(super) fn new(view: Arc<PageView>, first_cell: usize) -> Self {
+        let mut row = Self {
+            view,
             first_cell,
             line: Value::UNDEFINED,
         };
-        Self {
-            line: Value::from_safe_string(row.line(has_text)),
-            ..row
-        }
+        row.line = Value::from_safe_string(row.markdown_line());
+        row
     }
 
+    fn matrix(&self) -> &Matrix {
+        &self.view.workspace.matrix
+    }
+
+    /// The cells of the roles that the page shows.
     fn cells(&self) -> impl Iterator<Item = &Cell> {
-        self.page
-            .roles
-            .iter()
-            .map(|role| &self.page.workspace.matrix.cells[self.first_cell + role])
+        let roles = self.view.page.roles.iter();
+        roles.map(|role| &self.matrix().cells[self.first_cell + role])
     }
 
     fn requirement(&self) -> &Requirement {
-        let matrix = &self.page.workspace.matrix;
+        let matrix = self.matrix();
         matrix.requirement(&matrix.cells[self.first_cell])
     }
 
-    fn folder(&self) -> &str {
-        paths::folder(&self.page.path)
-    }
-
     fn url(&self) -> Option<String> {
-        href(self.folder(), self.requirement().url.as_ref()?)
+        self.view.links.url_href(self.requirement().url.as_ref()?)
     }
 
     fn digest(&self) -> String {
-        Digest::default()
-            .add_cells(&self.page.workspace.matrix, self.cells())
-            .hex()[..SHORT_DIGEST]
-            .to_owned()
+        let mut hex = Digest::default()
+            .add_cells(self.matrix(), self.cells())
+            .hex();
+        hex.truncate(SHORT_DIGEST_LENGTH);
+        hex
     }
 
+    /// The fields that a cell has in JSON, and its `markdown`.
     fn cell_value(&self, cell: &Cell) -> Value {
         let mut markdown = String::new();
         self.write_cell(&mut markdown, cell);
-        let view = Value::from(Serde(CellView::new(&self.page.workspace.matrix, cell)));
-        context! { markdown => Value::from_safe_string(markdown), ..view }
+        let fields = Value::from(Serde(CellView::new(self.matrix(), cell)));
+        context! { markdown => Value::from_safe_string(markdown), ..fields }
     }
 
-    fn line(&self, has_text: bool) -> String {
+    fn markdown_line(&self) -> String {
         let requirement = self.requirement();
-        let mut out = String::with_capacity(requirement.text.len() + 200);
+        let mut out = String::with_capacity(requirement.text.len() + USUAL_LINE_BYTES);
         out.push_str("| ");
-        link(&mut out, &requirement.id, self.url().as_deref());
-        for text in [
-            Some(requirement.shown_level()),
-            has_text.then_some(&requirement.text),
-        ]
-        .into_iter()
-        .flatten()
-        {
+        write_link(&mut out, &requirement.id, self.url().as_deref());
+        out.push_str(" | ");
+        escape(&mut out, requirement.shown_level());
+        if self.view.has_text {
             out.push_str(" | ");
-            escape(&mut out, text);
+            escape(&mut out, &requirement.text);
         }
         for cell in self.cells() {
             out.push_str(" | ");
             self.write_cell(&mut out, cell);
         }
-        if self.page.output.layout == Layout::Mergeable {
+        if self.view.is_mergeable() {
             out.extend([" | `", &self.digest(), "`"]);
         }
         out.push_str(" |");
@@ -125,50 +124,19 @@ impl Row {
     }
 
     fn write_cell(&self, out: &mut String, cell: &Cell) {
-        let workspace = &self.page.workspace;
-        out.push_str(match &cell.status_detail {
-            StatusDetail::Tested => "✅ tested",
-            StatusDetail::Gap(_) => "⚠️ **gap**",
-            StatusDetail::Missing => "❌ **missing**",
-            StatusDetail::NotApplicable(Exemption::OtherRole) => {
-                return out.push_str("n/a: other role");
-            }
-            StatusDetail::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
-            StatusDetail::NotApplicable(Exemption::Waived { .. }) => "n/a",
-        });
-        if let Some(issue) = cell.issue() {
-            out.push(' ');
-            link(
-                out,
-                issue,
-                workspace
-                    .project
-                    .config
-                    .issue_link(issue)
-                    .and_then(|url| href("", &url))
-                    .as_deref(),
-            );
+        out.push_str(status_text(&cell.status_detail));
+        if !cell.is_addressed() {
+            return;
         }
-        if let Some(reason) = cell.reason() {
-            out.push_str(": ");
-            escape(out, reason);
-        }
-        if let Some(unless) = cell.unless() {
-            out.extend([" (unless ", &code(unless), ")"]);
-        }
+        self.write_explanation(out, cell);
         for (index, test) in cell.tests.iter().enumerate() {
-            out.push_str(
-                if index == 0 && cell.status_detail == StatusDetail::Tested {
-                    ": "
-                } else {
-                    "<br>"
-                },
-            );
+            let follows_status = index == 0 && cell.status() == Status::Tested;
+            out.push_str(if follows_status { ": " } else { "<br>" });
             self.write_test(out, test);
         }
-        for (verb, path) in workspace.matrix.links(cell) {
+        for (verb, path) in self.matrix().links(cell) {
             out.extend(["<br>", verb.name(), ": "]);
-            link(out, path, Some(&path_href(self.folder(), path)));
+            write_link(out, path, Some(&self.view.links.file_href(path)));
         }
         if let Some(unscored) = &cell.unscored {
             out.push_str("<br>*not scored:* ");
@@ -176,31 +144,61 @@ impl Row {
         }
     }
 
-    /// A link to the test's file. A long path of cases is cut short, and given whole as the link's title.
+    fn write_explanation(&self, out: &mut String, cell: &Cell) {
+        if let Some(issue) = cell.issue() {
+            let url = self.view.workspace.project.config.issue_link(issue);
+            out.push(' ');
+            write_link(out, issue, url.and_then(|url| url_href(&url)).as_deref());
+        }
+        if let Some(reason) = cell.reason() {
+            out.push_str(": ");
+            escape(out, reason);
+        }
+        if let Some(condition) = cell.unless() {
+            out.extend([" (unless ", &code(condition), ")"]);
+        }
+    }
+
+    /// A link to the test's file. A name that is shortened is given whole as the link's title.
     fn write_test(&self, out: &mut String, test: &TestId) {
-        let (source, name) = (test.owner_name(), test.spelling());
         if test.is_of_suite() {
             return escape(out, test.as_str());
         }
-        let mut href = path_href(self.folder(), source);
-        let cases = name
-            .split_once('/')
-            .and_then(|(function, cases)| Some((function, cases.rsplit_once('/')?.1)));
-        match cases.filter(|_| !name.contains([' ', '"', '\\', '|', '&', '<', '`'])) {
-            Some((function, last)) => {
-                href.extend([" \"", name, "\""]);
-                let short = if last == self.requirement().bare_id() {
-                    format!("{function}/…")
-                } else {
-                    format!("{function}/…/{last}")
-                };
-                link(out, &short, Some(&href));
-            }
-            None => link(
-                out,
-                if name.is_empty() { source } else { name },
-                Some(&href),
-            ),
+        let (path, name) = (test.owner_name(), test.spelling());
+        let mut href = self.view.links.file_href(path);
+        if name.is_empty() {
+            write_link(out, path, Some(&href));
+        } else if let Some(short_name) = self.shortened(name) {
+            href.extend([" \"", name, "\""]);
+            write_link(out, &short_name, Some(&href));
+        } else {
+            write_link(out, name, Some(&href));
         }
+    }
+
+    /// `TestPing/v2/server/idle` becomes `TestPing/…/idle`. The last part goes too if it only
+    /// repeats the requirement's id.
+    fn shortened(&self, name: &str) -> Option<String> {
+        const UNSAFE_IN_TITLE: [char; 7] = [' ', '"', '\\', '|', '&', '<', '`'];
+        let (function, cases) = name.split_once('/')?;
+        let (_, last) = cases.rsplit_once('/')?;
+        if name.contains(UNSAFE_IN_TITLE) {
+            None
+        } else if last == self.requirement().bare_id() {
+            Some(format!("{function}/…"))
+        } else {
+            Some(format!("{function}/…/{last}"))
+        }
+    }
+}
+
+fn status_text(status: &StatusDetail) -> &'static str {
+    match status {
+        StatusDetail::Tested => "✅ tested",
+        StatusDetail::Gap(_) => "⚠️ **gap**",
+        StatusDetail::Missing => "❌ **missing**",
+        StatusDetail::NotApplicable(Exemption::OtherRole) => "n/a: other role",
+        StatusDetail::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
+        StatusDetail::NotApplicable(Exemption::Waived { .. }) => "n/a",
     }
 }

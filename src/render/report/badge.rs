@@ -1,26 +1,36 @@
+//! A report as an SVG badge for a README.
+
 use minijinja::context;
 
 use super::Report;
 use crate::diagnostic::Result;
 use crate::render::template::{self, Templates};
 
-/// The share that passed or, with no results, that is tested.
-pub fn badge(report: &Report) -> Result<String> {
-    let totals = report.totals();
-    let (part, whole, verb) = report
-        .score()
-        .map_or((totals.tested, totals.applies, "tested"), |it| {
-            (it.passed, it.total, "passed")
-        });
-    let colour = match (whole, part * 100 / whole.max(1)) {
-        (0, _) => "#59636e",
-        (_, 100) => "#1a7f37",
-        (_, 80..) => "#9a6700",
-        _ => "#cf222e",
+const GREY: &str = "#59636e";
+const GREEN: &str = "#1a7f37";
+const AMBER: &str = "#9a6700";
+const RED: &str = "#cf222e";
+
+/// How many cells passed or, with no results, how many are tested.
+pub fn badge(report: &Report, templates: &Templates) -> Result<String> {
+    match report.score() {
+        Some(score) => render(score.passed, score.total, "passed", templates),
+        None => {
+            let totals = report.totals();
+            render(totals.tested, totals.applies, "tested", templates)
+        }
+    }
+}
+
+fn render(part: usize, whole: usize, verb: &str, templates: &Templates) -> Result<String> {
+    let percent = (part * 100).checked_div(whole);
+    let colour = match percent {
+        None => GREY,
+        Some(100) => GREEN,
+        Some(80..) => AMBER,
+        Some(_) => RED,
     };
     let message = format!("{part} of {whole} {verb}");
-    Templates::new(report.workspace).render(
-        template::BADGE,
-        context! { label => "requirements", message, colour },
-    )
+    let context = context! { label => "requirements", message, colour };
+    templates.render(template::BADGE, context)
 }

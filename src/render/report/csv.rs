@@ -1,128 +1,178 @@
-//! One row a cell, for a spreadsheet.
+//! A report as CSV, with a row for each cell.
+
+use std::borrow::Cow;
 
 use super::Report;
+use crate::matrix::Matrix;
 use crate::model::Status;
-use crate::results::verdict::TestResult;
+use crate::render::cells::join_tests;
+use crate::results::verdict::{CellResult, TestResult};
 
-const COLUMNS: [&str; 14] = [
-    "id", "rev", "role", "level", "area", "text", "status", "result", "scored", "tests", "issue",
-    "reason", "error", "url",
-];
-/// A project with no revisions, roles or results has none of these.
-const OPTIONAL_COLUMNS: [&str; 4] = ["rev", "role", "result", "error"];
+/// Without it, Excel reads UTF-8 as the system's code page.
+const BOM: &str = "\u{feff}";
+/// After the fixed columns comes one for each key of a label, with this before its name.
 const LABEL_PREFIX: &str = "label: ";
 
-/// Whether `text` has the columns that `csv` writes and no other, and a status in every row.
-pub(super) fn is_csv_report(text: &str) -> bool {
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let Ok(header) = reader.headers().cloned() else {
-        return false;
-    };
-    let is_fixed =
-        |name: &&str| !OPTIONAL_COLUMNS.contains(name) && !name.starts_with(LABEL_PREFIX);
-    let Some(status) = header.iter().position(|name| name == "status") else {
-        return false;
-    };
-    let has_status = |row: &csv::StringRecord| {
-        Status::ALL
-            .iter()
-            .any(|known| row.get(status) == Some(known.name()))
-    };
-    header
-        .iter()
-        .filter(is_fixed)
-        .eq(COLUMNS.into_iter().filter(is_fixed))
-        && reader
-            .records()
-            .all(|row| row.is_ok_and(|row| has_status(&row)))
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Id,
+    Rev,
+    Role,
+    Level,
+    Area,
+    Text,
+    Status,
+    Result,
+    Scored,
+    Tests,
+    Issue,
+    Reason,
+    Error,
+    Url,
+}
+
+const COLUMNS: [(Column, &str); 14] = [
+    (Column::Id, "id"),
+    (Column::Rev, "rev"),
+    (Column::Role, "role"),
+    (Column::Level, "level"),
+    (Column::Area, "area"),
+    (Column::Text, "text"),
+    (Column::Status, "status"),
+    (Column::Result, "result"),
+    (Column::Scored, "scored"),
+    (Column::Tests, "tests"),
+    (Column::Issue, "issue"),
+    (Column::Reason, "reason"),
+    (Column::Error, "error"),
+    (Column::Url, "url"),
+];
+
+impl Column {
+    /// Whether some reports leave it out.
+    fn is_optional(self) -> bool {
+        matches!(self, Self::Rev | Self::Role | Self::Result | Self::Error)
+    }
+
+    fn is_in(self, report: &Report) -> bool {
+        let axes = &report.workspace.matrix.axes;
+        match self {
+            Self::Rev => axes.revs.is_named(),
+            Self::Role => axes.roles.is_named(),
+            Self::Result | Self::Error => report.verdict.has_results(),
+            _ => true,
+        }
+    }
+
+    fn value<'a>(self, matrix: &'a Matrix, cell_result: &'a CellResult) -> Cow<'a, str> {
+        let cell = cell_result.cell;
+        let requirement = matrix.requirement(cell);
+        let text: &str = match self {
+            Self::Id => &requirement.id,
+            Self::Rev => matrix.rev(cell).unwrap_or_default(),
+            Self::Role => matrix.role(cell).unwrap_or_default(),
+            Self::Level => requirement.level.name(),
+            Self::Area => &requirement.area,
+            Self::Text => &requirement.text,
+            Self::Status => cell.status().name(),
+            Self::Result => cell_result.result.map_or("", TestResult::name),
+            Self::Scored if cell.is_scored() => "yes",
+            Self::Scored => "no",
+            Self::Tests => return join_tests(&cell.tests, "\n").into(),
+            Self::Issue => cell.issue().unwrap_or_default(),
+            Self::Reason => cell.reason().unwrap_or_default(),
+            Self::Error => first_error(cell_result).unwrap_or_default(),
+            Self::Url => requirement.url.as_deref().unwrap_or_default(),
+        };
+        text.into()
+    }
+}
+
+fn first_error<'a>(cell_result: &'a CellResult) -> Option<&'a str> {
+    let mut evidence = cell_result.evidence.iter();
+    evidence.find_map(|evidence| evidence.error.as_deref())
 }
 
 pub fn csv(report: &Report) -> String {
     let matrix = &report.workspace.matrix;
-    let keys: Vec<&str> = matrix.known_labels().into_keys().collect();
-    let has_results = report.verdict.has_results();
-    let is_shown = |column: &str| match column {
-        "rev" => matrix.axes.revs.is_named(),
-        "role" => matrix.axes.roles.is_named(),
-        "result" | "error" => has_results,
-        _ => true,
-    };
-    // Without the BOM, Excel reads UTF-8 as the system's code page.
+    let label_keys: Vec<&str> = matrix.known_labels().into_keys().collect();
+    let mut columns = COLUMNS.to_vec();
+    columns.retain(|(column, _)| column.is_in(report));
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
-        .from_writer("\u{feff}".as_bytes().to_vec());
-    let mut write = |fixed: [&str; 14], labels: Vec<String>| {
-        let shown = fixed
-            .into_iter()
-            .zip(COLUMNS)
-            .filter(|(_, column)| is_shown(column))
-            .map(|(field, _)| field);
-        // Writing to memory cannot fail.
-        let _ = writer.write_record(shown.chain(labels.iter().map(String::as_str)).map(as_text));
-    };
-    write(
-        COLUMNS,
-        keys.iter()
-            .map(|key| format!("{LABEL_PREFIX}{key}"))
-            .collect(),
-    );
-    for judged in &report.verdict.cells {
-        let (cell, requirement) = (judged.cell, matrix.requirement(judged.cell));
-        let tests = cell
-            .tests
-            .iter()
-            .map(|test| test.as_str())
-            .collect::<Vec<_>>()
-            .join("\n");
-        let error = judged
-            .evidence
-            .iter()
-            .find_map(|evidence| evidence.error.as_deref());
-        let fields = [
-            Some(&*requirement.id),
-            matrix.rev(cell),
-            matrix.role(cell),
-            Some(requirement.level.name()),
-            Some(&requirement.area),
-            Some(&requirement.text),
-            Some(cell.status().name()),
-            judged.result.map(TestResult::name),
-            Some(if cell.is_scored() { "yes" } else { "no" }),
-            Some(&tests),
-            cell.issue(),
-            cell.reason(),
-            error,
-            requirement.url.as_deref(),
-        ];
-        let labels = matrix.labels(cell);
-        write(
-            fields.map(Option::unwrap_or_default),
-            keys.iter()
-                .map(|key| {
-                    labels
-                        .get(*key)
-                        .map_or(String::new(), |it| it.values().join(", "))
-                })
-                .collect(),
-        );
+        .from_writer(BOM.as_bytes().to_vec());
+
+    let mut fields: Vec<Cow<str>> = columns.iter().map(|&(_, name)| name.into()).collect();
+    for key in &label_keys {
+        fields.push(format!("{LABEL_PREFIX}{key}").into());
+    }
+    write_row(&mut writer, &fields);
+
+    for cell_result in &report.verdict.cells {
+        fields.clear();
+        for (column, _) in &columns {
+            fields.push(column.value(matrix, cell_result));
+        }
+        let labels = matrix.labels(cell_result.cell);
+        for key in &label_keys {
+            let values = labels.get(*key).map(|label| label.values().join(", "));
+            fields.push(values.unwrap_or_default().into());
+        }
+        write_row(&mut writer, &fields);
     }
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
-/// An apostrophe keeps a spreadsheet from running a formula, or from reading the id `1.10` as the number `1.1`.
-fn as_text(field: &str) -> String {
-    let is_numeric = !field.is_empty()
-        && field
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || b".eE".contains(&byte));
-    let is_rewritten = is_numeric
+fn write_row(writer: &mut csv::Writer<Vec<u8>>, fields: &[Cow<str>]) {
+    // Writing to memory cannot fail.
+    let _ = writer.write_record(fields.iter().map(|field| as_spreadsheet_text(field)));
+}
+
+/// Adds an apostrophe where a spreadsheet would run the field as a formula, or change it.
+fn as_spreadsheet_text(field: &str) -> String {
+    let text = field.replace(|c: char| c.is_control() && c != '\n', " ");
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula || changes_as_a_number(field) {
+        format!("'{text}")
+    } else {
+        text
+    }
+}
+
+/// The id `1.10`, for one, would come back as `1.1`.
+fn changes_as_a_number(field: &str) -> bool {
+    let is_numeric = |byte: u8| byte.is_ascii_digit() || b".eE".contains(&byte);
+    field.bytes().all(is_numeric)
         && field
             .parse::<f64>()
-            .is_ok_and(|number| number.to_string() != field);
-    let field = field.replace(|c: char| c.is_control() && c != '\n', " ");
-    if field.trim_start().starts_with(['=', '+', '-', '@']) || is_rewritten {
-        format!("'{field}")
-    } else {
-        field
+            .is_ok_and(|number| number.to_string() != field)
+}
+
+/// Whether `text` has the columns that `csv` writes and no other, and a status in every row.
+pub fn is_csv_report(text: &str) -> bool {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let Ok(header) = reader.headers() else {
+        return false;
+    };
+    let Some(status_index) = header.iter().position(|name| name == "status") else {
+        return false;
+    };
+    if !is_report_header(header) {
+        return false;
     }
+    let is_status = |field: &str| Status::ALL.iter().any(|status| status.name() == field);
+    reader
+        .records()
+        .all(|row| row.is_ok_and(|row| row.get(status_index).is_some_and(is_status)))
+}
+
+fn is_report_header(header: &csv::StringRecord) -> bool {
+    let (optional, required): (Vec<_>, Vec<_>) = COLUMNS
+        .into_iter()
+        .partition(|(column, _)| column.is_optional());
+    header
+        .iter()
+        .filter(|name| !name.starts_with(LABEL_PREFIX))
+        .filter(|name| optional.iter().all(|(_, optional)| optional != name))
+        .eq(required.into_iter().map(|(_, name)| name))
 }

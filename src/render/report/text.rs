@@ -1,294 +1,165 @@
-//! A verdict for a terminal: by requirement, worst first, then the totals.
+//! A report for a terminal: the results by requirement, then the totals.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::Report;
-use crate::diagnostic::{count, shorten};
+use super::notes::{cell_note, score_sentence};
+use super::scenarios::write_audit;
+use crate::diagnostic::count;
+use crate::matrix::Matrix;
 use crate::model::Cell;
-use crate::render::cells::grounds;
-use crate::render::summary::{self, Slice, percent};
-use crate::render::terminal::{Paint, Tone, clean};
-use crate::results::verdict::{Audit, AuditRow, CellResult, Counts, Score, TestResult};
+use crate::render::bars::{self, Bar, Slice};
+use crate::render::cells::explanation;
+use crate::render::summary;
+use crate::render::terminal::{LABEL_WIDTH, Paint, Tone, Verbosity, clean};
+use crate::results::verdict::{Audit, CellResult, Score, TestResult};
 
 /// Past this many lines of one result, the rest are only counted.
-const MOST_LINES: usize = 30;
+const MAX_LINES: usize = 30;
+const MAX_UNMATCHED: usize = 5;
 
-pub fn text(report: &Report, paint: Paint, verbose: bool) -> String {
-    let (verdict, matrix) = (report.verdict, &report.workspace.matrix);
+/// Cells of one requirement that have the same status and result, and so share a line.
+type Line<'a> = Vec<&'a CellResult<'a>>;
+
+pub fn text(report: &Report, paint: Paint, verbosity: impl Into<Verbosity>) -> String {
+    let matrix = &report.workspace.matrix;
     let Some(score) = report.score() else {
-        let cells: Vec<&Cell> = verdict.cells.iter().map(|judged| judged.cell).collect();
-        return summary::terminal(matrix, &cells, paint);
+        let cells: Vec<&Cell> = report.cells().collect();
+        return summary::chart(matrix, &cells, paint);
     };
-    let most = if verbose { usize::MAX } else { MOST_LINES };
-    let audit = verdict.audit(report.is_whole);
-    let mut out = audit
-        .as_ref()
-        .map_or(String::new(), |audit| scenarios(audit, paint));
+    let mut printer = Printer {
+        report,
+        matrix,
+        paint,
+        verbosity: verbosity.into(),
+        out: String::new(),
+    };
+    let audit = report.verdict.audit(report.is_whole);
+    if let Some(audit) = &audit {
+        write_audit(&mut printer.out, audit, paint);
+    }
+    printer.write_results(audit.as_ref());
+    printer.write_untested_count();
+    // An audit lists every scenario, matched or not.
+    if audit.is_none() {
+        printer.write_unmatched();
+    }
+    printer.write_chart(score);
+    printer.out
+}
 
-    let mut by_result = BTreeMap::<TestResult, Vec<Vec<&CellResult>>>::new();
-    let has_line = |judged: &&CellResult| {
-        (verbose || !judged.evidence.is_empty())
-            && (audit.is_none() || verdict.scenario_of(judged).is_none())
-    };
-    for judged in verdict.cells.iter().filter(has_line) {
-        let Some(lines) = judged
-            .result
-            .map(|result| by_result.entry(result).or_default())
-        else {
-            continue;
-        };
-        let is_alike = |other: &CellResult| {
-            matrix.requirement(other.cell).id == matrix.requirement(judged.cell).id
-                && other.cell.status_detail == judged.cell.status_detail
-        };
-        match lines.last_mut().filter(|line| is_alike(line[0])) {
-            Some(line) => line.push(judged),
-            None => lines.push(vec![judged]),
-        }
-    }
-    // The worst comes last, where it stays on the screen.
-    for (result, lines) in by_result.iter().rev() {
-        let label = paint.tone((*result).into(), &format!("{:7}", result.name()));
-        for line in lines.iter().take(most) {
-            let cells: Vec<&Cell> = line.iter().map(|judged| judged.cell).collect();
-            let gap = if cells[0].gap().is_some() { " gap" } else { "" };
-            let _ = writeln!(
-                out,
-                "{label}  {}",
-                clean(
-                    format!(
-                        "{}  {}{gap}{}",
-                        matrix.name(&cells).replace('`', ""),
-                        cell_note(line[0]),
-                        grounds(cells[0])
-                    )
-                    .trim_end()
-                )
-            );
-        }
-        if lines.len() > most {
-            let _ = writeln!(
-                out,
-                "{label}  and {} more; `--verbose` shows them",
-                lines.len() - most
-            );
-        }
-    }
-    if let (untested @ 1.., false) = (
-        verdict
-            .cells
-            .iter()
-            .filter(|it| it.result.is_some() && it.evidence.is_empty())
-            .count(),
-        verbose,
-    ) {
-        let _ = writeln!(
-            out,
-            "{}  {} with no test",
-            paint.tone(Tone::Warn, "not-run"),
-            count(untested, "cell")
-        );
-    }
-    let unmatched = report.unmatched();
-    if audit.is_none() && !unmatched.is_empty() {
-        let _ = writeln!(
-            out,
-            "\n{} no requirement:",
-            if unmatched.len() == 1 {
-                "1 result covers".into()
-            } else {
-                format!("{} results cover", unmatched.len())
+struct Printer<'a> {
+    report: &'a Report<'a>,
+    matrix: &'a Matrix,
+    paint: Paint,
+    verbosity: Verbosity,
+    out: String,
+}
+
+impl<'a> Printer<'a> {
+    fn write_results(&mut self, audit: Option<&Audit>) {
+        let limit = self.verbosity.limit(MAX_LINES);
+        // The worst comes last, where it stays on the screen.
+        for (result, lines) in self.lines_by_result(audit).into_iter().rev() {
+            let label = self.paint.label(result.into(), result.name());
+            for line in lines.iter().take(limit) {
+                let text = line_text(self.matrix, line);
+                let _ = writeln!(self.out, "{label}  {}", clean(text.trim_end()));
             }
-        );
-        let mut evidence: Vec<_> = unmatched.iter().map(|it| &it.evidence).collect();
-        evidence.sort_by_key(|it| it.result);
-        for it in evidence.iter().take(if verbose { most } else { 5 }) {
-            let _ = writeln!(out, "  {:7}  {}", it.result.name(), clean(it.test.as_str()));
+            if lines.len() > limit {
+                let hidden = lines.len() - limit;
+                let _ = writeln!(
+                    self.out,
+                    "{label}  and {hidden} more; `--verbose` shows them"
+                );
+            }
         }
     }
 
-    let scores = report.scores_by(|judged| Slice::of(matrix, judged.cell));
-    let parts = |it: Score| {
-        [
-            it.passed,
-            it.skipped + it.not_run + it.passed_in_gap,
-            it.failed + it.partial,
-        ]
-    };
-    let lines: Vec<_> = scores
-        .into_iter()
-        .map(|(slice, score)| (slice, parts(score), sentence(score)))
-        .collect();
-    let total = if lines.len() > 1 {
-        format!("  In all: {}\n", sentence(score))
-    } else {
-        String::new()
-    };
-    out + "\n" + &summary::bars(matrix, lines, paint) + &total
-}
-
-fn sentence(score: Score) -> String {
-    let Score {
-        total,
-        passed,
-        partial,
-        failed,
-        skipped,
-        not_run,
-        passed_in_gap,
-    } = score;
-    let others = [
-        (failed, "failed"),
-        (partial, "partial"),
-        (skipped, "skipped"),
-        (not_run, "not run"),
-        (passed_in_gap, "passing in a gap"),
-    ];
-    format!("{passed} of {total} passed ({})", percent(passed, total))
-        + &listed(&others)
-            .map(|part| format!(", {part}"))
-            .collect::<String>()
-}
-
-fn listed(counts: &[(usize, &str)]) -> impl Iterator<Item = String> {
-    counts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, name)| format!("{number} {name}"))
-}
-
-fn checks(
-    Counts {
-        passed,
-        failed,
-        warnings,
-        skipped,
-        info,
-        ..
-    }: Counts,
-) -> String {
-    listed(&[
-        (passed, "pass"),
-        (failed, "fail"),
-        (warnings, "warn"),
-        (skipped, "skip"),
-        (info, "info"),
-    ])
-    .collect::<Vec<_>>()
-    .join(" / ")
-}
-
-/// The first error, or else the test that is to blame, or else how many tests there are.
-pub fn cell_note(judged: &CellResult) -> String {
-    match judged
-        .evidence
-        .iter()
-        .min_by_key(|evidence| evidence.result)
-    {
-        None if judged.result.is_some() => "no test".into(),
-        None => judged
-            .cell
-            .tests
-            .iter()
-            .map(|test| test.as_str())
-            .collect::<Vec<_>>()
-            .join(", "),
-        Some(worst) if worst.result == TestResult::Passed && judged.evidence.len() > 1 => {
-            count(judged.evidence.len(), "test")
-        }
-        Some(worst) => worst
-            .error
-            .as_ref()
-            .map_or(worst.test.to_string(), |error| {
-                format!("{}: {}", worst.test, shorten(error, 160))
-            }),
-    }
-}
-
-pub fn scenario_note(row: &AuditRow) -> String {
-    let error = row
-        .error
-        .as_ref()
-        .filter(|_| row.result.is_some())
-        .map(|error| shorten(error, 160));
-    let status_detail = row.cell.map(|cell| {
-        format!(
-            "{}{}",
-            if cell.gap().is_some() { "gap" } else { "" },
-            grounds(cell)
-        )
-        .trim()
-        .to_owned()
-    });
-    let own = row
-        .own_tests
-        .iter()
-        .map(|test| test.as_str())
-        .collect::<Vec<_>>()
-        .join(", ");
-    let own = (!own.is_empty()).then(|| format!("also covered by {own}"));
-    [error, status_detail, own]
-        .into_iter()
-        .flatten()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("; ")
-}
-
-fn scenarios(audit: &Audit, paint: Paint) -> String {
-    let scope = |rev: Option<&str>, role: Option<&str>| {
-        rev.into_iter().chain(role).collect::<Vec<_>>().join(" ")
-    };
-    let mut out = String::new();
-    for group in &audit.groups {
-        let title = format!(
-            "{} ({})",
-            group.name.unwrap_or("Core"),
-            count(group.scenarios.len(), "scenario")
-        );
-        let _ = writeln!(out, "{}", paint.tone(Tone::Strong, &title));
-        for row in &group.scenarios {
-            let label = paint.tone(
-                row.result.map_or(Tone::Quiet, Tone::from),
-                &format!("{:7}", row.result.map_or("n/a", TestResult::name)),
-            );
-            let counts = if row.result.is_some() {
-                checks(row.checks)
-            } else {
-                String::new()
+    fn lines_by_result(&self, audit: Option<&Audit>) -> BTreeMap<TestResult, Vec<Line<'a>>> {
+        let mut by_result = BTreeMap::<TestResult, Vec<Line>>::new();
+        for cell_result in &self.report.verdict.cells {
+            let Some(result) = cell_result.result else {
+                continue;
             };
-            let parts = [
-                row.name.clone(),
-                scope(row.rev, row.role),
-                counts,
-                scenario_note(row),
-            ];
+            let is_only_counted = self.verbosity == Verbosity::Normal && has_no_test(cell_result);
+            if is_only_counted || self.report.is_shown_as_scenario(cell_result, audit) {
+                continue;
+            }
+            let lines = by_result.entry(result).or_default();
+            match lines.last_mut() {
+                Some(line) if self.share_a_line(line[0].cell, cell_result.cell) => {
+                    line.push(cell_result);
+                }
+                _ => lines.push(vec![cell_result]),
+            }
+        }
+        by_result
+    }
+
+    fn share_a_line(&self, a: &Cell, b: &Cell) -> bool {
+        self.matrix.requirement(a).id == self.matrix.requirement(b).id
+            && a.status_detail == b.status_detail
+    }
+
+    fn write_untested_count(&mut self) {
+        let cells = self.report.verdict.cells.iter();
+        let untested = cells.filter(|cell_result| has_no_test(cell_result)).count();
+        if untested > 0 && self.verbosity == Verbosity::Normal {
+            let label = self.paint.label(Tone::Warn, TestResult::NotRun.name());
             let _ = writeln!(
-                out,
-                "  {label}  {}",
-                clean(
-                    &parts
-                        .into_iter()
-                        .filter(|part| !part.is_empty())
-                        .collect::<Vec<_>>()
-                        .join("  ")
-                )
+                self.out,
+                "{label}  {} with no test",
+                count(untested, "cell")
             );
         }
     }
-    out += &format!(
-        "\n{}\n",
-        paint.tone(Tone::Strong, "Scenarios, scored or not")
-    );
-    for line in &audit.totals {
-        let _ = writeln!(
-            out,
-            "  {}: {}; checks: {}",
-            clean(&scope(line.rev, line.role)),
-            sentence(line.scenarios),
-            checks(line.checks)
-        );
+
+    fn write_unmatched(&mut self) {
+        let mut unmatched = self.report.unmatched();
+        let subject = match unmatched.len() {
+            0 => return,
+            1 => "1 result covers".to_owned(),
+            number => format!("{number} results cover"),
+        };
+        let _ = writeln!(self.out, "\n{subject} no requirement:");
+        unmatched.sort_by_key(|scoped| scoped.evidence.result);
+        for scoped in unmatched.iter().take(self.verbosity.limit(MAX_UNMATCHED)) {
+            let result = scoped.evidence.result.name();
+            let test = clean(scoped.evidence.test.as_str());
+            let _ = writeln!(self.out, "  {result:LABEL_WIDTH$}  {test}");
+        }
     }
-    out
+
+    fn write_chart(&mut self, total: Score) {
+        let mut bars = Vec::new();
+        for (slice, score) in self.report.scores_by(|cell| Slice::of(self.matrix, cell)) {
+            bars.push(Bar {
+                slice,
+                good: score.passed,
+                warn: score.skipped + score.not_run + score.passed_in_gap,
+                bad: score.failed + score.partial,
+                caption: score_sentence(score),
+            });
+        }
+        self.out.push('\n');
+        self.out += &bars::chart(self.matrix, &bars, self.paint);
+        if bars.len() > 1 {
+            let _ = writeln!(self.out, "  In all: {}", score_sentence(total));
+        }
+    }
+}
+
+/// Whether the cell applies, and there is nothing to run for it.
+fn has_no_test(cell_result: &CellResult) -> bool {
+    cell_result.result.is_some() && cell_result.evidence.is_empty()
+}
+
+fn line_text(matrix: &Matrix, line: &Line) -> String {
+    let cells: Vec<&Cell> = line.iter().map(|cell_result| cell_result.cell).collect();
+    let name = matrix.name(&cells).replace('`', "");
+    let gap = if cells[0].gap().is_some() { " gap" } else { "" };
+    let note = cell_note(line[0]);
+    format!("{name}  {note}{gap}{}", explanation(cells[0]))
 }

@@ -1,0 +1,70 @@
+//! Wording about results that the text and the Markdown report share.
+
+use crate::diagnostic::{count, shorten};
+use crate::render::cells::{explanation, join_tests};
+use crate::render::join_non_empty;
+use crate::render::summary::percent;
+use crate::results::verdict::{AuditRow, CellResult, Score, TestResult};
+
+const MAX_ERROR_CHARS: usize = 160;
+
+/// The worst test with its error, or how many tests there are if all passed.
+pub fn cell_note(cell_result: &CellResult) -> String {
+    let evidence = &cell_result.evidence;
+    let Some(worst) = evidence.iter().min_by_key(|evidence| evidence.result) else {
+        return match cell_result.result {
+            Some(_) => "no test".into(),
+            None => join_tests(&cell_result.cell.tests, ", "),
+        };
+    };
+    if worst.result == TestResult::Passed && evidence.len() > 1 {
+        return count(evidence.len(), "test");
+    }
+    match &worst.error {
+        Some(error) => format!("{}: {}", worst.test, shorten(error, MAX_ERROR_CHARS)),
+        None => worst.test.to_string(),
+    }
+}
+
+/// A scenario's error, what the matrix says of it, and the project's own tests of it.
+pub fn scenario_note(row: &AuditRow) -> String {
+    let mut parts = Vec::new();
+    if let (Some(error), Some(_)) = (&row.error, row.result) {
+        parts.push(shorten(error, MAX_ERROR_CHARS));
+    }
+    if let Some(cell) = row.cell {
+        let status = if cell.gap().is_some() { "gap" } else { "" };
+        parts.push(format!("{status}{}", explanation(cell)).trim().to_owned());
+    }
+    if !row.own_tests.is_empty() {
+        let tests = join_tests(row.own_tests.iter().copied(), ", ");
+        parts.push(format!("also covered by {tests}"));
+    }
+    join_non_empty(&parts, "; ")
+}
+
+/// "3 of 5 passed (60.0%), 1 failed, 1 not run".
+pub fn score_sentence(score: Score) -> String {
+    let Score { passed, total, .. } = score;
+    let mut parts = vec![format!(
+        "{passed} of {total} passed ({})",
+        percent(passed, total)
+    )];
+    parts.extend(non_zero_counts(&[
+        (score.failed, "failed"),
+        (score.partial, "partial"),
+        (score.skipped, "skipped"),
+        (score.not_run, "not run"),
+        (score.passed_in_gap, "passing in a gap"),
+    ]));
+    parts.join(", ")
+}
+
+/// Each count that is not zero, followed by its name.
+pub fn non_zero_counts(counts: &[(usize, &str)]) -> Vec<String> {
+    counts
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, name)| format!("{number} {name}"))
+        .collect()
+}
