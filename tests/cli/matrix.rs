@@ -214,3 +214,40 @@ fn a_breakdown_counts_labelled_pairs() {
         assert!(matrix.contains(line), "{line} in {matrix}");
     }
 }
+
+#[test]
+fn a_breakdown_of_one_requirement_is_in_the_singular() {
+    let project = Project::protocol(&[(
+        "overrides/o.toml",
+        "[[label]]\nid = 'ping'\nrole = 'client'\nlabels = { kind = 'timer' }\n",
+    )]);
+    project.append("reqmatrix.toml", "[[breakdown]]\nby = 'kind'\n");
+    project.run("generate").exits(0);
+    let matrix = project.read("MATRIX.md");
+    let line = "\n1 requirement, 1 requirement-role pair.\n";
+    assert!(matrix.contains(line), "{matrix}");
+}
+
+#[test]
+fn links_lead_back_down_from_a_matrix_above_the_project_root() {
+    let project = Project::new(&[
+        (
+            "app/reqmatrix.toml",
+            "[[output]]\npath = '../docs/MATRIX.md'\n",
+        ),
+        (
+            "app/catalogue/spec.md",
+            "| ID | Text | URL |\n|---|---|---|\n| a | It MUST do a. | spec/a.md#one |\n",
+        ),
+        ("app/t.rs", &covering("first", "a")),
+    ]);
+    project.commit();
+    project.run("generate --config app/reqmatrix.toml").exits(0);
+    let matrix = project.read("docs/MATRIX.md");
+    for link in [
+        "[a](../app/catalogue/spec/a.md#one)",
+        "[first](../app/t.rs)",
+    ] {
+        assert!(matrix.contains(link), "{link} in {matrix}");
+    }
+}
