@@ -52,15 +52,15 @@ impl Project {
 
     pub fn with_config(tree: Arc<Tree>, config: Config, config_file: &str) -> Result<Self> {
         let config_span = Span::whole_file(config_file);
-        let groups = config
-            .role_groups
-            .iter()
-            .map(|(name, members)| (name.to_string(), members.strings()))
-            .collect();
         let settled = || {
             config.validate(&config_span)?;
             Ok((
-                Axes::new(config.revisions.strings(), config.roles.strings(), groups)?,
+                Axes::from_config(
+                    &config.revisions,
+                    &config.roles,
+                    &config.role_groups,
+                    &config_span,
+                )?,
                 Globs::new(config.exclude.strs())?,
             ))
         };

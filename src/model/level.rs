@@ -72,6 +72,15 @@ impl Level {
             .min_by_key(|level| level.strength())
     }
 
+    /// Whether `text` has a keyword in any letter case.
+    pub fn has_keyword(text: &str) -> bool {
+        Self::of_text(text) != Self::Other
+    }
+
+    pub fn has_upper_case_keyword(text: &str) -> bool {
+        Self::keywords(text).next().is_some()
+    }
+
     /// The upper-case keywords of `text`, in order.
     pub fn keywords(text: &str) -> impl Iterator<Item = (Range<usize>, Self)> {
         capitalised_words(text)

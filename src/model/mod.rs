@@ -11,7 +11,7 @@ mod selection;
 mod test_id;
 mod text;
 
-pub use axis::{Axes, Axis, AxisSet};
+pub use axis::{Axes, Axis, AxisSet, NotationError};
 pub use cell::{Cell, Exemption, Gap, Status, StatusDetail, Totals, Unscored};
 pub use claim::{
     Claim, ClaimKind, Cover, Origin, ResolvedName, StatusOverride, Target, TestFault, Verb,

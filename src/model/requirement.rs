@@ -1,5 +1,6 @@
 //! A row of the catalogue, with its labels and notes.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -73,6 +74,16 @@ impl Requirement {
         self.level_as_written = (cell != self.level.name()).then(|| cell.into());
     }
 
+    /// Adds to the values that the label has, if it has any.
+    pub fn add_label(&mut self, key: String, label: Label) {
+        match self.labels.entry(key) {
+            Entry::Occupied(mut known) => known.get_mut().add(label.values()),
+            Entry::Vacant(vacant) => {
+                vacant.insert(label);
+            }
+        }
+    }
+
     pub fn shown_level(&self) -> &str {
         self.level_as_written
             .as_deref()
@@ -140,7 +151,7 @@ impl Note {
             .trim_start_matches('`')
             .split_at_checked(word.len())?;
         let rest = rest.strip_prefix('`').unwrap_or(rest);
-        // "n/a?" is a doubt, and a doubt waives nothing.
+        // "n/a?" is a question, and must not waive the requirement.
         let stands_alone = !rest.starts_with(|c: char| c.is_alphanumeric() || c == '?');
         (opening.eq_ignore_ascii_case(word) && stands_alone).then_some(rest)
     }
