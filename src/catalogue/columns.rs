@@ -1,10 +1,11 @@
-//! What each column of a table holds, judged by its header and never by its position.
+//! What each column of a table holds. Its header decides that, and never its position.
 
 use super::Context;
 use crate::config::Columns;
-use crate::diagnostic::{Result, closest, quoted_list};
-use crate::model::{AxisSet, List};
+use crate::diagnostic::quoted_list;
+use crate::model::{Axis, AxisSet, List, NotationError};
 
+/// A part of a requirement that a column can hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
     Id,
@@ -19,12 +20,21 @@ pub enum Field {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Column {
     Field(Field),
+    /// Notes on these roles, under a header such as "Status as server".
     Notes(AxisSet),
+    /// Any other column. Its header is the key of the label.
     Label(String),
 }
 
+/// A header such as "Status as sever", which ends in nearly the name of a role.
+#[derive(Debug, PartialEq)]
+pub struct MisspeltRole {
+    pub column: usize,
+    pub error: NotationError,
+}
+
 /// Headers that mean an id only beside another known column, since any table may number its rows.
-const WEAK_IDS: [&str; 9] = [
+const WEAK_ID_HEADERS: [&str; 9] = [
     "#", "no", "nr", "number", "ref", "key", "req", "code", "item",
 ];
 
@@ -39,8 +49,15 @@ impl Field {
         Self::Url,
     ];
 
+    /// The first of `columns` that holds this field.
+    pub fn position(self, columns: &[Column]) -> Option<usize> {
+        columns
+            .iter()
+            .position(|column| *column == Column::Field(self))
+    }
+
     /// Best first, in the form that `normalize` gives.
-    fn headers(self) -> &'static [&'static str] {
+    fn usual_headers(self) -> &'static [&'static str] {
         match self {
             Self::Id => &[
                 "req id",
@@ -76,173 +93,203 @@ impl Field {
         }
     }
 
-    fn configured(self, columns: &Columns) -> Option<&List> {
-        let Columns {
-            id,
-            text,
-            level,
-            revs,
-            roles,
-            area,
-            url,
-        } = columns;
-        [id, text, level, revs, roles, area, url][self as usize].as_ref()
+    /// The headers that `[columns]` in the config gives for this field.
+    fn configured_headers(self, config: &Columns) -> Option<&List> {
+        match self {
+            Self::Id => config.id.as_ref(),
+            Self::Text => config.text.as_ref(),
+            Self::Level => config.level.as_ref(),
+            Self::Revs => config.revs.as_ref(),
+            Self::Roles => config.roles.as_ref(),
+            Self::Area => config.area.as_ref(),
+            Self::Url => config.url.as_ref(),
+        }
     }
 }
 
-/// The meaning of each column, or `None` if the table does not hold requirements.
-pub fn classify(headers: &[&str], context: &Context) -> Result<Option<Vec<Column>>> {
-    let normal: Vec<String> = headers.iter().map(|header| normalize(header)).collect();
-    let mut fields: Vec<Option<Field>> = vec![None; headers.len()];
-    let mut assign = |field: Field, names: &mut dyn Iterator<Item = String>| {
-        let free = |name: &String| {
-            (0..headers.len()).find(|&at| fields[at].is_none() && normal[at] == *name)
-        };
-        if let Some(at) = names
-            .filter(|_| !fields.contains(&Some(field)))
-            .find_map(|name| free(&name))
-        {
-            fields[at] = Some(field);
-        }
-        fields.iter().any(Option::is_some)
-    };
-    for field in Field::ALL {
-        assign(
-            field,
-            &mut field
-                .configured(context.columns)
-                .into_iter()
-                .flat_map(List::strs)
-                .map(normalize),
-        );
-    }
-    let mut any_known = false;
-    for field in Field::ALL.into_iter().filter(|field| {
-        field
-            .configured(context.columns)
-            .is_none_or(|names| !names.is_empty())
-    }) {
-        any_known = assign(
-            field,
-            &mut field.headers().iter().map(|&name| name.to_owned()),
-        );
-    }
-    if any_known {
-        assign(Field::Id, &mut WEAK_IDS.into_iter().map(str::to_owned));
-    }
-    // "Requirement | Description" may be an id and its text. `is_guessed_id` leaves that to the rows.
-    let position = |name: &str| {
-        normal
-            .iter()
-            .position(|header| header == name)
-            .filter(|_| !fields.contains(&Some(Field::Id)))
-    };
-    if let Some((id, text)) = position("requirement")
-        .zip(position("description"))
-        .filter(|_| context.columns.text.is_none())
-    {
-        (fields[id], fields[text]) = (Some(Field::Id), Some(Field::Text));
-    }
-    if !fields.contains(&Some(Field::Id)) {
+/// The meaning of each column, or `None` if the table has no id column.
+pub fn classify(headers: &[&str], context: &Context) -> Result<Option<Vec<Column>>, MisspeltRole> {
+    let assignment = Assignment::of(headers, context.columns);
+    if !assignment.has(Field::Id) {
         return Ok(None);
     }
-    let column = |at: usize| match fields[at] {
-        Some(field) => Ok(Column::Field(field)),
-        None => Ok(noted_roles(&normal[at], context)?
-            .map_or(Column::Label(headers[at].replace('`', "")), Column::Notes)),
-    };
-    (0..headers.len())
-        .map(column)
-        .collect::<Result<_>>()
-        .map(Some)
+    let mut columns = Vec::new();
+    for (index, field) in assignment.fields.iter().enumerate() {
+        columns.push(match field {
+            Some(field) => Column::Field(*field),
+            None => notes_or_label(headers[index], &context.axes.roles).map_err(|error| {
+                MisspeltRole {
+                    column: index,
+                    error,
+                }
+            })?,
+        });
+    }
+    Ok(Some(columns))
 }
 
+/// Whether these are the headers of a table of requirements.
+pub fn has_id_column(headers: &[&str], context: &Context) -> bool {
+    Assignment::of(headers, context.columns).has(Field::Id)
+}
+
+/// Which column holds which field.
+struct Assignment {
+    /// In the form that `normalize` gives.
+    headers: Vec<String>,
+    fields: Vec<Option<Field>>,
+}
+
+impl Assignment {
+    fn of(headers: &[&str], config: &Columns) -> Self {
+        let mut assignment = Self {
+            headers: headers.iter().map(|header| normalize(header)).collect(),
+            fields: vec![None; headers.len()],
+        };
+        for field in Field::ALL {
+            if let Some(names) = field.configured_headers(config) {
+                assignment.assign(field, names.strs().map(normalize));
+            }
+        }
+        for field in Field::ALL {
+            // An empty list in the config turns the usual headers off.
+            let configured = field.configured_headers(config);
+            if configured.is_none_or(|names| !names.is_empty()) {
+                assignment.assign(field, field.usual_headers());
+            }
+        }
+        if assignment.fields.iter().any(Option::is_some) {
+            assignment.assign(Field::Id, WEAK_ID_HEADERS);
+        }
+        if !assignment.has(Field::Id) && config.text.is_none() {
+            assignment.guess_id();
+        }
+        assignment
+    }
+
+    fn has(&self, field: Field) -> bool {
+        self.fields.contains(&Some(field))
+    }
+
+    /// Unless `field` has a column, gives it a free one with the first of `names` that there is.
+    fn assign(&mut self, field: Field, names: impl IntoIterator<Item = impl AsRef<str>>) {
+        if self.has(field) {
+            return;
+        }
+        for name in names {
+            for (header, assigned) in self.headers.iter().zip(&mut self.fields) {
+                if assigned.is_none() && header == name.as_ref() {
+                    *assigned = Some(field);
+                    return;
+                }
+            }
+        }
+    }
+
+    /// "Requirement | Description" may be an id and its text. Each row must then show that it is:
+    /// see `is_guessed_id`.
+    fn guess_id(&mut self) {
+        let position = |name: &str| self.headers.iter().position(|header| header == name);
+        if let (Some(id), Some(text)) = (position("requirement"), position("description")) {
+            self.fields[id] = Some(Field::Id);
+            self.fields[text] = Some(Field::Text);
+        }
+    }
+}
+
+/// Whether an id column with this header holds an id only where a cell looks like one.
 pub fn is_guessed_id(header: &str, context: &Context) -> bool {
     normalize(header) == "requirement" && context.columns.id.is_none()
 }
 
-pub fn names_requirement(header: &str, context: &Context) -> bool {
+/// Whether a text column with this header is known to hold requirements, and not, say, test cases.
+pub fn is_requirement_text(header: &str, context: &Context) -> bool {
     normalize(header).starts_with("req") || context.columns.text.is_some()
 }
 
-/// The roles of a header that ends in `as ROLE`.
-fn noted_roles(header: &str, context: &Context) -> Result<Option<AxisSet>> {
-    let header = format!(" {header}");
-    let Some((_, role)) = header.rsplit_once(" as ") else {
-        return Ok(None);
-    };
-    let role = role
-        .strip_prefix("a ")
-        .or(role.strip_prefix("an "))
-        .unwrap_or(role);
-    let roles = &context.axes.roles;
-    match roles.vocabulary().find(|name| normalize(name) == role) {
-        Some(name) => roles.parse(name).map(Some),
-        None if closest(role, roles.vocabulary()).is_some() => roles.parse(role).map(Some),
-        None => Ok(None),
+/// A column that holds no field has notes if its header ends in `as ROLE`, and else a label.
+fn notes_or_label(header: &str, roles: &Axis) -> Result<Column, NotationError> {
+    // The space lets the header open with "as".
+    let words = format!(" {}", normalize(header));
+    if let Some((_, role)) = words.rsplit_once(" as ") {
+        let role = without_article(role);
+        if let Some(name) = roles.vocabulary().find(|name| normalize(name) == role) {
+            return roles.try_parse(name).map(Column::Notes);
+        }
+        // As a label, a misspelt role would lose its notes without a word.
+        if roles.closest_name(role).is_some() {
+            return roles.try_parse(role).map(Column::Notes);
+        }
     }
+    Ok(Column::Label(header.replace('`', "")))
+}
+
+fn without_article(words: &str) -> &str {
+    words
+        .strip_prefix("a ")
+        .or(words.strip_prefix("an "))
+        .unwrap_or(words)
 }
 
 /// Lower-case words with single spaces. Jira wraps its own fields as "Custom field (Name)".
-fn normalize(header: &str) -> String {
-    let header = header.to_lowercase();
-    let words = header
+pub(super) fn normalize(header: &str) -> String {
+    header
+        .to_lowercase()
         .trim()
         .trim_start_matches("custom field (")
-        .split(|c: char| !c.is_alphanumeric() && c != '#');
-    words
+        .split(|c: char| !c.is_alphanumeric() && c != '#')
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
 }
 
-/// The fix for a file whose table has these headers and no id column.
-pub fn advice(headers: &[String]) -> String {
+/// The help for a file that defines no requirements. `headers` are those of its table, if it has one.
+pub fn help_for_header(headers: &[String]) -> String {
     let Some(id) = headers.first() else {
         return "give it a table with an `id` column, or narrow `catalogue` in the config".into();
     };
-    let text = headers
-        .get(1)
-        .map_or(String::new(), |text| format!("\ntext = {text:?}"));
-    let headers = quoted_list(headers.iter().map(String::as_str));
-    format!(
-        "its headers are {headers}; say in reqmatrix.toml which hold the id and the text:\n[columns]\nid = {id:?}{text}"
-    )
+    let all = quoted_list(headers.iter().map(String::as_str));
+    let mut help = format!(
+        "its headers are {all}; say in reqmatrix.toml which hold the id and the text:\n[columns]\nid = {id:?}"
+    );
+    if let Some(text) = headers.get(1) {
+        help += &format!("\ntext = {text:?}");
+    }
+    help
 }
 
-pub enum TestColumns {
-    /// The rows are test cases, and the ids are theirs.
-    Cases,
-    /// The ids are those of requirements, set beside their tests.
-    Trace,
-}
+#[cfg(test)]
+mod tests {
+    use super::{AxisSet, Column, Field, classify};
+    use crate::catalogue::formats::testing::with_context;
 
-pub fn beside_tests(headers: &[String], columns: &[Column]) -> Option<TestColumns> {
-    let normal: Vec<String> = headers.iter().map(|header| normalize(header)).collect();
-    let has = |names: &[&str]| normal.iter().any(|header| names.contains(&header.as_str()));
-    let id = columns
-        .iter()
-        .position(|column| *column == Column::Field(Field::Id))
-        .map_or("", |at| &normal[at]);
-    let describes_tests = has(&[
-        "steps",
-        "test steps",
-        "expected",
-        "expected result",
-        "expected results",
-        "expected outcome",
-        "verifies",
-    ]);
-    let names_tests = has(&["test id", "test case", "test case id", "tc", "tc id"]);
-    match id.starts_with("req") {
-        false
-            if describes_tests
-                || has(&["test case"])
-                    && !columns.contains(&Column::Field(Field::Level))
-                    && !has(&["description", "text"]) =>
-        {
-            Some(TestColumns::Cases)
-        }
-        _ => (describes_tests || names_tests).then_some(TestColumns::Trace),
+    const ID: Column = Column::Field(Field::Id);
+    const TEXT: Column = Column::Field(Field::Text);
+
+    fn columns(headers: &[&str]) -> Option<Vec<Column>> {
+        with_context(|context| classify(headers, context).unwrap())
+    }
+
+    #[test]
+    fn each_field_takes_its_best_header_and_the_rest_are_notes_or_labels() {
+        assert_eq!(
+            columns(&["Title", "Custom field (Req. ID)", "Text", "As a server"]).unwrap(),
+            [
+                Column::Label("Title".into()),
+                ID,
+                TEXT,
+                Column::Notes(AxisSet::only(1))
+            ]
+        );
+    }
+
+    #[test]
+    fn a_doubtful_id_header_needs_a_known_one_beside_it() {
+        assert_eq!(columns(&["#", "Fruit"]), None);
+        assert_eq!(columns(&["#", "Requirement"]).unwrap(), [ID, TEXT]);
+        assert_eq!(
+            columns(&["Requirement", "Description"]).unwrap(),
+            [ID, TEXT]
+        );
     }
 }

@@ -4,54 +4,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Catalogue, columns, csv, markdown};
-use crate::config::{Columns, DEFAULT_CATALOGUE, Project};
-use crate::diagnostic::{Code, Diagnostic, OrReport, has_errors, quoted_list};
-use crate::files::{Source, generated, paths};
-use crate::model::{Axes, List};
-
-pub struct Format {
-    pub extensions: &'static [&'static str],
-    pub read: fn(&Source, &Context) -> Catalogue,
-}
-
-const OWN_FORMATS: &[Format] = &[
-    Format {
-        extensions: &["md", "markdown", "mdx"],
-        read: markdown::read,
-    },
-    Format {
-        extensions: &["csv", "tsv"],
-        read: csv::read,
-    },
-];
-
-/// What other tools add to the catalogue's own formats.
-pub struct Extensions {
-    pub formats: &'static [Format],
-    pub marker: MarkerReader,
-}
-
-/// Reads the marker that opens a paragraph of Markdown, if there is one.
-pub type MarkerReader = fn(paragraph: &str) -> Option<Marker<'_>>;
-
-/// Another tool's mark that a paragraph is a requirement.
-pub struct Marker<'a> {
-    /// What stands before the id, and before each reference to it in code.
-    pub prefix: &'a str,
-    pub id: &'a str,
-    pub version: &'a str,
-    /// The rest of the paragraph.
-    pub text: &'a str,
-}
-
-/// The settings that a format needs.
-pub struct Context<'a> {
-    pub axes: &'a Axes,
-    pub columns: &'a Columns,
-    pub suite_runner: &'a str,
-    pub read_marker: MarkerReader,
-}
+use super::formats::{self, Context, Extensions, Format};
+use super::{Catalogue, columns};
+use crate::config::{DEFAULT_CATALOGUE, Project};
+use crate::diagnostic::{Code, Diagnostic, Result, has_errors, quoted_list};
+use crate::files::{Globs, Source, generated, paths};
+use crate::model::List;
 
 pub struct Reader<'a> {
     project: &'a Project,
@@ -72,7 +30,7 @@ impl<'a> Reader<'a> {
             axes,
             columns: &config.columns,
             suite_runner: config.suite_runner(),
-            read_marker: self.extensions.marker,
+            marker: self.extensions.marker,
         }
     }
 
@@ -80,35 +38,53 @@ impl<'a> Reader<'a> {
         self.read_globs(self.project.config.catalogue.as_ref())
     }
 
-    /// Like `read`, where a glob may name files that are yet to be written.
+    /// Like `read`, but a glob that matches nothing is no error: its files may be yet to be written.
     pub fn read_existing(&self) -> Catalogue {
-        let names_something = |glob: &&str| {
-            !self
-                .project
-                .tree
-                .find(glob)
-                .is_ok_and(|matches| matches.is_empty() && matches.opaque.is_empty())
-        };
-        let globs: Option<List> = self
-            .project
-            .config
-            .catalogue
-            .as_ref()
-            .map(|globs| globs.strs().filter(names_something).collect());
+        let mut globs = self.project.config.catalogue.clone();
+        if let Some(List(globs)) = &mut globs {
+            globs.retain(|glob| !self.matches_nothing(glob));
+        }
         self.read_globs(globs.as_ref())
     }
 
+    fn matches_nothing(&self, glob: &str) -> bool {
+        let matches = self.project.tree.find(glob);
+        matches.is_ok_and(|matches| matches.is_empty() && matches.opaque.is_empty())
+    }
+
     fn read_globs(&self, globs: Option<&List>) -> Catalogue {
-        let mut all = Catalogue::default();
-        let paths = files(self.project, globs, &mut all.diagnostics);
-        let read: Vec<Catalogue> = paths.par_iter().map(|path| self.read_file(path)).collect();
-        for (path, of_file) in paths.into_iter().zip(read) {
+        let mut catalogue = Catalogue::default();
+        let paths = self.files(globs, &mut catalogue.diagnostics);
+        let per_file: Vec<Catalogue> = paths.par_iter().map(|path| self.read_file(path)).collect();
+        for (path, of_file) in paths.into_iter().zip(per_file) {
             if has_errors(&of_file.diagnostics) {
-                all.broken_files.push(path);
+                catalogue.broken_files.push(path);
             }
-            all.append(of_file);
+            catalogue.append(of_file);
         }
-        all.settle(&self.project.axes)
+        catalogue.settle(&self.project.axes)
+    }
+
+    /// The files that the globs match, without hidden files and generated matrices.
+    fn files(&self, globs: Option<&List>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+        let outputs = self.project.outputs_pattern();
+        let mut files = self.project.files(globs, DEFAULT_CATALOGUE, diagnostics);
+        files.retain(|path| {
+            !paths::file_name(path).starts_with('.') && !self.is_matrix(path, &outputs)
+        });
+        files
+    }
+
+    fn is_matrix(&self, path: &str, outputs: &Globs) -> bool {
+        if !outputs.is_match(path) {
+            return false;
+        }
+        let text = self.project.tree.read_output(path);
+        text.is_some_and(|text| generated::is_replaceable(&text))
+    }
+
+    fn formats(&self) -> impl Iterator<Item = &Format> {
+        formats::BUILT_IN.iter().chain(self.extensions.formats)
     }
 
     fn format_of(&self, path: &str) -> Option<&Format> {
@@ -117,100 +93,57 @@ impl<'a> Reader<'a> {
             .find(|format| format.extensions.contains(&&*extension))
     }
 
-    fn formats(&self) -> impl Iterator<Item = &Format> {
-        OWN_FORMATS.iter().chain(self.extensions.formats)
-    }
-
+    /// Whether some format has the file's extension.
     pub fn is_readable(&self, path: &str) -> bool {
         self.format_of(path).is_some()
     }
 
+    /// What one file holds. The result is not settled.
     pub fn read_file(&self, path: &str) -> Catalogue {
-        let Some(format) = self.format_of(path) else {
-            let formats = quoted_list(
-                self.formats()
-                    .flat_map(|format| format.extensions.iter().copied()),
-            );
-            let help = format!("save it as one of {formats}, or narrow `catalogue` in the config");
-            return Catalogue {
-                diagnostics: vec![yields_nothing(path, help)],
+        self.try_read_file(path)
+            .unwrap_or_else(|failure| Catalogue {
+                diagnostics: failure.0,
                 ..Catalogue::default()
-            };
-        };
-        let mut found = Catalogue::default();
-        let Some(mut source) = self
-            .project
-            .tree
-            .read(path)
-            .or_report(&mut found.diagnostics)
-        else {
-            return found;
-        };
-        // A matrix that is written into a part of the file would define every id a second time.
-        let region = generated::region(&source).ok().flatten();
-        if let Some(region) = &region {
-            source
-                .text
-                .replace_range(region.clone(), &"\n".repeat(region.len()));
+            })
+    }
+
+    fn try_read_file(&self, path: &str) -> Result<Catalogue> {
+        let format = self
+            .format_of(path)
+            .ok_or_else(|| self.unknown_format(path))?;
+        let mut source = self.project.tree.read(path)?;
+        let holds_matrix = blank_out_matrix(&mut source);
+        let mut catalogue = (format.read)(&source, &self.context());
+        if catalogue.is_empty() && catalogue.diagnostics.is_empty() && !holds_matrix {
+            let help = columns::help_for_header(&catalogue.unrecognised_header);
+            catalogue.diagnostics.push(no_requirements(path, help));
         }
-        found = (format.read)(&source, &self.context());
-        if found.is_empty() && found.diagnostics.is_empty() && region.is_none() {
-            found
-                .diagnostics
-                .push(yields_nothing(path, columns::advice(&found.unrecognised)));
+        if let Some(pattern) = &self.project.config.id_prefix {
+            catalogue.prefix_ids(&paths::id_prefix(pattern, path));
         }
-        if let Some(prefix) = self
-            .project
-            .config
-            .id_prefix
-            .as_ref()
-            .map(|prefix| paths::id_prefix(prefix, path))
-        {
-            for requirement in found
-                .requirements
-                .iter_mut()
-                .chain(found.others.iter_mut().map(|(_, row)| row))
-            {
-                requirement.id.insert_str(0, &prefix);
-                requirement.prefix_len = prefix.len();
-            }
-            found
-                .unread
-                .iter_mut()
-                .for_each(|suspect| suspect.id.insert_str(0, &prefix));
-            found
-                .claims
-                .iter_mut()
-                .for_each(|claim| claim.target.id_prefix = Some(prefix.as_str().into()));
-        }
-        found
+        Ok(catalogue)
+    }
+
+    fn unknown_format(&self, path: &str) -> Diagnostic {
+        let extensions = self.formats().flat_map(|format| format.extensions);
+        let known = quoted_list(extensions.copied());
+        let help = format!("save it as one of {known}, or narrow `catalogue` in the config");
+        no_requirements(path, help)
     }
 }
 
-/// The catalogue's files. A matrix that lies among them is no part of the catalogue.
-fn files(
-    project: &Project,
-    globs: Option<&List>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Arc<str>> {
-    let outputs = project.outputs_pattern();
-    let is_matrix = |path: &str| {
-        outputs.is_match(path)
-            && project
-                .tree
-                .read_output(path)
-                .is_some_and(|text| generated::is_replaceable(&text))
+/// A matrix that is generated into a region of the file would define every id a second time. It is
+/// replaced with as many bytes of blank lines, so that spans stay true. Says whether there was one.
+fn blank_out_matrix(source: &mut Source) -> bool {
+    let Ok(Some(region)) = generated::region(source) else {
+        return false;
     };
-    let mut files = project.files(globs, DEFAULT_CATALOGUE, diagnostics);
-    files.retain(|path| !paths::file_name(path).starts_with('.') && !is_matrix(path));
-    files
+    let blank = "\n".repeat(region.len());
+    source.text.replace_range(region, &blank);
+    true
 }
 
-fn yields_nothing(path: &str, help: String) -> Diagnostic {
-    Diagnostic::warning(
-        Code::NoRequirements,
-        format!("`{path}` defines no requirements"),
-        help,
-    )
-    .in_file(path)
+fn no_requirements(path: &str, help: String) -> Diagnostic {
+    let message = format!("`{path}` defines no requirements");
+    Diagnostic::warning(Code::NoRequirements, message, help).in_file(path)
 }

@@ -1,11 +1,13 @@
-//! An id may stand on several rows only for different revisions, or to say the same thing again.
+//! Ids that stand on several rows. That is allowed for different revisions, or to say the same thing
+//! again. Anything else is a duplicate.
 
 use super::Catalogue;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::paths;
 use crate::model::{Axes, Requirement, natural_order};
 
-/// An order that depends on meaning alone.
+/// Sorts by id, then by first revision. Ties go by area and URL, so that the order does not depend on
+/// which file a row is in.
 pub fn sort(requirements: &mut [Requirement]) {
     requirements.sort_by(|a, b| {
         natural_order(&a.id, &b.id)
@@ -14,56 +16,51 @@ pub fn sort(requirements: &mut [Requirement]) {
     });
 }
 
-pub fn settle(
-    Catalogue {
-        requirements,
-        diagnostics,
-        collisions,
-        ..
-    }: &mut Catalogue,
-    axes: &Axes,
-) {
-    sort(requirements);
-    let mut kept = Vec::with_capacity(requirements.len());
-    for rows in requirements.chunk_by(|a, b| a.id == b.id) {
-        let mut standing: Vec<&Requirement> = Vec::new();
+/// Removes each row that shares its id and a revision with an earlier one, and reports it if the two
+/// differ. The rows must be sorted.
+pub fn remove(catalogue: &mut Catalogue, axes: &Axes) {
+    let mut is_kept = Vec::with_capacity(catalogue.requirements.len());
+    let mut kept_of_id: Vec<&Requirement> = Vec::new();
+    for rows in catalogue.requirements.chunk_by(|a, b| a.id == b.id) {
+        kept_of_id.clear();
         for row in rows {
-            let earlier = standing
-                .iter()
-                .find(|earlier| !(earlier.revs & row.revs).is_empty());
-            kept.push(earlier.is_none());
+            let overlaps = |earlier: &&Requirement| !(earlier.revs & row.revs).is_empty();
+            let earlier = kept_of_id.iter().copied().find(overlaps);
+            is_kept.push(earlier.is_none());
             let Some(earlier) = earlier else {
-                standing.extend((rows.len() > 1).then_some(row));
+                kept_of_id.push(row);
                 continue;
             };
-            let (differs, here, there) = (!agree(earlier, row), &row.span.path, &earlier.span.path);
-            diagnostics.extend(differs.then(|| duplicate(earlier, row, axes)));
-            // Two features' `spec.md` may say the same under one id, and each still needs its own test.
-            if here != there && (differs || paths::file_name(here) == paths::file_name(there)) {
-                collisions.insert([there.clone(), here.clone()]);
+            if !say_the_same(earlier, row) {
+                catalogue.diagnostics.push(duplicate(earlier, row, axes));
+            }
+            if is_collision(earlier, row) {
+                let files = [earlier.span.path.clone(), row.span.path.clone()];
+                catalogue.collisions.insert(files);
             }
         }
     }
-    let mut kept = kept.into_iter();
-    requirements.retain(|_| kept.next() == Some(true));
+    let mut is_kept = is_kept.into_iter();
+    catalogue
+        .requirements
+        .retain(|_| is_kept.next() == Some(true));
 }
 
-fn agree(a: &Requirement, b: &Requirement) -> bool {
-    (
-        &a.text,
-        a.shown_level(),
-        a.revs,
-        a.roles,
-        &a.labels,
-        &a.notes,
-    ) == (
-        &b.text,
-        b.shown_level(),
-        b.revs,
-        b.roles,
-        &b.labels,
-        &b.notes,
-    )
+fn say_the_same(a: &Requirement, b: &Requirement) -> bool {
+    a.text == b.text
+        && a.shown_level() == b.shown_level()
+        && a.revs == b.revs
+        && a.roles == b.roles
+        && a.labels == b.labels
+        && a.notes == b.notes
+}
+
+/// Whether two rows of one id come from files that each number their own requirements. The `spec.md`
+/// files of two features may even say the same under one id, and each still needs its own test.
+fn is_collision(a: &Requirement, b: &Requirement) -> bool {
+    let (path_a, path_b) = (&a.span.path, &b.span.path);
+    path_a != path_b
+        && (paths::file_name(path_a) == paths::file_name(path_b) || !say_the_same(a, b))
 }
 
 fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
@@ -75,12 +72,8 @@ fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
     if first.span.path != second.span.path && first.prefix_len == 0 {
         help += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
     }
-    Diagnostic::error(
-        Code::DuplicateId,
-        format!("`{}` is defined twice, differently", a.id),
-        help,
-    )
-    .at(&second.span)
-    .focus(second.bare_id())
-    .related(&first.span, "first defined here")
+    let message = format!("`{}` is defined twice, differently", a.id);
+    Diagnostic::error(Code::DuplicateId, message, help)
+        .at(&second.id_span())
+        .related(&first.id_span(), "first defined here")
 }

@@ -15,7 +15,7 @@ use crate::model::Claim;
 
 static CATALOGUE_EXTENSIONS: Extensions = Extensions {
     formats: &[mcp::SEP_FORMAT],
-    marker: tracey::read_marker,
+    marker: tracey::MARKER_SYNTAX,
 };
 
 /// A reader of the project's catalogue that knows the other tools' formats too.

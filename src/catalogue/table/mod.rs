@@ -1,314 +1,259 @@
-//! Rows of a table to requirements, whatever file the table came from.
+//! Reads the rows of a table, whatever format the table came from.
 
+mod axis_cell;
+mod row;
+
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::columns::{self, Column, Field, TestColumns};
-use super::restated::{self, Form};
-use super::{Catalogue, Context, StruckRow};
-use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Span};
+use super::columns::{self, Column, Field};
+use super::restated::Form;
+use super::test_plan::{self, TestTable};
+use super::{Catalogue, Context};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::Source;
 use crate::files::markdown::Inline;
-use crate::files::paths;
-use crate::model::{Axis, AxisSet, Label, Level, Note, Requirement};
+use crate::model::Level;
+use axis_cell::AxisCell;
+use row::Row;
 
-pub struct Table {
-    headers: Vec<String>,
-    columns: Vec<Column>,
+/// The part of a document that a table stands in.
+#[derive(Default)]
+pub struct Section {
     /// The area of rows that name none.
-    area: Arc<str>,
-    form: Form,
-    /// The id column is one only where its cells look like ids.
-    is_guessed: bool,
-    /// It has the columns of a test plan, so only some rows may be requirements.
-    is_plan: bool,
-    /// The header of its text says that it is a requirement's.
-    names_its_text: bool,
+    pub area: Arc<str>,
+    /// Its title says that it lists requirements which are defined elsewhere.
+    pub is_summary: bool,
 }
 
-impl Table {
+/// A table that has an id column.
+pub struct Table<'a> {
+    source: &'a Source,
+    context: &'a Context<'a>,
+    headers: Vec<String>,
+    columns: Vec<Column>,
+    /// The area of rows that name none. A row that is only a title changes it.
+    area: Arc<str>,
+    form: Form,
+    /// The id column holds an id only where a cell looks like one.
+    has_guessed_id: bool,
+    /// It has the columns of a test plan, so only some rows may be requirements.
+    is_test_plan: bool,
+    /// The header of the text column says that it holds requirements.
+    has_requirement_text: bool,
+}
+
+impl<'a> Table<'a> {
     /// `None` if a table with this header does not hold requirements.
     pub fn open(
         header: &[Inline],
-        area: Arc<str>,
-        restating: bool,
-        span: &Span,
-        context: &Context,
-        found: &mut Catalogue,
+        section: Section,
+        source: &'a Source,
+        context: &'a Context<'a>,
+        catalogue: &mut Catalogue,
     ) -> Option<Self> {
-        let names: Vec<&str> = header.iter().map(|cell| cell.text.as_str()).collect();
-        let columns = columns::classify(&names, context)
-            .map_err(|failure| failure.at(span))
-            .or_report(&mut found.diagnostics)?;
-        let headers: Vec<String> = names.into_iter().map(str::to_owned).collect();
-        if columns.is_none()
-            && headers.iter().filter(|name| !name.is_empty()).count() > found.unrecognised.len()
-        {
-            found.unrecognised = headers
-                .iter()
-                .filter(|name| !name.is_empty())
-                .cloned()
-                .collect();
-        }
-        let columns = columns?;
-        let decides_cells = columns.iter().any(|it| {
-            matches!(
-                it,
-                Column::Notes(_) | Column::Field(Field::Revs | Field::Roles)
-            )
-        });
-        let tests = columns::beside_tests(&headers, &columns).filter(|_| !decides_cells);
-        let form = match tests {
-            _ if decides_cells => Form::Table,
-            Some(_) => Form::Mention,
-            None if columns.contains(&Column::Field(Field::Text)) => {
-                if restating {
-                    Form::Mention
-                } else {
-                    Form::Table
-                }
-            }
-            None => {
-                if restating {
-                    Form::Mention
-                } else {
-                    Form::Bare
-                }
-            }
-        };
-        let header = |field: Field| {
-            Some(&headers[columns.iter().position(|it| *it == Column::Field(field))?])
-        };
-        let is_guessed =
-            header(Field::Id).is_some_and(|name| columns::is_guessed_id(name, context));
-        let names_its_text =
-            header(Field::Text).is_some_and(|name| columns::names_requirement(name, context));
-        let is_plan = matches!(tests, Some(TestColumns::Cases));
-        if is_plan && found.unrecognised.is_empty() {
-            found.unrecognised.clone_from(&headers);
+        let columns = classify_header(header, source, context, catalogue)?;
+        let headers: Vec<String> = header.iter().map(|cell| cell.text.clone()).collect();
+        let header_of = |field: Field| field.position(&columns).map(|index| &headers[index]);
+        let test_table = TestTable::recognise(&headers, &columns);
+        let is_test_plan = test_table == Some(TestTable::Plan) && !has_axis_columns(&columns);
+        if is_test_plan && catalogue.unrecognised_header.is_empty() {
+            catalogue.unrecognised_header.clone_from(&headers);
         }
         Some(Self {
+            source,
+            context,
+            form: form_of(&columns, test_table, &section),
+            area: section.area,
+            has_guessed_id: header_of(Field::Id)
+                .is_some_and(|name| columns::is_guessed_id(name, context)),
+            is_test_plan,
+            has_requirement_text: header_of(Field::Text)
+                .is_some_and(|name| columns::is_requirement_text(name, context)),
             headers,
             columns,
-            area,
-            form,
-            is_guessed,
-            is_plan,
-            names_its_text,
         })
     }
 
-    /// In a test plan, a row is a test case unless its text is a requirement's own, and not a list of ids.
+    fn row<'r>(&'r self, cells: &'r [Inline]) -> Row<'r> {
+        Row::new(&self.columns, cells)
+    }
+
+    pub fn id_of<'r>(&'r self, cells: &'r [Inline]) -> Option<&'r str> {
+        self.row(cells).id()
+    }
+
+    /// In a test plan, a row is a test case unless it states a requirement under an id that is not a
+    /// test's.
     pub fn is_test_case(&self, cells: &[Inline]) -> bool {
-        let states = |cell: &Inline| {
-            let words = cell
-                .text
-                .split(' ')
-                .filter(|word| word.chars().all(char::is_alphabetic));
-            Level::strongest(&cell.text).is_some() || self.names_its_text && words.count() > 1
-        };
-        self.is_plan
-            && (self.id_cell(cells).is_none_or(restated::is_test_id)
-                || !self.cell(cells, Field::Text).is_some_and(states))
-    }
-
-    /// Whether a line of prose, cut at each `|`, looks like one of its rows.
-    pub fn could_hold(&self, line: &str, cells: &[&str]) -> bool {
-        let is_id = |(column, cell): (&Column, &&str)| {
-            *column == Column::Field(Field::Id) && !cell.contains([' ', '`'])
-        };
-        !self.is_plan
-            && (line.starts_with('|')
-                || cells.len() == self.columns.len() && self.columns.iter().zip(cells).any(is_id))
-    }
-
-    fn any_cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
-        cells.get(
-            self.columns
-                .iter()
-                .position(|column| *column == Column::Field(field))?,
-        )
-    }
-
-    fn cell<'a>(&self, cells: &'a [Inline], field: Field) -> Option<&'a Inline> {
-        self.any_cell(cells, field)
-            .filter(|cell| !cell.text.is_empty())
-    }
-
-    /// Notes what the row strikes out, and says whether that is all of it.
-    fn retires(&self, cells: &[Inline], found: &mut Catalogue) -> bool {
-        let (Some(id), text) = (
-            self.any_cell(cells, Field::Id),
-            self.any_cell(cells, Field::Text),
-        ) else {
+        if !self.is_test_plan {
             return false;
-        };
-        // "~~R-4~~ R-5" is a new id, and "~~R-4~~ (dropped)" is not.
-        let has_new_id = id.text.starts_with(char::is_alphanumeric)
-            && !id.text.contains(' ')
-            && id.text.contains(|c: char| !c.is_alphabetic());
-        let is_retired = id.opens_struck && !has_new_id || text.is_some_and(Inline::is_struck);
-        if is_retired || id.opens_struck {
-            let words = text
-                .filter(|_| is_retired)
-                .map(|it| if it.is_struck() { &it.struck } else { &it.text });
-            let id = bare_id(if id.opens_struck {
-                &id.struck
-            } else {
-                &id.text
-            });
-            found.retired.push(StruckRow {
-                id: id.to_owned(),
-                text: words.cloned().unwrap_or_default(),
-            });
         }
-        is_retired
+        let row = self.row(cells);
+        match (row.id(), row.text(Field::Text)) {
+            (Some(id), Some(text)) => test_plan::is_test_id(id) || !self.states_requirement(text),
+            _ => true,
+        }
     }
 
-    pub fn read_row(
-        &mut self,
-        cells: &[Inline],
-        span: Span,
-        context: &Context,
-        found: &mut Catalogue,
-    ) {
-        if cells.iter().any(|cell| cell.opens_struck) && self.retires(cells, found) {
+    /// A test plan's "Requirement" column may also hold a list of ids, which has no plain words.
+    fn states_requirement(&self, text: &str) -> bool {
+        let words = text
+            .split(' ')
+            .filter(|word| word.chars().all(char::is_alphabetic));
+        Level::has_upper_case_keyword(text) || (self.has_requirement_text && words.count() > 1)
+    }
+
+    /// Whether a `line` outside the table, which splits at each `|` into `cells`, looks like one of
+    /// its rows.
+    pub fn could_hold(&self, line: &str, cells: &[&str]) -> bool {
+        if self.is_test_plan {
+            return false;
+        }
+        let id = Field::Id
+            .position(&self.columns)
+            .and_then(|index| cells.get(index));
+        let has_id = id.is_some_and(|id| !id.contains([' ', '`']));
+        line.starts_with('|') || (cells.len() == self.columns.len() && has_id)
+    }
+
+    /// Adds to `catalogue` what the row at `range` holds: a requirement, a struck id or an error.
+    pub fn read_row(&mut self, cells: &[Inline], range: Range<usize>, catalogue: &mut Catalogue) {
+        let row = self.row(cells);
+        catalogue.retired.extend(row.struck());
+        if row.is_retired() || row.is_blank() || row.repeats(&self.headers) {
             return;
         }
-        let mut filled = cells.iter().filter(|cell| !cell.text.is_empty());
-        let (Some(first), second) = (filled.next(), filled.next()) else {
+        if self.has_guessed_id && !row.text(Field::Id).is_some_and(looks_like_id) {
+            catalogue.unrecognised_header.clone_from(&self.headers);
+            return;
+        }
+        if let Some(title) = row.title() {
+            self.area = title.into();
+            return;
+        }
+        let span = self.source.span(range);
+        let Some(id) = row.id_cell() else {
+            let help = "give it one, or remove the row";
+            let error = Diagnostic::error(Code::MalformedRow, "this row has no id", help);
+            catalogue.diagnostics.push(error.at(&span));
             return;
         };
-        let id = self
-            .cell(cells, Field::Id)
-            .filter(|id| !bare_id(&id.text).is_empty());
-        if cells.iter().map(|cell| &cell.text).eq(&self.headers) {
+        let Some(scope) = row.scope(self.source, self.context.axes, catalogue) else {
+            self.mark_broken(cells, catalogue);
             return;
+        };
+        let requirement = row.requirement(id, scope, &self.area, span);
+        match self.form {
+            Form::Table => catalogue.requirements.push(requirement),
+            form => catalogue.tentative.push((form, requirement)),
         }
-        if self.is_guessed
-            && id.is_none_or(|id| {
-                id.text.contains(' ') || !id.text.contains(|c: char| c.is_ascii_digit())
-            })
-        {
-            found.unrecognised.clone_from(&self.headers);
-            return;
+    }
+
+    /// Records the id of a row that has an error, so that its uses are not reported as unknown too.
+    pub fn mark_broken(&self, cells: &[Inline], catalogue: &mut Catalogue) {
+        catalogue
+            .broken_ids
+            .extend(self.id_of(cells).map(str::to_owned));
+    }
+}
+
+/// The meaning of each column. If there is none, `catalogue` is told why.
+fn classify_header(
+    header: &[Inline],
+    source: &Source,
+    context: &Context,
+    catalogue: &mut Catalogue,
+) -> Option<Vec<Column>> {
+    let mut names: Vec<&str> = header.iter().map(|cell| cell.text.as_str()).collect();
+    match columns::classify(&names, context) {
+        Ok(Some(columns)) => return Some(columns),
+        Ok(None) => {
+            // The widest table of a file is the most likely to be meant as its catalogue.
+            names.retain(|name| !name.is_empty());
+            if names.len() > catalogue.unrecognised_header.len() {
+                catalogue.unrecognised_header = names.into_iter().map(str::to_owned).collect();
+            }
         }
-        let is_title = id.is_none() || first.text.contains(' ') && self.columns.len() > 1;
-        if second.is_none() && is_title && Level::of_text(&first.text) == Level::Other {
-            self.area = first.text.as_str().into();
-            return;
-        }
-        let Some(id) = id else {
-            let diagnostic = Diagnostic::error(
-                Code::MalformedRow,
-                "this row has no id",
-                "give it one, or remove the row",
+        Err(misspelt) => {
+            let cell = AxisCell::new(&header[misspelt.column], source, &context.axes.roles);
+            cell.report(
+                misspelt.error,
+                &mut catalogue.diagnostics,
+                &mut catalogue.unknown_roles,
             );
-            return found.diagnostics.push(diagnostic.at(&span));
-        };
-        let requirement = self
-            .requirement(id, cells, &span, context)
-            .map_err(|failure| failure.at(&span));
-        match requirement.or_report(&mut found.diagnostics) {
-            Some(requirement) if self.form == Form::Table => found.requirements.push(requirement),
-            Some(requirement) => found.others.push((self.form, requirement)),
-            None => found.broken_ids.extend(self.id_of(cells)),
         }
     }
+    None
+}
 
-    pub fn id_of(&self, cells: &[Inline]) -> Option<String> {
-        self.id_cell(cells).map(str::to_owned)
+/// Only a table that defines requirements says which revisions or roles they apply to.
+fn has_axis_columns(columns: &[Column]) -> bool {
+    columns.iter().any(|column| {
+        matches!(
+            column,
+            Column::Notes(_) | Column::Field(Field::Revs | Field::Roles)
+        )
+    })
+}
+
+fn form_of(columns: &[Column], test_table: Option<TestTable>, section: &Section) -> Form {
+    if has_axis_columns(columns) {
+        Form::Table
+    } else if test_table.is_some() || section.is_summary {
+        Form::Mention
+    } else if Field::Text.position(columns).is_some() {
+        Form::Table
+    } else {
+        Form::Bare
     }
+}
 
-    pub fn id_cell<'a>(&self, cells: &'a [Inline]) -> Option<&'a str> {
-        self.cell(cells, Field::Id).map(|id| bare_id(&id.text))
-    }
+fn looks_like_id(text: &str) -> bool {
+    !text.contains(' ') && text.contains(|c: char| c.is_ascii_digit())
+}
 
-    fn requirement(
-        &self,
-        id: &Inline,
-        cells: &[Inline],
-        span: &Span,
-        context: &Context,
-    ) -> Result<Requirement> {
-        let text_of = |field: Field| self.cell(cells, field).map(|cell| cell.text.as_str());
-        let set_of = |field: Field, axis: &Axis| -> Result<AxisSet> {
-            text_of(field).map_or(Ok(axis.all()), |text| axis.parse(text))
-        };
-        let (revs, roles) = match (
-            set_of(Field::Revs, &context.axes.revs),
-            set_of(Field::Roles, &context.axes.roles),
-        ) {
-            (Err(mut both), Err(second)) => {
-                both.0.extend(second.0);
-                return Err(both);
-            }
-            (revs, roles) => (revs?, roles?),
-        };
-        let area = text_of(Field::Area).map_or_else(|| self.area.clone(), Arc::from);
-        let text = text_of(Field::Text).unwrap_or_default().to_owned();
-        let mut requirement = Requirement::new(
-            bare_id(&id.text).to_owned(),
-            text,
-            revs,
-            roles,
-            area,
-            span.clone(),
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::formats::testing::{outline, read};
+    use crate::diagnostic::Edit;
+
+    #[test]
+    fn an_id_is_located_inside_its_markup() {
+        let text = "| id | text |\n|-|-|\n| **`[a-1]`** | A |\n| [b\\_2](x) | B |\n\
+                    | ~~c-3~~ c-4 | C |\n| ~~d-5~~ (dropped) | D |\n";
+        assert_eq!(
+            outline("a.md", text),
+            ["a-1 <a-1> A", "b_2 <b\\_2> B", "c-4 <c-4> C"]
         );
-        match text_of(Field::Level) {
-            Some(level) => {
-                requirement.set_level(level);
-                // "Mandatory" or a slip must not hide a MUST. Only `other` or a remark says that there is no level.
-                if requirement.level == Level::Other
-                    && !level.starts_with('(')
-                    && !level.eq_ignore_ascii_case("other")
-                {
-                    requirement.level = Level::strongest(&requirement.text).unwrap_or(Level::Other);
-                }
-            }
-            None => requirement.level = Level::of_text(&requirement.text),
-        }
-        let url = self
-            .cell(cells, Field::Url)
-            .map(|cell| cell.link.as_ref().unwrap_or(&cell.text))
-            .or(id.link.as_ref());
-        requirement.url = url.map(|url| from_root(url, &span.path).into());
-        for (column, cell) in self
-            .columns
-            .iter()
-            .zip(cells)
-            .filter(|(_, cell)| !cell.text.is_empty())
-        {
-            match column {
-                Column::Notes(roles) => requirement.notes.push(Note {
-                    roles: *roles,
-                    text: cell.text.clone(),
-                }),
-                Column::Label(key) if !key.is_empty() => {
-                    let label = requirement.labels.entry(key.clone());
-                    label
-                        .and_modify(|label| label.add(std::slice::from_ref(&cell.text)))
-                        .or_insert_with(|| Label::One(cell.text.clone()));
-                }
-                _ => {}
-            }
-        }
-        requirement.notes.sort();
-        Ok(requirement)
+        let retired = read("a.md", text).retired;
+        let retired: Vec<_> = retired.iter().map(|row| (&*row.id, &*row.text)).collect();
+        assert_eq!(retired, [("c-3", ""), ("d-5", "D")]);
     }
-}
 
-fn bare_id(text: &str) -> &str {
-    let id = text.trim_matches(['`', ' ']);
-    id.strip_prefix('[')
-        .and_then(|id| id.strip_suffix(']'))
-        .unwrap_or(id)
-}
-
-/// A link as it would be written at the project root, so that any output can follow it.
-fn from_root(url: &str, file: &str) -> String {
-    let (path, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
-    match path {
-        _ if path.contains(':') || path.starts_with('/') => url.to_owned(),
-        "" => format!("{file}{anchor}"),
-        _ => paths::join(paths::folder(file), path) + anchor,
+    #[test]
+    fn unknown_names_are_returned_and_point_at_their_cell() {
+        let text = "| id | text | revs | roles |\n|-|-|-|-|\n| a | A sever | v1, next | sever |\n\n\
+                    | id | as clint |\n|-|-|\n";
+        assert_eq!(
+            outline("a.md", text),
+            [
+                "unknown revision `next` <v1, next>",
+                "unknown role `sever` <sever>",
+                "unknown role `clint` <as clint>",
+            ]
+        );
+        let catalogue = read("a.md", text);
+        assert_eq!(catalogue.unknown_revisions, ["next"]);
+        assert_eq!(catalogue.unknown_roles, ["sever", "clint"]);
+        assert_eq!(catalogue.broken_ids, ["a"]);
+        let fixes = catalogue
+            .diagnostics
+            .into_iter()
+            .flat_map(|error| error.fix);
+        assert_eq!(
+            Edit::apply(text, fixes.collect()),
+            text.replace("| sever |", "| server |")
+        );
     }
 }

@@ -7,7 +7,7 @@ mod marker;
 
 pub use comments::{Reference, Settings, references};
 pub use discover::discover;
-pub use marker::read_marker;
+pub use marker::MARKER_SYNTAX;
 
 use rustc_hash::FxHashMap;
 

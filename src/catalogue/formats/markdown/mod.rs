@@ -1,226 +1,236 @@
-//! Requirements in Markdown, and the ways in which Markdown can hide a row.
+//! Requirements in Markdown. Each block goes to the reader of tables or of prose, and is checked for
+//! requirements that neither could read.
+
+mod lost_rows;
+mod outline;
+mod prose;
+mod unclosed;
+mod unread_ids;
 
 use std::ops::Range;
 
-use super::prose::Prose;
-use super::table::Table;
-use super::unread::{self, Suspect};
-use super::{Catalogue, Context, StruckRow, columns, restated};
+use crate::catalogue::table::{Section, Table};
+use crate::catalogue::unread::{self, Candidate};
+use crate::catalogue::{Catalogue, Context, StruckRow, test_plan};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::files::Source;
 use crate::files::markdown::{self, Block, Inline};
+use prose::Prose;
+use unread_ids::Place;
 
 pub fn read(source: &Source, context: &Context) -> Catalogue {
-    let (found, unclosed) = read_once(source, context);
-    let Some(hidden) = unclosed else { return found };
-    // What it hides may be requirements, so the file is read again as if it had not been opened.
-    let mut fixed = source.clone();
-    let opener = source.text[hidden.clone()]
-        .find(|c: char| !" `~<!-".contains(c))
-        .unwrap_or(hidden.len());
-    fixed
-        .text
-        .replace_range(hidden.start..hidden.start + opener, &" ".repeat(opener));
-    let (mut found, again) = read_once(&fixed, context);
-    let unclosed = |severity: Severity, range: Range<usize>| {
-        let diagnostic = Diagnostic::error(
-            Code::Syntax,
-            "this code fence or comment is never closed",
-            "close it, or remove it",
-        );
-        diagnostic.with_severity(severity).at(&source.span(range))
+    let first = Reader::read(source, context);
+    let Some(block) = first.unclosed_block else {
+        return first.catalogue;
     };
-    found.diagnostics.push(unclosed(Severity::Warning, hidden));
-    found
-        .diagnostics
-        .extend(again.map(|range| unclosed(Severity::Error, range)));
-    found
+    // The block may hide requirements, so the file is read again as if it had not been opened.
+    let second = Reader::read(&unclosed::without_opener(source, block.clone()), context);
+    let mut catalogue = second.catalogue;
+    let warning = unclosed::error(source, block).with_severity(Severity::Warning);
+    catalogue.diagnostics.push(warning);
+    // What a second such block hides stays unread.
+    if let Some(block) = second.unclosed_block {
+        catalogue.diagnostics.push(unclosed::error(source, block));
+    }
+    catalogue
 }
 
-fn read_once(source: &Source, context: &Context) -> (Catalogue, Option<Range<usize>>) {
-    let mut reader = Reader {
-        source,
-        context,
-        found: Catalogue::default(),
-        prose: Prose::with_markers(context.read_marker),
-        table: None,
-        unclosed: None,
-        suspects: Vec::new(),
-    };
-    markdown::read(&source.text, |block| reader.visit(block));
-    let Reader {
-        mut found,
-        mut prose,
-        unclosed,
-        suspects,
-        ..
-    } = reader;
-    found.marker_prefixes = std::mem::take(&mut prose.marker_prefixes);
-    found.others.extend(prose.finish(source, context));
-    found.unread = unread::among_kin(suspects, &found);
-    (found, unclosed)
+/// The result of one pass over a file.
+struct Pass {
+    catalogue: Catalogue,
+    /// A code fence or a comment that runs to the end of the file.
+    unclosed_block: Option<Range<usize>>,
 }
 
 struct Reader<'a> {
     source: &'a Source,
     context: &'a Context<'a>,
-    found: Catalogue,
-    prose: Prose,
+    catalogue: Catalogue,
+    prose: Prose<'a>,
     /// The last table of this section, if it held requirements.
-    table: Option<Table>,
-    /// A code fence or a comment that runs to the end of the file.
-    unclosed: Option<Range<usize>>,
-    suspects: Vec<Suspect>,
+    table: Option<Table<'a>>,
+    unclosed_block: Option<Range<usize>>,
+    candidates: Vec<Candidate>,
 }
 
-impl Reader<'_> {
-    fn visit(&mut self, block: Block) {
+impl<'a> Reader<'a> {
+    fn read(source: &'a Source, context: &'a Context<'a>) -> Pass {
+        let mut reader = Self {
+            source,
+            context,
+            catalogue: Catalogue::default(),
+            prose: Prose::new(source, context),
+            table: None,
+            unclosed_block: None,
+            candidates: Vec::new(),
+        };
+        markdown::read(&source.text, |block| reader.read_block(block));
+        let mut catalogue = reader.catalogue;
+        reader.prose.finish(&mut catalogue);
+        catalogue.unread = unread::narrow(reader.candidates, &catalogue);
+        Pass {
+            catalogue,
+            unclosed_block: reader.unclosed_block,
+        }
+    }
+
+    fn read_block(&mut self, block: Block) {
         match block {
             Block::Heading(level, title) => {
-                self.prose.heading(level, title, self.source);
+                self.prose.read_heading(level, title);
                 self.table = None;
-                self.note_ids(title, true);
+                self.note_struck_id(title);
+                self.note_candidates(title.range.clone(), Place::Heading);
             }
-            Block::TableHead(cells) => {
-                let span = self.source.span(span(cells));
-                let restating = restated::restates(self.prose.sections());
-                self.table = Table::open(
-                    cells,
-                    self.prose.area(),
-                    restating,
-                    &span,
-                    self.context,
-                    &mut self.found,
-                );
+            Block::Paragraph(nesting, paragraph) => {
+                self.report_lost_row(paragraph.range.clone());
+                self.note_struck_id(paragraph);
+                self.note_candidates(paragraph.range.clone(), Place::Body);
+                self.prose.read_paragraph(nesting, paragraph);
             }
-            Block::TableRow(cells, range) => self.row(cells, range),
-            Block::Paragraph(nesting, inline) => {
-                self.look_for_lost_rows(inline.range.clone());
-                self.note_ids(inline, false);
-                self.prose.paragraph(nesting, inline, self.source);
-            }
-            Block::Verbatim(range)
-                if self.source.text[range.clone()]
-                    .trim_start()
-                    .starts_with("<!--") =>
-            {
-                if !self.source.text[range.clone()].contains("-->") {
-                    self.unclosed = Some(range);
-                }
-            }
-            Block::Verbatim(range) => {
-                self.suspect(range.clone(), false);
-                self.look_for_lost_rows(range);
-            }
+            Block::TableHead(cells) => self.open_table(cells),
+            Block::TableRow(cells, range) => self.read_row(cells, range),
+            Block::Verbatim(range) => self.check_verbatim(range),
             Block::Fenced(range) => {
-                let block = self.source.text[range.clone()].trim();
-                let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-                if range.end >= self.source.text.trim_end().len()
-                    && !block[fence.len()..].ends_with(fence)
-                {
-                    self.unclosed = Some(range);
+                if unclosed::is_open_fence(&self.source.text, range.clone()) {
+                    self.unclosed_block = Some(range);
                 }
             }
         }
     }
 
-    fn note_ids(&mut self, inline: &Inline, is_heading: bool) {
-        if let Some(id) = inline
-            .struck
-            .split([' ', ':'])
-            .next()
-            .filter(|_| inline.opens_struck)
-        {
-            self.found.retired.push(StruckRow {
+    fn open_table(&mut self, header: &[Inline]) {
+        let outline = self.prose.outline();
+        let section = Section {
+            area: outline.area(),
+            is_summary: outline.is_in_summary(),
+        };
+        self.table = Table::open(
+            header,
+            section,
+            self.source,
+            self.context,
+            &mut self.catalogue,
+        );
+    }
+
+    fn read_row(&mut self, cells: &[Inline], range: Range<usize>) {
+        let table = match &mut self.table {
+            Some(table) if !table.is_test_case(cells) => table,
+            _ => {
+                self.prose.read_table_row(cells, range.clone());
+                self.note_candidates(range, Place::Body);
+                return;
+            }
+        };
+        let line = self.source.text[range.clone()].trim_end();
+        let range = range.start..range.start + line.len();
+        if has_extra_cells(&self.source.text, cells, range.end) {
+            table.mark_broken(cells, &mut self.catalogue);
+            let help = "write `\\|` for a `|` inside a cell, even in code";
+            self.report_malformed("this row has more cells than its header", help, range);
+        } else if cells.len() > 1 && !line.contains('|') {
+            let help = "put a blank line between them";
+            self.report_malformed("this line is read as a row of the table above", help, range);
+        } else {
+            let sections = self.prose.outline().sections();
+            let id = table.id_of(cells);
+            if !id.is_some_and(|id| test_plan::is_test_case(id, sections)) {
+                table.read_row(cells, range, &mut self.catalogue);
+            }
+        }
+    }
+
+    /// HTML and indented code define nothing, though the author may have meant them to. What is in a
+    /// comment is hidden on purpose.
+    fn check_verbatim(&mut self, range: Range<usize>) {
+        let block = &self.source.text[range.clone()];
+        if !block.trim_start().starts_with("<!--") {
+            self.note_candidates(range.clone(), Place::Body);
+            self.report_lost_row(range);
+        } else if !block.contains("-->") {
+            self.unclosed_block = Some(range);
+        }
+    }
+
+    fn note_struck_id(&mut self, inline: &Inline) {
+        if inline.opens_struck {
+            let id = inline.struck.split([' ', ':']).next().unwrap_or_default();
+            self.catalogue.retired.push(StruckRow {
                 id: id.to_owned(),
                 text: String::new(),
             });
         }
-        self.suspect(inline.range.clone(), is_heading);
     }
 
-    fn suspect(&mut self, range: Range<usize>, is_heading: bool) {
-        if !self.prose.is_removed() {
-            self.suspects
-                .extend(unread::suspects(self.source, range, is_heading));
+    fn note_candidates(&mut self, range: Range<usize>, place: Place) {
+        if !self.prose.outline().is_in_removed() {
+            let candidates = unread_ids::candidates(self.source, range, place, self.context.marker);
+            self.candidates.extend(candidates);
         }
     }
 
-    fn row(&mut self, cells: &[Inline], range: Range<usize>) {
-        let Some(table) = self
-            .table
-            .as_mut()
-            .filter(|table| !table.is_test_case(cells))
-        else {
-            self.prose.table_row(cells, &range, self.source);
-            return self.suspect(range, false);
-        };
-        let line = self.source.text[range.clone()].trim_end();
-        let range = range.start..range.start + line.len();
-        let beyond = self
-            .source
-            .text
-            .get(span(cells).end..range.end)
-            .unwrap_or_default();
-        if beyond.contains(|c: char| c != '|' && !c.is_whitespace()) {
-            self.found.broken_ids.extend(table.id_of(cells));
-            self.malformed(
-                "this row has more cells than its header",
-                "write `\\|` for a `|` inside a cell, even in code",
-                range,
-            );
-        } else if cells.len() > 1 && !line.contains('|') {
-            self.malformed(
-                "this line is read as a row of the table above",
-                "put a blank line between them",
-                range,
-            );
-        } else if !table
-            .id_cell(cells)
-            .is_some_and(|id| restated::is_test_case(id, self.prose.sections()))
-        {
-            table.read_row(
-                cells,
-                self.source.span(range),
-                self.context,
-                &mut self.found,
-            );
-        }
+    fn report_lost_row(&mut self, range: Range<usize>) {
+        let error = lost_rows::check(self.source, range, self.table.as_ref(), self.context);
+        self.catalogue.diagnostics.extend(error);
     }
 
-    /// Rows that Markdown reads as prose, code or HTML would drop out of the matrix unseen.
-    fn look_for_lost_rows(&mut self, range: Range<usize>) {
-        let mut start = range.start;
-        for line in self.source.text[range].split_inclusive('\n') {
-            let row = line.trim();
-            let cells: Vec<&str> = row.trim_matches('|').split('|').map(str::trim).collect();
-            let is_header = || !matches!(columns::classify(&cells, self.context), Ok(None));
-            if cells.len() > 1
-                && (self
-                    .table
-                    .as_ref()
-                    .is_some_and(|table| table.could_hold(row, &cells))
-                    || is_header())
-            {
-                let help = "a table needs a `|---|` line under its header with as many cells, no blank line \
-                            between its rows, no indent, and a blank line after any HTML";
-                return self.malformed(
-                    "this row is not part of a table",
-                    help,
-                    start..start + line.trim_end().len(),
-                );
-            }
-            start += line.len();
-        }
-    }
-
-    fn malformed(&mut self, message: &str, help: &str, range: Range<usize>) {
-        self.found.diagnostics.push(
-            Diagnostic::error(Code::MalformedRow, message, help).at(&self.source.span(range)),
-        );
+    fn report_malformed(&mut self, message: &str, help: &str, range: Range<usize>) {
+        let error = Diagnostic::error(Code::MalformedRow, message, help);
+        self.catalogue
+            .diagnostics
+            .push(error.at(&self.source.span(range)));
     }
 }
 
-fn span(cells: &[Inline]) -> Range<usize> {
-    cells.first().map_or(0, |cell| cell.range.start)..cells.last().map_or(0, |cell| cell.range.end)
+/// The parser drops the cells beyond the header's width, so they show only as text between the last
+/// cell and the end of the row.
+fn has_extra_cells(text: &str, cells: &[Inline], row_end: usize) -> bool {
+    let cells_end = cells.last().map_or(0, |cell| cell.range.end);
+    let rest = text.get(cells_end..row_end).unwrap_or_default();
+    rest.contains(|c: char| c != '|' && !c.is_whitespace())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::catalogue::formats::testing::outline;
+
+    #[test]
+    fn a_row_that_markdown_would_lose_is_an_error() {
+        assert_eq!(
+            outline(
+                "a.md",
+                "| id | text |\n|-|-|\n| a | `x|y` |\nA remark.\n\n| b | B |\n"
+            ),
+            [
+                "this row has more cells than its header <| a | `x|y` |>",
+                "this line is read as a row of the table above <A remark.>",
+                "this row is not part of a table <| b | B |>",
+            ]
+        );
+    }
+
+    #[test]
+    fn what_an_unclosed_fence_hides_is_still_read() {
+        assert_eq!(
+            outline("a.md", "```\n\nFR-1: It MUST run."),
+            [
+                "FR-1 <FR-1> It MUST run.",
+                "this code fence or comment is never closed <```\n\nFR-1: It MUST run.>",
+            ]
+        );
+    }
+
+    #[test]
+    fn an_unread_id_is_reported_only_if_it_is_shaped_like_its_neighbours() {
+        let text = "- FR-1: It MUST run.\n- FR–2: It MUST stop.\n- QA–3: It MUST wait.\n\
+                    - See FR-4: later.\n- `FR-5` is cited.\n";
+        assert_eq!(
+            outline("a.md", text),
+            [
+                "FR-1 <FR-1> It MUST run.",
+                "`FR-2` looks like a requirement, but is not read as one <FR–2>",
+            ]
+        );
+    }
 }

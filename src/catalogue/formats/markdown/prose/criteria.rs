@@ -1,97 +1,180 @@
 //! Kiro's acceptance criteria: the items under "Requirement 3" are 3.1, 3.2 and so on.
 
-use crate::files::Source;
+use std::ops::Range;
+
 use crate::files::markdown::{Inline, Nesting};
+use crate::files::{Source, line_start};
 use crate::model::Level;
 
+/// Numbers the criteria under one heading.
 pub struct Criteria {
-    /// The number and the level of the heading.
-    pub parent: String,
-    pub level: usize,
-    /// The heading's own definition, which the criteria replace.
-    pub own: Option<usize>,
-    /// The last number that was given out, and the last that was written.
-    last: u64,
+    /// The number in the heading: `3` for "Requirement 3".
+    parent: String,
+    pub heading_level: usize,
+    /// The index of the heading's own definition, until the first criterion replaces it.
+    pub heading_definition: Option<usize>,
+    /// The number of the last criterion.
+    last_number: u64,
+    /// The number that was written before the last criterion in an ordered list.
     last_written: Option<u64>,
-    /// The words above the list call it criteria, so that its items need no numbers.
-    is_announced: bool,
-    /// The list is one of notes, or a second one that opens with no rule.
-    is_aside: bool,
+    list: ListKind,
+}
+
+/// What the current list is known to hold.
+#[derive(Clone, Copy, PartialEq)]
+enum ListKind {
+    Unknown,
+    /// The words above it call it criteria, so its items count even without numbers.
+    Criteria,
+    /// Remarks. An item counts only if it states a rule.
+    Notes,
+}
+
+pub struct Criterion<'a> {
+    pub id: String,
+    /// The bytes of its number in the file. An item with a bullet has none.
+    pub written_id: Option<Range<usize>>,
+    pub text: &'a str,
+}
+
+/// A criterion's number under its heading, and where that is written.
+struct Number {
+    value: u64,
+    written: Option<Range<usize>>,
 }
 
 impl Criteria {
-    pub fn new(parent: &str, level: usize, own: Option<usize>) -> Self {
+    pub fn new(parent: &str, heading_level: usize, heading_definition: Option<usize>) -> Self {
         Self {
             parent: parent.into(),
-            level,
-            own,
-            last: 0,
+            heading_level,
+            heading_definition,
+            last_number: 0,
             last_written: None,
-            is_announced: false,
-            is_aside: false,
+            list: ListKind::Unknown,
         }
     }
 
     /// Takes note of a heading or a paragraph that a list may follow.
-    pub fn lead_in(&mut self, text: &str) {
+    pub fn read_lead_in(&mut self, text: &str) {
         let text = text.to_lowercase();
-        self.is_announced = text.contains("criteria");
-        self.is_aside = !self.is_announced && text.starts_with("note");
+        self.list = if text.contains("criteria") {
+            ListKind::Criteria
+        } else if text.starts_with("note") {
+            ListKind::Notes
+        } else {
+            ListKind::Unknown
+        };
     }
 
-    /// The id of a paragraph that is a criterion, and the length of any number that its text opens with.
-    pub fn id_of(
+    /// The criterion that a paragraph is, if it is one. Every paragraph under the heading must be
+    /// passed, in order.
+    pub fn read<'a>(
+        &mut self,
+        nesting: Nesting,
+        inline: &'a Inline,
+        source: &Source,
+    ) -> Option<Criterion<'a>> {
+        let (number, text) = match self.spelt_out_id(inline) {
+            Some(number_and_text) => number_and_text,
+            None => (
+                self.item_number(nesting, inline, source)?,
+                inline.text.as_str(),
+            ),
+        };
+        self.last_number = number.value;
+        Some(Criterion {
+            id: format!("{}.{}", self.parent, number.value),
+            written_id: number.written,
+            text,
+        })
+    }
+
+    /// The number and the text of a paragraph that opens with its whole id: "3.2 WHEN …".
+    fn spelt_out_id<'a>(&self, inline: &'a Inline) -> Option<(Number, &'a str)> {
+        let (first_word, text) = inline.text.split_once(' ')?;
+        let id = first_word.trim_end_matches(['.', ':']);
+        let value = id
+            .strip_prefix(&self.parent)?
+            .strip_prefix('.')?
+            .parse()
+            .ok()?;
+        // "3.2 covers this" only cites it.
+        if text.starts_with(char::is_lowercase) {
+            return None;
+        }
+        let written = Some(inline.locate(0..id.len()));
+        Some((Number { value, written }, text))
+    }
+
+    /// The number of a paragraph that is a criterion by its place in a list.
+    fn item_number(
         &mut self,
         nesting: Nesting,
         inline: &Inline,
         source: &Source,
-    ) -> Option<(String, usize)> {
-        let (first, _) = inline.text.split_once(' ').unwrap_or_default();
-        let opens_with_id =
-            first.contains(|c: char| c.is_ascii_digit()) && first.contains(['-', '.', ':']);
-        let dotted = first
-            .trim_end_matches(['.', ':'])
-            .strip_prefix(&self.parent)
-            .and_then(|it| it.strip_prefix('.'));
-        let (number, skipped) = match (
-            dotted.and_then(|number| number.parse().ok()),
-            nesting.number,
-        ) {
-            (Some(number), _)
-                if !inline.text[first.len() + 1..].starts_with(char::is_lowercase) =>
-            {
-                (number, first.len() + 1)
+    ) -> Option<Number> {
+        if nesting.list_depth == 0 {
+            self.read_lead_in(&inline.text);
+            return None;
+        }
+        if nesting.list_depth > 1 || !nesting.opens_item {
+            return None;
+        }
+        match nesting.number {
+            Some(rendered) => self.ordered_item_number(rendered, inline, source),
+            None if self.list == ListKind::Criteria && !opens_with_id(&inline.text) => {
+                Some(Number {
+                    value: self.last_number.saturating_add(1),
+                    written: None,
+                })
             }
-            _ if nesting.list_depth == 0 => {
-                self.lead_in(&inline.text);
+            None => None,
+        }
+    }
+
+    fn ordered_item_number(
+        &mut self,
+        rendered: u64,
+        inline: &Inline,
+        source: &Source,
+    ) -> Option<Number> {
+        if !Level::has_upper_case_keyword(&inline.text) {
+            // A second list that opens with no rule holds remarks on the first.
+            let opens_second_list = rendered == 1 && self.last_number > 0;
+            if opens_second_list && self.list == ListKind::Unknown {
+                self.list = ListKind::Notes;
+            }
+            if self.list == ListKind::Notes {
                 return None;
             }
-            _ if nesting.list_depth > 1 || !nesting.opens_item => return None,
-            (_, Some(shown)) => {
-                let is_rule = Level::strongest(&inline.text).is_some();
-                self.is_aside |= shown == 1 && self.last > 0 && !is_rule && !self.is_announced;
-                if self.is_aside && !is_rule {
-                    return None;
-                }
-                // A deleted criterion leaves a hole, and covers name the number that is written. Only where every
-                // item is "1." does the position count.
-                let written = written_number(&source.text[..inline.range.start]);
-                let repeats = std::mem::replace(&mut self.last_written, written) == written;
-                (written.filter(|_| !repeats).unwrap_or(shown), 0)
-            }
-            (_, None) if self.is_announced && !opens_with_id => (self.last.saturating_add(1), 0),
-            (_, None) => return None,
+        }
+        let marker = list_marker(&source.text, inline.range.start);
+        let written: Option<u64> = source.text[marker.clone()].parse().ok();
+        // A deleted criterion leaves a hole, and annotations name the number that is written. The
+        // position counts only where the number repeats, as when every item is "1.".
+        let value = match written {
+            Some(number) if written != self.last_written => number,
+            _ => rendered,
         };
-        self.last = number;
-        Some((format!("{}.{number}", self.parent), skipped))
+        self.last_written = written;
+        Some(Number {
+            value,
+            written: written.is_some().then_some(marker),
+        })
     }
 }
 
-/// The number of the item whose text starts where `before` ends.
-fn written_number(before: &str) -> Option<u64> {
-    let line = before
-        .rsplit('\n')
-        .next()?
-        .trim_start_matches([' ', '\t', '>']);
-    line.split(['.', ')']).next()?.parse().ok()
+/// Whether the first of several words looks like an id, which the item then keeps.
+fn opens_with_id(text: &str) -> bool {
+    let (first_word, _) = text.split_once(' ').unwrap_or_default();
+    first_word.contains(|c: char| c.is_ascii_digit()) && first_word.contains(['-', '.', ':'])
+}
+
+/// The bytes before the `.` or `)` of the list item whose text starts at `item_text`.
+fn list_marker(text: &str, item_text: usize) -> Range<usize> {
+    let line = &text[line_start(text, item_text)..item_text];
+    let marker = line.trim_start_matches([' ', '\t', '>']);
+    let start = item_text - marker.len();
+    start..start + marker.find(['.', ')']).unwrap_or(marker.len())
 }

@@ -1,0 +1,52 @@
+//! Helpers for the unit tests of the formats.
+
+use super::{BUILT_IN, Context, MarkerSyntax};
+use crate::catalogue::Catalogue;
+use crate::config::Columns;
+use crate::files::{Source, paths};
+use crate::model::Axes;
+
+/// Runs `test` for a project with the revisions `v1` and `v2`, and the roles `client` and `server`.
+pub fn with_context<T>(test: impl FnOnce(&Context) -> T) -> T {
+    let revisions = vec!["v1".into(), "v2".into()];
+    let roles = vec!["client".into(), "server".into()];
+    test(&Context {
+        axes: &Axes::new(revisions, roles, [].into()).unwrap(),
+        columns: &Columns::default(),
+        suite_runner: "suite",
+        marker: MarkerSyntax {
+            read: |_, _| None,
+            find: |_, _| None,
+        },
+    })
+}
+
+/// The catalogue of a project whose only file is `path`.
+pub fn read(path: &str, text: &str) -> Catalogue {
+    let extension = paths::extension(path);
+    let format = BUILT_IN
+        .iter()
+        .find(|format| format.extensions.contains(&&*extension))
+        .unwrap();
+    with_context(|context| (format.read)(&Source::new(path, text), context).settle(context.axes))
+}
+
+/// Each requirement as `id <the bytes of its id_span> text`, then each diagnostic as
+/// `message <the bytes of its span>`.
+pub fn outline(path: &str, text: &str) -> Vec<String> {
+    let catalogue = read(path, text);
+    let mut lines = Vec::new();
+    for row in &catalogue.requirements {
+        lines.push(format!(
+            "{} <{}> {}",
+            row.id,
+            &text[row.id_span().range()],
+            row.text
+        ));
+    }
+    for diagnostic in &catalogue.diagnostics {
+        let range = diagnostic.span.as_ref().unwrap().range();
+        lines.push(format!("{} <{}>", diagnostic.message, &text[range]));
+    }
+    lines
+}

@@ -1,0 +1,219 @@
+//! The cells of one row by field, and the requirement that they make.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::axis_cell::AxisCell;
+use crate::catalogue::columns::{Column, Field};
+use crate::catalogue::{Catalogue, StruckRow};
+use crate::diagnostic::{Span, Spanned};
+use crate::files::markdown::Inline;
+use crate::files::{Source, paths};
+use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement};
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    columns: &'a [Column],
+    /// A row may have fewer cells than there are columns.
+    cells: &'a [Inline],
+}
+
+/// The revisions and roles that a row applies to.
+pub struct Scope {
+    revs: AxisSet,
+    roles: AxisSet,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(columns: &'a [Column], cells: &'a [Inline]) -> Self {
+        Self { columns, cells }
+    }
+
+    fn cell(self, field: Field) -> Option<&'a Inline> {
+        self.cells.get(field.position(self.columns)?)
+    }
+
+    fn filled_cell(self, field: Field) -> Option<&'a Inline> {
+        self.cell(field).filter(|cell| !cell.text.is_empty())
+    }
+
+    /// `None` if the field's cell is missing or empty.
+    pub fn text(self, field: Field) -> Option<&'a str> {
+        self.filled_cell(field).map(|cell| cell.text.as_str())
+    }
+
+    pub fn id(self) -> Option<&'a str> {
+        self.text(Field::Id).map(bare_id)
+    }
+
+    /// `None` if the cell holds no more than brackets and backticks.
+    pub fn id_cell(self) -> Option<&'a Inline> {
+        self.cell(Field::Id)
+            .filter(|cell| !bare_id(&cell.text).is_empty())
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.cells.iter().all(|cell| cell.text.is_empty())
+    }
+
+    pub fn repeats(self, headers: &[String]) -> bool {
+        self.cells.iter().map(|cell| &cell.text).eq(headers)
+    }
+
+    /// The text of a row that is only a title for the rows below: one filled cell, which is neither an
+    /// id nor a rule.
+    pub fn title(self) -> Option<&'a str> {
+        let mut filled = self.cells.iter().filter(|cell| !cell.text.is_empty());
+        let (Some(only), None) = (filled.next(), filled.next()) else {
+            return None;
+        };
+        let is_phrase = only.text.contains(' ') && self.columns.len() > 1;
+        let is_title = (self.id_cell().is_none() || is_phrase) && !Level::has_keyword(&only.text);
+        is_title.then_some(&only.text)
+    }
+
+    /// Whether its text is struck out, or its id is and has no successor.
+    pub fn is_retired(self) -> bool {
+        let Some(id) = self.cell(Field::Id) else {
+            return false;
+        };
+        (id.opens_struck && !is_new_id(&id.text))
+            || self.cell(Field::Text).is_some_and(Inline::is_struck)
+    }
+
+    /// The id that the row strikes out. The text goes with it only if the whole row is retired.
+    pub fn struck(self) -> Option<StruckRow> {
+        let id_cell = self.cell(Field::Id)?;
+        let is_retired = self.is_retired();
+        let id = if id_cell.opens_struck {
+            &id_cell.struck
+        } else if is_retired {
+            &id_cell.text
+        } else {
+            return None;
+        };
+        let text = match self.cell(Field::Text) {
+            Some(cell) if cell.is_struck() => cell.struck.clone(),
+            Some(cell) if is_retired => cell.text.clone(),
+            _ => String::new(),
+        };
+        let id = bare_id(id).to_owned();
+        Some(StruckRow { id, text })
+    }
+
+    /// `None` if either cell has an error. Both errors are reported to `catalogue`.
+    pub fn scope(self, source: &Source, axes: &Axes, catalogue: &mut Catalogue) -> Option<Scope> {
+        let revs = match self.filled_cell(Field::Revs) {
+            Some(cell) => AxisCell::new(cell, source, &axes.revs)
+                .parse(&mut catalogue.diagnostics, &mut catalogue.unknown_revisions),
+            None => Some(axes.revs.all()),
+        };
+        let roles = match self.filled_cell(Field::Roles) {
+            Some(cell) => AxisCell::new(cell, source, &axes.roles)
+                .parse(&mut catalogue.diagnostics, &mut catalogue.unknown_roles),
+            None => Some(axes.roles.all()),
+        };
+        Some(Scope {
+            revs: revs?,
+            roles: roles?,
+        })
+    }
+
+    pub fn requirement(
+        self,
+        id_cell: &Inline,
+        scope: Scope,
+        default_area: &Arc<str>,
+        span: Span,
+    ) -> Requirement {
+        let id_range = bare_id_range(&id_cell.text);
+        let id = id_cell.text[id_range.clone()].to_owned();
+        let text = self.text(Field::Text).unwrap_or_default().to_owned();
+        let area = self
+            .text(Field::Area)
+            .map_or_else(|| default_area.clone(), Arc::from);
+        let mut requirement = Requirement::new(id, text, scope.revs, scope.roles, area, span);
+        requirement.written_id = Spanned::new((), id_cell.locate(id_range));
+        if let Some(url) = self.url().or(id_cell.link.as_deref()) {
+            requirement.url = Some(from_root(url, &requirement.span.path).into());
+        }
+        self.set_level(&mut requirement);
+        self.add_notes_and_labels(&mut requirement);
+        requirement
+    }
+
+    fn url(self) -> Option<&'a str> {
+        let cell = self.filled_cell(Field::Url)?;
+        Some(cell.link.as_ref().unwrap_or(&cell.text))
+    }
+
+    fn set_level(self, requirement: &mut Requirement) {
+        let Some(cell) = self.text(Field::Level) else {
+            requirement.level = Level::of_text(&requirement.text);
+            return;
+        };
+        requirement.set_level(cell);
+        // A cell such as "Mandatory", or a typo, must not hide a MUST in the text. Only `other` or a
+        // remark in brackets says that there is no level.
+        let denies_level = cell.starts_with('(') || cell.eq_ignore_ascii_case("other");
+        if requirement.level == Level::Other && !denies_level {
+            requirement.level = Level::strongest(&requirement.text).unwrap_or(Level::Other);
+        }
+    }
+
+    fn add_notes_and_labels(self, requirement: &mut Requirement) {
+        for (column, cell) in self.columns.iter().zip(self.cells) {
+            if cell.text.is_empty() {
+                continue;
+            }
+            match column {
+                Column::Notes(roles) => requirement.notes.push(Note {
+                    roles: *roles,
+                    text: cell.text.clone(),
+                }),
+                Column::Label(key) if !key.is_empty() => {
+                    requirement.add_label(key.clone(), Label::One(cell.text.clone()));
+                }
+                _ => {}
+            }
+        }
+        requirement.notes.sort();
+    }
+}
+
+/// Whether what follows a struck id is its successor, as in "~~R-4~~ R-5", and not a remark, as in
+/// "~~R-4~~ dropped".
+fn is_new_id(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && !text.contains(' ')
+        && text.contains(|c: char| !c.is_alphabetic())
+}
+
+/// The text of an id cell, without backticks or square brackets around it.
+fn bare_id(text: &str) -> &str {
+    &text[bare_id_range(text)]
+}
+
+fn bare_id_range(text: &str) -> Range<usize> {
+    const PADDING: [char; 2] = ['`', ' '];
+    let start = text.len() - text.trim_start_matches(PADDING).len();
+    let id = text.trim_matches(PADDING);
+    let end = start + id.len();
+    if id.starts_with('[') && id.ends_with(']') {
+        start + 1..end - 1
+    } else {
+        start..end
+    }
+}
+
+/// A link in `file` as it would be written at the project root, so that any output can follow it.
+fn from_root(url: &str, file: &str) -> String {
+    let (path, anchor) = url.split_at(url.find('#').unwrap_or(url.len()));
+    if path.contains(':') || path.starts_with('/') {
+        url.to_owned()
+    } else if path.is_empty() {
+        format!("{file}{anchor}")
+    } else {
+        paths::join(paths::folder(file), path) + anchor
+    }
+}
