@@ -1,10 +1,12 @@
+//! `reqmatrix init`: writes a first config, and an example catalogue if there is none.
+
 use std::path::Path;
 
 use serde_json::json;
 
 use super::flags::TextOrJson;
 use super::session::Session;
-use crate::actions::init;
+use crate::actions::init::{self, Proposal};
 use crate::config::Location;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::write_text;
@@ -23,42 +25,42 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let location = session
-        .config_flag()
-        .map_or_else(|| Location::at(Path::new(".")), Location::of_new_config)?;
+    let location = match session.config_flag() {
+        Some(path) => Location::of_new_config(path)?,
+        None => Location::at(Path::new("."))?,
+    };
     let tree = session.open_tree(&location);
-    if tree.exists(&location.config_file) && !args.force {
+    let config_file = location.config_file.as_str();
+    if tree.exists(config_file) && !args.force {
+        let message = format!("`{config_file}` exists already");
         let help = "run `reqmatrix generate` to use it, or `reqmatrix init --force` to replace it";
-        return Diagnostic::error(
-            Code::ForeignFile,
-            format!("`{}` exists already", location.config_file),
-            help,
-        )
-        .fail();
+        return Diagnostic::error(Code::ForeignFile, message, help).fail();
     }
+
     let proposal = init::propose(&tree)?;
-    let mut files = vec![(location.config_file.as_str(), proposal.config.as_str())];
-    if proposal.found.is_empty() && proposal.warnings.is_empty() && !tree.exists(STARTER_PATH) {
-        files.push((STARTER_PATH, STARTER));
+    let wants_starter = proposal.needs_starter && !tree.exists(STARTER_PATH);
+    write_text(&tree.resolve(config_file)?, &proposal.config)?;
+    let mut written = vec![config_file];
+    if wants_starter {
+        write_text(&tree.resolve(STARTER_PATH)?, STARTER)?;
+        written.push(STARTER_PATH);
     }
-    for (path, text) in &files {
-        write_text(&tree.resolve(path)?, text)?;
-    }
-    let written: Vec<&str> = files.iter().map(|(path, _)| *path).collect();
-    session.report(proposal.warnings);
-    if args.format == TextOrJson::Json {
-        session.print(&json::document(
-            json!({ "written": written, "found": proposal.found, "next": proposal.next }),
-        ));
-        return Ok(());
-    }
-    proposal
-        .found
-        .iter()
-        .for_each(|found| session.print_line(&format!("Found {found}")));
-    written
-        .iter()
-        .for_each(|path| session.print_line(&format!("Wrote {path}")));
-    session.print_next(&proposal.next);
+    print(proposal, &written, args.format, session);
     Ok(())
+}
+
+fn print(proposal: Proposal, written: &[&str], format: TextOrJson, session: &mut Session) {
+    session.report(proposal.warnings);
+    if format == TextOrJson::Json {
+        let fields = json!({ "written": written, "found": proposal.found, "next": proposal.next });
+        session.print(&json::document(fields));
+        return;
+    }
+    for found in &proposal.found {
+        session.print_line(&format!("Found {found}"));
+    }
+    for path in written {
+        session.print_line(&format!("Wrote {path}"));
+    }
+    session.print_next(&proposal.next);
 }

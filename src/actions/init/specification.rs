@@ -1,114 +1,146 @@
-//! Recognises the text of a specification.
+//! Recognises the text of a specification: a folder for each revision, or RFCs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{toml_list, toml_string};
+use crate::config::CONFIG_FILE;
+use crate::diagnostic::Span;
 use crate::files::{Tree, paths};
-use crate::model::{Axes, natural_order};
+use crate::model::{Axes, List, natural_order};
 use crate::spec;
 use crate::spec::sentences::{is_normative, split};
 use crate::spec::subject::addressees;
 
+/// Markdown below a folder that is named like a revision: `docs/2025-06-18/basic/index.mdx`.
+static IN_REVISION_FOLDER: LazyLock<Regex> = lazy_regex!(
+    r"(?x)
+    ^ (?<parent> .*?/ )??
+    (?<revision> \d{4}-\d\d (?:-\d\d)?      # 2025-06 or 2025-06-18
+               | v\d+ (?:\.\d+)*            # v2 or v2.1
+               | \d+ (?:\.\d+)+ )           # 2.1
+    / .* \. (?<extension> mdx? ) $"
+);
+
+/// The roles that are proposed, if the specification addresses both.
+const USUAL_ROLES: [&str; 2] = ["server", "client"];
+
 pub struct Specification {
-    pub paths: String,
-    pub revisions: Vec<String>,
-    pub roles: Vec<&'static str>,
-    has_changelog: bool,
+    /// The value for `paths` under `[[spec]]`.
+    pub glob: String,
+    pub revisions: List,
+    pub roles: List,
+    /// A changelog quotes rules without making them, so it is to be excluded.
+    pub has_changelog: bool,
 }
 
-/// A folder of revisions that has normative sentences, or else the text of an RFC.
-pub fn specification(tree: &Tree) -> Option<Specification> {
-    static REVISION: LazyLock<Regex> =
-        lazy_regex!(r"^(.*?/)??(\d{4}-\d\d(?:-\d\d)?|v\d+(?:\.\d+)*|\d+(?:\.\d+)+)/.*\.(mdx?)$");
-    let sentences_of = |path: &str| -> Vec<String> {
-        let passages = tree
-            .read_lossy(path)
-            .map(|source| spec::passages(&source))
-            .unwrap_or_default();
-        passages
-            .iter()
-            .flat_map(|passage| split(&passage.text))
-            .filter(|text| is_normative(text))
-            .map(str::to_owned)
-            .collect()
-    };
-    let mut folders = BTreeMap::<String, (BTreeSet<&str>, Vec<String>)>::new();
-    for path in tree.files() {
-        let is_rfc = paths::extension(path) == "txt"
-            && ["rfc", "draft-"]
-                .iter()
-                .any(|opening| paths::stem(path).starts_with(opening));
-        let (glob, revision) = match REVISION.captures(path) {
-            Some(found) => (
-                format!(
-                    "{}{{rev}}/**/*.{}",
-                    found.get(1).map_or("", |it| it.as_str()),
-                    &found[3]
-                ),
-                found.get(2).map(|it| it.as_str()),
-            ),
-            None if is_rfc => (
-                paths::join(
-                    paths::folder(path),
-                    &format!("{}*.txt", &paths::stem(path)[..3]),
-                ),
-                None,
-            ),
-            None => continue,
-        };
-        let (revisions, sentences) = folders.entry(glob).or_default();
-        revisions.extend(revision);
-        sentences.extend(sentences_of(path));
-    }
-    let (paths, (revisions, sentences)) = folders
-        .into_iter()
-        .filter(|(_, (_, sentences))| !sentences.is_empty())
-        .max_by_key(|(_, (_, it))| it.len())?;
-    let mut revisions: Vec<String> = revisions.into_iter().map(str::to_owned).collect();
-    revisions.sort_by(|a, b| natural_order(a, b));
-
-    let pair = ["server", "client"];
-    let axes = Axes::new(
-        Vec::new(),
-        pair.map(str::to_owned).to_vec(),
-        BTreeMap::new(),
-    )
-    .ok()?;
-    let addressed: BTreeSet<&str> = sentences
-        .iter()
-        .filter_map(|text| addressees(text, &axes.roles))
-        .flatten()
-        .collect();
-    let has_changelog = tree
-        .files()
-        .iter()
-        .any(|path| paths::stem(path) == "changelog" && REVISION.is_match(path));
-    Some(Specification {
-        paths,
-        revisions,
-        roles: if addressed.len() == pair.len() {
-            pair.to_vec()
-        } else {
-            Vec::new()
-        },
-        has_changelog,
-    })
+/// The files that one glob would match.
+#[derive(Default)]
+struct Candidate<'a> {
+    revisions: BTreeSet<&'a str>,
+    normative_sentences: Vec<String>,
 }
 
 impl Specification {
-    pub fn table(&self) -> String {
-        let exclude = if self.has_changelog {
-            format!("exclude = {}\n", toml_list(["**/changelog.*"].into_iter()))
-        } else {
-            String::new()
+    /// Of all that could be a specification, the one with the most normative sentences.
+    pub fn find(tree: &Tree) -> Option<Self> {
+        let (glob, candidate) = candidates(tree)
+            .into_iter()
+            .filter(|(_, candidate)| !candidate.normative_sentences.is_empty())
+            .max_by_key(|(_, candidate)| candidate.normative_sentences.len())?;
+        let mut revisions = Vec::from_iter(candidate.revisions);
+        revisions.sort_by(|a, b| natural_order(a, b));
+        Some(Self {
+            glob,
+            revisions: List::from_iter(revisions),
+            roles: addressed_roles(&candidate.normative_sentences).unwrap_or_default(),
+            has_changelog: tree.files().iter().any(|path| is_changelog(path)),
+        })
+    }
+}
+
+/// By glob.
+fn candidates(tree: &Tree) -> BTreeMap<String, Candidate<'_>> {
+    let mut candidates = BTreeMap::<String, Candidate>::new();
+    for path in tree.files() {
+        let Some((glob, revision)) = glob_and_revision(path) else {
+            continue;
         };
-        let url = "# url = \"https://example.com/{rev}/{page}#{anchor}\" # rows link to the files until this is set";
-        format!(
-            "\n[[spec]]\npaths = {}\n{exclude}{url}\n",
-            toml_string(&self.paths)
-        )
+        let candidate = candidates.entry(glob).or_default();
+        candidate.revisions.extend(revision);
+        candidate
+            .normative_sentences
+            .extend(normative_sentences(tree, path));
+    }
+    candidates
+}
+
+/// If `path` could be part of a specification: the glob for all of that, and the file's revision.
+fn glob_and_revision(path: &str) -> Option<(String, Option<&str>)> {
+    if let Some(captures) = IN_REVISION_FOLDER.captures(path) {
+        let part = |name: &str| captures.name(name).map(|part| part.as_str());
+        let parent = part("parent").unwrap_or_default();
+        let glob = format!("{parent}{{rev}}/**/*.{}", part("extension")?);
+        return Some((glob, part("revision")));
+    }
+    if paths::extension(path) != "txt" {
+        return None;
+    }
+    let pattern = match paths::stem(path) {
+        stem if stem.starts_with("rfc") => "rfc*.txt",
+        stem if stem.starts_with("draft-") => "dra*.txt",
+        _ => return None,
+    };
+    Some((paths::join(paths::folder(path), pattern), None))
+}
+
+fn normative_sentences(tree: &Tree, path: &str) -> Vec<String> {
+    let Ok(source) = tree.read_lossy(path) else {
+        return Vec::new();
+    };
+    spec::passages(&source)
+        .iter()
+        .flat_map(|passage| split(&passage.text))
+        .filter(|sentence| is_normative(sentence))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The usual roles, if each is the subject of some sentence.
+fn addressed_roles(sentences: &[String]) -> Option<List> {
+    let roles = List::from_iter(USUAL_ROLES);
+    let config_span = Span::whole_file(CONFIG_FILE);
+    let axes = Axes::from_config(&List::default(), &roles, &BTreeMap::new(), &config_span).ok()?;
+    let addressed: BTreeSet<&str> = sentences
+        .iter()
+        .filter_map(|sentence| addressees(sentence, &axes.roles))
+        .flatten()
+        .collect();
+    (addressed.len() == roles.len()).then_some(roles)
+}
+
+fn is_changelog(path: &str) -> bool {
+    paths::stem(path) == "changelog" && IN_REVISION_FOLDER.is_match(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::glob_and_revision;
+
+    #[test]
+    fn a_path_gives_the_glob_of_its_specification() {
+        for (path, glob, revision) in [
+            (
+                "docs/2025-06-18/v2/a.mdx",
+                "docs/{rev}/**/*.mdx",
+                Some("2025-06-18"),
+            ),
+            ("v1.2/a.md", "{rev}/**/*.md", Some("v1.2")),
+            ("ietf/rfc9000.txt", "ietf/rfc*.txt", None),
+        ] {
+            assert_eq!(glob_and_revision(path), Some((glob.into(), revision)));
+        }
+        assert_eq!(glob_and_revision("docs/2025/a.md"), None);
     }
 }
