@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::catalogue::sets::{self, SetKind};
 use crate::config::{Project, Set, edit};
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{Overwrite, Owner, Source, may_replace, write_text};
+use crate::files::{Overwrite, Ownership, Source, may_replace, write_text};
 use crate::model::Axis;
 use crate::workspace::{Protected, Workspace};
 
@@ -99,7 +99,7 @@ fn writable_file(workspace: &Workspace, path: &str, overwrite: Overwrite) -> Res
         .iter()
         .any(|set| set.kind == SetKind::Catalogue && set.path == path);
     if !is_own_set && Protected::new(workspace, &[]).contains(&file) {
-        may_replace(path, Owner::Input, overwrite, "")?;
+        may_replace(path, Ownership::Input, overwrite, "")?;
     }
     Ok(file)
 }

@@ -13,5 +13,4 @@ mod written;
 pub use scan::{Dialect, scan};
 pub use scopes::Scopes;
 pub use sources::source_files;
-pub use target::target;
 pub use written::{files_named_by, resolve_names};

@@ -1,22 +1,7 @@
 //! Reads the revisions and roles that a claim or a scope names.
 
 use crate::diagnostic::{Result, Span, Spanned};
-use crate::model::{Axes, Axis, AxisSet, List, Target};
-
-/// The cells of `ids` in the given revisions and roles. Errors have no span.
-pub fn target(
-    ids: Vec<Spanned<String>>,
-    rev: Option<&str>,
-    role: Option<&str>,
-    axes: &Axes,
-) -> Result<Target> {
-    Ok(Target {
-        ids,
-        id_prefix: None,
-        revs: rev.map(|text| axes.revs.parse(text)).transpose()?,
-        roles: role.map(|text| axes.roles.parse(text)).transpose()?,
-    })
-}
+use crate::model::{Axis, AxisSet, List};
 
 /// Reads the value of an annotation's `rev=` or `role=`. An error points at the name that is
 /// unknown, or else at the whole value.

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::flags::overwrite;
 use super::session::Session;
 use crate::diagnostic::{Code, Diagnostic, Result, quoted_list};
-use crate::files::{Owner, Written, may_replace, paths, real_path, unreadable};
+use crate::files::{Ownership, Written, may_replace, paths, real_path, unreadable};
 use crate::outputs::{Marking, Mismatch, OutputFile};
 use crate::render::template;
 use crate::render::terminal::Paint;
@@ -97,7 +97,7 @@ impl Destination {
             return Ok(());
         }
         if file.would_become_input(inputs) {
-            may_replace(&path, Owner::Input, overwrite(self.force), "")?;
+            may_replace(&path, Ownership::Input, overwrite(self.force), "")?;
         }
         file.check_replaceable(inputs, overwrite(self.force))?;
         session.print_written(&path, file.write()?);

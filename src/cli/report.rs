@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::diagnostic::{Failure, Result, Severity};
 use crate::outputs::sources;
 use crate::render::report::{self, Report};
-use crate::results::verdict::Expectation;
+use crate::results::verdict::{Expectation, Extent};
 use crate::workspace::{Protected, WithResults};
 
 #[derive(clap::Args)]
@@ -84,7 +84,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
-        is_whole: cells.len() == workspace.matrix.cells.len(),
+        extent: Extent::of(&cells, &workspace.matrix),
     };
     let text = render(&report, format, destination, session)?;
     let inputs = Protected::new(&workspace, &files);

@@ -13,7 +13,7 @@ use crate::files::{Tree, paths};
 use crate::render::report::{self, Report};
 use crate::render::terminal::clean;
 use crate::results::Shard;
-use crate::results::verdict::Expectation;
+use crate::results::verdict::{Expectation, Extent};
 use crate::workspace::{Protected, Purpose};
 
 #[derive(clap::Args)]
@@ -103,12 +103,12 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
-        is_whole: false,
+        extent: Extent::Selection,
     };
     if args.format == TextOrJson::Json {
         session.print(&report.json());
     } else {
-        session.print(&report::text(&report, session.paint, session.is_verbose()));
+        session.print(&report::text(&report, session.paint, session.verbosity()));
         session.print_next(next_step(args.shard, &selected, session));
     }
     // Its causes have been printed. This only makes the exit code say that the job was not done.

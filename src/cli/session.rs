@@ -51,12 +51,12 @@ impl Session {
         }
     }
 
-    pub fn is_verbose(&self) -> bool {
-        self.global.verbose
-    }
-
     pub fn verbosity(&self) -> Verbosity {
-        self.is_verbose().into()
+        if self.global.verbose {
+            Verbosity::Verbose
+        } else {
+            Verbosity::Normal
+        }
     }
 
     pub fn config_flag(&self) -> Option<&Path> {

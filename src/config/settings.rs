@@ -110,10 +110,22 @@ impl Config {
         Some(fill(self.issue_url.as_ref()?, &[("number", issue)]))
     }
 
-    /// Refuses unknown placeholders, and globs under `exclude` that are malformed.
+    /// Refuses unknown placeholders, and globs that are malformed.
     pub(super) fn validate(&self, file: &Span) -> Result<()> {
         let mut errors = placeholders::errors(self, file);
-        for glob in self.exclude.iter() {
+        let of_tools = [
+            self.duvet.as_ref().and_then(|duvet| duvet.sources.as_ref()),
+            self.tracey
+                .as_ref()
+                .and_then(|tracey| tracey.sources.as_ref()),
+        ];
+        let of_specs = self.spec.iter().map(|spec| &spec.exclude);
+        let lists = of_tools
+            .into_iter()
+            .flatten()
+            .chain(of_specs)
+            .chain([&self.exclude]);
+        for glob in lists.flat_map(|list| list.iter()) {
             Globs::new([glob.as_str()])
                 .map_err(|failure| failure.at(&file.of(glob)))
                 .or_report(&mut errors);

@@ -121,7 +121,7 @@ pub struct Breakdown {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Runner"))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct RunnerEntry {
-    /// `cargo`, `nextest`, `go`, `pytest`, `vitest`, `jest` or `node`; any other name is a runner of your own.
+    /// A built-in runner, such as `nextest` or `pytest`. Any other name is a runner of your own.
     pub name: Spanned<String>,
     /// Globs of the test files that it runs.
     pub paths: Option<List>,

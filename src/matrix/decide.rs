@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Matrix;
 use super::rank::Rank;
 use crate::config::Facts;
-use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Severity, Spanned};
 use crate::model::{
     Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Requirement, StatusDetail,
     StatusOverride, TestFault, TestId,
@@ -187,7 +187,7 @@ impl<'a> StatusResolver<'a> {
     }
 
     /// An expression that cannot be evaluated counts as true, so that it waives nothing.
-    fn holds(&mut self, expression: &'a str, claim: &Claim, cell: &Cell) -> bool {
+    fn holds(&mut self, expression: &'a Spanned<String>, claim: &Claim, cell: &Cell) -> bool {
         let condition = Condition {
             expression,
             rev: cell.rev,
@@ -199,7 +199,7 @@ impl<'a> StatusResolver<'a> {
         let value = self
             .facts
             .holds(expression, self.matrix.rev(cell), self.matrix.role(cell))
-            .map_err(|failure| failure.at(&claim.span))
+            .map_err(|failure| failure.at(&claim.span.of(expression)))
             .or_report(self.diagnostics)
             .unwrap_or(true);
         self.conditions.insert(condition, value);
@@ -247,7 +247,9 @@ fn combined_reason(overrides: &[Override]) -> String {
 
 /// The cell stays waived until all its `waivers` are lifted, which cannot happen if one has no `unless`.
 fn combined_condition(waivers: &[Override]) -> Option<String> {
-    let conditions = waivers.iter().map(|waiver| waiver.status.condition());
+    let conditions = waivers
+        .iter()
+        .map(|waiver| Some(waiver.status.condition()?.as_str()));
     Some(join_distinct(conditions.collect::<Option<_>>()?, " and "))
 }
 

@@ -187,7 +187,7 @@ pub enum StatusOverride {
     Waive {
         reason: String,
         /// An expression over the facts. Where it is true, the waiver decides nothing.
-        unless: Option<String>,
+        unless: Option<Spanned<String>>,
     },
     /// Undoes a wider waiver, or the catalogue's.
     Applies { reason: String },
@@ -238,9 +238,9 @@ impl StatusOverride {
     }
 
     /// The `unless` of a waiver.
-    pub fn condition(&self) -> Option<&str> {
+    pub fn condition(&self) -> Option<&Spanned<String>> {
         if let Self::Waive { unless, .. } = self {
-            unless.as_deref()
+            unless.as_ref()
         } else {
             None
         }

@@ -7,7 +7,7 @@ use super::stale;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, limits};
 use crate::files::generated::{self, REGION_BEGIN, REGION_END};
 use crate::files::{
-    Overwrite, Owner, Source, Written, decode_lossy, may_replace, read_file, write_text,
+    Overwrite, Ownership, Source, Written, decode_lossy, may_replace, read_file, write_text,
 };
 use crate::render::report::is_report;
 use crate::workspace::Protected;
@@ -117,11 +117,11 @@ impl OutputFile {
     /// Fails if writing the file would lose what a person wrote, or change an input.
     pub fn check_replaceable(&self, inputs: &Protected, overwrite: Overwrite) -> Result<()> {
         let owner = match self.existing {
-            Existing::WithRegion(_) => Owner::Reqmatrix,
-            _ if self.is_up_to_date() => Owner::Reqmatrix,
-            _ if inputs.contains(&self.real_path) => Owner::Input,
-            Existing::Foreign(_) => Owner::User,
-            Existing::Nothing | Existing::Generated(_) => Owner::Reqmatrix,
+            Existing::WithRegion(_) => Ownership::Reqmatrix,
+            _ if self.is_up_to_date() => Ownership::Reqmatrix,
+            _ if inputs.contains(&self.real_path) => Ownership::Input,
+            Existing::Foreign(_) => Ownership::User,
+            Existing::Nothing | Existing::Generated(_) => Ownership::Reqmatrix,
         };
         may_replace(&self.path, owner, overwrite, &self.help_for_foreign_file())
     }
@@ -178,7 +178,8 @@ impl OutputFile {
     /// The error with which writing the user's file would be refused.
     fn foreign_error(&self) -> Option<Diagnostic> {
         let help = self.help_for_foreign_file();
-        let mut refusal = may_replace(&self.path, Owner::User, Overwrite::OwnFiles, &help).err()?;
+        let mut refusal =
+            may_replace(&self.path, Ownership::User, Overwrite::OwnFiles, &help).err()?;
         Some(refusal.0.pop()?.in_file(&self.path))
     }
 }

@@ -29,7 +29,7 @@ pub fn text(
         let _ = writeln!(out, "{place}  {}", clean(first.test.spelling()));
         for suggestion in of_one_test {
             out.extend(["    ", &clean(&annotation(matrix, suggestion))]);
-            if suggestion.is_doubtful {
+            if suggestion.is_ambiguous {
                 out += &paint.tone(Tone::Quiet, AMBIGUOUS);
             }
             out.push('\n');
@@ -48,7 +48,7 @@ pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &Locator) -> S
     for suggestion in suggestions {
         views.push(json!({
             "id": suggested_id(matrix, suggestion),
-            "ambiguous": suggestion.is_doubtful,
+            "ambiguous": suggestion.is_ambiguous,
             "test": suggestion.test,
             "path": suggestion.span.path,
             "line": locator.line_number(&suggestion.span),
@@ -61,7 +61,7 @@ pub fn json(matrix: &Matrix, suggestions: &[Suggestion], locator: &Locator) -> S
 /// Where the prefix would be a guess, it is left for the user to add.
 fn suggested_id<'a>(matrix: &'a Matrix, suggestion: &Suggestion) -> &'a str {
     let requirement = matrix.requirement(suggestion.cells[0]);
-    if suggestion.is_doubtful {
+    if suggestion.is_ambiguous {
         requirement.bare_id()
     } else {
         &requirement.id

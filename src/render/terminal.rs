@@ -24,13 +24,6 @@ impl Verbosity {
     }
 }
 
-/// From the `--verbose` flag.
-impl From<bool> for Verbosity {
-    fn from(verbose: bool) -> Self {
-        if verbose { Self::Verbose } else { Self::Normal }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
     Good,

@@ -139,7 +139,7 @@ impl<'a> CellDiff<'a> {
                 .iter()
                 .map(|cell| rev_and_role(matrix, cell))
                 .collect(),
-            what: detail,
+            detail,
             span: self.responsible_span(kind, matrix, first),
             tests: tests_to_show(kind, pairs),
             help: is_missing.then(|| matrix.how_to_cover(first)),

@@ -73,7 +73,7 @@ pub struct Change {
     pub scope: String,
     /// The names of each cell's revision and role.
     pub cells: Vec<(Option<String>, Option<String>)>,
-    pub what: ChangeDetail,
+    pub detail: ChangeDetail,
     /// The line of the working tree that is responsible, if one is left.
     pub span: Option<Span>,
     pub tests: Vec<TestId>,

@@ -25,7 +25,7 @@ fn change_of(set: &FrozenSet, base: &Workspace, head: &Workspace) -> Option<Chan
         .sets
         .iter()
         .filter(|new| head.matrix.axes.revs.name(new.rev) == rev)
-        .filter(|new| new.has_runner == set.has_runner)
+        .filter(|new| new.kind == set.kind)
         .collect();
     let at_same_path = candidates.iter().find(|new| new.path == set.path);
     // The same file gives more entries when the project takes up a role, and that is no edit.
@@ -76,7 +76,7 @@ fn set_edited(set: &FrozenSet, reason: String, span: Option<Span>) -> Change {
         level: Level::Other,
         scope: String::new(),
         cells: Vec::new(),
-        what: ChangeDetail {
+        detail: ChangeDetail {
             reason: Some(reason),
             ..ChangeDetail::default()
         },

@@ -12,7 +12,7 @@ use super::draft::{Conflict, Draft};
 use crate::config::Project;
 use crate::diagnostic::Result;
 use crate::files::generated::{self, TEXT_MARK};
-use crate::files::{Overwrite, Owner, may_replace, paths};
+use crate::files::{Overwrite, Ownership, may_replace, paths};
 
 const FINGERPRINT_DIGITS: usize = 16;
 const EXPLANATION: &str =
@@ -34,9 +34,9 @@ impl Record {
             String::new()
         };
         let owner = if generated::is_replaceable(&text) {
-            Owner::Reqmatrix
+            Ownership::Reqmatrix
         } else {
-            Owner::User
+            Ownership::User
         };
         may_replace(
             &path,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::{Overwrite, Owner, files_below, may_replace};
+use crate::files::{Overwrite, Ownership, files_below, may_replace};
 use crate::results::{self, Manifest, Shard};
 use crate::workspace::Protected;
 
@@ -151,7 +151,7 @@ fn check_removable(run: &Path, protected: &Protected, overwrite: Overwrite) -> R
     {
         for (path, owner) in owners_in(&entry.path()) {
             let owner = if protected.contains(&path) {
-                Owner::Input
+                Ownership::Input
             } else {
                 owner
             };
@@ -163,7 +163,7 @@ fn check_removable(run: &Path, protected: &Protected, overwrite: Overwrite) -> R
 
 /// The owner of each file at or below one `entry` of a run's folder. A run leaves its own manifest
 /// there, and a folder for each process with a manifest that lists its files.
-fn owners_in(entry: &Path) -> Vec<(PathBuf, Owner)> {
+fn owners_in(entry: &Path) -> Vec<(PathBuf, Ownership)> {
     if Manifest::is_file_name(entry) {
         return Vec::new();
     }
@@ -181,14 +181,14 @@ fn owners_in(entry: &Path) -> Vec<(PathBuf, Owner)> {
         owners.push((
             entry.join(&*name),
             if is_own {
-                Owner::Reqmatrix
+                Ownership::Reqmatrix
             } else {
-                Owner::User
+                Ownership::User
             },
         ));
     }
     if manifest.is_none() {
-        owners.push((entry.to_owned(), Owner::User));
+        owners.push((entry.to_owned(), Ownership::User));
     }
     owners
 }

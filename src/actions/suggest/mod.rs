@@ -23,7 +23,7 @@ pub struct Suggestion<'a> {
     /// The cells of one requirement that the test does not cover yet.
     pub cells: Vec<&'a Cell>,
     /// The bare id is also that of other requirements, and nothing in the file says which is meant.
-    pub is_doubtful: bool,
+    pub is_ambiguous: bool,
 }
 
 /// The suggestions for the `selected` cells, in the order of their files.
@@ -104,7 +104,7 @@ impl<'a, 'c> Suggester<'a, 'c> {
             comment_leader: file.framework.comment_leader(),
             span: file.source.span(item.span.clone()),
             cells: cells.to_vec(),
-            is_doubtful: meant.len() != 1,
+            is_ambiguous: meant.len() != 1,
         })
     }
 }

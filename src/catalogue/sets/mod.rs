@@ -17,8 +17,6 @@ pub struct FrozenSet {
     pub path: String,
     pub rev: usize,
     pub kind: SetKind,
-    /// Whether `kind` is [`SetKind::Suite`].
-    pub has_runner: bool,
     pub entries: Vec<SetEntry>,
 }
 
@@ -119,7 +117,6 @@ fn read_file(project: &Project, set: &Set, file: SetFile) -> Result<FrozenSet> {
         path: file.path,
         rev: file.rev,
         kind,
-        has_runner: kind == SetKind::Suite,
     })
 }
 

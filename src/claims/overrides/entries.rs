@@ -2,6 +2,7 @@
 
 use super::schema::{Applies, CellKeys, CoverEntry, Gap, KINDS, LabelEntry, LabelValue, Waive};
 use crate::claims::Scopes;
+use crate::claims::target::parse_list;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::files::document::Entry;
 use crate::files::paths;
@@ -44,7 +45,10 @@ impl EntryReader<'_> {
         }
         let waiver = StatusOverride::Waive {
             reason: one_line(&entry.reason),
-            unless: entry.unless.as_ref().map(|text| text.trim().into()),
+            unless: entry
+                .unless
+                .clone()
+                .map(|text| text.map(|text| text.trim().to_owned())),
         };
         self.status_override(entry.cell_keys(), waiver)
     }
@@ -125,18 +129,7 @@ impl EntryReader<'_> {
             return Ok(None);
         };
         self.refuse_empty(key, list)?;
-        match axis.parse(&list.joined()) {
-            Ok(values) => Ok(Some(values)),
-            Err(failure) => Err(failure.at(&self.span_of_bad_item(list, axis))),
-        }
-    }
-
-    fn span_of_bad_item(&self, list: &Spanned<List>, axis: &Axis) -> Span {
-        let is_bad = |item: &str| !item.trim().is_empty() && axis.parse(item).is_err();
-        match list.iter().find(|item| is_bad(item)) {
-            Some(item) => self.span.of(item),
-            None => self.span.of(list),
-        }
+        parse_list(axis, Some(list), &self.span.of(list))
     }
 
     fn refuse_empty(&self, key: &str, list: &Spanned<List>) -> Result<()> {

@@ -25,7 +25,7 @@ fn special(tokens: &mut Tokens, start: usize, conditionals: &mut Conditionals) -
         b'"' | b'\'' => Some(tokens.line_string(start)),
         b'#' if is_first_on_line(text, start) => {
             // A backslash continues the directive on the next line.
-            let end = past_unescaped(text, start, "\n", false);
+            let end = past_unescaped(text, start, "\n");
             conditionals.add_directive(&text[start + 1..end], start);
             Some(end)
         }

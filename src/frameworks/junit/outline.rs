@@ -32,7 +32,7 @@ fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
     const TEXT_BLOCK: &str = r#"""""#;
     match tokens.text.as_bytes()[start..] {
         [b'"', b'"', b'"', ..] => {
-            let end = past_unescaped(tokens.text, start + TEXT_BLOCK.len(), TEXT_BLOCK, false);
+            let end = past_unescaped(tokens.text, start + TEXT_BLOCK.len(), TEXT_BLOCK);
             Some(tokens.push(Kind::Str, start..end))
         }
         [b'"' | b'\'', ..] => Some(tokens.line_string(start)),

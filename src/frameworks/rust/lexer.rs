@@ -3,7 +3,9 @@
 //! Most of a Rust file is the bodies of functions and types, and no test that a runner can name is
 //! declared in those. For speed, each such body is skimmed for its comments and becomes one token.
 
-use crate::frameworks::tokens::{Kind, Tokens, is_word_byte, past, past_unescaped};
+use crate::frameworks::tokens::{
+    Kind, Tokens, is_word_byte, past, past_unescaped, past_unescaped_on_line,
+};
 
 pub fn lex(text: &str) -> Tokens<'_> {
     Tokens::lex(text, &mut special)
@@ -107,7 +109,7 @@ fn comment(tokens: &mut Tokens, start: usize) -> Option<usize> {
 fn string_end(text: &str, quote: usize) -> usize {
     match raw_string_hashes(&text[..quote]) {
         Some(hashes) => past(text, quote + 1, &format!("\"{hashes}")),
-        None => past_unescaped(text, quote + 1, "\"", false),
+        None => past_unescaped(text, quote + 1, "\""),
     }
 }
 
@@ -126,7 +128,7 @@ fn character_end(text: &str, quote: usize) -> usize {
     let content = quote + 1;
     let mut chars = text[content..].chars();
     match (chars.next(), chars.next()) {
-        (Some('\\'), _) => past_unescaped(text, content, "'", true),
+        (Some('\\'), _) => past_unescaped_on_line(text, content, "'"),
         (Some(character), Some('\'')) => content + character.len_utf8() + 1,
         _ => content,
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Token, Tokens, is_word_byte, past, past_unescaped};
+use super::{Kind, Token, Tokens, is_word_byte, past, past_unescaped_on_line};
 use crate::diagnostic::limits;
 use crate::files::line_end;
 
@@ -139,7 +139,7 @@ impl<'a> Tokens<'a> {
     /// Adds the string that opens with the quote at `start`, and cannot go past the end of its line.
     pub fn line_string(&mut self, start: usize) -> usize {
         let quote = &self.text[start..=start];
-        let end = past_unescaped(self.text, start + 1, quote, true);
+        let end = past_unescaped_on_line(self.text, start + 1, quote);
         self.push(Kind::Str, start..end)
     }
 }

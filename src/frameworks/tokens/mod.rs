@@ -12,7 +12,7 @@ mod text;
 use std::iter::successors;
 use std::ops::Range;
 
-pub use text::{is_word_byte, past, past_unescaped};
+pub use text::{is_word_byte, past, past_unescaped, past_unescaped_on_line};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

@@ -18,9 +18,25 @@ pub fn past(text: &str, from: usize, close: &str) -> usize {
     }
 }
 
-/// Like [`past`], but ignores whatever follows a backslash. With `one_line` it also stops at the
-/// end of the line, so that a literal which is never closed does not swallow the file.
-pub fn past_unescaped(text: &str, from: usize, close: &str, one_line: bool) -> usize {
+/// Like [`past`], but ignores whatever follows a backslash.
+pub fn past_unescaped(text: &str, from: usize, close: &str) -> usize {
+    end_of_literal(text, from, close, LineBreak::Continues)
+}
+
+/// Like [`past_unescaped`], but stops at the end of the line, so that a literal which is never
+/// closed does not swallow the file.
+pub fn past_unescaped_on_line(text: &str, from: usize, close: &str) -> usize {
+    end_of_literal(text, from, close, LineBreak::Ends)
+}
+
+/// What an unescaped line break does to a literal.
+#[derive(PartialEq)]
+enum LineBreak {
+    Continues,
+    Ends,
+}
+
+fn end_of_literal(text: &str, from: usize, close: &str, line_break: LineBreak) -> usize {
     let (bytes, close) = (text.as_bytes(), close.as_bytes());
     let mut offset = from;
     while let Some(rest) = bytes.get(offset..)
@@ -29,7 +45,7 @@ pub fn past_unescaped(text: &str, from: usize, close: &str, one_line: bool) -> u
         offset += distance;
         match bytes[offset] {
             b'\\' => offset += 2,
-            b'\n' if one_line => return offset,
+            b'\n' if line_break == LineBreak::Ends => return offset,
             _ if bytes[offset..].starts_with(close) => return offset + close.len(),
             _ => offset += 1,
         }
@@ -82,17 +98,17 @@ mod tests {
 
     #[test]
     fn a_backslash_hides_one_character() {
-        assert_eq!(past_unescaped(r"a\'b'c", 0, "'", false), 5);
-        assert_eq!(past_unescaped(r"a\\'b'", 0, "'", false), 4);
-        assert_eq!(past_unescaped(r"a\", 0, "'", false), 2);
-        assert_eq!(past_unescaped("'a'''b", 0, "'''", false), 5);
+        assert_eq!(past_unescaped(r"a\'b'c", 0, "'"), 5);
+        assert_eq!(past_unescaped(r"a\\'b'", 0, "'"), 4);
+        assert_eq!(past_unescaped(r"a\", 0, "'"), 2);
+        assert_eq!(past_unescaped("'a'''b", 0, "'''"), 5);
     }
 
     #[test]
     fn a_one_line_literal_ends_with_its_line() {
-        assert_eq!(past_unescaped("a\nb'c", 0, "'", true), 1);
-        assert_eq!(past_unescaped("a\nb'c", 0, "'", false), 4);
-        assert_eq!(past_unescaped("a\\\nb'c", 0, "'", true), 5);
+        assert_eq!(past_unescaped_on_line("a\nb'c", 0, "'"), 1);
+        assert_eq!(past_unescaped("a\nb'c", 0, "'"), 4);
+        assert_eq!(past_unescaped_on_line("a\\\nb'c", 0, "'"), 5);
     }
 
     #[test]

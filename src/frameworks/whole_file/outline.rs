@@ -8,7 +8,7 @@ use regex::Regex;
 use super::markdown;
 use crate::files::markdown::is_markdown;
 use crate::files::{line_end, paths};
-use crate::frameworks::tokens::{past, past_unescaped};
+use crate::frameworks::tokens::{past, past_unescaped_on_line};
 use crate::frameworks::{Item, ItemKind, Outline};
 use crate::model::TestName;
 
@@ -142,7 +142,7 @@ fn string_end(text: &str, start: usize) -> Option<usize> {
             let (quote, after_quote) = rest.split_at(1);
             // A quote with no partner on its line is an apostrophe or a prime.
             let has_partner = lookahead(after_quote).contains(quote);
-            has_partner.then(|| past_unescaped(text, start + 1, quote, true))
+            has_partner.then(|| past_unescaped_on_line(text, start + 1, quote))
         }
         [b'<', b'<', ..] => heredoc_end(text, start),
         _ => None,

@@ -53,7 +53,7 @@ impl<'a> ChangeView<'a> {
             id: &change.id,
             level: change.level,
             cells: cells.collect(),
-            detail: &change.what,
+            detail: &change.detail,
             tests: &change.tests,
             message: Style::Plain.sentence(change),
             path: span.map(|span| &*span.path),

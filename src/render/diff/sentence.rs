@@ -33,7 +33,7 @@ impl Style<'_> {
     }
 
     fn predicate(&self, change: &Change) -> String {
-        let detail = &change.what;
+        let detail = &change.detail;
         let before = detail.before.as_deref().unwrap_or_default();
         let after = detail.after.as_deref().unwrap_or_default();
         let was = optional(&detail.before, |status| format!(" (was {status})"));

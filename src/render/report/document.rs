@@ -53,7 +53,7 @@ impl<'a> Document<'a> {
         let results = report.score().map(|score| Results {
             score,
             scores: score_lines(report),
-            audit: report.verdict.audit(report.is_whole),
+            audit: report.verdict.audit(report.extent),
             unmatched: unmatched(report),
         });
         Self {

@@ -20,15 +20,14 @@ pub use recognise::is_report;
 pub use text::text;
 
 use crate::model::{Cell, Totals};
-use crate::results::verdict::{Audit, CellResult, Scoped, Score, Verdict};
+use crate::results::verdict::{Audit, CellResult, Extent, Scoped, Score, Verdict};
 use crate::workspace::Workspace;
 use document::Document;
 
 pub struct Report<'a> {
     pub workspace: &'a Workspace,
     pub verdict: &'a Verdict<'a>,
-    /// No selection narrowed the report, so results that match no cell belong in it too.
-    pub is_whole: bool,
+    pub extent: Extent,
 }
 
 impl<'a> Report<'a> {
@@ -68,7 +67,7 @@ impl<'a> Report<'a> {
     }
 
     fn unmatched(&self) -> Vec<Scoped<'a>> {
-        if self.is_whole {
+        if self.extent == Extent::Whole {
             self.verdict.unmatched()
         } else {
             Vec::new()

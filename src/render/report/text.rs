@@ -22,7 +22,7 @@ const MAX_UNMATCHED: usize = 5;
 /// Cells of one requirement that have the same status and result, and so share a line.
 type Line<'a> = Vec<&'a CellResult<'a>>;
 
-pub fn text(report: &Report, paint: Paint, verbosity: impl Into<Verbosity>) -> String {
+pub fn text(report: &Report, paint: Paint, verbosity: Verbosity) -> String {
     let matrix = &report.workspace.matrix;
     let Some(score) = report.score() else {
         let cells: Vec<&Cell> = report.cells().collect();
@@ -32,10 +32,10 @@ pub fn text(report: &Report, paint: Paint, verbosity: impl Into<Verbosity>) -> S
         report,
         matrix,
         paint,
-        verbosity: verbosity.into(),
+        verbosity: verbosity,
         out: String::new(),
     };
-    let audit = report.verdict.audit(report.is_whole);
+    let audit = report.verdict.audit(report.extent);
     if let Some(audit) = &audit {
         write_audit(&mut printer.out, audit, paint);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{CellResult, Counts, Evidence, Scoped, Score, TestResult, Verdict};
+use super::{CellResult, Counts, Evidence, Extent, Scoped, Score, TestResult, Verdict};
 use crate::model::{Cell, TestId, natural_order};
 use crate::results::Observation;
 
@@ -69,14 +69,14 @@ impl<'a> Verdict<'a> {
             .find(|test| test.is_of_suite() && test.spelling() == id)
     }
 
-    /// `None` if no result is a scenario's. `is_whole` takes in the scenarios that no selected cell rests on.
-    pub fn audit(&self, is_whole: bool) -> Option<Audit<'a>> {
+    /// `None` if no result is a scenario's.
+    pub fn audit(&self, extent: Extent) -> Option<Audit<'a>> {
         let mut runs = self.scenario_runs();
         if runs.is_empty() {
             return None;
         }
         self.attach_cells(&mut runs);
-        runs.retain(|_, run| is_whole || run.cell.is_some());
+        runs.retain(|_, run| extent == Extent::Whole || run.cell.is_some());
 
         let mut totals = BTreeMap::<(usize, usize), AuditTotals>::new();
         let mut groups = BTreeMap::<Option<&str>, Vec<Row>>::new();

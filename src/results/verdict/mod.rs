@@ -33,6 +33,24 @@ pub struct CellResult<'a> {
     pub evidence: Vec<Evidence<'a>>,
 }
 
+/// How much of the matrix is reported on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// All of it, so results that match no cell belong in the report too.
+    Whole,
+    Selection,
+}
+
+impl Extent {
+    pub fn of(cells: &[&Cell], matrix: &Matrix) -> Self {
+        if cells.len() == matrix.cells.len() {
+            Self::Whole
+        } else {
+            Self::Selection
+        }
+    }
+}
+
 /// Results of one test or scenario, with what they count for.
 pub struct Scoped<'a> {
     pub revs: AxisSet,

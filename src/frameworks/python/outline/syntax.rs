@@ -16,7 +16,7 @@ fn comment_or_string(tokens: &mut Tokens, start: usize) -> Option<usize> {
         [b'#', ..] => Some(tokens.comment(start..line_end(text, start))),
         [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => {
             let quotes = &text[start..start + 3];
-            let end = past_unescaped(text, start + quotes.len(), quotes, false);
+            let end = past_unescaped(text, start + quotes.len(), quotes);
             Some(tokens.push(Kind::Str, start..end))
         }
         [b'"' | b'\'', ..] => Some(tokens.line_string(start)),
