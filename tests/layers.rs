@@ -141,10 +141,10 @@ fn each_way_of_writing_an_import_is_seen() {
 }
 
 #[test]
-fn the_model_and_the_matrix_touch_no_file() {
+fn the_model_the_matrix_and_the_renderers_touch_no_file() {
     let file_access = r"\b(Tree|std::fs|File::open|process::Command)\b";
     assert!(!uses(&["files"], file_access).is_empty());
-    let faults = uses(&["model", "matrix"], file_access);
+    let faults = uses(&["model", "matrix", "render"], file_access);
     assert!(faults.is_empty(), "{faults:#?}");
 }
 

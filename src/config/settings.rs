@@ -114,7 +114,7 @@ impl Config {
     pub(super) fn validate(&self, file: &Span) -> Result<()> {
         let mut errors = placeholders::errors(self, file);
         let of_tools = [
-            self.duvet.as_ref().and_then(|duvet| duvet.sources.as_ref()),
+            self.duvet.as_ref().map(|duvet| &duvet.sources),
             self.tracey
                 .as_ref()
                 .and_then(|tracey| tracey.sources.as_ref()),

@@ -83,7 +83,7 @@ pub struct Output {
     pub path: Spanned<String>,
     pub layout: Layout,
     /// A minijinja template, which may extend `reqmatrix/matrix.md`.
-    pub template: Option<String>,
+    pub template: Option<Spanned<String>>,
 }
 
 impl Default for Output {

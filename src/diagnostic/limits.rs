@@ -13,6 +13,8 @@ pub const AXIS_VALUES: usize = 128;
 pub const CELLS: usize = 5_000_000;
 /// Brackets, classes, suites and elements inside one another.
 pub const NESTING: usize = 200;
+/// An expression is parsed by recursion, one level for each operator.
+pub const EXPRESSION_BYTES: usize = 6_000;
 pub const EXPRESSION_STEPS: u64 = 1_000_000;
 pub const TEMPLATE_STEPS: u64 = 5_000_000;
 pub const TEMPLATE_STEPS_PER_CELL: u64 = 1_000;

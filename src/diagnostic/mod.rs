@@ -27,8 +27,6 @@ pub struct Diagnostic {
     pub message: String,
     pub help: String,
     pub span: Option<Span>,
-    /// The words to underline inside `span`, so that readers need not keep a span for every value.
-    pub focus: Option<String>,
     pub related: Vec<(Span, String)>,
     /// Lines to show as they are, such as a diff or a runner's output.
     pub detail: Option<String>,
@@ -45,7 +43,6 @@ impl Diagnostic {
             message,
             help,
             span: None,
-            focus: None,
             related: vec![],
             detail: None,
             fix: Vec::new(),
@@ -69,13 +66,6 @@ impl Diagnostic {
 
     pub fn in_file(self, path: &str) -> Self {
         self.at(&Span::whole_file(path))
-    }
-
-    pub fn focus(self, words: impl Into<String>) -> Self {
-        Self {
-            focus: Some(words.into()),
-            ..self
-        }
     }
 
     pub fn related(mut self, span: &Span, label: impl Into<String>) -> Self {

@@ -115,8 +115,10 @@ impl Framework for Bats {
 
     /// A failure with no name is that of `setup_file` or the like, on which every test of the file rests.
     fn lookalikes(&self, test: &TestId, _result_count: usize, files: &TestFiles) -> Vec<TestId> {
-        let is_of_file = matches!(test.spelling(), "" | "setup_file failed");
-        let Some(file) = files.get(test.owner_name()).filter(|_| is_of_file) else {
+        if !matches!(test.spelling(), "" | "setup_file failed") {
+            return Vec::new();
+        }
+        let Some(file) = files.get(test.owner_name()) else {
             return Vec::new();
         };
         let items = file.outline.items.iter();

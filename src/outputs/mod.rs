@@ -40,6 +40,9 @@ fn plan_page(workspace: &Arc<Workspace>, page: Page, earlier: &[OutputFile]) -> 
     let project = &workspace.project;
     let path = page.path.clone();
     let path_span = project.config_span.of(&page.output.path);
+    let template_span = project
+        .config_span
+        .of(&page.output.template.clone().unwrap_or_default());
     // Some file systems ignore case, and the matrix has to be the same on all.
     if earlier
         .iter()
@@ -55,7 +58,7 @@ fn plan_page(workspace: &Arc<Workspace>, page: Page, earlier: &[OutputFile]) -> 
     let root_from_top = project.tree.in_repository("");
     let rendered = page
         .render(workspace, &root_from_top, &sources::templates(workspace))
-        .map_err(|failure| failure.at(&project.config_span))?;
+        .map_err(|failure| failure.at(&template_span))?;
     let file = OutputFile::new(&path, real_path, rendered.text, Marking::Markdown);
     Ok(file.map_err(at_path)?.with_digest(rendered.digest))
 }

@@ -107,7 +107,7 @@ pub fn text(
 
 fn in_brief(diagnostic: &Diagnostic, locator: &Locator) -> String {
     let message = shorten(&diagnostic.message, MAX_BRIEF_CHARS);
-    match locator.span_of(diagnostic) {
+    match &diagnostic.span {
         Some(span) => format!("{}: {message}", locator.cite(&span)),
         None => message,
     }
@@ -115,12 +115,11 @@ fn in_brief(diagnostic: &Diagnostic, locator: &Locator) -> String {
 
 fn in_full(diagnostic: &Diagnostic, locator: &Locator, paint: Paint) -> String {
     let mut elements: Vec<Element> = Vec::new();
-    if let Some(span) = locator.span_of(diagnostic) {
-        elements.push(excerpt(&span, None, locator));
+    if let Some(span) = &diagnostic.span {
+        elements.push(excerpt(span, None, locator));
     }
     for (span, label) in &diagnostic.related {
-        let span = locator.focused(diagnostic, span);
-        elements.push(excerpt(&span, Some(label), locator));
+        elements.push(excerpt(span, Some(label), locator));
     }
     let help_lines: Vec<_> = diagnostic.help.lines().map(clean).collect();
     elements.push(Level::HELP.message(help_lines.join("\n")).into());

@@ -137,38 +137,8 @@ impl Locator {
         }
     }
 
-    /// The span that a diagnostic is shown at.
-    pub fn span_of(&self, diagnostic: &Diagnostic) -> Option<Span> {
-        Some(self.focused(diagnostic, diagnostic.span.as_ref()?))
-    }
-
     pub fn position_of(&self, diagnostic: &Diagnostic) -> Option<Position> {
-        Some(self.line(&self.span_of(diagnostic)?)?.position())
-    }
-
-    /// Narrows `span` to the diagnostic's focus, by choice where that is a whole word outside a
-    /// `#` comment.
-    pub fn focused(&self, diagnostic: &Diagnostic, span: &Span) -> Span {
-        const MAX_MATCHES: usize = 100;
-        let words = diagnostic.focus.as_deref().unwrap_or_default();
-        let Some(text) = self.text(&span.path).filter(|_| !words.is_empty()) else {
-            return span.clone();
-        };
-        let (range, content) = (text.clamp(span.range()), &text.content);
-        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-        let stands_alone = |&start: &usize| {
-            let before = content[range.start..start].rsplit('\n').next();
-            !before.is_some_and(|line| line.ends_with(is_word) || line.starts_with('#'))
-                && !content[start + words.len()..].starts_with(is_word)
-        };
-        let matches = content[range.clone()]
-            .match_indices(words)
-            .take(MAX_MATCHES);
-        let mut starts = matches.map(|(offset, _)| range.start + offset);
-        match starts.clone().find(stands_alone).or(starts.next()) {
-            Some(start) => Span::new(&span.path, start..start + words.len()),
-            None => span.clone(),
-        }
+        Some(self.line(diagnostic.span.as_ref()?)?.position())
     }
 
     /// A diagnostic's fix. It is empty unless every edit can be located, because a part of a fix

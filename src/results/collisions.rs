@@ -58,10 +58,10 @@ fn collisions(
 ) -> BTreeMap<TestId, Collision> {
     let mut collisions = BTreeMap::new();
     for (position, Identified { test, .. }) in results.iter().enumerate() {
-        let path = test
-            .file()
-            .filter(|_| covering_owners.contains(test.owner()));
-        let Some(file) = path.and_then(|path| files.get(path)) else {
+        if !covering_owners.contains(test.owner()) {
+            continue;
+        }
+        let Some(file) = test.file().and_then(|path| files.get(path)) else {
             continue;
         };
         let Some(item) = file.find(test.spelling()) else {

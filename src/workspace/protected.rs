@@ -26,7 +26,7 @@ impl<'a> Protected<'a> {
             config
                 .outputs()
                 .into_iter()
-                .filter_map(|output| output.template),
+                .filter_map(|output| Some(output.template?.value)),
         );
         let mut named: Vec<PathBuf> = names
             .iter()

@@ -101,6 +101,15 @@ fn too_many_roles_deep_data_long_expressions_and_huge_results_are_refused() {
             "expression",
             "ran out of fuel",
         ),
+        (
+            "overrides/o.toml",
+            format!(
+                "[[waive]]\nid = 'a'\nreason = 'x'\nunless = '{}1'\n",
+                "1 or ".repeat(100_000)
+            ),
+            "limit-exceeded",
+            "limit of 6000 bytes",
+        ),
     ] {
         Project::with_ids(
             "a",

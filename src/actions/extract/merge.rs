@@ -136,7 +136,7 @@ impl<'a> Merger<'a> {
         for (&sentence, &row) in &pass.row_of_sentence {
             self.drafts[row].last_url = Some(&revision.sentences[sentence].url);
         }
-        if let Some(previous) = previous.filter(|_| is_new_revision) {
+        if is_new_revision && let Some(previous) = previous {
             let dropped: BTreeSet<String> = self
                 .ids_in(previous)
                 .difference(&pass.taken_ids)

@@ -75,6 +75,11 @@ impl Facts {
 
     /// `None` if the expression ends at a key that is not there.
     pub fn evaluate(&self, expression: &str, context: Context) -> Result<Option<Value>> {
+        if expression.len() > limits::EXPRESSION_BYTES {
+            let limit = format!("{} bytes", limits::EXPRESSION_BYTES);
+            let help = "keep the long part as data, in a file of [facts]";
+            return limits::exceeded("the length of the expression", limit, help).fail();
+        }
         self.check_names(expression, &context)?;
         let value = self
             .run(expression, context)

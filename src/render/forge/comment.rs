@@ -83,8 +83,8 @@ impl Section {
 
 fn finding_line(finding: &Diagnostic, locator: &Locator) -> String {
     let mut line = format!("**{}**", finding.code.name());
-    if let Some(span) = locator.span_of(finding) {
-        line.extend([" at ", &short_code(&locator.cite(&span))]);
+    if let Some(span) = &finding.span {
+        line.extend([" at ", &short_code(&locator.cite(span))]);
     }
     let help = escaped(&shorten(&finding.help, MAX_HELP_CHARS));
     line.extend([": ", &short_text(&finding.message), ". *Help:* ", &help]);

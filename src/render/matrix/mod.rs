@@ -54,7 +54,7 @@ impl Page {
             page: self,
         });
         let (mut digest, variables) = rayon::join(|| view.digest(), || view.variables());
-        let user_template = view.page.output.template.as_deref();
+        let user_template = view.page.output.template.as_ref().map(|name| name.as_str());
         let name = user_template.unwrap_or(template::MATRIX);
         let context = |digest: &Digest| context! { digest => digest.hex(), ..variables.clone() };
         if user_template.is_some() {
