@@ -3,7 +3,7 @@
 use super::comments::{Block, Line, is_single_break};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Lines, line_start};
-use crate::frameworks::{Item, ItemKind, TestFile};
+use crate::frameworks::{Group, Item, ItemKind, Refusal, TestFile};
 
 /// How far below a comment a commented-out test is looked for. Without a limit, a huge block of
 /// annotations would take quadratic time.
@@ -25,6 +25,12 @@ pub enum Unbound {
         name: String,
         reason: &'static str,
     },
+    Refused {
+        name: String,
+        refusal: &'static Refusal,
+    },
+    /// It is on a class, suite or module that holds nothing like a test.
+    EmptyGroup,
 }
 
 /// What a blank line between a comment and the test below it does.
@@ -33,6 +39,65 @@ pub enum Gaps {
     /// The comment does not belong to that test.
     Detach,
     Allowed,
+}
+
+/// The tests of the comment on line `index` of `block`: each live test of the group that it is on,
+/// or else its one test.
+pub fn tests_of<'a>(
+    file: &'a TestFile,
+    block: &Block,
+    index: usize,
+    gaps: Gaps,
+) -> Result<Vec<&'a Item>, Unbound> {
+    match group_of(file, block, gaps) {
+        Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
+        Some(group) => live_tests_in(file, group),
+        None => Ok(vec![test_of(file, block, index, gaps)?]),
+    }
+}
+
+/// The group whose documentation `block` is, or that it stands directly above.
+fn group_of<'a>(file: &'a TestFile, block: &Block, gaps: Gaps) -> Option<&'a Group> {
+    let groups = &file.outline.groups;
+    let is_doc = |group: &&Group| {
+        let doc = group.doc.as_ref();
+        doc.is_some_and(|doc| doc.contains(&block.span.start))
+    };
+    if let Some(group) = groups.iter().find(is_doc) {
+        return Some(group);
+    }
+    let next = code_below(file, block, gaps)?;
+    let is_on_test = code_before(file.text(), block.span.start).is_some()
+        || file.outline.starting_at(next).is_some();
+    if is_on_test {
+        return None;
+    }
+    groups.iter().find(|group| group.span.start == next)
+}
+
+/// If no test of the group is live, the error is the first one's.
+fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>, Unbound> {
+    let items = file.outline.items.iter();
+    // A subtest runs with its test.
+    let mut inside =
+        items.filter(|item| group.span.contains(&item.span.start) && item.name.case.is_empty());
+    let live: Vec<&Item> = inside
+        .clone()
+        .filter(|item| item.kind == ItemKind::Test)
+        .collect();
+    if live.is_empty() {
+        runnable(file, inside.next().ok_or(Unbound::EmptyGroup)?)?;
+    }
+    Ok(live)
+}
+
+/// Where the code that `block` stands directly above starts. A docstring at the end of one test
+/// does not stand above the next.
+fn code_below(file: &TestFile, block: &Block, gaps: Gaps) -> Option<usize> {
+    let next = next_code(file, block.span.end);
+    let adjoins = gaps == Gaps::Allowed || is_single_break(&file.text()[block.span.end..next]);
+    let around = file.outline.around(block.span.start);
+    (adjoins && around.is_none_or(|item| item.span.contains(&next))).then_some(next)
 }
 
 /// The test of the comment on line `index` of `block`: the test whose line it ends, or else the
@@ -55,14 +120,17 @@ pub fn test_of<'a>(
     {
         return runnable(file, outline.around(offset).ok_or(Unbound::NoTest)?);
     }
-    let next = next_code(file, block.span.end);
-    let adjoins = gaps == Gaps::Allowed || is_single_break(&file.text()[block.span.end..next]);
-    match (outline.starting_at(next), outline.around(block.span.start)) {
-        (Some(below), _) if adjoins => runnable(file, below),
-        (_, Some(around)) => runnable(file, around),
+    let below = code_below(file, block, gaps).and_then(|next| outline.starting_at(next));
+    match below.or_else(|| outline.around(block.span.start)) {
+        Some(item) => runnable(file, item),
         // The test that it stood above may have been deleted, and the next one must not inherit it.
-        (Some(_), None) => Err(Unbound::Detached),
-        (None, None) => Err(Unbound::NoTest),
+        None if outline
+            .starting_at(next_code(file, block.span.end))
+            .is_some() =>
+        {
+            Err(Unbound::Detached)
+        }
+        None => Err(Unbound::NoTest),
     }
 }
 
@@ -113,20 +181,32 @@ fn next_code(file: &TestFile, offset: usize) -> usize {
 
 /// `item`, if it is a test that runs and has to pass.
 pub fn runnable<'a>(file: &TestFile, item: &'a Item) -> Result<&'a Item, Unbound> {
-    match item.kind {
-        ItemKind::Test => Ok(item),
-        ItemKind::Skipped(reason) => Err(Unbound::Skipped {
-            name: file.spelling(item),
-            reason,
-        }),
-        ItemKind::Unreachable(reason) => Err(Unbound::Unreachable {
-            name: file.spelling(item),
-            reason,
-        }),
+    match Unbound::of_kind(item.kind, || file.spelling(item)) {
+        Some(unbound) => Err(unbound),
+        None => Ok(item),
     }
 }
 
 impl Unbound {
+    /// `None` for a live test or case.
+    pub fn of_kind(kind: ItemKind, name: impl FnOnce() -> String) -> Option<Self> {
+        match kind {
+            ItemKind::Test => None,
+            ItemKind::Skipped(reason) => Some(Self::Skipped {
+                name: name(),
+                reason,
+            }),
+            ItemKind::Unreachable(reason) => Some(Self::Unreachable {
+                name: name(),
+                reason,
+            }),
+            ItemKind::Refused(refusal) => Some(Self::Refused {
+                name: name(),
+                refusal,
+            }),
+        }
+    }
+
     /// A warning that `subject` covers nothing. `text` is that of the test's file.
     pub fn explain(&self, subject: &str, text: &str) -> Diagnostic {
         let message = format!("{subject} covers nothing: {}", self.cause(text));
@@ -151,6 +231,13 @@ impl Unbound {
                 format!("the bracket on line {line} has no partner or lies too deep")
             }
             Self::Skipped { name, reason } => format!("`{name}` never has to pass, since {reason}"),
+            Self::Refused { name, refusal } if name.is_empty() => {
+                format!("the file does not count as a test, since {}", refusal.why)
+            }
+            Self::Refused { name, refusal } => {
+                format!("`{name}` does not count as a test, since {}", refusal.why)
+            }
+            Self::EmptyGroup => "what it is on holds no test".into(),
             Self::Unreachable { name, reason } => {
                 format!("`{name}` cannot be run by name, since {reason}")
             }
@@ -160,11 +247,15 @@ impl Unbound {
     fn help(&self) -> &'static str {
         match self {
             Self::Detached => "remove the blank line",
-            Self::NoTest => {
+            Self::Refused { refusal, .. } => refusal.help,
+            Self::Skipped { .. } => {
+                "lift the skip, move the cover to a test that runs, or record a [[gap]]"
+            }
+            Self::NoTest | Self::EmptyGroup => {
                 "put it directly above a test or inside one; code that is not a test takes `req:implements`"
             }
             Self::Unbalanced(_) => "fix the file, so that its tests can be named",
-            Self::CommentedOut | Self::Skipped { .. } | Self::Unreachable { .. } => {
+            Self::CommentedOut | Self::Unreachable { .. } => {
                 "move it to a test that runs, or record a [[gap]]"
             }
         }

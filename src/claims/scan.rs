@@ -117,10 +117,11 @@ impl<D: Dialect> Scanner<'_, D> {
                 .map(|marker| marker.start())
                 .collect();
             if !offsets.is_empty() {
-                let file = TestFile::new(Arc::new(Source {
+                let source = Source {
                     path: path.clone(),
                     text: text.into_owned(),
-                }));
+                };
+                let file = TestFile::new(Arc::new(source), self.test_files);
                 self.scan_file(file, &offsets, &mut scanned);
             }
         }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binding::{Unbound, runnable};
 use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostic, Severity, closest, did_you_mean};
-use crate::frameworks::{TestFile, TestFiles};
+use crate::diagnostic::{Code, Diagnostic, Severity, closest, did_you_mean, quoted_list};
+use crate::frameworks::{CaseLookup, TestFile, TestFiles};
 use crate::model::{Claim, Owner, ResolvedName, TestFault, TestId};
 
 /// The files and runners whose tests `claims` write out.
@@ -103,11 +103,34 @@ fn fault_of(spelling: &str, file: &TestFile) -> Option<TestFault> {
             format!("`{}` does not mention `{spelling}`", file.path()),
             "fix the name, or name the file alone",
         )),
-        Some(item) => runnable(file, item)
-            .err()
-            .map(|unbound| not_runnable(&unbound, file)),
+        Some(item) => match runnable(file, item) {
+            Ok(_) => fault_of_case(spelling, file),
+            Err(unbound) => Some(not_runnable(&unbound, file)),
+        },
         None if spelling.is_empty() && file.framework.is_whole_file_a_test(&file.outline) => None,
         None => Some(no_such_test(spelling, file)),
+    }
+}
+
+fn fault_of_case(spelling: &str, file: &TestFile) -> Option<TestFault> {
+    match file.find_case(spelling) {
+        CaseLookup::Unknown => None,
+        CaseLookup::Listed(case) => {
+            let unbound = Unbound::of_kind(case.kind, || spelling.to_owned())?;
+            Some(not_runnable(&unbound, file))
+        }
+        CaseLookup::Absent(item) => {
+            let names = item.cases.listed.iter().map(|case| case.name.as_str());
+            let help = if item.cases.listed.is_empty() {
+                "the test has no cases, so name it alone".to_owned()
+            } else {
+                format!("its cases are {}", quoted_list(names))
+            };
+            Some(unknown(
+                format!("`{}` has no case `{spelling}`", file.path()),
+                help,
+            ))
+        }
     }
 }
 

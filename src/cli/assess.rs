@@ -11,7 +11,7 @@ use crate::diagnostic::{
     Code, Diagnostic, Failure, Result, Severity, did_you_mean, has_errors, quoted_list,
 };
 use crate::model::Cell;
-use crate::outputs::sources;
+use crate::outputs::{self, sources};
 use crate::render::{self, json};
 use crate::workspace::{Protected, WithResults, Workspace};
 
@@ -60,7 +60,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         observations,
         files,
         diagnostics,
-    } = WithResults::open(session.project()?, &args.results)?;
+        ..
+    } = WithResults::open(session.project()?, &args.results, outputs::is_generated)?;
     let workspace = session.keep(workspace);
     // Results that cannot be read lower the rates, so they need not fail the command as well.
     let mut diagnostics = Failure(diagnostics).with_severity(Severity::Warning).0;

@@ -93,7 +93,7 @@ impl Destination {
         inputs.check_free_for_report(&real_path)?;
         let file = OutputFile::new(&path, real_path, text, self.marking(format))?;
         if self.check {
-            report_if_stale(&file, command, session);
+            report_if_stale(&file.without_sources(), command, session);
             return Ok(());
         }
         if file.would_become_input(inputs) {

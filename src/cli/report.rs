@@ -8,7 +8,7 @@ use super::destination::{self, Destination};
 use super::flags::Select;
 use super::session::Session;
 use crate::diagnostic::{Failure, Result, Severity};
-use crate::outputs::sources;
+use crate::outputs::{self, sources};
 use crate::render::report::{self, Report};
 use crate::results::verdict::{Expectation, Extent};
 use crate::workspace::{Protected, WithResults};
@@ -64,8 +64,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         workspace,
         observations,
         files,
+        sources: result_files,
         mut diagnostics,
-    } = WithResults::open(session.project()?, &args.results)?;
+    } = WithResults::open(session.project()?, &args.results, outputs::is_generated)?;
     let workspace = session.keep(workspace);
     let cells = workspace.matrix.select(&args.select.into())?;
     if cells.is_empty() {
@@ -84,6 +85,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
+        sources: &result_files,
         extent: Extent::of(&cells, &workspace.matrix),
     };
     let text = render(&report, format, destination, session)?;

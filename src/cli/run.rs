@@ -89,8 +89,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     };
     let files = run::execute_all(
         &plan.processes,
-        workspace.project.tree.root(),
-        &folder.path,
+        &workspace.project,
+        &folder,
         &mut progress,
         &mut findings,
     )?;
@@ -103,6 +103,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
+        sources: if folder.is_kept() {
+            &observed.sources
+        } else {
+            &[]
+        },
         extent: Extent::Selection,
     };
     if args.format == TextOrJson::Json {

@@ -108,8 +108,7 @@ pub fn merge_base(folder: &Path, reference: &str) -> Result<String> {
 }
 
 fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnostic> {
-    let is_shallow = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?
-        .starts_with(b"true");
+    let is_shallow = is_shallow(folder)?;
     let branch = reference.strip_prefix("origin/").unwrap_or(reference);
     let refspec = format!("origin {branch}:refs/remotes/origin/{branch}");
     if is_shallow {
@@ -136,6 +135,11 @@ fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnost
         format!("git does not know `{reference}`"),
         help,
     ))
+}
+
+pub fn is_shallow(folder: &Path) -> Result<bool> {
+    let answer = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?;
+    Ok(answer.starts_with(b"true"))
 }
 
 fn is_known(folder: &Path, name: &str) -> bool {

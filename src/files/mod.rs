@@ -7,6 +7,7 @@ pub mod document;
 pub mod generated;
 pub mod git;
 mod globs;
+pub mod history;
 mod lfs;
 mod lines;
 mod listing;

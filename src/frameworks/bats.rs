@@ -12,7 +12,7 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::runner::{Batch, Capture, Job, Runner, chunks, regex_literal};
-use super::{Framework, Item, ItemKind, Outline, ResultOrigin, TestFile, TestFiles};
+use super::{Cases, Framework, Item, ItemKind, Outline, ResultOrigin, TestFile, TestFiles};
 use crate::diagnostic::{Code, Diagnostic, Result, limits};
 use crate::files::line_end;
 use crate::model::{Notation, Owner, ReportedName, TestId, TestName};
@@ -30,13 +30,14 @@ impl Framework for Bats {
         &["bats"]
     }
 
-    fn outline(&self, _path: &str, text: &str) -> Outline {
+    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
         let mut lexer = Lexer::new(text);
         let script = lexer.commands().and_then(|tokens| Script::read(&tokens));
         Outline {
             unbalanced: script.as_ref().err().map(|unclosed| unclosed.0),
             items: script.map(|script| script.items(text)).unwrap_or_default(),
             comments: lexer.comments,
+            groups: Vec::new(),
         }
     }
 
@@ -396,6 +397,7 @@ impl<'a> Script<'a> {
             Item {
                 name: TestName::default().child(&name),
                 span: test.span.clone(),
+                cases: Cases::default(),
                 kind: ItemKind::skipped_if(test.skips, "it calls `skip`")
                     .or(self.kind_of_all())
                     .or(ItemKind::skipped_if(
@@ -765,7 +767,7 @@ mod tests {
 
     /// The kind of each test of `text`, in one word.
     fn kinds(text: &str) -> Vec<String> {
-        let items = Bats.outline("a.bats", text).items;
+        let items = outline_of(text).items;
         let kinds = items.iter().map(|item| format!("{:?}", item.kind));
         kinds
             .map(|kind| kind.chars().take_while(|&c| c != '(').collect())
@@ -806,7 +808,7 @@ mod tests {
     #[test]
     fn what_is_never_closed_leaves_no_tests() {
         for rest in ["@test b {", "echo 'b", "echo $(b", &"$(".repeat(100_000)] {
-            let outline = Bats.outline("a.bats", &format!("@test a {{ :; }}\n{rest}"));
+            let outline = outline_of(&format!("@test a {{ :; }}\n{rest}"));
             assert!(outline.unbalanced.is_some() && outline.items.is_empty());
         }
     }
@@ -815,9 +817,14 @@ mod tests {
     fn a_file_can_be_cut_anywhere() {
         for (cut, _) in AWKWARD.char_indices() {
             for text in [&AWKWARD[..cut], &AWKWARD[cut..]] {
-                let items = Bats.outline("a.bats", text).items;
+                let items = outline_of(text).items;
                 assert!(items.iter().all(|it| text[it.span.clone()].ends_with('}')));
             }
         }
+    }
+
+    fn outline_of(text: &str) -> super::Outline {
+        let (_folder, files) = crate::frameworks::testing::project(&[]);
+        Bats.outline("a.bats", text, &files)
     }
 }

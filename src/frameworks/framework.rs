@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::runner::Runner;
 use super::{Outline, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, ReportedName, Scope, TestId};
 
 /// One way of writing and running tests.
 pub trait Framework: Sync {
@@ -18,7 +18,10 @@ pub trait Framework: Sync {
     fn extensions(&self) -> &'static [&'static str];
 
     /// The comments and the tests of a file. This must never panic, whatever the text.
-    fn outline(&self, path: &str, text: &str) -> Outline;
+    ///
+    /// Whether the runner collects a test may depend on other `files`, such as its settings. Read
+    /// those with `TestFiles::source`, and keep what is worked out of them with `TestFiles::cached`.
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline;
 
     /// Whether its tests have names. If not, each file is one test.
     fn names_tests(&self) -> bool {
@@ -80,6 +83,17 @@ pub trait Framework: Sync {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId>;
+
+    /// If a `failed` result is really that of a hook, a file or a suite of this framework, the
+    /// results that it counts against.
+    fn scope_of_failure(
+        &self,
+        _failed: &ReportedName,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Option<Scope> {
+        None
+    }
 
     /// Other tests that the runner reports under the same name as `test`, which has `result_count`
     /// results in one file. They share its failures, and never its passes.

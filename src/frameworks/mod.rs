@@ -7,16 +7,16 @@ pub mod runner;
 mod test_file;
 mod test_files;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 mod tokens;
 
 pub use framework::{Framework, ResultOrigin};
-pub use outline::{Item, ItemKind, Outline};
-pub use test_file::TestFile;
+pub use outline::{Case, Cases, Group, Item, ItemKind, Outline, Refusal};
+pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
 
 use crate::files::paths;
-use crate::model::{ReportedName, TestId};
+use crate::model::{ReportedName, Scope, TestId};
 use runner::Runner;
 
 /// Declares each framework's module, and lists the `FRAMEWORK` that it exports.
@@ -57,6 +57,11 @@ pub fn of(path: &str) -> &'static dyn Framework {
         .unwrap_or(&whole_file::FRAMEWORK)
 }
 
+/// Whether the file at `path` is program text, going by its name.
+pub fn is_code(path: &str) -> bool {
+    of(path).names_tests()
+}
+
 /// Whether the file at `path` is one of `framework`'s.
 fn is_file_of(framework: &dyn Framework, path: &str) -> bool {
     of(path).name() == framework.name()
@@ -86,4 +91,15 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     candidates
         .find(|tests| !tests.is_empty())
         .unwrap_or_default()
+}
+
+/// The results that a `failed` result counts against, if it is no test's own.
+pub fn scope_of_failure(
+    failed: &ReportedName,
+    origin: &ResultOrigin,
+    files: &TestFiles,
+) -> Option<Scope> {
+    FRAMEWORKS
+        .iter()
+        .find_map(|framework| framework.scope_of_failure(failed, origin, files))
 }

@@ -1,6 +1,9 @@
 //! The tests and comments of a file, in a form that is the same for every language.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::tokens::Tokens;
 use crate::model::TestName;
@@ -10,6 +13,9 @@ pub struct Outline {
     /// Sorted by start, so a subtest comes after the test that holds it.
     pub items: Vec<Item>,
     /// The byte ranges of the comments, in order.
+    /// The classes, suites and modules that hold tests.
+    pub groups: Vec<Group>,
+    /// In order. A docstring is one too.
     pub comments: Vec<Range<usize>>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
@@ -24,6 +30,41 @@ pub struct Item {
     /// The bytes from the first attribute or decorator to the end of the body.
     pub span: Range<usize>,
     pub kind: ItemKind,
+    pub cases: Cases,
+}
+
+/// What the source says of the cases of a test: its parameters or subtests, one level down.
+#[derive(Clone, Debug, Default)]
+pub struct Cases {
+    /// Those that every run of the whole test reports, so that each needs a result.
+    pub listed: Vec<Case>,
+    /// The test can have no other case, so a `case=` must name one of these.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// As the runner reports it, without the name of its test.
+    pub name: String,
+    pub kind: ItemKind,
+}
+
+/// A cover that stands directly above a group, or in its `doc`, holds for each live test in it.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// From the first attribute or decorator to the end of the body.
+    pub span: Range<usize>,
+    /// Its docstring, or its inner doc comments.
+    pub doc: Option<Range<usize>>,
+}
+
+/// Why something that looks like a test does not count as one.
+#[derive(Debug, PartialEq)]
+pub struct Refusal {
+    /// It completes "… does not count as a test, since".
+    pub why: &'static str,
+    /// How to make it count.
+    pub help: &'static str,
 }
 
 /// Whether an item can verify anything. Each reason is written to follow the word "since".
@@ -34,9 +75,25 @@ pub enum ItemKind {
     Skipped(&'static str),
     /// It looks like a test, but no runner would find it by this name, with the reason.
     Unreachable(&'static str),
+    /// The runner would not collect it, or it could prove nothing.
+    Refused(&'static Refusal),
 }
 
 impl ItemKind {
+    /// A test that says that it is not written yet.
+    pub const PLACEHOLDER: Self = Self::Refused(&Refusal {
+        why: "it is a placeholder",
+        help: "write the test, or record a [[gap]] until then",
+    });
+
+    pub fn refused_if(condition: bool, refusal: &'static Refusal) -> Self {
+        if condition {
+            Self::Refused(refusal)
+        } else {
+            Self::Test
+        }
+    }
+
     /// `self` if that is skipped or unreachable, and otherwise `other`. So the first reason in a
     /// chain wins, and `suite.or(test)` passes a suite's reason on to its test.
     pub fn or(self, other: Self) -> Self {
@@ -60,6 +117,12 @@ impl ItemKind {
     }
 }
 
+/// Whether `text` has the word TODO or FIXME. In a test that does nothing, that makes a placeholder.
+pub fn says_todo(text: &str) -> bool {
+    static WORD: LazyLock<Regex> = lazy_regex!(r"(?i-u)\b(todo|fixme)\b");
+    WORD.is_match(text.as_bytes())
+}
+
 impl Outline {
     /// The outline of a lexed file. `find_items` is called only if the brackets are balanced.
     pub fn new(tokens: Tokens, find_items: impl FnOnce(&Tokens, &mut Vec<Item>)) -> Self {
@@ -69,6 +132,7 @@ impl Outline {
         }
         Self {
             items,
+            groups: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
         }
@@ -99,6 +163,7 @@ mod tests {
             name: TestName::default(),
             span,
             kind: ItemKind::Test,
+            cases: Cases::default(),
         });
         let outline = Outline {
             items: items.into(),

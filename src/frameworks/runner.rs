@@ -54,8 +54,11 @@ pub struct Batch {
     /// The test binary, where the results will not name it.
     pub binary: Option<String>,
     pub retry: Option<Retry>,
-    /// Whether the output says that a filter of the runner's own left out some of the selection.
-    pub has_deselected: fn(output: &str) -> bool,
+    /// Those of `tests` of which a filter of the user's may leave out cases, with no result to say
+    /// so. Their passes do not count.
+    pub filtered: Vec<TestId>,
+    /// The runner's exit code for "some tests failed". Any other is a failure outside the tests.
+    pub failure_code: Option<i32>,
 }
 
 /// After a run that an unknown name stopped, gives the selection without that name.
@@ -113,7 +116,8 @@ impl Job<'_> {
             capture,
             binary: None,
             retry: None,
-            has_deselected: |_| false,
+            filtered: Vec::new(),
+            failure_code: None,
         }
     }
 

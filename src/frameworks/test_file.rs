@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Framework, Item, ItemKind, Outline};
+use super::{Case, Framework, Item, ItemKind, Outline, TestFiles};
 use crate::files::{Lines, Source};
 use crate::model::{Owner, TestId, TestName};
 
@@ -17,10 +17,18 @@ pub struct TestFile {
     lines: OnceLock<Lines>,
 }
 
+pub enum CaseLookup<'a> {
+    Listed(&'a Case),
+    /// This test lists all its cases, and that is not among them.
+    Absent(&'a Item),
+    /// No case is named, or only a run can tell.
+    Unknown,
+}
+
 impl TestFile {
-    pub fn new(source: Arc<Source>) -> Self {
+    pub fn new(source: Arc<Source>, files: &TestFiles) -> Self {
         let framework = super::of(&source.path);
-        let outline = framework.outline(&source.path, &source.text);
+        let outline = framework.outline(&source.path, &source.text, files);
         let mut by_runtime_name = FxHashMap::<String, Vec<usize>>::default();
         for (position, item) in outline.items.iter().enumerate() {
             let spelling = framework.notation().spell(&item.name);
@@ -75,6 +83,44 @@ impl TestFile {
             self.split_off_case(&self.framework.runtime_name(spelling))?
                 .0,
         )
+    }
+
+    /// What the source says of the case that `spelling` names, below the test that `find` gives.
+    pub fn find_case(&self, spelling: &str) -> CaseLookup<'_> {
+        let runtime_name = self.framework.runtime_name(spelling);
+        let Some((item, case)) = self.split_off_case(&runtime_name) else {
+            return CaseLookup::Unknown;
+        };
+        let segments = self.framework.notation().parse_case(case);
+        let Some(name) = segments.first() else {
+            return CaseLookup::Unknown;
+        };
+        match item.cases.listed.iter().find(|case| case.name == **name) {
+            Some(case) => CaseLookup::Listed(case),
+            None if item.cases.is_complete => CaseLookup::Absent(item),
+            None => CaseLookup::Unknown,
+        }
+    }
+
+    /// The cases, at any depth, that a whole run of the test that is spelt so must report.
+    pub fn required_cases(&self, spelling: &str) -> Vec<TestId> {
+        let notation = self.framework.notation();
+        let mut required = Vec::new();
+        let mut parents = vec![spelling.to_owned()];
+        while let Some(parent) = parents.pop() {
+            // Of several tests with one name, it is not known which will run.
+            let [item] = self.namesakes(&parent).collect::<Vec<_>>()[..] else {
+                continue;
+            };
+            for case in &item.cases.listed {
+                if case.kind == ItemKind::Test {
+                    let spelling = notation.spell(&item.name.with_case(&case.name));
+                    required.push(self.id(&spelling));
+                    parents.push(spelling);
+                }
+            }
+        }
+        required
     }
 
     /// The declared test with the longest name that opens `runtime_name`, and the case after it.

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Framework, Item, ResultOrigin, TestFile};
+use crate::config::RunnerEntry;
 use crate::diagnostic::Result;
-use crate::files::{Source, Tree, paths};
+use crate::files::{Globs, Source, Tree, paths};
 use crate::model::{Owner, TestId};
 
 /// Files, by a name that leads to them.
@@ -20,17 +21,28 @@ type Cache = FxHashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
 
 pub struct TestFiles {
     pub tree: Arc<Tree>,
+    /// The `paths` of each `[[runner]]`.
+    runner_paths: Vec<Globs>,
     cache: Mutex<Cache>,
 }
 
 struct ByFileName(FilesByName);
 
 impl TestFiles {
-    pub fn new(tree: Arc<Tree>) -> Self {
+    pub fn new(tree: Arc<Tree>, runners: &[RunnerEntry]) -> Self {
+        // A glob that is not valid names nothing here, and `run` says what is wrong with it.
+        let globs_of = |runner: &RunnerEntry| Globs::new(runner.paths.as_ref()?.strs()).ok();
         Self {
             tree,
+            runner_paths: runners.iter().filter_map(globs_of).collect(),
             cache: Mutex::default(),
         }
+    }
+
+    /// Whether the `paths` of a `[[runner]]` name the file. That is the user's word that it is
+    /// collected, whatever it is called.
+    pub fn is_named_by_runner(&self, path: &str) -> bool {
+        self.runner_paths.iter().any(|globs| globs.is_match(path))
     }
 
     /// The value of type `T` for `key`, which is made only if it has not been made before.
@@ -65,7 +77,7 @@ impl TestFiles {
     pub fn read(&self, path: &str) -> Result<Arc<TestFile>> {
         Result::clone(&self.cached(path, || {
             self.read_source(path)
-                .map(|source| Arc::new(TestFile::new(source)))
+                .map(|source| Arc::new(TestFile::new(source, self)))
         }))
     }
 

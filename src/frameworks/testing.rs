@@ -1,14 +1,39 @@
 //! What the frameworks' unit tests share.
 
 use std::fmt::Write;
+use std::fs;
 use std::sync::Arc;
 
-use super::{ItemKind, TestFile};
-use crate::files::Source;
+use tempfile::TempDir;
 
-/// The outline of `text` as a file at `path`, with a line for each test. It is meant for a snapshot.
+use super::{ItemKind, TestFile, TestFiles};
+use crate::files::Tree;
+
+/// Writes each text to its path in a new folder, which lasts until the `TempDir` is dropped.
+pub fn project(contents: &[(&str, &str)]) -> (TempDir, TestFiles) {
+    let folder = TempDir::new().unwrap();
+    let root = dunce::canonicalize(folder.path()).unwrap();
+    for (path, text) in contents {
+        let path = root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    (folder, TestFiles::new(Arc::new(Tree::new(&root)), &[]))
+}
+
+/// `text` as the only file of a project.
+pub fn test_file(path: &str, text: &str) -> Arc<TestFile> {
+    let (_folder, files) = project(&[(path, text)]);
+    files.read(path).unwrap()
+}
+
+/// The outline of `text` as the only file of a project. It is meant for a snapshot.
 pub fn describe_outline(path: &str, text: &str) -> String {
-    let file = TestFile::new(Arc::new(Source::new(path, text.replace('\r', ""))));
+    describe_file(&test_file(path, text))
+}
+
+/// A line for each test and group of `file`.
+pub fn describe_file(file: &TestFile) -> String {
     let mut out = String::new();
     if let Some(offset) = file.outline.unbalanced {
         writeln!(out, "unbalanced at line {}", file.line_of(offset)).unwrap();
@@ -16,17 +41,23 @@ pub fn describe_outline(path: &str, text: &str) -> String {
     for item in &file.outline.items {
         let lines =
             [item.span.start, item.span.end.saturating_sub(1)].map(|offset| file.line_of(offset));
-        let kind = match item.kind {
-            ItemKind::Test => "test".to_owned(),
-            ItemKind::Skipped(why) => format!("skipped, since {why}"),
-            ItemKind::Unreachable(why) => format!("unreachable, since {why}"),
-        };
+        let kind = describe_kind(item.kind);
         writeln!(
             out,
             "{}-{}: path {:?}, case {:?}: {kind}",
             lines[0], lines[1], item.name.path, item.name.case
         )
         .unwrap();
+        for case in &item.cases.listed {
+            writeln!(out, "  case {:?}: {}", case.name, describe_kind(case.kind)).unwrap();
+        }
+        if item.cases.is_complete {
+            writeln!(out, "  and no other case").unwrap();
+        }
+    }
+    for group in &file.outline.groups {
+        let [first, last] = [group.span.start, group.span.end.saturating_sub(1)];
+        writeln!(out, "{}-{}: group", file.line_of(first), file.line_of(last)).unwrap();
     }
     let comment_lines: Vec<usize> = file
         .outline
@@ -36,4 +67,13 @@ pub fn describe_outline(path: &str, text: &str) -> String {
         .collect();
     writeln!(out, "comments start on lines {comment_lines:?}").unwrap();
     out
+}
+
+fn describe_kind(kind: ItemKind) -> String {
+    match kind {
+        ItemKind::Test => "test".to_owned(),
+        ItemKind::Skipped(why) => format!("skipped, since {why}"),
+        ItemKind::Unreachable(why) => format!("unreachable, since {why}"),
+        ItemKind::Refused(refusal) => format!("refused, since {}", refusal.why),
+    }
 }

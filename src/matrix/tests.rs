@@ -1,13 +1,10 @@
 //! The spans and fixes of the errors that the join reports about claims.
 
-use std::sync::Arc;
-
 use super::attach::{UnreadIds, cells_with_claims};
 use crate::claims::comments::blocks_at;
 use crate::claims::{Scopes, annotation};
 use crate::diagnostic::{Diagnostic, Edit, OrReport, Span};
 use crate::files::{Source, document};
-use crate::frameworks::TestFile;
 use crate::model::{
     Axes, AxisSet, Claim, ClaimKind, Labels, Origin, Requirement, Selection, Target,
 };
@@ -38,7 +35,7 @@ const TEST: &str = "\n#[test]\nfn t() {}";
 /// The text of a test under an annotation with these `arguments`, and the errors in it.
 fn annotated(arguments: &str) -> (String, Vec<Diagnostic>) {
     let text = [OPENING, arguments, TEST].concat();
-    let file = TestFile::new(Arc::new(Source::new("a.rs", &text)));
+    let file = crate::frameworks::testing::test_file("a.rs", &text);
     let blocks = blocks_at(&text, &file.outline.comments, &[0]);
     let mut claims = Vec::new();
     let mut errors = Vec::new();

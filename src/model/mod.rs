@@ -3,6 +3,7 @@
 mod axis;
 mod cell;
 mod claim;
+mod date;
 mod level;
 mod many;
 mod record;
@@ -17,9 +18,10 @@ pub use claim::{
     Claim, ClaimKind, Cover, Origin, ResolvedName, StatusOverride, Target, TestFault, Verb,
     WrittenName,
 };
+pub use date::Date;
 pub use level::Level;
 pub use many::{List, OneOrMany, Scalar};
-pub use record::{Outcome, Record, ReportedName};
+pub use record::{Outcome, Record, ReportedName, Scope};
 pub use requirement::{Label, Labels, Note, Requirement};
 pub use selection::Selection;
 pub use test_id::{Notation, Owner, TestId, TestKey, TestName};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Date;
 use crate::diagnostic::shorten;
 
 #[derive(Clone, Debug)]
@@ -12,6 +13,10 @@ pub struct Record {
     pub message: String,
     /// The parts of the specification that a check cites.
     pub references: Vec<String>,
+    /// When it ran, if the format says.
+    pub date: Option<Date>,
+    /// It failed at least once before the attempt that `outcome` is of.
+    pub was_retried: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +33,7 @@ pub enum Outcome {
 }
 
 /// What a result format says of the test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ReportedName {
     /// A JUnit `<testcase>`, whose fields each runner fills in its own way.
     Case {
@@ -49,6 +54,57 @@ pub enum ReportedName {
     Check(String),
 }
 
+/// The results that a failure outside any test counts against, by the names that the runner gave them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Scope {
+    /// All that the process wrote.
+    #[default]
+    Run,
+    Package(String),
+    /// Those of a file that lie inside the suites with these titles. With no titles, all of the file's.
+    Titles {
+        file: Arc<str>,
+        titles: Vec<String>,
+    },
+    /// The JUnit cases inside these `<testsuite>`s, from the outermost in.
+    Suites(Arc<[String]>),
+    /// The JUnit cases of a class and of the classes nested in it, whose names start with `prefix`.
+    Class {
+        class: String,
+        prefix: String,
+    },
+}
+
+impl Scope {
+    pub fn surrounds(&self, reported: &ReportedName) -> bool {
+        use ReportedName::{Case, InPackage, Titled};
+        match (self, reported) {
+            (Self::Run, _) => true,
+            (Self::Package(own), InPackage { package, .. }) => own == package,
+            (
+                Self::Titles {
+                    file: own,
+                    titles: outer,
+                },
+                Titled { file, titles, .. },
+            ) => own == file && titles.starts_with(outer),
+            (Self::Suites(outer), Case { suites, .. }) => suites.starts_with(outer),
+            (
+                Self::Class {
+                    class: outer,
+                    prefix,
+                },
+                Case { class, name, .. },
+            ) => {
+                let nested = class.strip_prefix(outer);
+                nested.is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+                    && name.starts_with(prefix)
+            }
+            _ => false,
+        }
+    }
+}
+
 impl Record {
     pub fn new(name: ReportedName, outcome: Outcome, message: &str) -> Self {
         const LONGEST_MESSAGE: usize = 20_000;
@@ -57,11 +113,34 @@ impl Record {
             outcome,
             message: shorten(message.trim(), LONGEST_MESSAGE),
             references: Vec::new(),
+            date: None,
+            was_retried: false,
         }
     }
 }
 
 impl ReportedName {
+    /// The name for a message.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Case {
+                suites,
+                class,
+                name,
+                ..
+            } => {
+                let mut parts = [name, class].into_iter().chain(suites.last());
+                parts
+                    .find(|part| !part.is_empty())
+                    .cloned()
+                    .unwrap_or_default()
+            }
+            Self::InPackage { name, .. } | Self::Check(name) => name.clone(),
+            Self::Titled { file, titles, .. } if titles.is_empty() => file.to_string(),
+            Self::Titled { titles, .. } => titles.join(" > "),
+        }
+    }
+
     /// A case of a format that has no suites and no files.
     pub fn case(class: &str, name: &str) -> Self {
         Self::Case {

@@ -9,7 +9,7 @@ use crate::files::generated::{self, REGION_BEGIN, REGION_END};
 use crate::files::{
     Overwrite, Ownership, Source, Written, decode_lossy, may_replace, read_file, write_text,
 };
-use crate::render::report::is_report;
+use crate::render::report::{is_report, without_sources};
 use crate::workspace::Protected;
 
 pub struct OutputFile {
@@ -42,9 +42,14 @@ pub enum Mismatch {
     Foreign(Diagnostic),
 }
 
+/// Whether `text` is a matrix, a report or an assessment, by its mark or its shape.
+pub fn is_generated(text: &str) -> bool {
+    generated::is_marked(text) || is_report(text)
+}
+
 impl Existing {
     fn of(text: String) -> Self {
-        if generated::is_replaceable(&text) || is_report(&text) {
+        if text.trim().is_empty() || is_generated(&text) {
             Self::Generated(text)
         } else {
             Self::Foreign(text)
@@ -91,6 +96,16 @@ impl OutputFile {
             new_text,
             digest: None,
         })
+    }
+
+    /// Leaves the names and dates of result files out of both texts, for a comparison. They differ
+    /// with every run, and a committed report is true as long as its results are.
+    pub fn without_sources(mut self) -> Self {
+        if let Existing::Generated(old) | Existing::WithRegion(old) = &mut self.existing {
+            *old = without_sources(old);
+        }
+        self.new_text = without_sources(&self.new_text);
+        self
     }
 
     pub fn with_digest(self, digest: String) -> Self {

@@ -8,7 +8,7 @@ mod stale;
 
 use std::sync::Arc;
 
-pub use file::{Mismatch, OutputFile};
+pub use file::{Mismatch, OutputFile, is_generated};
 pub use marking::Marking;
 
 use crate::config::Output;

@@ -1,16 +1,18 @@
 //! Finding and reading result files. This is the only part of `results` that touches the disk.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::formats::{self, Parsed};
-use super::manifest::{Manifest, Manifests};
-use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, limits};
-use crate::files::{files_below, paths, read_file, unreadable};
-use crate::frameworks::runner::LIBTEST_FILE;
+use super::ledger;
+use super::manifest::{Manifest, Notes, Origin};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, limits, quoted_list};
+use crate::files::{files_below, history, paths, read_file, unreadable};
 use crate::interop::mcp::{self, Scenario};
+use crate::model::{Date, Record};
 
 pub struct ResultFile {
     /// Absolute.
@@ -18,8 +20,37 @@ pub struct ResultFile {
     pub parsed: Parsed,
     /// The scenario whose checks it holds, if an outside suite wrote it.
     pub scenario: Option<Scenario>,
-    /// What `run` asked for, if the file lies in one of its folders.
-    pub manifest: Option<Arc<Manifest>>,
+    pub origin: Origin,
+    on_disk: Option<Date>,
+}
+
+impl ResultFile {
+    /// When its newest result was produced.
+    pub fn date(&self) -> Option<Date> {
+        let records = self.parsed.records.iter();
+        records
+            .filter_map(|record| self.date_of(record))
+            .max_by_key(|date| date.latest())
+            .or(self.on_disk)
+    }
+
+    /// The most exact of the dates that `run`, the runner and the disk give for `record`.
+    pub fn date_of(&self, record: &Record) -> Option<Date> {
+        let started = self.origin.process.as_ref().and_then(|run| run.started);
+        let stated = started
+            .map(Date::Exact)
+            .or(record.date)
+            .or(self.scenario.as_ref().and_then(Scenario::date));
+        match (stated, self.on_disk) {
+            // A result is no newer than its file, which narrows down a date that has no zone.
+            (Some(Date::Local(_)), Some(Date::Exact(written)))
+                if stated.is_some_and(|date| written < date.latest()) =>
+            {
+                self.on_disk
+            }
+            _ => stated.or(self.on_disk),
+        }
+    }
 }
 
 /// A file that may hold results.
@@ -30,12 +61,15 @@ struct Candidate<'a> {
     given: &'a Path,
 }
 
-/// What came of reading a candidate. A broken file has both parts: it gives no records, so that
-/// its tests count as not run.
-#[derive(Default)]
-struct Reading {
-    file: Option<ResultFile>,
-    fault: Option<Diagnostic>,
+/// What came of reading a candidate.
+enum Reading {
+    /// A broken file comes with its fault. It gives no records, so its tests count as not run.
+    Results(Box<ResultFile>, Option<Diagnostic>),
+    Refused(Vec<Diagnostic>),
+    /// It lies in a folder that was given, and is in no known format.
+    PassedOver(PathBuf),
+    /// It is something that `run` leaves beside results, such as a log.
+    Note,
 }
 
 /// Reads the `given` files, and those in the given folders. A file that was named must hold results.
@@ -50,26 +84,32 @@ pub fn read(given: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Vec<ResultF
         .collect();
     candidates.sort();
     candidates.dedup_by(|a, b| a.path == b.path);
-    let manifests = Manifests::above(
-        candidates.iter().map(|candidate| &*candidate.path),
-        diagnostics,
-    );
+    let paths = candidates.iter().map(|candidate| &*candidate.path);
+    let notes = Notes::above(paths, diagnostics);
     let mut readings: Vec<Reading> = candidates
         .par_iter()
-        .map(|candidate| candidate.read(manifests.of(&candidate.path)))
+        .map(|candidate| candidate.read(notes.origin_of(&candidate.path)))
         .collect();
-    mcp::keep_newest_runs(&mut readings, |reading| {
-        reading.file.as_ref()?.scenario.as_ref()
+    mcp::keep_newest_runs(&mut readings, |reading| match reading {
+        Reading::Results(file, _) => file.scenario.as_ref(),
+        _ => None,
     });
-    diagnostics.extend(
-        readings
-            .iter_mut()
-            .filter_map(|reading| reading.fault.take()),
-    );
-    readings
-        .into_iter()
-        .filter_map(|reading| reading.file)
-        .collect()
+
+    let (mut files, mut passed_over) = (Vec::new(), Vec::new());
+    for reading in readings {
+        match reading {
+            Reading::Results(file, fault) => {
+                files.push(*file);
+                diagnostics.extend(fault);
+            }
+            Reading::Refused(faults) => diagnostics.extend(faults),
+            Reading::PassedOver(path) => passed_over.push(path),
+            Reading::Note => {}
+        }
+    }
+    passed_over.retain(|path| !is_log_of_results(path));
+    diagnostics.extend(passed_over_warning(&passed_over));
+    files
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {
@@ -77,27 +117,16 @@ fn absolute(path: &Path) -> Result<PathBuf> {
 }
 
 fn candidates_at(given: &Path) -> Vec<Candidate<'_>> {
-    if !given.is_dir() {
-        return vec![Candidate {
-            path: given.to_owned(),
-            given,
-        }];
+    let mut paths = vec![given.to_owned()];
+    if given.is_dir() {
+        let below = files_below(given).into_iter();
+        paths = below.map(|path| given.join(&*path)).collect();
+        paths.extend(mcp::unwritten_check_files(given));
     }
-    let files = files_below(given)
+    paths
         .into_iter()
-        .filter(|path| may_hold_results(path))
-        .map(|path| given.join(&*path));
-    files
-        .chain(mcp::unwritten_check_files(given))
         .map(|path| Candidate { path, given })
         .collect()
-}
-
-pub(super) fn may_hold_results(path: &str) -> bool {
-    matches!(
-        &*paths::extension(path),
-        "xml" | "json" | "jsonl" | "ndjson"
-    ) || paths::file_name(path) == LIBTEST_FILE
 }
 
 impl Candidate<'_> {
@@ -105,75 +134,129 @@ impl Candidate<'_> {
         self.path == self.given
     }
 
-    fn read(&self, manifest: Option<Arc<Manifest>>) -> Reading {
+    fn read(&self, origin: Origin) -> Reading {
+        if self.is_note(&origin) {
+            return Reading::Note;
+        }
         let scenario = Scenario::of_file(&self.path, self.given);
-        let parsed = match read_file(&self.path, &shown(&self.path), limits::RESULT_BYTES) {
-            Ok(_) if Manifest::is_file_name(&self.path) => Some(Ok(manifest
+        let content = match &origin.process {
+            // A manifest is kept even if it has no results, to show that its shard is here.
+            process if Manifest::is_file_name(&self.path) => Some(Ok(process
                 .as_deref()
                 .map(Manifest::results)
                 .unwrap_or_default())),
-            Ok(bytes) => self.parse(&encoding_rs::UTF_8.decode(&bytes).0),
-            Err(_) if scenario.is_some() && !self.path.exists() => {
+            _ if scenario.is_some() && !self.path.exists() => {
                 Some(Err("the suite never wrote it".into()))
             }
-            Err(mut failure) => {
-                return Reading {
-                    file: None,
-                    fault: failure.0.pop(),
-                };
-            }
+            _ => match self.parse() {
+                Ok(content) => content,
+                Err(failure) => return Reading::Refused(failure.0),
+            },
         };
-        let (parsed, fault) = match parsed {
-            None if self.was_named() => {
-                return Reading {
-                    file: None,
-                    fault: Some(self.unusable("it is in no format that reqmatrix knows")),
-                };
-            }
-            None => return Reading::default(),
+        let (mut parsed, fault) = match content {
+            None => return self.without_results(&origin),
             Some(Ok(parsed)) => (parsed, None),
             // Whether a lost scenario matters is for its cell to say, since it may be unscored or n/a.
-            Some(Err(why)) if scenario.is_some() => (
-                Parsed::default(),
-                Some(self.unusable(&why).with_severity(Severity::Warning)),
-            ),
+            Some(Err(why)) if scenario.is_some() => {
+                let warning = self.unusable(&why).with_severity(Severity::Warning);
+                (Parsed::default(), Some(warning))
+            }
             Some(Err(why)) => (Parsed::default(), Some(self.unusable(&why))),
         };
-        let scenario = scenario.map(|scenario| scenario.with_checks(&parsed.records));
-        Reading {
-            file: Some(ResultFile {
-                path: self.path.clone(),
-                parsed,
-                scenario,
-                manifest,
-            }),
-            fault,
+        if let Some(process) = &origin.process {
+            parsed.problems.extend(process.problem.clone());
+        }
+        let file = ResultFile {
+            path: self.path.clone(),
+            scenario: scenario.map(|scenario| scenario.with_checks(&parsed.records)),
+            parsed,
+            origin,
+            on_disk: history::date_on_disk(&self.path),
+        };
+        Reading::Results(Box::new(file), fault)
+    }
+
+    /// Whether `run` wrote it and it holds no results of its own. A log may repeat them.
+    fn is_note(&self, origin: &Origin) -> bool {
+        match origin.process {
+            Some(_) => self.path.ends_with(super::LOG),
+            None => self.path.ends_with(ledger::FILE),
         }
     }
 
-    fn parse(&self, text: &str) -> Option<Result<Parsed, String>> {
-        let should_hold_results = self.was_named()
-            || self
-                .path
-                .extension()
-                .is_some_and(|extension| extension == "xml");
-        if should_hold_results && text.trim().is_empty() {
-            return Some(Err("it is empty".into()));
+    /// `None` if the file is in no known format. The inner error says what is wrong with it.
+    fn parse(&self) -> Result<Option<Result<Parsed, String>>> {
+        if !self.was_named() && is_binary(&self.path) {
+            return Ok(None);
         }
-        formats::parse(text, &self.path)
+        let bytes = read_file(&self.path, &shown(&self.path), limits::RESULT_BYTES)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let is_xml = paths::extension(&self.path.to_string_lossy()) == "xml";
+        if text.trim().is_empty() && (is_xml || self.was_named()) {
+            return Ok(Some(Err("it is empty".into())));
+        }
+        Ok(formats::parse(&text, &self.path))
+    }
+
+    fn without_results(&self, origin: &Origin) -> Reading {
+        if self.was_named() {
+            Reading::Refused(vec![
+                self.unusable("it is in no format that reqmatrix knows"),
+            ])
+        } else if origin.process.is_some() {
+            Reading::Note
+        } else {
+            Reading::PassedOver(self.path.clone())
+        }
     }
 
     fn unusable(&self, why: &str) -> Diagnostic {
-        let help = "run the tests again, and keep the whole of a JUnit XML, `go test -json`, Jest or Vitest JSON, or checks.json file";
-        Diagnostic::error(
-            Code::BadResults,
-            format!(
-                "no results can be taken from `{}`: {why}",
-                shown(&self.path)
-            ),
-            help,
-        )
+        let message = format!(
+            "no results can be taken from `{}`: {why}",
+            shown(&self.path)
+        );
+        let help = format!("run the tests again, and keep the whole of {FORMATS}");
+        Diagnostic::error(Code::BadResults, message, help)
     }
+}
+
+const FORMATS: &str = "a JUnit XML, `go test -json`, Jest or Vitest JSON, or checks.json file";
+
+/// Looks only at the file's head, since a results folder may hold videos and archives.
+fn is_binary(path: &Path) -> bool {
+    const HEAD_BYTES: u64 = 4096;
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    read.is_ok() && head.contains(&0) && encoding_rs::Encoding::for_bom(&head).is_none()
+}
+
+/// Whether the file is the text that a runner keeps beside a result file, which says the same. That
+/// is Surefire's `X.txt` and `X-output.txt` beside `TEST-X.xml`, and the output beside a `checks.json`.
+fn is_log_of_results(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some(stem) = name.strip_suffix(".txt") else {
+        return false;
+    };
+    let results = match stem {
+        "stdout" | "stderr" => mcp::CHECKS_FILE.to_owned(),
+        _ => format!("TEST-{}.xml", stem.trim_end_matches("-output")),
+    };
+    path.with_file_name(results).is_file()
+}
+
+fn passed_over_warning(files: &[PathBuf]) -> Option<Diagnostic> {
+    if files.is_empty() {
+        return None;
+    }
+    let names: Vec<String> = files.iter().map(|file| shown(file)).collect();
+    let list = quoted_list(names.iter().map(String::as_str));
+    Some(Diagnostic::warning(
+        Code::BadResults,
+        format!("passed over, as in no format that reqmatrix knows: {list}"),
+        format!(
+            "if they are results, write them as {FORMATS}; if not, name the result files themselves"
+        ),
+    ))
 }
 
 /// `path` from the working directory, if it lies there.

@@ -4,18 +4,24 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::formats::{Parsed, Problem};
-use super::shown;
+use super::{Fingerprint, Ledger, shown};
 use crate::diagnostic::{Diagnostic, OrReport, Result, limits};
 use crate::files::{Source, document, files_below, paths, read_file, write_text};
+use crate::frameworks::runner::LIBTEST_FILE;
 use crate::model::{Outcome, Record, ReportedName};
 
 pub(super) const FILE: &str = "reqmatrix-run.json";
 
-const RUNNER_FILES: [&str; 4] = ["output.log", "nextest.toml", "stdout.txt", "stderr.txt"];
+/// What a process prints is kept under this name.
+pub const LOG: &str = "output.log";
+
+const RUNNER_FILES: [&str; 4] = [LOG, "nextest.toml", "stdout.txt", "stderr.txt"];
 
 /// Users keep these files, so a field may be added but never renamed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,8 +38,15 @@ pub struct Manifest {
     pub ids: Option<Vec<String>>,
     /// The tests that were asked for. One that ran only as the parent of these did not run whole.
     pub tests: Vec<String>,
-    /// Whether a filter of the runner's own kept some of them from running, with no result to say so.
+    /// Those of `tests` that a filter of the user's may have kept from running whole.
+    pub filtered: Vec<String>,
+    /// In a folder kept by format 1: the runner left out cases, and did not say whose.
+    #[serde(skip_serializing)]
     pub left_out: bool,
+    /// When the process was started.
+    pub started: Option<Timestamp>,
+    /// In the manifest of a whole run, the tree that it ran on.
+    pub tree: Option<Arc<Fingerprint>>,
     /// The test binary, where the output does not name it.
     pub class: Option<String>,
     /// How it ended, where its exit code is the result of its one test.
@@ -66,37 +79,27 @@ impl From<Exit> for (bool, String) {
 impl Manifest {
     /// `None` if `folder` has no manifest.
     pub fn read(folder: &Path) -> Option<Result<Self>> {
-        let file = folder.join(FILE);
-        file.is_file().then(|| Self::read_file(&file))
-    }
-
-    fn read_file(file: &Path) -> Result<Self> {
-        let name = shown(file);
-        document::json(&Source::decode(
-            &name,
-            &read_file(file, &name, limits::FILE_BYTES)?,
-        )?)
+        read_note(&folder.join(FILE))
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
-        write_text(
-            &folder.join(FILE),
-            &serde_json::to_string_pretty(self).unwrap_or_default(),
-        )
-        .map(drop)
+        write_note(&folder.join(FILE), self)
     }
 
-    /// Writes the manifest with a list of the files that are now in its `folder`.
-    pub fn write_with_inventory(&self, folder: &Path) -> Result<()> {
+    /// Lists the files that are now in its `folder`, and writes it there.
+    pub fn write_with_inventory(&mut self, folder: &Path) -> Result<()> {
         let names = files_below(folder)
             .into_iter()
             .filter(|name| &**name != FILE);
         let files = names.filter_map(|name| Some((name.to_string(), hash(&folder.join(&*name))?)));
-        Self {
-            files: Some(files.collect()),
-            ..self.clone()
-        }
-        .write(folder)
+        self.files = Some(files.collect());
+        self.write(folder)
+    }
+
+    /// The listed files that `folder` has with the same content.
+    pub(super) fn unchanged_files(&self, folder: &Path) -> impl Iterator<Item = &String> {
+        let names = self.files.iter().flat_map(BTreeMap::keys);
+        names.filter(move |name| self.accounts_for(folder, name))
     }
 
     pub fn is_file_name(path: &Path) -> bool {
@@ -111,19 +114,14 @@ impl Manifest {
                 .get(name)
                 .is_some_and(|known| Some(known) == hash(&folder.join(name)).as_ref()),
             // With no list, as after a kill, only results and the runner's logs are taken for its own.
-            None => {
-                super::files::may_hold_results(name)
-                    || RUNNER_FILES.contains(&paths::file_name(name))
-            }
+            None => has_result_name(name) || RUNNER_FILES.contains(&paths::file_name(name)),
         }
     }
 
-    /// What the manifest itself says of the process, as if a runner had reported it.
+    /// The result that the process's exit code stands for, if it stands for one.
     pub(super) fn results(&self) -> Parsed {
-        Parsed {
-            records: self.exit.iter().map(Exit::record).collect(),
-            problems: self.problem.iter().cloned().collect(),
-        }
+        let records: Vec<Record> = self.exit.iter().map(Exit::record).collect();
+        records.into()
     }
 }
 
@@ -143,32 +141,78 @@ fn hash(file: &Path) -> Option<String> {
     Some(hex::encode(Sha256::digest(std::fs::read(file).ok()?)))
 }
 
-/// The manifest of each folder that has been looked in, if it has one.
-pub(super) struct Manifests(BTreeMap<PathBuf, Option<Arc<Manifest>>>);
+fn has_result_name(path: &str) -> bool {
+    let extension = paths::extension(path);
+    ["xml", "json", "jsonl", "ndjson"].contains(&&*extension)
+        || paths::file_name(path) == LIBTEST_FILE
+}
 
-impl Manifests {
-    /// Reads the manifests of the folders above `files`.
+/// `None` if there is no such file.
+pub(super) fn read_note<T: DeserializeOwned>(file: &Path) -> Option<Result<T>> {
+    let read = || {
+        let name = shown(file);
+        let bytes = read_file(file, &name, limits::RESULT_BYTES)?;
+        document::json(&Source::decode(&name, &bytes)?)
+    };
+    file.is_file().then(read)
+}
+
+pub(super) fn write_note(file: &Path, note: &impl Serialize) -> Result<()> {
+    let text = serde_json::to_string_pretty(note).unwrap_or_default();
+    write_text(file, &text).map(drop)
+}
+
+/// What `run` has noted of a result file. It is empty for a file from elsewhere.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// The process that wrote the file.
+    pub process: Option<Arc<Manifest>>,
+    /// The whole run, if the file lies in its folder.
+    pub run: Option<Arc<Manifest>>,
+    /// The tree that it ran on, if the results were meant to be kept.
+    pub tree: Option<Arc<Fingerprint>>,
+}
+
+/// The manifests and ledgers of the folders above some files.
+#[derive(Default)]
+pub(super) struct Notes {
+    manifests: BTreeMap<PathBuf, Option<Arc<Manifest>>>,
+    in_ledgers: BTreeMap<PathBuf, Origin>,
+}
+
+impl Notes {
     pub(super) fn above<'a>(
         files: impl Iterator<Item = &'a Path>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Manifests {
-        let mut found = BTreeMap::new();
+    ) -> Self {
+        let mut notes = Self::default();
         for folder in files.flat_map(|file| file.ancestors().skip(1)) {
-            if !found.contains_key(folder) {
-                found.insert(
-                    folder.to_owned(),
-                    Manifest::read(folder)
-                        .and_then(|read| read.or_report(diagnostics))
-                        .map(Arc::new),
-                );
+            if !notes.manifests.contains_key(folder) {
+                let manifest = Manifest::read(folder).and_then(|read| read.or_report(diagnostics));
+                notes
+                    .manifests
+                    .insert(folder.to_owned(), manifest.map(Arc::new));
+                notes
+                    .in_ledgers
+                    .extend(Ledger::origins_in(folder, diagnostics));
             }
         }
-        Manifests(found)
+        notes
     }
 
-    /// The nearest manifest above `file`.
-    pub(super) fn of(&self, file: &Path) -> Option<Arc<Manifest>> {
-        file.ancestors()
-            .find_map(|folder| self.0.get(folder)?.clone())
+    pub(super) fn origin_of(&self, file: &Path) -> Origin {
+        if let Some(origin) = self.in_ledgers.get(file) {
+            return origin.clone();
+        }
+        let mut above = file
+            .ancestors()
+            .filter_map(|folder| self.manifests.get(folder)?.as_ref());
+        // The manifest of a whole run names no runner.
+        let run = above.clone().find(|manifest| manifest.runner.is_empty());
+        Origin {
+            process: above.find(|manifest| !manifest.runner.is_empty()).cloned(),
+            tree: run.and_then(|run| run.tree.clone()),
+            run: run.cloned(),
+        }
     }
 }

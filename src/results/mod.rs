@@ -1,18 +1,26 @@
 //! Test results: read from their files, traced back to tests, and joined with the matrix's cells.
 
+mod age;
 mod collisions;
 mod files;
+mod fingerprint;
 mod formats;
+mod ledger;
 mod manifest;
 mod observe;
+mod outside;
 mod reach;
 mod run;
 mod shard;
+mod stale;
 pub mod verdict;
 
 pub use files::{ResultFile, read, shown};
+pub use fingerprint::Fingerprint;
 pub use formats::Problem;
-pub use manifest::{Exit, Manifest};
-pub use observe::{Observation, Observations, observe};
+pub use ledger::Ledger;
+pub use manifest::{Exit, LOG, Manifest};
+pub use observe::{Observation, Observations, Source, observe};
 pub use reach::{Reach, configured_paths};
 pub use shard::Shard;
+pub use stale::drop_other_trees;

@@ -5,16 +5,19 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use serde::Serialize;
+
+use super::age::Ages;
 use super::formats::Problem;
 use super::reach::Destinations;
 use super::run::{Run, Tests};
-use super::{Reach, ResultFile, Shard, collisions};
+use super::{Reach, ResultFile, Shard, collisions, outside};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::files::paths;
 use crate::frameworks::{self, TestFiles};
 use crate::matrix::Matrix;
-use crate::model::{Cell, Outcome, Owner, Record, ReportedName, TestId, TestKey};
+use crate::model::{Cell, Date, Outcome, Owner, Record, ReportedName, TestId, TestKey};
 
 #[derive(Clone)]
 pub struct Observation {
@@ -23,11 +26,14 @@ pub struct Observation {
     pub outcome: Outcome,
     pub message: String,
     pub references: Vec<String>,
+    /// It failed before the attempt that `outcome` is of.
+    pub was_retried: bool,
     pub context: Arc<FileContext>,
 }
 
 /// What the results of one file have in common.
 pub struct FileContext {
+    pub source: Source,
     pub reach: Reach,
     /// The scenario, if the file holds the checks of one.
     pub scenario: Option<TestId>,
@@ -35,12 +41,26 @@ pub struct FileContext {
     pub group: Option<String>,
     /// The tests of which only some cases were run.
     pub partly_run: FxHashSet<TestKey>,
+    /// The cases that the source spells out for each covering test, if the file could report them.
+    pub required_cases: Option<Arc<RequiredCases>>,
+}
+
+pub type RequiredCases = FxHashMap<TestKey, Vec<TestId>>;
+
+/// A file that results were taken from.
+#[derive(Clone, Serialize)]
+pub struct Source {
+    /// From the project root.
+    pub path: String,
+    /// That of its newest result.
+    pub date: Option<Date>,
 }
 
 #[derive(Default)]
 pub struct Observations {
     /// In the order in which they were read.
     pub all: Vec<Observation>,
+    pub sources: Vec<Source>,
     pub diagnostics: Vec<Diagnostic>,
     /// A runner failed outside its tests, and a scored cell may rest on it.
     pub has_runner_failure: bool,
@@ -63,6 +83,8 @@ pub fn observe(
         matrix,
         covering_owners: covering.iter().map(|test| test.owner()).collect(),
         scored: scored_cells.flat_map(Cell::tests_to_run).collect(),
+        required_cases: Arc::new(required_cases(&covering, test_files)),
+        ages: Ages::new(test_files, &files),
         ambiguous: BTreeSet::new(),
         observations: Observations {
             diagnostics: lost_shards(&files),
@@ -87,6 +109,8 @@ struct Observer<'a> {
     covering_owners: FxHashSet<&'a Owner>,
     /// The tests that a scored cell rests on.
     scored: FxHashSet<&'a TestId>,
+    required_cases: Arc<RequiredCases>,
+    ages: Ages<'a>,
     /// Each group of tests that one result could belong to.
     ambiguous: BTreeSet<Vec<TestId>>,
     observations: Observations,
@@ -100,28 +124,38 @@ pub(super) struct Identified {
 
 impl Observer<'_> {
     fn observe_file(&mut self, mut file: ResultFile, destinations: &Destinations) {
-        let parsed = std::mem::take(&mut file.parsed);
-        // The manifest of a whole run names no runner, and says nothing of its results.
-        let manifest = file
-            .manifest
-            .as_deref()
-            .filter(|manifest| !manifest.runner.is_empty());
+        let source = Source {
+            path: self.tests.project.tree.path_to(&file.path),
+            date: file.date(),
+        };
+        let mut parsed = std::mem::take(&mut file.parsed);
+        let manifest = file.origin.process.as_deref();
         let destination = destinations.holding(&file.path);
         let runner = manifest
             .map(|manifest| manifest.runner.as_str())
             .or(destination.map(|to| to.entry.name.as_str()));
         let run = Run::new(self.tests, &file, manifest, runner);
+        outside::count_against_tests(&mut parsed, &run);
         self.report_problems(parsed.problems, &run);
-        let results = self.results_of(parsed.records, &run);
+        let mut results = self.results_of(parsed.records, &run);
+        let stale = self
+            .ages
+            .drop_outdated(&mut results, &file, &self.covering_owners);
+        self.observations.diagnostics.extend(stale);
+        if !results.is_empty() {
+            self.observations.sources.push(source.clone());
+        }
 
         let diagnostics = &mut self.observations.diagnostics;
         let axes = &self.tests.project.axes;
         let scenario = file.scenario.as_ref();
         let context = Arc::new(FileContext {
+            source,
             reach: Reach::of(&file, manifest, destination, axes, diagnostics),
             group: scenario.and_then(|scenario| scenario.group.clone()),
             partly_run: run.partly_run(results.iter().map(|result| &result.test)),
             scenario: run.scenario.clone(),
+            required_cases: (!run.has_only_exit_code()).then(|| self.required_cases.clone()),
         });
         diagnostics.extend(run.deselecting_runner().map(deselection));
         for Identified { test, record } in results {
@@ -130,6 +164,7 @@ impl Observer<'_> {
                 outcome: record.outcome,
                 message: record.message,
                 references: record.references,
+                was_retried: record.was_retried,
                 context: context.clone(),
             });
         }
@@ -161,18 +196,23 @@ impl Observer<'_> {
         let is_unscored =
             |test: &TestId| self.tests.covering.contains(test) && !self.scored.contains(test);
         let matters = run.asked.is_empty() || !run.asked.iter().all(is_unscored);
-        for Problem { message, output } in problems {
-            let help = "install the runner or fix the build; its tests prove nothing until then";
+        for Problem {
+            message, output, ..
+        } in problems
+        {
+            let help = "fix the runner, the build or the hook that failed; the tests around it prove nothing until then";
             let severity = if matters {
                 Severity::Error
             } else {
                 Severity::Warning
             };
-            self.observations.diagnostics.push(
-                Diagnostic::error(Code::RunnerFailed, message, help)
-                    .with_severity(severity)
-                    .detail(output),
-            );
+            let diagnostic = Diagnostic::error(Code::RunnerFailed, message, help)
+                .with_severity(severity)
+                .detail(output);
+            // Every file of a process carries the problem of that process.
+            if !self.observations.diagnostics.contains(&diagnostic) {
+                self.observations.diagnostics.push(diagnostic);
+            }
             self.observations.has_runner_failure |= matters;
         }
     }
@@ -222,6 +262,14 @@ impl Observer<'_> {
         }
         shared
     }
+}
+
+fn required_cases(covering: &FxHashSet<&TestId>, files: &TestFiles) -> RequiredCases {
+    let cases_of = |test: &TestId| {
+        let cases = files.get(test.file()?)?.required_cases(test.spelling());
+        (!cases.is_empty()).then(|| (test.key(), cases))
+    };
+    covering.iter().copied().filter_map(cases_of).collect()
 }
 
 fn unfinished(test: TestId) -> Identified {
@@ -289,5 +337,5 @@ fn lost_shards(files: &[ResultFile]) -> Vec<Diagnostic> {
 }
 
 fn shard_of(file: &ResultFile) -> Option<Shard> {
-    file.manifest.as_ref()?.shard.as_ref()?.parse().ok()
+    file.origin.run.as_ref()?.shard.as_ref()?.parse().ok()
 }

@@ -6,7 +6,7 @@ use super::{Manifest, ResultFile};
 use crate::config::Project;
 use crate::files::paths;
 use crate::frameworks::{self, ResultOrigin, TestFiles};
-use crate::model::{ReportedName, TestId, TestKey};
+use crate::model::{ReportedName, Scope, TestId, TestKey};
 
 pub struct Run<'a> {
     tests: Tests<'a>,
@@ -76,6 +76,20 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The results that a `failed` one counts against, if it is no test's own.
+    pub fn scope_of_failure(&self, failed: &ReportedName) -> Option<Scope> {
+        if self.has_only_exit_code() {
+            return None;
+        }
+        frameworks::scope_of_failure(failed, &self.origin, self.tests.files)
+    }
+
+    /// Whether all that is known of its one test is how the process ended.
+    pub fn has_only_exit_code(&self) -> bool {
+        self.manifest
+            .is_some_and(|manifest| manifest.exit.is_some())
+    }
+
     fn check_of_scenario(&self, check: &str) -> Option<TestId> {
         let scenario = self.scenario.as_ref()?;
         Some(TestId::of_check(
@@ -90,7 +104,7 @@ impl<'a> Run<'a> {
         let [only] = &self.asked[..] else {
             return None;
         };
-        if self.manifest?.exit.is_some() {
+        if self.has_only_exit_code() {
             Some(only.clone())
         } else if !only.name().is_empty() {
             None
@@ -136,6 +150,10 @@ impl<'a> Run<'a> {
         if self.scenario.is_none() {
             let containers = self.asked.iter().flat_map(TestId::containers);
             partly_run.extend(containers.filter(|container| !asked.contains(container)));
+        }
+        for filtered in self.manifest.iter().flat_map(|manifest| &manifest.filtered) {
+            let test = self.tests.parse_id(filtered);
+            partly_run.extend(test.containers().chain([test.key()]));
         }
         if self.deselecting_runner().is_some() {
             // The runner does not say which case it left out, so any test that has cases may lack one.

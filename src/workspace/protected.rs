@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::claims::overrides;
-use crate::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES};
+use crate::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES, Project};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Globs, paths, real_path};
 use crate::interop;
@@ -46,13 +46,7 @@ impl<'a> Protected<'a> {
 
     /// Whether a new `file` would be read as a catalogue or as overrides.
     pub fn would_contain(&self, file: &Path) -> bool {
-        let (project, path) = (&self.workspace.project, self.project_path(file));
-        let config = &project.config;
-        let is_read = interop::catalogue_reader(project).is_readable(&path)
-            && is_named(&path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
-            || overrides::is_input(&path)
-                && is_named(&path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
-        is_read && !project.excluded.is_match(&path)
+        is_catalogue_or_overrides(&self.workspace.project, &self.project_path(file))
     }
 
     /// Fails if `file` is the matrix, or a file that a sparse checkout leaves out.
@@ -71,9 +65,7 @@ impl<'a> Protected<'a> {
     }
 
     fn project_path(&self, file: &Path) -> String {
-        let [root, file] = [self.workspace.project.tree.root(), file]
-            .map(|path| paths::normalize(&path.to_string_lossy()));
-        paths::relative(&root, &file)
+        self.workspace.project.tree.path_to(file)
     }
 
     /// Only `check` and `extract` read the specification, so it is known here by its globs.
@@ -105,6 +97,16 @@ impl<'a> Protected<'a> {
         let mut files = claims.map(|in_one_file| &in_one_file[0].span.path);
         files.any(|name| **tree.link_target(name).unwrap_or(name) == *path)
     }
+}
+
+/// Whether a file at `path` is read as one, or would be if it were there.
+pub(super) fn is_catalogue_or_overrides(project: &Project, path: &str) -> bool {
+    let config = &project.config;
+    let is_read = interop::catalogue_reader(project).is_readable(path)
+        && is_named(path, config.catalogue.as_ref(), DEFAULT_CATALOGUE)
+        || overrides::is_input(path)
+            && is_named(path, config.overrides.as_ref(), DEFAULT_OVERRIDES);
+    is_read && !project.excluded.is_match(path)
 }
 
 fn is_named(path: &str, globs: Option<&List>, default: &str) -> bool {

@@ -4,24 +4,29 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::inputs::{Inputs, Requirements};
-use super::{Purpose, Workspace};
+use super::{Purpose, Workspace, protected};
 use crate::catalogue::sets::{LATE, SetEntry};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result};
+use crate::frameworks;
 use crate::interop::mcp;
 use crate::model::{AxisSet, TestId, Unscored};
-use crate::results::{self, Observation, ResultFile};
+use crate::results::{self, Observation, ResultFile, Source};
 
 pub struct WithResults {
     /// It has a cell for each scenario that only the results know of.
     pub workspace: Workspace,
     /// `None` if there is nowhere to look for results.
     pub observations: Option<Vec<Observation>>,
-    /// The files that held results.
+    /// The files that held results, whether or not those count.
     pub files: Vec<PathBuf>,
+    pub sources: Vec<Source>,
     /// What is wrong with the results. The matrix's own warnings are in `workspace`.
     pub diagnostics: Vec<Diagnostic>,
 }
+
+/// Whether a text is one of reqmatrix's own outputs. Only the code that writes those can tell.
+type IsGenerated = fn(&str) -> bool;
 
 /// Which of a suite's scenarios get a cell, though no file lists them.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +54,11 @@ impl Unlisted {
 impl WithResults {
     /// Reads the results at `paths` or, if there are none, those that the config names. Fails if
     /// the project has an error.
-    pub fn open(mut project: Project, paths: &[PathBuf]) -> Result<Self> {
+    pub fn open(
+        mut project: Project,
+        paths: &[PathBuf],
+        is_generated: IsGenerated,
+    ) -> Result<Self> {
         let mut diagnostics = Vec::new();
         let runners = &project.config.runner;
         if paths.is_empty() && runners.iter().all(|runner| runner.results.is_none()) {
@@ -57,6 +66,7 @@ impl WithResults {
                 workspace: Workspace::open(project, Purpose::Matrix)?.without_errors()?,
                 observations: None,
                 files: Vec::new(),
+                sources: Vec::new(),
                 diagnostics,
             });
         }
@@ -72,15 +82,16 @@ impl WithResults {
             project = Project::with_config(project.tree, config, &project.config_span.path)?;
         }
         let inputs = Inputs::read(project, Purpose::Tests, |_| requirements)?;
-        Self::join(inputs, files, unlisted, diagnostics)
+        Self::join(inputs, files, unlisted, is_generated, diagnostics)
     }
 
     /// Results can be traced only to the tests of a matrix, and they may bring scenarios that the
     /// matrix lacks. The same inputs are then joined again, with those scenarios.
     fn join(
         inputs: Inputs,
-        files: Vec<ResultFile>,
+        mut files: Vec<ResultFile>,
         unlisted: Unlisted,
+        is_generated: IsGenerated,
         mut diagnostics: Vec<Diagnostic>,
     ) -> Result<Self> {
         let for_second_join = (unlisted != Unlisted::None).then(|| inputs.clone());
@@ -89,7 +100,12 @@ impl WithResults {
             workspace = workspace.without_errors()?;
         }
 
-        let paths = files.iter().map(|file| file.path.clone()).collect();
+        let paths: Vec<PathBuf> = files.iter().map(|file| file.path.clone()).collect();
+        diagnostics.extend(results::drop_other_trees(
+            &mut files,
+            &workspace.project,
+            &|path| is_beyond_tests(path, &workspace, &paths, is_generated),
+        ));
         let mut observed = workspace.observe(files);
         diagnostics.append(&mut observed.diagnostics);
         let entries = unlisted_scenarios(&workspace, &observed.all, unlisted);
@@ -106,6 +122,7 @@ impl WithResults {
             workspace: workspace.without_errors()?,
             observations: Some(observed.all),
             files: paths,
+            sources: observed.sources,
             diagnostics,
         })
     }
@@ -130,6 +147,26 @@ fn read_results(
         ));
     }
     files
+}
+
+/// Whether `path` is reqmatrix's own business: a catalogue, an override file, a result file, or
+/// something that it generates. So a gap can be recorded, or a report written, with no new run.
+fn is_beyond_tests(
+    path: &str,
+    workspace: &Workspace,
+    result_files: &[PathBuf],
+    is_generated: IsGenerated,
+) -> bool {
+    let project = &workspace.project;
+    let is_result_file = |file: &PathBuf| project.tree.path_to(file) == path;
+    !frameworks::is_code(path)
+        && (protected::is_catalogue_or_overrides(project, path)
+            || project.outputs_pattern().is_match(path)
+            || result_files.iter().any(is_result_file)
+            || project
+                .tree
+                .read_output(path)
+                .is_some_and(|text| is_generated(&text)))
 }
 
 /// A set entry for each scenario, revision and role that has results and no cell.

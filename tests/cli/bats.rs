@@ -59,7 +59,7 @@ fn a_longer_name_is_no_case_of_a_test() {
 #[test]
 fn failures_that_bats_misnames_reach_their_tests() {
     let project = Project::with_ids("a", &[("x.bats", &test("a", "a"))]);
-    assert_eq!(results(&project, &[("x.bats", "", false)]), ["a failed"]);
+    assert_eq!(results(&project, &[("x.bats", "", false)]), ["a not-run"]);
     let retried = [("x.bats", "a", true), ("x.bats", "begin 2 a", false)];
     assert_eq!(results(&project, &retried), ["a partial"]);
 }

@@ -5,14 +5,16 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::{Process, child};
+use jiff::Timestamp;
+
+use super::kept::Kept;
+use super::{Process, RunFolder, child};
+use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::paths;
 use crate::frameworks::runner::{Capture, last_lines};
 use crate::model::Outcome;
-use crate::results::{self, Exit, Manifest, Problem, ResultFile};
-
-const LOG: &str = "output.log";
+use crate::results::{self, Exit, LOG, Manifest, Problem, ResultFile};
 
 /// Is told how a run goes, so that a front end can show it.
 pub trait Progress {
@@ -22,26 +24,36 @@ pub trait Progress {
     fn ended(&mut self);
 }
 
-/// Runs `processes` in the project at `root`, and keeps their results in `run_folder`. Fails only
-/// if the whole run must stop.
+/// Runs `processes`, and keeps their results in `run_folder`. Fails only if the whole run must stop.
 pub fn execute_all(
     processes: &[Process],
-    root: &Path,
-    run_folder: &Path,
+    project: &Project,
+    run_folder: &RunFolder,
     progress: &mut dyn Progress,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<ResultFile>> {
+    let mut kept = Kept::before(processes, project, run_folder)?;
     let mut files = Vec::new();
     for (number, process) in (1..).zip(processes) {
-        let folder = run_folder.join(format!(
-            "{number:03}-{}",
-            paths::file_safe(&process.manifest.runner)
-        ));
-        progress.started(process, number, processes.len());
-        let ending = run_with_retries(process.clone(), root, &folder, progress);
+        let name = paths::file_safe(&process.manifest.runner);
+        let folder = run_folder.path.join(format!("{number:03}-{name}"));
+        let mut process = process.clone();
+        process.manifest.started = Some(Timestamp::now());
+        progress.started(&process, number, processes.len());
+        let ending = run_with_retries(process.clone(), project.tree.root(), &folder, progress);
         progress.ended();
-        files.extend(read_results(process, &ending?, &folder, diagnostics)?);
+        if child::was_interrupted() {
+            let mut manifest = stopped(&process);
+            manifest.write_with_inventory(&folder)?;
+            kept.add(&process, manifest);
+            kept.finish()?;
+            let message = "the run was interrupted, so nothing is proved";
+            return Diagnostic::error(Code::Interrupted, message, "run it again").fail();
+        }
+        files.extend(read_results(&mut process, &ending?, &folder, diagnostics)?);
+        kept.add(&process, process.manifest.clone());
     }
+    kept.finish()?;
     Ok(files)
 }
 
@@ -61,7 +73,8 @@ fn run_with_retries(
 ) -> Result<Ending> {
     loop {
         let ending = run_once(&process, root, folder, progress)?;
-        let has_failed = ending.status.as_ref().is_ok_and(|status| !status.success());
+        let has_failed = ending.status.as_ref().is_ok_and(|status| !status.success())
+            && !child::was_interrupted();
         let (Some(retry), true) = (process.batch.retry, has_failed) else {
             return Ok(ending);
         };
@@ -80,64 +93,56 @@ fn run_once(
     progress: &mut dyn Progress,
 ) -> Result<Ending> {
     // If reqmatrix is killed, this is left, and tells a later `report` that the process never finished.
-    let problem = Some(Problem::new(
-        format!("`{}` was stopped", process.program_name()),
-        "",
-    ));
-    let stopped = Manifest {
-        problem,
-        ..process.manifest.clone()
-    };
-    stopped.write(folder)?;
+    stopped(process).write(folder)?;
     let log = folder.join(LOG);
     let status = process.run(root, folder, &log, |elapsed| {
         progress.is_running(elapsed, &log)
     });
-    if child::was_interrupted() {
-        stopped.write_with_inventory(folder)?;
-        return Diagnostic::error(
-            Code::Interrupted,
-            "the run was interrupted, so nothing is proved",
-            "run it again",
-        )
-        .fail();
-    }
     Ok(Ending {
         status,
         log: String::from_utf8_lossy(&std::fs::read(&log).unwrap_or_default()).into_owned(),
     })
 }
 
-/// Reads the results as a later `report` will, through the manifest that is left beside them.
+/// The manifest of a process that has not come to its end.
+fn stopped(process: &Process) -> Manifest {
+    let message = format!("`{}` was stopped", process.program_name());
+    Manifest {
+        problem: Some(Problem::new(message, "")),
+        ..process.manifest.clone()
+    }
+}
+
+/// Completes the process's manifest, and reads the results through it, as a later `report` will.
 fn read_results(
-    process: &Process,
+    process: &mut Process,
     ending: &Ending,
     folder: &Path,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<ResultFile>> {
     let output = last_lines(&ending.log);
-    let mut manifest = process.manifest.clone();
-    manifest.left_out = (process.batch.has_deselected)(&ending.log);
     if let (Capture::ExitCode, Ok(status)) = (&process.batch.capture, &ending.status) {
-        manifest.exit = Some(Exit {
+        process.manifest.exit = Some(Exit {
             is_success: status.success(),
             output: format!("{status}\n{output}"),
         });
     }
-    manifest.write(folder)?;
+    process.manifest.write(folder)?;
     let mut files = results::read(&[folder.to_owned()], diagnostics);
 
-    manifest.problem = failure_outside_tests(process, ending, &files)
-        .map(|message| Problem::new(message, &output));
-    manifest.write_with_inventory(folder)?;
-    if let Some(first) = files.first_mut() {
-        first.parsed.problems.extend(manifest.problem);
-    }
-    // A result file seldom has the cause of a problem, such as a compiler's error. The log does.
-    for problem in files.iter_mut().flat_map(|file| &mut file.parsed.problems) {
-        if !problem.output.ends_with(&output) {
-            problem.output = last_lines(&format!("{}\n{output}", problem.output));
+    let failure = failure_outside_tests(process, ending, &files);
+    process.manifest.problem = failure.map(|message| Problem::new(message, &output));
+    process.manifest.write_with_inventory(folder)?;
+    for file in &mut files {
+        // A result file seldom has the cause of a problem, such as a compiler's error. The log does.
+        for problem in &mut file.parsed.problems {
+            if !problem.output.ends_with(&output) {
+                problem.output = last_lines(&format!("{}\n{output}", problem.output));
+            }
         }
+        file.parsed
+            .problems
+            .extend(process.manifest.problem.clone());
     }
     Ok(files)
 }
@@ -156,10 +161,7 @@ fn failure_outside_tests(
     if files.iter().any(|file| !file.parsed.problems.is_empty()) {
         return None;
     }
-    let mut records = files.iter().flat_map(|file| &file.parsed.records);
-    if !status.success()
-        && !records.any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned))
-    {
+    if !status.success() && !is_explained_by_tests(process, *status, files) {
         return Some(format!("`{name}` failed outside its tests ({status})"));
     }
     // Otherwise a pass in another configuration would stand in for this crash.
@@ -167,4 +169,17 @@ fn failure_outside_tests(
     let was_told_to_write = matches!(process.batch.capture, Capture::Options(_));
     (was_told_to_write && has_no_results)
         .then(|| format!("`{name}` ended without writing its results"))
+}
+
+/// A failed test explains only the exit code that the runner gives for one. It explains no signal.
+fn is_explained_by_tests(process: &Process, status: ExitStatus, files: &[ResultFile]) -> bool {
+    if matches!(process.batch.capture, Capture::ExitCode) {
+        return true;
+    }
+    let is_usual_code = status
+        .code()
+        .is_some_and(|code| process.batch.failure_code.is_none_or(|usual| code == usual));
+    let mut records = files.iter().flat_map(|file| &file.parsed.records);
+    is_usual_code
+        && records.any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned))
 }

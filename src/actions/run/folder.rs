@@ -3,12 +3,13 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::TempDir;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Overwrite, Ownership, files_below, may_replace};
-use crate::results::{self, Manifest, Shard};
+use crate::results::{self, Fingerprint, Manifest, Shard};
 use crate::workspace::Protected;
 
 pub struct RunFolder {
@@ -16,7 +17,8 @@ pub struct RunFolder {
     /// One for each earlier run that stays because someone has renamed it.
     pub warnings: Vec<Diagnostic>,
     /// Where the user keeps no results, the folder lies in this, and goes with it.
-    _scratch: Option<TempDir>,
+    scratch: Option<TempDir>,
+    shard: Option<Shard>,
 }
 
 /// A folder that a run made.
@@ -41,7 +43,8 @@ impl RunFolder {
         Ok(Self {
             path: create(scratch.path(), shard)?,
             warnings: Vec::new(),
-            _scratch: Some(scratch),
+            scratch: Some(scratch),
+            shard,
         })
     }
 
@@ -68,8 +71,22 @@ impl RunFolder {
         Ok(Self {
             path: create(out, shard)?,
             warnings,
-            _scratch: None,
+            scratch: None,
+            shard,
         })
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.scratch.is_none()
+    }
+
+    /// Writes the tree that the run is of into its manifest.
+    pub fn note_tree(&self, tree: Arc<Fingerprint>) -> Result<()> {
+        let manifest = Manifest {
+            tree: Some(tree),
+            ..run_manifest(self.shard)
+        };
+        manifest.write(&self.path)
     }
 }
 
@@ -78,12 +95,15 @@ fn create(out: &Path, shard: Option<Shard>) -> Result<PathBuf> {
     // This fails if a folder of the user's has that name.
     let created = fs::create_dir(&folder).and_then(|()| dunce::canonicalize(&folder));
     let folder = created.map_err(|error| unwritable(out, &error))?;
+    run_manifest(shard).write(&folder)?;
+    Ok(folder)
+}
+
+fn run_manifest(shard: Option<Shard>) -> Manifest {
     Manifest {
         shard: shard.map(|shard| shard.to_string()),
         ..Manifest::default()
     }
-    .write(&folder)?;
-    Ok(folder)
 }
 
 fn unwritable(out: &Path, error: &io::Error) -> Diagnostic {

@@ -5,6 +5,7 @@ mod configuration;
 mod custom;
 mod execute;
 mod folder;
+mod kept;
 mod plan;
 mod process;
 mod selection;

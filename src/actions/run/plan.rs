@@ -77,6 +77,7 @@ pub fn plan(workspace: &Workspace, selected: &Selected, extra_args: &[String]) -
             let tests = batch.tests.iter().map(TestId::to_string).collect();
             let manifest = Manifest {
                 tests,
+                filtered: batch.filtered.iter().map(TestId::to_string).collect(),
                 class: batch.binary.clone(),
                 ..of_job.clone()
             };

@@ -28,6 +28,14 @@ impl Process {
             .map_or("", |program| paths::file_name(program))
     }
 
+    /// The folder that its `[[runner]]`'s `results` are, or are in.
+    pub(super) fn shared_folder(&self, root: &Path) -> Option<PathBuf> {
+        let Capture::Results(Some(results)) = &self.batch.capture else {
+            return None;
+        };
+        Some(folder_of(&root.join(results)).to_owned())
+    }
+
     /// Runs it so that its results end up in `folder`, and all else that it prints in `log`.
     pub(super) fn run(
         &self,
@@ -125,16 +133,7 @@ struct Stamp {
 impl SharedResults {
     /// Makes the folder that the runner will write into, and notes what is there already.
     fn prepare(path: &Path) -> io::Result<Self> {
-        let is_file = path.extension().is_some_and(|extension| {
-            ["xml", "json", "jsonl"]
-                .iter()
-                .any(|known| extension == *known)
-        });
-        fs::create_dir_all(if is_file {
-            path.parent().unwrap_or(path)
-        } else {
-            path
-        })?;
+        fs::create_dir_all(folder_of(path))?;
         Ok(Self {
             path: path.to_owned(),
             before: stamps(path),
@@ -143,11 +142,7 @@ impl SharedResults {
 
     /// Copies the files that have been written since `prepare` into `folder`.
     fn copy_new_files(&self, folder: &Path) -> io::Result<()> {
-        let base = if self.path.is_dir() {
-            &self.path
-        } else {
-            self.path.parent().unwrap_or(&self.path)
-        };
+        let base = folder_of(&self.path);
         for (file, stamp) in stamps(&self.path) {
             if self.before.get(&file) != Some(&stamp) {
                 let copy = folder.join(file.strip_prefix(base).map_err(io::Error::other)?);
@@ -156,6 +151,17 @@ impl SharedResults {
             }
         }
         Ok(())
+    }
+}
+
+/// `results` if that is a folder, or else the folder that it is in. It may not exist yet.
+fn folder_of(results: &Path) -> &Path {
+    let extension = paths::extension(&results.to_string_lossy());
+    let is_file =
+        results.is_file() || (!results.is_dir() && ["xml", "json", "jsonl"].contains(&&*extension));
+    match results.parent() {
+        Some(parent) if is_file => parent,
+        _ => results,
     }
 }
 

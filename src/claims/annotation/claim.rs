@@ -7,7 +7,7 @@ use crate::claims::comments::Block;
 use crate::claims::target::parse_value;
 use crate::config::unknown_placeholder;
 use crate::diagnostic::{Result, Span, Spanned};
-use crate::frameworks::TestFile;
+use crate::frameworks::{Item, TestFile};
 use crate::model::{Axes, Claim, ClaimKind, Cover, Origin, Target, WrittenName};
 
 /// Calls `visit` with the claim of each annotation in `block`, or with why it makes none.
@@ -34,8 +34,10 @@ pub fn claims_in(
         if let Some(annotation) = parsed.annotation.transpose() {
             let lines = &block.lines[index..index + parsed.line_count];
             let span = file.source.span(range_of(lines));
-            let claim = annotation.and_then(|annotation| reader.claim(annotation, index, &span));
-            visit(claim.map_err(|failure| failure.at(&span)));
+            match annotation.and_then(|annotation| reader.claims(annotation, index, &span)) {
+                Ok(claims) => claims.into_iter().map(Ok).for_each(&mut visit),
+                Err(failure) => visit(Err(failure.at(&span))),
+            }
         }
         index += parsed.line_count;
     }
@@ -49,11 +51,11 @@ struct BlockReader<'a> {
 }
 
 impl BlockReader<'_> {
-    /// The claim of the annotation that starts on line `index` of the block.
-    fn claim(&self, annotation: Annotation, index: usize, span: &Span) -> Result<Claim> {
-        let kind = match annotation.link {
-            Some(verb) => ClaimKind::Link(verb),
-            None => ClaimKind::Cover(self.cover(annotation.case, index, span)?),
+    /// The claims of the annotation that starts on line `index` of the block. A cover makes one for each test.
+    fn claims(&self, annotation: Annotation, index: usize, span: &Span) -> Result<Vec<Claim>> {
+        let kinds = match annotation.link {
+            Some(verb) => vec![ClaimKind::Link(verb)],
+            None => self.covers(annotation.case.as_ref(), index, span)?,
         };
         let target = Target {
             ids: annotation.ids,
@@ -61,31 +63,46 @@ impl BlockReader<'_> {
             revs: parse_value(&self.axes.revs, annotation.rev.as_ref(), span)?,
             roles: parse_value(&self.axes.roles, annotation.role.as_ref(), span)?,
         };
-        Ok(Claim {
-            target: self.scopes.complete(target, self.file.path()),
+        let targets =
+            std::iter::repeat_n(self.scopes.complete(target, self.file.path()), kinds.len());
+        let claim = |(kind, target): (ClaimKind, Target)| Claim {
+            target,
             kind,
             origin: Origin::Annotation {
                 arguments_end: annotation.arguments_end,
             },
             span: span.clone(),
-        })
+        };
+        Ok(kinds.into_iter().zip(targets).map(claim).collect())
     }
 
-    fn cover(&self, case: Option<Spanned<String>>, index: usize, span: &Span) -> Result<Cover> {
+    fn covers(
+        &self,
+        case: Option<&Spanned<String>>,
+        index: usize,
+        span: &Span,
+    ) -> Result<Vec<ClaimKind>> {
         let file = self.file;
-        let item = binding::test_of(file, self.block, index, Gaps::Detach)
+        let items = binding::tests_of(file, self.block, index, Gaps::Detach)
             .map_err(|unbound| unbound.explain("this annotation", file.text()))?;
-        let test = file.id_of(item);
-        let Some(case) = case else {
-            return Ok(Cover::Known(test));
-        };
-        if let Some(error) = unknown_placeholder(&case, &["rev", "role", "id"]) {
-            return error.at(&span.of(&case)).fail();
+        if let Some(case) = case
+            && let Some(error) = unknown_placeholder(case, &["rev", "role", "id"])
+        {
+            return error.at(&span.of(case)).fail();
         }
-        let notation = file.framework.notation();
-        Ok(Cover::Written(Box::new(WrittenName {
+        let cover = |item: &Item| ClaimKind::Cover(self.cover(item, case));
+        Ok(items.into_iter().map(cover).collect())
+    }
+
+    fn cover(&self, item: &Item, case: Option<&Spanned<String>>) -> Cover {
+        let test = self.file.id_of(item);
+        let Some(case) = case.cloned() else {
+            return Cover::Known(test);
+        };
+        let notation = self.file.framework.notation();
+        Cover::Written(Box::new(WrittenName {
             literal: test.to_string(),
             pattern: case.map(|case| [notation.case_open, &case, notation.case_close].concat()),
-        })))
+        }))
     }
 }

@@ -6,6 +6,9 @@ mod claim;
 mod tests;
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 pub use claim::claims_in;
 
@@ -79,6 +82,12 @@ fn no_annotation(problem: Option<Diagnostic>) -> Parsed {
         line_count: 1,
         annotation: problem.map_or(Ok(None), Diagnostic::fail),
     }
+}
+
+/// Whether a `comment` has an annotation, or something much like one.
+pub fn has_marker(comment: &str) -> bool {
+    static PATTERN: LazyLock<Regex> = lazy_regex!(MARKER_PATTERN);
+    PATTERN.is_match(comment.as_bytes())
 }
 
 /// If `text` opens with the marker and a word, returns that word and what follows it.

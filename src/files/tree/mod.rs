@@ -2,6 +2,7 @@
 //! and none can lead out of the repository.
 
 mod find;
+mod hash;
 mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -111,6 +112,13 @@ impl Tree {
             Err(_) if Path::new(path).is_absolute() => paths::normalize(path),
             Err(_) => paths::join(&self.root_from_top, path),
         }
+    }
+
+    /// The way from the root to an absolute `file`, which may lie outside the repository.
+    pub fn path_to(&self, file: &Path) -> String {
+        let [root, file] =
+            [&*self.root, file].map(|path| paths::normalize(&path.to_string_lossy()));
+        paths::relative(&root, &file)
     }
 
     /// `path` by its shortest way from the root, where it went up and came back down.

@@ -63,7 +63,7 @@ impl Tree {
         Some(decode_lossy(&bytes).into_owned())
     }
 
-    fn open(&self, path: &str) -> Result<Content> {
+    pub(super) fn open(&self, path: &str) -> Result<Content> {
         if let Some(text) = self.buffers.get(path) {
             return Ok(Content::of_bytes(text.clone().into_bytes()));
         }

@@ -5,7 +5,7 @@ use super::functions::{Function, Receiver, TestBody};
 use super::subtests::add_with_subtests;
 use crate::files::paths;
 use crate::frameworks::tokens::{Kind, Tokens, past};
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 
 pub fn outline(path: &str, text: &str) -> Outline {
@@ -66,6 +66,7 @@ impl File<'_> {
             name: TestName::default().child(function.name),
             span: tokens.span(function.keyword, function.body),
             kind: self.kind,
+            cases: Cases::default(),
         };
         add_with_subtests(tokens, test, body, items);
     }
@@ -85,11 +86,13 @@ impl File<'_> {
                     .with_case(method.name),
                 span,
                 kind: self.kind.or(runner.test_body(tokens).kind(tokens)),
+                cases: Cases::default(),
             },
             None => Item {
                 name: TestName::default().child(method.name),
                 span,
                 kind: ItemKind::Unreachable("no `suite.Run` in its file runs it"),
+                cases: Cases::default(),
             },
         };
         let body = TestBody {

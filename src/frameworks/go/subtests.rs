@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::functions::{TestBody, outside_closures};
-use crate::frameworks::Item;
 use crate::frameworks::tokens::Tokens;
+use crate::frameworks::{Cases, Item};
 
 /// Stands for a subtest's name that is computed at run time.
 const UNKNOWN_NAME: &str = "…";
@@ -30,6 +30,7 @@ pub fn add_with_subtests(
             name: test.name.with_case(name.as_deref().unwrap_or(UNKNOWN_NAME)),
             span: tokens.span(call.start, call.arguments),
             kind: test.kind,
+            cases: Cases::default(),
         };
         let subtest_body = call.closure_body(tokens, body.variable);
         if name.is_some() {

@@ -25,7 +25,7 @@ impl Framework for GoogleTest {
         &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "mm"]
     }
 
-    fn outline(&self, _path: &str, text: &str) -> Outline {
+    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(text)
     }
 

@@ -3,7 +3,7 @@
 use super::conditionals::Conditionals;
 use super::lexer::lex;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 
 const TEST_MACROS: [&str; 6] = [
@@ -34,6 +34,7 @@ fn find_tests(tokens: &Tokens, conditionals: &Conditionals, items: &mut Vec<Item
             name: TestName::default().child(test.suite).child(test.name),
             span: tokens.span(test.start, test.body),
             kind: test.kind(tokens, conditionals, &skipping_fixtures),
+            cases: Cases::default(),
         });
     }
 }

@@ -28,7 +28,7 @@ impl Framework for JavaScript {
         &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"]
     }
 
-    fn outline(&self, path: &str, text: &str) -> Outline {
+    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(path, text)
     }
 

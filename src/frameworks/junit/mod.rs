@@ -24,7 +24,7 @@ impl Framework for JUnit {
         &["java"]
     }
 
-    fn outline(&self, _path: &str, text: &str) -> Outline {
+    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(text)
     }
 

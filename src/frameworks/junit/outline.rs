@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::header::Header;
 use crate::frameworks::tokens::{Kind, Tokens, past_unescaped};
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 
 const TEST_ANNOTATIONS: [&str; 6] = [
@@ -80,6 +80,7 @@ impl Scope<'_> {
                 name: self.classes.child(name),
                 span: tokens.span(header.start, body),
                 kind: kind.or(method_kind(tokens, header)),
+                cases: Cases::default(),
             });
         }
     }

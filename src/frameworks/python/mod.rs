@@ -26,7 +26,7 @@ impl Framework for Python {
         &["py"]
     }
 
-    fn outline(&self, path: &str, text: &str) -> Outline {
+    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(path, text)
     }
 

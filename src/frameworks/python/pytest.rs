@@ -47,7 +47,6 @@ impl Runner for Pytest {
             let capture = Capture::Options(report_options);
             batches.push(Batch {
                 retry: Some(without_unknown_ids),
-                has_deselected,
                 ..job.batch(command.clone(), selection, capture, tests)
             });
         }
@@ -105,13 +104,6 @@ pub fn runtime_name(name: &str) -> String {
 
 fn without_parameters(name: &str) -> &str {
     name.split_once('[').map_or(name, |(function, _)| function)
-}
-
-/// Whether the summary at the end of the output is like `2 passed, 1 deselected in 0.1s`.
-fn has_deselected(output: &str) -> bool {
-    const SUMMARY_LINES: usize = 3;
-    let mut last_lines = output.lines().rev().take(SUMMARY_LINES);
-    last_lines.any(|line| line.contains(" deselected"))
 }
 
 /// pytest runs nothing at all if one id is unknown, so this gives the selection to try again with.

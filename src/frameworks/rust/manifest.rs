@@ -73,8 +73,8 @@ fn is_workspace_of(files: &TestFiles, folder: &str, package: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::project;
     use super::*;
+    use crate::frameworks::testing::project;
 
     #[test]
     fn an_excluded_package_is_its_own_workspace() {

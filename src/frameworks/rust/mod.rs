@@ -10,8 +10,6 @@ mod modules;
 mod nextest;
 mod outline;
 mod package;
-#[cfg(test)]
-mod testing;
 
 use std::sync::LazyLock;
 
@@ -34,7 +32,7 @@ impl Framework for Rust {
         &["rs"]
     }
 
-    fn outline(&self, _path: &str, text: &str) -> Outline {
+    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(text)
     }
 

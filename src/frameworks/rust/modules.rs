@@ -243,8 +243,8 @@ fn module_at(folder: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::project;
     use super::*;
+    use crate::frameworks::testing::project;
 
     /// Checks the module of each of the `(path, text, module)`. The first file is the root.
     fn assert_modules(cases: &[(&str, &str, Option<&str>)]) {

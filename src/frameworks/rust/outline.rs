@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::attributes::Attributes;
 use super::lexer::{ends_item, identifier, lex};
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 
 pub fn outline(text: &str) -> Outline {
@@ -90,6 +90,7 @@ impl<'a> Block<'a> {
             name: self.module.child(name),
             span: tokens.span(self.first_attribute.unwrap_or(keyword), body),
             kind: self.kind_of_item(),
+            cases: Cases::default(),
         });
         body
     }

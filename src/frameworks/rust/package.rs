@@ -209,8 +209,8 @@ fn target_name<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::project;
     use super::*;
+    use crate::frameworks::testing::project;
 
     /// A line for each target of a package called `app`, which has these empty `sources`.
     fn targets(rest_of_manifest: &str, sources: &[&str]) -> Vec<String> {

@@ -19,7 +19,7 @@ impl Framework for WholeFile {
         &[]
     }
 
-    fn outline(&self, path: &str, text: &str) -> Outline {
+    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
         outline::outline(path, text)
     }
 

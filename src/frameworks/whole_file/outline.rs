@@ -9,7 +9,7 @@ use super::markdown;
 use crate::files::markdown::is_markdown;
 use crate::files::{line_end, paths};
 use crate::frameworks::tokens::{past, past_unescaped_on_line};
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
@@ -36,11 +36,12 @@ pub fn outline(path: &str, text: &str) -> Outline {
         // One byte more, so that it also holds the offset at which the text ends.
         span: 0..text.len() + 1,
         kind: ItemKind::Test,
+        cases: Cases::default(),
     };
     Outline {
         items: vec![whole_file],
         comments,
-        unbalanced: None,
+        ..Outline::default()
     }
 }
 

@@ -204,14 +204,12 @@ impl Annotation<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
 
-    use super::{Citation, CitationKind, Edit, Result, Style, TestFile, citations};
+    use super::{Citation, CitationKind, Edit, Result, Style, citations};
     use crate::claims::comments::blocks_at;
-    use crate::files::Source;
 
     fn parse(text: &str) -> Vec<Result<Citation>> {
-        let file = TestFile::new(Arc::new(Source::new("a_test.go", text)));
+        let file = crate::frameworks::testing::test_file("a_test.go", text);
         let comments = &file.outline.comments;
         let offsets: Vec<usize> = comments.iter().map(|comment| comment.start).collect();
         blocks_at(file.text(), comments, &offsets)

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 use regex::Regex;
 
 use super::checks::FILE;
 use crate::config::Config;
-use crate::model::{Axis, AxisSet, Record, TestId, natural_order};
+use crate::model::{Axis, AxisSet, Date, Record, TestId, natural_order};
 
 static STAMPED: LazyLock<Regex> = lazy_regex!(r"^(.+)-(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-\d{3}Z)$");
 static REVISION: LazyLock<Regex> = lazy_regex!(r"^(\d{4}-\d\d-\d\d|draft)$");
@@ -90,6 +92,12 @@ impl Scenario {
             rev: rev.map(|&rev| rev.to_owned()),
             started: started.to_owned(),
         })
+    }
+
+    /// When it started, going by its folder's name.
+    pub fn date(&self) -> Option<Date> {
+        let time = DateTime::strptime("%Y-%m-%dT%H-%M-%S-%fZ", &self.started).ok()?;
+        Date::exact(Offset::UTC.to_timestamp(time).ok()?)
     }
 
     /// Takes the scenario's group from its `checks`.

@@ -166,11 +166,9 @@ fn unknown_verb(verb: &str, span: Span) -> Diagnostic {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
 
     use super::*;
     use crate::claims::comments::blocks_at;
-    use crate::files::Source;
 
     const TEST: &str = "func TestA(t *testing.T) {}\n";
 
@@ -179,7 +177,7 @@ mod tests {
             paths: Globs::new(["**"]).unwrap(),
             prefixes: vec!["r".to_owned()],
         };
-        let file = TestFile::new(Arc::new(Source::new("a_test.go", text)));
+        let file = crate::frameworks::testing::test_file("a_test.go", text);
         let comments = &file.outline.comments;
         let offsets: Vec<usize> = comments.iter().map(|comment| comment.start).collect();
         blocks_at(file.text(), comments, &offsets)

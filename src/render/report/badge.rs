@@ -2,10 +2,11 @@
 
 use minijinja::context;
 
-use super::Report;
+use super::{Report, sources};
 use crate::diagnostic::Result;
 use crate::render::template::{self, Templates};
 
+const MAX_SOURCES: usize = 5;
 const GREY: &str = "#59636e";
 const GREEN: &str = "#1a7f37";
 const AMBER: &str = "#9a6700";
@@ -14,15 +15,21 @@ const RED: &str = "#cf222e";
 /// How many cells passed or, with no results, how many are tested.
 pub fn badge(report: &Report, templates: &Templates) -> Result<String> {
     match report.score() {
-        Some(score) => render(score.passed, score.total, "passed", templates),
+        Some(score) => render(score.passed, score.total, "passed", report, templates),
         None => {
             let totals = report.totals();
-            render(totals.tested, totals.applies, "tested", templates)
+            render(totals.tested, totals.applies, "tested", report, templates)
         }
     }
 }
 
-fn render(part: usize, whole: usize, verb: &str, templates: &Templates) -> Result<String> {
+fn render(
+    part: usize,
+    whole: usize,
+    verb: &str,
+    report: &Report,
+    templates: &Templates,
+) -> Result<String> {
     let percent = (part * 100).checked_div(whole);
     let colour = match percent {
         None => GREY,
@@ -31,6 +38,7 @@ fn render(part: usize, whole: usize, verb: &str, templates: &Templates) -> Resul
         Some(_) => RED,
     };
     let message = format!("{part} of {whole} {verb}");
-    let context = context! { label => "requirements", message, colour };
+    let source_lines = sources::lines(report.sources, MAX_SOURCES);
+    let context = context! { label => "requirements", message, colour, source_lines };
     templates.render(template::BADGE, context)
 }

@@ -1,8 +1,9 @@
 //! A report as CSV, with a row for each cell.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use super::Report;
+use super::{Report, sources};
 use crate::matrix::Matrix;
 use crate::model::Status;
 use crate::render::cells::join_tests;
@@ -12,6 +13,7 @@ use crate::results::verdict::{CellResult, TestResult};
 const BOM: &str = "\u{feff}";
 /// After the fixed columns comes one for each key of a label, with this before its name.
 const LABEL_PREFIX: &str = "label: ";
+const SOURCES: &str = "sources";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -29,9 +31,10 @@ enum Column {
     Reason,
     Error,
     Url,
+    Sources,
 }
 
-const COLUMNS: [(Column, &str); 14] = [
+const COLUMNS: [(Column, &str); 15] = [
     (Column::Id, "id"),
     (Column::Rev, "rev"),
     (Column::Role, "role"),
@@ -46,12 +49,16 @@ const COLUMNS: [(Column, &str); 14] = [
     (Column::Reason, "reason"),
     (Column::Error, "error"),
     (Column::Url, "url"),
+    (Column::Sources, SOURCES),
 ];
 
 impl Column {
     /// Whether some reports leave it out.
     fn is_optional(self) -> bool {
-        matches!(self, Self::Rev | Self::Role | Self::Result | Self::Error)
+        matches!(
+            self,
+            Self::Rev | Self::Role | Self::Result | Self::Error | Self::Sources
+        )
     }
 
     fn is_in(self, report: &Report) -> bool {
@@ -59,7 +66,7 @@ impl Column {
         match self {
             Self::Rev => axes.revs.is_named(),
             Self::Role => axes.roles.is_named(),
-            Self::Result | Self::Error => report.verdict.has_results(),
+            Self::Result | Self::Error | Self::Sources => report.verdict.has_results(),
             _ => true,
         }
     }
@@ -82,6 +89,7 @@ impl Column {
             Self::Issue => cell.issue().unwrap_or_default(),
             Self::Reason => cell.reason().unwrap_or_default(),
             Self::Error => first_error(cell_result).unwrap_or_default(),
+            Self::Sources => return sources_of(cell_result).into(),
             Self::Url => requirement.url.as_deref().unwrap_or_default(),
         };
         text.into()
@@ -91,6 +99,37 @@ impl Column {
 fn first_error<'a>(cell_result: &'a CellResult) -> Option<&'a str> {
     let mut evidence = cell_result.evidence.iter();
     evidence.find_map(|evidence| evidence.error.as_deref())
+}
+
+fn sources_of(cell_result: &CellResult) -> String {
+    let seen = cell_result
+        .evidence
+        .iter()
+        .flat_map(|evidence| &evidence.seen);
+    let files: BTreeSet<String> = seen
+        .map(|observation| sources::describe(&observation.context.source))
+        .collect();
+    Vec::from_iter(files).join("\n")
+}
+
+/// A `report` of this format without its column of sources.
+pub fn without_sources(report: &str) -> String {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .from_reader(report.as_bytes());
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut column = None;
+    for (number, row) in reader.records().flatten().enumerate() {
+        if number == 0 {
+            column = row.iter().position(|name| name == SOURCES);
+        }
+        let others = row
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| Some(*position) != column);
+        let _ = writer.write_record(others.map(|(_, field)| field));
+    }
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 pub fn csv(report: &Report) -> String {

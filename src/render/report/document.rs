@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Report;
 use crate::model::{Axis, AxisSet, Totals};
 use crate::render::json::{CellView, ResultView};
+use crate::results::Source;
 use crate::results::verdict::{Audit, Evidence, Score};
 
 #[derive(Serialize)]
@@ -18,6 +19,8 @@ pub struct Document<'a> {
 
 #[derive(Serialize)]
 struct Results<'a> {
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    sources: &'a [Source],
     score: Score,
     scores: Vec<ScoreLine<'a>>,
     audit: Option<Audit<'a>>,
@@ -51,6 +54,7 @@ impl<'a> Document<'a> {
 
     pub fn without_cells(report: &Report<'a>) -> Self {
         let results = report.score().map(|score| Results {
+            sources: report.sources,
             score,
             scores: score_lines(report),
             audit: report.verdict.audit(report.extent),

@@ -5,15 +5,17 @@ use std::cmp::Reverse;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::Report;
 use super::document::Document;
 use super::notes::{cell_note, scenario_note};
+use super::{Report, sources};
 use crate::diagnostic::Result;
 use crate::matrix::Matrix;
 use crate::render::cells::explanation;
 use crate::render::summary;
 use crate::render::template::{self, Templates};
 use crate::results::verdict::{Audit, CellResult, TestResult};
+
+const MAX_SOURCES: usize = 100;
 
 /// Renders the user's `template`, or else the built-in one.
 pub fn markdown(report: &Report, templates: &Templates, template: Option<&str>) -> Result<String> {
@@ -30,6 +32,7 @@ pub fn markdown(report: &Report, templates: &Templates, template: Option<&str>) 
         has_roles => axes.roles.is_named(),
         sentence => summary::sentence(document.totals),
         scenario_notes => document.audit().map(scenario_notes).unwrap_or_default(),
+        source_lines => sources::lines(report.sources, MAX_SOURCES),
         rows => rows(report, document.audit()),
         ..Value::from(Serde(&document))
     };

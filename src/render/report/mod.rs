@@ -8,6 +8,7 @@ mod markdown;
 mod notes;
 mod recognise;
 mod scenarios;
+mod sources;
 mod text;
 
 use std::collections::BTreeMap;
@@ -17,9 +18,11 @@ pub use csv::csv;
 pub use html::{html, html_files};
 pub use markdown::markdown;
 pub use recognise::is_report;
+pub use sources::without_sources;
 pub use text::text;
 
 use crate::model::{Cell, Totals};
+use crate::results::Source;
 use crate::results::verdict::{Audit, CellResult, Extent, Scoped, Score, Verdict};
 use crate::workspace::Workspace;
 use document::Document;
@@ -27,6 +30,8 @@ use document::Document;
 pub struct Report<'a> {
     pub workspace: &'a Workspace,
     pub verdict: &'a Verdict<'a>,
+    /// The files that the results were taken from.
+    pub sources: &'a [Source],
     pub extent: Extent,
 }
 

@@ -17,6 +17,11 @@ pub fn cell_note(cell_result: &CellResult) -> String {
             None => join_tests(&cell_result.cell.tests, ", "),
         };
     };
+    if worst.result == TestResult::Passed
+        && let Some(flaky) = evidence.iter().find(|evidence| evidence.is_flaky)
+    {
+        return format!("{}: flaky, passed on a retry", flaky.test);
+    }
     if worst.result == TestResult::Passed && evidence.len() > 1 {
         return count(evidence.len(), "test");
     }

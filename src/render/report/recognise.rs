@@ -22,7 +22,7 @@ struct Keys {
 
 const REPORT_KEYS: Keys = Keys {
     required: &["schema", "digest", "totals", "cells"],
-    optional: &["score", "scores", "audit", "unmatched"],
+    optional: &["sources", "score", "scores", "audit", "unmatched"],
 };
 const ASSESSMENT_KEYS: Keys = Keys {
     required: &["schema", "tier", "tiers", "next"],

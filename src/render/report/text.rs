@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::Report;
 use super::notes::{cell_note, score_sentence};
 use super::scenarios::write_audit;
+use super::{Report, sources};
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
 use crate::model::Cell;
@@ -17,6 +17,7 @@ use crate::results::verdict::{Audit, CellResult, Score, TestResult};
 
 /// Past this many lines of one result, the rest are only counted.
 const MAX_LINES: usize = 30;
+const MAX_SOURCES: usize = 5;
 const MAX_UNMATCHED: usize = 5;
 
 /// Cells of one requirement that have the same status and result, and so share a line.
@@ -32,7 +33,7 @@ pub fn text(report: &Report, paint: Paint, verbosity: Verbosity) -> String {
         report,
         matrix,
         paint,
-        verbosity: verbosity,
+        verbosity,
         out: String::new(),
     };
     let audit = report.verdict.audit(report.extent);
@@ -46,6 +47,7 @@ pub fn text(report: &Report, paint: Paint, verbosity: Verbosity) -> String {
         printer.write_unmatched();
     }
     printer.write_chart(score);
+    printer.write_sources();
     printer.out
 }
 
@@ -129,6 +131,16 @@ impl<'a> Printer<'a> {
             let result = scoped.evidence.result.name();
             let test = clean(scoped.evidence.test.as_str());
             let _ = writeln!(self.out, "  {result:LABEL_WIDTH$}  {test}");
+        }
+    }
+
+    fn write_sources(&mut self) {
+        let lines = sources::lines(self.report.sources, self.verbosity.limit(MAX_SOURCES));
+        if !lines.is_empty() {
+            self.out.push('\n');
+        }
+        for line in lines {
+            let _ = writeln!(self.out, "{}", clean(&line));
         }
     }
 

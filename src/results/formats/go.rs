@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Parsed, Problem, first_object_contains, json_lines};
-use crate::model::{Outcome, Record, ReportedName};
+use crate::model::{Outcome, Record, ReportedName, Scope};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -111,10 +111,13 @@ impl Package {
 
     fn fail(&mut self, build_output: &mut String, parsed: &mut Parsed) {
         if !self.has_failed_test && self.running.is_empty() {
-            parsed.problems.push(Problem::new(
-                format!("the package `{}` failed outside its tests", self.name),
-                mem::take(build_output) + &self.output,
-            ));
+            parsed.problems.push(
+                Problem::new(
+                    format!("the package `{}` failed outside its tests", self.name),
+                    mem::take(build_output) + &self.output,
+                )
+                .within(Scope::Package(self.name.clone())),
+            );
         }
         // A test that times out or exits the process has no event for its own end.
         for (test, output) in mem::take(&mut self.running) {
@@ -140,10 +143,13 @@ impl Package {
         for index in self.unconfirmed_passes {
             parsed.records[index].outcome = Outcome::Unfinished;
         }
-        parsed.problems.push(Problem::new(
-            format!("the results of the package `{}` are cut short", self.name),
-            self.output,
-        ));
+        parsed.problems.push(
+            Problem::new(
+                format!("the results of the package `{}` are cut short", self.name),
+                self.output,
+            )
+            .within(Scope::Package(self.name)),
+        );
     }
 
     fn record(&self, test: String, outcome: Outcome, output: &str) -> Record {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Parsed, Problem};
-use crate::model::{Outcome, Record, ReportedName};
+use crate::model::{Outcome, Record, ReportedName, Scope};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -53,10 +53,16 @@ fn parse(text: &str) -> Result<Parsed, String> {
     let mut parsed = Parsed::default();
     for file in report.test_results {
         if file.failed_outside_tests() {
-            parsed.problems.push(Problem::new(
-                format!("`{}` failed outside its tests", file.name),
-                file.message.unwrap_or_default(),
-            ));
+            parsed.problems.push(
+                Problem::new(
+                    format!("`{}` failed outside its tests", file.name),
+                    file.message.unwrap_or_default(),
+                )
+                .within(Scope::Titles {
+                    file: file.name.clone(),
+                    titles: Vec::new(),
+                }),
+            );
         }
         for test in file.assertion_results {
             parsed.records.push(test.into_record(&file.name));

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use super::Parsed;
+use super::{Parsed, Problem};
 use crate::diagnostic::limits;
-use crate::model::{Outcome, Record, ReportedName};
+use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
 /// How far into a file its first `<testsuite>` or `<testsuites>` may be.
 const MAX_PROLOGUE_BYTES: usize = 4096;
@@ -36,7 +36,12 @@ fn parse(text: &str) -> Result<Parsed, Box<dyn Error>> {
             Event::GeneralRef(name) => parser.add_entity(&name),
             Event::Comment(comment) => parser.read_comment(&comment),
             Event::Eof if parser.depth > 0 => return Err("it is cut short".into()),
-            Event::Eof => return Ok(parser.records.into()),
+            Event::Eof => {
+                return Ok(Parsed {
+                    records: parser.records,
+                    problems: parser.problems,
+                });
+            }
             _ => {}
         }
     }
@@ -45,12 +50,13 @@ fn parse(text: &str) -> Result<Parsed, Box<dyn Error>> {
 #[derive(Default)]
 struct Parser {
     records: Vec<Record>,
+    problems: Vec<Problem>,
     /// How many elements are open.
     depth: usize,
     /// The names of the open suites, from the outermost in.
     suites: Arc<[String]>,
-    /// The `file` of the suite that opened last, for cases that have none of their own.
-    suite_file: Option<String>,
+    /// Each open `<testsuites>` and `<testsuite>`.
+    open_suites: Vec<Suite>,
     /// The open `<testcase>`.
     case: Option<Case>,
     /// Whether a `<failure>`, `<error>` or `<skipped>` is open, whose text is the case's message.
@@ -65,13 +71,24 @@ impl Parser {
         self.depth += 1;
         match tag.name().0 {
             "testsuite" => {
-                let [name, file] = attributes(tag, ["name", "file"])?;
+                let [name] = attributes(tag, ["name"])?;
                 let mut suites = self.suites.to_vec();
                 suites.push(name.unwrap_or_default());
                 self.suites = suites.into();
-                self.suite_file = file;
+                self.open_suite(tag)?;
             }
+            "testsuites" => self.open_suite(tag)?,
             "testcase" => self.case = Some(self.open_case(tag)?),
+            // Surefire and nextest keep the failed attempts of a test that passed in the end.
+            "flakyFailure" | "flakyError" => {
+                if let Some(case) = &mut self.case {
+                    case.was_retried = true;
+                }
+            }
+            "failure" | "error" if self.case.is_none() => {
+                let [message] = attributes(tag, ["message"])?;
+                self.add_suite_problem(&message.unwrap_or_default());
+            }
             "failure" | "error" | "skipped" => {
                 if let Some(case) = &mut self.case {
                     case.add_status(tag)?;
@@ -81,6 +98,62 @@ impl Parser {
             _ => {}
         }
         Ok(())
+    }
+
+    fn open_suite(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
+        let [file, timestamp, errors] = attributes(tag, ["file", "timestamp", "errors"])?;
+        let outer = self.open_suites.last();
+        let date = timestamp.and_then(|text| Date::parse(&text));
+        self.open_suites.push(Suite {
+            file,
+            date: date.or(outer.and_then(|outer| outer.date)),
+            has_errors: errors.is_some_and(|count| count.parse().is_ok_and(|count: u64| count > 0)),
+            first_record: self.records.len(),
+            first_problem: self.problems.len(),
+        });
+        Ok(())
+    }
+
+    /// A suite that counts an error, and has no case to show for it, failed outside its tests.
+    fn close_suite(&mut self) {
+        let Some(suite) = self.open_suites.pop() else {
+            return;
+        };
+        let is_explained = self.problems.len() > suite.first_problem
+            || self.records[suite.first_record..].iter().any(has_failed);
+        if suite.has_errors && !is_explained {
+            self.add_suite_problem("");
+        }
+    }
+
+    fn add_suite_problem(&mut self, output: &str) {
+        let message = match self.suites.last() {
+            Some(name) => format!("the suite `{name}` failed outside its tests"),
+            None => "the run failed outside its tests".to_owned(),
+        };
+        let scope = Scope::Suites(self.suites.clone());
+        self.problems
+            .push(Problem::new(message, output).within(scope));
+    }
+
+    fn close_case(&mut self, case: Case) {
+        // GoogleTest and Surefire give a failure in a suite's set-up or teardown a case with no name.
+        if case.outcome == Outcome::Failed
+            && matches!(&case.name, ReportedName::Case { name, .. } if name.is_empty())
+        {
+            return self.add_suite_problem(&case.message);
+        }
+        let mut record = Record::new(case.name, case.outcome, &case.message);
+        record.date = self.open_suites.last().and_then(|suite| suite.date);
+        record.was_retried = case.was_retried;
+        if self
+            .records
+            .pop_if(|last| is_earlier_attempt(last, &record))
+            .is_some()
+        {
+            record.was_retried = true;
+        }
+        self.records.push(record);
     }
 
     fn open_case(&self, tag: &BytesStart) -> Result<Case, Box<dyn Error>> {
@@ -100,16 +173,20 @@ impl Parser {
                 suites: self.suites.clone(),
                 class: class.unwrap_or_default(),
                 name,
-                file: file.or_else(|| self.suite_file.clone()),
+                file: file.or_else(|| self.open_suites.last()?.file.clone()),
             },
             outcome,
             message: String::new(),
+            was_retried: false,
         })
     }
 
     fn end_element(&mut self, name: &str) {
         self.depth = self.depth.saturating_sub(1);
         self.in_message = false;
+        if name == "testsuite" || name == "testsuites" {
+            self.close_suite();
+        }
         if name == "testsuite"
             && let Some((_, outer)) = self.suites.split_last()
         {
@@ -117,8 +194,7 @@ impl Parser {
         } else if name == "testcase"
             && let Some(case) = self.case.take()
         {
-            self.records
-                .push(Record::new(case.name, case.outcome, &case.message));
+            self.close_case(case);
         }
     }
 
@@ -158,10 +234,21 @@ impl Parser {
     }
 }
 
+struct Suite {
+    /// It stands in for the `file` of a case that has none.
+    file: Option<String>,
+    date: Option<Date>,
+    has_errors: bool,
+    /// How many records and problems came before it.
+    first_record: usize,
+    first_problem: usize,
+}
+
 struct Case {
     name: ReportedName,
     outcome: Outcome,
     message: String,
+    was_retried: bool,
 }
 
 impl Case {
@@ -180,6 +267,14 @@ impl Case {
         self.message.push('\n');
         Ok(())
     }
+}
+
+/// pytest writes each attempt that pytest-rerunfailures repeated as a case with no failure, directly
+/// before the next attempt. Its names are unique otherwise.
+fn is_earlier_attempt(earlier: &Record, record: &Record) -> bool {
+    let is_pytest =
+        matches!(&record.name, ReportedName::Case { suites, .. } if suites[..] == ["pytest"]);
+    is_pytest && earlier.outcome == Outcome::Passed && earlier.name == record.name
 }
 
 fn has_failed(record: &Record) -> bool {

@@ -14,7 +14,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::interop::mcp;
-use crate::model::Record;
+use crate::model::{Record, Scope};
 
 /// Reads a file, or gives `None` if it is in another format. An error says what is wrong with the file.
 type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
@@ -45,13 +45,15 @@ impl From<Vec<Record>> for Parsed {
 }
 
 /// Something that went wrong outside any test, such as a build.
-/// A run's manifest stores it as a pair.
+/// A run's manifest stores it as a pair, since it is then of the whole process.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "(String, String)", into = "(String, String)")]
 pub struct Problem {
     pub message: String,
     /// What the runner printed.
     pub output: String,
+    /// The results that it counts against.
+    pub scope: Scope,
 }
 
 impl Problem {
@@ -59,13 +61,18 @@ impl Problem {
         Self {
             message: message.into(),
             output: output.into(),
+            scope: Scope::Run,
         }
+    }
+
+    pub fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
     }
 }
 
 impl From<(String, String)> for Problem {
     fn from((message, output): (String, String)) -> Self {
-        Self { message, output }
+        Self::new(message, output)
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Parsed, Problem, first_object_contains, json_lines};
-use crate::model::{Outcome, Record, ReportedName};
+use crate::model::{Outcome, Record, ReportedName, Scope};
 
 /// The end of a test, a suite or a file.
 #[derive(Deserialize)]
@@ -72,7 +72,11 @@ impl Event {
             return None;
         }
         let message = format!("`{}` failed outside its tests", self.name);
-        Some(Problem::new(message, self.error))
+        let scope = Scope::Titles {
+            file: self.file,
+            titles: Vec::new(),
+        };
+        Some(Problem::new(message, self.error).within(scope))
     }
 
     fn into_record(self, titles: Vec<String>) -> Record {

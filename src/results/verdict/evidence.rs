@@ -96,6 +96,12 @@ pub struct Evidence<'a> {
     pub result: TestResult,
     #[serde(flatten)]
     pub counts: Counts,
+    /// Some of it passed only on a retry.
+    #[serde(rename = "flaky", skip_serializing_if = "std::ops::Not::not")]
+    pub is_flaky: bool,
+    /// The cases that the source spells out, and that have no result.
+    #[serde(skip)]
+    pub absent_cases: Vec<TestId>,
     /// The opening of the first failure's message.
     pub error: Option<String>,
     /// The parts of the specification that its checks cite.
@@ -134,11 +140,36 @@ impl<'a> Evidence<'a> {
             test,
             result,
             counts,
+            is_flaky: seen.iter().any(|observation| {
+                observation.was_retried && observation.outcome == Outcome::Passed
+            }),
+            absent_cases: Vec::new(),
             error,
             references,
             failures,
             seen,
         }
+    }
+
+    /// A test has not passed until each case that its source spells out has a result.
+    pub fn requiring_cases(mut self, has_result: impl Fn(&TestId) -> bool) -> Self {
+        let mut lists = self
+            .seen
+            .iter()
+            .map(|observation| &observation.context.required_cases);
+        // One result that stands for the whole test, such as an exit code, is enough.
+        if self.result != TestResult::Passed || lists.clone().any(Option::is_none) {
+            return self;
+        }
+        let required = lists
+            .next()
+            .and_then(|list| list.as_ref()?.get(&self.test.key()));
+        let required = required.into_iter().flatten();
+        self.absent_cases = required.filter(|case| !has_result(case)).cloned().collect();
+        if !self.absent_cases.is_empty() {
+            self.result = TestResult::NotRun;
+        }
+        self
     }
 
     /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.

@@ -23,6 +23,8 @@ enum Fault {
     Failed,
     NotRun,
     Skipped,
+    /// It passed only on a retry.
+    Flaky,
     /// A gap's test passes. A gap that has outlived its cause would hide the next regression.
     GapPasses,
 }
@@ -35,10 +37,11 @@ struct Finding {
     test: TestId,
 }
 
-/// The cells that share a finding, and the first one's failures.
+/// The cells that share a finding, and what the first one's results show.
 struct Occurrences<'a> {
     cells: Vec<&'a Cell>,
     failures: Vec<&'a Observation>,
+    absent_cases: &'a [TestId],
 }
 
 impl Verdict<'_> {
@@ -50,21 +53,22 @@ impl Verdict<'_> {
         let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
         for result in self.cells.iter().filter(|result| result.cell.is_scored()) {
             let id = self.matrix.requirement(result.cell).id.as_str();
-            let mut add = |finding: Finding, failures| {
+            let mut add = |finding: Finding, failures, absent_cases| {
                 let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {
                     cells: Vec::new(),
                     failures,
+                    absent_cases,
                 });
                 occurrences.cells.push(result.cell);
             };
             for evidence in &result.evidence {
                 let failures = unexpected_failures(evidence, result.cell.gap());
                 if let Some(finding) = finding_of(evidence, &failures, result, expectation) {
-                    add(finding, failures);
+                    add(finding, failures, &evidence.absent_cases[..]);
                 }
             }
             for finding in passes_in_gap(result, id, index) {
-                add(finding, Vec::new());
+                add(finding, Vec::new(), &[]);
             }
         }
         grouped
@@ -112,6 +116,7 @@ fn finding_of(
         // Beside a test or a case that passed, one that was skipped leaves the cell verified.
         TestResult::Skipped => (Severity::Warning, Fault::Skipped),
         TestResult::Passed if evidence.has_skipped_case() => (Severity::Warning, Fault::Skipped),
+        TestResult::Passed if evidence.is_flaky => (Severity::Warning, Fault::Flaky),
         _ => return None,
     };
     Some(Finding {
@@ -157,7 +162,11 @@ fn passes_cleanly(evidence: &Evidence) -> bool {
 
 impl Finding {
     fn diagnostic(&self, occurrences: &Occurrences, matrix: &Matrix) -> Diagnostic {
-        let Occurrences { cells, failures } = occurrences;
+        let Occurrences {
+            cells,
+            failures,
+            absent_cases,
+        } = occurrences;
         let (name, test) = (matrix.name(cells), &self.test);
         let diagnostic = match self.fault {
             Fault::Failed if cells[0].gap().is_some() => {
@@ -188,6 +197,19 @@ impl Finding {
                     Code::TestSkipped,
                     message,
                     "run it where its conditions hold",
+                )
+            }
+            Fault::Flaky => Diagnostic::error(
+                Code::TestFlaky,
+                format!("{name} rests on `{test}`, which is flaky: it passed only on a retry"),
+                "find why it failed at first",
+            ),
+            Fault::NotRun if !absent_cases.is_empty() => {
+                let cases = quoted_list(absent_cases.iter().map(TestId::spelling));
+                Diagnostic::error(
+                    Code::TestNotRun,
+                    format!("{name} is not verified by `{test}`, which has no result for {cases}"),
+                    "run the whole test, with no filter on its cases",
                 )
             }
             Fault::NotRun => {

@@ -64,13 +64,8 @@ impl<'a> ObservationIndex<'a> {
                     .extend(failures.filter(|&position| !lookup.is_explained_by_cases(position)));
             }
         }
-        Evidence::new(
-            test.clone(),
-            positions
-                .into_iter()
-                .map(|position| &self.all[position])
-                .collect(),
-        )
+        let seen = positions.into_iter().map(|position| &self.all[position]);
+        Evidence::new(test.clone(), seen.collect()).requiring_cases(|case| lookup.has_result(case))
     }
 
     fn has_failed(&self, position: usize) -> bool {
@@ -99,6 +94,12 @@ impl Lookup<'_> {
                 .reach
                 .includes(self.cell, self.id)
         })
+    }
+
+    fn has_result(&self, test: &TestId) -> bool {
+        let key = test.key();
+        let mut own = self.in_reach(&self.index.own, &key);
+        own.next().is_some() || self.in_reach(&self.index.of_cases, &key).next().is_some()
     }
 
     /// A runner passes a parent whose cases are all skipped, and fails one whose case fails. Such a

@@ -5,6 +5,8 @@
 mod diagnostics;
 mod formats;
 
+use regex::Regex;
+
 use crate::support::{Project, Run, repository};
 
 /// A small project with a cell of every status, a passing test and a failing one.
@@ -18,6 +20,8 @@ fn assert_snapshot(name: &str, text: &str) {
         concat!('"', env!("CARGO_PKG_VERSION"), '"'),
         "\"[version]\"",
     );
+    let date = Regex::new(r"[0-9-]{10}T[0-9:]{8}Z?").unwrap();
+    let text = date.replace_all(&text, "[date]");
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::lexer::{self, Dialect};
 use crate::files::paths;
 use crate::frameworks::tokens::{Kind, Tokens};
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 use arguments::Arguments;
 use call::{Aliases, Call};
@@ -211,6 +211,7 @@ impl<'a> Walker<'a> {
                 name: inner.name.clone(),
                 span,
                 kind: inner.kind,
+                cases: Cases::default(),
             });
         }
         self.walk(arguments.body(), &inner);

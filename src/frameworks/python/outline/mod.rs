@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline};
 use crate::model::TestName;
 use classes::Classes;
 use marks::Marks;
@@ -161,6 +161,7 @@ impl Walker<'_> {
                 name: scope.name.child(name),
                 span: tokens.start(decorators.start)..block.end_offset(tokens),
                 kind: scope.kind.or(decorators.kind).or(body_kind),
+                cases: Cases::default(),
             });
         }
         first_item..self.items.len()

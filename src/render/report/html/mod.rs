@@ -9,7 +9,7 @@ use minijinja::{Value, context};
 
 pub use data::html_files;
 
-use super::Report;
+use super::{Report, sources};
 use crate::diagnostic::Result;
 use crate::model::Status;
 use crate::render::locate::Locator;
@@ -28,6 +28,7 @@ pub fn html(report: &Report, templates: &Templates, locator: &Locator) -> Result
         subject => config.subject.clone(),
         digest => workspace.digest().hex(),
         has_results => report.verdict.has_results(),
+        source_lines => sources::lines(report.sources, usize::MAX),
         revs => axes.revs.names().to_vec(),
         roles => axes.roles.names().to_vec(),
         statuses => Status::ALL.map(Status::name).to_vec(),

@@ -1,0 +1,78 @@
+//! Hashes of what files hold, which are the same in every checkout of one commit.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Read};
+
+use sha2::{Digest, Sha256};
+
+use super::Tree;
+use crate::files::{git, lfs, paths};
+
+impl Tree {
+    /// The SHA-256 of the file's content. `None` if it cannot be read.
+    pub fn content_hash(&self, path: &str) -> Option<String> {
+        hash(self.open(path).ok()?).ok()
+    }
+
+    /// The files that git tracks in the whole repository, by their paths from the project root.
+    /// There are none if the project is not among them, because it is then no part of that repository.
+    pub fn tracked_files(&self) -> BTreeSet<String> {
+        let listed = git::list_files(&self.top, "", &["--recurse-submodules"]).unwrap_or_default();
+        let files: BTreeSet<String> = git::records(&listed)
+            .map(|path| paths::relative(&self.root_from_top, &String::from_utf8_lossy(path)))
+            .collect();
+        if files.iter().all(|path| paths::is_within(path, "..")) {
+            return BTreeSet::new();
+        }
+        files
+    }
+}
+
+/// Line endings are left out of it, and an LFS pointer has the hash of what it points to.
+fn hash(content: impl Read) -> io::Result<String> {
+    let mut reader = BufReader::with_capacity(64 << 10, content);
+    let head = reader.fill_buf()?;
+    if let Some(object) = lfs::pointed_object(head) {
+        return Ok(object.to_owned());
+    }
+    let is_text = !head.contains(&0);
+    let mut hasher = Sha256::new();
+    loop {
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(hex::encode(hasher.finalize()));
+        }
+        let mut start = 0;
+        if is_text {
+            for carriage_return in memchr::memchr_iter(b'\r', chunk) {
+                hasher.update(&chunk[start..carriage_return]);
+                start = carriage_return + 1;
+            }
+        }
+        hasher.update(&chunk[start..]);
+        let length = chunk.len();
+        reader.consume(length);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn hash(content: &str) -> String {
+        super::hash(content.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn line_endings_matter_only_outside_text() {
+        assert_eq!(hash("a\r\nb\r\n"), hash("a\nb\n"));
+        assert_ne!(hash("a\nb\n"), hash("a\nc\n"));
+        assert_ne!(hash("\0\r\n"), hash("\0\n"));
+    }
+
+    #[test]
+    fn a_pointer_has_the_hash_of_its_content() {
+        let object = hash("\0picture");
+        let pointer =
+            format!("version https://git-lfs.github.com/spec/v1\noid sha256:{object}\nsize 8\n");
+        assert_eq!(hash(&pointer), object);
+    }
+}

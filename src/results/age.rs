@@ -1,0 +1,173 @@
+//! Whether a test has provably changed since a result that came with no fingerprint.
+//!
+//! Neither clock proves that alone. A checkout gives every file a new time on the disk, and a commit
+//! is often made after its tests have run. So a change counts only if both put it after the result.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::observe::Identified;
+use super::{ResultFile, stale};
+use crate::claims::annotation;
+use crate::diagnostic::Diagnostic;
+use crate::files::history::{self, History};
+use crate::files::{Source, Tree};
+use crate::frameworks::{TestFile, TestFiles};
+use crate::model::{Date, Owner};
+
+/// Runners and git round their times down to a whole second.
+const ROUNDING: SignedDuration = SignedDuration::from_secs(1);
+
+/// How long results may wait on someone's disk before they are committed along with their test.
+const WAIT_FOR_COMMIT: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+pub struct Ages<'a> {
+    tree: &'a Tree,
+    test_files: &'a TestFiles,
+    /// The date of the oldest result that will be asked about.
+    oldest: Timestamp,
+    history: OnceCell<History>,
+    head: OnceCell<Option<Tree>>,
+    /// The tree of each commit that has been looked at.
+    commits: RefCell<FxHashMap<String, Option<Tree>>>,
+}
+
+impl<'a> Ages<'a> {
+    pub fn new(test_files: &'a TestFiles, results: &[ResultFile]) -> Self {
+        let dates = results.iter().flat_map(|file| {
+            let records = file.parsed.records.iter();
+            records.filter_map(|record| file.date_of(record))
+        });
+        Self {
+            tree: &test_files.tree,
+            test_files,
+            oldest: dates.map(Date::latest).min().unwrap_or_default(),
+            history: OnceCell::new(),
+            head: OnceCell::new(),
+            commits: RefCell::default(),
+        }
+    }
+
+    /// Takes out the `results` of `file` that are older than their covering test, with an error for
+    /// each test file. Where `run` has left a fingerprint, that decides instead.
+    pub fn drop_outdated(
+        &self,
+        results: &mut Vec<Identified>,
+        file: &ResultFile,
+        covering_owners: &FxHashSet<&Owner>,
+    ) -> Vec<Diagnostic> {
+        if file.origin.tree.is_some() {
+            return Vec::new();
+        }
+        // A runner may date each test, so the first date that is seen stands for all of a test file's.
+        let mut verdicts = BTreeMap::<String, Option<Diagnostic>>::new();
+        results.retain(|Identified { test, record }| {
+            if !covering_owners.contains(test.owner()) {
+                return true;
+            }
+            let (Some(path), Some(date)) = (test.file(), file.date_of(record)) else {
+                return true;
+            };
+            let error = verdicts.entry(path.to_owned()).or_insert_with(|| {
+                let changed = self.change_after(path, date.latest(), &file.path)?;
+                Some(stale::older_than_test(&file.path, date, path, changed))
+            });
+            error.is_none()
+        });
+        verdicts.into_values().flatten().collect()
+    }
+
+    /// When the test file at `path` was changed, if that was after a result in `result_file` that
+    /// was produced no later than `ran`.
+    fn change_after(&self, path: &str, ran: Timestamp, result_file: &Path) -> Option<Timestamp> {
+        let is_later = |time: Timestamp| time.duration_since(ran) > ROUNDING;
+        let on_disk = history::modified(&self.tree.root().join(path))?;
+        if !is_later(on_disk) {
+            return None;
+        }
+        let changed = match self.committed_version(path) {
+            Version::Same => self.committed(path, ran, result_file)?.min(on_disk),
+            Version::Other => on_disk,
+            // With no commit to go by, a copy of the project looks like an edit of every file.
+            Version::None if is_later(history::created(self.tree.root())?) => return None,
+            Version::None => on_disk,
+        };
+        (is_later(changed) && !self.was_the_same_at(path, ran)).then_some(changed)
+    }
+
+    /// When the file was last committed, unless its results were committed with it or after it.
+    fn committed(&self, path: &str, ran: Timestamp, result_file: &Path) -> Option<Timestamp> {
+        let history = self
+            .history
+            .get_or_init(|| History::since(self.tree.root(), self.oldest));
+        let last_commit_of = |path: &str| history.last_commit_of(&self.tree.in_repository(path));
+        let time = last_commit_of(path)?;
+        let came_with_it = last_commit_of(&result_file.to_string_lossy()) >= Some(time)
+            && time.duration_since(ran) < WAIT_FOR_COMMIT;
+        (!came_with_it).then_some(time)
+    }
+
+    fn committed_version(&self, path: &str) -> Version {
+        let head = self.head.get_or_init(|| self.tree.at_commit("HEAD").ok());
+        match head.as_ref().and_then(|head| self.code_in(head, path)) {
+            None => Version::None,
+            Some(code) if Some(&code) == self.code_now(path).as_ref() => Version::Same,
+            Some(_) => Version::Other,
+        }
+    }
+
+    /// Whether the branch had this very code at `time`, so that only annotations have changed since.
+    fn was_the_same_at(&self, path: &str, time: Timestamp) -> bool {
+        let Some(commit) = history::commit_at(self.tree.root(), time) else {
+            return false;
+        };
+        let mut commits = self.commits.borrow_mut();
+        let then = commits
+            .entry(commit)
+            .or_insert_with_key(|commit| self.tree.at_commit(commit).ok());
+        let code = then.as_ref().and_then(|then| self.code_in(then, path));
+        code.is_some() && code == self.code_now(path)
+    }
+
+    fn code_now(&self, path: &str) -> Option<String> {
+        Some(code_of(&*self.test_files.get(path)?))
+    }
+
+    fn code_in(&self, tree: &Tree, path: &str) -> Option<String> {
+        let source: Source = tree.read_lossy(path).ok()?;
+        Some(code_of(&TestFile::new(Arc::new(source), self.test_files)))
+    }
+}
+
+/// What HEAD has of a file.
+enum Version {
+    Same,
+    Other,
+    None,
+}
+
+/// The file without its annotations and blank lines. Annotating a test does not outdate its results.
+fn code_of(file: &TestFile) -> String {
+    let text = file.text();
+    let (mut code, mut copied) = (String::new(), 0);
+    for comment in &file.outline.comments {
+        if text
+            .get(comment.clone())
+            .is_some_and(annotation::has_marker)
+        {
+            code.push_str(text.get(copied..comment.start).unwrap_or_default());
+            copied = comment.end;
+        }
+    }
+    code.push_str(text.get(copied..).unwrap_or_default());
+    let lines = code.lines().map(str::trim_end);
+    lines
+        .filter(|line| !line.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+}

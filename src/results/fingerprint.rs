@@ -1,0 +1,181 @@
+//! What the files held when `run` ran, so that its results are not taken for those of another tree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{configured_paths, ledger, manifest};
+use crate::config::Project;
+use crate::files::{Tree, paths};
+use crate::frameworks;
+
+/// A short hash of each file, by its path from the project root.
+type Hashes = BTreeMap<String, String>;
+
+/// Stands for the hash of a file that this checkout leaves out.
+const UNKNOWN: &str = "";
+const HASH_LENGTH: usize = 16;
+
+/// Users keep these, so a field may be added but never renamed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fingerprint {
+    /// The files that git tracks, in the whole repository.
+    tracked: Hashes,
+    /// The project's other files, but for those that are ignored or empty.
+    untracked: Hashes,
+    /// The files that the run itself wrote, as it left them.
+    written_by_run: Hashes,
+}
+
+/// How one file differs between two fingerprints.
+#[derive(Debug, PartialEq)]
+pub struct Change {
+    pub path: String,
+    pub kind: ChangeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChangeKind {
+    Added,
+    Changed,
+    Removed,
+}
+
+impl Fingerprint {
+    /// It leaves out results, which differ from run to run and from shard to shard.
+    pub fn of(project: &Project) -> Self {
+        // The project's own listing is from before any tests ran.
+        let tree = &project.tree.rooted_at("");
+        let mut tracked = tree.tracked_files();
+        let listed = tree.files().iter().map(|path| &**path);
+        let results = ResultPaths::among(tracked.iter().map(String::as_str).chain(listed), project);
+        tracked.retain(|path| !results.contains(path));
+        // A shell makes an empty file for `> report.txt` before the command starts.
+        let has_content = |path: &&str| {
+            let metadata = tree.root().join(path).metadata();
+            metadata.is_ok_and(|metadata| metadata.len() > 0)
+        };
+        let untracked = tree
+            .files()
+            .iter()
+            .map(|path| &**path)
+            .filter(|path| !tracked.contains(*path) && !results.contains(path))
+            .filter(|path| frameworks::is_code(path) || has_content(path));
+        Self {
+            untracked: hashes(tree, untracked.collect()),
+            tracked: hashes(tree, tracked.iter().map(String::as_str).collect()),
+            written_by_run: Hashes::new(),
+        }
+    }
+
+    /// Notes what has been written between this fingerprint and one taken `after` the run.
+    pub fn with_files_written(mut self, after: &Self) -> Self {
+        for (path, hash) in after.tracked.iter().chain(&after.untracked) {
+            if self.hash_of(path) != Some(hash) {
+                self.written_by_run.insert(path.clone(), hash.clone());
+            }
+        }
+        self
+    }
+
+    /// The differences in the tree of `now` that could change what the tests do.
+    pub fn changes(&self, now: &Self, tree: &Tree) -> Vec<Change> {
+        let paths: BTreeSet<&String> = self.paths().chain(now.paths()).collect();
+        let mut changes = Vec::new();
+        for path in paths {
+            let kind = match (self.hash_of(path), now.hash_of(path)) {
+                (Some(old), Some(new)) if old == new || old == UNKNOWN || new == UNKNOWN => {
+                    continue;
+                }
+                (Some(_), Some(_)) => ChangeKind::Changed,
+                (None, _) => ChangeKind::Added,
+                // The files of a submodule that is not checked out are not listed.
+                (_, None) if tree.check_not_left_out(path).is_err() => continue,
+                (_, None) => ChangeKind::Removed,
+            };
+            if !self.is_by_product(path, kind, now) {
+                let path = path.clone();
+                changes.push(Change { path, kind });
+            }
+        }
+        changes
+    }
+
+    /// Builds, tests and shells leave logs, caches and lock files behind, and not every project
+    /// ignores them. Code is never taken for one of those.
+    fn is_by_product(&self, path: &str, kind: ChangeKind, now: &Self) -> bool {
+        if frameworks::is_code(path) {
+            return false;
+        }
+        let as_run_left_it = self.written_by_run.get(path);
+        if self.tracked.contains_key(path) || now.tracked.contains_key(path) {
+            as_run_left_it.is_some() && as_run_left_it == now.hash_of(path)
+        } else {
+            as_run_left_it.is_some() || kind != ChangeKind::Changed
+        }
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.tracked.keys().chain(self.untracked.keys())
+    }
+
+    fn hash_of(&self, path: &str) -> Option<&String> {
+        self.tracked.get(path).or(self.untracked.get(path))
+    }
+}
+
+/// Where results are kept in the project.
+struct ResultPaths {
+    /// The folders that `run` made.
+    runs: Vec<String>,
+    /// The `results` of each `[[runner]]`. Such a folder may hold code too.
+    configured: Vec<String>,
+}
+
+impl ResultPaths {
+    fn among<'a>(files: impl Iterator<Item = &'a str>, project: &Project) -> Self {
+        let manifests = files.filter(|path| paths::file_name(path) == manifest::FILE);
+        let configured = configured_paths(project).into_iter();
+        Self {
+            runs: manifests
+                .map(|path| paths::folder(path).to_owned())
+                .collect(),
+            configured: configured.map(|path| project.tree.path_to(&path)).collect(),
+        }
+    }
+
+    fn contains(&self, path: &str) -> bool {
+        let is_in = |folders: &[String]| {
+            let mut below_root = folders.iter().filter(|folder| !folder.is_empty());
+            below_root.any(|folder| paths::is_within(path, folder))
+        };
+        paths::file_name(path) == ledger::FILE
+            || is_in(&self.runs)
+            || (is_in(&self.configured) && !frameworks::is_code(path))
+    }
+}
+
+/// A file that has been deleted gets no entry.
+fn hashes(tree: &Tree, paths: Vec<&str>) -> Hashes {
+    let entry = |path: &str| {
+        let hash = match tree.content_hash(path) {
+            Some(hash) => hash[..HASH_LENGTH].to_owned(),
+            None if tree.exists(path) => UNKNOWN.to_owned(),
+            None => return None,
+        };
+        Some((path.to_owned(), hash))
+    };
+    paths.into_par_iter().filter_map(entry).collect()
+}
+
+impl ChangeKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Changed => "changed",
+            Self::Removed => "removed",
+        }
+    }
+}
