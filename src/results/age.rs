@@ -54,32 +54,29 @@ impl<'a> Ages<'a> {
     }
 
     /// Takes out the `results` of `file` that are older than their covering test, with an error for
-    /// each test file. Where `run` has left a fingerprint, that decides instead.
+    /// each test file. Where `run` has left a fingerprint of the test file, that decides instead.
     pub fn drop_outdated(
         &self,
         results: &mut Vec<Identified>,
         file: &ResultFile,
         covering_owners: &FxHashSet<&Owner>,
     ) -> Vec<Diagnostic> {
-        if file.origin.tree.is_some() {
-            return Vec::new();
-        }
-        // A runner may date each test, so the first date that is seen stands for all of a test file's.
-        let mut verdicts = BTreeMap::<String, Option<Diagnostic>>::new();
-        results.retain(|Identified { test, record }| {
-            if !covering_owners.contains(test.owner()) {
-                return true;
+        let mut errors = BTreeMap::new();
+        for (path, date) in oldest_dates(results, file, covering_owners) {
+            let is_fingerprinted = file
+                .origin
+                .tree
+                .as_ref()
+                .is_some_and(|tree| tree.has(&path));
+            if !is_fingerprinted
+                && let Some(changed) = self.change_after(&path, date.latest(), &file.path)
+            {
+                let error = stale::older_than_test(&file.path, date, &path, changed);
+                errors.insert(path, error);
             }
-            let (Some(path), Some(date)) = (test.file(), file.date_of(record)) else {
-                return true;
-            };
-            let error = verdicts.entry(path.to_owned()).or_insert_with(|| {
-                let changed = self.change_after(path, date.latest(), &file.path)?;
-                Some(stale::older_than_test(&file.path, date, path, changed))
-            });
-            error.is_none()
-        });
-        verdicts.into_values().flatten().collect()
+        }
+        results.retain(|result| !errors.contains_key(result.test.owner_name()));
+        errors.into_values().collect()
     }
 
     /// When the test file at `path` was changed, if that was after a result in `result_file` that
@@ -142,6 +139,25 @@ impl<'a> Ages<'a> {
         let source: Source = tree.read_lossy(path).ok()?;
         Some(code_of(&TestFile::new(Arc::new(source), self.test_files)))
     }
+}
+
+/// The date of the oldest of the `results` of each covering test file.
+fn oldest_dates(
+    results: &[Identified],
+    file: &ResultFile,
+    covering_owners: &FxHashSet<&Owner>,
+) -> BTreeMap<Arc<str>, Date> {
+    let mut dates = BTreeMap::new();
+    for Identified { test, record } in results {
+        if let Owner::File(path) = test.owner()
+            && covering_owners.contains(test.owner())
+            && let Some(date) = file.date_of(record)
+        {
+            let oldest = dates.entry(path.clone()).or_insert(date);
+            *oldest = std::cmp::min_by_key(*oldest, date, |date| date.latest());
+        }
+    }
+    dates
 }
 
 /// What HEAD has of a file.

@@ -43,11 +43,7 @@ impl ResultFile {
             .or(self.scenario.as_ref().and_then(Scenario::date));
         match (stated, self.on_disk) {
             // A result is no newer than its file, which narrows down a date that has no zone.
-            (Some(Date::Local(_)), Some(Date::Exact(written)))
-                if stated.is_some_and(|date| written < date.latest()) =>
-            {
-                self.on_disk
-            }
+            (Some(date), Some(Date::Exact(written))) if written < date.latest() => self.on_disk,
             _ => stated.or(self.on_disk),
         }
     }

@@ -117,6 +117,10 @@ impl Fingerprint {
         }
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.hash_of(path).is_some()
+    }
+
     fn paths(&self) -> impl Iterator<Item = &String> {
         self.tracked.keys().chain(self.untracked.keys())
     }

@@ -42,6 +42,13 @@ impl Ledger {
         processes: Vec<Arc<Manifest>>,
     ) -> Result<()> {
         let mut runs = Self::read(folder).transpose()?.unwrap_or_default().runs;
+        for earlier in runs.iter_mut().flat_map(|run| &mut run.processes) {
+            // A process that crashed may have written nothing, and left the last pass standing.
+            let mut repeats = processes.iter().filter(|process| process.repeats(earlier));
+            if let Some(problem) = repeats.find_map(|process| process.problem.clone()) {
+                Arc::make_mut(earlier).problem = Some(problem);
+            }
+        }
         match runs.last_mut() {
             Some(last) if last.tree == *tree => last.processes.extend(processes),
             _ => runs.push(LedgerRun {

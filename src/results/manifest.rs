@@ -102,6 +102,14 @@ impl Manifest {
         names.filter(move |name| self.accounts_for(folder, name))
     }
 
+    /// Whether it ran some of the tests of an `earlier` process again, for the same cells.
+    pub(super) fn repeats(&self, earlier: &Self) -> bool {
+        self.runner == earlier.runner
+            && self.revs == earlier.revs
+            && self.roles == earlier.roles
+            && self.tests.iter().any(|test| earlier.tests.contains(test))
+    }
+
     pub fn is_file_name(path: &Path) -> bool {
         path.ends_with(FILE)
     }

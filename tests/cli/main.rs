@@ -23,6 +23,8 @@ mod extract;
 mod extract_edits;
 mod forges;
 mod freeze;
+#[cfg(unix)]
+mod freshness;
 mod generate;
 mod init;
 #[cfg(unix)]
@@ -32,6 +34,8 @@ mod limits;
 mod manual;
 mod matrix;
 mod output;
+#[cfg(unix)]
+mod outside_tests;
 mod overrides;
 mod properties;
 mod report;
@@ -40,6 +44,7 @@ mod results;
 mod run;
 mod selection;
 mod show;
+mod sources;
 mod spreadsheets;
 #[cfg(unix)]
 mod sturdiness;

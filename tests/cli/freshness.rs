@@ -1,0 +1,259 @@
+//! Results that are of another tree, or older than their test.
+
+use std::fs::File;
+use std::process::Command;
+
+use jiff::Timestamp;
+
+use crate::support::{Project, Run};
+
+const TEST: &str = "# req:covers a\ndef test_a(): assert True\n";
+const PASS: &str = "<testsuite><testcase classname='test_a' name='test_a'/></testsuite>";
+
+/// Its runner copies a pass to `{results}`, and then runs `after`.
+fn runnable(settings: &str, after: &str) -> Project {
+    let config = format!(
+        "[[runner]]\nname = 'own'\npaths = '*.py'\ncommand = ['sh', 'run.sh', '{{results}}']\n{settings}"
+    );
+    let script = format!("echo \"{PASS}\" >\"$1/r.xml\"\n{after}\n");
+    let files = [
+        ("reqmatrix.toml", &*config),
+        ("run.sh", &script),
+        ("test_a.py", TEST),
+        ("lamp.py", "ON = 1\n"),
+        ("data.txt", "1\n"),
+    ];
+    Project::with_ids("a", &files)
+}
+
+#[track_caller]
+fn assert_counts(project: &Project, results: &str) {
+    let run = project.run(&format!("report {results}"));
+    run.exits(0).stdout_has("1 of 1 passed").stderr_is_empty();
+}
+
+#[track_caller]
+fn assert_stale(project: &Project, results: &str, cause: &str) {
+    let run = project.run(&format!("report {results}"));
+    run.exits(1)
+        .stdout_has("0 of 1 passed")
+        .has_error("stale-results", "do not count")
+        .stderr_has(cause);
+}
+
+// req:covers fresh-tree
+#[test]
+fn kept_results_count_only_for_their_tree() {
+    type Edit = fn(&Project) -> &Project;
+    let edits: [(Edit, &str); 5] = [
+        (
+            |project| project.replace("test_a.py", "True", "False"),
+            "changed test_a.py",
+        ),
+        (
+            |project| project.write("lamp.py", "ON = 0\n"),
+            "changed lamp.py",
+        ),
+        (
+            |project| project.write("data.txt", "2\n"),
+            "changed data.txt",
+        ),
+        (
+            |project| project.write("conftest.py", ""),
+            "added   conftest.py",
+        ),
+        (|project| project.remove("lamp.py"), "removed lamp.py"),
+    ];
+    for (edit, cause) in edits {
+        for is_in_git in [true, false] {
+            let project = runnable("", "");
+            if is_in_git {
+                project.commit();
+            }
+            project.run("run --out kept").exits(0);
+            assert_counts(&project, "--results kept");
+            assert_stale(edit(&project), "--results kept", cause);
+        }
+    }
+}
+
+// req:covers fresh-tree
+#[test]
+fn a_runners_own_results_are_tied_to_the_tree_until_they_are_written_again() {
+    let project = runnable("results = 'out'\n", "");
+    project.run("run").exits(0);
+    assert_counts(&project, "");
+    assert_stale(project.write("lamp.py", "ON = 0\n"), "", "changed lamp.py");
+    assert_counts(project.append("out/r.xml", "\n"), "");
+}
+
+// req:covers fresh-tree
+#[test]
+fn the_tree_is_the_whole_repository() {
+    let project = runnable("", "");
+    for file in ["reqmatrix.toml", "run.sh", "test_a.py"] {
+        project
+            .write(&format!("api/{file}"), project.read(file))
+            .remove(file);
+    }
+    project
+        .write("api/catalogue/a.md", crate::support::table("a"))
+        .commit();
+    let config = "--config api/reqmatrix.toml";
+    project.run(&format!("run {config} --out kept")).exits(0);
+    let results = format!("{config} --results kept");
+    assert_counts(&project, &results);
+    assert_stale(project.write("lamp.py", ""), &results, "changed ../lamp.py");
+}
+
+// req:covers fresh-by-products
+#[test]
+fn what_no_test_depends_on_leaves_results_fresh() {
+    let project = runnable("", "echo $$ >run.log; echo 2 >deps.lock");
+    project
+        .write("run.log", "0")
+        .commit()
+        .git("rm -q --cached run.log");
+    project.write("deps.lock", "1").git("add deps.lock");
+    project.run("run --out kept").exits(0);
+    project.run("generate").exits(0);
+    for report in ["report.html", "report.json", "report.md"] {
+        project
+            .run(&format!("report --results kept --out {report}"))
+            .exits(0);
+    }
+    project
+        .write("overrides/o.toml", "# Nothing yet.\n")
+        .append("catalogue/a.md", "\nA remark.\n")
+        .write("lamp.py", "ON = 1\r\n")
+        .write("run.log", "again")
+        .write("notes.txt", "new");
+    assert_counts(&project, "--results kept");
+
+    project.remove("run.log").remove("notes.txt").commit();
+    assert_counts(&project.cloned(""), "--results kept");
+    assert_stale(
+        project.write("deps.lock", "3"),
+        "--results kept",
+        "deps.lock",
+    );
+}
+
+// req:covers fresh-format-1
+#[test]
+fn a_folder_with_no_fingerprint_still_opens() {
+    let process =
+        r#"{"runner": "pytest", "cwd": "", "tests": ["test_a.py::test_a"], "left_out": false}"#;
+    let files = [
+        ("test_a.py", TEST),
+        ("kept/run/reqmatrix-run.json", r#"{"runner": ""}"#),
+        ("kept/run/001-pytest/reqmatrix-run.json", process),
+        ("kept/run/001-pytest/output.log", "1 passed"),
+        ("kept/run/001-pytest/junit.xml", PASS),
+    ];
+    assert_counts(&Project::with_ids("a", &files), "--results kept");
+}
+
+fn set_modified(project: &Project, path: &str, time: &str) {
+    let time: Timestamp = time.parse().unwrap();
+    let file = File::options()
+        .write(true)
+        .open(project.path(path))
+        .unwrap();
+    file.set_modified(time.try_into().unwrap()).unwrap();
+}
+
+fn commit_at(project: &Project, time: &str) {
+    project.commit();
+    let mut git = Command::new("git");
+    git.args([
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.invalid",
+    ])
+    .args(["commit", "-q", "--amend", "--no-edit", "--date", time])
+    .env("GIT_COMMITTER_DATE", time)
+    .env("GIT_CONFIG_GLOBAL", project.path(".git/none"))
+    .env_remove("GIT_DIR")
+    .env_remove("GIT_INDEX_FILE");
+    Run::of(git.current_dir(project.root())).exits(0);
+}
+
+/// Its test was written in 2019, and changed and committed at noon on 1 June 2020.
+fn changed_in_2020() -> Project {
+    let project = Project::with_ids("a", &[("test_a.py", "def test_a(): pass\n")]);
+    commit_at(&project, "2019-01-01T00:00:00Z");
+    project.write("test_a.py", TEST);
+    commit_at(&project, "2020-06-01T12:00:00Z");
+    project
+}
+
+fn ran_at<'a>(project: &'a Project, time: &str) -> &'a Project {
+    let suite = format!("<testsuite timestamp='{time}'>");
+    project.write("r.xml", PASS.replace("<testsuite>", &suite))
+}
+
+const RESULTS: &str = "--results r.xml";
+
+// req:covers fresh-dates
+#[test]
+fn results_from_before_a_change_to_their_test_do_not_count() {
+    let project = changed_in_2020();
+    let cause = "changed at 2020-06-01T12:00:00Z";
+    assert_stale(ran_at(&project, "2020-06-01T11:00:00Z"), RESULTS, cause);
+    assert_counts(ran_at(&project, "2020-06-01T13:00:00Z"), RESULTS);
+
+    project.write("r.xml", PASS);
+    set_modified(&project, "r.xml", "2020-05-01T00:00:00Z");
+    assert_stale(&project, RESULTS, cause);
+
+    ran_at(&project, "2021-01-01T00:00:00Z").replace("test_a.py", "True", "1");
+    assert_stale(&project, RESULTS, "`test_a.py`");
+}
+
+// req:covers fresh-dates-unproved
+#[test]
+fn a_date_with_no_zone_gets_the_benefit_of_every_zone() {
+    let project = changed_in_2020();
+    assert_counts(ran_at(&project, "2020-06-01T01:00:00"), RESULTS);
+    assert_stale(
+        ran_at(&project, "2020-05-31T23:00:00"),
+        RESULTS,
+        "test_a.py",
+    );
+}
+
+// req:covers fresh-dates-unproved
+#[test]
+fn a_commit_after_the_run_is_no_change() {
+    let project = changed_in_2020();
+    set_modified(&project, "test_a.py", "2020-06-01T10:00:00Z");
+    assert_counts(ran_at(&project, "2020-06-01T11:00:00Z"), RESULTS);
+
+    commit_at(&project, "2020-06-01T12:01:00Z");
+    assert_counts(&project.cloned(""), RESULTS);
+}
+
+// req:covers fresh-dates-unproved
+#[test]
+fn a_new_checkout_or_copy_is_no_change() {
+    let project = changed_in_2020();
+    commit_at(project.write("README.md", ""), "2022-01-01T00:00:00Z");
+    let copy = Project::with_ids("a", &[("test_a.py", TEST)]);
+    for checkout in [project.cloned(""), project.cloned("--depth 1"), copy] {
+        assert_counts(ran_at(&checkout, "2021-01-01T00:00:00Z"), RESULTS);
+    }
+}
+
+// req:covers fresh-dates-unproved
+#[test]
+fn an_annotation_is_no_change() {
+    let project = Project::with_ids("a", &[("test_a.py", "def test_a(): assert True\n")]);
+    commit_at(&project, "2019-01-01T00:00:00Z");
+    project
+        .write("test_a.py", TEST)
+        .write(".git/info/exclude", "r.xml");
+    assert_counts(ran_at(&project, "2020-01-01T00:00:00Z"), RESULTS);
+    assert_counts(project.commit(), RESULTS);
+}
