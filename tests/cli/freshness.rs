@@ -124,7 +124,7 @@ fn what_no_test_depends_on_leaves_results_fresh() {
     }
     project
         .write("overrides/o.toml", "# Nothing yet.\n")
-        .append("catalogue/a.md", "\nA remark.\n")
+        .append("catalogue/spec.md", "\nA remark.\n")
         .write("lamp.py", "ON = 1\r\n")
         .write("run.log", "again")
         .write("notes.txt", "new");
