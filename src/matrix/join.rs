@@ -1,4 +1,4 @@
-//! The steps of the join, in order.
+//! Builds the matrix from the requirements and the claims about them.
 
 use std::collections::BTreeSet;
 
@@ -14,8 +14,9 @@ use crate::model::{Axes, Claim, ClaimKind, Requirement, ResolvedName};
 pub struct Join<'a> {
     pub axes: &'a Axes,
     pub facts: &'a Facts,
+    /// The ids of catalogue rows that had an error. A claim on one is not reported as unknown.
     pub unread_ids: UnreadIds<'a>,
-    /// Looks up the tests that claims write out by name. It must answer for every name.
+    /// Looks up the tests that claims give by name, as `[[cover]]` does. It must answer for every name.
     pub resolve_names: &'a dyn Fn(BTreeSet<String>) -> FxHashMap<String, ResolvedName>,
 }
 
@@ -50,9 +51,9 @@ impl Join<'_> {
     }
 }
 
-/// The names that claims write out, with their placeholders filled for each cell.
+/// The test names that claims give, with their placeholders filled for each cell.
 fn written_names(matrix: &Matrix) -> BTreeSet<String> {
-    // Few claims have a name. Looking each up from each of its cells would mostly miss the cache.
+    // Few claims have a name. Looking each up from each of its cells would mostly miss the CPU cache.
     let has_names: Vec<bool> = matrix.claims.iter().map(Claim::has_written_names).collect();
     let mut names = BTreeSet::new();
     for cell in &matrix.cells {

@@ -1,4 +1,4 @@
-//! The output of `check`, apart from its diagnostics for a terminal.
+//! What `check` prints: a headline for a terminal, a comment in Markdown, or JSON.
 
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::model::Totals;
 /// What is known of a matrix whose inputs have no error.
 pub struct MatrixSummary {
     pub digest: String,
-    /// Of the selected cells.
+    /// Of the cells that the command's flags select.
     pub totals: Totals,
 }
 

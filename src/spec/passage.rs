@@ -19,7 +19,7 @@ pub struct Passage {
     pub marker: Option<String>,
     /// How many lists it is nested in.
     pub depth: usize,
-    /// For a table cell, the first cell of its row. It is empty for a cell of the header.
+    /// For a table cell, the first cell of its row. It is `Some("")` for a cell of the header.
     pub row_label: Option<String>,
     /// The bytes of the file that it was read from.
     pub range: Range<usize>,
@@ -28,7 +28,7 @@ pub struct Passage {
 
 impl Passage {
     /// The text with its bullet or number.
-    pub fn as_written(&self) -> String {
+    pub fn with_marker(&self) -> String {
         let marker = self.marker.as_deref().unwrap_or_default();
         format!("{marker} {}", self.text)
     }
@@ -36,7 +36,7 @@ impl Passage {
 
 /// A line for each passage, such as `anchor:   - [row label] text`, indented by its depth.
 #[cfg(test)]
-pub fn outline(passages: &[Passage]) -> Vec<String> {
+pub fn describe(passages: &[Passage]) -> Vec<String> {
     let mut lines = Vec::new();
     for passage in passages {
         let mut line = format!("{}: {}", passage.section.anchor, "  ".repeat(passage.depth));

@@ -1,4 +1,5 @@
-//! Escapes users' text for Markdown, so that it cannot open a tag, link, table cell or mention.
+//! Escapes users' text for Markdown, so that it cannot open a tag, a table cell, a mention or
+//! a link with a text of its own.
 
 /// Whether a byte may start a character that needs escaping. Most text has few, so a table lets
 /// `escape` copy long runs at once.
@@ -37,20 +38,20 @@ pub fn escape(out: &mut String, text: &str) {
         let done = &text[..text.len() - rest.len()];
         let previous = done.chars().next_back().unwrap_or(' ');
 
-        let (content, after_code) = leading_code(rest, previous);
-        if content.is_empty() {
-            rest = escape_first_character(out, rest, previous);
-        } else {
-            out.push_str(&code(&content));
-            rest = after_code;
-        }
+        rest = match leading_code(rest, previous) {
+            Some((content, after_code)) => {
+                out.push_str(&code(&content));
+                after_code
+            }
+            None => escape_first_character(out, rest, previous),
+        };
     }
     out.push_str(rest);
 }
 
 /// Appends the first character of `text`, escaped if it needs to be, and returns the rest.
 fn escape_first_character<'a>(out: &mut String, text: &'a str, previous: char) -> &'a str {
-    // These backticks open no code span, and neither may a part of them.
+    // These backticks are never closed. All are escaped, or the last few could open a shorter span.
     let backticks = leading_backticks(text);
     if backticks > 0 {
         out.push_str(&"\\`".repeat(backticks));
@@ -68,6 +69,7 @@ fn escape_first_character<'a>(out: &mut String, text: &'a str, previous: char) -
         '_' if previous.is_alphanumeric() && next.is_alphanumeric() => out.push('_'),
         '&' if next == ' ' => out.push('&'),
         '#' if next != ' ' && next != '#' => out.push('#'),
+        // A mention never gets here, because `leading_code` takes it.
         '@' => out.push('@'),
         _ if character.is_control() => out.push(' '),
         _ if character.is_ascii() => out.extend(['\\', character]),
@@ -78,21 +80,23 @@ fn escape_first_character<'a>(out: &mut String, text: &'a str, previous: char) -
 
 /// The content of the code spans and mentions that open `text`, and what follows them. Spans that
 /// touch would run their backticks together, so they are made one.
-fn leading_code(text: &str, previous: char) -> (String, &str) {
-    let mut content = String::new();
-    let mut rest = text;
-    loop {
-        let is_inside_word = content.is_empty() && previous.is_ascii_alphanumeric();
-        let piece = match code_span(rest) {
-            None if !is_inside_word => mention(rest),
-            span => span,
-        };
-        let Some((piece, after)) = piece else {
-            return (content, rest);
-        };
+fn leading_code(text: &str, previous: char) -> Option<(String, &str)> {
+    // The `@` of `me@example.com` opens no mention.
+    let (first, mut rest) = if previous.is_ascii_alphanumeric() {
+        code_span(text)?
+    } else {
+        code_or_mention(text)?
+    };
+    let mut content = first.to_owned();
+    while let Some((piece, after)) = code_or_mention(rest) {
         content.push_str(piece);
         rest = after;
     }
+    Some((content, rest))
+}
+
+fn code_or_mention(text: &str) -> Option<(&str, &str)> {
+    code_span(text).or_else(|| mention(text))
 }
 
 fn leading_backticks(text: &str) -> usize {

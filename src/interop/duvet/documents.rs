@@ -48,7 +48,7 @@ impl Document {
             for name in section_keys(&of_section[0].section) {
                 section_by_name.entry(name).or_insert(sections.len());
             }
-            let texts = of_section.iter().map(Passage::as_written);
+            let texts = of_section.iter().map(Passage::with_marker);
             sections.push(texts.map(|text| normalise(&text)).collect());
         }
         Self {

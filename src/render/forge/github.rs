@@ -1,4 +1,5 @@
-//! Findings as the workflow commands that GitHub Actions turns into annotations.
+//! Findings as the workflow commands that GitHub Actions shows beside the code. GitHub calls those
+//! annotations, which are not the `req:` comments of that name.
 
 use std::fmt::Write;
 

@@ -8,12 +8,14 @@ use crate::results::verdict::{AuditRow, CellResult, Score, TestResult};
 
 const MAX_ERROR_CHARS: usize = 160;
 
-/// The worst test with its error, or how many tests there are if all passed.
+/// What to say of a cell's tests: the worst one with its error, a flaky one, or how many passed.
 pub fn cell_note(cell_result: &CellResult) -> String {
     let evidence = &cell_result.evidence;
     let Some(worst) = evidence.iter().min_by_key(|evidence| evidence.result) else {
         return match cell_result.result {
+            // Each covering test has evidence, even if it never ran, so there is none.
             Some(_) => "no test".into(),
+            // The report has no results, so it only names the tests.
             None => join_tests(&cell_result.cell.tests, ", "),
         };
     };
@@ -34,11 +36,13 @@ pub fn cell_note(cell_result: &CellResult) -> String {
 /// A scenario's error, what the matrix says of it, and the project's own tests of it.
 pub fn scenario_note(row: &AuditRow) -> String {
     let mut parts = Vec::new();
+    // A scenario with no result does not apply, so its error is of no interest.
     if let (Some(error), Some(_)) = (&row.error, row.result) {
         parts.push(shorten(error, MAX_ERROR_CHARS));
     }
     if let Some(cell) = row.cell {
         let status = if cell.gap().is_some() { "gap" } else { "" };
+        // An explanation opens with its own space.
         parts.push(format!("{status}{}", explanation(cell)).trim().to_owned());
     }
     if !row.own_tests.is_empty() {

@@ -40,7 +40,7 @@ pub fn passages(source: &Source) -> Vec<Passage> {
 pub fn plain_text(markdown: &str) -> String {
     passages(&Source::new("quote.md", markdown))
         .iter()
-        .map(Passage::as_written)
+        .map(Passage::with_marker)
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -176,8 +176,8 @@ mod tests {
     use super::{Source, passages, plain_text};
     use crate::spec::passage;
 
-    fn outline(text: &str) -> Vec<String> {
-        passage::outline(&passages(&Source::new("page.md", text)))
+    fn describe(text: &str) -> Vec<String> {
+        passage::describe(&passages(&Source::new("page.md", text)))
     }
 
     #[test]
@@ -206,7 +206,7 @@ mod tests {
     #[test]
     fn lists_keep_their_nesting_and_code_blocks_are_dropped() {
         assert_eq!(
-            outline("# A\nIt **MUST**\nwait:\n\n3. one\n   - two\n\n   more\n\n```\nMUST\n```\n"),
+            describe("# A\nIt **MUST**\nwait:\n\n3. one\n   - two\n\n   more\n\n```\nMUST\n```\n"),
             [
                 "a: A",
                 "a: It MUST wait:",
@@ -221,7 +221,7 @@ mod tests {
     fn a_cell_gets_its_label_or_its_whole_row() {
         let table = "| Case | Client |\n|---|---|\n| Late | It MUST stop. |\n| Early | MAY wait. Or not. |\n";
         assert_eq!(
-            outline(table),
+            describe(table),
             [
                 ":   [] Case",
                 ":   [] Client",

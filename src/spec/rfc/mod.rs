@@ -141,7 +141,7 @@ fn is_definition(line: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::{passages, unwrap_lines};
-    use crate::spec::passage::outline;
+    use crate::spec::passage::describe;
 
     #[test]
     fn lists_and_definitions_are_nested_by_their_indent() {
@@ -162,7 +162,7 @@ mod tests {
       Indented.
 ";
         assert_eq!(
-            outline(&passages(text)),
+            describe(&passages(text)),
             [
                 "section-2.1: A peer MUST:",
                 "section-2.1:   o wait, and then stop",
@@ -184,7 +184,7 @@ mod tests {
    +------+---------+
 ";
         assert_eq!(
-            outline(&passages(text)),
+            describe(&passages(text)),
             [": Late", ": [Late] It MUST stop."]
         );
     }
