@@ -105,6 +105,15 @@ impl Content {
         Self::InMemory(io::Cursor::new(bytes))
     }
 
+    /// Appends up to `limit` bytes to `buffer`. Going through `Read` would first fill the buffer's
+    /// spare room with zeros, which takes longer than reading a small file.
+    pub fn read_into(&mut self, buffer: &mut Vec<u8>, limit: u64) -> io::Result<usize> {
+        match self {
+            Self::OnDisk(file) => file.take(limit).read_to_end(buffer),
+            Self::InMemory(bytes) => bytes.take(limit).read_to_end(buffer),
+        }
+    }
+
     pub fn size(&self) -> io::Result<u64> {
         match self {
             Self::OnDisk(file) => Ok(file.metadata()?.len()),

@@ -77,6 +77,10 @@ impl<'a> Arguments<'a> {
             if self.text[word.range.end..].starts_with('=') {
                 position = self.read_setting(&word, &mut annotation)?;
             } else {
+                // Most annotations have one id, and a large project keeps a great many of them.
+                if annotation.ids.is_empty() {
+                    annotation.ids.reserve_exact(1);
+                }
                 annotation.ids.push(self.spanned(&word));
                 position = word.range.end;
             }

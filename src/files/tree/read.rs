@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::io::{self, Read};
+use std::io;
 use std::sync::{MutexGuard, PoisonError};
 
 use super::{Origin, Tree, outside_repository};
@@ -44,7 +44,7 @@ impl Tree {
         check_size(path, size, limits::FILE_BYTES)?;
         let mut bytes = Vec::with_capacity(size as usize + 1);
         content
-            .read_to_end(&mut bytes)
+            .read_into(&mut bytes, u64::MAX)
             .map_err(|error| unreadable(path, &error))?;
         if lfs::pointed_object(&bytes).is_some() {
             return self.absence_error(path, Absence::LfsPointer).fail();
@@ -57,8 +57,7 @@ impl Tree {
         let mut bytes = Vec::new();
         self.open(path)
             .ok()?
-            .take(limits::OUTPUT_BYTES as u64)
-            .read_to_end(&mut bytes)
+            .read_into(&mut bytes, limits::OUTPUT_BYTES as u64)
             .ok()?;
         Some(decode_lossy(&bytes).into_owned())
     }
@@ -109,9 +108,7 @@ impl Tree {
         buffer.clear();
         buffer.reserve(HEAD_BYTES);
         content
-            .by_ref()
-            .take(HEAD_BYTES as u64)
-            .read_to_end(buffer)
+            .read_into(buffer, HEAD_BYTES as u64)
             .map_err(|error| unreadable(path, &error))?;
         if memchr::memchr(0, buffer).is_some() && encoding_rs::Encoding::for_bom(buffer).is_none() {
             return Ok(Contents::Binary);
@@ -121,8 +118,7 @@ impl Tree {
         }
         if buffer.len() == HEAD_BYTES {
             content
-                .take(limits::FILE_BYTES)
-                .read_to_end(buffer)
+                .read_into(buffer, limits::FILE_BYTES)
                 .map_err(|error| unreadable(path, &error))?;
             check_size(path, buffer.len() as u64, limits::FILE_BYTES)?;
         }
