@@ -49,54 +49,51 @@ pub fn tests_of<'a>(
     index: usize,
     gaps: Gaps,
 ) -> Result<Vec<&'a Item>, Unbound> {
-    match group_of(file, block, gaps) {
+    match group_of(file, block, index, gaps) {
         Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
         Some(group) => live_tests_in(file, group),
         None => Ok(vec![test_of(file, block, index, gaps)?]),
     }
 }
 
-/// The group whose documentation `block` is, or that it stands directly above.
-fn group_of<'a>(file: &'a TestFile, block: &Block, gaps: Gaps) -> Option<&'a Group> {
-    let groups = &file.outline.groups;
-    let is_doc = |group: &&Group| {
-        let doc = group.doc.as_ref();
-        doc.is_some_and(|doc| doc.contains(&block.span.start))
-    };
-    if let Some(group) = groups.iter().find(is_doc) {
-        return Some(group);
-    }
-    let next = code_below(file, block, gaps)?;
-    let is_on_test = code_before(file.text(), block.span.start).is_some()
-        || file.outline.starting_at(next).is_some();
-    if is_on_test {
+/// The group whose documentation line `index` of `block` is in, or that it stands directly above.
+fn group_of<'a>(file: &'a TestFile, block: &Block, index: usize, gaps: Gaps) -> Option<&'a Group> {
+    if file.outline.groups.is_empty() || file.outline.unbalanced.is_some() {
         return None;
     }
-    groups.iter().find(|group| group.span.start == next)
+    // The line decides, since one block may be a class's docstring and the comment on its first test.
+    if let Some(group) = file.index().group_documented_at(block.lines[index].start) {
+        return Some(group);
+    }
+    if index == 0 && code_before(file.text(), block.span.start).is_some() {
+        return None;
+    }
+    let next = code_below(file, block, index, gaps)?;
+    let group = file.index().group_starting_at(next);
+    group.filter(|_| file.outline.starting_at(next).is_none())
 }
 
 /// If no test of the group is live, the error is the first one's.
 fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>, Unbound> {
-    let items = file.outline.items.iter();
     // A subtest runs with its test.
-    let mut inside =
-        items.filter(|item| group.span.contains(&item.span.start) && item.name.case.is_empty());
-    let live: Vec<&Item> = inside
+    let items = file.index().items_in(group).iter();
+    let mut tests = items.filter(|item| item.name.case.is_empty());
+    let live: Vec<&Item> = tests
         .clone()
         .filter(|item| item.kind == ItemKind::Test)
         .collect();
     if live.is_empty() {
-        runnable(file, inside.next().ok_or(Unbound::EmptyGroup)?)?;
+        runnable(file, tests.next().ok_or(Unbound::EmptyGroup)?)?;
     }
     Ok(live)
 }
 
-/// Where the code that `block` stands directly above starts. A docstring at the end of one test
-/// does not stand above the next.
-fn code_below(file: &TestFile, block: &Block, gaps: Gaps) -> Option<usize> {
+/// Where the code starts that line `index` of `block` stands directly above. A docstring at the end
+/// of one test does not stand above the next.
+fn code_below(file: &TestFile, block: &Block, index: usize, gaps: Gaps) -> Option<usize> {
     let next = next_code(file, block.span.end);
     let adjoins = gaps == Gaps::Allowed || is_single_break(&file.text()[block.span.end..next]);
-    let around = file.outline.around(block.span.start);
+    let around = file.index().item_around(block.lines[index].start);
     (adjoins && around.is_none_or(|item| item.span.contains(&next))).then_some(next)
 }
 
@@ -118,10 +115,13 @@ pub fn test_of<'a>(
     if index == 0
         && let Some(offset) = code_before(file.text(), block.span.start)
     {
-        return runnable(file, outline.around(offset).ok_or(Unbound::NoTest)?);
+        return runnable(
+            file,
+            file.index().item_around(offset).ok_or(Unbound::NoTest)?,
+        );
     }
-    let below = code_below(file, block, gaps).and_then(|next| outline.starting_at(next));
-    match below.or_else(|| outline.around(block.span.start)) {
+    let below = code_below(file, block, index, gaps).and_then(|next| outline.starting_at(next));
+    match below.or_else(|| file.index().item_around(block.lines[index].start)) {
         Some(item) => runnable(file, item),
         // The test that it stood above may have been deleted, and the next one must not inherit it.
         None if outline
@@ -136,7 +136,7 @@ pub fn test_of<'a>(
 
 /// Whether line `index` was commented out with its code, or stands above a test that was.
 fn is_commented_out(file: &TestFile, block: &Block, index: usize) -> bool {
-    if file.framework.names_tests() && block.lines[index].doubled {
+    if block.lines[index].doubled {
         return true;
     }
     let mut below = block.lines[index + 1..].iter().take(LINES_SEARCHED);
@@ -151,7 +151,8 @@ fn opens_test(file: &TestFile, line: &Line) -> bool {
         line.text
     };
     // Most lines are prose, which has none of these and is not worth the framework's closer look.
-    text.contains(['(', '[', '@', '`']) && file.framework.opens_test(text)
+    let may_be_code = text.contains(['(', '[', '@', '`']) || !file.framework.names_tests();
+    may_be_code && file.framework.opens_test(text)
 }
 
 /// The last byte of the code that stands before `offset` on its line, if any does. A closing `;`
@@ -229,6 +230,9 @@ impl Unbound {
             Self::Unbalanced(offset) => {
                 let line = Lines::of(text).number_at(*offset);
                 format!("the bracket on line {line} has no partner or lies too deep")
+            }
+            Self::Skipped { name, reason } if name.is_empty() => {
+                format!("its test never has to pass, since {reason}")
             }
             Self::Skipped { name, reason } => format!("`{name}` never has to pass, since {reason}"),
             Self::Refused { name, refusal } if name.is_empty() => {

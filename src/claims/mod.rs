@@ -3,13 +3,17 @@
 pub mod annotation;
 pub mod binding;
 pub mod comments;
+mod groups;
 pub mod overrides;
 mod scan;
 mod scopes;
 mod sources;
+mod submodules;
 mod target;
+pub mod unread;
 mod written;
 
+pub use groups::expand_groups;
 pub use scan::{Dialect, scan};
 pub use scopes::Scopes;
 pub use sources::source_files;

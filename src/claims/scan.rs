@@ -7,9 +7,11 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 
 use super::comments::{self, Block};
-use super::{Scopes, annotation, source_files};
+use super::sources::original_of;
+use super::unread::{self, InCode};
+use super::{Scopes, annotation, source_files, submodules};
 use crate::config::Project;
-use crate::diagnostic::{Diagnostic, OrReport, Result, limits};
+use crate::diagnostic::{Diagnostic, OrReport, Result, Span, limits};
 use crate::files::{Contents, Source};
 use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Claim;
@@ -30,6 +32,8 @@ pub trait Dialect: Sync {
 pub struct Scanned<T> {
     pub claims: Vec<Claim>,
     pub of_dialect: Vec<T>,
+    /// Only the catalogue can tell which of these deserve a warning.
+    pub in_code: Vec<InCode>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -38,6 +42,7 @@ impl<T> Default for Scanned<T> {
         Self {
             claims: Vec::new(),
             of_dialect: Vec::new(),
+            in_code: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
@@ -63,7 +68,8 @@ pub fn scan<D: Dialect>(
         marker: marker_regex(project, dialect)?,
     };
     let mut all = Scanned::default();
-    let paths = source_files(project, &mut all.diagnostics);
+    let sources = source_files(project, &mut all.diagnostics);
+    let paths = &sources.own;
     let batches: Vec<Scanned<D::Item>> = paths
         .par_chunks(paths.len() / BATCHES + 1)
         .map(|paths| scanner.scan_batch(paths))
@@ -71,7 +77,18 @@ pub fn scan<D: Dialect>(
     for mut batch in batches {
         all.claims.append(&mut batch.claims);
         all.of_dialect.append(&mut batch.of_dialect);
+        all.in_code.append(&mut batch.in_code);
         all.diagnostics.append(&mut batch.diagnostics);
+    }
+    let backups = sources.backups.iter();
+    all.diagnostics
+        .extend(backups.filter_map(|path| scanner.cover_in_backup(path)));
+    for (folder, paths) in &sources.foreign {
+        let first = paths
+            .par_iter()
+            .find_map_first(|path| scanner.first_annotation(path));
+        all.diagnostics
+            .extend(first.map(|span| submodules::not_read(folder, &span)));
     }
     Ok(all)
 }
@@ -132,8 +149,10 @@ impl<D: Dialect> Scanner<'_, D> {
         let Scanned {
             claims,
             of_dialect,
+            in_code,
             diagnostics,
         } = scanned;
+        in_code.extend(unread::in_code(&file, marker_offsets));
         let first_claim = claims.len();
         for block in comments::blocks_at(file.text(), &file.outline.comments, marker_offsets) {
             annotation::claims_in(&file, &block, &self.project.axes, self.scopes, |claim| {
@@ -146,6 +165,39 @@ impl<D: Dialect> Scanner<'_, D> {
         let names_cases = claims[first_claim..].iter().any(Claim::has_written_names);
         if names_cases || (self.is_wanted)(file.path()) {
             self.test_files.keep(file);
+        }
+    }
+
+    fn cover_in_backup(&self, path: &Arc<str>) -> Option<Diagnostic> {
+        let backup = self.marked_source(path)?;
+        unread::in_backup(&backup, original_of(path)?, &self.project.tree)
+    }
+
+    /// Where a file that is not this project's has its first annotation, or comment in the dialect.
+    fn first_annotation(&self, path: &Arc<str>) -> Option<Span> {
+        let file = TestFile::new(Arc::new(self.marked_source(path)?), self.test_files);
+        let markers = self.marker.find_iter(file.text().as_bytes());
+        let offsets: Vec<usize> = markers.map(|marker| marker.start()).collect();
+        let blocks = comments::blocks_at(file.text(), &file.outline.comments, &offsets);
+        let block = blocks.into_iter().find(|block| {
+            block.lines.iter().any(annotation::opens)
+                || self
+                    .dialect
+                    .read_block(&file, block)
+                    .iter()
+                    .any(Result::is_ok)
+        })?;
+        Some(file.source.span(block.span))
+    }
+
+    /// A file that is no input, if it can be read and has a marker.
+    fn marked_source(&self, path: &Arc<str>) -> Option<Source> {
+        let mut buffer = Vec::new();
+        match self.project.tree.skim(path, &mut buffer) {
+            Ok(Contents::Text(text)) if self.marker.is_match(text.as_bytes()) => {
+                Some(Source::new(path, text))
+            }
+            _ => None,
         }
     }
 }

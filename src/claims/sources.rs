@@ -1,21 +1,59 @@
 //! Which files are searched for annotations.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::submodules::Submodules;
 use crate::config::{CONFIG_FILE, DEFAULT_SOURCES, Project};
 use crate::diagnostic::{Diagnostic, OrReport, Severity};
 use crate::files::{Absence, Absent, Globs, paths};
 use crate::frameworks;
 use crate::model::List;
 
-/// The extensions of backups, patches, logs and generated data. They may quote an annotation, but
-/// hold no tests.
-const NOT_SOURCE: [&str; 11] = [
-    "orig", "rej", "bak", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map",
+/// The extensions of patches, logs and generated data. They may quote an annotation, but hold no tests.
+const NOT_SOURCE: [&str; 9] = [
+    "rej", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map",
 ];
+const BACKUP_ENDINGS: [&str; 3] = ["~", ".orig", ".bak"];
 
-/// The files to search, sorted. A file that links give several paths is listed once.
-pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
+/// The files that `sources` names. Each list is sorted, and has a file that links give several paths once.
+#[derive(Default)]
+pub struct Sources {
+    /// Those whose annotations are read.
+    pub own: Vec<Arc<str>>,
+    pub backups: Vec<Arc<str>>,
+    /// Those of other projects' submodules, by the submodule's folder.
+    pub foreign: BTreeMap<String, Vec<Arc<str>>>,
+}
+
+pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Sources {
+    let submodules = Submodules::of(project);
+    let mut sources = Sources::default();
+    for path in named_files(project, &submodules, diagnostics) {
+        let list = match submodules.holding(&path) {
+            Some(submodule) if submodule.is_foreign => {
+                sources.foreign.entry(submodule.folder.clone()).or_default()
+            }
+            _ if original_of(&path).is_some() => &mut sources.backups,
+            _ => &mut sources.own,
+        };
+        list.push(path);
+    }
+    sources
+}
+
+/// The file that `path` is a backup of, if it is named as one.
+pub fn original_of(path: &str) -> Option<&str> {
+    BACKUP_ENDINGS
+        .iter()
+        .find_map(|ending| path.strip_suffix(ending))
+}
+
+fn named_files(
+    project: &Project,
+    submodules: &Submodules,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arc<str>> {
     let globs = project
         .config
         .sources
@@ -35,12 +73,19 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
     files.dedup();
 
     let absent_paths = absent.iter().map(|(absent, _)| &absent.path);
-    let other_projects = nested_projects(files.iter().chain(absent_paths));
+    let mut other_projects = nested_projects(files.iter().chain(absent_paths));
+    // A submodule has a rule of its own.
+    other_projects.retain(|folder| {
+        submodules
+            .holding(folder)
+            .is_none_or(|it| it.folder != *folder)
+    });
     files.retain(|path| is_source(path, &other_projects));
 
     let mut to_report = Vec::new();
     for (absent, glob) in absent {
         if is_source(&absent.path, &other_projects)
+            && original_of(&absent.path).is_none()
             && let Some(severity) = severity_of(project, &absent, glob)
         {
             to_report.push((absent, severity));
@@ -52,7 +97,7 @@ pub fn source_files(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Vec
 
 fn is_source(path: &str, other_projects: &[String]) -> bool {
     let is_inside = |folder: &String| paths::is_within(path, folder);
-    !is_copy(path) && !other_projects.iter().any(is_inside)
+    !is_data(path) && !other_projects.iter().any(is_inside)
 }
 
 /// A folder with its own config is another project, whose annotations name its own ids.
@@ -64,11 +109,9 @@ fn nested_projects<'a>(paths: impl Iterator<Item = &'a Arc<str>>) -> Vec<String>
         .collect()
 }
 
-fn is_copy(path: &str) -> bool {
-    path.ends_with('~')
-        || path
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| NOT_SOURCE.contains(&extension))
+fn is_data(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| NOT_SOURCE.contains(&extension))
 }
 
 /// How much it matters that a source which `glob` names is not there.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::binding::{Unbound, runnable};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, did_you_mean, quoted_list};
-use crate::frameworks::{CaseLookup, TestFile, TestFiles};
+use crate::frameworks::{CaseLookup, ItemKind, TestFile, TestFiles};
 use crate::model::{Claim, Owner, ResolvedName, TestFault, TestId};
 
 /// The files and runners whose tests `claims` write out.
@@ -38,7 +38,7 @@ pub fn resolve_names(
             let lookup = Lookup::new(owner, config, files);
             names
                 .into_iter()
-                .map(move |name| (name.clone(), lookup.resolve(name)))
+                .map(move |name| (name.clone(), lookup.resolve(name, files)))
         })
         .collect()
 }
@@ -66,7 +66,7 @@ impl Lookup {
         }
     }
 
-    fn resolve(&self, name: &str) -> ResolvedName {
+    fn resolve(&self, name: &str, files: &TestFiles) -> ResolvedName {
         let (owner, spelling) = TestId::split(name);
         match self {
             Self::Suite => ResolvedName {
@@ -75,7 +75,7 @@ impl Lookup {
             },
             Self::File(file) => ResolvedName {
                 test: file.id(spelling),
-                fault: fault_of(spelling, file),
+                fault: fault_of(spelling, file, files),
             },
             Self::BadFile(fault) => ResolvedName {
                 test: TestId::undeclared(Owner::File(owner.into()), spelling),
@@ -94,7 +94,7 @@ fn no_such_file(path: &str, files: &TestFiles) -> TestFault {
 }
 
 /// Why the test that is spelt so in `file` cannot cover anything, if it cannot.
-fn fault_of(spelling: &str, file: &TestFile) -> Option<TestFault> {
+fn fault_of(spelling: &str, file: &TestFile, files: &TestFiles) -> Option<TestFault> {
     if let Some(offset) = file.outline.unbalanced {
         return Some(not_runnable(&Unbound::Unbalanced(offset), file));
     }
@@ -107,8 +107,29 @@ fn fault_of(spelling: &str, file: &TestFile) -> Option<TestFault> {
             Ok(_) => fault_of_case(spelling, file),
             Err(unbound) => Some(not_runnable(&unbound, file)),
         },
-        None if spelling.is_empty() && file.framework.is_whole_file_a_test(&file.outline) => None,
+        None if spelling.is_empty() => fault_of_file(file, files),
         None => Some(no_such_test(spelling, file)),
+    }
+}
+
+/// Why a cover cannot name `file` alone, if it cannot.
+fn fault_of_file(file: &TestFile, files: &TestFiles) -> Option<TestFault> {
+    if let Some(kind) = file.kind_as_whole(files) {
+        return Some(not_runnable(&Unbound::of_kind(kind, String::new)?, file));
+    }
+    let items = &file.outline.items;
+    let live = items.iter().find(|item| item.kind == ItemKind::Test);
+    let path = file.path();
+    match live.or(items.first()).map(|item| runnable(file, item)) {
+        Some(Ok(item)) => Some(unknown(
+            format!("`{path}` is not one test"),
+            format!("name a test in it, such as `{}`", file.id_of(item)),
+        )),
+        Some(Err(unbound)) => Some(not_runnable(&unbound, file)),
+        None => Some(unknown(
+            format!("`{path}` has no tests"),
+            "fix the path, or remove the cover",
+        )),
     }
 }
 

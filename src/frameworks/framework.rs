@@ -29,7 +29,8 @@ pub trait Framework: Sync {
     }
 
     /// Whether a cover may name a file with this `outline` as a whole. By default it may if no test
-    /// was found, since the file may be written for a framework that reqmatrix does not know.
+    /// was found, since the file may be written for a framework that reqmatrix does not know. A
+    /// file with no test must then meet the rule for any other language.
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty()
     }

@@ -3,7 +3,9 @@
 
 mod framework;
 mod outline;
+mod outline_index;
 pub mod runner;
+mod script;
 mod test_file;
 mod test_files;
 #[cfg(test)]
@@ -14,7 +16,9 @@ pub use framework::{Framework, ResultOrigin};
 pub use outline::{Case, Cases, Group, Item, ItemKind, Outline, Refusal};
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
+pub use whole_file::is_test_folder;
 
+use crate::config::RunnerEntry;
 use crate::files::paths;
 use crate::model::{ReportedName, Scope, TestId};
 use runner::Runner;
@@ -59,7 +63,7 @@ pub fn of(path: &str) -> &'static dyn Framework {
 
 /// Whether the file at `path` is program text, going by its name.
 pub fn is_code(path: &str) -> bool {
-    of(path).names_tests()
+    of(path).names_tests() || whole_file::FileType::of(path).is_code()
 }
 
 /// Whether the file at `path` is one of `framework`'s.
@@ -73,6 +77,15 @@ pub fn runners() -> impl Iterator<Item = &'static dyn Runner> {
         .iter()
         .flat_map(|framework| framework.runners())
         .copied()
+}
+
+/// The built-in runner that `entry` configures. Such a runner chooses its tests itself, so a command
+/// that takes them is the user's own.
+pub fn built_in_runner(entry: &RunnerEntry) -> Option<&'static dyn Runner> {
+    let takes_tests = ["{test}", "{tests}", "{file}"]
+        .iter()
+        .any(|placeholder| entry.mentions(placeholder));
+    runners().find(|runner| runner.name() == *entry.name && !takes_tests)
 }
 
 /// Whether `runner` is one of those that run the file at `path`.

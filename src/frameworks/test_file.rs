@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::outline_index::{OutlineIndex, Positions};
 use super::{Case, Framework, Item, ItemKind, Outline, TestFiles};
 use crate::files::{Lines, Source};
 use crate::model::{Owner, TestId, TestName};
@@ -15,6 +16,7 @@ pub struct TestFile {
     /// The positions of the items, by their names as the runner reports them.
     by_runtime_name: FxHashMap<String, Vec<usize>>,
     lines: OnceLock<Lines>,
+    positions: OnceLock<Positions>,
 }
 
 pub enum CaseLookup<'a> {
@@ -43,6 +45,7 @@ impl TestFile {
             outline,
             by_runtime_name,
             lines: OnceLock::new(),
+            positions: OnceLock::new(),
         }
     }
 
@@ -52,6 +55,24 @@ impl TestFile {
 
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    pub fn index(&self) -> OutlineIndex<'_> {
+        let positions = self.positions.get_or_init(|| Positions::of(&self.outline));
+        OutlineIndex::new(&self.outline, positions)
+    }
+
+    /// What the file is worth as one test. `None` if a cover has to name a test in it.
+    pub fn kind_as_whole(&self, files: &TestFiles) -> Option<ItemKind> {
+        let outline = &self.outline;
+        if !self.framework.is_whole_file_a_test(outline) {
+            return None;
+        }
+        Some(if outline.items.is_empty() {
+            super::whole_file::kind(self.path(), self.text(), &outline.comments, files)
+        } else {
+            ItemKind::Test
+        })
     }
 
     /// The name of `item` as it follows `PATH::`.

@@ -23,6 +23,8 @@ pub struct TestFiles {
     pub tree: Arc<Tree>,
     /// The `paths` of each `[[runner]]`.
     runner_paths: Vec<Globs>,
+    /// Those of the runners that are not built in.
+    own_runner_paths: Vec<Globs>,
     cache: Mutex<Cache>,
 }
 
@@ -32,9 +34,11 @@ impl TestFiles {
     pub fn new(tree: Arc<Tree>, runners: &[RunnerEntry]) -> Self {
         // A glob that is not valid names nothing here, and `run` says what is wrong with it.
         let globs_of = |runner: &RunnerEntry| Globs::new(runner.paths.as_ref()?.strs()).ok();
+        let is_own = |entry: &&RunnerEntry| super::built_in_runner(entry).is_none();
         Self {
             tree,
             runner_paths: runners.iter().filter_map(globs_of).collect(),
+            own_runner_paths: runners.iter().filter(is_own).filter_map(globs_of).collect(),
             cache: Mutex::default(),
         }
     }
@@ -43,6 +47,14 @@ impl TestFiles {
     /// collected, whatever it is called.
     pub fn is_named_by_runner(&self, path: &str) -> bool {
         self.runner_paths.iter().any(|globs| globs.is_match(path))
+    }
+
+    /// Whether a runner of the user's own names the file. A built-in runner runs only the tests of
+    /// its framework, so its `paths` say nothing of any other file.
+    pub fn is_named_by_own_runner(&self, path: &str) -> bool {
+        self.own_runner_paths
+            .iter()
+            .any(|globs| globs.is_match(path))
     }
 
     /// The value of type `T` for `key`, which is made only if it has not been made before.

@@ -39,15 +39,26 @@ pub fn cells_with_claims(
         ids: Ids::new(requirements),
         unread_ids,
     };
-    for (index, claim) in (0u32..).zip(claims) {
+    let mut start = 0;
+    for alike in claims.chunk_by(is_same_annotation) {
+        let (claim, indices) = (&alike[0], start..start + alike.len() as u32);
+        start = indices.end;
+        let mut named = Vec::new();
         for id in &claim.target.ids {
             match matcher.named_cells(claim, id) {
-                Ok(named) => grid.attach(index, &named),
+                Ok(cells) => named.extend(cells),
                 Err(failure) => diagnostics.extend(reported_on(claim, id, failure).0),
             }
         }
+        indices.for_each(|index| grid.attach(index, &named));
     }
     Ok(grid.cells)
+}
+
+/// An annotation on a class makes a claim for each test. Its ids are looked up, and faulted, once.
+fn is_same_annotation(a: &Claim, b: &Claim) -> bool {
+    let is_annotation = |claim: &Claim| matches!(claim.origin, Origin::Annotation { .. });
+    is_annotation(a) && is_annotation(b) && a.span == b.span
 }
 
 fn reported_on(claim: &Claim, id: &Spanned<String>, failure: Failure) -> Failure {

@@ -53,7 +53,7 @@ fn error(claim: &Claim, id: &str, missing: &[MissingKey]) -> Diagnostic {
         settings.join("` and `")
     );
     let error = Diagnostic::error(Code::UnscopedCover, message, help);
-    let Origin::Annotation { arguments_end } = claim.origin else {
+    let Origin::Annotation { arguments_end, .. } = claim.origin else {
         return error;
     };
     let end = Span::new(&claim.span.path, arguments_end..arguments_end);

@@ -43,6 +43,8 @@ pub enum Origin {
     Annotation {
         /// The offset in its file at which a fix can add a `key=value`, before any remark.
         arguments_end: usize,
+        /// The offset of the test that it covers, which tells that test from others of its name.
+        test_start: Option<usize>,
     },
     Override,
     /// A frozen set, or a catalogue that names its own checks.

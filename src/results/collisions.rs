@@ -109,19 +109,18 @@ fn are_all_covers(matrix: &Matrix, test: &TestId, count: usize) -> bool {
 }
 
 fn covered_namesakes(matrix: &Matrix, cell: &Cell, test: &TestId, count: usize) -> usize {
-    let mut covered = 0;
+    let mut declarations = FxHashSet::default();
     for claim in matrix.claims_on(cell) {
         let ClaimKind::Cover(cover) = &claim.kind else {
             continue;
         };
         if test.contains(&matrix.test_of(cover, cell)) {
             // An annotation stands on one declaration, and a name that is written out means them all.
-            covered += if matches!(claim.origin, Origin::Annotation { .. }) {
-                1
-            } else {
-                count
+            let Origin::Annotation { test_start, .. } = claim.origin else {
+                return count;
             };
+            declarations.insert(test_start);
         }
     }
-    covered
+    declarations.len()
 }

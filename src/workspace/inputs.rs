@@ -81,6 +81,11 @@ impl Inputs {
             mut scanned,
         ) = (requirements, scanned?);
         diagnostics.append(&mut scanned.diagnostics);
+        diagnostics.extend(claims::unread::warnings(
+            scanned.in_code,
+            &catalogue.requirements,
+        ));
+        let overrides = claims::expand_groups(overrides, &project.config, &test_files);
         let of_other_tools = other_tools.finish(
             &project,
             &scopes,

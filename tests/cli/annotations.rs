@@ -116,7 +116,7 @@ fn a_marker_in_a_string_or_an_example_is_not_an_annotation() {
                 "run.sh",
                 "echo \" # req:covers a\"\ncat <<EOF\n# req:covers a\nEOF\n",
             ),
-            ("t.rs.orig", &covering("t", "a")),
+            ("t.rs.patch", &covering("t", "a")),
         ],
     );
     assert_eq!(project.statuses(), ["a missing"]);

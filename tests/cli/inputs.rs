@@ -167,7 +167,7 @@ fn an_input_that_is_not_there_is_an_error() {
 #[test]
 fn an_absent_source_is_an_error_where_it_may_hold_covers() {
     let (tests, library) = (
-        Project::new(&[("t.sh", "# req:covers a\n")]),
+        Project::new(&[("t.sh", "# req:covers a\ntrue\n")]),
         Project::new(&[("lib.txt", "")]),
     );
     let project = Project::with_ids(

@@ -328,13 +328,16 @@ func (s *Store) TestSaves() {}
 
 // req:covers bind-other, scan-any-file
 #[test]
-fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
+fn a_test_in_any_other_language_is_its_file_whatever_its_encoding() {
     let project = Project::with_ids(
         "a b c d e",
         &[
-            ("Ping.cs", "\u{feff}// req:covers a\r\nclass Ping {}\r\n"),
+            (
+                "PingTests.cs",
+                "\u{feff}// req:covers a\r\nclass Ping {}\r\n",
+            ),
             (".ci/smoke", "#!/bin/sh\nping --count 1 # req:covers b\n"),
-            ("q.sql", "-- req:covers c\n"),
+            ("test/q.lua", "-- req:covers c\ncheck()\n"),
             ("copy.sh.bak", "# req:covers e\n"),
             ("run.log", "# req:covers e\n"),
             (".gitignore", "built/\n"),
@@ -345,14 +348,19 @@ fn any_other_file_is_its_own_test_whatever_its_name_or_encoding() {
     );
     project.write("logo.png", b"\x89PNG\0\xff\n# req:covers e\n");
     project.write(
-        "t.ps1",
-        "\u{feff}# req:covers d\r\n"
+        "a.Tests.ps1",
+        "\u{feff}# req:covers d\r\nCheck\r\n"
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     );
     assert_eq!(
         project.tests(),
-        ["a Ping.cs", "b .ci/smoke", "c q.sql", "d t.ps1"]
+        [
+            "a PingTests.cs",
+            "b .ci/smoke",
+            "c test/q.lua",
+            "d a.Tests.ps1"
+        ]
     );
 }

@@ -8,9 +8,10 @@ mod assess;
 mod attribution;
 #[cfg(unix)]
 mod base;
-mod bats;
 mod catalogue;
 mod check;
+mod collected_bats;
+mod collected_other;
 mod completions;
 mod config;
 mod diagnostics;

@@ -163,11 +163,11 @@ fn every_kind_of_override_means_the_same_in_toml_and_json() {
     let toml = "[[waive]]\nid = 'ping'\nreason = 'mute'\n\
                 [[applies]]\nid = 'ping'\nrev = 'v1'\n\
                 [[gap]]\nid = 'bye'\nissue = 7\n\
-                [[cover]]\nid = 'hello'\nrev = 'v2'\ntest = 't.sh'\n\
+                [[cover]]\nid = 'hello'\nrev = 'v2'\ntest = 'test.sh'\n\
                 [[label]]\nid = 'hello'\nlabels = { kind = 'wire' }\n";
     let json = serde_json::to_string(&toml::from_str::<toml::Value>(toml).unwrap()).unwrap();
     let listed = |path: &str, text: &str| {
-        Project::protocol(&[(path, text), ("t.sh", "true\n")])
+        Project::protocol(&[(path, text), ("test.sh", "true\n")])
             .run("list --format json")
             .exits(0)
             .json()

@@ -53,6 +53,7 @@ fn nothing_that_proves_nothing_is_green() {
         .stderr_has("error[empty-selection]");
     scripts()
         .write("reqmatrix.toml", "")
+        .write("test.sh", "# req:covers a\ntrue\n")
         .run("run")
         .exits(2)
         .stderr_has("error[no-runner]");

@@ -28,7 +28,7 @@ fn show_places_every_kind_of_claim() {
     let overrides = "[[waive]]\nid = 'ping'\nrole = 'client'\nreason = 'mute'\n\
                      [[applies]]\nid = 'ping'\nrole = 'client'\nrev = 'v1'\n\
                      [[gap]]\nid = 'ping'\nrole = 'server'\nrev = 'v2'\nissue = 7\n\
-                     [[cover]]\nid = 'ping'\nrole = 'server'\nrev = 'v3'\ntest = 't.sh'\n\
+                     [[cover]]\nid = 'ping'\nrole = 'server'\nrev = 'v3'\ntest = 'test.sh'\n\
                      [[label]]\nid = 'ping'\nlabels = { kind = 'wire' }\n";
     let project = Project::protocol(&[
         ("reqmatrix.toml", "[[set]]\npath = 'sets/{rev}.yaml'\n"),
@@ -37,7 +37,7 @@ fn show_places_every_kind_of_claim() {
             "server: [hello]\nclient: [ping, bye]\nnot_scored:\n  - { scenario: ping, leg: server, reason: pending }\n",
         ),
         ("overrides/o.toml", overrides),
-        ("t.sh", "true\n"),
+        ("test.sh", "true\n"),
         ("t.rs", &covering("t", "ping role=server rev=v1")),
         (
             "links.rs",

@@ -107,7 +107,7 @@ fn nothing_but_run_reaches_outside_the_repository() {
 // req:covers sturdy-fence
 #[test]
 fn nothing_but_run_starts_a_configured_command() {
-    let project = Project::with_ids("a", &[("t.sh", "# req:covers a\n")]);
+    let project = Project::with_ids("a", &[("t.sh", "# req:covers a\ntrue\n")]);
     project
         .write(
             "reqmatrix.toml",

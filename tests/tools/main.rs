@@ -6,6 +6,7 @@
 mod support;
 
 mod action;
+mod bats;
 mod browser;
 mod runners;
 mod terminal;

@@ -167,11 +167,11 @@ fn bats_passes_no_test_that_broke_off_or_whose_file_failed() {
     );
     assert_eq!(
         results("setup_file() { false; }", ":"),
-        "a failed, b failed"
+        "a not-run, b not-run"
     );
     assert_eq!(
         results("teardown_file() { false; }", ":"),
-        "a partial, b partial"
+        "a failed, b failed"
     );
 }
 

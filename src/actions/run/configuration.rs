@@ -34,12 +34,7 @@ impl<'a> Configuration<'a> {
 
     fn new(entry: &'a RunnerEntry, workspace: &Workspace) -> Result<Self> {
         let (project, config_span) = (&workspace.project, &workspace.project.config_span);
-        // A built-in runner chooses its tests itself, so a command that takes them is the user's own.
-        let takes_tests = ["{test}", "{tests}", "{file}"]
-            .iter()
-            .any(|placeholder| entry.mentions(placeholder));
-        let built_in =
-            frameworks::runners().find(|runner| runner.name() == *entry.name && !takes_tests);
+        let built_in = frameworks::built_in_runner(entry);
         if built_in.is_none() && entry.command.is_none() && entry.results.is_none() {
             let help = format!(
                 "give it a `command`, or {}",

@@ -32,7 +32,7 @@ pub fn suggest<'a>(workspace: &'a Workspace, selected: &[&'a Cell]) -> Vec<Sugge
     applying.retain(|cell| cell.applies());
     let suggester = Suggester::new(&workspace.matrix, &applying);
     // Whatever is wrong with the sources was reported when the workspace was opened.
-    let paths = source_files(&workspace.project, &mut Vec::new());
+    let paths = source_files(&workspace.project, &mut Vec::new()).own;
     paths
         .par_iter()
         .filter(|path| frameworks::of(path).names_tests())

@@ -54,7 +54,7 @@ impl BlockReader<'_> {
     /// The claims of the annotation that starts on line `index` of the block. A cover makes one for each test.
     fn claims(&self, annotation: Annotation, index: usize, span: &Span) -> Result<Vec<Claim>> {
         let kinds = match annotation.link {
-            Some(verb) => vec![ClaimKind::Link(verb)],
+            Some(verb) => vec![(ClaimKind::Link(verb), None)],
             None => self.covers(annotation.case.as_ref(), index, span)?,
         };
         let target = Target {
@@ -65,23 +65,25 @@ impl BlockReader<'_> {
         };
         let targets =
             std::iter::repeat_n(self.scopes.complete(target, self.file.path()), kinds.len());
-        let claim = |(kind, target): (ClaimKind, Target)| Claim {
+        let claim = |((kind, test_start), target)| Claim {
             target,
             kind,
             origin: Origin::Annotation {
                 arguments_end: annotation.arguments_end,
+                test_start,
             },
             span: span.clone(),
         };
         Ok(kinds.into_iter().zip(targets).map(claim).collect())
     }
 
+    /// A cover for each test, with the offset at which that is declared.
     fn covers(
         &self,
         case: Option<&Spanned<String>>,
         index: usize,
         span: &Span,
-    ) -> Result<Vec<ClaimKind>> {
+    ) -> Result<Vec<(ClaimKind, Option<usize>)>> {
         let file = self.file;
         let items = binding::tests_of(file, self.block, index, Gaps::Detach)
             .map_err(|unbound| unbound.explain("this annotation", file.text()))?;
@@ -90,7 +92,12 @@ impl BlockReader<'_> {
         {
             return error.at(&span.of(case)).fail();
         }
-        let cover = |item: &Item| ClaimKind::Cover(self.cover(item, case));
+        let cover = |item: &Item| {
+            (
+                ClaimKind::Cover(self.cover(item, case)),
+                Some(item.span.start),
+            )
+        };
         Ok(items.into_iter().map(cover).collect())
     }
 

@@ -19,9 +19,11 @@ use crate::model::Verb;
 use arguments::Arguments;
 
 /// Finds the files and comments that may hold an annotation. In any case of letters, it matches
-/// `req:` before a letter, as in `req:covers`, and `req: ` before a verb, which gets a warning.
-pub(super) const MARKER_PATTERN: &str =
-    r"(?i-u:req:(?:[a-z]| (?:covers|implements|documents|demonstrates) ))";
+/// `req:` before a letter, as in `req:covers`. It also matches what `misspelt` warns of.
+pub(super) const MARKER_PATTERN: &str = concat!(
+    r"(?i-u:req:[a-z :])",
+    r"|(?:req|Req|REQ)(?:[-_](?:imp|doc|dem|IMP|DOC|DEM)|(?:[-_. ]| : ?)?(?:cov|Cov|COV))"
+);
 
 const MARKER: &str = "req:";
 const VERBS: [&str; 4] = ["covers", "implements", "documents", "demonstrates"];
@@ -50,7 +52,7 @@ struct Parsed {
 /// Reads the annotation on `line`, if there is one. It may go on in the `following` lines.
 fn parse(source: &Source, line: &Line, following: &[Line]) -> Parsed {
     let Some((verb, rest)) = split_verb(line.text) else {
-        return no_annotation(misplaced(source, line));
+        return no_annotation(misspelt(source, line).or_else(|| misplaced(source, line)));
     };
     let verb_start = line.start + MARKER.len();
     if !VERBS.iter().any(|known| known.eq_ignore_ascii_case(verb)) {
@@ -86,8 +88,16 @@ fn no_annotation(problem: Option<Diagnostic>) -> Parsed {
 
 /// Whether a `comment` has an annotation, or something much like one.
 pub fn has_marker(comment: &str) -> bool {
-    static PATTERN: LazyLock<Regex> = lazy_regex!(MARKER_PATTERN);
+    static PATTERN: LazyLock<Regex> =
+        lazy_regex!(r"(?i-u)req: ?(covers|implements|documents|demonstrates)");
     PATTERN.is_match(comment.as_bytes())
+}
+
+/// Whether an annotation opens `line`.
+pub(super) fn opens(line: &Line) -> bool {
+    let is_verb =
+        |(word, _): (&str, &str)| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word));
+    !line.fenced && split_verb(line.text).is_some_and(is_verb)
 }
 
 /// If `text` opens with the marker and a word, returns that word and what follows it.
@@ -114,7 +124,25 @@ fn unknown_verb(verb: &str, rest: &str, span: Span) -> Option<Diagnostic> {
     looks_like_verb.then_some(error)
 }
 
-/// Warns of a marker and a verb that do not open their line, or have a space between them. They
+/// Warns of a line that opens with a near miss, such as `req-covers` or `@req:covers`, and an id.
+fn misspelt(source: &Source, line: &Line) -> Option<Diagnostic> {
+    // Only `covers` may follow a bare space, since Go's comments say that `req implements` an interface.
+    static NEAR_MISS: LazyLock<Regex> = lazy_regex!(concat!(
+        r"(?i-u)^([@\\]?req(?:(?:[-_]|::?| ?: ?)(covers|implements|documents|demonstrates)|[. ]?(covers)))",
+        r":? +[^ =(:]"
+    ));
+    let found = NEAR_MISS.captures(line.text.as_bytes())?;
+    let written = line.text.get(found.get(1)?.range())?;
+    let verb = line.text.get(found.get(2).or(found.get(3))?.range())?;
+    let right = format!("{MARKER}{}", verb.to_ascii_lowercase());
+    let span = source.span(line.start..line.start + written.len());
+    let message = format!("`{written}` is not read as an annotation");
+    let help = format!("write `{right}`; to speak of one, put it in backticks");
+    let warning = Diagnostic::warning(Code::MisplacedAnnotation, message, help).at(&span);
+    Some(warning.with_fix(Edit::new(span, right)))
+}
+
+/// Warns of a marker and a verb that do not open their line. They
 /// are not read, but unless they are quoted their author probably expects them to be.
 fn misplaced(source: &Source, line: &Line) -> Option<Diagnostic> {
     let text = line.text.to_ascii_lowercase();

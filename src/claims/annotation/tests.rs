@@ -94,7 +94,10 @@ fn an_error_points_at_its_word() {
             "the annotation ends in a comma",
         ),
         ("// see [@covers a]", "this is not read as an annotation"),
-        ("// [@ covers a]", "this is not read as an annotation"),
+        (
+            "// [@ covers] a",
+            "`req: covers` is not read as an annotation",
+        ),
     ] {
         let text = expected.replace(['[', ']'], "");
         assert_eq!(marked(&text), (message.into(), expected.into()));
@@ -119,12 +122,27 @@ fn the_nearest_verb_or_key_is_a_fix() {
 }
 
 #[test]
+fn a_misspelt_marker_is_found_and_fixed() {
+    let marker = Regex::new(MARKER_PATTERN).unwrap();
+    for opening in [
+        "req-", "req_", "REQ ", "req.", "req", "req::", "req : ", "\\req:",
+    ] {
+        let text = format!("// {opening}covers a");
+        assert!(marker.is_match(text.as_bytes()), "{text}");
+        assert_eq!(fixed(&text), "// @covers a");
+    }
+    assert_eq!(fixed("# req-implements: a"), "# @implements: a");
+}
+
+#[test]
 fn code_and_quotations_are_no_annotations() {
     for text in [
         "// @Request,",
         "// write `@covers a` here",
         "// \"@covers a\"",
         "// pre@covers a",
+        "// req implements Reader.",
+        "// req_covers = 1",
     ] {
         assert!(matches!(parsed(text).1.annotation, Ok(None)), "{text}");
     }

@@ -4,6 +4,7 @@
 mod find;
 mod hash;
 mod read;
+mod submodules;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 exec 3>"${0%/*}/bats.xml"
-planned=0 begun=0 file='' number='' name='' verdict='' message=''
+planned=0 begun=0 file='' number='' name='' verdict='' message='' retried=''
 
 escaped() {
   printf %s "$1" | LC_ALL=C sed 's/&/\&amp;/g; s/</\&lt;/g; s/"/\&quot;/g'
@@ -8,15 +8,15 @@ escaped() {
 
 # Writes the case that is open, and opens one with this name, verdict and message.
 next_case() {
-  if [[ $file && $verdict ]]; then
+  if [[ $verdict ]]; then
     printf '<testcase file="%s" name="%s">' "$(escaped "$file")" "$(escaped "$name")"
     [[ $verdict == passed ]] || printf '<%s>%s</%s>' "$verdict" "$(escaped "$message")" "$verdict"
-    printf '</testcase>\n'
+    printf '%s</testcase>\n' "$retried"
   fi >&3
-  name=$1 verdict=$2 message=$3
+  name=$1 verdict=$2 message=$3 retried=''
 }
 
-echo '<testsuite name="bats">' >&3
+echo '<testsuites><testsuite name="bats">' >&3
 while IFS= read -r line; do
   printf '%s\n' "$line"
   case $line in
@@ -25,8 +25,9 @@ while IFS= read -r line; do
     next_case '' '' ''
     file=${line#suite }
     file=${file#"$PWD"/}
+    printf '</testsuite><testsuite name="%s">\n' "$(escaped "$file")" >&3
     ;;
-  "begin $number "*) ;; # A retry.
+  "begin $number "*) retried='<flakyFailure/>' ;;
   'begin '*)
     line=${line#begin }
     number=${line%% *} begun=$((begun + 1))
@@ -44,4 +45,4 @@ while IFS= read -r line; do
 done
 [[ $begun -ge $planned ]] || next_case '' failure "only $begun of $planned tests began"
 next_case '' '' ''
-echo '</testsuite>' >&3
+echo '</testsuite></testsuites>' >&3

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lexer::BLANKS;
+use crate::frameworks::{Item, ItemKind, Refusal};
 
 /// The line that declares a test: `@test NAME {` or `NAME() { # @test`.
 pub struct Header<'a> {
@@ -33,31 +34,47 @@ impl<'a> Header<'a> {
     }
 }
 
+pub const COMPUTED: Refusal = Refusal {
+    why: "Bash computes its name",
+    help: "give it a fixed name, with a `\\` before any `$` or backtick, or name the whole file in a [[cover]]",
+};
+const MISQUOTED: Refusal = Refusal {
+    why: "bats puts its name between double quotes, and a `\"` or `\\` breaks them",
+    help: "put a `\\` before each `\"` and `\\` of its name",
+};
+const NAMELESS: Refusal = Refusal {
+    why: "its name is empty",
+    help: "give it a name",
+};
+
+/// Whether bats runs `item` under a name that only Bash can tell.
+pub fn has_unknown_name(item: &Item) -> bool {
+    let refusals = [&COMPUTED, &MISQUOTED, &NAMELESS];
+    refusals.map(ItemKind::Refused).contains(&item.kind)
+}
+
 /// The name that bats reports, or why that cannot be told. Whichever quotes a name had, bats puts
 /// it between double quotes for Bash to expand.
-pub fn reported_name(written: &str) -> Result<String, &'static str> {
-    const COMPUTED: &str = "Bash computes its name";
-    const MISQUOTED: &str =
-        "bats puts its name between double quotes, and a `\"` or `\\` breaks them";
+pub fn reported_name(written: &str) -> Result<String, &'static Refusal> {
     let opens_expansion = |c: &char| c.is_ascii_alphanumeric() || "_{([@*#?$!-".contains(*c);
     let (mut name, mut is_quoted) = (String::new(), true);
     let mut chars = written.chars().peekable();
     while let Some(c) = chars.next() {
         match c {
             '"' => is_quoted = !is_quoted,
-            '`' => return Err(COMPUTED),
-            '$' if chars.peek().is_some_and(opens_expansion) => return Err(COMPUTED),
+            '`' => return Err(&COMPUTED),
+            '$' if chars.peek().is_some_and(opens_expansion) => return Err(&COMPUTED),
             _ if !is_quoted && !c.is_alphanumeric() && !"-_./:=,+@%".contains(c) => {
-                return Err(MISQUOTED);
+                return Err(&MISQUOTED);
             }
-            '\\' if chars.peek().is_none() => return Err(MISQUOTED),
+            '\\' if chars.peek().is_none() => return Err(&MISQUOTED),
             '\\' => name.push(chars.next_if(|c| "$`\"\\".contains(*c)).unwrap_or(c)),
             _ => name.push(c),
         }
     }
     match (is_quoted, name.is_empty()) {
-        (false, _) => Err(MISQUOTED),
-        (true, true) => Err("its name is empty"),
+        (false, _) => Err(&MISQUOTED),
+        (true, true) => Err(&NAMELESS),
         (true, false) => Ok(name),
     }
 }

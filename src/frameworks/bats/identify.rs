@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Bats;
-use crate::frameworks::{Item, ItemKind, ResultOrigin, TestFile, TestFiles, is_file_of};
-use crate::model::{Owner, ReportedName, TestId};
+use super::header::has_unknown_name;
+use crate::frameworks::{ResultOrigin, TestFile, TestFiles, is_file_of};
+use crate::model::{Owner, ReportedName, Scope, TestId};
 
 pub fn tests(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
     let ReportedName::Case {
@@ -33,12 +34,31 @@ pub fn tests(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) 
     candidates.iter().map(|file| id_in(file, name)).collect()
 }
 
+/// The results that `failed` counts against, if it is what bats reports for a hook.
+pub fn scope_of_hook(failed: &ReportedName) -> Option<Scope> {
+    let ReportedName::Case {
+        suites,
+        class,
+        name,
+        file,
+    } = failed
+    else {
+        return None;
+    };
+    // Recent versions give this class to any failure that comes before a file's first test.
+    let is_of_bats = class == "setup_suite" || is_file_of(&Bats, file.as_ref().unwrap_or(class));
+    match name.as_str() {
+        "setup_file failed" | "teardown_file failed" if is_of_bats => {
+            Some(Scope::Suites(suites.clone()))
+        }
+        "setup_suite" | "teardown_suite" if is_of_bats => Some(Scope::Run),
+        _ => None,
+    }
+}
+
 /// Whether the file may have a test whose name only Bash can tell.
 fn has_unknown_names(file: &TestFile) -> bool {
-    let is_unreachable = |item: &Item| matches!(item.kind, ItemKind::Unreachable(_));
-    file.outline.unbalanced.is_some()
-        || file.outline.items.iter().any(is_unreachable)
-        || file.text().contains("bats_test_function")
+    file.outline.unbalanced.is_some() || file.outline.items.iter().any(has_unknown_name)
 }
 
 /// The test that bats reports as `name`. bats has no cases, so `a::b` is never a result of `a`.

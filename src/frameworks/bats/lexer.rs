@@ -15,6 +15,7 @@ pub const BLANKS: [char; 3] = [' ', '\t', '\r'];
 pub struct Token<'a> {
     pub text: &'a str,
     pub start: usize,
+    pub end: usize,
     /// A test's header is one `{`, which has the test's name as it is written.
     pub test: Option<&'a str>,
 }
@@ -99,7 +100,12 @@ impl<'a> Lexer<'a> {
                 &self.text[start..self.at]
             }
         };
-        Ok(Some(Token { text, start, test }))
+        Ok(Some(Token {
+            text,
+            start,
+            end: self.at,
+            test,
+        }))
     }
 
     fn skip_comment(&mut self) {

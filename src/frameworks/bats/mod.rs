@@ -12,7 +12,7 @@ mod runner;
 
 use super::runner::Runner;
 use super::{Framework, Item, ItemKind, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, ReportedName, Scope, TestId};
 use header::Header;
 
 pub struct Bats;
@@ -34,8 +34,8 @@ impl Framework for Bats {
 
     /// bats runs a file as readily as a test, and that is the only way to cover a computed name.
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
-        let may_pass = |item: &Item| !matches!(item.kind, ItemKind::Skipped(_));
-        outline.items.is_empty() || outline.items.iter().any(may_pass)
+        let may_pass = |item: &Item| item.kind == ItemKind::Test || header::has_unknown_name(item);
+        outline.items.iter().any(may_pass)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -71,15 +71,12 @@ impl Framework for Bats {
         identify::tests(reported, origin, files)
     }
 
-    /// A failure with no name is that of `setup_file` or the like, on which every test of the file rests.
-    fn lookalikes(&self, test: &TestId, _result_count: usize, files: &TestFiles) -> Vec<TestId> {
-        if !matches!(test.spelling(), "" | "setup_file failed") {
-            return Vec::new();
-        }
-        let Some(file) = files.get(test.owner_name()) else {
-            return Vec::new();
-        };
-        let items = file.outline.items.iter();
-        items.map(|item| file.id_of(item)).collect()
+    fn scope_of_failure(
+        &self,
+        failed: &ReportedName,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Option<Scope> {
+        identify::scope_of_hook(failed)
     }
 }

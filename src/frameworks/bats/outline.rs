@@ -5,17 +5,26 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::commands::{always_skips, closing_brace, function_opened_at};
-use super::header::{focused_tests, reported_name};
+use super::header::{COMPUTED, focused_tests, reported_name};
 use super::lexer::{Lexer, Token, Unclosed};
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
+use crate::frameworks::script::Code;
+use crate::frameworks::{Cases, Item, ItemKind, Outline, Refusal};
 use crate::model::TestName;
+
+const DYNAMIC_TEST: &str = "bats_test_function";
+const DUPLICATE: Refusal = Refusal {
+    why: "bats refuses two tests of one name in a file",
+    help: "rename one of them",
+};
 
 pub fn outline(text: &str) -> Outline {
     let mut lexer = Lexer::new(text);
     let script = lexer.commands().and_then(|tokens| Script::read(&tokens));
     Outline {
         unbalanced: script.as_ref().err().map(|unclosed| unclosed.0),
-        items: script.map(|script| script.items(text)).unwrap_or_default(),
+        items: script
+            .map(|script| script.items(text, &lexer.comments))
+            .unwrap_or_default(),
         comments: lexer.comments,
         groups: Vec::new(),
     }
@@ -24,7 +33,19 @@ pub fn outline(text: &str) -> Outline {
 struct Test<'a> {
     written_name: &'a str,
     span: Range<usize>,
+    /// Between its braces.
+    body: Range<usize>,
     skips: bool,
+}
+
+impl Test<'_> {
+    fn kind_of_body(&self, text: &str, comments: &[Range<usize>]) -> ItemKind {
+        if Code::new(text, self.body.clone(), comments).is_placeholder() {
+            ItemKind::PLACEHOLDER
+        } else {
+            ItemKind::Test
+        }
+    }
 }
 
 /// What a file declares outside any function.
@@ -35,6 +56,8 @@ struct Script<'a> {
     function_skips: FxHashMap<&'a str, bool>,
     /// Whether the code outside the functions does.
     skips: bool,
+    /// The first word that declares a test as the file runs.
+    dynamic_test: Option<Range<usize>>,
 }
 
 impl<'a> Script<'a> {
@@ -54,15 +77,18 @@ impl<'a> Script<'a> {
             script.tests.extend(token.test.map(|written_name| Test {
                 written_name,
                 span: token.start..tokens[close].start + 1,
+                body: token.end..tokens[close].start,
                 skips,
             }));
             at = close + 1;
         }
+        let dynamic_test = tokens.iter().find(|token| token.text == DYNAMIC_TEST);
+        script.dynamic_test = dynamic_test.map(|token| token.start..token.end);
         script.skips = always_skips(&outside);
         Ok(script)
     }
 
-    fn items(&self, text: &str) -> Vec<Item> {
+    fn items(&self, text: &str, comments: &[Range<usize>]) -> Vec<Item> {
         let focused = focused_tests(text);
         let mut counts = FxHashMap::<&str, usize>::default();
         for test in &self.tests {
@@ -82,10 +108,24 @@ impl<'a> Script<'a> {
                         is_left_out,
                         "another test has the tag `bats:focus`",
                     ))
+                    .or(test.kind_of_body(text, comments))
                     .or(naming),
             }
         };
-        self.tests.iter().map(item).collect()
+        let mut items: Vec<Item> = self.tests.iter().map(item).collect();
+        items.extend(self.dynamic_item());
+        items.sort_by_key(|item| item.span.start);
+        items
+    }
+
+    /// Stands for all the tests that the file declares as it runs.
+    fn dynamic_item(&self) -> Option<Item> {
+        Some(Item {
+            span: self.dynamic_test.clone()?,
+            name: TestName::default().child(DYNAMIC_TEST),
+            cases: Cases::default(),
+            kind: self.kind_of_all().or(ItemKind::Refused(&COMPUTED)),
+        })
     }
 
     /// What the code that runs before every test makes of them.
@@ -103,14 +143,11 @@ impl<'a> Script<'a> {
 /// The name of a test that its file declares `count` times, and whether bats can run it by that name.
 fn name_of(test: &Test, count: usize) -> (String, ItemKind) {
     match reported_name(test.written_name) {
-        Ok(name) => {
-            let why = "bats refuses two tests of one name in a file";
-            (name, ItemKind::unreachable_if(count > 1, why))
-        }
+        Ok(name) => (name, ItemKind::refused_if(count > 1, &DUPLICATE)),
         // The quotes keep it apart from a test that is reported so, and from the file, whose name is empty.
-        Err(why) => (
+        Err(refusal) => (
             format!("\"{}\"", test.written_name),
-            ItemKind::Unreachable(why),
+            ItemKind::Refused(refusal),
         ),
     }
 }

@@ -46,7 +46,10 @@ fn batch(job: &Job, tests: &[TestId], files: &TestFiles) -> Batch {
     }
     selection.extend(tests.first().map(|it| job.path_argument(it.owner_name())));
     let capture = Capture::Options(install_formatter);
-    job.batch(job.command(&["bats"], &[]), selection, capture, tests)
+    Batch {
+        failure_code: Some(1),
+        ..job.batch(job.command(&["bats"], &[]), selection, capture, tests)
+    }
 }
 
 /// A pattern for `--filter`, which bats holds against a name before it expands it.

@@ -1,7 +1,16 @@
-//! Every other file. Its tests have no names that reqmatrix can read, so the file is the test.
+//! Every other file. Its tests have no names that reqmatrix can read, so the file is the test, if
+//! anything says that it is one.
 
+mod file_type;
 mod markdown;
+mod markers;
 mod outline;
+mod test_path;
+mod verdict;
+
+pub use file_type::FileType;
+pub use test_path::is_test_folder;
+pub use verdict::kind;
 
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
@@ -19,8 +28,8 @@ impl Framework for WholeFile {
         &[]
     }
 
-    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(path, text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     fn names_tests(&self) -> bool {
@@ -31,8 +40,8 @@ impl Framework for WholeFile {
         "#"
     }
 
-    fn opens_test(&self, _line: &str) -> bool {
-        false
+    fn opens_test(&self, line: &str) -> bool {
+        markers::opens_test(line)
     }
 
     fn notation(&self) -> Notation {

@@ -5,15 +5,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::markdown;
+use super::{markdown, markers, verdict};
 use crate::files::markdown::is_markdown;
 use crate::files::{line_end, paths};
 use crate::frameworks::tokens::{past, past_unescaped_on_line};
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Item, ItemKind, Outline, TestFiles};
 use crate::model::TestName;
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
-const BLOCK_DELIMITERS: [(&str, &str); 6] = [
+const BLOCK_DELIMITERS: [(&str, &str); 9] = [
+    ("--[[", "]]"),
+    ("=begin", "\n=end"),
+    ("=pod", "\n=cut"),
     ("/*", "*/"),
     ("<!--", "-->"),
     ("(*", "*)"),
@@ -25,21 +28,29 @@ const BLOCK_DELIMITERS: [(&str, &str); 6] = [
 /// How many characters to look ahead on a line. This keeps the time linear in a minified file.
 const MAX_LOOKAHEAD: usize = 400;
 
-pub fn outline(path: &str, text: &str) -> Outline {
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let comments = if is_markdown(path) {
         markdown::comments(text)
     } else {
         comments(text, extra_leaders(path))
     };
-    let whole_file = Item {
+    let unnamed = |span, kind| Item {
         name: TestName::default(),
-        // One byte more, so that it also holds the offset at which the text ends.
-        span: 0..text.len() + 1,
-        kind: ItemKind::Test,
+        span,
+        kind,
         cases: Cases::default(),
     };
+    let kind = verdict::kind(path, text, &comments, files);
+    // One byte more, so that it also holds the offset at which the text ends.
+    let mut items = vec![unnamed(0..text.len() + 1, kind)];
+    if kind == ItemKind::Test {
+        // A comment above a skipped test belongs to that test, and not to the file.
+        let skipped = ItemKind::Skipped("it is marked as skipped");
+        let openings = markers::skipped_openings(text).into_iter();
+        items.extend(openings.map(|span| unnamed(span, skipped)));
+    }
     Outline {
-        items: vec![whole_file],
+        items,
         comments,
         ..Outline::default()
     }
@@ -170,19 +181,18 @@ fn heredoc_end(text: &str, start: usize) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::outline;
-    use crate::frameworks::testing::describe_outline;
+    use crate::frameworks::testing::{describe_outline, test_file};
 
     const FIXTURE: &str = include_str!("fixture.txt");
 
     fn comments<'a>(path: &str, text: &'a str) -> Vec<&'a str> {
-        let spans = outline(path, text).comments;
+        let spans = test_file(path, text).outline.comments.clone();
         spans.into_iter().map(|span| &text[span]).collect()
     }
 
     #[test]
     fn outline_of_fixture() {
-        insta::assert_snapshot!(describe_outline("check.sh", FIXTURE));
+        insta::assert_snapshot!(describe_outline("test.sh", FIXTURE));
     }
 
     #[test]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
+use super::bats::{self, Hook};
 use super::{Parsed, Problem};
 use crate::diagnostic::limits;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
@@ -101,7 +102,9 @@ impl Parser {
     }
 
     fn open_suite(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
-        let [file, timestamp, errors] = attributes(tag, ["file", "timestamp", "errors"])?;
+        let [name, file, timestamp, errors, tests] =
+            attributes(tag, ["name", "file", "timestamp", "errors", "tests"])?;
+        let is_of_bats = name.is_some_and(|name| name.ends_with(".bats"));
         let outer = self.open_suites.last();
         let date = timestamp.and_then(|text| Date::parse(&text));
         self.open_suites.push(Suite {
@@ -110,6 +113,10 @@ impl Parser {
             has_errors: errors.is_some_and(|count| count.parse().is_ok_and(|count: u64| count > 0)),
             first_record: self.records.len(),
             first_problem: self.problems.len(),
+            bats: tests
+                .filter(|_| is_of_bats)
+                .and_then(|count| count.parse().ok())
+                .map(bats::Suite::new),
         });
         Ok(())
     }
@@ -119,6 +126,17 @@ impl Parser {
         let Some(suite) = self.open_suites.pop() else {
             return;
         };
+        if let Some(bats) = suite.bats {
+            let (records, hook) = bats.finish();
+            self.records.extend(records);
+            match hook {
+                Some((Hook::File, output)) => self.add_suite_problem(&output),
+                Some((Hook::Suite, output)) => self
+                    .problems
+                    .push(Problem::new("`teardown_suite` failed".to_owned(), &output)),
+                None => {}
+            }
+        }
         let is_explained = self.problems.len() > suite.first_problem
             || self.records[suite.first_record..].iter().any(has_failed);
         if suite.has_errors && !is_explained {
@@ -146,6 +164,9 @@ impl Parser {
         let mut record = Record::new(case.name, case.outcome, &case.message);
         record.date = self.open_suites.last().and_then(|suite| suite.date);
         record.was_retried = case.was_retried;
+        if let Some(bats) = self.open_suites.last_mut().and_then(|it| it.bats.as_mut()) {
+            return bats.add(record, case.time);
+        }
         if self
             .records
             .pop_if(|last| is_earlier_attempt(last, &record))
@@ -157,8 +178,10 @@ impl Parser {
     }
 
     fn open_case(&self, tag: &BytesStart) -> Result<Case, Box<dyn Error>> {
-        let [class, name, file, status, result] =
-            attributes(tag, ["classname", "name", "file", "status", "result"])?;
+        let [class, name, file, status, result, time] = attributes(
+            tag,
+            ["classname", "name", "file", "status", "result", "time"],
+        )?;
         // pytest writes a case with no name for the test that it was stopped in.
         let name = name.ok_or("its run was interrupted in a test")?;
         // GoogleTest and CTest may give the outcome in an attribute alone.
@@ -178,6 +201,7 @@ impl Parser {
             outcome,
             message: String::new(),
             was_retried: false,
+            time,
         })
     }
 
@@ -242,6 +266,8 @@ struct Suite {
     /// How many records and problems came before it.
     first_record: usize,
     first_problem: usize,
+    /// Its cases, if the formatter of bats wrote it.
+    bats: Option<bats::Suite>,
 }
 
 struct Case {
@@ -249,6 +275,7 @@ struct Case {
     outcome: Outcome,
     message: String,
     was_retried: bool,
+    time: Option<String>,
 }
 
 impl Case {

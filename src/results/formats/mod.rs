@@ -1,6 +1,7 @@
 //! Reads the files that test runners write, with one module for each format. A record keeps the
 //! name that the runner gave it. Finding its test is the frameworks' job.
 
+mod bats;
 mod go;
 mod jest;
 mod junit;

@@ -78,7 +78,44 @@ fn a_cover_may_name_a_file_unless_all_its_tests_are_skipped() {
         ["a passed"]
     );
     project.write("x.bats", "@test \"a\" { skip; }\n");
-    project.run("list").stderr_has("error[unknown-test]");
+    project.run("list").stderr_has("`a` never has to pass");
+    project.write("x.bats", "helper() { :; }\n");
+    project
+        .run("list")
+        .has_error("unknown-test", "`x.bats` has no tests");
+    project.append("x.bats", "bats_test_function -- helper\n");
+    assert_eq!(project.tests(), ["a x.bats"]);
+}
+
+// req:covers bats-placeholder
+#[test]
+fn a_placeholder_covers_nothing() {
+    let status = |body: &str| {
+        let source = format!("# req:covers a\n@test 'lists a TODO' {{\n{body}\n}}\n");
+        Project::with_ids("a", &[("x.bats", &source)])
+            .statuses()
+            .concat()
+    };
+    for body in [
+        ": # TODO",
+        "fail 'not implemented'",
+        "echo FIXME >&2; return 1",
+    ] {
+        assert_eq!(status(body), "a missing", "{body}");
+    }
+    for body in [":", "run list # TODO: more", "echo TODO | check"] {
+        assert_eq!(status(body), "a tested", "{body}");
+    }
+}
+
+// req:covers bats-hooks
+#[test]
+fn a_hook_that_has_a_case_of_its_own_fails_the_tests_around_it() {
+    let project = Project::with_ids("a", &[("x.bats", &test("a", "a"))]);
+    for hook in ["teardown_file failed", "teardown_suite"] {
+        let cases = [("x.bats", "a", true), ("x.bats", hook, false)];
+        assert_eq!(results(&project, &cases), ["a failed"]);
+    }
 }
 
 #[test]
