@@ -8,8 +8,6 @@ const CLOSERS: [&str; 6] = ["*/", "-->", "*)", "-}", "#}", "#>"];
 const WORD_LEADERS: [&str; 2] = ["@rem", "rem"];
 
 pub struct Line<'a> {
-    /// What stood before the text, such as `//` or `//=`.
-    pub leader: &'a str,
     pub text: &'a str,
     /// The offset of `text` in its file.
     pub start: usize,
@@ -99,7 +97,6 @@ fn lines<'a>(text: &'a str, comments: &[Range<usize>]) -> Vec<Line<'a>> {
             }
             let body = after_leader.trim_start_matches(['/', '#']).trim_start();
             lines.push(Line {
-                leader,
                 text: without_closer(body),
                 start: line_end - body.len(),
                 fenced: is_in_fence || is_fence,
@@ -150,11 +147,11 @@ mod tests {
         pattern.find_iter(text).map(|line| line.range()).collect()
     }
 
-    fn leaders_and_texts<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<(&'a str, &'a str)> {
+    fn texts<'a>(text: &'a str, lines: &[Line<'a>]) -> Vec<&'a str> {
         for line in lines {
             assert_eq!(&text[line.start..line.end()], line.text);
         }
-        lines.iter().map(|line| (line.leader, line.text)).collect()
+        lines.iter().map(|line| line.text).collect()
     }
 
     #[test]
@@ -170,15 +167,8 @@ mod tests {
     fn leaders_and_closers_are_taken_off() {
         let text = "//= a \n  #b\n<!-- c -->\n@REM d\n//`e`\n(* f *)";
         assert_eq!(
-            leaders_and_texts(text, &line_comments(text)),
-            [
-                ("//=", "a"),
-                ("#", "b"),
-                ("<!--", "c"),
-                ("@REM", "d"),
-                ("//", "`e`"),
-                ("(*", "f")
-            ]
+            texts(text, &line_comments(text)),
+            ["a", "b", "c", "d", "`e`", "f"]
         );
     }
 
@@ -186,10 +176,7 @@ mod tests {
     fn only_a_star_leads_the_later_lines_of_a_block_comment() {
         let text = "/** a\n * b\n - c */";
         let comment = 0..text.len();
-        assert_eq!(
-            leaders_and_texts(text, &lines(text, &[comment])),
-            [("/**", "a"), ("*", "b"), ("", "- c")]
-        );
+        assert_eq!(texts(text, &lines(text, &[comment])), ["a", "b", "- c"]);
     }
 
     #[test]

@@ -19,6 +19,9 @@ use rayon::prelude::*;
 pub use markdown::plain_text;
 pub use passage::{Passage, Section};
 
+pub use markdown::passages as markdown_passages;
+pub use rfc::passages as rfc_passages;
+
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
 use crate::files::Source;

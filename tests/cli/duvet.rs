@@ -84,3 +84,74 @@ fn a_duvet_project_needs_no_edit() {
         .exits(2)
         .has_error("unreadable-file", "is not cached");
 }
+
+// req:covers duvet-spellings
+#[test]
+fn keys_styles_and_cached_files_are_read_as_duvet_reads_them() {
+    let url = "https://spec.test:8443/spec.md";
+    let config = format!(
+        "[[source]]\npattern = 'tests/*.go'\n[[source]]\npattern = 'tests/*.go'\ntype = 'test'\n\
+         [[source]]\npattern = 'tests/*.go'\ncomment-style = {{ meta = '*=', content = '*#' }}\n\
+         [[source]]\npattern = '*.c'\ncomment-style = {{ meta = '//@=' }}\n\
+         [[specification]]\nsource = '{url}'\n"
+    );
+    let test =
+        |name: &str, comment: String| format!("{comment}\nfunc Test{name}(t *testing.T) {{}}\n");
+    let tests = test("Hum", format!("//={url}#ping\n//#- It MUST hum."))
+        + &test(
+            "Nod",
+            format!("/*\n *= {url}#ping\n *= type=test\n *# It MUST nod.\n */"),
+        );
+    let nested = test(
+        "Bow",
+        format!("//= {url}#ping\n//= type=test\n//# It MUST bow."),
+    );
+    let entries = format!(
+        "target = '{url}#ping'\n[[exceptions]]\nquote = 'It MUST sing.'\nreason = 'mute'\n\
+         [[todos]]\nquote = 'It MUST wave.'\ntracking_issue = '#7'\n"
+    );
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[duvet]\n"),
+        (".duvet/config.toml", &config),
+        (
+            ".duvet/specifications/spec.test/spec.txt",
+            "# Ping\n\nIt MUST hum. It MUST nod. It MUST bow. It MUST sing. It MUST wave.\n",
+        ),
+        (".duvet/todos/a.toml", &entries),
+        ("tests/a_test.go", &tests),
+        ("other/tests/a_test.go", &nested),
+    ]);
+    assert_eq!(
+        project.statuses(),
+        [
+            "spec-ping-bow missing",
+            "spec-ping-hum tested",
+            "spec-ping-nod tested",
+            "spec-ping-sing n/a",
+            "spec-ping-wave gap"
+        ]
+    );
+}
+
+// req:covers peers-groups
+#[test]
+fn a_reference_on_a_suite_holds_for_its_tests() {
+    let source = "//= spec.md#ping\n//= type=test\n//# It MUST hum.\n// r[verify spec-ping-nod]\ntype S struct{}\n\
+                  func (s *S) TestA() {}\nfunc TestS(t *testing.T) { suite.Run(t, new(S)) }\n";
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[duvet]\n[tracey]\nprefix = 'r'\n"),
+        (
+            ".duvet/config.toml",
+            "[[specification]]\nsource = 'spec.md'\n",
+        ),
+        ("spec.md", "# Ping\n\nIt MUST hum. It MUST nod.\n"),
+        ("a_test.go", source),
+    ]);
+    assert_eq!(
+        project.tests(),
+        [
+            "spec-ping-hum a_test.go::TestS",
+            "spec-ping-nod a_test.go::TestS"
+        ]
+    );
+}

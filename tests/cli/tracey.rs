@@ -55,3 +55,48 @@ fn a_comment_that_speaks_of_a_reference_covers_nothing() {
         .stderr_has("warning[misplaced-annotation]")
         .stderr_has("t.rs:3");
 }
+
+fn go_project(ids: &str, comments: &[&str]) -> Project {
+    let test = |(number, comment)| format!("{comment}\nfunc Test{number}(t *testing.T) {{}}\n\n");
+    let source: String = comments.iter().enumerate().map(test).collect();
+    Project::with_ids(
+        ids,
+        &[
+            ("reqmatrix.toml", "[tracey]\nprefix = 'r'\n"),
+            ("a_test.go", &source),
+        ],
+    )
+}
+
+// req:covers tracey-ignored
+#[test]
+fn ignore_comments_switch_references_off() {
+    let comments = [
+        "// @tracey:ignore-next-line\n// r[verify a]\n// r[verify b]",
+        "// @tracey:ignore-start",
+        "// r[verify c] r[nonsense c]",
+        "// @tracey:ignore-end\n// @tracey:ignore-next-line\n\n// r[verify d]",
+    ];
+    let project = go_project("a b c d", &comments);
+    assert_eq!(
+        project.statuses(),
+        ["a missing", "b tested", "c missing", "d tested"]
+    );
+    project.run("list").stderr_lacks("warning");
+}
+
+// req:covers tracey-relations
+#[test]
+fn a_relation_covers_only_if_it_verifies() {
+    let comments = [
+        "// @relation(a, b, scope=function, role=Verifies)",
+        "// @relation(c)",
+        "// @relation(d, role=Refines)",
+    ];
+    let project = go_project("a b c d", &comments);
+    assert_eq!(
+        project.statuses(),
+        ["a tested", "b tested", "c missing", "d missing"]
+    );
+    project.run("list").has_warning("unknown-verb", "`Refines`");
+}

@@ -1,5 +1,6 @@
 //! A quote from a specification, with what the project says about it.
 
+use super::documents::Format;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::TestId;
 
@@ -9,11 +10,14 @@ pub struct Citation {
     pub target: String,
     pub quote: String,
     pub kind: CitationKind,
+    /// That of the specification, if the citation gives it.
+    pub format: Option<Format>,
     pub span: Span,
 }
 
 pub enum CitationKind {
-    Test(TestId),
+    /// Its one test, or those of the class or module that it is on.
+    Test(Vec<TestId>),
     /// A test citation that is not on a test that runs. The warning is shown only if it cites a
     /// requirement.
     UnboundTest(Box<Diagnostic>),

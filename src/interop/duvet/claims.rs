@@ -74,9 +74,11 @@ impl ClaimBuilder<'_> {
     fn add<'c>(&mut self, located: &Located<'c>, by_kind: &mut ByKind<'c>) {
         let (id, span) = (self.id, &located.citation.span);
         match &located.citation.kind {
-            CitationKind::Test(test) => {
-                let cover = ClaimKind::Cover(Cover::Known(test.clone()));
-                by_kind.tests.push(self.partial_claim(cover, located));
+            CitationKind::Test(tests) => {
+                for test in tests {
+                    let cover = ClaimKind::Cover(Cover::Known(test.clone()));
+                    by_kind.tests.push(self.partial_claim(cover, located));
+                }
             }
             CitationKind::UnboundTest(warning) => {
                 let mut warning = warning.clone().at(span);

@@ -4,8 +4,9 @@
 use std::ops::Range;
 
 use super::citation::{Citation, CitationKind};
+use super::documents::Format;
 use crate::claims::binding::{self, Gaps};
-use crate::claims::comments::{Block, Line};
+use crate::claims::comments::Block;
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span, Spanned, closest, did_you_mean};
 use crate::frameworks::TestFile;
 
@@ -41,37 +42,80 @@ impl Default for Style {
 }
 
 pub fn citations(file: &TestFile, block: &Block, style: &Style) -> Vec<Result<Citation>> {
+    let lines = lines_of(file.text(), block, style);
     let mut citations = Vec::new();
-    let mut index = 0;
-    while index < block.lines.len() {
-        let field_lines = leading_lines(&block.lines[index..], &style.field_leader);
-        // A rule of equals signs, or a title after one, has the leader too, but no target or field.
+    let mut rest = &lines[..];
+    while !rest.is_empty() {
+        let field_lines = leading_lines(rest, Role::Field);
+        rest = &rest[field_lines.len().max(1)..];
+        // A title after a rule of equals signs has the leader too, but no target or field.
         if field_lines
             .iter()
             .any(|line| line.text.contains(['#', '=']))
         {
-            let rest = &block.lines[index + field_lines.len()..];
             let annotation = Annotation {
                 file,
                 block,
-                first_line: index,
+                field_lines,
                 fields: field_lines.iter().map(Field::parse).collect(),
-                quote_lines: leading_lines(rest, &style.quote_leader),
+                quote_lines: leading_lines(rest, Role::Quote),
             };
             citations.push(annotation.citation(style));
         }
-        index += field_lines.len().max(1);
     }
     citations
 }
 
-/// The run of lines at the start of `lines` that have this `leader`.
-fn leading_lines<'a>(lines: &'a [Line<'a>], leader: &str) -> &'a [Line<'a>] {
-    let count = lines
-        .iter()
-        .take_while(|line| line.leader == leader)
-        .count();
-    &lines[..count]
+/// A line of the file, without its leader.
+struct Line<'a> {
+    role: Role,
+    text: &'a str,
+    /// The offset of `text` in the file.
+    start: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Field,
+    Quote,
+    Other,
+}
+
+impl Line<'_> {
+    fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// duvet takes a leader to be whatever opens a line, so `*=` in a block comment can be one.
+fn lines_of<'a>(text: &'a str, block: &Block, style: &Style) -> Vec<Line<'a>> {
+    let before = text[..block.span.start].trim_end_matches([' ', '\t']);
+    let follows_code = !before.is_empty() && !before.ends_with(['\n', '\u{feff}']);
+    let mut end = block.span.start;
+    let lines = text[block.span.clone()].split_inclusive('\n').map(|whole| {
+        end += whole.len();
+        let line = whole.trim_start();
+        let field = line
+            .strip_prefix(&style.field_leader)
+            .filter(|rest| !rest.starts_with('='));
+        let (role, rest) = match (field, line.strip_prefix(&style.quote_leader)) {
+            (Some(rest), _) => (Role::Field, rest),
+            (_, Some(rest)) => (Role::Quote, rest),
+            _ => (Role::Other, line),
+        };
+        let rest = rest.trim_start_matches([' ', '\t']);
+        Line {
+            role,
+            text: rest.trim_end(),
+            start: end - rest.len(),
+        }
+    });
+    lines.skip(usize::from(follows_code)).collect()
+}
+
+/// The run of lines at the start of `lines` that have this `role`.
+fn leading_lines<'a>(lines: &'a [Line<'a>], role: Role) -> &'a [Line<'a>] {
+    &lines[..lines.iter().take_while(|line| line.role == role).count()]
 }
 
 struct Field<'a> {
@@ -106,9 +150,9 @@ fn trimmed(text: &str, offset: usize) -> Spanned<&str> {
 struct Annotation<'a> {
     file: &'a TestFile,
     block: &'a Block<'a>,
-    /// Its index in the block.
-    first_line: usize,
-    /// One for each line before the quote. There is at least one.
+    /// There is at least one.
+    field_lines: &'a [Line<'a>],
+    /// One for each of the `field_lines`.
     fields: Vec<Field<'a>>,
     quote_lines: &'a [Line<'a>],
 }
@@ -124,6 +168,7 @@ impl Annotation<'_> {
             target: self.value("source").unwrap_or_default(),
             quote: quote.join(" "),
             kind: self.kind(style)?,
+            format: self.value("format").as_deref().and_then(Format::named),
             span: self.span(),
         })
     }
@@ -152,9 +197,21 @@ impl Annotation<'_> {
     }
 
     fn test(&self) -> CitationKind {
+        let first_end = self.field_lines[0].end();
+        let started = self
+            .block
+            .lines
+            .partition_point(|line| line.start <= first_end);
         // Several citations above one test usually have blank lines between them.
-        match binding::test_of(self.file, self.block, self.first_line, Gaps::Allowed) {
-            Ok(item) => CitationKind::Test(self.file.id_of(item)),
+        match binding::tests_of(
+            self.file,
+            self.block,
+            started.saturating_sub(1),
+            Gaps::Allowed,
+        ) {
+            Ok(items) => {
+                CitationKind::Test(items.iter().map(|item| self.file.id_of(item)).collect())
+            }
             Err(unbound) => {
                 let warning = unbound.explain("this test citation", self.file.text());
                 CitationKind::UnboundTest(Box::new(warning))
@@ -180,8 +237,9 @@ impl Annotation<'_> {
     }
 
     fn range(&self) -> Range<usize> {
-        let last_line = self.first_line + self.fields.len() + self.quote_lines.len() - 1;
-        self.block.lines[self.first_line].start..self.block.lines[last_line].end()
+        let first = &self.field_lines[0];
+        let last = self.quote_lines.last().or(self.field_lines.last());
+        first.start..last.unwrap_or(first).end()
     }
 
     fn unknown_type(&self, name: &str) -> Diagnostic {
@@ -223,7 +281,7 @@ mod tests {
         for citation in parse(text) {
             let citation = citation.unwrap();
             let kind = match citation.kind {
-                CitationKind::Test(test) => format!("test {test}"),
+                CitationKind::Test(tests) => format!("test {}", tests[0]),
                 CitationKind::UnboundTest(_) => "unbound test".to_owned(),
                 CitationKind::Implementation => "implementation".to_owned(),
                 CitationKind::Exception { reason } => format!("exception ({reason})"),

@@ -15,9 +15,37 @@ use crate::spec::{self, Passage, Section, sentences};
 /// In a shorter quote, one different letter could well make it another sentence.
 const MIN_INEXACT_LENGTH: usize = 30;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Ietf,
+    Markdown,
+}
+
+impl Format {
+    /// `None` for `auto`.
+    pub fn named(name: &str) -> Option<Self> {
+        match &*name.to_lowercase() {
+            "ietf" => Some(Self::Ietf),
+            "markdown" | "md" => Some(Self::Markdown),
+            _ => None,
+        }
+    }
+
+    /// Every file in duvet's cache ends in `.txt`, so duvet also looks at how the text starts.
+    fn detect(source: &Source) -> Self {
+        let text = source.text.trim_start();
+        if is_markdown(&source.path) || text.starts_with('#') || text.starts_with("[//]:") {
+            Self::Markdown
+        } else {
+            Self::Ietf
+        }
+    }
+}
+
 /// The text of one specification.
 pub struct Document {
     pub path: Arc<str>,
+    format: Format,
     passages: Vec<Passage>,
     /// The normalised text of each section.
     sections: Vec<String>,
@@ -40,8 +68,12 @@ pub enum NotFound {
 }
 
 impl Document {
-    pub fn new(source: &Source) -> Self {
-        let passages = spec::passages(source);
+    pub fn new(source: &Source, format: Option<Format>) -> Self {
+        let format = format.unwrap_or_else(|| Format::detect(source));
+        let passages = match format {
+            Format::Ietf => spec::rfc_passages(&source.text),
+            Format::Markdown => spec::markdown_passages(source),
+        };
         let mut sections = Vec::new();
         let mut section_by_name = FxHashMap::default();
         for of_section in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
@@ -53,6 +85,7 @@ impl Document {
         }
         Self {
             path: source.path.clone(),
+            format,
             passages,
             sections,
             section_by_name,
@@ -64,7 +97,7 @@ impl Document {
             .section_by_name
             .get(&section_key(citation.section()))
             .ok_or(NotFound::Section)?;
-        let quote = if is_markdown(&self.path) {
+        let quote = if self.format == Format::Markdown {
             normalise(&spec::plain_text(&citation.quote))
         } else {
             normalise(&citation.quote)
@@ -83,6 +116,7 @@ impl Document {
                         target: format!("{address}#{}", passage.section.anchor),
                         quote: sentence.to_owned(),
                         kind: CitationKind::Requirement { level: None },
+                        format: None,
                         span: Span::new(&self.path, passage.range.clone()),
                     });
                 }
@@ -181,9 +215,10 @@ mod tests {
             target: format!("rfc1.txt#{section}"),
             quote: quote.to_owned(),
             kind: CitationKind::Implementation,
+            format: None,
             span: Span::whole_file("a.rs"),
         };
-        let excerpt = Document::new(&Source::new("rfc1.txt", RFC)).locate(&citation)?;
+        let excerpt = Document::new(&Source::new("rfc1.txt", RFC), None).locate(&citation)?;
         Ok(excerpt.range)
     }
 

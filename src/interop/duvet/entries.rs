@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::Settings;
 use super::citation::{Citation, CitationKind};
+use super::documents::Format;
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::files::{Source, document};
@@ -18,11 +19,11 @@ use crate::model::{Scalar, one_line};
 struct File {
     /// For the entries that have none of their own.
     target: Option<String>,
-    #[serde(default)]
+    #[serde(default, alias = "specs")]
     spec: Vec<Spanned<Entry>>,
-    #[serde(default)]
+    #[serde(default, alias = "exceptions")]
     exception: Vec<Spanned<Entry>>,
-    #[serde(default, alias = "TODO")]
+    #[serde(default, alias = "TODO", alias = "todos")]
     todo: Vec<Spanned<Entry>>,
 }
 
@@ -32,8 +33,10 @@ struct Entry {
     target: Option<String>,
     quote: String,
     level: Option<String>,
+    format: Option<String>,
     reason: Option<String>,
     feature: Option<String>,
+    #[serde(alias = "tracking_issue")]
     tracking_issue: Option<Scalar>,
 }
 
@@ -87,6 +90,7 @@ fn parse(source: &Source) -> Result<Vec<Citation>> {
             let entry = entry.into_inner();
             citations.push(Citation {
                 kind: entry.kind(table),
+                format: entry.format.as_deref().and_then(Format::named),
                 target: entry.target.unwrap_or_else(|| default_target.clone()),
                 quote: entry.quote,
                 span,

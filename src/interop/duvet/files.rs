@@ -1,19 +1,20 @@
 //! Where a duvet project keeps its files, and how its comments are written, by duvet's config.
 
+use std::mem::discriminant;
+
 use serde::Deserialize;
 
-use super::Citation;
 use super::comments::{self, Style};
+use super::{Citation, cache};
 use crate::claims::comments::Block;
 use crate::config::{Duvet, Project};
 use crate::diagnostic::Result;
-use crate::files::markdown::is_markdown;
 use crate::files::{Globs, document, paths};
 use crate::frameworks::TestFile;
 
 pub const CONFIG: &str = ".duvet/config.toml";
 
-/// The folders beside the config in which duvet keeps its TOML files.
+/// The folders in `.duvet`, or beside the config, in which duvet keeps its TOML files.
 const TOML_FOLDERS: [&str; 3] = ["requirements", "todos", "exceptions"];
 
 /// The parts of duvet's config that are needed here.
@@ -35,13 +36,14 @@ struct FilePattern {
 
 #[derive(Deserialize)]
 struct CommentStyle {
-    meta: String,
-    content: String,
+    meta: Option<String>,
+    content: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Specification {
-    source: String,
+pub(super) struct Specification {
+    pub source: String,
+    pub format: Option<String>,
 }
 
 impl FilePattern {
@@ -54,18 +56,16 @@ impl FilePattern {
     }
 
     fn compile(self) -> Result<Sources> {
-        // duvet's patterns match at any depth.
-        let at_any_depth = format!("**/{}", self.pattern.trim_start_matches("./"));
         let mut style = Style::default();
         if let Some(CommentStyle { meta, content }) = self.comment_style {
-            style.field_leader = meta.trim().into();
-            style.quote_leader = content.trim().into();
+            style.field_leader = meta.unwrap_or(style.field_leader);
+            style.quote_leader = content.unwrap_or(style.quote_leader);
         }
         if let Some(default_type) = self.r#type {
             style.default_type = default_type;
         }
         Ok(Sources {
-            paths: Globs::new([&*self.pattern, &at_any_depth])?,
+            paths: Globs::new([&*self.pattern])?,
             style,
         })
     }
@@ -82,9 +82,9 @@ pub struct Settings {
     /// The folder that holds the text of the specifications.
     cache: String,
     pub(super) toml_globs: Vec<String>,
-    /// The addresses that the config lists. Where no TOML file has the requirements of one, they
+    /// Those that the config lists. Where no TOML file has the requirements of one, they
     /// are taken from its text.
-    pub(super) specifications: Vec<String>,
+    pub(super) specifications: Vec<Specification>,
 }
 
 impl Settings {
@@ -104,18 +104,19 @@ impl Settings {
         }
         let sources = patterns.into_iter().map(FilePattern::compile);
 
-        let mut toml_globs = TOML_FOLDERS
-            .map(|name| paths::join(folder, &format!("{name}/**/*.toml")))
-            .to_vec();
+        let globs_in =
+            |folder| TOML_FOLDERS.map(|name| paths::join(folder, &format!("{name}/**/*.toml")));
+        let mut toml_globs = [paths::folder(CONFIG), folder].map(globs_in).concat();
+        toml_globs.sort();
+        toml_globs.dedup();
         toml_globs.extend(config.requirement.into_iter().map(|files| files.pattern));
 
         let default_cache = paths::join(folder, "specifications");
-        let specifications = config.specification.into_iter();
         Ok(Self {
             sources: sources.collect::<Result<_>>()?,
             cache: table.specifications.clone().unwrap_or(default_cache),
             toml_globs,
-            specifications: specifications.map(|listed| listed.source).collect(),
+            specifications: config.specification,
         })
     }
 
@@ -126,61 +127,41 @@ impl Settings {
             .map(|sources| regex::escape(&sources.style.field_leader))
     }
 
-    /// The citations of a block of comments, in the first of the file's styles that finds any.
+    /// The citations of a block of comments, in each of the file's styles.
     pub fn citations_in(&self, file: &TestFile, block: &Block) -> Vec<Result<Citation>> {
-        self.sources
+        let mut by_style: Vec<Vec<Result<Citation>>> = Vec::new();
+        for sources in self
+            .sources
             .iter()
-            .filter(|sources| sources.paths.is_match(file.path()))
-            .map(|sources| comments::citations(file, block, &sources.style))
-            .find(|citations| !citations.is_empty())
-            .unwrap_or_default()
+            .filter(|it| it.paths.is_match(file.path()))
+        {
+            let mut citations = comments::citations(file, block, &sources.style);
+            // Styles with the same leaders find the same citations in the same order.
+            let mut position = 0;
+            citations.retain(|citation| {
+                position += 1;
+                let mut earlier = by_style.iter().filter_map(|found| found.get(position - 1));
+                !earlier.any(|earlier| is_same(earlier, citation))
+            });
+            by_style.push(citations);
+        }
+        by_style.into_iter().flatten().collect()
     }
 
     /// The file that has the text of the specification at `address`, which is a URL or a path.
     pub(super) fn cached_path(&self, address: &str) -> String {
-        match address.split_once("://") {
-            Some((_scheme, url)) => paths::join(&self.cache, &cached_name(url)),
+        match cache::file_name(address) {
+            Some(name) => paths::join(&self.cache, &name),
             None => paths::normalize(address),
         }
     }
 }
 
-/// The path in the cache for a URL without its scheme. The several URLs of an RFC share one file.
-fn cached_name(url: &str) -> String {
-    let url = url.trim_end_matches(".html").trim_end_matches(".txt");
-    let name = paths::file_name(url);
-    let is_rfc = name
-        .strip_prefix("rfc")
-        .is_some_and(|number| number.parse::<u32>().is_ok());
-    let is_ietf = url.contains("rfc-editor.org/") || url.contains("ietf.org/");
-    if is_rfc && is_ietf {
-        format!("www.rfc-editor.org/rfc/{name}.txt")
-    } else if is_markdown(url) {
-        url.to_owned()
-    } else {
-        format!("{url}.txt")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::cached_name;
-
-    #[test]
-    fn a_url_is_cached_where_duvet_puts_it() {
-        for (url, expected) in [
-            (
-                "tools.ietf.org/html/rfc9000",
-                "www.rfc-editor.org/rfc/rfc9000.txt",
-            ),
-            (
-                "www.rfc-editor.org/rfc/rfc9000.html",
-                "www.rfc-editor.org/rfc/rfc9000.txt",
-            ),
-            ("example.com/rfc9000", "example.com/rfc9000.txt"),
-            ("example.com/spec.md", "example.com/spec.md"),
-        ] {
-            assert_eq!(cached_name(url), expected);
-        }
+/// Whether two styles have read the same thing in a comment.
+fn is_same(a: &Result<Citation>, b: &Result<Citation>) -> bool {
+    match (a, b) {
+        (Ok(a), Ok(b)) => a.span == b.span && discriminant(&a.kind) == discriminant(&b.kind),
+        (Err(a), Err(b)) => a.0 == b.0,
+        _ => false,
     }
 }

@@ -3,6 +3,7 @@
 //! duvet has no ids. A requirement and a citation each quote a section of a specification, and the
 //! citation is about the requirement if the two quotes overlap there.
 
+mod cache;
 mod citation;
 mod claims;
 mod comments;
@@ -24,14 +25,15 @@ pub use files::Settings;
 use crate::catalogue::Catalogue;
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
+use crate::files::paths;
 use citation::CitationKind;
-use documents::Document;
+use documents::{Document, Format};
 
 /// `citations` are those in source comments. The ones in TOML files are read here.
 pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>) -> Catalogue {
     let mut catalogue = Catalogue::default();
     citations.extend(entries::read(project, settings, &mut catalogue.diagnostics));
-    let parts: Vec<Catalogue> = group_by_specification(settings, citations)
+    let parts: Vec<Catalogue> = group_by_specification(project, settings, citations)
         .into_par_iter()
         .map(|(path, specification)| specification.read(project, &path))
         .collect();
@@ -46,6 +48,8 @@ pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>
 struct Specification<'a> {
     /// Its address in duvet's config, if it is listed there.
     listed_as: Option<&'a str>,
+    /// The first that the config or a citation gives.
+    format: Option<Format>,
     /// The citations that each define a requirement.
     definitions: Vec<Citation>,
     /// The tests, implementations, exceptions and todos.
@@ -53,24 +57,42 @@ struct Specification<'a> {
 }
 
 /// By the path of the specification's cached text.
-fn group_by_specification(
-    settings: &Settings,
+fn group_by_specification<'a>(
+    project: &Project,
+    settings: &'a Settings,
     citations: Vec<Citation>,
-) -> BTreeMap<String, Specification<'_>> {
+) -> BTreeMap<String, Specification<'a>> {
     let mut by_path = BTreeMap::<String, Specification>::new();
-    for address in &settings.specifications {
+    for listed in &settings.specifications {
+        let address = &listed.source;
         let specification = by_path.entry(settings.cached_path(address)).or_default();
         specification.listed_as.get_or_insert(address);
+        let format = listed.format.as_deref().and_then(Format::named);
+        specification.format = specification.format.or(format);
     }
     for citation in citations {
-        let path = settings.cached_path(citation.address());
+        let path = path_of_cited(project, settings, &citation);
         let specification = by_path.entry(path).or_default();
+        specification.format = specification.format.or(citation.format);
         match citation.kind {
             CitationKind::Requirement { .. } => specification.definitions.push(citation),
             _ => specification.citations.push(citation),
         }
     }
     by_path
+}
+
+/// A path in a TOML file that leads nowhere from the root may start at any folder above that file.
+fn path_of_cited(project: &Project, settings: &Settings, citation: &Citation) -> String {
+    let (address, citing) = (citation.address(), &citation.span.path);
+    let path = settings.cached_path(address);
+    if address.contains("://") || !citing.ends_with(".toml") || project.tree.exists(&path) {
+        return path;
+    }
+    let mut nearby = paths::ancestors(citing).map(|folder| paths::join(folder, address));
+    nearby
+        .find(|path| project.tree.exists(path))
+        .unwrap_or(path)
 }
 
 impl Specification<'_> {
@@ -113,7 +135,7 @@ impl Specification<'_> {
             return None;
         }
         let source = project.tree.read_lossy(path).or_report(diagnostics)?;
-        Some(Document::new(&source))
+        Some(Document::new(&source, self.format))
     }
 
     fn not_cached(&self, project: &Project, path: &str) -> Diagnostic {

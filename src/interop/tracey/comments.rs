@@ -2,10 +2,12 @@
 //! verb and the version are optional.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 
+use super::ignore::Ignored;
 use crate::claims::binding::{self, Gaps};
 use crate::claims::comments::{Block, Line};
 use crate::config::Tracey;
@@ -21,9 +23,14 @@ const DEFAULT_VERSION: &str = "1";
 /// Text that has nothing but references, punctuation and "and", such as `- r[impl a], and `.
 static ONLY_REFERENCES: LazyLock<Regex> = lazy_regex!(r"^\W*(?:\w+\[[^\]]*\]\W*(?:and )?)*$");
 
+/// StrictDoc's `@relation(A-1, A-2, scope=function, role=Verifies)`.
+static RELATION: LazyLock<Regex> = lazy_regex!(r"@relation\(([^()]*)\)");
+
 pub struct Settings {
     paths: Globs,
     prefixes: Vec<String>,
+    /// By path, so that a file is searched for directives once, and not for each of its comments.
+    ignored: Mutex<FxHashMap<Arc<str>, Arc<Ignored>>>,
 }
 
 impl Settings {
@@ -35,14 +42,29 @@ impl Settings {
         Ok(Self {
             paths,
             prefixes: table.prefix.strings(),
+            ignored: Mutex::default(),
         })
     }
 
-    /// Regular expressions for a prefix and its bracket, after a space or a comment leader.
+    fn ignored_in(&self, file: &TestFile) -> Arc<Ignored> {
+        let mut by_path = self.ignored.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = by_path.entry(file.path().clone());
+        known
+            .or_insert_with(|| Arc::new(Ignored::in_file(file)))
+            .clone()
+    }
+
+    /// Regular expressions for a prefix and its bracket, after a space or a comment leader, and for a relation.
     pub fn markers(&self) -> impl Iterator<Item = String> {
         self.prefixes
             .iter()
             .map(|prefix| format!(r"[ /#*]{}\[", regex::escape(prefix)))
+            .chain(self.reads_relations().then(|| r"@relation\(".to_owned()))
+    }
+
+    /// tracey gives a relation the prefix `r`.
+    fn reads_relations(&self) -> bool {
+        self.prefixes.iter().any(|prefix| prefix == "r")
     }
 }
 
@@ -59,13 +81,22 @@ pub fn references(file: &TestFile, block: &Block, settings: &Settings) -> Vec<Re
     if !settings.paths.is_match(file.path()) {
         return references;
     }
+    let ignored = settings.ignored_in(file);
     for (line_index, line) in block.lines.iter().enumerate() {
-        if line.fenced {
+        if line.fenced || ignored.contains(line.start) {
             continue;
         }
-        for (bracket, _) in line.text.match_indices('[') {
-            if let Some(syntax) = Syntax::parse(line, bracket, &settings.prefixes) {
-                references.push(syntax.resolve(file, block, line_index));
+        let brackets = line.text.match_indices('[');
+        let mut written: Vec<Syntax> = brackets
+            .filter_map(|(bracket, _)| Syntax::parse(line, bracket, &settings.prefixes))
+            .collect();
+        if settings.reads_relations() {
+            written.extend(Syntax::relations(line));
+        }
+        for syntax in written {
+            match syntax.resolve(file, block, line_index) {
+                Ok(resolved) => references.extend(resolved.into_iter().map(Ok)),
+                Err(failure) => references.push(Err(failure)),
             }
         }
     }
@@ -114,32 +145,74 @@ impl<'a> Syntax<'a> {
         })
     }
 
-    fn resolve(self, file: &TestFile, block: &Block, line_index: usize) -> Result<Reference> {
-        let span = Span::new(file.path(), self.range.clone());
-        let kind = match self.verb.value {
-            "verify" => self
-                .cover(file, block, line_index)
-                .map_err(|failure| failure.at(&span))?,
-            verb if VERBS.contains(&verb) => ClaimKind::Link(Verb::Implements),
-            verb => return unknown_verb(verb, span.of(&self.verb)).fail(),
+    /// A reference for each id of the first relation on the line.
+    fn relations(line: &Line<'a>) -> Vec<Self> {
+        let found = RELATION.captures(line.text);
+        let Some((whole, inside)) = found.and_then(|found| found.get(0).zip(found.get(1))) else {
+            return Vec::new();
         };
-        Ok(Reference {
-            id: self.id.map(str::to_owned),
-            version: self.version.to_owned(),
-            kind,
-            span,
-        })
+        let before = &line.text[..whole.start()];
+        if ends_inside_quotes(before) {
+            return Vec::new();
+        }
+        let mut settings = inside
+            .as_str()
+            .split(',')
+            .filter_map(|part| part.split_once('='));
+        let role = settings.find(|(key, _)| key.trim() == "role");
+        let verb = match role.map(|(_, role)| role.trim()) {
+            None | Some("Implements") => DEFAULT_VERB,
+            Some("Verifies") => "verify",
+            Some(other) => other,
+        };
+        let mut end = line.start + inside.start();
+        let mut references = Vec::new();
+        for part in inside.as_str().split_inclusive(',') {
+            end += part.len();
+            let name = part.trim_end_matches(',').trim();
+            let (id, version) = name.split_once('+').unwrap_or((name, DEFAULT_VERSION));
+            if !id.is_empty() && !name.contains('=') {
+                references.push(Self {
+                    before,
+                    verb: Spanned::from(verb),
+                    id: spanned(id, end - part.trim_start().len()),
+                    version,
+                    range: line.start + whole.start()..line.start + whole.end(),
+                });
+            }
+        }
+        references
     }
 
-    fn cover(&self, file: &TestFile, block: &Block, line_index: usize) -> Result<ClaimKind> {
+    /// One reference, or one for each test of the class or module that it is on.
+    fn resolve(self, file: &TestFile, block: &Block, line_index: usize) -> Result<Vec<Reference>> {
+        let span = Span::new(file.path(), self.range.clone());
+        let kinds = match self.verb.value {
+            "verify" => self
+                .covers(file, block, line_index)
+                .map_err(|failure| failure.at(&span))?,
+            verb if VERBS.contains(&verb) => vec![ClaimKind::Link(Verb::Implements)],
+            _ => return unknown_verb(&self.verb, &span).fail(),
+        };
+        let reference = |kind| Reference {
+            id: self.id.clone().map(str::to_owned),
+            version: self.version.to_owned(),
+            kind,
+            span: span.clone(),
+        };
+        Ok(kinds.into_iter().map(reference).collect())
+    }
+
+    fn covers(&self, file: &TestFile, block: &Block, line_index: usize) -> Result<Vec<ClaimKind>> {
         // After other words, such as "TODO: add", the comment only talks about a reference.
         if !ONLY_REFERENCES.is_match(self.before) {
             let message = "this is not read as a cover";
             let help = "start the comment line with it; to only mention it, put it in backticks";
             return Diagnostic::warning(Code::MisplacedAnnotation, message, help).fail();
         }
-        match binding::test_of(file, block, line_index, Gaps::Detach) {
-            Ok(item) => Ok(ClaimKind::Cover(Cover::Known(file.id_of(item)))),
+        let cover = |item| ClaimKind::Cover(Cover::Known(file.id_of(item)));
+        match binding::tests_of(file, block, line_index, Gaps::Detach) {
+            Ok(items) => Ok(items.into_iter().map(cover).collect()),
             Err(unbound) => unbound.explain("this reference", file.text()).fail(),
         }
     }
@@ -154,7 +227,14 @@ fn ends_inside_quotes(text: &str) -> bool {
     is_open('`') || is_open('"')
 }
 
-fn unknown_verb(verb: &str, span: Span) -> Diagnostic {
+fn unknown_verb(verb: &Spanned<&str>, reference: &Span) -> Diagnostic {
+    // A verb with no place of its own is the role of a relation.
+    if verb.range().is_none() {
+        let message = format!("unknown role `{verb}`");
+        let help = "write `Implements` or `Verifies`";
+        return Diagnostic::warning(Code::UnknownVerb, message, help).at(reference);
+    }
+    let span = reference.of(verb);
     let message = format!("unknown verb `{verb}`");
     let help = did_you_mean(verb, VERBS);
     let warning = Diagnostic::warning(Code::UnknownVerb, message, help).at(&span);
@@ -176,6 +256,7 @@ mod tests {
         let settings = Settings {
             paths: Globs::new(["**"]).unwrap(),
             prefixes: vec!["r".to_owned()],
+            ignored: Mutex::default(),
         };
         let file = crate::frameworks::testing::test_file("a_test.go", text);
         let comments = &file.outline.comments;

@@ -1,16 +1,9 @@
 //! Recognises a tracey project, for `init`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::files::Tree;
-use crate::files::markdown::is_markdown;
+use super::config::Config;
+use crate::files::{Tree, paths};
 
 const CONFIG: &str = ".config/tracey/config.styx";
-
-/// A list in tracey's config, such as `include (docs/spec/*.md src/**/*.rs)`.
-static GLOB_LIST: LazyLock<Regex> = lazy_regex!(r"(include|exclude)\s*\(([^)]*)\)");
 
 /// The globs of tracey's config that match files of the project.
 pub struct Discovered {
@@ -21,60 +14,39 @@ pub struct Discovered {
 
 /// `None` unless tracey's config names a specification that is in the project.
 pub fn discover(tree: &Tree) -> Option<Discovered> {
-    let config = tree.read(CONFIG).ok()?;
-    let mut discovered = Discovered {
-        specifications: Vec::new(),
-        sources: Vec::new(),
-        excluded: Vec::new(),
+    let source = tree.read(CONFIG).ok()?;
+    let config = Config::parse(&source.text);
+    let specifications = config.specifications.into_iter().filter_map(only_markdown);
+    let discovered = Discovered {
+        specifications: in_project(tree, specifications),
+        sources: in_project(tree, config.sources.into_iter().map(str::to_owned)),
+        excluded: in_project(tree, config.excluded.into_iter().map(str::to_owned)),
     };
-    for (key, glob) in listed_globs(&config.text) {
-        if !matches_project_files(tree, glob) {
-            continue;
+    (!discovered.specifications.is_empty()).then_some(discovered)
+}
+
+/// `glob` for its Markdown files. `None` if it is for StrictDoc's, which are not read.
+fn only_markdown(glob: &str) -> Option<String> {
+    match paths::file_name(glob) {
+        "**" => Some(format!("{glob}/*.md")),
+        "*" => Some(format!("{glob}.md")),
+        name => (!name.ends_with(".sdoc")).then(|| glob.to_owned()),
+    }
+}
+
+/// Those of `globs` that match any file, each as reqmatrix would write it.
+fn in_project(tree: &Tree, globs: impl Iterator<Item = String>) -> Vec<String> {
+    let count = |glob: &str| tree.matching(glob).map_or(0, |files| files.len());
+    let mut found = Vec::new();
+    for glob in globs.filter(|glob| !glob.starts_with("..")) {
+        // In tracey a `*` also matches `/`, so `src/*.rs` takes in the folders below.
+        let name = paths::file_name(&glob);
+        let deep = paths::below(paths::folder(&glob), &format!("**/{name}"));
+        let is_deep = name.starts_with('*') && count(&deep) > count(&glob);
+        let glob = if is_deep { deep } else { glob };
+        if count(&glob) > 0 && !found.contains(&glob) {
+            found.push(glob);
         }
-        // Specifications and sources are both listed under `include`.
-        let list = match key {
-            "exclude" => &mut discovered.excluded,
-            _ if is_markdown(glob) => &mut discovered.specifications,
-            _ => &mut discovered.sources,
-        };
-        list.push(glob.to_owned());
     }
-    if discovered.specifications.is_empty() {
-        return None;
-    }
-    Some(discovered)
-}
-
-/// Each glob, after the key of its list.
-fn listed_globs(config: &str) -> Vec<(&str, &str)> {
-    let mut globs = Vec::new();
-    for list in GLOB_LIST.captures_iter(config) {
-        let (_, [key, items]) = list.extract();
-        for item in items.split_whitespace() {
-            globs.push((key, item.trim_matches(['"', ','])));
-        }
-    }
-    globs
-}
-
-fn matches_project_files(tree: &Tree, glob: &str) -> bool {
-    !glob.starts_with("..") && tree.matching(glob).is_ok_and(|files| !files.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::listed_globs;
-
-    #[test]
-    fn globs_are_read_with_or_without_quotes() {
-        assert_eq!(
-            listed_globs("name x\ninclude (a/*.md\n \"b/**\", c)\nexclude(d)"),
-            [
-                ("include", "a/*.md"),
-                ("include", "b/**"),
-                ("include", "c"),
-                ("exclude", "d")
-            ]
-        );
-    }
+    found
 }

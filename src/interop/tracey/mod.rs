@@ -2,7 +2,9 @@
 //! stale, and claims nothing.
 
 mod comments;
+mod config;
 mod discover;
+mod ignore;
 mod marker;
 
 pub use comments::{Reference, Settings, references};
