@@ -79,12 +79,12 @@ fn only_a_test_that_runs_covers() {
         (
             "t_test.go",
             "//go:build ignore\n\npackage p\n// @@\nfunc TestA(t *testing.T) {}",
-            "go:build ignore",
+            "needs `ignore`",
         ),
         (
             "t_test.go",
             "// @@\nfunc Testify(t *testing.T) {}",
-            "not on a test",
+            "lower-case",
         ),
         ("t.go", "// @@\nfunc TestA(t *testing.T) {}", "_test.go"),
     ]);

@@ -114,10 +114,7 @@ fn a_namesake_lends_no_pass() {
         ("TestA/x#01", "fail"),
         ("TestA", "fail"),
     ];
-    assert_eq!(
-        go("// req:covers a case=x\nfor range rows {}", &ends),
-        "a partial"
-    );
+    assert_eq!(go("// req:covers a case=x\nrunRows(t)", &ends), "a partial");
 
     let source = "// req:covers a\nit.skipIf(isLinux)('same', () => {})\nit('same', () => {})";
     assert_eq!(

@@ -8,5 +8,6 @@ mod support;
 mod action;
 mod bats;
 mod browser;
+mod go;
 mod runners;
 mod terminal;

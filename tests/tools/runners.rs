@@ -204,7 +204,8 @@ func TestWorks(t *testing.T) { record(t) }
 func TestWorksToo(t *testing.T) { record(t) }
 // req:covers case case="a (b)"
 // req:covers absent case=gone
-func TestTable(t *testing.T) { for _, name := range []string{"a (b)", "a (b) c", "a b"} { t.Run(name, record) } }
+func TestTable(t *testing.T) { for _, name := range rows { t.Run(name, record) } }
+var rows = []string{"a (b)", "a (b) c", "a b"}
 // req:covers skipped
 func TestElsewhere(t *testing.T) { for _, name := range []string{"x"} { t.Run(name, func(t *testing.T) { if name != "" { t.Skip() } }) } }
 // req:covers partly

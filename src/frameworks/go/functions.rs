@@ -1,19 +1,33 @@
-//! The functions of a Go file, and what a test does in its body.
+//! The functions of a Go file, and the statements and comments around them.
 
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::frameworks::ItemKind;
-use crate::frameworks::tokens::Tokens;
+use crate::frameworks::tokens::{Kind, Tokens, past};
 
-/// `func (receiver) name(parameters) { body }`, as indices of tokens.
+pub fn lex(text: &str) -> Tokens<'_> {
+    Tokens::lex(text, &mut comment_or_literal)
+}
+
+fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
+    match tokens.text.as_bytes()[start] {
+        b'"' | b'\'' => Some(tokens.line_string(start)),
+        b'`' => {
+            let end = past(tokens.text, start + 1, "`");
+            Some(tokens.push(Kind::Str, start..end))
+        }
+        _ => tokens.slash_comment(start),
+    }
+}
+
+/// `func (receiver) name(parameters) result { body }`, as indices of tokens.
 pub struct Function<'a> {
     /// The `func`.
     pub keyword: usize,
     pub receiver: Option<Receiver<'a>>,
     pub name: &'a str,
     /// The `(`.
-    parameters: usize,
+    pub parameters: usize,
     /// The `{`.
     pub body: usize,
 }
@@ -26,8 +40,7 @@ pub struct Receiver<'a> {
 }
 
 impl<'a> Function<'a> {
-    /// The functions and methods of a file that could be tests, which have neither type parameters
-    /// nor a result.
+    /// The functions and methods of a file, but for those with type parameters of their own.
     pub fn all(tokens: &Tokens<'a>) -> Vec<Self> {
         tokens
             .siblings(0..tokens.len())
@@ -40,106 +53,181 @@ impl<'a> Function<'a> {
         let mut next = keyword + 1;
         let mut receiver = None;
         if tokens.at(next) == "(" {
+            let words = tokens
+                .children(next)
+                .filter(|&index| is_word(tokens, index));
             receiver = Some(Receiver {
-                variable: first_inside(tokens, next),
-                type_name: last_inside(tokens, next),
+                variable: tokens.at(next + 1),
+                type_name: tokens.at(words.last()?),
             });
             next = tokens.after(next);
         }
-        let name = tokens.at(next);
         let parameters = next + 1;
-        let body = tokens.after(parameters);
-        if tokens.at(parameters) != "(" || tokens.at(body) != "{" {
+        if !is_word(tokens, next) || tokens.at(parameters) != "(" {
             return None;
         }
         Some(Self {
             keyword,
             receiver,
-            name,
+            name: tokens.at(next),
             parameters,
-            body,
+            body: body_after(tokens, parameters)?,
         })
     }
 
-    /// The `T` of `(t *testing.T)`.
-    pub fn parameter_type(&self, tokens: &Tokens<'a>) -> &'a str {
-        last_inside(tokens, self.parameters)
+    pub fn span(&self, tokens: &Tokens) -> Range<usize> {
+        tokens.span(self.keyword, self.body)
     }
 
-    /// The body of a function that takes `(t *testing.T)`.
-    pub fn test_body(&self, tokens: &Tokens<'a>) -> TestBody<'a> {
-        TestBody {
-            brace: self.body,
-            variable: first_inside(tokens, self.parameters),
-        }
+    /// The tokens between the parameters and the body.
+    pub fn result(&self, tokens: &Tokens) -> Range<usize> {
+        tokens.after(self.parameters)..self.body
     }
-}
 
-fn first_inside<'a>(tokens: &Tokens<'a>, bracket: usize) -> &'a str {
-    tokens.at(bracket + 1)
-}
+    pub fn is_plain(&self, tokens: &Tokens) -> bool {
+        tokens.inside(self.parameters).is_empty() && self.result(tokens).is_empty()
+    }
 
-fn last_inside<'a>(tokens: &Tokens<'a>, bracket: usize) -> &'a str {
-    tokens.before(tokens.group_end(bracket), 1)
-}
-
-/// The body of a test or a subtest.
-#[derive(Clone, Copy)]
-pub struct TestBody<'a> {
-    /// The index of its `{`.
-    pub brace: usize,
-    /// What it calls `Run` and `Skip` on: its `*testing.T`, or its testify suite.
-    pub variable: &'a str,
-}
-
-impl TestBody<'_> {
-    /// Skipped if a `Skip` is a statement of the body itself, with no `return` before it. A `Skip`
-    /// inside an `if` or a loop may not be reached.
-    pub fn kind(self, tokens: &Tokens) -> ItemKind {
-        let mut statements = tokens.children(self.brace);
-        let Some(skip) = statements.find(|&index| self.is_skip_call(tokens, index)) else {
-            return ItemKind::Test;
+    /// The `T` of `(t *testing.T)`, if that is the only parameter and there is no result.
+    pub fn testing_type(&self, tokens: &Tokens<'a>) -> Option<&'a str> {
+        let [parameter] = &elements(tokens, self.parameters)[..] else {
+            return None;
         };
-        let may_return_first =
-            outside_closures(tokens, self.brace..skip).any(|index| tokens.at(index) == "return");
-        ItemKind::skipped_if(!may_return_first, "it always calls `Skip`")
+        let is_pointer = parameter
+            .clone()
+            .take(2)
+            .any(|index| tokens.at(index) == "*");
+        (is_pointer && self.result(tokens).is_empty()).then(|| tokens.before(parameter.end, 1))
     }
 
-    /// Whether `t.Skip`, or a suite's `s.T().Skip`, begins at `start`.
-    fn is_skip_call(self, tokens: &Tokens, start: usize) -> bool {
-        let on_suite = [self.variable, ".", "T", "(", ")", "."];
-        let on_test = [self.variable, "."];
-        let method = if tokens.reads(start, &on_suite) {
-            start + on_suite.len()
-        } else if tokens.reads(start, &on_test) {
-            start + on_test.len()
-        } else {
-            return false;
-        };
-        matches!(tokens.at(method), "Skip" | "Skipf" | "SkipNow")
+    /// The name of the first parameter, or `_` if it has none.
+    pub fn variable(&self, tokens: &Tokens<'a>) -> &'a str {
+        first_parameter(tokens, self.parameters).unwrap_or("_")
     }
 }
 
-/// The tokens of `range`, without the parameters and bodies of function literals.
-pub fn outside_closures(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = usize> {
-    let Range { start, end } = range;
-    let next = move |&index: &usize| Some(after_closure(tokens, index..end).unwrap_or(index + 1));
-    successors(Some(start), next).take_while(move |&index| index < end)
+pub fn first_parameter<'a>(tokens: &Tokens<'a>, bracket: usize) -> Option<&'a str> {
+    is_word(tokens, bracket + 1).then(|| tokens.at(bracket + 1))
 }
 
-/// If `range` starts with a function literal, gives the index after its body.
+pub fn is_word(tokens: &Tokens, index: usize) -> bool {
+    tokens.kind(index) == Some(Kind::Word)
+}
+
+/// The `{` that follows the `parameters` of a function.
 ///
 /// `func` can also start a type, which has no body. To tell them apart, the `{` must come soon and
-/// on the same line.
-fn after_closure(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
-    const MAX_SIGNATURE_TOKENS: usize = 12;
-    if tokens.at(range.start) != "func" {
+/// in the same expression.
+fn body_after(tokens: &Tokens, parameters: usize) -> Option<usize> {
+    const MAX_RESULT_TOKENS: usize = 12;
+    tokens
+        .siblings(tokens.after(parameters)..tokens.len())
+        .take(MAX_RESULT_TOKENS)
+        .take_while(|&index| !tokens.opens_line(index) && tokens.kind(index) != Some(Kind::Close))
+        .take_while(|&index| !matches!(tokens.at(index), "," | ";"))
+        .find(|&index| tokens.at(index) == "{")
+}
+
+/// The `{` of the function literal that starts at `index`, if one does.
+pub fn closure_body(tokens: &Tokens, index: usize) -> Option<usize> {
+    if !tokens.reads(index, &["func", "("]) {
         return None;
     }
-    let signature = tokens.siblings(range).take(MAX_SIGNATURE_TOKENS);
-    let body = signature
-        .skip(1)
-        .take_while(|&index| !tokens.opens_line(index))
-        .find(|&index| tokens.at(index) == "{")?;
-    Some(tokens.after(body))
+    body_after(tokens, index + 1)
+}
+
+/// The tokens of `range`, with each function literal represented by its `func` alone.
+pub fn outside_closures(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = usize> {
+    outside_closures_where(tokens, range, |_| true)
+}
+
+/// As `outside_closures`, but it enters a function literal unless `is_left_out` accepts its `func`.
+pub fn outside_closures_where(
+    tokens: &Tokens,
+    range: Range<usize>,
+    is_left_out: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = usize> {
+    let next = move |&index: &usize| match closure_body(tokens, index) {
+        Some(body) if is_left_out(index) => Some(tokens.after(body)),
+        _ => Some(index + 1),
+    };
+    successors(Some(range.start), next).take_while(move |&index| index < range.end)
+}
+
+/// What stands between the commas inside `bracket`.
+pub fn elements(tokens: &Tokens, bracket: usize) -> Vec<Range<usize>> {
+    let inside = tokens.inside(bracket);
+    let commas = tokens
+        .children(bracket)
+        .filter(|&index| tokens.at(index) == ",");
+    let mut start = inside.start;
+    commas
+        .chain([inside.end])
+        .map(|end| std::mem::replace(&mut start, end + 1)..end)
+        .filter(|element| !element.is_empty())
+        .collect()
+}
+
+/// The statements of a block, or the fields of a struct.
+pub fn statements(tokens: &Tokens, brace: usize) -> Vec<Range<usize>> {
+    let inside = tokens.inside(brace);
+    let mut statements = Vec::new();
+    let mut start = inside.start;
+    for index in tokens.children(brace) {
+        if tokens.at(index) == ";" {
+            let is_in_header = matches!(tokens.at(start), "if" | "for" | "switch")
+                && tokens.before(index, 1) != "}";
+            if !is_in_header {
+                statements.push(start..index);
+                start = index + 1;
+            }
+        } else if follows_implied_semicolon(tokens, index) {
+            statements.push(start..index);
+            start = index;
+        }
+    }
+    statements.push(start..inside.end);
+    statements.retain(|statement| !statement.is_empty());
+    statements
+}
+
+/// A line that ends in an operator goes on.
+fn follows_implied_semicolon(tokens: &Tokens, index: usize) -> bool {
+    let goes_on = tokens.kind(index - 1) == Some(Kind::Punctuation)
+        && !matches!(
+            &*tokens.spelled(index.saturating_sub(2)..index),
+            "++" | "--"
+        );
+    tokens.opens_line(index) && !goes_on
+}
+
+/// The value of the string literal at `index`.
+pub fn string(tokens: &Tokens, index: usize) -> Option<String> {
+    let raw = tokens.at(index).strip_prefix('`');
+    match raw.and_then(|rest| rest.strip_suffix('`')) {
+        Some(raw) => Some(raw.replace('\r', "")),
+        None => tokens.string(index),
+    }
+}
+
+/// The last group of comments within the bytes of `span`. Code or a blank line ends a group, and a
+/// comment that follows code on its line is a group of its own.
+pub fn last_comment_group<'t>(tokens: &'t Tokens, span: Range<usize>) -> &'t [Range<usize>] {
+    let (text, comments) = (tokens.text, &tokens.comments);
+    let position = |offset| comments.partition_point(|comment| comment.start < offset);
+    let inside = &comments[position(span.start)..position(span.end)];
+    let opens_line = |comment: &Range<usize>| {
+        let before = text[..comment.start].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with('\n')
+    };
+    let mut groups = inside.chunk_by(|earlier, later| {
+        opens_line(earlier) && are_adjacent(text, earlier.end..later.start)
+    });
+    groups.next_back().unwrap_or_default()
+}
+
+/// Whether the `gap` between two things has neither code nor a blank line.
+pub fn are_adjacent(text: &str, gap: Range<usize>) -> bool {
+    let gap = text.get(gap).unwrap_or_default();
+    gap.trim_start().is_empty() && gap.matches('\n').count() <= 1
 }

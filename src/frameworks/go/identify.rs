@@ -2,23 +2,20 @@
 
 use std::sync::Arc;
 
+use super::module::Module;
+use super::package;
+use super::suites::Suites;
 use crate::files::paths;
+use crate::frameworks::test_files::FilesByName;
 use crate::frameworks::{ResultOrigin, TestFiles};
-use crate::model::{ReportedName, TestId};
+use crate::model::{Owner, ReportedName, Scope, TestId};
 
 pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
-    let (import_path, name) = match reported {
-        ReportedName::InPackage { package, name } => (package, name),
-        // gotestsum and go-junit-report put the package in the class.
-        ReportedName::Case { class, name, .. } => (class, name),
-        _ => return Vec::new(),
+    let Some((import_path, name)) = package_and_name(reported) else {
+        return Vec::new();
     };
-    let packages: Vec<Package> = manifests(files)
-        .iter()
-        .filter_map(|manifest| Package::in_module(import_path, manifest, files))
-        .collect();
     let mut tests = Vec::new();
-    for package in origin.nearest(packages, |package| &package.module_folder) {
+    for package in packages(import_path, origin, files) {
         for path in files_declaring(name, &package.folder, files) {
             tests.push(files.id(&path, name));
         }
@@ -26,70 +23,155 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     tests
 }
 
-/// Every `go.mod` in the project, and the nearest one above it.
-fn manifests(files: &TestFiles) -> Vec<Arc<str>> {
-    let mut manifests = files.named("go.mod");
-    let mut folders = files.folders_with("", &["go.mod"]);
-    if let Some(above_root) = folders.find(|folder| folder.starts_with("..")) {
-        manifests.push(format!("{above_root}/go.mod").into());
+/// gotestsum and go-junit-report make up a case for a package that fails outside its tests.
+pub fn scope_of_failure(
+    failed: &ReportedName,
+    origin: &ResultOrigin,
+    files: &TestFiles,
+) -> Option<Scope> {
+    let ReportedName::Case { suites, .. } = failed else {
+        return None;
+    };
+    let (import_path, name) = package_and_name(failed)?;
+    let is_made_up = matches!(
+        name,
+        "TestMain" | "Failure" | "[build failed]" | "[setup failed]"
+    ) && !packages(import_path, origin, files).is_empty()
+        && identify(failed, origin, files).is_empty();
+    is_made_up.then(|| Scope::Suites(suites.clone()))
+}
+
+fn package_and_name(reported: &ReportedName) -> Option<(&str, &str)> {
+    match reported {
+        ReportedName::InPackage { package, name } => Some((package, name)),
+        // gotestsum and go-junit-report name the suite after the package. The class may have only
+        // the end of its path, which could be the whole path of another.
+        ReportedName::Case {
+            suites,
+            class,
+            name,
+            ..
+        } => {
+            let is_longer = |suite: &&String| {
+                matches!(class.as_str(), "" | ".")
+                    || suite
+                        .strip_suffix(class)
+                        .is_some_and(|start| start.ends_with('/'))
+            };
+            Some((suites.last().filter(is_longer).unwrap_or(class), name))
+        }
+        _ => None,
     }
-    manifests
 }
 
 struct Package {
     folder: String,
-    /// The folder of its `go.mod`.
-    module_folder: String,
+    module: Arc<Module>,
+}
+
+/// Every module in the project, and the nearest one above it.
+struct Modules(Vec<Arc<Module>>);
+
+fn packages(import_path: &str, origin: &ResultOrigin, files: &TestFiles) -> Vec<Package> {
+    let modules = files.cached("", || {
+        let manifests = files.named("go.mod");
+        let mut folders: Vec<&str> = manifests.iter().map(|path| paths::folder(path)).collect();
+        if !folders.contains(&"") {
+            folders.push("");
+        }
+        Modules(
+            folders
+                .into_iter()
+                .map(|folder| Module::around(folder, files))
+                .collect(),
+        )
+    });
+    let packages = modules
+        .0
+        .iter()
+        .filter_map(|module| Package::in_module(import_path, module, files));
+    origin.nearest(packages.collect(), |package| &package.module.folder)
 }
 
 impl Package {
-    /// `None` if the module of `manifest` does not hold the package with this `import_path`.
-    fn in_module(import_path: &str, manifest: &str, files: &TestFiles) -> Option<Self> {
-        let source = files.source(manifest)?;
-        let in_module = import_path.strip_prefix(module_path(&source.text)?)?;
+    /// `None` if `module` does not hold the package with this `import_path`.
+    fn in_module(import_path: &str, module: &Arc<Module>, files: &TestFiles) -> Option<Self> {
+        let in_module = import_path.strip_prefix(module.path.as_ref()?)?;
         // `example.com/apple` is not in the module `example.com/app`.
         if !in_module.is_empty() && !in_module.starts_with('/') {
             return None;
         }
-        let module_folder = paths::folder(manifest);
-        let folder = paths::join(module_folder, in_module.trim_start_matches('/'));
-        Some(Self {
-            folder: files.tree.shortest(&folder),
-            module_folder: module_folder.to_owned(),
+        let folder = paths::join(&module.folder, in_module.trim_start_matches('/'));
+        let folder = files.tree.shortest(&folder);
+        // A folder with a `go.mod` of its own has another import path.
+        (Module::around(&folder, files).folder == module.folder).then(|| Self {
+            folder,
+            module: module.clone(),
         })
     }
 }
 
-/// The path in the `module example.com/app` line of a `go.mod`.
-fn module_path(manifest_text: &str) -> Option<&str> {
-    let path = manifest_text
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("module"))
-        .find_map(|rest| rest.split_whitespace().next())?;
-    Some(path.trim_matches('"'))
+/// The files of one folder that have a test function, or part of its suite, by its name.
+struct ByFunction(FilesByName);
+
+fn files_with_function(name: &str, folder: &str, files: &TestFiles) -> Vec<Arc<str>> {
+    let index = files.cached(folder, || {
+        let mut by_function = FilesByName::default();
+        for file in package::test_files(folder, files).filter_map(|path| files.get(path)) {
+            for item in &file.outline.items {
+                let declaring = by_function.entry(item.name.path.concat()).or_default();
+                if declaring.last() != Some(file.path()) {
+                    declaring.push(file.path().clone());
+                }
+            }
+        }
+        ByFunction(by_function)
+    });
+    let function = name.split('/').next().unwrap_or_default();
+    index.0.get(function).cloned().unwrap_or_default()
 }
 
-/// The test files directly in `folder` that declare `name`.
+/// The test files directly in `folder` that declare `name` most closely.
 fn files_declaring(name: &str, folder: &str, files: &TestFiles) -> Vec<Arc<str>> {
-    let test_files = files
-        .below(folder)
+    let mut declaring = files_with_function(name, folder, files);
+    let closeness = |path: &Arc<str>| {
+        let file = files.get(path)?;
+        let item = file.find(name)?;
+        // A file that declares the subtest itself is a closer match than one that has only its function.
+        Some((
+            package::may_be_reported(item.kind),
+            !item.name.case.is_empty(),
+        ))
+    };
+    let closest = declaring.iter().filter_map(closeness).max();
+    declaring.retain(|path| closest.is_some() && closeness(path) == closest);
+    declaring
+}
+
+/// `test` as each other file of its suite would call it. A suite's teardown fails the function that
+/// runs it, and that function passes when all its methods skip, wherever they are declared.
+pub fn in_other_files_of_suite(test: &TestId, files: &TestFiles) -> Vec<TestId> {
+    let (own, function) = (test.owner_name(), test.name().path.concat());
+    let folder = paths::folder(own);
+    let declaring = files_with_function(&function, folder, files);
+    if declaring.len() < 2 {
+        return Vec::new();
+    }
+    let suites = Suites::of(folder, files);
+    let runners = declaring
         .iter()
-        .filter(|path| paths::folder(path) == folder && path.ends_with("_test.go"));
-    let mut with_subtest = Vec::new();
-    let mut with_function = Vec::new();
-    for path in test_files {
-        match files.get(path).as_ref().and_then(|file| file.find(name)) {
-            Some(item) if item.name.case.is_empty() => with_function.push(path.clone()),
-            Some(_) => with_subtest.push(path.clone()),
-            None => {}
-        }
-    }
-    // A file that declares the subtest itself is a closer match than one that has only its function.
-    if with_subtest.is_empty() {
-        with_function
-    } else {
-        with_subtest
-    }
+        .filter_map(|path| suites.runner(path, &function));
+    let paths = runners
+        .filter(|runner| runner.paths.contains(own))
+        .flat_map(|runner| &runner.paths);
+    let id_in = |path: &Arc<str>| {
+        TestId::new(
+            Owner::File(path.clone()),
+            test.name().clone(),
+            test.spelling(),
+        )
+    };
+    paths.filter(|path| &***path != own).map(id_in).collect()
 }
 
 /// For a result called `TestTable/x#01`, gives `TestTable/x`.
@@ -105,17 +187,5 @@ pub fn first_row_of_that_name(test: &TestId, files: &TestFiles) -> Option<TestId
         Some(file.id(first_row))
     } else {
         None
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_module_path_may_be_quoted_or_have_a_comment() {
-        assert_eq!(module_path("// a\nmodule a.io/b // c\n"), Some("a.io/b"));
-        assert_eq!(module_path("module \"a.io/b\""), Some("a.io/b"));
-        assert_eq!(module_path("go 1.22"), None);
     }
 }

@@ -1,10 +1,19 @@
 //! Go: test functions, testify suites and subtests, run by `go test`.
 
+mod body;
+mod constraint;
+mod declared;
+mod flags;
 mod functions;
 mod go_test;
 mod identify;
+mod module;
+mod names;
 mod outline;
+mod package;
 mod subtests;
+mod suites;
+mod table;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -13,7 +22,7 @@ use regex::Regex;
 
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, ReportedName, Scope, TestId};
 
 pub struct Go;
 
@@ -28,8 +37,8 @@ impl Framework for Go {
         &["go"]
     }
 
-    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(path, text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     fn is_whole_file_a_test(&self, _outline: &Outline) -> bool {
@@ -51,7 +60,7 @@ impl Framework for Go {
     }
 
     fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {
-        subtests::runtime_name(spelling).into()
+        names::runtime_name(spelling).into()
     }
 
     fn without_case<'a>(&self, spelling: &'a str) -> &'a str {
@@ -73,9 +82,18 @@ impl Framework for Go {
         identify::identify(reported, origin, files)
     }
 
+    fn scope_of_failure(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Option<Scope> {
+        identify::scope_of_failure(failed, origin, files)
+    }
+
     fn lookalikes(&self, test: &TestId, _result_count: usize, files: &TestFiles) -> Vec<TestId> {
-        identify::first_row_of_that_name(test, files)
-            .into_iter()
-            .collect()
+        let mut lookalikes = identify::in_other_files_of_suite(test, files);
+        lookalikes.extend(identify::first_row_of_that_name(test, files));
+        lookalikes
     }
 }

@@ -1,46 +1,165 @@
-//! Finds the subtests that a Go test starts with `Run`, and names them as `go test` does.
+//! Finds the subtests that a Go test starts with `Run`, and which of them every run must report.
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
 
-use super::functions::{TestBody, outside_closures};
+use super::body::{Body, method_at};
+use super::functions::{closure_body, elements, first_parameter, outside_closures, string};
+use super::names::{SubtestNames, is_predictable, runtime_name};
+use super::table::TableLoop;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Cases, Item};
+use crate::frameworks::{Case, Item, ItemKind, Refusal};
 
 /// Stands for a subtest's name that is computed at run time.
 const UNKNOWN_NAME: &str = "…";
 
-/// Adds `test`, and after it the subtests in its `body`.
-pub fn add_with_subtests(
-    tokens: &Tokens,
-    mut test: Item,
-    body: Option<TestBody>,
-    items: &mut Vec<Item>,
-) {
-    let Some(body) = body else {
-        items.push(test);
-        return;
-    };
-    test.kind = test.kind.or(body.kind(tokens));
-    items.push(test.clone());
+pub const ALL_SUBTESTS_SKIP: ItemKind = ItemKind::Skipped("none of its subtests has to pass");
 
-    let mut names = SubtestNames::default();
-    for call in RunCall::all_in(tokens, body) {
-        let name = call.literal_name(tokens).map(|name| names.unique(name));
+const EMPTY_TABLE: ItemKind = ItemKind::Refused(&Refusal {
+    why: "its table has no rows",
+    help: "add a row, or record a [[gap]] until then",
+});
+
+/// The methods of `testing.T` that start no subtest. A suite may have others that do.
+const LEAF_METHODS: [&str; 20] = [
+    "Chdir", "Cleanup", "Context", "Deadline", "Error", "Errorf", "Fail", "FailNow", "Failed",
+    "Fatal", "Fatalf", "Helper", "Log", "Logf", "Name", "Parallel", "Setenv", "Skip", "Skipf",
+    "TempDir",
+];
+
+/// `test`, and after it the subtests in its `body`. Its kind so far is the one that it inherits.
+pub fn with_subtests(mut test: Item, body: &Body) -> Vec<Item> {
+    let tokens = body.code.tokens;
+    let calls: Vec<RunCall> = RunCall::all_in(body).collect();
+    let mut subtests = Subtests {
+        body,
+        loops: TableLoop::all_in(body),
+        names: SubtestNames::default(),
+        items: Vec::new(),
+        kinds: Vec::new(),
+        listed: Vec::new(),
+        are_all_listed: true,
+    };
+    for call in &calls {
+        subtests.add(call, &test);
+    }
+    let is_run = |index: &usize| calls.binary_search_by_key(index, |call| call.start).is_ok();
+    let others: Vec<usize> = body.uses().filter(|index| !is_run(index)).collect();
+    let is_leaf = |&index: &usize| {
+        method_at(tokens, index, body.variable).is_some_and(|name| LEAF_METHODS.contains(&name))
+    };
+    test.kind = test
+        .kind
+        .or(body.kind())
+        .or(subtests.kind_of_parent(&calls, &others));
+    // An empty body only stands in for a test, so it says nothing of the cases.
+    test.cases.is_complete =
+        subtests.are_all_listed && others.iter().all(is_leaf) && !body.statements.is_empty();
+    test.cases.listed = subtests.listed;
+    subtests.items.insert(0, test);
+    subtests.items
+}
+
+/// The subtests of one body.
+struct Subtests<'a> {
+    body: &'a Body<'a>,
+    loops: Vec<TableLoop<'a>>,
+    names: SubtestNames,
+    items: Vec<Item>,
+    /// One for each call of `Run`.
+    kinds: Vec<ItemKind>,
+    listed: Vec<Case>,
+    are_all_listed: bool,
+}
+
+impl<'a> Subtests<'a> {
+    fn add(&mut self, call: &RunCall, parent: &Item) {
+        let tokens = self.body.code.tokens;
+        let literal = call.literal_name(tokens);
+        let name = literal.as_ref().map(|name| self.names.unique(name));
         let subtest = Item {
-            name: test.name.with_case(name.as_deref().unwrap_or(UNKNOWN_NAME)),
-            span: tokens.span(call.start, call.arguments),
-            kind: test.kind,
-            cases: Cases::default(),
+            name: parent
+                .name
+                .with_case(name.as_deref().unwrap_or(UNKNOWN_NAME)),
+            span: tokens.span(call.start, call.start + 3),
+            kind: parent.kind.or(self.kind_at(call.start)),
+            cases: Default::default(),
         };
-        let subtest_body = call.closure_body(tokens, body.variable);
-        if name.is_some() {
-            add_with_subtests(tokens, subtest, subtest_body, items);
-        } else {
-            // A subtest with no known name cannot be selected, so a comment in it belongs to the
-            // parent. The parts that are skipped stay items, so that a comment there covers nothing.
-            let mut unnamed = Vec::new();
-            add_with_subtests(tokens, subtest, subtest_body, &mut unnamed);
-            items.extend(unnamed.into_iter().filter(|item| item.kind != test.kind));
+        let mut items = call.items(subtest, self.body);
+        let kind = items[0].kind;
+        self.kinds.push(kind);
+        match (literal, name) {
+            (Some(literal), Some(name)) if self.body.always_reaches(call.start) => {
+                self.list(call.name.start, &literal, &name, kind);
+            }
+            (Some(_), _) => self.are_all_listed = false,
+            (None, _) => {
+                self.list_rows(call, kind);
+                // A subtest with no known name cannot be selected, so a comment in it belongs to the
+                // parent. The parts that are skipped stay items, so that a comment there covers nothing.
+                items.retain(|item| item.kind != parent.kind);
+            }
+        }
+        self.items.append(&mut items);
+    }
+
+    fn loop_around(&self, index: usize) -> Option<&TableLoop<'a>> {
+        let start = self.body.statement_around(index)?.start;
+        let position = self.loops.binary_search_by_key(&start, |it| it.start);
+        self.loops.get(position.ok()?)
+    }
+
+    fn kind_at(&self, index: usize) -> ItemKind {
+        match self.loop_around(index) {
+            Some(table) if table.is_empty(self.body.code.tokens) => EMPTY_TABLE,
+            _ => self.body.kind_at(index),
+        }
+    }
+
+    fn list_rows(&mut self, call: &RunCall, kind: ItemKind) {
+        let tokens = self.body.code.tokens;
+        // Only a loop's first call is looked into, so that many calls do not each read the table.
+        let table = self.loop_around(call.start).filter(|table| {
+            self.body.always_reaches(table.start) && table.start >= call.previous_end
+        });
+        let names = table.and_then(|table| table.names(tokens, call.start, call.name.clone()));
+        self.are_all_listed &= names.is_some();
+        for index in names.into_iter().flatten() {
+            let literal = string(tokens, index).unwrap_or_default();
+            let name = self.names.unique(&literal);
+            self.list(index, &literal, &name, kind);
+        }
+    }
+
+    /// Lists the subtest that is called `name`, after the `literal` at `index`.
+    fn list(&mut self, index: usize, literal: &str, name: &str, kind: ItemKind) {
+        // The number of a repeated name depends on every call before it.
+        let is_certain = is_predictable(self.body.code.tokens.at(index))
+            && (self.are_all_listed || literal == name);
+        // A slash makes the name read as several levels.
+        self.are_all_listed &= is_certain && !name.contains('/');
+        if is_certain {
+            let name = runtime_name(name);
+            self.listed.push(Case { name, kind });
+        }
+    }
+
+    /// Go passes a test whose subtests all skip. That proves nothing, unless one of the `other_uses`
+    /// of its `t` is a check of its own.
+    fn kind_of_parent(&self, calls: &[RunCall], other_uses: &[usize]) -> ItemKind {
+        let is_in_call = |index: usize| {
+            let position = calls.partition_point(|call| call.end <= index);
+            calls.get(position).is_some_and(|call| call.start <= index)
+        };
+        let checks = other_uses
+            .iter()
+            .filter(|&&index| !is_in_call(index) && !self.body.is_idle(index));
+        let checks = checks.map(|&index| self.kind_at(index));
+        let kinds: Vec<ItemKind> = self.kinds.iter().copied().chain(checks).collect();
+        match kinds.first() {
+            None => ItemKind::Test,
+            _ if kinds.contains(&ItemKind::Test) => ItemKind::Test,
+            Some(&refused @ ItemKind::Refused(_)) => refused,
+            Some(_) => ALL_SUBTESTS_SKIP,
         }
     }
 }
@@ -48,99 +167,49 @@ pub fn add_with_subtests(
 /// `t.Run("name", func(t *testing.T) { .. })`, as indices of tokens.
 struct RunCall {
     start: usize,
-    /// The `(` after `Run`.
-    arguments: usize,
+    end: usize,
+    /// The `end` of the call before it.
+    previous_end: usize,
+    name: Range<usize>,
+    function: Range<usize>,
 }
 
 impl RunCall {
     /// The calls that `body` makes itself. One in a closure belongs to a subtest, or may never run.
-    fn all_in(tokens: &Tokens, body: TestBody) -> impl Iterator<Item = Self> {
-        let opening = [body.variable, ".", "Run", "("];
+    fn all_in(body: &Body) -> impl Iterator<Item = Self> {
+        let tokens = body.code.tokens;
+        let mut last_end = 0;
         outside_closures(tokens, tokens.inside(body.brace))
-            .filter(move |&start| tokens.reads(start, &opening))
-            .map(move |start| Self {
-                start,
-                arguments: start + opening.len() - 1,
+            .filter(|&start| tokens.reads(start, &[body.variable, ".", "Run", "("]))
+            .filter_map(move |start| {
+                let [name, function] = elements(tokens, start + 3).try_into().ok()?;
+                let end = tokens.after(start + 3);
+                (start >= last_end).then(|| Self {
+                    start,
+                    end,
+                    previous_end: std::mem::replace(&mut last_end, end),
+                    name,
+                    function,
+                })
             })
     }
 
     /// The first argument, if it is one string literal and nothing more.
     fn literal_name(&self, tokens: &Tokens) -> Option<String> {
-        let first = self.arguments + 1;
-        if tokens.at(first + 1) != "," {
-            return None;
-        }
-        let literal = tokens.at(first);
-        match literal
-            .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix('`'))
-        {
-            Some(raw) => Some(raw.to_owned()),
-            None => tokens.string(first),
-        }
+        string(tokens, self.name.start).filter(|_| self.name.len() == 1)
     }
 
-    /// The body of the subtest, if that is written as a function literal.
-    fn closure_body<'a>(
-        &self,
-        tokens: &Tokens<'a>,
-        outer_variable: &'a str,
-    ) -> Option<TestBody<'a>> {
-        let keyword = tokens
-            .children(self.arguments)
-            .find(|&index| tokens.reads(index, &["func", "("]))?;
-        let parameters = keyword + 1;
-        let variable = match tokens.at(parameters + 1) {
-            // A suite's subtest is `func() { .. }`, and goes on using the suite.
-            ")" => outer_variable,
-            parameter => parameter,
+    /// `subtest`, and after it its own subtests if it is written as a function literal.
+    fn items(&self, mut subtest: Item, outer: &Body) -> Vec<Item> {
+        let (code, start) = (outer.code, self.function.start);
+        let Some(brace) = closure_body(code.tokens, start) else {
+            if self.function.len() == 1 {
+                subtest.kind = subtest.kind.or(code.kind_of_named(code.tokens.at(start)));
+            }
+            return vec![subtest];
         };
-        Some(TestBody {
-            brace: tokens.after(parameters),
-            variable,
-        })
-    }
-}
-
-/// How often each name has been used among the subtests of one test.
-#[derive(Default)]
-struct SubtestNames(FxHashMap<String, usize>);
-
-impl SubtestNames {
-    /// `go test` calls the second `x` `x#01`. An empty name is numbered from `#00`.
-    fn unique(&mut self, name: String) -> String {
-        let uses = self.0.entry(runtime_name(&name)).or_default();
-        let earlier_uses = *uses;
-        *uses += 1;
-        if earlier_uses > 0 || name.is_empty() {
-            format!("{name}#{earlier_uses:02}")
-        } else {
-            name
-        }
-    }
-}
-
-/// A name as `go test` reports it, with `_` for a space and an escape for a control character.
-pub fn runtime_name(name: &str) -> String {
-    let mut rewritten = String::with_capacity(name.len());
-    for character in name.chars() {
-        if character.is_whitespace() {
-            rewritten.push('_');
-        } else if character.is_ascii_control() {
-            rewritten += &format!("\\x{:02x}", u32::from(character));
-        } else {
-            rewritten.push(character);
-        }
-    }
-    rewritten
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_are_rewritten_as_go_test_does() {
-        assert_eq!(runtime_name("a b\tc\u{1}é/d"), r"a_b_c\x01é/d");
+        // A suite's subtest is `func() { .. }`, and goes on using the suite.
+        let variable = first_parameter(code.tokens, start + 1).unwrap_or(outer.variable);
+        with_subtests(subtest, &Body::new(code, brace, variable))
     }
 }

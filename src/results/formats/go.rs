@@ -7,12 +7,13 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{Parsed, Problem, first_object_contains, json_lines};
-use crate::model::{Outcome, Record, ReportedName, Scope};
+use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 struct Event {
     action: String,
+    time: Option<String>,
     /// Absent from the events of a build.
     package: Option<String>,
     /// Absent from the events of a package as a whole.
@@ -38,6 +39,9 @@ fn parse(text: &str) -> Parsed {
         let package = packages
             .entry(name)
             .or_insert_with_key(|name| Package::new(name));
+        if event.action != "output" {
+            package.date = event.time.as_deref().and_then(Date::parse);
+        }
         match (event.action.as_str(), event.test) {
             ("run", Some(test)) => package.start_test(test),
             ("output", test) => package.add_output(test.as_deref(), &event.output),
@@ -66,6 +70,38 @@ struct Package {
     unconfirmed_passes: Vec<usize>,
     has_failed_test: bool,
     has_ended: bool,
+    signs: Signs,
+    /// That of its latest event.
+    date: Option<Date>,
+}
+
+/// What a package's output shows of a failure that is no test's own.
+#[derive(Default)]
+struct Signs {
+    /// The test binary has printed its `PASS` or `FAIL`, so only `TestMain` is left.
+    has_summary: bool,
+    has_failed_after_tests: bool,
+    has_panic: bool,
+    /// `testing` has caught the panic, so it was in a test's own goroutine.
+    is_recovered: bool,
+}
+
+impl Signs {
+    fn read(&mut self, test: Option<&str>, line: &str) {
+        let starts_with = |openings: &[&str]| openings.iter().any(|it| line.starts_with(it));
+        let is_crash = starts_with(&["panic: ", "fatal error: "]);
+        let is_odd_exit = starts_with(&["exit status ", "signal: "]) && line != "exit status 1";
+        self.has_failed_after_tests |= (self.has_summary && (is_crash || is_odd_exit))
+            || line.contains("race detected outside of test execution");
+        self.has_panic |= line.starts_with("panic: ") && !line.starts_with("panic: test timed out");
+        self.is_recovered |= line.contains(" [recovered");
+        self.has_summary |= test.is_none() && matches!(line, "PASS" | "FAIL");
+    }
+
+    /// Any test may have started the goroutine that panics, so the one that is running does not explain it.
+    fn show_failure(&self) -> bool {
+        self.has_failed_after_tests || (self.has_panic && !self.is_recovered && !self.has_summary)
+    }
 }
 
 impl Package {
@@ -79,10 +115,12 @@ impl Package {
     fn start_test(&mut self, test: String) {
         // One file may hold several runs of a package, and each has to end.
         self.has_ended = false;
+        self.signs.has_summary = false;
         self.running.insert(test, String::new());
     }
 
     fn add_output(&mut self, test: Option<&str>, output: &str) {
+        self.signs.read(test, output.trim_end());
         // Lines like `=== RUN TestA` and `--- FAIL: TestA` only repeat the events.
         let line = output.trim_start();
         if line.starts_with("=== ") || line.starts_with("--- ") {
@@ -107,10 +145,13 @@ impl Package {
     fn end(&mut self) {
         self.has_ended = true;
         self.unconfirmed_passes.clear();
+        self.has_failed_test = false;
+        self.signs = Signs::default();
     }
 
     fn fail(&mut self, build_output: &mut String, parsed: &mut Parsed) {
-        if !self.has_failed_test && self.running.is_empty() {
+        let is_explained = self.has_failed_test || !self.running.is_empty();
+        if !is_explained || self.signs.show_failure() {
             parsed.problems.push(
                 Problem::new(
                     format!("the package `{}` failed outside its tests", self.name),
@@ -157,7 +198,10 @@ impl Package {
             package: self.name.clone(),
             name: test,
         };
-        Record::new(name, outcome, output)
+        Record {
+            date: self.date,
+            ..Record::new(name, outcome, output)
+        }
     }
 }
 
@@ -193,6 +237,36 @@ mod tests {
 {"Action":"output","Package":"m","Output":"timed out\n"}
 {"Action":"fail","Package":"m"}"#;
         assert_eq!(describe("r.json", events), ["Failed m TestA: timed out"]);
+    }
+
+    #[test]
+    fn a_failed_test_explains_only_its_own_failure() {
+        let has_problem = |lines: &[&str]| {
+            let output =
+                |line| format!(r#"{{"Action":"output","Package":"m","Output":"{line}\n"}}"#);
+            let mut events = vec![r#"{"Action":"fail","Package":"m","Test":"TestA"}"#.to_owned()];
+            events.extend(lines.iter().map(output));
+            events.push(r#"{"Action":"fail","Package":"m"}"#.to_owned());
+            describe("r.json", &events.join("\n")).len() > 1
+        };
+        assert!(!has_problem(&["FAIL", "cleaning up", "exit status 1"]));
+        assert!(!has_problem(&["panic: no [recovered]", "exit status 2"]));
+        assert!(!has_problem(&[
+            "panic: test timed out after 1s",
+            "exit status 2"
+        ]));
+        assert!(has_problem(&["FAIL", "exit status 3"]));
+        assert!(has_problem(&["FAIL", "panic: in the teardown"]));
+        assert!(has_problem(&[
+            "panic: Fail in goroutine after TestB has completed"
+        ]));
+    }
+
+    #[test]
+    fn a_record_has_the_date_of_its_event() {
+        let event = r#"{"Time":"2024-05-01T10:00:00.5+02:00","Action":"skip","Package":"m","Test":"TestA"}"#;
+        let date = super::parse(event).records[0].date.unwrap();
+        assert_eq!(date.to_string(), "2024-05-01T08:00:00Z");
     }
 
     #[test]

@@ -165,7 +165,12 @@ impl<'a> Evidence<'a> {
             .next()
             .and_then(|list| list.as_ref()?.get(&self.test.key()));
         let required = required.into_iter().flatten();
-        self.absent_cases = required.filter(|case| !has_result(case)).cloned().collect();
+        // A case that is skipped never starts the cases inside it.
+        let skipped: BTreeSet<_> = self.cases_with(Outcome::Skipped).map(TestId::key).collect();
+        let is_absent = |case: &&TestId| {
+            !has_result(case) && !case.parents().any(|parent| skipped.contains(&parent))
+        };
+        self.absent_cases = required.filter(is_absent).cloned().collect();
         if !self.absent_cases.is_empty() {
             self.result = TestResult::NotRun;
         }
