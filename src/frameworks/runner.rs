@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use super::TestFiles;
 use crate::config::RunnerEntry;
@@ -71,10 +72,17 @@ pub enum Capture {
     Stdout(&'static str),
     /// Gives the options that make it write its results into a folder.
     Options(fn(folder: &Path) -> io::Result<Vec<String>>),
+    /// Like `Options`, where the options depend on the project.
+    OptionsFrom(Arc<dyn ResultOptions>),
     /// It writes to `{results}`. That is this path from the project root, or else a new folder.
     Results(Option<String>),
     /// Its exit code is the result of its one test.
     ExitCode,
+}
+
+pub trait ResultOptions: Send + Sync {
+    /// The options that make a runner write its results into `folder`.
+    fn options(&self, folder: &Path) -> io::Result<Vec<String>>;
 }
 
 /// The name under which the output of a Rust test binary is kept. Its text has no mark of its format.

@@ -10,4 +10,5 @@ mod bats;
 mod browser;
 mod go;
 mod runners;
+mod rust;
 mod terminal;

@@ -65,13 +65,13 @@ use crate::record;
 // req:covers case case=case_2
 #[rstest::rstest] #[case(1)] #[case(2)] fn table(#[case] n: u8) { record(&format!("table {n}")) }
 // req:covers absent
-#[cfg(feature = "extra")] #[test] fn gated() {}
+#[cfg(not(debug_assertions))] #[test] fn gated() {}
 // req:covers skipped
 #[cfg_attr(unix, ignore)] #[test] fn elsewhere() {}
 // req:covers partly
 #[rstest::rstest] #[case(1)] #[case(2)] fn mixed(#[case] n: u8) { println!("test ghost ... ok"); assert!(n == 2, "boom") }
 "#;
-    let rstest = "[features]\nextra = []\n[dev-dependencies]\nrstest = { version = '0.26', default-features = false }\n";
+    let rstest = "[dev-dependencies]\nrstest = { version = '0.26', default-features = false }\n";
     Project::with_ids(
         IDS,
         &[
@@ -108,7 +108,7 @@ fn cargo_test() {
     assert_exact_and_honest(&project, &["one works", "table 2"]);
     project.write(
         "reqmatrix.toml",
-        "[[runner]]\nname = 'cargo'\n[[runner]]\nname = 'cargo'\nargs = '--features=extra'\n",
+        "[[runner]]\nname = 'cargo'\n[[runner]]\nname = 'cargo'\nargs = '--config=profile.dev.package.one.debug-assertions=false'\n",
     );
     let (run, names) = ran(&project, "run --id absent,good");
     run.exits(0);

@@ -166,7 +166,10 @@ fn failure_outside_tests(
     }
     // Otherwise a pass in another configuration would stand in for this crash.
     let has_no_results = files.iter().all(|file| Manifest::is_file_name(&file.path));
-    let was_told_to_write = matches!(process.batch.capture, Capture::Options(_));
+    let was_told_to_write = matches!(
+        process.batch.capture,
+        Capture::Options(_) | Capture::OptionsFrom(_)
+    );
     (was_told_to_write && has_no_results)
         .then(|| format!("`{name}` ended without writing its results"))
 }

@@ -51,6 +51,7 @@ impl Process {
         match &self.batch.capture {
             Capture::Stdout(name) => stdout = File::create(folder.join(name))?,
             Capture::Options(options) => words.extend(options(folder)?),
+            Capture::OptionsFrom(source) => words.extend(source.options(folder)?),
             Capture::Results(configured) => {
                 let mut path = folder.to_owned();
                 if let Some(configured) = configured {

@@ -1,6 +1,9 @@
-//! What the attributes of a Rust item say: whether it is a test, and whether it ever runs.
+//! What the attributes of a Rust item say: whether it is a test, and when it is built and run.
 
-use crate::frameworks::ItemKind;
+use std::mem::replace;
+
+use super::cfg::Cfg;
+use super::lexer::{argument_starts, last_segment};
 use crate::frameworks::tokens::Tokens;
 
 /// The attributes that make a function one test. Only the last segment of a path is compared, so
@@ -17,165 +20,191 @@ const TEST_ATTRIBUTES: [&str; 7] = [
 
 /// The attributes that make a function a test, and may expand it to a module with a test for each
 /// case.
-const PARAMETERIZED_ATTRIBUTES: [&str; 5] = [
-    "rstest",
-    "test_case",
-    "test_matrix",
-    "apply",
-    "parameterized",
+const PARAMETERIZED_ATTRIBUTES: [&str; 4] = ["rstest", "test_case", "test_matrix", "parameterized"];
+
+/// The compiler's own attributes, which give a test no cases.
+const INERT_ATTRIBUTES: [&str; 7] = [
+    "should_panic",
+    "allow",
+    "expect",
+    "warn",
+    "deny",
+    "doc",
+    "inline",
 ];
 
-#[derive(Default)]
-pub struct Attributes {
-    has_test_attribute: bool,
-    /// rstest_reuse's `#[template]` holds cases for other tests, and does not run itself.
-    is_template: bool,
-    is_ignored: bool,
-    is_never_built: bool,
+/// What the attributes make of a function. Each variant says less for certain than the one before.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Expansion {
+    /// Exactly one test.
+    #[default]
+    Single,
+    /// A macro that is not known may do anything, but is taken to leave one test.
+    Unknown,
+    /// A test for each `#[case]`, if there are any.
+    Rstest,
+    /// Cases whose names only the test binary knows.
+    UnnamedCases,
 }
 
-impl Attributes {
-    /// Adds the attribute whose path starts at the token `path`.
-    pub fn add(&mut self, tokens: &Tokens, path: usize) {
-        let name = attribute_name(tokens, path);
-        let arguments = name + 1;
-        match tokens.at(name) {
-            "ignore" => self.is_ignored = true,
-            // In rstest, an `#[ignore]` above a `#[case]` belongs to that case alone.
-            "case" => self.is_ignored = false,
+/// A `#[case]` or a `#[test_case]`.
+pub struct CaseAttribute<'a> {
+    /// The `small` of `#[case::small(1)]`.
+    pub description: Option<&'a str>,
+    pub ignored_if: Cfg,
+}
+
+/// A `#[path]`, which holds if its `cfg_attr` does.
+pub struct PathAttribute {
+    pub path: String,
+    pub condition: Cfg,
+}
+
+pub struct Attributes<'a> {
+    pub built_if: Cfg,
+    test_if: Cfg,
+    /// The `#[ignore]` of the whole function.
+    pub ignored_if: Cfg,
+    pub expansion: Expansion,
+    pub cases: Vec<CaseAttribute<'a>>,
+    pub paths: Vec<PathAttribute>,
+    /// rstest_reuse's `#[template]` holds cases for other tests, and does not run itself.
+    is_template: bool,
+    /// The condition of an `#[apply(name)]`, which is a test if `name` is a template of rstest_reuse.
+    applies_template_if: Cfg,
+}
+
+impl Default for Attributes<'_> {
+    fn default() -> Self {
+        Self {
+            built_if: Cfg::ALWAYS,
+            test_if: Cfg::NEVER,
+            ignored_if: Cfg::NEVER,
+            expansion: Expansion::Single,
+            cases: Vec::new(),
+            paths: Vec::new(),
+            is_template: false,
+            applies_template_if: Cfg::NEVER,
+        }
+    }
+}
+
+impl<'a> Attributes<'a> {
+    /// Adds the attribute whose path starts at the token `path`, and which holds under `condition`.
+    pub fn add(&mut self, tokens: &Tokens<'a>, path: usize, condition: Cfg) {
+        // The last segment of rstest's `case::description` is not the attribute's name.
+        let last = last_segment(tokens, path);
+        let name = tokens.at(if tokens.at(path) == "case" {
+            path
+        } else {
+            last
+        });
+        let arguments = last + 1;
+        match name {
+            "ignore" => add_alternative(&mut self.ignored_if, condition),
+            "case" => self.add_case((last != path).then(|| tokens.at(last)), &condition),
             "template" => self.is_template = true,
-            "cfg" => self.is_never_built |= first_predicate(tokens, arguments) == Some(false),
-            "cfg_attr" => self.add_conditional(tokens, arguments),
-            other => {
-                self.has_test_attribute |=
-                    TEST_ATTRIBUTES.contains(&other) || PARAMETERIZED_ATTRIBUTES.contains(&other);
+            "cfg" => {
+                let holds = condition.negated().or(Cfg::first_in(tokens, arguments));
+                self.built_if = replace(&mut self.built_if, Cfg::ALWAYS).and(holds);
             }
+            "cfg_attr" => self.add_conditional(tokens, arguments, condition),
+            "path" => {
+                let path = tokens.string(arguments + 1);
+                self.paths
+                    .extend(path.map(|path| PathAttribute { path, condition }));
+            }
+            "apply" => self.add_applied_macro(tokens, arguments, condition),
+            _ if TEST_ATTRIBUTES.contains(&name) || PARAMETERIZED_ATTRIBUTES.contains(&name) => {
+                self.add_test_attribute(tokens, last, condition);
+            }
+            _ if INERT_ATTRIBUTES.contains(&name) => {}
+            _ => self.expand(Expansion::Unknown),
         }
     }
 
     /// Adds the attributes of `cfg_attr(predicate, first, second)`, whose `(` is at `arguments`.
-    fn add_conditional(&mut self, tokens: &Tokens, arguments: usize) {
-        let condition = first_predicate(tokens, arguments);
-        if condition == Some(false) {
-            return;
-        }
-        let was_ignored = self.is_ignored;
-        for attribute in argument_starts(tokens, arguments).skip(1) {
-            self.add(tokens, attribute);
-        }
-        // A test that only some builds ignore still runs in the others.
-        if condition.is_none() {
-            self.is_ignored = was_ignored;
+    fn add_conditional(&mut self, tokens: &Tokens<'a>, arguments: usize, outer: Cfg) {
+        let condition = outer.and(Cfg::first_in(tokens, arguments));
+        if condition != Cfg::NEVER {
+            for attribute in argument_starts(tokens, arguments).skip(1) {
+                self.add(tokens, attribute, condition.clone());
+            }
         }
     }
 
-    pub fn is_test(&self) -> bool {
-        self.has_test_attribute && !self.is_template
-    }
-
-    pub fn kind(&self) -> ItemKind {
-        if self.is_never_built {
-            ItemKind::Skipped("its `cfg` is never true")
-        } else {
-            ItemKind::skipped_if(self.is_ignored, "it has `#[ignore]`")
-        }
-    }
-}
-
-/// The token that says what an attribute is. That is the last segment of a path such as
-/// `tokio::test`, but the first of rstest's `case::description`.
-fn attribute_name(tokens: &Tokens, path: usize) -> usize {
-    let mut segment = path;
-    while tokens.reads(segment + 1, &[":", ":"]) && tokens.at(segment) != "case" {
-        // Step over `name`, `:` and `:`.
-        segment += 3;
-    }
-    segment
-}
-
-/// The first token of each argument in the list whose `(` is at `list`.
-fn argument_starts(tokens: &Tokens, list: usize) -> impl Iterator<Item = usize> {
-    tokens
-        .children(list)
-        .filter(move |&index| index == list + 1 || tokens.before(index, 1) == ",")
-}
-
-fn first_predicate(tokens: &Tokens, list: usize) -> Option<bool> {
-    evaluate_predicate(tokens, argument_starts(tokens, list).next()?)
-}
-
-/// The value of a `cfg` predicate in a test build. `None` if it depends on features or the platform.
-fn evaluate_predicate(tokens: &Tokens, start: usize) -> Option<bool> {
-    let list = start + 1;
-    let operands = argument_starts(tokens, list).map(|operand| evaluate_predicate(tokens, operand));
-    match tokens.at(start) {
-        "test" | "true" => Some(true),
-        // By convention nobody defines `FALSE`.
-        "false" | "FALSE" => Some(false),
-        "not" => not(first_predicate(tokens, list)),
-        "any" => any(operands),
-        "all" => not(any(operands.map(not))),
-        _ => None,
-    }
-}
-
-fn not(operand: Option<bool>) -> Option<bool> {
-    operand.map(|value| !value)
-}
-
-/// One true operand decides the result, even if others are unknown.
-fn any(operands: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    let mut result = Some(false);
-    for operand in operands {
-        match operand {
-            Some(true) => return Some(true),
-            Some(false) => {}
-            None => result = None,
-        }
-    }
-    result
-}
-
-/// Whether the test with this `source` may be compiled to several cases, such as `name::case_1`.
-///
-/// An outline does not keep a test's attributes, and only the runners need this, so it looks at
-/// the text again. A search for words is enough: after a wrong `true`, the runner looks for cases,
-/// finds none, and runs the test by its own name.
-pub fn may_have_cases(source: &str) -> bool {
-    let attributes = source.split_once("fn ").map_or(source, |(head, _)| head);
-    PARAMETERIZED_ATTRIBUTES
-        .iter()
-        .any(|name| attributes.contains(name))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::lexer::lex;
-    use super::*;
-
-    #[test]
-    fn a_predicate_has_a_value_only_if_every_test_build_agrees() {
-        let cases = [
-            ("test", Some(true)),
-            ("not(test)", Some(false)),
-            ("unix", None),
-            ("not(feature = \"test\")", None),
-            ("any()", Some(false)),
-            ("all()", Some(true)),
-            ("any(unix, test)", Some(true)),
-            ("any(unix, false)", None),
-            ("all(unix, FALSE,)", Some(false)),
-            ("all(unix, test)", None),
-            ("all(test, not(any()))", Some(true)),
-        ];
-        for (predicate, value) in cases {
-            assert_eq!(evaluate_predicate(&lex(predicate), 0), value, "{predicate}");
+    fn add_test_attribute(&mut self, tokens: &Tokens, name: usize, condition: Cfg) {
+        add_alternative(&mut self.test_if, condition);
+        let has_arguments = !tokens.inside(name + 1).is_empty();
+        let is_tokio = tokens.before(name, 3) == "tokio";
+        let is_bare = tokens.before(name, 1) != ":" && !has_arguments;
+        self.expand(match tokens.at(name) {
+            "test" if is_bare || is_tokio => Expansion::Single,
+            "rstest" if !has_arguments => Expansion::Rstest,
+            other if PARAMETERIZED_ATTRIBUTES.contains(&other) => Expansion::UnnamedCases,
+            // As in test-log's `#[test(rstest)]`.
+            _ if PARAMETERIZED_ATTRIBUTES.contains(&tokens.at(name + 2)) => Expansion::UnnamedCases,
+            _ => Expansion::Unknown,
+        });
+        if matches!(tokens.at(name), "test_case" | "test_matrix") {
+            self.cases.push(CaseAttribute {
+                description: None,
+                ignored_if: Cfg::Known(is_ignored_test_case(tokens, name + 1)),
+            });
         }
     }
 
-    #[test]
-    fn only_attributes_give_a_test_cases() {
-        assert!(may_have_cases("#[rstest] #[case(1)] fn table(n: u8) {}"));
-        assert!(!may_have_cases("#[test] fn plain() { apply() }"));
+    /// In rstest, an `#[ignore]` above a `#[case]` belongs to that case alone.
+    fn add_case(&mut self, description: Option<&'a str>, condition: &Cfg) {
+        self.cases.push(CaseAttribute {
+            description,
+            ignored_if: replace(&mut self.ignored_if, Cfg::NEVER),
+        });
+        // Cases are numbered, so one that only some builds have changes the names of the others.
+        if *condition != Cfg::ALWAYS {
+            self.expand(Expansion::UnnamedCases);
+        }
     }
+
+    /// `#[apply(..)]` takes a macro, such as smol's `test!` or `main!`, or a template of rstest_reuse.
+    fn add_applied_macro(&mut self, tokens: &Tokens, arguments: usize, condition: Cfg) {
+        let name = last_segment(tokens, arguments + 1);
+        if tokens.at(name).contains("test") {
+            add_alternative(&mut self.test_if, condition);
+        } else if tokens.at(name + 1) != "!" {
+            add_alternative(&mut self.applies_template_if, condition);
+        }
+        self.expand(Expansion::UnnamedCases);
+    }
+
+    fn expand(&mut self, expansion: Expansion) {
+        if expansion > self.expansion {
+            self.expansion = expansion;
+        }
+    }
+
+    /// When the function whose `fn` is at `keyword` is a test.
+    pub fn test_if(&self, tokens: &Tokens, keyword: usize) -> Cfg {
+        if self.is_template {
+            return Cfg::NEVER;
+        }
+        // A template's cases are the arguments of the function.
+        let takes_no_cases = tokens.reads(keyword + 2, &["(", ")"]);
+        if takes_no_cases {
+            return self.test_if.clone();
+        }
+        self.test_if.clone().or(self.applies_template_if.clone())
+    }
+}
+
+fn add_alternative(cfg: &mut Cfg, alternative: Cfg) {
+    *cfg = replace(cfg, Cfg::NEVER).or(alternative);
+}
+
+/// Whether the `arguments` of a `#[test_case]` have `=> ignore`, or its synonym.
+fn is_ignored_test_case(tokens: &Tokens, arguments: usize) -> bool {
+    tokens.children(arguments).any(|index| {
+        tokens.reads(index, &["=", ">"])
+            && matches!(tokens.at(index + 2), "ignore" | "inconclusive")
+    })
 }

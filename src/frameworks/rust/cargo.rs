@@ -1,12 +1,21 @@
 //! Runs tests with `cargo test`. Each test binary gets a process of its own, because two binaries
 //! can have tests of the same name, and a result does not say which binary it is from.
 
+use std::collections::BTreeSet;
+
+use super::arguments::{Arguments, has_option, take_option};
 use super::binaries::{Binary, BinaryTest, binaries};
 use super::manifest::workspace_root;
 use crate::diagnostic::Result;
 use crate::frameworks::TestFiles;
 use crate::frameworks::runner::{Batch, Capture, Job, LIBTEST_FILE, Runner, chunks};
 use crate::model::TestId;
+
+/// libtest's exit code for failed tests, which cargo passes on.
+const TESTS_FAILED: i32 = 101;
+
+/// When cargo is quiet it tells libtest to be too, and libtest then names no test that passed.
+const NAME_EACH_TEST: &str = "--format=pretty";
 
 pub struct Cargo;
 
@@ -21,8 +30,16 @@ impl Runner for Cargo {
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
         let mut batches = Vec::new();
-        for binary in binaries(job, files) {
-            batches.extend(batches_for(&binary, job)?);
+        for mut binary in binaries(job, files) {
+            let arguments = arguments(&binary, job);
+            // Of a program with a `main` of its own, nothing can be assumed but an exit code.
+            for program in binary.tests.extract_if(.., |test| test.name.is_empty()) {
+                let command = command(&arguments, &[]);
+                batches.push(job.batch(command, Vec::new(), Capture::ExitCode, [program.id]));
+            }
+            if !binary.tests.is_empty() {
+                batches.extend(batches_for(&binary, arguments, job)?);
+            }
         }
         Ok(batches)
     }
@@ -32,73 +49,124 @@ impl Runner for Cargo {
 struct Filter<'a> {
     test: &'a TestId,
     name: &'a str,
+    /// The user's arguments leave out another case of the test.
+    is_test_filtered: bool,
 }
 
-fn batches_for(binary: &Binary, job: &Job) -> Result<Vec<Batch>> {
-    let command = command(binary, job);
-    // `--exact` with the name of a parameterised test selects none of its cases, and only the
-    // binary knows what they are called.
-    let listed = if binary.tests.iter().any(|test| test.may_have_cases) {
-        list_tests(&command, job)?
-    } else {
-        Vec::new()
-    };
-    let mut filters = Vec::new();
-    for test in &binary.tests {
-        for name in exact_names(test, &listed) {
-            filters.push(Filter {
-                test: test.id,
-                name,
-            });
-        }
-    }
+fn batches_for(binary: &Binary, mut arguments: Arguments, job: &Job) -> Result<Vec<Batch>> {
+    let listing = Listing::ask(binary, &arguments, job)?;
+    let filters: Vec<Filter> = binary
+        .tests
+        .iter()
+        .flat_map(|it| listing.filters(it))
+        .collect();
+
+    // libtest refuses an option that is given twice, and colours would hide its words.
+    take_option(&mut arguments.harness, &["--format", "--color"]);
+    arguments.harness.retain(|word| word != "--exact");
+    let command = command(&arguments, &[NAME_EACH_TEST]);
 
     let mut batches = Vec::new();
     for chunk in chunks(&filters, |filter| filter.name.len()) {
         let mut selection = vec!["--exact".to_owned()];
         selection.extend(chunk.iter().map(|filter| filter.name.to_owned()));
-        let mut tests: Vec<&TestId> = chunk.iter().map(|filter| filter.test).collect();
-        tests.dedup();
-        let capture = Capture::Stdout(LIBTEST_FILE);
-        let mut batch = job.batch(command.clone(), selection, capture, tests);
-        batch.binary = Some(binary.id.clone());
-        batches.push(batch);
+        let by_test = || chunk.chunk_by(|a, b| a.test == b.test).map(|same| &same[0]);
+        let tests = by_test().map(|filter| filter.test);
+        let filtered = by_test().filter(|filter| filter.is_test_filtered);
+        batches.push(Batch {
+            binary: Some(binary.id.clone()),
+            failure_code: Some(TESTS_FAILED),
+            filtered: filtered.map(|filter| filter.test.clone()).collect(),
+            ..job.batch(
+                command.clone(),
+                selection,
+                Capture::Stdout(LIBTEST_FILE),
+                tests,
+            )
+        });
     }
     Ok(batches)
 }
 
-/// The command that starts `binary`. Any arguments that are added to it go to the binary.
-fn command(binary: &Binary, job: &Job) -> Vec<String> {
-    let options: Vec<&str> = binary.options.iter().map(String::as_str).collect();
-    let mut command = job.command(&["cargo", "test"], &options);
-    if !command.iter().any(|word| word == "--") {
-        command.push("--".into());
-    }
+fn arguments(binary: &Binary, job: &Job) -> Arguments {
+    let options = binary.options.iter().chain(&binary.features);
+    let mut arguments = Arguments::split(job.command(&["cargo", "test"], &[]));
+    arguments.cargo.extend(options.cloned());
+    arguments
+}
+
+/// The command that starts the binary, and gives it `more` after the user's arguments.
+fn command(arguments: &Arguments, more: &[&str]) -> Vec<String> {
+    let mut command = arguments.cargo.clone();
+    command.push("--".to_owned());
+    command.extend_from_slice(&arguments.harness);
+    command.extend(more.iter().map(|&word| word.to_owned()));
     command
 }
 
-/// Asks the binary for the names of all its tests, and sorts them.
-fn list_tests(command: &[String], job: &Job) -> Result<Vec<String>> {
-    let output = job.ask(&[command, &["--list".into()]].concat())?;
+/// What the binary says of its tests. It is asked only as far as is needed.
+#[derive(Default)]
+struct Listing {
+    all: BTreeSet<String>,
+    /// Those that the user's arguments leave, if those could leave any out.
+    kept: Option<BTreeSet<String>>,
+}
+
+impl Listing {
+    fn ask(binary: &Binary, arguments: &Arguments, job: &Job) -> Result<Self> {
+        let mut listing = Self::default();
+        // `--exact` with the name of a parameterised test selects none of its cases, and only the
+        // binary knows what they are called.
+        if binary.tests.iter().any(|test| test.may_have_cases) {
+            let unfiltered = Arguments {
+                cargo: arguments.cargo.clone(),
+                harness: Vec::new(),
+            };
+            // The empty name matches every test, even beside a name among cargo's arguments.
+            listing.all = list_tests(&command(&unfiltered, &["--list", ""]), job)?;
+        }
+        // The binary reports nothing of what these leave out, and beside `--exact` a `--skip` would
+        // only match whole names.
+        if has_option(
+            &arguments.harness,
+            &["--skip", "--ignored", "--exclude-should-panic"],
+        ) {
+            listing.kept = Some(list_tests(&command(arguments, &["--list"]), job)?);
+        }
+        Ok(listing)
+    }
+
+    fn filters<'a>(&'a self, test: &'a BinaryTest) -> Vec<Filter<'a>> {
+        let is_kept = |name: &&str| self.kept.as_ref().is_none_or(|kept| kept.contains(*name));
+        let names = self.exact_names(test);
+        let is_test_filtered = !names.iter().all(is_kept);
+        let filter = |name| Filter {
+            test: test.id,
+            name,
+            is_test_filtered,
+        };
+        names.into_iter().filter(is_kept).map(filter).collect()
+    }
+
+    /// The names of the test's cases, or else the test's own name.
+    fn exact_names<'a>(&'a self, test: &'a BinaryTest) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        if test.may_have_cases {
+            let prefix = test.case_prefix();
+            let from_first_case = self.all.range(prefix.clone()..).map(String::as_str);
+            names.extend(from_first_case.take_while(|name| name.starts_with(&prefix)));
+        }
+        if names.is_empty() {
+            names.push(&test.name);
+        }
+        names
+    }
+}
+
+fn list_tests(command: &[String], job: &Job) -> Result<BTreeSet<String>> {
+    let output = job.ask(command)?;
     let names = output
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
-    let mut names: Vec<String> = names.map(str::to_owned).collect();
-    names.sort_unstable();
-    Ok(names)
-}
-
-/// The names of the test's cases among the sorted `listed` names, or else the test's own name.
-fn exact_names<'a>(test: &'a BinaryTest, listed: &'a [String]) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    if test.may_have_cases {
-        let prefix = format!("{}::", test.name);
-        let first_case = listed.partition_point(|name| *name < prefix);
-        let from_first_case = listed[first_case..].iter().map(String::as_str);
-        names.extend(from_first_case.take_while(|name| name.starts_with(&prefix)));
-    }
-    if names.is_empty() {
-        names.push(&test.name);
-    }
-    names
+    Ok(names.map(str::to_owned).collect())
 }

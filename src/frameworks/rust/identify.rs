@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::manifest::{MANIFEST, workspace_root};
-use super::package::Package;
+use super::package::{Package, Packages};
 use crate::files::paths;
-use crate::frameworks::test_files::FilesByName;
 use crate::frameworks::{ResultOrigin, TestFiles};
 use crate::model::{ReportedName, TestId};
 
@@ -17,10 +16,7 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     let binary_id = origin.binary.unwrap_or(class);
     let package_name = binary_id.split("::").next().unwrap_or(binary_id);
     let mut tests = Vec::new();
-    for folder in package_folders(package_name, origin, files) {
-        let Some(package) = Package::in_folder(files, &folder) else {
-            continue;
-        };
+    for package in packages_named(package_name, origin, files) {
         for target in &package.targets {
             if target.binary_id == binary_id {
                 tests.extend(target.modules(files).tests_named(name, files));
@@ -30,43 +26,16 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     tests
 }
 
-/// The folders of the packages with this `name` that the result could be from. Separate workspaces
-/// can each have one.
-fn package_folders(name: &str, origin: &ResultOrigin, files: &TestFiles) -> Vec<Arc<str>> {
-    let index = files.cached("", || PackageIndex::read(files));
-    let mut folders = index.folders_by_name.get(name).cloned().unwrap_or_default();
+/// The packages with this `name` that the result could be from.
+fn packages_named(name: &str, origin: &ResultOrigin, files: &TestFiles) -> Vec<Arc<Package>> {
+    let mut packages = Packages::of(files).named(name);
     // `run` starts cargo in the root of a workspace.
     if let Some(cwd) = origin.cwd
-        && folders.len() > 1
+        && packages.len() > 1
     {
-        folders.retain(|folder| {
-            workspace_root(files, &paths::join(folder, MANIFEST)).as_deref() == Some(cwd)
+        packages.retain(|package| {
+            workspace_root(files, &paths::join(&package.folder, MANIFEST)).as_deref() == Some(cwd)
         });
     }
-    origin.nearest(folders, |folder| folder)
-}
-
-/// Every package in the project, or around it.
-struct PackageIndex {
-    folders_by_name: FilesByName,
-}
-
-impl PackageIndex {
-    fn read(files: &TestFiles) -> Self {
-        let in_project = files
-            .named(MANIFEST)
-            .into_iter()
-            .map(|manifest| paths::folder(&manifest).to_owned());
-        let above_project = files
-            .folders_with("", &[MANIFEST])
-            .filter(|folder| !folder.is_empty());
-        let mut folders_by_name = FilesByName::default();
-        for folder in in_project.chain(above_project) {
-            if let Some(package) = Package::in_folder(files, &folder) {
-                let folders = folders_by_name.entry(package.name.clone()).or_default();
-                folders.push(folder.into());
-            }
-        }
-        Self { folders_by_name }
-    }
+    origin.nearest(packages, |package| &package.folder)
 }

@@ -41,6 +41,8 @@ fn next_body_may_hold_items(tokens: &Tokens) -> bool {
         // The branches of `cfg_if!`, which are `if #[cfg(unix)] {` and `else {`.
         "]" if before(2) == ")" => true,
         "else" => true,
+        // The arms of `cfg_select!`.
+        ">" if before(2) == "=" => true,
         // `mod name {` and `mod r#name {`
         _ => before(2) == "mod" || (before(3) == "mod" && before(2) == "r"),
     }
@@ -144,6 +146,27 @@ pub fn identifier<'a>(tokens: &Tokens<'a>, index: usize) -> (&'a str, usize) {
 /// Whether the token is a `;` or a body, skimmed or not. Every item ends with one of those.
 pub fn ends_item(tokens: &Tokens, index: usize) -> bool {
     tokens.at(index).starts_with(['{', ';'])
+}
+
+/// The last segment of the path that starts at `start`, such as the `test` of `::tokio::test`.
+pub fn last_segment(tokens: &Tokens, start: usize) -> usize {
+    let mut segment = if tokens.reads(start, &[":", ":"]) {
+        start + 2
+    } else {
+        start
+    };
+    while tokens.reads(segment + 1, &[":", ":"]) {
+        // Step over `name`, `:` and `:`.
+        segment += 3;
+    }
+    segment
+}
+
+/// The first token of each argument in the list whose `(` is at `list`.
+pub fn argument_starts(tokens: &Tokens, list: usize) -> impl Iterator<Item = usize> {
+    tokens
+        .children(list)
+        .filter(move |&index| index == list + 1 || tokens.before(index, 1) == ",")
 }
 
 #[cfg(test)]

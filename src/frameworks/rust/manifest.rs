@@ -1,8 +1,10 @@
 //! The parts of `Cargo.toml` that say where tests are built, and which workspace a file is in.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use toml::Value;
 
 use crate::files::paths;
 use crate::frameworks::TestFiles;
@@ -12,21 +14,35 @@ pub const MANIFEST: &str = "Cargo.toml";
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
+    #[serde(alias = "project")]
     pub package: Option<PackageTable>,
     workspace: Option<WorkspaceTable>,
-    pub lib: TargetTable,
+    pub lib: Option<TargetTable>,
     pub bin: Vec<TargetTable>,
     pub test: Vec<TargetTable>,
     pub example: Vec<TargetTable>,
     pub bench: Vec<TargetTable>,
+    pub features: BTreeMap<String, Vec<String>>,
+    #[serde(flatten)]
+    dependencies: DependencyTables,
+    /// The dependencies of each platform.
+    target: BTreeMap<String, DependencyTables>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct PackageTable {
     pub name: String,
-    /// Whether the files in `tests/` are targets without being declared. By default they are.
+    /// A year, or a table that inherits the workspace's.
+    pub edition: Option<Value>,
+    /// The path of the build script, or whether there is one.
+    pub build: Option<Value>,
+    // Whether the files in the usual folders are targets without being declared.
+    pub autolib: Option<bool>,
+    pub autobins: Option<bool>,
     pub autotests: Option<bool>,
+    pub autoexamples: Option<bool>,
+    pub autobenches: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -34,7 +50,17 @@ pub struct PackageTable {
 pub struct TargetTable {
     pub name: String,
     pub path: Option<String>,
+    pub test: Option<bool>,
+    pub harness: Option<bool>,
     pub required_features: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct DependencyTables {
+    dependencies: BTreeMap<String, Value>,
+    #[serde(alias = "build_dependencies")]
+    build_dependencies: BTreeMap<String, Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,6 +74,18 @@ impl Manifest {
     pub fn read(files: &TestFiles, folder: &str) -> Option<Self> {
         let source = files.source(&paths::join(folder, MANIFEST))?;
         toml::from_str(&source.text).ok()
+    }
+
+    pub fn is_workspace(&self) -> bool {
+        self.workspace.is_some()
+    }
+
+    pub fn optional_dependencies(&self) -> impl Iterator<Item = &str> {
+        let platforms = self.target.values().chain([&self.dependencies]);
+        platforms
+            .flat_map(|tables| tables.dependencies.iter().chain(&tables.build_dependencies))
+            .filter(|(_, dependency)| dependency.get("optional") == Some(&Value::Boolean(true)))
+            .map(|(name, _)| name.as_str())
     }
 }
 

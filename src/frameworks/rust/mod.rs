@@ -1,8 +1,14 @@
 //! Rust: functions with a test attribute, run by `cargo test` or cargo-nextest.
 
+mod arguments;
 mod attributes;
 mod binaries;
+mod block;
+mod builds;
 mod cargo;
+mod cfg;
+mod contents;
+mod features;
 mod identify;
 mod lexer;
 mod manifest;
@@ -10,6 +16,8 @@ mod modules;
 mod nextest;
 mod outline;
 mod package;
+mod placeholder;
+mod target;
 
 use std::sync::LazyLock;
 
@@ -32,8 +40,8 @@ impl Framework for Rust {
         &["rs"]
     }
 
-    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     fn is_whole_file_a_test(&self, _outline: &Outline) -> bool {

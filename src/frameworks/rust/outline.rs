@@ -1,118 +1,109 @@
-//! Finds the tests of a Rust file: functions with a test attribute, named by their inline modules.
+//! Judges the tests of a Rust file: whether Cargo builds and runs each, and which cases it has.
 
-use std::ops::Range;
-
-use super::attributes::Attributes;
-use super::lexer::{ends_item, identifier, lex};
-use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
+use super::attributes::{Attributes, Expansion};
+use super::builds::Builds;
+use super::cfg::Cfg;
+use super::contents::{Contents, Function};
+use super::features::Features;
+use super::lexer::lex;
+use crate::frameworks::{Case, Cases, Item, ItemKind, Outline, TestFiles};
 use crate::model::TestName;
 
-pub fn outline(text: &str) -> Outline {
-    Outline::new(lex(text), |tokens, items| {
-        let file = Block::new(tokens, TestName::default(), ItemKind::Test);
-        file.find_tests(0..tokens.len(), items);
-    })
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let mut groups = Vec::new();
+    let outline = Outline::new(lex(text), |tokens, items| {
+        let contents = Contents::read(tokens);
+        groups = contents.groups;
+        // Finding the file's targets reads other files, which a file with no test can do without.
+        if contents.tests.is_empty() && contents.main.is_none() {
+            return;
+        }
+        let builds = Builds::of(path, files);
+        items.extend(contents.tests.into_iter().map(|test| item(test, &builds)));
+        if let Some(main) = contents.main.filter(|_| builds.is_test_program()) {
+            let position = items.partition_point(|item| item.span.start < main.span.start);
+            items.insert(position, program(main, &builds));
+        }
+    });
+    Outline { groups, ..outline }
 }
 
-/// Reads one list of items: a file, an inline module or the input of a macro.
-struct Block<'a> {
-    tokens: &'a Tokens<'a>,
-    /// The inline modules around the block.
-    module: TestName,
-    /// What every test in the block inherits.
-    kind: ItemKind,
-    /// The attributes that have been read since the last item ended.
-    attributes: Attributes,
-    /// The `#` of the first of those.
-    first_attribute: Option<usize>,
+fn item(test: Function, builds: &Builds) -> Item {
+    let features = builds.features();
+    let kind = builds
+        .kind_of_test(&test.built_if)
+        .or(skipped_by_attributes(&test.attributes, features))
+        .or(placeholder(&test));
+    Item {
+        kind,
+        cases: cases(&test.attributes, features),
+        name: test.name,
+        span: test.span,
+    }
 }
 
-impl<'a> Block<'a> {
-    fn new(tokens: &'a Tokens<'a>, module: TestName, kind: ItemKind) -> Self {
-        Self {
-            tokens,
-            module,
-            kind,
-            attributes: Attributes::default(),
-            first_attribute: None,
-        }
+/// With `harness = false` the whole file is the test, and so it has no name.
+fn program(main: Function, builds: &Builds) -> Item {
+    Item {
+        name: TestName::default(),
+        kind: builds
+            .kind_of_program(&main.built_if)
+            .or(placeholder(&main)),
+        span: main.span,
+        cases: Cases::default(),
     }
+}
 
-    fn find_tests(mut self, range: Range<usize>, items: &mut Vec<Item>) {
-        let tokens = self.tokens;
-        let mut index = range.start;
-        while index < range.end {
-            // Each arm gives the last token or group that it has read.
-            let last = match tokens.at(index) {
-                "#" => self.read_attribute(index),
-                "fn" if self.attributes.is_test() => self.read_test(index, range.end, items),
-                "mod" => self.read_module(index, items),
-                "{" => self.read_macro_input(index, items),
-                "(" if tokens.before(index, 1) == "!" => self.read_macro_input(index, items),
-                _ => index,
-            };
-            if ends_item(tokens, last) {
-                self.attributes = Attributes::default();
-                self.first_attribute = None;
-            }
-            index = tokens.after(last);
-        }
+fn placeholder(function: &Function) -> ItemKind {
+    if function.is_placeholder {
+        ItemKind::PLACEHOLDER
+    } else {
+        ItemKind::Test
     }
+}
 
-    fn read_attribute(&mut self, hash: usize) -> usize {
-        if self.tokens.reads(hash, &["#", "["]) {
-            let bracket = hash + 1;
-            self.first_attribute.get_or_insert(hash);
-            self.attributes.add(self.tokens, bracket + 1);
-            bracket
-        } else if self.tokens.reads(hash, &["#", "!", "["]) {
-            // An inner attribute applies to the block itself.
-            let bracket = hash + 2;
-            let mut inner = Attributes::default();
-            inner.add(self.tokens, bracket + 1);
-            self.kind = self.kind.or(inner.kind());
-            bracket
-        } else {
-            hash
-        }
-    }
+fn skipped_by_attributes(attributes: &Attributes, features: &Features) -> ItemKind {
+    let mut cases = attributes.cases.iter();
+    let has_no_live_case = !attributes.cases.is_empty()
+        && cases.all(|case| case.ignored_if.value_in(features) == Some(true));
+    skipped_if_ignored(&attributes.ignored_if, features).or(ItemKind::skipped_if(
+        has_no_live_case,
+        "each of its cases is ignored",
+    ))
+}
 
-    /// Reads `fn name() { .. }`, whose `fn` is at `keyword`.
-    fn read_test(&self, keyword: usize, block_end: usize, items: &mut Vec<Item>) -> usize {
-        let tokens = self.tokens;
-        let (name, _) = identifier(tokens, keyword + 1);
-        let body = tokens
-            .siblings(keyword..block_end)
-            .find(|&index| ends_item(tokens, index))
-            .unwrap_or(block_end - 1);
-        items.push(Item {
-            name: self.module.child(name),
-            span: tokens.span(self.first_attribute.unwrap_or(keyword), body),
-            kind: self.kind_of_item(),
-            cases: Cases::default(),
-        });
-        body
-    }
+/// A test that only some builds ignore still runs in the others.
+fn skipped_if_ignored(ignored_if: &Cfg, features: &Features) -> ItemKind {
+    ItemKind::skipped_if(
+        ignored_if.value_in(features) == Some(true),
+        "it has `#[ignore]`",
+    )
+}
 
-    /// Reads `mod name { .. }`. The `;` of `mod name;` counts as a body with nothing in it.
-    fn read_module(&self, keyword: usize, items: &mut Vec<Item>) -> usize {
-        let (name, body) = identifier(self.tokens, keyword + 1);
-        let module = Block::new(self.tokens, self.module.child(name), self.kind_of_item());
-        module.find_tests(self.tokens.inside(body), items);
-        body
+fn cases(attributes: &Attributes, features: &Features) -> Cases {
+    let listed = match attributes.expansion {
+        Expansion::Rstest => rstest_cases(attributes, features),
+        _ => Vec::new(),
+    };
+    Cases {
+        is_complete: attributes.expansion == Expansion::Single || !listed.is_empty(),
+        listed,
     }
+}
 
-    /// Macros such as `proptest!` and `cfg_if!` leave their items in the module that calls them.
-    fn read_macro_input(&self, bracket: usize, items: &mut Vec<Item>) -> usize {
-        let input = Block::new(self.tokens, self.module.clone(), self.kind_of_item());
-        input.find_tests(self.tokens.inside(bracket), items);
-        bracket
-    }
-
-    fn kind_of_item(&self) -> ItemKind {
-        self.kind.or(self.attributes.kind())
-    }
+/// rstest numbers its cases from 1, and pads the numbers to one width.
+fn rstest_cases(attributes: &Attributes, features: &Features) -> Vec<Case> {
+    let width = attributes.cases.len().to_string().len();
+    let numbered = (1_usize..).zip(&attributes.cases);
+    numbered
+        .map(|(number, case)| Case {
+            name: match case.description {
+                Some(description) => format!("case_{number:0width$}_{description}"),
+                None => format!("case_{number:0width$}"),
+            },
+            kind: skipped_if_ignored(&case.ignored_if, features),
+        })
+        .collect()
 }
 
 #[cfg(test)]

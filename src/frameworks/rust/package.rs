@@ -1,27 +1,29 @@
-//! The targets of a package, each of which cargo builds into one test binary. They are worked out
-//! from the files, so that `report` does not need cargo.
+//! A package with its targets and features, and the index of all packages.
 
 use std::sync::{Arc, OnceLock};
 
-use super::manifest::{Manifest, TargetTable};
-use super::modules::ModuleTree;
-use crate::files::paths;
+use rustc_hash::FxHashMap;
+use toml::Value;
+
+use super::builds::Build;
+use super::features::Features;
+use super::manifest::{MANIFEST, Manifest, PackageTable};
+use super::target::{Target, TargetFinder};
+use crate::files::{Source, paths};
 use crate::frameworks::TestFiles;
+
+/// Values by the path of a file.
+type ByFile<T> = FxHashMap<String, Vec<Arc<T>>>;
 
 pub struct Package {
     pub name: String,
+    pub folder: String,
+    pub features: Features,
     /// The library comes first.
-    pub targets: Vec<Target>,
-}
-
-pub struct Target {
-    /// The id that nextest gives its test binary, such as `server` or `server::bin/admin`.
-    pub binary_id: String,
-    /// The options that make cargo build it.
-    pub options: Vec<String>,
-    /// The file at the top of its module tree.
-    root: String,
-    modules: OnceLock<ModuleTree>,
+    pub targets: Vec<Arc<Target>>,
+    /// Whether a file that is in none of its module trees is certain not to be built.
+    pub is_fully_known: bool,
+    targets_by_file: OnceLock<ByFile<Target>>,
 }
 
 impl Package {
@@ -33,246 +35,116 @@ impl Package {
 
     fn read(files: &TestFiles, folder: &str) -> Option<Self> {
         let manifest = Manifest::read(files, folder)?;
-        let package = manifest.package?;
-        let mut finder = TargetFinder {
-            files,
-            folder,
-            package_name: &package.name,
-            targets: Vec::new(),
-        };
-        finder.add(TargetKind::Lib, &manifest.lib);
-        for (kind, declared) in [
-            (TargetKind::Bin, &manifest.bin),
-            (TargetKind::Test, &manifest.test),
-            (TargetKind::Example, &manifest.example),
-            (TargetKind::Bench, &manifest.bench),
-        ] {
-            for table in declared {
-                finder.add(kind, table);
-            }
-            if kind != TargetKind::Test || package.autotests != Some(false) {
-                finder.add_undeclared(kind);
-            }
-        }
+        let package = manifest.package.as_ref()?;
+        let mut finder = TargetFinder::new(files, folder, package);
+        finder.add_all(&manifest);
+
+        // A build script can set features, and write modules that name the package's files.
+        let script = build_script(files, folder, package);
+        let script = script.as_ref().map_or("", |source| &source.text);
+        let mut features = Features::of(&manifest);
+        features.is_open = script.contains("rustc-cfg=feature");
+        let writes_modules = script.contains("#[path") || script.contains("include!(\\");
         Some(Self {
+            name: package.name.clone(),
+            folder: folder.to_owned(),
+            features,
+            is_fully_known: !finder.may_have_missed_some && !writes_modules,
             targets: finder.targets,
-            name: package.name,
+            targets_by_file: OnceLock::new(),
+        })
+    }
+
+    /// Each place that the file at `path` has in the package's targets.
+    pub fn builds_of(self: &Arc<Self>, path: &str, files: &TestFiles) -> Vec<Build> {
+        let mut builds = Vec::new();
+        for target in self.targets_by_file(files).get(path).into_iter().flatten() {
+            let placements = target.modules(files).placements_of(path);
+            builds.extend(placements.iter().map(|placement| Build {
+                package: self.clone(),
+                target: target.clone(),
+                placement: placement.clone(),
+            }));
+        }
+        builds
+    }
+
+    fn targets_by_file(&self, files: &TestFiles) -> &ByFile<Target> {
+        self.targets_by_file.get_or_init(|| {
+            let mut by_file = ByFile::default();
+            for target in &self.targets {
+                for file in target.modules(files).files() {
+                    by_file
+                        .entry(file.clone())
+                        .or_default()
+                        .push(target.clone());
+                }
+            }
+            by_file
         })
     }
 }
 
-impl Target {
-    /// This reads every file of the target, so it waits until it is needed.
-    pub fn modules(&self, files: &TestFiles) -> &ModuleTree {
-        self.modules
-            .get_or_init(|| ModuleTree::read(files, &self.root))
-    }
+fn build_script(files: &TestFiles, folder: &str, package: &PackageTable) -> Option<Arc<Source>> {
+    let path = package.build.as_ref().and_then(Value::as_str);
+    files.source(&paths::join(folder, path.unwrap_or("build.rs")))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum TargetKind {
-    Lib,
-    Bin,
-    Test,
-    Example,
-    Bench,
+/// Every package in the project, or around it.
+pub struct Packages {
+    by_name: FxHashMap<String, Vec<Arc<Package>>>,
+    by_file: OnceLock<ByFile<Package>>,
 }
 
-impl TargetKind {
-    /// Where cargo looks for targets of this kind.
-    fn folder(self) -> &'static str {
-        match self {
-            Self::Lib => "src",
-            Self::Bin => "src/bin",
-            Self::Test => "tests",
-            Self::Example => "examples",
-            Self::Bench => "benches",
-        }
+impl Packages {
+    pub fn of(files: &TestFiles) -> Arc<Self> {
+        files.cached("", || Self::read(files))
     }
 
-    fn cargo_option(self, target: &str) -> String {
-        match self {
-            Self::Lib => "--lib".to_owned(),
-            Self::Bin => format!("--bin={target}"),
-            Self::Test => format!("--test={target}"),
-            Self::Example => format!("--example={target}"),
-            Self::Bench => format!("--bench={target}"),
-        }
-    }
-
-    fn binary_id(self, package: &str, target: &str) -> String {
-        match self {
-            Self::Lib => package.to_owned(),
-            Self::Bin => format!("{package}::bin/{target}"),
-            Self::Test => format!("{package}::{target}"),
-            Self::Example => format!("{package}::example/{target}"),
-            Self::Bench => format!("{package}::bench/{target}"),
-        }
-    }
-}
-
-struct TargetFinder<'a> {
-    files: &'a TestFiles,
-    /// The folder of the package.
-    folder: &'a str,
-    package_name: &'a str,
-    targets: Vec<Target>,
-}
-
-impl TargetFinder<'_> {
-    /// Adds a target, unless its file is missing, or an earlier target has its name or its file.
-    fn add(&mut self, kind: TargetKind, table: &TargetTable) {
-        let root = match &table.path {
-            Some(path) => self.existing_file(path),
-            None => self.default_root(kind, &table.name),
-        };
-        let Some(root) = root else {
-            return;
-        };
-        let binary_id = kind.binary_id(self.package_name, &table.name);
-        let is_duplicate = |known: &Target| known.binary_id == binary_id || known.root == root;
-        if self.targets.iter().any(is_duplicate) {
-            return;
-        }
-        let mut options = vec![
-            format!("--package={}", self.package_name),
-            kind.cargo_option(&table.name),
-        ];
-        for feature in &table.required_features {
-            options.push(format!("--features={feature}"));
-        }
-        self.targets.push(Target {
-            binary_id,
-            options,
-            root,
-            modules: OnceLock::new(),
-        });
-    }
-
-    /// Adds the targets that cargo discovers from the names of files alone.
-    fn add_undeclared(&mut self, kind: TargetKind) {
-        let files = self.files;
-        let folder = self.project_path(kind.folder());
-        for path in files.below(&folder) {
-            if let Some(name) = target_name(path, &folder) {
-                self.add_named(kind, name);
+    fn read(files: &TestFiles) -> Self {
+        let in_project = files
+            .named(MANIFEST)
+            .into_iter()
+            .map(|manifest| paths::folder(&manifest).to_owned());
+        let above_project = files
+            .folders_with("", &[MANIFEST])
+            .filter(|folder| !folder.is_empty());
+        let mut by_name = FxHashMap::<String, Vec<_>>::default();
+        for folder in in_project.chain(above_project) {
+            if let Some(package) = Package::in_folder(files, &folder) {
+                by_name
+                    .entry(package.name.clone())
+                    .or_default()
+                    .push(package);
             }
         }
-        // `src/main.rs` is a binary with the package's name.
-        if kind == TargetKind::Bin {
-            self.add_named(kind, self.package_name);
+        Self {
+            by_name,
+            by_file: OnceLock::new(),
         }
     }
 
-    fn add_named(&mut self, kind: TargetKind, name: &str) {
-        let table = TargetTable {
-            name: name.to_owned(),
-            ..TargetTable::default()
-        };
-        self.add(kind, &table);
+    /// Separate workspaces can each have a package of one name.
+    pub fn named(&self, name: &str) -> Vec<Arc<Package>> {
+        self.by_name.get(name).cloned().unwrap_or_default()
     }
 
-    /// The root file of a target that has no `path` in the manifest.
-    fn default_root(&self, kind: TargetKind, name: &str) -> Option<String> {
-        let folder = kind.folder();
-        if kind == TargetKind::Lib {
-            return self.existing_file(&format!("{folder}/lib.rs"));
-        }
-        let root = self
-            .existing_file(&format!("{folder}/{name}.rs"))
-            .or_else(|| self.existing_file(&format!("{folder}/{name}/main.rs")));
-        if root.is_none() && kind == TargetKind::Bin && name == self.package_name {
-            return self.existing_file("src/main.rs");
-        }
-        root
-    }
-
-    fn existing_file(&self, path_in_package: &str) -> Option<String> {
-        let path = self.project_path(path_in_package);
-        self.files.source(&path).is_some().then_some(path)
-    }
-
-    fn project_path(&self, path_in_package: &str) -> String {
-        let path = paths::join(self.folder, path_in_package);
-        self.files.tree.shortest(&path)
-    }
-}
-
-/// The `NAME` of a `path` that is `folder/NAME.rs` or `folder/NAME/main.rs`.
-fn target_name<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    let in_folder = path.get(folder.len()..)?.trim_start_matches('/');
-    let name = in_folder
-        .strip_suffix("/main.rs")
-        .or(in_folder.strip_suffix(".rs"))?;
-    (!name.contains('/')).then_some(name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::frameworks::testing::project;
-
-    /// A line for each target of a package called `app`, which has these empty `sources`.
-    fn targets(rest_of_manifest: &str, sources: &[&str]) -> Vec<String> {
-        let manifest = format!("[package]\nname = 'app'\n{rest_of_manifest}");
-        let mut contents = vec![("Cargo.toml", manifest.as_str())];
-        contents.extend(sources.iter().map(|&path| (path, "")));
-        let (_folder, files) = project(&contents);
-        let package = Package::in_folder(&files, "").unwrap();
-        package.targets.iter().map(describe).collect()
-    }
-
-    fn describe(target: &Target) -> String {
-        let options = target.options.join(" ");
-        format!("{} {} {options}", target.binary_id, target.root)
-    }
-
-    #[test]
-    fn targets_are_discovered_by_their_paths() {
-        let sources = [
-            "src/lib.rs",
-            "src/main.rs",
-            "src/bin/admin.rs",
-            "tests/api/main.rs",
-            "tests/common/mod.rs",
-            "examples/demo.rs",
-            "benches/speed.rs",
-        ];
-        let expected = [
-            "app src/lib.rs --package=app --lib",
-            "app::bin/admin src/bin/admin.rs --package=app --bin=admin",
-            "app::bin/app src/main.rs --package=app --bin=app",
-            "app::api tests/api/main.rs --package=app --test=api",
-            "app::example/demo examples/demo.rs --package=app --example=demo",
-            "app::bench/speed benches/speed.rs --package=app --bench=speed",
-        ];
-        assert_eq!(targets("", &sources), expected);
-    }
-
-    #[test]
-    fn a_declared_target_replaces_the_discovered_one() {
-        let manifest = "
-            [lib]
-            path = 'code.rs'
-            [[test]]
-            name = 'renamed'
-            path = 'tests/api.rs'
-            required-features = ['net']
-            [[test]]
-            name = 'has-no-file'";
-        let expected = [
-            "app code.rs --package=app --lib",
-            "app::renamed tests/api.rs --package=app --test=renamed --features=net",
-        ];
-        assert_eq!(targets(manifest, &["code.rs", "tests/api.rs"]), expected);
-    }
-
-    #[test]
-    fn without_autotests_only_declared_tests_are_targets() {
-        let manifest = "autotests = false\n[[test]]\nname = 'a'";
-        assert_eq!(
-            targets(manifest, &["tests/a.rs", "tests/b.rs"]),
-            ["app::a tests/a.rs --package=app --test=a"]
-        );
+    /// The packages that build the file at `path`. This reads the module trees of all.
+    pub fn reaching(&self, path: &str, files: &TestFiles) -> &[Arc<Package>] {
+        let by_file = self.by_file.get_or_init(|| {
+            let mut packages: Vec<_> = self.by_name.values().flatten().collect();
+            packages.sort_by_key(|package| &package.folder);
+            let mut by_file = ByFile::default();
+            for package in packages {
+                for file in package.targets_by_file(files).keys() {
+                    by_file
+                        .entry(file.clone())
+                        .or_default()
+                        .push(package.clone());
+                }
+            }
+            by_file
+        });
+        by_file.get(path).map_or(&[], Vec::as_slice)
     }
 }

@@ -71,8 +71,10 @@ fn up_to<'a>(text: &'a str, heading: &str) -> &'a str {
 }
 
 fn listed_outcomes(listing: &str) -> Outcomes<'_> {
-    // Captures the name and the status of `test a::b - should panic ... ok`.
-    static TEST_LINE: LazyLock<Regex> = lazy_regex!(r"test (\S+)(?: - should panic)? \.\.\. ?(.*)");
+    // Captures the name and the status of `test a::b - should panic ... ok`. libtest-mimic pads
+    // its names, and may put a `[kind]` before them.
+    static TEST_LINE: LazyLock<Regex> =
+        lazy_regex!(r"test (?:\[\S+\] +)?(\S+)(?: - should panic)? +\.\.\. ?(.*)");
     let mut outcomes = Outcomes::new();
     // What a child process prints can come between a name and its status, and push that to a later line.
     let mut waiting_name = None;
@@ -170,6 +172,16 @@ mod tests {
         assert_eq!(
             describe(LIBTEST_FILE, text),
             ["Passed a", "Failed b", "Passed c"]
+        );
+    }
+
+    #[test]
+    fn names_may_be_padded_and_have_a_kind() {
+        let text = "test [ui] a    ... ok\ntest long_name ... ok\n\
+            test result: ok. 2 passed; 0 failed; 0 ignored;";
+        assert_eq!(
+            describe(LIBTEST_FILE, text),
+            ["Passed a", "Passed long_name"]
         );
     }
 
