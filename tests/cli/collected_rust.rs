@@ -46,6 +46,17 @@ fn only_a_file_that_a_target_reaches_counts() {
     assert_eq!(tested(&project), "a b build c d e f");
 }
 
+// req:covers rust-module-tree
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_linked_into_a_target_counts() {
+    let project = with_tests_in("shared/a.rs shared/b.rs", "", "");
+    project
+        .write("tests/other.rs", "")
+        .link("tests/a.rs", "../shared/a.rs");
+    assert_eq!(tested(&project), "a");
+}
+
 // req:covers rust-targets
 #[test]
 fn only_a_target_that_cargo_tests_counts() {

@@ -95,4 +95,31 @@ fn a_program_with_no_harness_is_judged_by_its_exit_code() {
         ],
     );
     assert_eq!(results(&project, "cargo", ""), "a passed, b failed");
+    assert_eq!(
+        results(&project, "cargo", "'--no-run'"),
+        "a not-run, b not-run"
+    );
+}
+
+// req:covers rust-whole-path
+#[test]
+fn a_test_is_judged_by_the_binaries_that_have_it_and_no_other() {
+    let shared = "// req:covers a\n#[test] fn a() { assert!(crate::HOLDS) }";
+    let project = package(
+        "a b",
+        "",
+        &[
+            ("src/lib.rs", "#[test] fn b() {}"),
+            ("tests/common/mod.rs", shared),
+            ("tests/x.rs", "mod common; const HOLDS: bool = true;"),
+            ("tests/y.rs", "mod common; const HOLDS: bool = false;"),
+            (
+                "tests/z.rs",
+                "// req:covers b\n#[cfg(windows)] #[test] fn b() {}",
+            ),
+        ],
+    );
+    for runner in RUNNERS {
+        assert_eq!(results(&project, runner, "'--lib'"), "a partial, b not-run");
+    }
 }

@@ -165,6 +165,14 @@ impl Tree {
         })
     }
 
+    /// The files in `folder` and below it, each under every name that links give it. Sorted.
+    pub fn names_below(&self, folder: &str) -> &[Arc<str>] {
+        let listing = self.listing_around("");
+        listing.map_or(&[], |it| {
+            paths::sorted_below(&it.names, folder, |name| name)
+        })
+    }
+
     /// Keeps one of the sorted `names` for each file: its real one, or else the first.
     pub fn without_aliases(&self, mut names: Vec<Arc<str>>) -> Vec<Arc<str>> {
         let mut targets = BTreeSet::new();

@@ -1,7 +1,8 @@
 //! Takes apart a command of Cargo's, which has the user's arguments in it.
 
+use crate::frameworks::runner::Job;
+
 /// A command, split at its `--`.
-#[derive(Clone)]
 pub struct Arguments {
     pub cargo: Vec<String>,
     /// Those that go to the test binary.
@@ -10,13 +11,62 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn split(mut command: Vec<String>) -> Self {
-        let separator = command.iter().position(|word| word == "--");
+        // A wrapper such as `mise exec -- cargo test` has a separator of its own.
+        let start = command.iter().position(|word| word == "cargo").unwrap_or(0);
+        let separator = (start..command.len()).find(|&index| command[index] == "--");
         let rest = command.split_off(separator.unwrap_or(command.len()));
         Self {
             cargo: command,
             // Both the entry's `args` and the command line may have a separator.
             harness: rest.into_iter().filter(|word| word != "--").collect(),
         }
+    }
+
+    /// The entry's `args`, and those of the command line.
+    pub fn of_user(job: &Job) -> Self {
+        let in_entry = job.entry.args.strs().map(|word| job.fill(word));
+        Self::split(in_entry.chain(job.extra_args.iter().cloned()).collect())
+    }
+
+    /// Removes the options that make cargo run more test binaries than the one that is asked for.
+    pub fn remove_other_targets(&mut self) {
+        const FLAGS: [&str; 9] = [
+            "--workspace",
+            "--all",
+            "--all-targets",
+            "--lib",
+            "--bins",
+            "--tests",
+            "--examples",
+            "--benches",
+            "--doc",
+        ];
+        const OPTIONS: [&str; 7] = [
+            "--package",
+            "-p",
+            "--exclude",
+            "--bin",
+            "--test",
+            "--example",
+            "--bench",
+        ];
+        take_option(&mut self.cargo, &OPTIONS);
+        self.cargo.retain(|word| !FLAGS.contains(&word.as_str()));
+    }
+
+    /// Whether a program with a `main` of its own may be told to leave some of its work out.
+    pub fn may_filter(&self) -> bool {
+        let has_name = |words: &[String]| {
+            let is_option = |word: &String| word.starts_with('-') && !word.contains('=');
+            let mut before = None;
+            words
+                .iter()
+                .any(|word| !before.replace(word).is_some_and(is_option) && !word.starts_with('-'))
+        };
+        has_option(&self.cargo, &["--no-run"])
+            || has_option(&self.harness, &["--skip", "--list", "--ignored", "--exact"])
+            || has_name(&self.cargo)
+            || has_name(&self.harness)
     }
 
     /// Whether the user has said which features to build.

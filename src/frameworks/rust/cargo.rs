@@ -32,10 +32,8 @@ impl Runner for Cargo {
         let mut batches = Vec::new();
         for mut binary in binaries(job, files) {
             let arguments = arguments(&binary, job);
-            // Of a program with a `main` of its own, nothing can be assumed but an exit code.
             for program in binary.tests.extract_if(.., |test| test.name.is_empty()) {
-                let command = command(&arguments, &[]);
-                batches.push(job.batch(command, Vec::new(), Capture::ExitCode, [program.id]));
+                batches.push(program_batch(program.id, &arguments, job));
             }
             if !binary.tests.is_empty() {
                 batches.extend(batches_for(&binary, arguments, job)?);
@@ -43,6 +41,20 @@ impl Runner for Cargo {
         }
         Ok(batches)
     }
+}
+
+/// Of a program with a `main` of its own, nothing can be assumed but an exit code.
+fn program_batch(program: &TestId, arguments: &Arguments, job: &Job) -> Batch {
+    let mut batch = job.batch(
+        command(arguments, &[]),
+        Vec::new(),
+        Capture::ExitCode,
+        [program],
+    );
+    if Arguments::of_user(job).may_filter() {
+        batch.filtered.push(program.clone());
+    }
+    batch
 }
 
 /// A name to give the binary, and the test that it selects, whole or in part.
@@ -89,9 +101,18 @@ fn batches_for(binary: &Binary, mut arguments: Arguments, job: &Job) -> Result<V
 }
 
 fn arguments(binary: &Binary, job: &Job) -> Arguments {
-    let options = binary.options.iter().chain(&binary.features);
-    let mut arguments = Arguments::split(job.command(&["cargo", "test"], &[]));
-    arguments.cargo.extend(options.cloned());
+    let program = match &job.entry.command {
+        Some(command) => command.strs().map(|word| job.fill(word)).collect(),
+        None => vec!["cargo".to_owned(), "test".to_owned()],
+    };
+    let mut users = Arguments::of_user(job);
+    users.remove_other_targets();
+    let mut arguments = Arguments::split(program);
+    arguments
+        .cargo
+        .extend(binary.options.iter().chain(&binary.features).cloned());
+    arguments.cargo.extend(users.cargo);
+    arguments.harness.extend(users.harness);
     arguments
 }
 

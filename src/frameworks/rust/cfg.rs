@@ -45,7 +45,7 @@ impl Cfg {
             "not" => Self::first_in(tokens, list).negated(),
             "any" => operands.fold(Self::NEVER, Self::or),
             "all" => operands.fold(Self::ALWAYS, Self::and),
-            _ if tokens.at(list) == "=" => Self::Unknown,
+            _ if tokens.string(start + 2).is_some() && tokens.at(list) == "=" => Self::Unknown,
             "test" | "true" => Self::ALWAYS,
             name if SET_BY_OTHER_TOOLS.contains(&name) => Self::NEVER,
             name if NEVER_SET.iter().any(|word| word.eq_ignore_ascii_case(name)) => Self::NEVER,

@@ -187,7 +187,7 @@ impl<'a> TargetFinder<'a> {
     fn add_undeclared(&mut self, kind: TargetKind) {
         let files = self.files;
         let folder = self.project_path(kind.folder());
-        for path in files.below(&folder) {
+        for path in files.tree.names_below(&folder) {
             if let Some(name) = target_name(path, &folder) {
                 self.add_named(kind, name);
             }

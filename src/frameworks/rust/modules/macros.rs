@@ -93,7 +93,7 @@ impl Walk<'_> {
         let folder = files
             .tree
             .shortest(&paths::join(self.package_folder, path_in_package));
-        for file in files.below(&folder) {
+        for file in files.tree.names_below(&folder) {
             let stem = paths::file_name(file).strip_suffix(".rs");
             let stem = stem.filter(|stem| !matches!(*stem, "mod" | "lib" | "main"));
             let Some(stem) = stem.filter(|_| paths::folder(file) == folder) else {
@@ -115,7 +115,7 @@ impl Walk<'_> {
 
     /// Takes `name` in the input of `declare!(name)` for a module, if it has a file.
     fn add_named_by_input(&mut self, tokens: &Tokens, input: usize, scope: &Scope) {
-        let has_children = !self.files.below(&scope.child_folder).is_empty();
+        let has_children = !self.files.tree.names_below(&scope.child_folder).is_empty();
         for index in tokens.inside(input) {
             match tokens.kind(index) {
                 Some(Kind::Word) if has_children && may_name_module(tokens, index) => {
@@ -165,7 +165,7 @@ impl Walk<'_> {
         while !self.macros.open_modules.is_empty() {
             for scope in take(&mut self.macros.open_modules) {
                 let files = self.files;
-                for file in files.below(&scope.child_folder) {
+                for file in files.tree.names_below(&scope.child_folder) {
                     let in_folder = file[scope.child_folder.len()..].trim_start_matches('/');
                     let name = in_folder
                         .strip_suffix("/mod.rs")

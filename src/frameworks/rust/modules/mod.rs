@@ -51,20 +51,32 @@ impl ModuleTree {
         let module_lengths = name
             .rmatch_indices("::")
             .map(|(start, _)| start + "::".len());
+        let mut tests = Vec::new();
         for length in module_lengths.chain([0]) {
             let (module, name_in_file) = name.split_at(length);
-            let tests: Vec<TestId> = self
+            // One platform may have a module inline and another in a file, so the search goes on
+            // after a find. From then on, only a test of exactly that name is a rival.
+            let fits = if tests.is_empty() {
+                could_report
+            } else {
+                TestFile::declares
+            };
+            let paths = self
                 .files_of(module)
                 .iter()
+                .filter(|path| self.may_build(path));
+            let fitting = paths
                 .filter_map(|path| files.get(path))
-                .filter(|file| could_report(file, name_in_file))
-                .map(|file| file.id(name_in_file))
-                .collect();
-            if !tests.is_empty() {
-                return tests;
-            }
+                .filter(|file| fits(file, name_in_file));
+            tests.extend(fitting.map(|file| file.id(name_in_file)));
         }
-        Vec::new()
+        tests
+    }
+
+    fn may_build(&self, path: &str) -> bool {
+        self.placements_of(path)
+            .iter()
+            .any(|it| it.built_if != Cfg::NEVER)
     }
 
     fn files_of(&self, module: &str) -> &[String] {
@@ -204,6 +216,16 @@ mod tests {
             ("src/broken/b.rs", "", Some("broken::b::")),
             ("src/c.rs", "", None),
         ]);
+    }
+
+    #[test]
+    fn a_name_in_two_versions_of_a_module_could_be_either() {
+        let library = "#[cfg(unix)] mod os { #[test] fn t() {} } #[cfg(windows)] mod os;";
+        let (_folder, files) =
+            project(&[("src/lib.rs", library), ("src/os.rs", "#[test] fn t() {}")]);
+        let tree = ModuleTree::read(&files, "src/lib.rs", "");
+        let expected = [files.id("src/os.rs", "t"), files.id("src/lib.rs", "os::t")];
+        assert_eq!(tree.tests_named("os::t", &files), expected);
     }
 
     #[test]

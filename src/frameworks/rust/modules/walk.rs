@@ -156,7 +156,8 @@ impl<'a> Walk<'a> {
     fn may_declare_modules(&self, text: &str, scope: &Scope) -> bool {
         static SIGN: LazyLock<Regex> =
             lazy_regex!(r"(?-u)mod\s+([$\[]|[^\s;]+\s*;)|include!|automod|dir!");
-        SIGN.is_match(text.as_bytes()) || !self.files.below(&scope.child_folder).is_empty()
+        SIGN.is_match(text.as_bytes())
+            || !self.files.tree.names_below(&scope.child_folder).is_empty()
     }
 
     pub fn add_items(&mut self, tokens: &Tokens, range: Range<usize>, mut scope: Scope) {
