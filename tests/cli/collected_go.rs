@@ -124,7 +124,7 @@ fn a_test_main_that_runs_nothing_stops_its_package() {
 fn a_test_that_checks_nothing_covers_nothing() {
     let test = |body: &str| {
         format!(
-            "// @@\nfunc TestA(t *testing.T) {{\n{body}\n}}\nfunc later(t *testing.T) {{ t.Skip() }}"
+            "// @@\nfunc TestA(t *testing.T) {{\n{body}\n}}\nfunc later(t *testing.T) {{ t.Skip() }}\nvar unwritten = []string{{ /* TODO */ }}"
         )
     };
     for (body, why) in [
@@ -135,6 +135,8 @@ fn a_test_that_checks_nothing_covers_nothing() {
         ("t.Run(\"x\", later)", "subtests"),
         ("later(t)\ncheck(t)", "`Skip`"),
         ("if true { t.Skip() }\ncheck(t)", "`Skip`"),
+        ("defer t.Skip()\ncheck(t)", "`Skip`"),
+        ("for _, r := range unwritten { t.Run(r, check) }", "no rows"),
         ("return\ncheck(t)", "never reached"),
         ("if false { check(t) }", "never reached"),
         (
@@ -218,6 +220,21 @@ func TestA(t *testing.T) {
     assert_refused(
         &[("a_test.go", &source.replace("@@", "@@ case=gone"))],
         "has no case",
+    );
+}
+
+// req:covers go-subtests
+#[test]
+fn a_pass_of_one_part_of_a_test_is_not_that_of_another() {
+    let whole = module(&[("a_test.go", TEST)]);
+    assert_eq!(
+        result(&whole, &[("pass", "TestA/x"), ("skip", "TestA")]),
+        "a skipped"
+    );
+    let source = "func TestA(t *testing.T) {\nunused := func() {\n// @@\nt.Run(\"x\", check)\n}\n}";
+    assert_eq!(
+        result(&module(&[("a_test.go", source)]), &[("pass", "TestA")]),
+        "a not-run"
     );
 }
 

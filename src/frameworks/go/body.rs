@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::functions::{Function, outside_closures, outside_closures_where, statements};
+use super::table;
 use crate::frameworks::outline::says_todo;
 use crate::frameworks::tokens::{Kind, Tokens};
 use crate::frameworks::{ItemKind, Refusal};
@@ -19,10 +20,12 @@ const NEVER_REACHED: ItemKind = ItemKind::Refused(&Refusal {
     help: "remove the `return` or the `if false` that switches it off, or record a [[gap]]",
 });
 
-/// A file's tokens, and its functions that always skip the test that is passed to them.
+/// A file's tokens, and what it declares for its tests to use.
 pub struct Code<'a> {
     pub tokens: &'a Tokens<'a>,
+    /// The functions that always skip the test that is passed to them.
     skipping_helpers: FxHashSet<&'a str>,
+    pub unwritten_tables: FxHashMap<&'a str, Range<usize>>,
 }
 
 impl<'a> Code<'a> {
@@ -30,6 +33,7 @@ impl<'a> Code<'a> {
         let mut code = Self {
             tokens,
             skipping_helpers: FxHashSet::default(),
+            unwritten_tables: table::unwritten_tables(tokens),
         };
         if tokens.text.contains(".Skip") {
             let free = functions
@@ -111,8 +115,16 @@ impl<'a> Body<'a> {
             if tokens.reads(start + 1, &[":", "=", self.variable, ".", "T", "("]) {
                 alias = Some(tokens.at(start));
             }
-            let mut variables = alias.into_iter().chain([self.variable]);
-            let kind = if variables.any(|variable| self.is_skip(start, variable)) {
+            let skips_at = |start| {
+                alias
+                    .into_iter()
+                    .chain([self.variable])
+                    .any(|it| self.is_skip(start, it))
+            };
+            let kind = if skips_at(start) {
+                ALWAYS_SKIPS
+            } else if tokens.at(start) == "defer" && skips_at(start + 1) {
+                start = tokens.group_end(self.brace);
                 ALWAYS_SKIPS
             } else if tokens.at(start) == "return" {
                 NEVER_REACHED

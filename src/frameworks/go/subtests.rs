@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::body::{Body, method_at};
-use super::functions::{closure_body, elements, first_parameter, outside_closures, string};
+use super::functions::{closure_body, elements, first_parameter, string};
 use super::names::{SubtestNames, is_predictable, runtime_name};
 use super::table::TableLoop;
 use crate::frameworks::tokens::Tokens;
@@ -175,11 +175,11 @@ struct RunCall {
 }
 
 impl RunCall {
-    /// The calls that `body` makes itself. One in a closure belongs to a subtest, or may never run.
+    /// The calls on the `t` of `body`, but not those inside its subtests.
     fn all_in(body: &Body) -> impl Iterator<Item = Self> {
         let tokens = body.code.tokens;
         let mut last_end = 0;
-        outside_closures(tokens, tokens.inside(body.brace))
+        body.uses()
             .filter(|&start| tokens.reads(start, &[body.variable, ".", "Run", "("]))
             .filter_map(move |start| {
                 let [name, function] = elements(tokens, start + 3).try_into().ok()?;

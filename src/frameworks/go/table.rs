@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::functions::{elements, is_word, outside_closures, statements};
+use crate::frameworks::outline::says_todo;
 use crate::frameworks::tokens::{Kind, Tokens};
 
 /// `for key, value := range TABLE { .. }`, as indices of tokens.
@@ -32,16 +33,20 @@ impl<'a> TableLoop<'a> {
         if loops.peek().is_none() {
             return Vec::new();
         }
-        let tables = tables_used_once(body);
+        let tables = local_tables(body);
+        let table_named = |name: &str| match tables.get(name) {
+            Some(local) => local.clone(),
+            None => body.code.unwritten_tables.get(name).cloned(),
+        };
         loops
-            .filter_map(|statement| Self::parse(tokens, statement, &tables))
+            .filter_map(|statement| Self::parse(tokens, statement, &table_named))
             .collect()
     }
 
     fn parse(
         tokens: &Tokens<'a>,
         statement: &Range<usize>,
-        tables: &FxHashMap<&str, Range<usize>>,
+        table_named: &dyn Fn(&str) -> Option<Range<usize>>,
     ) -> Option<Self> {
         let start = statement.start;
         let value = (tokens.at(start + 2) == ",").then(|| tokens.at(start + 3));
@@ -52,7 +57,7 @@ impl<'a> TableLoop<'a> {
         let block = tokens.siblings(statement.clone()).last()?;
         let ranged = assignment + 3..block;
         let literal = match ranged.len() {
-            1 => tables.get(tokens.at(ranged.start))?.clone(),
+            1 => table_named(tokens.at(ranged.start))?,
             _ => ranged,
         };
         let is_literal = (tokens.reads(literal.start, &["[", "]"])
@@ -161,8 +166,27 @@ fn field_of(
     Some(keyed.start + 2..keyed.end)
 }
 
-/// The value of each variable that `body` declares, and then mentions only once.
-fn tables_used_once<'a>(body: &Body<'a>) -> FxHashMap<&'a str, Range<usize>> {
+/// The literal of each `var rows = []Row{ /* TODO */ }` of a file. Any other table of a package may
+/// be filled or changed from anywhere in it.
+pub fn unwritten_tables<'a>(tokens: &Tokens<'a>) -> FxHashMap<&'a str, Range<usize>> {
+    let table_at = |keyword: usize| {
+        let on_line = tokens.siblings(keyword + 3..tokens.len());
+        let brace = on_line
+            .take_while(|&index| !tokens.opens_line(index) && tokens.at(index) != ";")
+            .last()?;
+        let is_unwritten =
+            tokens.reads(brace, &["{", "}"]) && says_todo(&tokens.text[tokens.span(brace, brace)]);
+        is_unwritten.then(|| (tokens.at(keyword + 1), keyword + 3..brace + 2))
+    };
+    let top_level = tokens.siblings(0..tokens.len());
+    top_level
+        .filter(|&index| tokens.at(index) == "var" && tokens.at(index + 2) == "=")
+        .filter_map(table_at)
+        .collect()
+}
+
+/// The variables that `body` declares, each with its value if it is mentioned only once after that.
+fn local_tables<'a>(body: &Body<'a>) -> FxHashMap<&'a str, Option<Range<usize>>> {
     let tokens = body.code.tokens;
     let mut tables = FxHashMap::default();
     for statement in &body.statements {
@@ -180,6 +204,6 @@ fn tables_used_once<'a>(body: &Body<'a>) -> FxHashMap<&'a str, Range<usize>> {
     {
         *mentions.entry(tokens.at(index)).or_default() += 1;
     }
-    tables.retain(|name, _| mentions.get(name) == Some(&2));
-    tables
+    let if_unchanged = |(name, value)| (name, (mentions.get(name) == Some(&2)).then_some(value));
+    tables.into_iter().map(if_unchanged).collect()
 }

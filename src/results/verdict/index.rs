@@ -1,12 +1,14 @@
 //! Observations, looked up by the tests that contain them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
 use crate::model::{Cell, Outcome, TestId, TestKey};
 use crate::results::Observation;
+use crate::results::observe::FileContext;
 
 pub struct ObservationIndex<'a> {
     pub all: &'a [Observation],
@@ -52,6 +54,14 @@ impl<'a> ObservationIndex<'a> {
             self.has_failed(position) || !self.all[position].context.partly_run.contains(&key)
         });
         if !test.is_of_suite() && !positions.is_empty() {
+            let given_up = lookup.files_that_only_skip(&key);
+            // The cases that passed before their test skipped the rest do not make it pass.
+            positions.retain(|&position| {
+                let Observation {
+                    outcome, context, ..
+                } = &self.all[position];
+                *outcome != Outcome::Passed || !given_up.contains(&Arc::as_ptr(context))
+            });
             if positions.len() > 1 {
                 positions.retain(|&position| !lookup.is_explained_by_cases(position));
             }
@@ -94,6 +104,20 @@ impl Lookup<'_> {
                 .reach
                 .includes(self.cell, self.id)
         })
+    }
+
+    /// The result files in which the test itself was skipped, and never passed.
+    fn files_that_only_skip(&self, key: &TestKey) -> BTreeSet<*const FileContext> {
+        let files_with = |outcome: Outcome| -> BTreeSet<_> {
+            let own = self
+                .in_reach(&self.index.own, key)
+                .map(|position| &self.index.all[position]);
+            let with_outcome = own.filter(|observation| observation.outcome == outcome);
+            with_outcome
+                .map(|observation| Arc::as_ptr(&observation.context))
+                .collect()
+        };
+        &files_with(Outcome::Skipped) - &files_with(Outcome::Passed)
     }
 
     fn has_result(&self, test: &TestId) -> bool {

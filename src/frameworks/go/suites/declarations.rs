@@ -31,6 +31,8 @@ pub struct Declarations {
 
 #[derive(Default)]
 pub struct Type {
+    /// A test file declares it as a struct, so it is known what it embeds.
+    pub is_declared: bool,
     pub embedded: Vec<String>,
     /// It embeds a type of another package, which may bring tests.
     pub has_unseen_methods: bool,
@@ -106,6 +108,7 @@ impl Declarations {
     /// `name` is the index of the type's name.
     fn add_struct(&mut self, tokens: &Tokens, name: usize) {
         let declared = self.types.entry(tokens.at(name).to_owned()).or_default();
+        declared.is_declared = true;
         for field in statements(tokens, tokens.after(struct_keyword(tokens, name))) {
             let parts = tokens.siblings(field).map(|index| tokens.at(index));
             let parts: Vec<&str> = parts.skip_while(|&part| part == "*").collect();

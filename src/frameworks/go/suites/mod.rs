@@ -136,7 +136,7 @@ impl Runner {
         }
         if call.place == Place::Alone {
             let has_live_test = tests.clone().any(|method| method.kind == ItemKind::Test);
-            let is_idle = !has_live_test && !set.has_unseen_methods && !set.methods.is_empty();
+            let is_idle = !has_live_test && !set.has_unseen_methods;
             self.kind = hooks.or(if is_idle {
                 ALL_SUBTESTS_SKIP
             } else {
@@ -194,7 +194,7 @@ impl Declarations {
                     .iter()
                     .filter(|method| seen_methods.insert(&method.name));
                 set.methods.extend(methods.map(|method| (name, method)));
-                set.has_unseen_methods |= declared.has_unseen_methods;
+                set.has_unseen_methods |= declared.has_unseen_methods || !declared.is_declared;
                 queue.extend(declared.embedded.iter().map(String::as_str));
             }
         }
