@@ -52,7 +52,9 @@ pub fn tests_of<'a>(
     match group_of(file, block, index, gaps) {
         Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
         Some(group) => live_tests_in(file, group),
-        None => Ok(vec![test_of(file, block, index, gaps)?]),
+        None => Ok(file
+            .outline
+            .sharing_source(test_of(file, block, index, gaps)?)),
     }
 }
 

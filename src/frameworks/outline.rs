@@ -145,6 +145,19 @@ impl Outline {
         (item.span.start == offset).then_some(item)
     }
 
+    /// The live tests that have the source of `item`, as the heirs of one method do.
+    pub fn sharing_source(&self, item: &Item) -> Vec<&Item> {
+        let first = self
+            .items
+            .partition_point(|other| other.span.start < item.span.start);
+        let at_start = self.items[first..]
+            .iter()
+            .take_while(|other| other.span.start == item.span.start);
+        at_start
+            .filter(|other| other.span == item.span && other.kind == ItemKind::Test)
+            .collect()
+    }
+
     /// The innermost item that holds the byte at `offset`.
     pub fn around(&self, offset: usize) -> Option<&Item> {
         let started_count = self.items.partition_point(|item| item.span.start <= offset);

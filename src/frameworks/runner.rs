@@ -54,6 +54,9 @@ pub struct Batch {
     pub capture: Capture,
     /// The test binary, where the results will not name it.
     pub binary: Option<String>,
+    /// A variable such as `PYTHONPATH`, to which the folder of the results is added. The runner then
+    /// finds a plugin that `capture` puts there.
+    pub search_path: Option<&'static str>,
     pub retry: Option<Retry>,
     /// Those of `tests` of which a filter of the user's may leave out cases, with no result to say
     /// so. Their passes do not count.
@@ -123,6 +126,7 @@ impl Job<'_> {
             selection,
             capture,
             binary: None,
+            search_path: None,
             retry: None,
             filtered: Vec::new(),
             failure_code: None,

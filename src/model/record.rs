@@ -68,6 +68,8 @@ pub enum Scope {
     },
     /// The JUnit cases inside these `<testsuite>`s, from the outermost in.
     Suites(Arc<[String]>),
+    /// The JUnit cases whose class is this dotted name, or lies below it.
+    Dotted(String),
     /// The JUnit cases of a class and of the classes nested in it, whose names start with `prefix`.
     Class {
         class: String,
@@ -88,6 +90,9 @@ impl Scope {
                 },
                 Titled { file, titles, .. },
             ) => own == file && titles.starts_with(outer),
+            (Self::Dotted(outer), Case { class, .. }) => class
+                .strip_prefix(outer)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
             (Self::Suites(outer), Case { suites, .. }) => suites.starts_with(outer),
             (
                 Self::Class {

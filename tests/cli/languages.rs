@@ -82,12 +82,12 @@ class Legacy(unittest.TestCase):
         (
             "test_x.py",
             "class Mixin:\n  # @@\n  def test_a(self): pass",
-            "does not collect",
+            "`python_classes`",
         ),
         (
             "test_x.py",
             "# @@\ndef test_a(): pass\ndef test_a(): pass",
-            "later definition",
+            "later statement",
         ),
         (
             "test_x.py",
@@ -97,7 +97,7 @@ class Legacy(unittest.TestCase):
         (
             "db.py",
             "# @@\ndef test_connection(): pass",
-            "not named like a test file",
+            "`python_files`",
         ),
     ]);
 }

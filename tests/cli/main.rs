@@ -13,6 +13,7 @@ mod check;
 mod collected_bats;
 mod collected_go;
 mod collected_other;
+mod collected_python;
 mod collected_rust;
 mod completions;
 mod config;

@@ -9,6 +9,7 @@ mod action;
 mod bats;
 mod browser;
 mod go;
+mod python;
 mod runners;
 mod rust;
 mod terminal;

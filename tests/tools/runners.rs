@@ -253,7 +253,7 @@ class TestOuter:
     class TestInner:
         # req:covers case case="größe 1"
         # req:covers absent case=gone
-        @pytest.mark.parametrize("name", ["größe 1", "größe 12"])
+        @pytest.mark.parametrize("name", sorted(["größe 1", "größe 12"]))
         def test_table(self, name): record(name)
 # req:covers skipped
 @pytest.mark.skipif(os.name == "posix", reason="elsewhere")

@@ -1,6 +1,7 @@
 //! One runner's process: how it is started, and how it is shown as a line for a shell.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -69,6 +70,9 @@ impl Process {
         }
         words.extend_from_slice(&self.batch.selection);
         let mut command = runner::process(&words, &env, &root.join(&self.manifest.cwd))?;
+        if let Some(variable) = self.batch.search_path {
+            command.env(variable, search_path_with(folder, variable, &env)?);
+        }
         command.stdout(stdout).stderr(log);
         let status = child::run(command, tick)?;
         if let Some(shared_results) = shared_results {
@@ -104,6 +108,23 @@ impl Process {
             ),
         }
     }
+}
+
+/// The folders that `variable` would list for the process, and then `folder`.
+fn search_path_with(
+    folder: &Path,
+    variable: &str,
+    env: &[(String, String)],
+) -> io::Result<OsString> {
+    let configured = env.iter().find(|(name, _)| name == variable);
+    let listed = configured
+        .map(|(_, value)| value.into())
+        .or_else(|| std::env::var_os(variable));
+    let folders = listed
+        .iter()
+        .filter(|list| !list.is_empty())
+        .flat_map(std::env::split_paths);
+    std::env::join_paths(folders.chain([folder.to_owned()])).map_err(io::Error::other)
 }
 
 fn shell_quoted(word: &str) -> String {

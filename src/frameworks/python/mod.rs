@@ -1,8 +1,17 @@
 //! Python: the tests of pytest and unittest, run by pytest.
 
+mod config;
+mod conftest;
+mod environment;
+mod expression;
+mod folder;
 mod identify;
+mod module;
 mod outline;
+mod patterns;
 mod pytest;
+mod settings;
+mod syntax;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -12,6 +21,12 @@ use regex::Regex;
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
+
+const NOTATION: Notation = Notation {
+    separator: "::",
+    case_open: "[",
+    case_close: "]",
+};
 
 pub struct Python;
 
@@ -26,8 +41,8 @@ impl Framework for Python {
         &["py"]
     }
 
-    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(path, text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -40,11 +55,7 @@ impl Framework for Python {
     }
 
     fn notation(&self) -> Notation {
-        Notation {
-            separator: "::",
-            case_open: "[",
-            case_close: "]",
-        }
+        NOTATION
     }
 
     fn runtime_name<'a>(&self, spelling: &'a str) -> Cow<'a, str> {

@@ -1,27 +1,20 @@
 //! Runs tests with pytest, which runs unittest's tests too.
 
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
+use super::environment;
+use super::folder::Folder;
 use crate::diagnostic::Result;
 use crate::files::paths;
 use crate::frameworks::TestFiles;
-use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks, program_in};
+use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks};
 use crate::model::TestId;
 
-const MANIFESTS: [&str; 5] = [
-    "pyproject.toml",
-    "pytest.ini",
-    "tox.ini",
-    "setup.cfg",
-    "setup.py",
-];
-const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
-const VENV_PROGRAMS: &str = if cfg!(windows) {
-    ".venv/Scripts"
-} else {
-    ".venv/bin"
-};
+const PLUGIN: &str = "reqmatrix_pytest";
+/// Gives the plugin the node ids that cannot be arguments.
+const IDS_VARIABLE: &str = "REQMATRIX_PYTEST_IDS";
+const TESTS_FAILED: i32 = 1;
 
 pub struct Pytest;
 
@@ -31,54 +24,73 @@ impl Runner for Pytest {
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        Some(
-            files
-                .folders_with(path, &MANIFESTS)
-                .next()
-                .unwrap_or_default(),
-        )
+        Some(Folder::holding(path, files).home.clone())
     }
 
-    fn batches(&self, job: &Job, _files: &TestFiles) -> Result<Vec<Batch>> {
-        let command = command(job);
+    fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
+        let command = environment::command(job, files);
+        let batch = |tests: &[&TestId], selection| Batch {
+            failure_code: Some(TESTS_FAILED),
+            search_path: Some("PYTHONPATH"),
+            ..job.batch(
+                command.clone(),
+                selection,
+                Capture::Options(report_options),
+                tests.iter().copied(),
+            )
+        };
+        // pytest takes a bracket in an argument for the start of a case.
+        let (bracketed, plain): (Vec<&TestId>, Vec<&TestId>) = job
+            .tests
+            .iter()
+            .partition(|test| job.relative(test.owner_name()).contains('['));
+        let node_ids = |tests: &[&TestId]| {
+            tests
+                .iter()
+                .map(|test| node_id(test, job))
+                .collect::<Vec<_>>()
+        };
         let mut batches = Vec::new();
-        for tests in chunks(&job.tests, |test| test.as_str().len()) {
-            let selection = tests.iter().map(|test| node_id(test, job)).collect();
-            let capture = Capture::Options(report_options);
+        for tests in chunks(&plain, |test| test.as_str().len()) {
             batches.push(Batch {
                 retry: Some(without_unknown_ids),
-                ..job.batch(command.clone(), selection, capture, tests)
+                ..batch(tests, node_ids(tests))
             });
+        }
+        // JSON may double the length of an id.
+        for tests in chunks(&bracketed, |test| 2 * test.as_str().len()) {
+            let mut folders: Vec<String> = tests
+                .iter()
+                .map(|test| folder_above_bracket(test, job))
+                .collect();
+            folders.dedup();
+            let mut batch = batch(tests, folders);
+            let ids = serde_json::Value::from(node_ids(tests));
+            batch.env.push((IDS_VARIABLE.to_owned(), ids.to_string()));
+            batches.push(batch);
         }
         Ok(batches)
     }
 }
 
-fn command(job: &Job) -> Vec<String> {
-    match venv_python(job) {
-        Some(python) => job.command(&[&python, "-m", "pytest"], &[]),
-        None if which::which("pytest").is_ok() => job.command(&["pytest"], &[]),
-        None => job.command(&[SYSTEM_PYTHON, "-m", "pytest"], &[]),
-    }
-}
-
-/// The Python of the nearest `.venv` that has pytest, unless the user has activated an environment.
-fn venv_python(job: &Job) -> Option<String> {
-    if std::env::var_os("VIRTUAL_ENV").is_some() {
-        return None;
-    }
-    let programs = std::iter::once(job.cwd.as_str())
-        .chain(paths::ancestors(&job.cwd))
-        .map(|folder| paths::join(folder, VENV_PROGRAMS))
-        .find(|programs| program_in(&job.tree.root().join(programs), "pytest").is_some())?;
-    Some(job.relative(&paths::join(&programs, "python")))
+fn folder_above_bracket(test: &TestId, job: &Job) -> String {
+    let path = job.relative(test.owner_name());
+    let folder = paths::ancestors(&path).find(|folder| !folder.contains('['));
+    format!("./{}", folder.unwrap_or_default())
 }
 
 fn report_options(folder: &Path) -> io::Result<Vec<String>> {
-    Ok(vec![format!(
-        "--junitxml={}",
-        folder.join("pytest.xml").display()
-    )])
+    fs::write(
+        folder.join(format!("{PLUGIN}.py")),
+        include_str!("plugin.py"),
+    )?;
+    Ok(vec![
+        "-p".to_owned(),
+        PLUGIN.to_owned(),
+        format!("--junitxml={}", folder.join("pytest.xml").display()),
+        // A prefix from `addopts` would be read as part of each path.
+        "--junit-prefix=".to_owned(),
+    ])
 }
 
 /// The argument that selects `test`, such as `tests/test_a.py::TestB::test_c[1]`.
@@ -90,8 +102,12 @@ fn node_id(test: &TestId, job: &Job) -> String {
 /// `name` as pytest knows it, which is with its parameters escaped to ASCII.
 pub fn runtime_name(name: &str) -> String {
     let function = without_parameters(name);
-    let mut escaped = function.to_owned();
-    for c in name[function.len()..].chars() {
+    function.to_owned() + &escaped_to_ascii(&name[function.len()..])
+}
+
+pub fn escaped_to_ascii(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
         match u32::from(c) {
             0..0x80 => escaped.push(c),
             code @ 0x80..0x100 => escaped += &format!("\\x{code:02x}"),

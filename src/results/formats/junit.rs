@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem};
+use super::{Parsed, Problem, pytest};
 use crate::diagnostic::limits;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
@@ -161,6 +161,10 @@ impl Parser {
         {
             return self.add_suite_problem(&case.message);
         }
+        if case.outcome == Outcome::Failed {
+            self.problems
+                .extend(pytest::problem_of(&case.name, &case.message));
+        }
         let mut record = Record::new(case.name, case.outcome, &case.message);
         record.date = self.open_suites.last().and_then(|suite| suite.date);
         record.was_retried = case.was_retried;
@@ -188,6 +192,8 @@ impl Parser {
         let outcome = match (status.as_deref(), result.as_deref()) {
             (Some("notrun" | "disabled" | "skipped"), _) => Outcome::Skipped,
             (_, Some("skipped" | "suppressed")) => Outcome::Skipped,
+            // The plugin that `run` gives pytest adds the cases that were collected and did not run.
+            (Some("deselected"), _) => Outcome::Unfinished,
             (Some("fail" | "failed"), _) => Outcome::Failed,
             _ => Outcome::Passed,
         };

@@ -8,6 +8,7 @@ mod junit;
 mod libtest;
 mod node;
 mod problem;
+mod pytest;
 mod stream;
 #[cfg(test)]
 mod testing;

@@ -1,186 +1,176 @@
 //! Finds the functions and methods that pytest and unittest collect from a file.
 
-mod classes;
-mod marks;
-mod skips;
-mod syntax;
+mod cases;
+mod fixtures;
+mod refusals;
+mod scope;
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::limits;
-use crate::files::paths;
+use super::NOTATION;
+use super::folder::Folder;
+use super::module::{Class, Definition, Function, Module, Namespace, Value};
+use super::settings::Settings;
+use super::syntax::{self, Statement};
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
-use crate::model::TestName;
-use classes::Classes;
-use marks::Marks;
-use syntax::{Block, Statement, blocks};
+use crate::frameworks::{Group, Item, ItemKind, Outline, TestFiles};
+use scope::{Scope, Verdict};
 
-const ALWAYS_SKIPPED: ItemKind = ItemKind::Skipped("it is always skipped");
-const EXPECTED_TO_FAIL: ItemKind = ItemKind::Skipped("it is expected to fail");
+/// Each subclass repeats the methods of its bases, so their number in one file needs a limit.
+const MAX_INHERITED: usize = 20_000;
 
-pub fn outline(path: &str, text: &str) -> Outline {
-    Outline::new(syntax::lex(text), |tokens, items| {
-        find_tests(path, tokens, items)
-    })
-}
-
-fn find_tests(path: &str, tokens: &Tokens, items: &mut Vec<Item>) {
-    let module = Scope {
-        name: TestName::default(),
-        kind: ItemKind::unreachable_if(
-            !is_test_file(path),
-            "its file is not named like a test file",
-        ),
-        depth: 0,
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let tokens = syntax::lex(text);
+    let statements = syntax::statements(&tokens);
+    let mut outline = Outline {
+        unbalanced: tokens.unbalanced,
+        ..Outline::default()
     };
-    let mut walker = Walker {
-        tokens,
-        items,
-        marks: Marks::new(tokens),
-        classes: Classes::new(tokens),
-    };
-    walker.walk(&syntax::statements(tokens), module);
+    if tokens.unbalanced.is_none() {
+        let module = Module::read(path, &tokens, &statements, files);
+        let folder = Folder::holding(path, files);
+        let scope = Scope::of_module(&module.namespace, &folder, folder.discover(path, files));
+        let mut collector = Collector::new(files.tree.in_repository(path), &folder.settings);
+        collector.groups.push(Group {
+            span: 0..text.len(),
+            doc: syntax::module_docstring(&tokens, &statements),
+        });
+        collector.collect(&module.namespace, &scope);
+        outline.groups = std::mem::take(&mut collector.groups);
+        outline.items = collector.into_items();
+    }
+    outline.comments = comments_and_docstrings(tokens, &statements);
+    outline
 }
 
-/// This accepts more than pytest does by default, since a project can configure other names.
-fn is_test_file(path: &str) -> bool {
-    let stem = paths::stem(path);
-    let is_in_test_folder = path
-        .split('/')
-        .any(|part| matches!(part, "test" | "tests" | "testing"));
-    stem.starts_with("test")
-        || stem.ends_with("_test")
-        || stem.ends_with("_tests")
-        || (is_in_test_folder && stem != "conftest")
+fn comments_and_docstrings(tokens: Tokens, statements: &[Statement]) -> Vec<Range<usize>> {
+    let docstring =
+        |(position, head)| syntax::docstring(&tokens, head, statements.get(position + 1));
+    let mut all: Vec<Range<usize>> = statements
+        .iter()
+        .enumerate()
+        .filter_map(docstring)
+        .collect();
+    all.extend(syntax::module_docstring(&tokens, statements));
+    all.extend(tokens.comments);
+    all.sort_by_key(|comment| comment.start);
+    all
 }
 
-/// What is around the statements that are being walked.
-struct Scope {
-    /// The enclosing classes.
-    name: TestName,
-    /// What every test in it inherits.
-    kind: ItemKind,
-    depth: usize,
+struct Collector<'a> {
+    /// From the top of the repository.
+    path: String,
+    settings: &'a Settings,
+    groups: Vec<Group>,
+    /// Each function that looks like a test, under the name of its own class.
+    declared: Vec<Item>,
+    /// The live tests that subclasses inherit, by where each method starts.
+    inherited: FxHashMap<usize, Vec<Item>>,
+    inherited_count: usize,
+    /// The bodies of this file's classes so far. A base may also be another file's.
+    own_bodies: FxHashSet<*const Namespace>,
 }
 
-impl Scope {
-    fn nested(&self, name: TestName, kind: ItemKind) -> Self {
+impl<'a> Collector<'a> {
+    fn new(path: String, settings: &'a Settings) -> Self {
         Self {
-            name,
-            kind: self.kind.or(kind),
-            depth: self.depth + 1,
+            path,
+            settings,
+            groups: Vec::new(),
+            declared: Vec::new(),
+            inherited: FxHashMap::default(),
+            inherited_count: 0,
+            own_bodies: FxHashSet::default(),
         }
     }
-}
 
-/// The decorators above a definition.
-#[derive(Clone, Copy)]
-struct Decorators {
-    /// The index of the first `@`, or of the definition itself if it has no decorators.
-    start: usize,
-    kind: ItemKind,
-}
-
-struct Walker<'a> {
-    tokens: &'a Tokens<'a>,
-    items: &'a mut Vec<Item>,
-    marks: Marks<'a>,
-    classes: Classes<'a>,
-}
-
-impl Walker<'_> {
-    fn walk(&mut self, statements: &[Statement], mut scope: Scope) {
-        if scope.depth >= limits::NESTING {
-            return;
-        }
-        let tokens = self.tokens;
-        for block in blocks(statements) {
-            scope.kind = scope.kind.or(self.effect_on_scope(block.head));
-        }
-        let mut pending_decorators = None;
-        // The items that each function or class has added.
-        let mut definitions = FxHashMap::<&str, Range<usize>>::default();
-        for block in blocks(statements) {
-            let keyword = block.head.keyword(tokens);
-            let mut decorators = pending_decorators.take().unwrap_or(Decorators {
-                start: block.head.start(),
-                kind: ItemKind::Test,
-            });
-            match tokens.at(keyword) {
-                "@" => {
-                    decorators.kind = decorators.kind.or(self.marks.kind_at(keyword + 1));
-                    pending_decorators = Some(decorators);
+    fn collect<'s>(&mut self, namespace: &'s Namespace, scope: &Scope<'s>) {
+        for definition in &namespace.definitions {
+            match &definition.value {
+                Value::Function(function) => {
+                    self.declared.extend(self.item(definition, function, scope))
                 }
-                "def" | "class" => {
-                    let added = self.define(block, decorators, &scope);
-                    if let Some(earlier) = definitions.insert(tokens.at(keyword + 1), added) {
-                        self.mark_shadowed(earlier);
+                Value::Class(class) => {
+                    let inner = scope.of_class(definition, class);
+                    self.groups.push(Group {
+                        span: definition.span.clone(),
+                        doc: definition.doc.clone(),
+                    });
+                    self.collect(&class.body, &inner);
+                    if inner.is_live() {
+                        self.collect_inherited(class, &inner);
                     }
+                    self.own_bodies.insert(&raw const *class.body);
                 }
-                "if" if is_always_false(tokens, keyword + 1) => {
-                    self.walk(block.body, scope.nested(scope.name.clone(), ALWAYS_SKIPPED));
-                }
-                "if" | "elif" | "else" | "try" | "except" | "with" => {
-                    self.walk(block.body, scope.nested(scope.name.clone(), ItemKind::Test));
-                }
-                _ => self.marks.note_aliases(block.head),
             }
         }
     }
 
-    /// What a statement of a module or a class does to all of its tests, wherever it stands.
-    fn effect_on_scope(&self, statement: &Statement) -> ItemKind {
-        let start = statement.start();
-        if self.tokens.reads(start, &["pytestmark", "="]) {
-            let value = start + 2;
-            self.marks.kind_of_one_or_list(value)
-        } else if self.tokens.reads(start, &["__test__", "=", "False"]) {
-            ItemKind::Unreachable("`__test__` is false")
-        } else {
-            skips::statement_kind(self.tokens, start)
+    fn collect_inherited(&mut self, class: &Class, scope: &Scope) {
+        let bases = class
+            .lineage()
+            .filter(|&body| self.own_bodies.contains(&&raw const *body));
+        for base in bases {
+            for (definition, function) in base.functions() {
+                self.inherited_count += 1;
+                if self.inherited_count > MAX_INHERITED {
+                    return;
+                }
+                let is_used = class
+                    .provider(&definition.name)
+                    .is_some_and(|body| std::ptr::eq(body, base));
+                let item = self.item(definition, function, scope);
+                if let Some(item) = item.filter(|item| is_used && item.kind == ItemKind::Test) {
+                    self.inherited
+                        .entry(item.span.start)
+                        .or_default()
+                        .push(item);
+                }
+            }
         }
     }
 
-    /// Adds the tests of a `def` or a `class`, and returns their indices.
-    fn define(&mut self, block: Block, decorators: Decorators, scope: &Scope) -> Range<usize> {
-        let tokens = self.tokens;
-        let first_item = self.items.len();
-        let keyword = block.head.keyword(tokens);
-        let name = tokens.at(keyword + 1);
-        if tokens.at(keyword) == "class" {
-            let kind = decorators
+    fn item(&self, definition: &Definition, function: &Function, scope: &Scope) -> Option<Item> {
+        let Verdict { kind, mut cases } = scope.judge(definition, function)?;
+        let name = scope.name.child(&definition.name);
+        let deselection = |name: &dyn Fn() -> String| {
+            ItemKind::refused_if(
+                self.settings.deselects(&self.path, name),
+                &refusals::DESELECTED,
+            )
+        };
+        for case in &mut cases.listed {
+            case.kind = case
                 .kind
-                .or(self.classes.define(keyword + 1, block.body));
-            self.walk(block.body, scope.nested(scope.name.child(name), kind));
-        } else if name.starts_with("test") {
-            let body_kind = skips::function_kind(tokens, block);
-            self.items.push(Item {
-                name: scope.name.child(name),
-                span: tokens.start(decorators.start)..block.end_offset(tokens),
-                kind: scope.kind.or(decorators.kind).or(body_kind),
-                cases: Cases::default(),
-            });
+                .or(deselection(&|| NOTATION.spell(&name.with_case(&case.name))));
         }
-        first_item..self.items.len()
+        let kind = kind.or(deselection(&|| NOTATION.spell(&name)));
+        Some(Item {
+            name,
+            span: definition.span.clone(),
+            kind,
+            cases,
+        })
     }
 
-    fn mark_shadowed(&mut self, items: Range<usize>) {
-        for item in &mut self.items[items] {
-            item.kind = ItemKind::Unreachable("a later definition has the same name");
+    /// A method is also a test of each subclass, and so counts even if its own class is not collected.
+    fn into_items(mut self) -> Vec<Item> {
+        let mut items = Vec::with_capacity(self.declared.len());
+        for item in self.declared {
+            let heirs = self.inherited.remove(&item.span.start).unwrap_or_default();
+            if item.kind == ItemKind::Test || heirs.is_empty() {
+                items.push(item);
+            }
+            items.extend(heirs);
         }
+        items
     }
-}
-
-fn is_always_false(tokens: &Tokens, condition: usize) -> bool {
-    matches!(tokens.at(condition), "False" | "0") && tokens.at(condition + 1) == ":"
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_test_file;
     use crate::frameworks::testing::describe_outline;
 
     #[test]
@@ -193,28 +183,28 @@ mod tests {
     fn a_module_can_skip_all_of_its_tests() {
         for statement in [
             "pytestmark = pytest.mark.skip",
+            "broken = pytest.mark.skip; pytestmark = broken",
+            "pytestmark = []; pytestmark.append(pytest.mark.skip)",
             "pytest.skip('why', allow_module_level=True)",
             "raise unittest.SkipTest('why')",
+            "def setUpModule(): raise unittest.SkipTest('why')",
         ] {
-            assert_eq!(
-                describe_outline("test_a.py", &format!("def test_a(): pass\n{statement}\n")),
-                "1-1: path [\"test_a\"], case []: skipped, since it is always skipped\n\
-                 comments start on lines []\n"
+            let outline =
+                describe_outline("test_a.py", &format!("def test_a(): pass\n{statement}\n"));
+            assert!(
+                outline.starts_with("1-1: path [\"test_a\"], case []: skipped"),
+                "{statement}"
             );
         }
     }
 
     #[test]
-    fn tests_are_collected_only_from_test_files() {
-        for path in ["test_a.py", "a_test.py", "a_tests.py", "src/tests/a.py"] {
-            assert!(is_test_file(path), "{path}");
+    fn no_prefix_of_a_file_causes_a_panic() {
+        let text = include_str!("fixture.py.txt");
+        let (_folder, files) = crate::frameworks::testing::project(&[]);
+        for (end, _) in text.char_indices().step_by(3) {
+            let outline = super::outline("test_a.py", &text[..end], &files);
+            assert!(outline.items.is_sorted_by_key(|item| item.span.start));
         }
-        for path in ["a.py", "contests/a.py", "tests/conftest.py"] {
-            assert!(!is_test_file(path), "{path}");
-        }
-        insta::assert_snapshot!(describe_outline("a.py", "def test_a(): pass\n"), @r#"
-        1-1: path ["test_a"], case []: unreachable, since its file is not named like a test file
-        comments start on lines []
-        "#);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::expression::{find, split, string_content};
 use crate::files::{line_end, line_start};
 use crate::frameworks::tokens::{Kind, Tokens, past_unescaped};
 
@@ -45,6 +46,20 @@ impl Statement {
             self.start()
         }
     }
+
+    fn is_compound(&self, tokens: &Tokens) -> bool {
+        const KEYWORDS: [&str; 11] = [
+            "if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def",
+            "class",
+        ];
+        KEYWORDS.contains(&tokens.at(self.keyword(tokens)))
+    }
+
+    /// The tokens of the body in `def test(): body`.
+    fn after_colon(&self, tokens: &Tokens) -> Range<usize> {
+        let colon = find(tokens, self.tokens.clone(), ":");
+        colon.map_or(self.tokens.end, |colon| colon + 1)..self.tokens.end
+    }
 }
 
 pub fn statements(tokens: &Tokens) -> Vec<Statement> {
@@ -82,6 +97,24 @@ impl<'s> Block<'s> {
         Some(Self { head, body })
     }
 
+    /// The indices of all its tokens.
+    pub fn tokens(self) -> Range<usize> {
+        self.head.start()..self.body.last().unwrap_or(self.head).tokens.end
+    }
+
+    /// The tokens of each statement directly in its body, with all that is nested in that statement.
+    pub fn steps(self, tokens: &Tokens) -> Vec<Range<usize>> {
+        let mut steps = split(tokens, self.head.after_colon(tokens), ";");
+        for block in blocks(self.body) {
+            if block.head.is_compound(tokens) {
+                steps.push(block.tokens());
+            } else {
+                steps.extend(split(tokens, block.tokens(), ";"));
+            }
+        }
+        steps
+    }
+
     /// Where the block ends in the text. Comments after its last statement are part of it for as
     /// long as they are indented below its head.
     pub fn end_offset(self, tokens: &Tokens) -> usize {
@@ -108,13 +141,26 @@ pub fn blocks(mut statements: &[Statement]) -> impl Iterator<Item = Block<'_>> {
     })
 }
 
-/// The index of the last part of the dotted name at `start`, such as the `skip` of `pytest.mark.skip`.
-pub fn last_of_dotted_name(tokens: &Tokens, start: usize) -> usize {
-    let mut part = start;
-    while tokens.at(part + 1) == "." {
-        part += 2;
+/// The text between the quotes of the docstring of the module that `statements` make.
+pub fn module_docstring(tokens: &Tokens, statements: &[Statement]) -> Option<Range<usize>> {
+    string_content(tokens, statements.first()?.tokens.clone())
+}
+
+/// The same for a `def` or a `class`, whose `head` the statement `next` follows.
+pub fn docstring(
+    tokens: &Tokens,
+    head: &Statement,
+    next: Option<&Statement>,
+) -> Option<Range<usize>> {
+    if !matches!(tokens.at(head.keyword(tokens)), "def" | "class") {
+        return None;
     }
-    part
+    let same_line = head.after_colon(tokens);
+    if same_line.is_empty() {
+        string_content(tokens, next?.tokens.clone())
+    } else {
+        string_content(tokens, same_line)
+    }
 }
 
 #[cfg(test)]

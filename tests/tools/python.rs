@@ -1,0 +1,118 @@
+//! `run` with a real pytest and its common plugins.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::{Project, Run};
+
+const TEST: &str = "# req:covers a\ndef test_a(): pass\n";
+
+// req:covers python-deselected
+#[test]
+fn a_deselected_case_holds_back_its_own_test_alone() {
+    let source = r#"import pytest
+ROWS = [1, pytest.param(2, marks=pytest.mark.slow)]
+# req:covers a
+@pytest.mark.parametrize("n", ROWS)
+def test_a(n): assert n == 1
+# req:covers b
+@pytest.mark.parametrize("n", range(2))
+def test_b(n): pass
+"#;
+    let project = Project::with_ids("a b", &[("test_a.py", source)]);
+    for options in ["-qq", "-n 2"] {
+        project.write(
+            "pytest.ini",
+            format!("[pytest]\naddopts = {options} -m 'not slow'"),
+        );
+        assert_eq!(project.cells("run", "result"), ["a not-run", "b passed"]);
+    }
+}
+
+// req:covers python-teardown
+#[test]
+fn a_failed_teardown_fails_the_tests_of_its_scope() {
+    let source = r#"import pytest
+@pytest.fixture(scope="SCOPE")
+def shared():
+    yield
+    raise OSError
+# req:covers b
+def test_b(): pass
+class TestC:
+    # req:covers c
+    def test_c(self): pass
+    # req:covers d
+    def test_d(self, shared): pass
+"#;
+    let project = Project::with_ids(
+        "a b c d",
+        &[
+            ("test_a.py", TEST),
+            ("pytest.ini", "[pytest]\naddopts = --tb=no"),
+        ],
+    );
+    for (scope, passed_count) in [("function", 3), ("class", 2), ("module", 1), ("session", 0)] {
+        project.write("test_b.py", source.replace("SCOPE", scope));
+        let results = project.cells("run", "result");
+        assert_eq!(
+            results
+                .iter()
+                .filter(|result| result.ends_with("passed"))
+                .count(),
+            passed_count,
+            "{scope}"
+        );
+    }
+}
+
+// req:covers python-projects
+#[test]
+fn a_coverage_floor_is_lifted_unless_the_command_sets_it() {
+    let source = format!("{TEST}def test_b():\n    assert True\n");
+    let config = "[pytest]\naddopts = --cov=. --cov-fail-under=100";
+    let project = Project::with_ids("a", &[("test_a.py", &source), ("pytest.ini", config)]);
+    project.run("run").exits(0);
+    project.run("run -- --cov-fail-under=100").exits(2);
+}
+
+// req:covers python-projects
+#[test]
+fn a_path_may_have_brackets() {
+    let source = format!("{TEST}def test_other(): open('ran', 'w')\n");
+    let project = Project::with_ids(
+        "a",
+        &[
+            ("app/[id]/test_a.py", &source),
+            ("app/test_b.py", "raise OSError"),
+        ],
+    );
+    project.run("run").exits(0).stdout_has("1 of 1 passed");
+    assert!(!project.path("ran").exists());
+}
+
+// req:covers python-projects
+#[test]
+fn a_lock_file_says_which_tool_starts_pytest() {
+    for (tool, command) in [
+        ("uv", "uv run --frozen python -m pytest"),
+        ("poetry", "poetry run python -m pytest"),
+    ] {
+        let (lock, program) = (format!("{tool}.lock"), format!("bin/{tool}"));
+        let files = [
+            (&*lock, "name = \"pytest\""),
+            (&*program, ""),
+            ("app/pyproject.toml", ""),
+            ("app/test_a.py", TEST),
+        ];
+        let project = Project::with_ids("a", &files);
+        fs::set_permissions(project.path(&program), fs::Permissions::from_mode(0o755)).unwrap();
+        Run::of(
+            project
+                .command("run --dry-run")
+                .env("PATH", project.path("bin"))
+                .env_remove("VIRTUAL_ENV"),
+        )
+        .stdout_has(command);
+    }
+}
