@@ -66,6 +66,17 @@ class TestC:
     }
 }
 
+// req:covers python-teardown
+#[test]
+fn an_expected_failure_does_not_excuse_a_teardown() {
+    let source = format!(
+        "import pytest\ndef teardown_module(): raise OSError\n{TEST}\
+         # req:covers b\n@pytest.mark.xfail(bool(pytest), reason='')\ndef test_b(): assert False\n"
+    );
+    let project = Project::with_ids("a b", &[("test_a.py", &source)]);
+    assert_eq!(project.cells("run", "result"), ["a failed", "b failed"]);
+}
+
 // req:covers python-projects
 #[test]
 fn a_coverage_floor_is_lifted_unless_the_command_sets_it() {

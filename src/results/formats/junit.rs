@@ -162,8 +162,10 @@ impl Parser {
             return self.add_suite_problem(&case.message);
         }
         if case.outcome == Outcome::Failed {
-            self.problems
-                .extend(pytest::problem_of(&case.name, &case.message));
+            self.problems.extend(pytest::problem_of(
+                &case.name,
+                &case.message[case.last_status..],
+            ));
         }
         let mut record = Record::new(case.name, case.outcome, &case.message);
         record.date = self.open_suites.last().and_then(|suite| suite.date);
@@ -206,6 +208,7 @@ impl Parser {
             },
             outcome,
             message: String::new(),
+            last_status: 0,
             was_retried: false,
             time,
         })
@@ -280,6 +283,8 @@ struct Case {
     name: ReportedName,
     outcome: Outcome,
     message: String,
+    /// Where in `message` the last `<failure>`, `<error>` or `<skipped>` starts.
+    last_status: usize,
     was_retried: bool,
     time: Option<String>,
 }
@@ -296,6 +301,7 @@ impl Case {
         } else if self.outcome != Outcome::Failed {
             self.outcome = Outcome::Skipped;
         }
+        self.last_status = self.message.len();
         self.message += &message.or(kind).unwrap_or_default();
         self.message.push('\n');
         Ok(())

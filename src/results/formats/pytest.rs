@@ -7,7 +7,7 @@ use regex::Regex;
 use super::Problem;
 use crate::model::{ReportedName, Scope};
 
-/// The problem that a failed case stands for, if its whole `message` shows one.
+/// The problem that a failed case stands for, if the `message` of its last error shows one.
 pub fn problem_of(reported: &ReportedName, message: &str) -> Option<Problem> {
     let ReportedName::Case { class, name, .. } = reported else {
         return None;

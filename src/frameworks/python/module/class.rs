@@ -155,7 +155,7 @@ impl Class {
         let mut methods = self
             .lineage()
             .take(sure_count)
-            .flat_map(Namespace::functions);
+            .flat_map(Namespace::supporting_functions);
         methods.any(|(definition, function)| {
             function.marks.is_abstract
                 && self

@@ -65,6 +65,8 @@ pub struct Namespace {
     /// The positions of the definitions that each name may stand for in the end. There are none if
     /// it stands for another value.
     members: FxHashMap<String, Vec<usize>>,
+    /// The positions of its fixtures and abstract methods, which each subclass has to look at.
+    supporting: Vec<usize>,
     /// Its `pytestmark`, its decorators and any skip that it calls.
     pub marks: Marks,
     /// Its `__test__`.
@@ -88,11 +90,37 @@ impl Namespace {
 
     /// The functions that are left in the end, with their definitions.
     pub fn functions(&self) -> impl Iterator<Item = (&Definition, &Function)> {
-        let left = self
-            .definitions
+        self.definitions
             .iter()
-            .filter(|definition| definition.kind == ItemKind::Test);
-        left.filter_map(|definition| Some((definition, definition.function()?)))
+            .filter_map(Definition::remaining_function)
+    }
+
+    /// Those of `functions` that are fixtures or abstract.
+    pub fn supporting_functions(&self) -> impl Iterator<Item = (&Definition, &Function)> {
+        let definitions = self
+            .supporting
+            .iter()
+            .map(|&position| &self.definitions[position]);
+        definitions.filter_map(Definition::remaining_function)
+    }
+
+    /// Adds a definition that takes its name from those at position `first` and later.
+    fn define(&mut self, definition: Definition, first: usize) {
+        let position = self.definitions.len();
+        if definition.kind == ItemKind::Test {
+            self.replace(&definition.name, first);
+            self.members
+                .entry(definition.name.clone())
+                .or_default()
+                .push(position);
+        }
+        if definition
+            .function()
+            .is_some_and(|function| function.marks.fixture.is_some() || function.marks.is_abstract)
+        {
+            self.supporting.push(position);
+        }
+        self.definitions.push(definition);
     }
 
     /// Takes `name` from the definitions at position `first` and later.
@@ -123,6 +151,13 @@ pub enum Value {
 }
 
 impl Definition {
+    fn remaining_function(&self) -> Option<(&Self, &Function)> {
+        Some((
+            self,
+            self.function().filter(|_| self.kind == ItemKind::Test)?,
+        ))
+    }
+
     fn function(&self) -> Option<&Function> {
         match &self.value {
             Value::Function(function) => Some(function),

@@ -131,16 +131,9 @@ impl Reader<'_> {
                 Value::Function(_) => Binding::Unknown,
             };
             self.names.bind(name, binding);
-            namespace.replace(name, branch.first_replaced());
-            let position = namespace.definitions.len();
-            namespace
-                .members
-                .entry(name.to_owned())
-                .or_default()
-                .push(position);
         }
         let start = decorators.first().unwrap_or(&block.head).start();
-        namespace.definitions.push(Definition {
+        let definition = Definition {
             name: name.to_owned(),
             span: tokens.start(start)..block.end_offset(tokens),
             doc: docstring(tokens, block.head, block.body.first()),
@@ -151,7 +144,8 @@ impl Reader<'_> {
             },
             is_test: None,
             value,
-        });
+        };
+        namespace.define(definition, branch.first_replaced());
     }
 
     fn value_of(&mut self, block: Block, decorators: &[&Statement]) -> Value {

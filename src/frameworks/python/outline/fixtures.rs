@@ -62,7 +62,7 @@ impl<'a> Fixtures<'a> {
             by_name: FxHashMap::default(),
             autouse: Vec::new(),
         };
-        for (definition, function) in namespace.functions() {
+        for (definition, function) in namespace.supporting_functions() {
             if let Some(fixture) = &function.marks.fixture {
                 let name = fixture.name.as_deref().unwrap_or(&definition.name);
                 layer.by_name.insert(name, function);
