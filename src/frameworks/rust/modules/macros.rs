@@ -2,6 +2,7 @@
 //! built. If it is not after all, its tests get no result.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 use std::mem::take;
 use std::sync::{Arc, LazyLock};
 
@@ -116,7 +117,7 @@ impl Walk<'_> {
     /// Takes `name` in the input of `declare!(name)` for a module, if it has a file.
     fn add_named_by_input(&mut self, tokens: &Tokens, input: usize, scope: &Scope) {
         let has_children = !self.files.tree.names_below(&scope.child_folder).is_empty();
-        for index in tokens.inside(input) {
+        for index in own_input(tokens, input) {
             match tokens.kind(index) {
                 Some(Kind::Word) if has_children && may_name_module(tokens, index) => {
                     self.add_undeclared_module(scope.child(identifier(tokens, index).0));
@@ -191,6 +192,20 @@ impl Walk<'_> {
             self.add_file_at(&file, scope.clone());
         }
     }
+}
+
+/// The tokens inside `input`, apart from the input of other macros, which is read in its turn.
+fn own_input(tokens: &Tokens, input: usize) -> impl Iterator<Item = usize> {
+    let next = |&index: &usize| {
+        let is_other_input = tokens.before(index, 1) == "!";
+        Some(if is_other_input {
+            tokens.after(index)
+        } else {
+            index + 1
+        })
+    };
+    let end = tokens.group_end(input);
+    successors(Some(input + 1), next).take_while(move |&index| index < end)
 }
 
 /// The `automod` of `automod::dir!`, or `""` if the macro's name stands alone.
