@@ -4,6 +4,7 @@
 mod framework;
 mod outline;
 mod outline_index;
+mod reported_path;
 pub mod runner;
 mod script;
 mod test_file;

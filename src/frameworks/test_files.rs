@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Framework, Item, ResultOrigin, TestFile};
+use super::{Framework, Item, ResultOrigin, TestFile, reported_path};
 use crate::config::RunnerEntry;
 use crate::diagnostic::Result;
 use crate::files::{Globs, Source, Tree, paths};
@@ -29,6 +29,9 @@ pub struct TestFiles {
 }
 
 struct ByFileName(FilesByName);
+
+/// The file of the project that a longer path stands for.
+struct OwnFile(Option<Arc<str>>);
 
 impl TestFiles {
     pub fn new(tree: Arc<Tree>, runners: &[RunnerEntry]) -> Self {
@@ -166,11 +169,18 @@ impl TestFiles {
                 path[..path.len() - reported.len()].trim_end_matches('/')
             });
         }
-        // The runner gave a path of another machine, which ends in the project's own.
+        // The runner gave a path from further up, or of another machine.
         let fitting = shorter
             .into_iter()
             .filter(|path| ends_with_path(&reported, path));
-        fitting.max_by_key(|path| path.len()).into_iter().collect()
+        let own = self.cached(&reported, || {
+            let longest = fitting.max_by_key(|path| path.len());
+            OwnFile(longest.filter(|path| {
+                let lead = &reported[..reported.len() - path.len()];
+                reported_path::is_same_file(lead, path, &self.tree)
+            }))
+        });
+        own.0.iter().cloned().collect()
     }
 
     /// The files of `framework` that declare each test, by the test's `key`. This serves results

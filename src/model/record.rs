@@ -70,6 +70,8 @@ pub enum Scope {
     Suites(Arc<[String]>),
     /// The JUnit cases whose class is this dotted name, or lies below it.
     Dotted(String),
+    /// The JUnit cases whose outermost `<testsuite>`, or else whose own name, is one of these.
+    Outermost(Vec<String>),
     /// The JUnit cases of a class and of the classes nested in it, whose names start with `prefix`.
     Class {
         class: String,
@@ -93,6 +95,9 @@ impl Scope {
             (Self::Dotted(outer), Case { class, .. }) => class
                 .strip_prefix(outer)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('.')),
+            (Self::Outermost(names), Case { suites, name, .. }) => {
+                names.contains(suites.first().unwrap_or(name))
+            }
             (Self::Suites(outer), Case { suites, .. }) => suites.starts_with(outer),
             (
                 Self::Class {

@@ -9,7 +9,7 @@ use crate::frameworks::{Item, ResultOrigin, TestFile, TestFiles, is_file_of};
 use crate::model::{ReportedName, TestId};
 
 /// The `classname` of every case in node's JUnit XML.
-const NODE_CLASS: &str = "test";
+pub const NODE_CLASS: &str = "test";
 
 /// The key under which all tables are indexed, since no one title leads to a table.
 const TABLE_KEY: &str = "";
@@ -20,6 +20,8 @@ struct Reported<'a> {
     /// The titles, joined.
     name: String,
     line: Option<usize>,
+    /// A JUnit class that is neither the file nor a part of the name.
+    other_class: Option<&'a str>,
 }
 
 impl<'a> Reported<'a> {
@@ -29,6 +31,7 @@ impl<'a> Reported<'a> {
                 file: Some(file),
                 name: titles.join(SEPARATOR),
                 line: *line,
+                other_class: None,
             }),
             ReportedName::Case {
                 suites,
@@ -39,6 +42,7 @@ impl<'a> Reported<'a> {
                 file: file.as_deref(),
                 name: node_name(suites, name),
                 line: None,
+                other_class: None,
             }),
             ReportedName::Case {
                 class, name, file, ..
@@ -49,6 +53,8 @@ impl<'a> Reported<'a> {
                     file: file.as_deref().or(class_as_file),
                     name: name.trim_start().to_owned(),
                     line: None,
+                    other_class: Some(class.trim())
+                        .filter(|class| class_as_file.is_none() && !name.contains(class)),
                 })
             }
             _ => None,
@@ -77,9 +83,26 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     let Some(reported) = Reported::of(reported) else {
         return Vec::new();
     };
+    if let Some(class) = reported.other_class {
+        // Mocha gives the suites as the class, and so do some templates of jest-junit.
+        let name = format!("{class} {}", reported.name);
+        let tests = tests_named(&Reported { name, ..reported }, origin, files);
+        let is_in_suite = |test: &TestId| test.name().path.len() > 1;
+        if tests.iter().any(is_in_suite) {
+            return tests;
+        }
+        // One word in an unknown class is a method of some other language.
+        if reported.file.is_none() && !reported.name.contains(' ') {
+            return Vec::new();
+        }
+    }
+    tests_named(&reported, origin, files)
+}
+
+fn tests_named(reported: &Reported, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
     match reported.file {
-        Some(path) => tests_in_files(&files.reported_as(path, origin), &reported, files),
-        None => tests_in_any_file(&reported, files),
+        Some(path) => tests_in_files(&files.reported_as(path, origin), reported, files),
+        None => tests_in_any_file(reported, files),
     }
 }
 

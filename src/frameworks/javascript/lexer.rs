@@ -2,6 +2,7 @@
 //! and JSX. Each becomes one token, so that the brackets and quotes in it are not read as code.
 
 use crate::diagnostic::limits;
+use crate::files::paths;
 use crate::frameworks::tokens::{Kind, Tokens, is_word_byte, past};
 
 /// An expression follows each of these, so a `/` after one is not a division.
@@ -32,6 +33,16 @@ pub enum Dialect {
     WithJsx,
     /// Plain TypeScript, in which `<T>value` is a cast.
     WithoutJsx,
+}
+
+impl Dialect {
+    pub fn of(path: &str) -> Self {
+        if paths::extension(path).ends_with("ts") {
+            Self::WithoutJsx
+        } else {
+            Self::WithJsx
+        }
+    }
 }
 
 pub fn lex(text: &str, dialect: Dialect) -> Tokens<'_> {

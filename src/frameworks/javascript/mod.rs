@@ -1,5 +1,7 @@
-//! JavaScript and TypeScript: the `describe` and `it` calls of Vitest, Jest and node:test.
+//! JavaScript and TypeScript: the `describe` and `it` calls of Vitest, Jest, node:test and the like.
 
+mod collection;
+mod failures;
 mod identify;
 mod lexer;
 mod outline;
@@ -13,7 +15,7 @@ use regex::Regex;
 
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, ReportedName, Scope, TestId};
 
 pub struct JavaScript;
 
@@ -28,8 +30,8 @@ impl Framework for JavaScript {
         &["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx"]
     }
 
-    fn outline(&self, path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(path, text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -58,6 +60,15 @@ impl Framework for JavaScript {
         files: &TestFiles,
     ) -> Vec<TestId> {
         identify::identify(reported, origin, files)
+    }
+
+    fn scope_of_failure(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Option<Scope> {
+        failures::scope_of_failure(failed, origin, files)
     }
 
     fn lookalikes(&self, test: &TestId, result_count: usize, files: &TestFiles) -> Vec<TestId> {

@@ -248,7 +248,11 @@ impl Parser {
 
     /// node writes a test that has subtests as a suite, with no place for a failure of its own. The
     /// only trace of one is the total in a closing comment, such as `<!-- fail 2 -->`.
+    /// An error that comes after its test has ended is only a comment too.
     fn read_comment(&mut self, comment: &str) {
+        if comment.contains(" generated asynchronous activity after the test ended") {
+            self.add_suite_problem(comment);
+        }
         if self.case.is_none()
             && let Some(total) = comment.trim().strip_prefix("fail ")
             && let Ok(total) = total.parse::<usize>()

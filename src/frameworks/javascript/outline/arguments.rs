@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
+use super::callback::Callback;
 use crate::frameworks::ItemKind;
 use crate::frameworks::tokens::{Kind, Tokens};
 
 pub struct Arguments<'a> {
-    tokens: &'a Tokens<'a>,
     /// The title, with a placeholder for each part that is code.
     pub title: String,
     /// Whether no part of the title is a string.
     pub is_title_computed: bool,
     /// What the options say about whether it runs.
     pub options_kind: ItemKind,
-    /// The tokens of the callback, and of anything after it.
-    callback: Range<usize>,
+    /// Whether the options have `only: true`.
+    pub is_focused: bool,
+    pub callback: Callback<'a>,
 }
 
 impl<'a> Arguments<'a> {
@@ -23,62 +24,22 @@ impl<'a> Arguments<'a> {
         let Range { start, end } = tokens.inside(open);
         let comma = find_sibling(tokens, start..end, ",").unwrap_or(end);
         let mut callback = (comma + 1).min(end)..end;
-        let mut options_kind = ItemKind::Test;
-        if tokens.at(callback.start) == "{" {
-            let options = callback.start;
-            options_kind =
-                ItemKind::skipped_if(has_skip_option(tokens, options), "its options skip it");
+        let options = Some(callback.start).filter(|&brace| tokens.at(brace) == "{");
+        if let Some(options) = options {
             let second_comma = tokens.after(options);
-            callback.start = second_comma + 1;
+            callback.start = (second_comma + 1).min(end);
         }
+        let has = |names: &[&str]| options.is_some_and(|brace| has_option(tokens, brace, names));
         let title = literal_title(tokens, start..comma);
         Self {
-            tokens,
             is_title_computed: title.is_none(),
             title: title.unwrap_or_else(|| placeholder_title(tokens, start..comma)),
-            options_kind,
-            callback,
+            options_kind: ItemKind::skipped_if(has(&["skip", "todo"]), "its options skip it").or(
+                ItemKind::skipped_if(has(&["fails", "expectFailure"]), "it is expected to fail"),
+            ),
+            is_focused: has(&["only"]),
+            callback: Callback::new(tokens, callback),
         }
-    }
-
-    pub fn has_callback(&self) -> bool {
-        !self.callback.is_empty()
-    }
-
-    /// The callback's first parameter, through which a test makes subtests or skips itself.
-    pub fn context(&self) -> Option<&'a str> {
-        // It is the third token at the latest: `t =>`, `async (t) =>`, `function (t)`, `({ skip }) =>`.
-        let opening = self.callback.clone().take(3);
-        opening
-            .filter(|&index| self.tokens.kind(index) == Some(Kind::Word))
-            .map(|index| self.tokens.at(index))
-            .find(|word| !matches!(*word, "async" | "function"))
-    }
-
-    /// The tokens in the callback's braces, or the whole callback if it has none. The braces
-    /// themselves are left out, so that a callback with a name is not taken for a helper.
-    pub fn body(&self) -> Range<usize> {
-        match self.body_brace() {
-            Some(brace) => self.tokens.inside(brace),
-            None => self.callback.clone(),
-        }
-    }
-
-    fn body_brace(&self) -> Option<usize> {
-        find_sibling(self.tokens, self.callback.clone(), "{")
-    }
-
-    /// Whether a statement of the body itself skips the test, with no `return` before it.
-    pub fn always_calls_skip(&self) -> bool {
-        let tokens = self.tokens;
-        let Some(brace) = self.body_brace() else {
-            return false;
-        };
-        let context = self.context();
-        let skip = tokens
-            .siblings(tokens.inside(brace))
-            .find(|&index| is_skip_call(tokens, index, context) && is_unconditional(tokens, index));
-        skip.is_some_and(|skip| !(brace..skip).any(|index| tokens.at(index) == "return"))
     }
 }
 
@@ -113,46 +74,22 @@ fn placeholder_title(tokens: &Tokens, range: Range<usize>) -> String {
     format!("${{{code}}}")
 }
 
-/// Whether the object at `brace` has a property like `skip: true` or `todo: "reason"`.
-fn has_skip_option(tokens: &Tokens, brace: usize) -> bool {
-    tokens
-        .siblings(tokens.inside(brace))
-        .any(|key| is_skip_property(tokens, key))
+/// Whether the object at `brace` sets one of `names` to a literal that is true, such as a reason.
+fn has_option(tokens: &Tokens, brace: usize, names: &[&str]) -> bool {
+    tokens.children(brace).any(|key| {
+        names.contains(&tokens.at(key).trim_matches(['"', '\'']))
+            && tokens.at(key + 1) == ":"
+            && is_true_literal(tokens, key + 2)
+    })
 }
 
-fn is_skip_property(tokens: &Tokens, key: usize) -> bool {
-    let [colon, value, end] = [key + 1, key + 2, key + 3];
-    matches!(tokens.at(key), "skip" | "todo" | "fails")
-        && tokens.at(colon) == ":"
-        && (tokens.at(value) == "true" || tokens.kind(value) == Some(Kind::Str))
-        && matches!(tokens.at(end), "," | "}")
-}
-
-/// Whether `t.skip()`, `this.skip()` or, after `({ skip }) =>`, `skip()` starts at `start`.
-/// `todo` counts too. The call may give a reason, but not a condition.
-fn is_skip_call(tokens: &Tokens, start: usize, context: Option<&str>) -> bool {
-    let receiver = tokens.at(start);
-    let is_method =
-        (Some(receiver) == context || receiver == "this") && tokens.at(start + 1) == ".";
-    let function = if is_method {
-        start + 2
-    } else if context == Some("skip") {
-        start
-    } else {
-        return false;
+fn is_true_literal(tokens: &Tokens, value: usize) -> bool {
+    let text = tokens.at(value);
+    let is_true = match tokens.kind(value) {
+        Some(Kind::Str) => text.len() > 2,
+        // `expectFailure` also takes a regular expression, with any flags, or an object.
+        Some(Kind::Literal) => return true,
+        _ => matches!(text, "true" | "1" | "{"),
     };
-    let [open, argument] = [function + 1, function + 2];
-    matches!(tokens.at(function), "skip" | "todo")
-        && tokens.at(open) == "("
-        && (tokens.at(argument) == ")" || tokens.kind(argument) == Some(Kind::Str))
-}
-
-/// Whether a statement starts at `index`, other than the body of an `if` or `else` without braces.
-fn is_unconditional(tokens: &Tokens, index: usize) -> bool {
-    if tokens.opens_statement(index) {
-        return true;
-    }
-    let before_group = tokens.earlier_siblings(index).nth(1);
-    let follows_if = before_group.is_some_and(|keyword| tokens.at(keyword) == "if");
-    tokens.opens_line(index) && !follows_if && tokens.before(index, 1) != "else"
+    is_true && matches!(tokens.at(tokens.after(value)), "," | "}")
 }

@@ -34,8 +34,8 @@ impl Call {
         }
         let function = aliases.resolve(tokens.at(start));
         let is_suite = match function {
-            "describe" | "xdescribe" | "fdescribe" | "suite" | "context" => true,
-            "it" | "xit" | "fit" | "test" | "xtest" => false,
+            "describe" | "xdescribe" | "fdescribe" | "suite" | "context" | "xcontext" => true,
+            "it" | "xit" | "fit" | "test" | "xtest" | "specify" | "xspecify" => false,
             _ => return None,
         };
         let mut call = Self {
@@ -81,17 +81,24 @@ impl Call {
             // Playwright's `test.describe`.
             "describe" => self.is_suite = true,
             "skip" | "todo" | "fixme" => self.skip(ALWAYS_SKIPPED),
-            "fails" | "failing" => self.skip(ItemKind::Skipped("it is expected to fail")),
-            "skipIf" if tokens.reads(next, &["(", "true", ")"]) => self.skip(ALWAYS_SKIPPED),
-            "runIf" if tokens.reads(next, &["(", "false", ")"]) => self.skip(ALWAYS_SKIPPED),
+            "fails" | "failing" | "fail" | "expectFailure" => {
+                self.skip(ItemKind::Skipped("it is expected to fail"))
+            }
+            "skipIf" | "todoIf" if tokens.reads(next, &["(", "true", ")"]) => {
+                self.skip(ALWAYS_SKIPPED)
+            }
+            "runIf" | "if" if tokens.reads(next, &["(", "false", ")"]) => self.skip(ALWAYS_SKIPPED),
             "each" | "for" if tokens.reads(next, &["(", "[", "]"]) => {
                 self.skip(ItemKind::Skipped("it has no rows to run with"));
             }
-            "each" | "for" | "skipIf" | "runIf" => {}
-            "concurrent" | "sequential" | "serial" | "shuffle" => {}
+            "each" | "for" | "skipIf" | "todoIf" | "runIf" | "if" => {}
+            "concurrent" | "sequential" | "serial" | "parallel" | "shuffle" => {}
             _ => return None,
         }
-        let takes_argument = matches!(modifier, "each" | "for" | "skipIf" | "runIf");
+        let takes_argument = matches!(
+            modifier,
+            "each" | "for" | "skipIf" | "todoIf" | "runIf" | "if"
+        );
         Some(if takes_argument {
             tokens.after(next)
         } else {

@@ -2,39 +2,78 @@
 
 mod arguments;
 mod call;
+mod callback;
 mod helpers;
+mod suites;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::collection::{Collection, Tool};
 use super::lexer::{self, Dialect};
-use crate::files::paths;
+use super::titles::{SEPARATOR, has_placeholder};
 use crate::frameworks::tokens::{Kind, Tokens};
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
+use crate::frameworks::{Case, Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 use arguments::Arguments;
 use call::{Aliases, Call};
+use callback::Callback;
+use suites::Focus;
 
-const IN_UNUSED_HELPER: ItemKind =
-    ItemKind::Unreachable("it is declared by a helper that its own file does not call");
+const IN_UNUSED_HELPER: ItemKind = ItemKind::Refused(&Refusal {
+    why: "it is declared by a helper that its own file does not call",
+    help: "call the helper in this file, or move the test into the file that calls it",
+});
+
+const COMPUTED_TITLE: ItemKind = ItemKind::Refused(&Refusal {
+    why: "its title is computed",
+    help: "put some fixed text in the title, as in `parses ${name}`",
+});
+
+const NO_TITLE: ItemKind = ItemKind::Refused(&Refusal {
+    why: "it has no title",
+    help: "give the test a title",
+});
 
 /// Following a helper makes the walk recurse further, so this bounds the stack.
 const MAX_HELPERS: usize = 20;
 
-pub fn outline(path: &str, text: &str) -> Outline {
-    let dialect = if paths::extension(path).ends_with("ts") {
-        Dialect::WithoutJsx
-    } else {
-        Dialect::WithJsx
-    };
-    Outline::new(lexer::lex(text, dialect), find_tests)
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let mut groups = Vec::new();
+    let outline = Outline::new(lexer::lex(text, Dialect::of(path)), |tokens, items| {
+        let collection = Collection::of(path, tokens, files);
+        groups = find_tests(tokens, items, collection.tool, collection.kind(path, files));
+        if items.is_empty() {
+            items.extend(refused_file(collection.kind_of_whole_file(path, files)));
+        }
+    });
+    Outline { groups, ..outline }
 }
 
-fn find_tests(tokens: &Tokens, items: &mut Vec<Item>) {
+/// A cover may name a file with no tests as a whole. This item says why it may not name this one.
+fn refused_file(kind: ItemKind) -> Option<Item> {
+    (kind != ItemKind::Test).then(|| Item {
+        name: TestName::default(),
+        span: 0..0,
+        kind,
+        cases: Cases::default(),
+    })
+}
+
+/// Adds the tests to `items`, and returns the suites.
+fn find_tests(
+    tokens: &Tokens,
+    items: &mut Vec<Item>,
+    tool: Tool,
+    file_kind: ItemKind,
+) -> Vec<Group> {
     let mut walker = Walker {
         tokens,
         items,
+        groups: Vec::new(),
+        tool,
+        file_kind,
         aliases: Aliases::of(tokens),
         focused: Vec::new(),
         helpers: FxHashMap::default(),
@@ -45,9 +84,10 @@ fn find_tests(tokens: &Tokens, items: &mut Vec<Item>) {
         walker.follow_helpers();
     }
     // node ignores `.only` unless it is run with `--test-only`.
-    if !walker.focused.is_empty() && !tokens.text.contains("node:test") {
+    if !walker.focused.is_empty() && tool != Tool::Node {
         walker.skip_unfocused();
     }
+    walker.groups
 }
 
 /// What is around the code that is being walked.
@@ -99,9 +139,12 @@ enum Pass {
 struct Walker<'a> {
     tokens: &'a Tokens<'a>,
     items: &'a mut Vec<Item>,
+    groups: Vec<Group>,
+    tool: Tool,
+    /// Whether the runner collects the file.
+    file_kind: ItemKind,
     aliases: Aliases<'a>,
-    /// The spans of the tests and suites that have `.only`.
-    focused: Vec<Range<usize>>,
+    focused: Vec<Focus>,
     /// The helpers that have not been followed yet, each with the opening brace of its body.
     helpers: FxHashMap<&'a str, usize>,
     pass: Pass,
@@ -111,10 +154,15 @@ impl<'a> Walker<'a> {
     fn walk_file(&mut self) {
         let top_level = Scope {
             name: TestName::default(),
-            kind: ItemKind::Test,
+            kind: self.file_kind,
             body: Body::Suite,
         };
-        self.walk(0..self.tokens.len(), &top_level);
+        self.walk_suite(0..self.tokens.len(), &top_level);
+    }
+
+    fn walk_suite(&mut self, body: Range<usize>, scope: &Scope<'a>) {
+        let inherited = suites::inherited_kind(self.tokens, body.clone(), self.tool);
+        self.walk(body, &scope.with_kind(scope.kind.or(inherited)));
     }
 
     /// Walks the file again, and names the tests of each helper by the suite that first uses it.
@@ -125,13 +173,17 @@ impl<'a> Walker<'a> {
         self.items
             .sort_by_key(|item| (item.span.start, item.kind == IN_UNUSED_HELPER));
         self.items.dedup_by_key(|item| item.span.start);
+        self.groups.sort_by_key(|group| group.span.start);
+        self.groups.dedup_by_key(|group| group.span.start);
     }
 
     fn skip_unfocused(&mut self) {
         const UNFOCUSED: ItemKind = ItemKind::Skipped("another test in its file has `.only`");
+        let spans = suites::focused_spans(std::mem::take(&mut self.focused), self.tool);
         for item in self.items.iter_mut() {
             let start = item.span.start;
-            if !self.focused.iter().any(|span| span.contains(&start)) {
+            let next = spans.get(spans.partition_point(|span| span.end <= start));
+            if !next.is_some_and(|span| span.contains(&start)) {
                 item.kind = item.kind.or(UNFOCUSED);
             }
         }
@@ -147,7 +199,7 @@ impl<'a> Walker<'a> {
             } else if tokens.kind(index) == Some(Kind::Open) {
                 self.walk_group(index, scope);
             } else if let Some(body) = self.take_helper_used_at(index, scope) {
-                self.walk(tokens.inside(body), scope);
+                self.walk_suite(tokens.inside(body), scope);
             }
             index = tokens.after(index);
         }
@@ -172,7 +224,7 @@ impl<'a> Walker<'a> {
             }
         } else if follows_if_false(self.tokens, open) {
             let kind = ItemKind::Skipped("it is under `if (false)`");
-            self.walk(inside, &scope.with_kind(kind));
+            self.walk(inside, &scope.with_kind(scope.kind.or(kind)));
         } else {
             self.walk(inside, scope);
         }
@@ -194,40 +246,88 @@ impl<'a> Walker<'a> {
     fn declare(&mut self, call: &Call, scope: &Scope<'a>) {
         let arguments = Arguments::parse(self.tokens, call.arguments);
         let span = call.span(self.tokens);
-        if call.is_focused {
-            self.focused.push(span.clone());
+        // Of the runners that heed `.only` unasked, only Vitest has it as an option.
+        if call.is_focused || (arguments.is_focused && self.tool == Tool::Vitest) {
+            self.focused.push(Focus {
+                span: span.clone(),
+                is_suite: call.is_suite,
+            });
         }
         let mut inner = Scope {
             name: scope.name_of(call, &arguments.title),
             kind: scope.kind.or(call.kind).or(arguments.options_kind),
             body: Body::Suite,
         };
-        if !call.is_suite {
-            inner.kind = inner.kind.or(test_kind(&inner.name, &arguments));
-            inner.body = Body::Test {
-                context: arguments.context(),
-            };
-            self.items.push(Item {
-                name: inner.name.clone(),
-                span,
-                kind: inner.kind,
-                cases: Cases::default(),
-            });
+        if call.is_suite {
+            self.groups.push(Group { span, doc: None });
+            return self.walk_suite(arguments.callback.body(), &inner);
         }
-        self.walk(arguments.body(), &inner);
+        inner.kind = inner.kind.or(test_kind(&inner.name, &arguments, self.tool));
+        inner.body = Body::Test {
+            context: arguments.callback.context(),
+        };
+        let position = self.items.len();
+        self.items.push(Item {
+            name: inner.name.clone(),
+            span,
+            kind: inner.kind,
+            cases: Cases::default(),
+        });
+        self.walk(arguments.callback.body(), &inner);
+        if self.tool == Tool::Node && self.items.len() > position + 1 {
+            self.list_subtests(position, &arguments.callback);
+        }
+    }
+
+    /// Gives the test at `position` the subtests that its own statements always start.
+    fn list_subtests(&mut self, position: usize, callback: &Callback) {
+        let Some((test, inside)) = self.items[position..].split_first_mut() else {
+            return;
+        };
+        let (tokens, mut statements) = (self.tokens, callback.certain_statements());
+        statements.retain(|&start| tokens.at(start) != ";");
+        let subtest_at = |&start: &usize| {
+            let offset = tokens.start(start);
+            let started = &inside[..inside.partition_point(|item| item.span.start <= offset)];
+            let item = started.last().filter(|item| item.span.contains(&offset))?;
+            let title = item.name.case.last()?;
+            let is_literal = tokens.string(start + 4).as_deref() == Some(title)
+                && !title.is_empty()
+                && !has_placeholder(title)
+                && !title.contains(SEPARATOR);
+            is_literal.then(|| Case {
+                name: title.to_string(),
+                kind: item.kind,
+            })
+        };
+        let listed: Vec<Case> = statements.iter().filter_map(subtest_at).collect();
+        let does_nothing_else = listed.len() == statements.len();
+        if does_nothing_else
+            && listed
+                .iter()
+                .all(|case| matches!(case.kind, ItemKind::Skipped(_)))
+        {
+            test.kind = test
+                .kind
+                .or(ItemKind::Skipped("all of its subtests are skipped"));
+        }
+        test.cases.listed = listed;
     }
 }
 
 /// What a test's own title and callback say about whether it runs.
-fn test_kind(name: &TestName, arguments: &Arguments) -> ItemKind {
-    if !arguments.has_callback() {
+fn test_kind(name: &TestName, arguments: &Arguments, tool: Tool) -> ItemKind {
+    let callback = &arguments.callback;
+    if callback.is_absent() {
         ItemKind::Skipped("it has no body")
     } else if arguments.is_title_computed {
-        ItemKind::Unreachable("its title is computed")
+        COMPUTED_TITLE
     } else if name.is_empty() {
-        ItemKind::Unreachable("it has no title")
+        NO_TITLE
+    } else if callback.is_placeholder() {
+        ItemKind::PLACEHOLDER
     } else {
-        ItemKind::skipped_if(arguments.always_calls_skip(), "it always calls `skip`")
+        callback.skip_kind(tool)
     }
 }
 
@@ -255,6 +355,7 @@ mod tests {
         1-1: path ["a"], case []: skipped, since another test in its file has `.only`
         2-2: path ["b"], case []: test
         3-3: path ["c", "d"], case []: test
+        3-3: group
         comments start on lines []
         "#);
         let text = "import { it } from 'node:test'\nit('a', f)\nit.only('b', f)\n";

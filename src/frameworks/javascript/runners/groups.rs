@@ -48,9 +48,13 @@ pub struct Group<'a> {
     bytes: usize,
 }
 
-pub fn group_tests<'a>(job: &'a Job, files: &TestFiles, matching: Matching) -> Vec<Group<'a>> {
+pub fn group_tests<'a>(
+    tests: &'a [TestId],
+    files: &TestFiles,
+    matching: Matching,
+) -> Vec<Group<'a>> {
     let mut groups: Vec<Group> = Vec::new();
-    let by_file = job.tests.chunk_by(|a, b| a.owner_name() == b.owner_name());
+    let by_file = tests.chunk_by(|a, b| a.owner_name() == b.owner_name());
     for tests in by_file.flat_map(|tests| chunks(tests, argument_bytes)) {
         let path = tests[0].owner_name();
         let Some(file) = files.get(path) else {
@@ -122,12 +126,14 @@ impl<'a> Group<'a> {
         self.bytes += other.bytes;
     }
 
-    /// The process for this group. `pattern_option` is the runner's option for the pattern.
+    /// The process for this group. `pattern_option` is the runner's option for the pattern, and
+    /// `spell_path` writes a path as the runner reads it.
     pub fn batch(
         &self,
         job: &Job,
         command: Vec<String>,
         pattern_option: &str,
+        spell_path: fn(&str) -> String,
         capture: Capture,
     ) -> Batch {
         let patterns: Vec<String> = self
@@ -136,8 +142,15 @@ impl<'a> Group<'a> {
             .map(|name| titles::pattern(name))
             .collect();
         let mut selection = vec![format!("{pattern_option}=^(?:{})$", patterns.join("|"))];
-        selection.extend(self.paths.iter().map(|path| job.path_argument(path)));
-        job.batch(command, selection, capture, self.tests.iter().copied())
+        selection.extend(
+            self.paths
+                .iter()
+                .map(|path| spell_path(&job.path_argument(path))),
+        );
+        Batch {
+            failure_code: Some(1),
+            ..job.batch(command, selection, capture, self.tests.iter().copied())
+        }
     }
 }
 

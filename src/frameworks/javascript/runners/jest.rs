@@ -7,6 +7,7 @@ use super::detect;
 use super::groups::{Matching, group_tests};
 use crate::diagnostic::Result;
 use crate::frameworks::TestFiles;
+use crate::frameworks::javascript::collection::Tool;
 use crate::frameworks::runner::{Batch, Capture, Job, Runner};
 
 pub struct Jest;
@@ -17,19 +18,30 @@ impl Runner for Jest {
     }
 
     fn suits(&self, path: &str, files: &TestFiles) -> Option<bool> {
-        detect::is_written_for(self, path, files)
+        detect::is_written_for(Tool::Jest, path, files)
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        Some(detect::package_folder(path, files))
+        Some(detect::home(path, files))
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-        let command = job.command(&[&detect::program("jest", job)], &["--runTestsByPath"]);
+        let program = detect::program("jest", job);
         let mut batches = Vec::new();
-        for group in group_tests(job, files, Matching::FullName) {
-            let capture = Capture::Options(report_options);
-            batches.push(group.batch(job, command.clone(), "--testNamePattern", capture));
+        for (config, tests) in detect::tests_by_config(job, files) {
+            let mut command = job.command(&[&program], &["--runTestsByPath"]);
+            command.extend(config);
+            command.extend(detect::without_coverage(job, "--coverage=false"));
+            for group in group_tests(&tests, files, Matching::FullName) {
+                let capture = Capture::Options(report_options);
+                batches.push(group.batch(
+                    job,
+                    command.clone(),
+                    "--testNamePattern",
+                    str::to_owned,
+                    capture,
+                ));
+            }
         }
         Ok(batches)
     }

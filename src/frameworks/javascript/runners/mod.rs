@@ -4,6 +4,7 @@ mod detect;
 mod groups;
 mod jest;
 mod node;
+mod reporters;
 mod vitest;
 
 pub use jest::Jest;

@@ -3,12 +3,15 @@
 use std::io;
 use std::path::Path;
 
-use super::detect;
 use super::groups::{Group, Matching, group_tests};
+use super::{detect, reporters};
 use crate::diagnostic::Result;
 use crate::frameworks::javascript::FRAMEWORK;
+use crate::frameworks::javascript::collection::Tool;
 use crate::frameworks::runner::{Batch, Capture, Job, Runner};
 use crate::frameworks::{TestFiles, is_file_of};
+
+const REPORTER: &str = include_str!("vitest-reporter.mjs");
 
 pub struct Vitest;
 
@@ -18,11 +21,11 @@ impl Runner for Vitest {
     }
 
     fn suits(&self, path: &str, files: &TestFiles) -> Option<bool> {
-        detect::is_written_for(self, path, files)
+        detect::is_written_for(Tool::Vitest, path, files)
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        Some(detect::package_folder(path, files))
+        Some(detect::home(path, files))
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
@@ -34,11 +37,21 @@ impl Runner for Vitest {
             .filter(|path| is_file_of(&FRAMEWORK, path))
             .collect();
         let mut batches = Vec::new();
-        for group in group_tests(job, files, Matching::FullName) {
-            let mut command = job.command(&[&program, "run"], &[]);
-            command.extend(exclude_options(&group, &scripts, job));
-            let capture = Capture::Options(report_options);
-            batches.push(group.batch(job, command, "--testNamePattern", capture));
+        for (config, tests) in detect::tests_by_config(job, files) {
+            for group in group_tests(&tests, files, Matching::FullName) {
+                let mut command = job.command(&[&program, "run"], &[]);
+                command.extend(config.clone());
+                command.extend(detect::without_coverage(job, "--coverage.enabled=false"));
+                command.extend(exclude_options(&group, &scripts, job));
+                let capture = Capture::Options(report_options);
+                batches.push(group.batch(
+                    job,
+                    command,
+                    "--testNamePattern",
+                    str::to_owned,
+                    capture,
+                ));
+            }
         }
         Ok(batches)
     }
@@ -53,15 +66,21 @@ fn exclude_options(group: &Group, scripts: &[&str], job: &Job) -> Vec<String> {
         .filter(|path| !group.paths.contains(path))
         .map(|path| job.relative(path))
         .filter(|path| arguments.iter().any(|argument| path.contains(argument)))
-        .map(|path| format!("--exclude={}", globset::escape(&path)))
+        .map(|path| format!("--exclude={}", detect::glob_literal(&path)))
         .collect()
 }
 
 fn report_options(folder: &Path) -> io::Result<Vec<String>> {
+    let report = folder.join("vitest.json").display().to_string();
+    let reporter = REPORTER.replace(
+        "= REPORT",
+        &format!("= {}", serde_json::to_string(&report)?),
+    );
     Ok(vec![
         "--reporter=default".into(),
         "--reporter=json".into(),
-        format!("--outputFile.json={}", folder.join("vitest.json").display()),
+        format!("--reporter={}", reporters::as_url(&reporter)),
+        format!("--outputFile.json={report}"),
         "--includeTaskLocation".into(),
     ])
 }

@@ -1,0 +1,147 @@
+//! Which runner a file is written for, and whether that runner would collect it.
+
+mod config;
+mod folder;
+mod imports;
+mod jest;
+mod mocha;
+mod node;
+mod patterns;
+mod playwright;
+mod scripts;
+mod selection;
+mod tool;
+mod vitest;
+
+use std::sync::Arc;
+
+use crate::frameworks::tokens::Tokens;
+use crate::frameworks::{ItemKind, TestFiles};
+use folder::Folder;
+use imports::Provider;
+use selection::{Candidate, Selection};
+pub use tool::Tool;
+
+/// One way in which the project starts a runner.
+#[derive(Clone)]
+pub struct Invocation {
+    /// The folder that it starts in.
+    pub home: String,
+    /// Its config file, from `home`, if the runner would not find that by itself.
+    pub config: Option<String>,
+    /// Whether a script of `package.json` starts it.
+    is_scripted: bool,
+    selection: Arc<Selection>,
+}
+
+impl Invocation {
+    fn new(home: &str, selection: Selection) -> Self {
+        Self {
+            home: home.to_owned(),
+            config: None,
+            is_scripted: false,
+            selection: Arc::new(selection),
+        }
+    }
+
+    /// A config that no script names may be only a project of a config further up.
+    fn is_entry_point(&self) -> bool {
+        self.is_scripted || self.selection.has_projects()
+    }
+}
+
+/// What the project's runners make of one file.
+pub struct Collection {
+    pub tool: Tool,
+    /// The invocation that collects it, if any does.
+    pub invocation: Option<Invocation>,
+}
+
+impl Collection {
+    pub fn of(path: &str, tokens: &Tokens, files: &TestFiles) -> Self {
+        let folders = folder::above(path, files);
+        let provider = imports::provider(tokens);
+        let candidate = Candidate::new(path, provider == Provider::InSource, files);
+        let tools = possible_tools(provider, &folders);
+        let collected_by = |&tool: &Tool| {
+            let invocation = invocations(tool, &folders, files)
+                .into_iter()
+                .filter(|invocation| invocation.selection.takes(&candidate, files))
+                .min_by_key(|invocation| !invocation.is_entry_point())?;
+            let invocation = Some(invocation);
+            Some(Self { tool, invocation })
+        };
+        tools.iter().find_map(collected_by).unwrap_or(Self {
+            tool: tools.first().copied().unwrap_or(Tool::Unknown),
+            invocation: None,
+        })
+    }
+
+    /// Whether a file in which no test was found could be one, for a runner that is not known.
+    pub fn kind_of_whole_file(&self, path: &str, files: &TestFiles) -> ItemKind {
+        let candidate = Candidate::new(path, false, files);
+        if default_invocation(Tool::Unknown, "", files)
+            .selection
+            .takes(&candidate, files)
+        {
+            ItemKind::Test
+        } else {
+            self.kind(path, files)
+        }
+    }
+
+    /// What every test of the file at `path` inherits.
+    pub fn kind(&self, path: &str, files: &TestFiles) -> ItemKind {
+        let is_collected = self.invocation.is_some() || files.is_named_by_runner(path);
+        ItemKind::refused_if(!is_collected, self.tool.refusal())
+    }
+}
+
+/// The runners that could run a file, likeliest first.
+fn possible_tools(provider: Provider, folders: &[Arc<Folder>]) -> Vec<Tool> {
+    let mut named = folders.iter().flat_map(|folder| &folder.tools).copied();
+    let mut tools: Vec<Tool> = match provider {
+        Provider::InSource => vec![Tool::Vitest],
+        // Bun stands in for the modules of these three.
+        Provider::Tool(tool @ (Tool::Vitest | Tool::Jest | Tool::Node))
+            if named.any(|named| named == Tool::Bun) =>
+        {
+            vec![tool, Tool::Bun]
+        }
+        Provider::Tool(tool) => vec![tool],
+        Provider::OtherModule => named.collect(),
+        Provider::Globals => named.filter(|&tool| tool != Tool::Playwright).collect(),
+    };
+    if tools.is_empty() {
+        tools.push(Tool::Unknown);
+    }
+    tools
+}
+
+/// The invocations of `tool` that could reach a file below `folders`, nearest first.
+fn invocations(tool: Tool, folders: &[Arc<Folder>], files: &TestFiles) -> Vec<Invocation> {
+    let mut found = Vec::new();
+    for (position, folder) in folders.iter().enumerate() {
+        found.extend_from_slice(folder.invocations(tool, files));
+        // A package with its own copy of the runner stands alone, unless it is part of a workspace.
+        let is_in_workspace = || {
+            folders[position + 1..]
+                .iter()
+                .any(|above| above.is_workspace)
+        };
+        if folder.depends_on(tool) && !is_in_workspace() {
+            break;
+        }
+    }
+    if found.is_empty() {
+        let package = folders.iter().find(|folder| folder.is_package());
+        let home = package.map_or("", |folder| &folder.path);
+        found.push(default_invocation(tool, home, files));
+    }
+    found
+}
+
+fn default_invocation(tool: Tool, home: &str, files: &TestFiles) -> Invocation {
+    let make = || Invocation::new(home, tool.defaults(home, files));
+    Invocation::clone(&files.cached(&format!("{tool:?} {home}"), make))
+}

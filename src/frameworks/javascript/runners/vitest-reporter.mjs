@@ -1,0 +1,26 @@
+// Vitest's JSON leaves out the errors of suites and the unhandled ones. This adds them to that
+// report, as `errorsOutsideTests`, once Vitest has written it. `REPORT` stands for its path.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+
+const text = (error) => error?.stack ?? error?.message ?? String(error);
+
+function ofSuite(suite, file, titles) {
+  const own = (suite.result?.errors ?? []).map((error) => ({ file, titles, message: text(error) }));
+  const inner = suite.tasks.filter((task) => task.tasks);
+  return own.concat(inner.flatMap((task) => ofSuite(task, file, [...titles, task.name])));
+}
+
+export default class {
+  onInit(vitest) {
+    process.once('exit', () => {
+      const path = REPORT;
+      if (!existsSync(path)) return;
+      const unhandled = vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : vitest.state.getUnhandledErrors();
+      const errorsOutsideTests = [
+        ...vitest.state.getFiles().flatMap((file) => ofSuite(file, file.filepath, [])),
+        ...unhandled.map((error) => ({ file: error?.VITEST_TEST_PATH, titles: [], message: text(error) })),
+      ];
+      writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), errorsOutsideTests }));
+    });
+  }
+}
