@@ -174,11 +174,7 @@ impl TestFiles {
             .into_iter()
             .filter(|path| ends_with_path(&reported, path));
         let own = self.cached(&reported, || {
-            let longest = fitting.max_by_key(|path| path.len());
-            OwnFile(longest.filter(|path| {
-                let lead = &reported[..reported.len() - path.len()];
-                reported_path::is_same_file(lead, path, &self.tree)
-            }))
+            OwnFile(reported_path::own_file(&reported, fitting, &self.tree))
         });
         own.0.iter().cloned().collect()
     }

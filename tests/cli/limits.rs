@@ -33,10 +33,10 @@ fn input_past_a_limit_is_refused() {
     let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
     let script = |depth| format!("// req:covers a\nit('t', () => {})", nested(depth));
     assert_eq!(
-        Project::with_ids("a", &[("t.js", &script(100))]).statuses(),
+        Project::with_ids("a", &[("t.test.js", &script(100))]).statuses(),
         ["a tested"]
     );
-    refused(&[("t.js", &script(100_000))], "list").has_warning("syntax", "too deep");
+    refused(&[("t.test.js", &script(100_000))], "list").has_warning("syntax", "too deep");
     refused(
         &[("r.xml", &"<testsuite>".repeat(100_000))],
         "report --results r.xml",

@@ -12,6 +12,7 @@ mod catalogue;
 mod check;
 mod collected_bats;
 mod collected_go;
+mod collected_javascript;
 mod collected_other;
 mod collected_python;
 mod collected_rust;

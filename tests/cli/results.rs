@@ -143,7 +143,7 @@ fn each_runners_own_format_is_read() {
     let jest =
         json!({ "testResults": [{ "name": "C:\\ci\\web\\a.test.ts", "assertionResults": tests }] })
             .to_string();
-    for javascript in [jest, cases("a.test.ts", " &gt; "), cases("jest-junit", " ")] {
+    for javascript in [jest, cases("a.test.ts", " &gt; "), cases("", " ")] {
         project.write("r/js.json", javascript);
         assert_eq!(
             project.cells("report --results r", "result"),

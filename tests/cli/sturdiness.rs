@@ -26,10 +26,10 @@ fn odd_files_neither_hang_nor_crash() {
     // Some file systems refuse such a name, and then there is nothing to withstand.
     let is_written = std::fs::write(project.root().join(OsStr::from_bytes(b"\xff.rs")), "").is_ok();
     project.write(
-        "min.js",
+        "min.test.js",
         "a=b/c<d?'e':[f];".repeat(50_000) + "\n// req:covers b\nit('t', () => {})",
     );
-    assert_eq!(project.tests(), ["a t.rs::t", "b min.js::t"]);
+    assert_eq!(project.tests(), ["a t.rs::t", "b min.test.js::t"]);
     assert_eq!(
         project.run("list").stderr.contains("is not UTF-8"),
         is_written

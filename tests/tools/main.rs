@@ -10,6 +10,7 @@ mod bats;
 mod browser;
 mod go;
 mod python;
+mod javascript;
 mod runners;
 mod rust;
 mod terminal;

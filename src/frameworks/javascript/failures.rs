@@ -1,5 +1,9 @@
 //! The failed JUnit cases that are really a hook, a file or an unhandled error.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::FRAMEWORK;
 use super::identify::{self, NODE_CLASS};
 use super::titles::{self, SEPARATOR, has_placeholder};
@@ -13,6 +17,9 @@ const JEST_FAILURES: [&str; 2] = [
     "Test execution failure: could be caused by test hooks",
     "Test suite failed to run",
 ];
+
+/// Mocha's title for a hook, after the titles of its suites if the reporter gives those.
+static MOCHA_HOOK: LazyLock<Regex> = lazy_regex!(r#"(^| )"(before|after) (all|each)" hook"#);
 
 pub fn scope_of_failure(
     failed: &ReportedName,
@@ -37,6 +44,9 @@ pub fn scope_of_failure(
     {
         return Some(Scope::Suites(suites.clone()));
     }
+    if MOCHA_HOOK.is_match(name) {
+        return Some(mocha_suite(class));
+    }
     let files_at = |path: &str| {
         let paths = is_file_of(&FRAMEWORK, path).then(|| files.reported_as(path, origin));
         let paths = paths.unwrap_or_default();
@@ -58,7 +68,7 @@ pub fn scope_of_failure(
         return (!is_declared).then(|| Scope::Suites(suites.clone()));
     }
     let is_suite =
-        |file: &TestFile| has_suite(file, name) || (has_table_of_suites(file, name) && !is_test());
+        |file: &TestFile| has_suite(file, name) || (!is_test() && has_table_of_suites(file, name));
     let path = file.as_ref().unwrap_or(class);
     files_at(path)
         .iter()
@@ -67,6 +77,17 @@ pub fn scope_of_failure(
             class: class.clone(),
             prefix: format!("{name}{SEPARATOR}"),
         })
+}
+
+/// Mocha's own reporter gives the suites as the class. Others do not say what lies in the suite.
+fn mocha_suite(class: &str) -> Scope {
+    if class.is_empty() || MOCHA_HOOK.is_match(class) {
+        return Scope::Run;
+    }
+    Scope::Class {
+        class: class.to_owned(),
+        prefix: String::new(),
+    }
 }
 
 /// node's XML may not say which file a case is of, so the file's cases are told by their titles.

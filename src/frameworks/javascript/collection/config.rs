@@ -135,7 +135,7 @@ impl Module<'_> {
     fn term(&self, start: usize, depth: usize) -> Option<Term> {
         let (tokens, end) = (self.tokens, self.tokens.after(start));
         let value = match tokens.at(start) {
-            "async" => return self.term(end, depth + 1).filter(|_| depth < MAX_DEPTH),
+            "async" if tokens.at(end) == "(" => return self.term(end, depth),
             _ if tokens.reads(end, &["=", ">"]) => return self.returned(end + 2, depth),
             "{" => self.object(start, depth),
             "[" => self.list(start, depth),

@@ -29,9 +29,18 @@ pub struct Invocation {
     pub home: String,
     /// Its config file, from `home`, if the runner would not find that by itself.
     pub config: Option<String>,
-    /// Whether a script of `package.json` starts it.
-    is_scripted: bool,
+    origin: Origin,
     selection: Arc<Selection>,
+}
+
+/// What shows that the project starts a runner in some way.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// A config file, or the lack of one.
+    Settings,
+    Script,
+    /// A script that runs one file as a program, which says nothing of how other files are run.
+    Program,
 }
 
 impl Invocation {
@@ -39,14 +48,14 @@ impl Invocation {
         Self {
             home: home.to_owned(),
             config: None,
-            is_scripted: false,
+            origin: Origin::Settings,
             selection: Arc::new(selection),
         }
     }
 
     /// A config that no script names may be only a project of a config further up.
     fn is_entry_point(&self) -> bool {
-        self.is_scripted || self.selection.has_projects()
+        self.origin != Origin::Settings || self.selection.has_projects()
     }
 }
 
@@ -75,19 +84,6 @@ impl Collection {
             tool: tools.first().copied().unwrap_or(Tool::Unknown),
             invocation: None,
         })
-    }
-
-    /// Whether a file in which no test was found could be one, for a runner that is not known.
-    pub fn kind_of_whole_file(&self, path: &str, files: &TestFiles) -> ItemKind {
-        let candidate = Candidate::new(path, false, files);
-        if default_invocation(Tool::Unknown, "", files)
-            .selection
-            .takes(&candidate, files)
-        {
-            ItemKind::Test
-        } else {
-            self.kind(path, files)
-        }
     }
 
     /// What every test of the file at `path` inherits.
@@ -133,7 +129,10 @@ fn invocations(tool: Tool, folders: &[Arc<Folder>], files: &TestFiles) -> Vec<In
             break;
         }
     }
-    if found.is_empty() {
+    if found
+        .iter()
+        .all(|invocation| invocation.origin == Origin::Program)
+    {
         let package = folders.iter().find(|folder| folder.is_package());
         let home = package.map_or("", |folder| &folder.path);
         found.push(default_invocation(tool, home, files));

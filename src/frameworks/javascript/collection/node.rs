@@ -72,8 +72,7 @@ pub fn invocations(folder: &Folder, files: &TestFiles) -> Vec<Invocation> {
             collected(&command.operands(VALUED), &home, files),
         ));
     }
-    // A file that node runs as a program runs its tests too, but that says nothing of other files.
-    let needs_defaults = invocations.is_empty();
+    // A file that node runs as a program runs its tests too.
     for command in folder.plain_node_commands() {
         let program: Vec<&str> = command
             .operands(VALUED)
@@ -81,10 +80,7 @@ pub fn invocations(folder: &Folder, files: &TestFiles) -> Vec<Invocation> {
             .take(1)
             .map(|word| &*word.text)
             .collect();
-        let mut include = Patterns::below(&command.home(&folder.path), &program, files);
-        for glob in NAMES.iter().filter(|_| needs_defaults) {
-            include.add_glob(&full_path(&folder.path, files), glob);
-        }
+        let include = Patterns::below(&command.home(&folder.path), &program, files);
         invocations.push(invocation(command, include));
     }
     invocations

@@ -1,7 +1,7 @@
 //! The commands that start a runner, in the scripts of a `package.json`.
 
 use super::selection::Selection;
-use super::{Invocation, Tool};
+use super::{Invocation, Origin, Tool};
 use crate::files::paths;
 
 #[derive(Clone, Default)]
@@ -84,7 +84,11 @@ impl Command {
 
     pub fn invocation(&self, package: &str, selection: Selection) -> Invocation {
         Invocation {
-            is_scripted: true,
+            origin: if self.tool.is_some() {
+                Origin::Script
+            } else {
+                Origin::Program
+            },
             ..Invocation::new(&self.home(package), selection)
         }
     }

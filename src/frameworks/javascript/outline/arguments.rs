@@ -29,6 +29,11 @@ impl<'a> Arguments<'a> {
             let second_comma = tokens.after(options);
             callback.start = (second_comma + 1).min(end);
         }
+        // Up to version 3, Vitest also takes them after the callback.
+        let options = options.or_else(|| {
+            let last_comma = find_sibling(tokens, callback.clone(), ",")?;
+            Some(last_comma + 1).filter(|&brace| tokens.at(brace) == "{")
+        });
         let has = |names: &[&str]| options.is_some_and(|brace| has_option(tokens, brace, names));
         let title = literal_title(tokens, start..comma);
         Self {

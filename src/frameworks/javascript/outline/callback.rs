@@ -103,7 +103,7 @@ pub fn certain_statements(tokens: &Tokens, block: Range<usize>) -> Vec<usize> {
     for index in tokens.siblings(block.clone()) {
         if index == block.start || opens_plain_statement(tokens, index) {
             let is_prefix = |&word: &usize| matches!(tokens.at(word), "await" | "return");
-            starts.extend((index..block.end).find(|word| !is_prefix(word)));
+            starts.extend((index..block.end).take(3).find(|word| !is_prefix(word)));
         }
         if may_return(tokens, index) {
             break;
@@ -124,7 +124,7 @@ fn may_return(tokens: &Tokens, index: usize) -> bool {
 }
 
 /// Whether a statement starts at `index`, other than the body of an `if` or a loop without braces.
-fn opens_plain_statement(tokens: &Tokens, index: usize) -> bool {
+pub fn opens_plain_statement(tokens: &Tokens, index: usize) -> bool {
     if tokens.opens_statement(index) {
         return true;
     }

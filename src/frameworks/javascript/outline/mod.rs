@@ -26,6 +26,16 @@ const IN_UNUSED_HELPER: ItemKind = ItemKind::Refused(&Refusal {
     help: "call the helper in this file, or move the test into the file that calls it",
 });
 
+const IN_HOOK: ItemKind = ItemKind::Refused(&Refusal {
+    why: "it is declared in a hook, which runs after the tests are collected",
+    help: "declare the test in the suite itself",
+});
+
+const AFTER_AWAIT: ItemKind = ItemKind::Refused(&Refusal {
+    why: "Mocha does not wait for an `await` in a suite",
+    help: "move the `await` into a `before` hook",
+});
+
 const COMPUTED_TITLE: ItemKind = ItemKind::Refused(&Refusal {
     why: "its title is computed",
     help: "put some fixed text in the title, as in `parses ${name}`",
@@ -44,21 +54,8 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let outline = Outline::new(lexer::lex(text, Dialect::of(path)), |tokens, items| {
         let collection = Collection::of(path, tokens, files);
         groups = find_tests(tokens, items, collection.tool, collection.kind(path, files));
-        if items.is_empty() {
-            items.extend(refused_file(collection.kind_of_whole_file(path, files)));
-        }
     });
     Outline { groups, ..outline }
-}
-
-/// A cover may name a file with no tests as a whole. This item says why it may not name this one.
-fn refused_file(kind: ItemKind) -> Option<Item> {
-    (kind != ItemKind::Test).then(|| Item {
-        name: TestName::default(),
-        span: 0..0,
-        kind,
-        cases: Cases::default(),
-    })
 }
 
 /// Adds the tests to `items`, and returns the suites.
@@ -196,6 +193,8 @@ impl<'a> Walker<'a> {
             if let Some(call) = self.call_at(index, scope) {
                 self.declare(&call, scope);
                 index = call.arguments;
+            } else if let Some(kind) = self.end_of_collection_at(index, scope) {
+                return self.walk(index..range.end, &scope.with_kind(kind));
             } else if tokens.kind(index) == Some(Kind::Open) {
                 self.walk_group(index, scope);
             } else if let Some(body) = self.take_helper_used_at(index, scope) {
@@ -203,6 +202,21 @@ impl<'a> Walker<'a> {
             }
             index = tokens.after(index);
         }
+    }
+
+    /// Why no test after `index` in this block is collected, if the block's run ends there.
+    fn end_of_collection_at(&self, index: usize, scope: &Scope) -> Option<ItemKind> {
+        let tokens = self.tokens;
+        let kind = match tokens.at(index) {
+            "return" if tokens.at(index + 1) == ";" || tokens.opens_line(index + 1) => {
+                ItemKind::Skipped("it comes after a `return`")
+            }
+            "await" if self.tool == Tool::Mocha && !scope.name.is_empty() => AFTER_AWAIT,
+            _ => return None,
+        };
+        let is_collecting = scope.kind == ItemKind::Test && scope.body == Body::Suite;
+        let is_certain = kind == AFTER_AWAIT || callback::opens_plain_statement(tokens, index);
+        (is_collecting && is_certain).then_some(kind)
     }
 
     fn call_at(&self, index: usize, scope: &Scope) -> Option<Call> {
@@ -222,6 +236,8 @@ impl<'a> Walker<'a> {
             if is_helper && self.pass == Pass::FindHelpers && self.helpers.len() < MAX_HELPERS {
                 self.helpers.insert(name, open);
             }
+        } else if self.tool != Tool::Node && suites::opens_hook(self.tokens, open) {
+            self.walk(inside, &scope.with_kind(scope.kind.or(IN_HOOK)));
         } else if follows_if_false(self.tokens, open) {
             let kind = ItemKind::Skipped("it is under `if (false)`");
             self.walk(inside, &scope.with_kind(scope.kind.or(kind)));

@@ -45,6 +45,15 @@ fn set_up_hook_at<'a>(tokens: &'a Tokens<'a>, start: usize) -> Option<Callback<'
     ))
 }
 
+/// Whether the bracket at `open` holds the arguments of a hook.
+pub fn opens_hook(tokens: &Tokens, open: usize) -> bool {
+    tokens.at(open) == "("
+        && matches!(
+            tokens.before(open, 1),
+            "before" | "beforeAll" | "beforeEach" | "after" | "afterAll" | "afterEach"
+        )
+}
+
 /// A test or a suite that has `.only`.
 pub struct Focus {
     pub span: Range<usize>,
