@@ -48,6 +48,20 @@ fn vitest_failures_outside_tests() {
 
 // req:covers js-outside
 #[test]
+fn vitest_fails_a_run_whose_global_teardown_fails() {
+    let files = [
+        (
+            "vitest.config.mjs",
+            "export default { test: { globals: true, globalSetup: './global.mjs' } }",
+        ),
+        ("global.mjs", &format!("export const teardown = {FAIL}")),
+        ("a.test.js", "// req:covers a\ntest('a', () => {})"),
+    ];
+    assert_eq!(project("a", &files).cells("run", "result"), ["a failed"]);
+}
+
+// req:covers js-outside
+#[test]
 fn jest_failures_outside_tests() {
     assert_eq!(
         results_beside_a_gap("", "", ""),

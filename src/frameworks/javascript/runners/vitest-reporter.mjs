@@ -12,13 +12,20 @@ function ofSuite(suite, file, titles) {
 
 export default class {
   onInit(vitest) {
+    // The failure of a global teardown is only logged.
+    const closing = [];
+    const log = vitest.logger.error.bind(vitest.logger);
+    vitest.logger.error = (...parts) => {
+      if (parts[0] === 'error during close') closing.push(parts[1]);
+      log(...parts);
+    };
     process.once('exit', () => {
       const path = REPORT;
       if (!existsSync(path)) return;
       const unhandled = vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : vitest.state.getUnhandledErrors();
       const errorsOutsideTests = [
         ...vitest.state.getFiles().flatMap((file) => ofSuite(file, file.filepath, [])),
-        ...unhandled.map((error) => ({ file: error?.VITEST_TEST_PATH, titles: [], message: text(error) })),
+        ...[...unhandled, ...closing].map((error) => ({ file: error?.VITEST_TEST_PATH, titles: [], message: text(error) })),
       ];
       writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), errorsOutsideTests }));
     });
