@@ -12,6 +12,8 @@ function ofSuite(suite, file, titles) {
 
 export default class {
   onInit(vitest) {
+    // Before version 3, the command line has no option for this.
+    for (const { config } of [vitest, ...vitest.projects]) config.includeTaskLocation = true;
     // The failure of a global teardown is only logged.
     const closing = [];
     const log = vitest.logger.error.bind(vitest.logger);
@@ -23,9 +25,11 @@ export default class {
       const path = REPORT;
       if (!existsSync(path)) return;
       const unhandled = vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : vitest.state.getUnhandledErrors();
+      const files = vitest.state.getFiles();
+      const fileOf = (error) => files.find((file) => file.filepath === error?.VITEST_TEST_PATH)?.filepath;
       const errorsOutsideTests = [
-        ...vitest.state.getFiles().flatMap((file) => ofSuite(file, file.filepath, [])),
-        ...[...unhandled, ...closing].map((error) => ({ file: error?.VITEST_TEST_PATH, titles: [], message: text(error) })),
+        ...files.flatMap((file) => ofSuite(file, file.filepath, [])),
+        ...[...unhandled, ...closing].map((error) => ({ file: fileOf(error), titles: [], message: text(error) })),
       ];
       writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), errorsOutsideTests }));
     });

@@ -81,6 +81,5 @@ fn report_options(folder: &Path) -> io::Result<Vec<String>> {
         "--reporter=json".into(),
         format!("--reporter={}", reporters::as_url(&reporter)),
         format!("--outputFile.json={report}"),
-        "--includeTaskLocation".into(),
     ])
 }
