@@ -163,6 +163,10 @@ fn what_is_not_collected_or_always_skipped_says_why() {
             "from base import broken\n@@\n@broken\ndef test_a(): pass",
             "always skipped",
         ),
+        (
+            "class A(TestCase):\n  def setUp(self): self.skipTest('')\nclass B(A):\n  def setUp(self): super().setUp()\n  @@\n  def test_a(self): pass",
+            "always skipped",
+        ),
         ("@@\ndef test_a(app): pass", "always skipped"),
         (
             "@pytest.fixture(autouse=True)\ndef f(): pytest.skip()\n@@\ndef test_a(): pass",
@@ -182,6 +186,21 @@ fn what_is_not_collected_or_always_skipped_says_why() {
         );
         assert_eq!(project.statuses(), ["a missing"], "{source}");
         project.run("check").stderr_has(why);
+    }
+}
+
+// req:covers python-collected
+#[test]
+fn a_conftest_can_skip_all_below_it() {
+    for conftest in [
+        "def pytest_runtest_setup(item): pytest.skip()",
+        "@pytest.fixture(autouse=True)\ndef f(): pytest.skip()",
+    ] {
+        assert!(!counts(&[
+            ("a/conftest.py", conftest),
+            ("a/b/test_a.py", TEST)
+        ]));
+        assert!(counts(&[("a/conftest.py", conftest), ("test_a.py", TEST)]));
     }
 }
 

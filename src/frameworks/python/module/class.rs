@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::names::{Binding, Names};
 use super::{Function, Namespace, Value};
+use crate::frameworks::ItemKind;
 use crate::frameworks::python::expression::{Arguments, name_end};
 use crate::frameworks::tokens::Tokens;
 
@@ -82,7 +83,22 @@ impl Class {
         self.lineage().find(|body| body.has(name))
     }
 
-    pub fn method(&self, name: &str) -> Option<&Function> {
+    /// What a call of the method `name` does to a test, with the methods that it calls through `super()`.
+    pub fn effect_of(&self, name: &str) -> ItemKind {
+        let mut effect = ItemKind::Test;
+        for body in self.lineage().filter(|body| body.has(name)) {
+            let Some(method) = body.function(name) else {
+                break;
+            };
+            effect = effect.or(method.effect);
+            if !method.calls_super {
+                break;
+            }
+        }
+        effect
+    }
+
+    fn method(&self, name: &str) -> Option<&Function> {
         self.provider(name)?.function(name)
     }
 

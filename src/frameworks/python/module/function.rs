@@ -19,6 +19,8 @@ pub struct Function {
     pub parameters: Vec<String>,
     /// What a call does to the test that makes it.
     pub effect: ItemKind,
+    /// It always calls the method of its base that it overrides.
+    pub calls_super: bool,
     pub is_placeholder: bool,
     pub is_async: bool,
     pub is_generator: bool,
@@ -34,7 +36,9 @@ impl Function {
         names: &Names,
     ) -> Self {
         let steps = block.steps(tokens);
-        let always_reached = steps.iter().take_while(|step| !may_leave(tokens, step));
+        let name = tokens.at(block.head.keyword(tokens) + 1);
+        let super_call = ["super", "(", ")", ".", name, "("];
+        let mut always_reached = steps.iter().take_while(|step| !may_leave(tokens, step));
         let parameters = open
             .map(|open| split(tokens, tokens.inside(open), ","))
             .unwrap_or_default();
@@ -51,8 +55,10 @@ impl Function {
                 .map(|name| tokens.at(name.start).to_owned())
                 .collect(),
             effect: always_reached
+                .clone()
                 .map(|step| skip_in(tokens, step.start, names))
                 .fold(ItemKind::Test, ItemKind::or),
+            calls_super: always_reached.any(|step| tokens.reads(step.start, &super_call)),
             is_placeholder: is_placeholder(tokens, block, &steps),
             is_async: tokens.at(block.head.start()) == "async",
             is_generator: steps.iter().any(|step| yields(tokens, step)),

@@ -168,7 +168,10 @@ impl RowReader<'_> {
         }
         let id_of = |(name, value)| {
             let value = ungrouped(self.tokens, value);
-            if is_group(self.tokens, &value) {
+            // A generator is named after its type, and any other collection after its parameter.
+            let is_generator = self.tokens.at(value.start) == "("
+                && elements(self.tokens, value.clone()).is_none();
+            if is_group(self.tokens, &value) && !is_generator {
                 Some(format!("{name}{position}"))
             } else {
                 literal_id(self.tokens, value)

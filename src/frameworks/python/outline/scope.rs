@@ -53,6 +53,9 @@ impl<'a> Scope<'a> {
             if !namespace.has("pytestmark") {
                 kind = kind.or(namespace.marks.kind);
             }
+            kind = kind.or(effect_of(
+                namespace.function("pytest_runtest_setup").into_iter(),
+            ));
             fixtures.add(namespace);
         }
         fixtures.add(module);
@@ -89,7 +92,9 @@ impl<'a> Scope<'a> {
                 .kind
                 .or(definition.kind)
                 .or(self.collection_of(definition, class)))
-            .or(effect_of(hooks.filter_map(|name| class.method(name)))),
+            .or(hooks
+                .map(|name| class.effect_of(name))
+                .fold(ItemKind::Test, ItemKind::or)),
             marks,
             fixtures,
             owner: if is_test_case {
