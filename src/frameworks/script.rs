@@ -44,11 +44,14 @@ impl<'a> Code<'a> {
             && (says_todo(text) || UNWRITTEN.is_match(text.as_bytes()))
     }
 
-    /// Whether it ends with success, or with Automake's code for a skip, before the code that follows.
+    /// Whether it starts by ending: with Automake's code for a skip, or with success before more code.
     pub fn exits_at_once(&self) -> bool {
         let mut statements = self.statements().skip_while(|statement| is_idle(statement));
-        matches!(statements.next(), Some("exit" | "exit 0" | "exit 77"))
-            && statements.next().is_some()
+        match statements.next() {
+            Some("exit 77") => true,
+            Some("exit" | "exit 0") => statements.next().is_some(),
+            _ => false,
+        }
     }
 
     fn statements(&self) -> impl Iterator<Item = &'a str> {

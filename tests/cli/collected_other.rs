@@ -73,8 +73,24 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
             "commented out",
         ),
         ("spec/a.rb", "# @@\nxit 'a' do\nend", "skipped"),
+        (
+            "tests/A.kt",
+            "@Disabled\nclass A {\n  // @@\n  @Test fun b() {}\n}",
+            "skipped",
+        ),
+        (
+            "tests/A.cs",
+            "[Ignore]\n// Why.\nvoid B()\n{\n  // @@\n  C();\n}",
+            "skipped",
+        ),
+        (
+            "tests/A.cs",
+            "class A {\n#if false\n// @@\nvoid B() {}\n#endif\n}",
+            "commented out",
+        ),
+        ("tests/a.sh", "# @@\nexit 77", "exits before"),
     ]);
-    let beside = "class A {\n@Disabled @Test fun a() {}\n// req:covers a\n@Test fun b() {}\n}";
+    let beside = "class A {\n@Disabled @Test fun a() = f()\n// req:covers a\n@Test fun b() {}\n}";
     let project = Project::with_ids("a", &[("ATest.kt", beside)]);
     assert_eq!(project.tests(), ["a ATest.kt"]);
 }
@@ -194,4 +210,38 @@ fn a_cover_may_name_a_suite() {
         ],
     );
     assert_eq!(project.tests(), ["a a.test.js::s > a a.test.js::s > t > c"]);
+}
+
+const CLASS: &str = "# req:covers a\nclass TestA:\n    \"\"\"req:covers b\"\"\"\n    # req:covers c\n    def test_one(self): f()\n    \
+                     def test_two(self): f()\n    @unittest.skip('x')\n    def test_off(self): f()\ndef test_out(): f()\n";
+
+// req:covers annotation-group
+#[test]
+fn an_annotation_on_a_class_or_in_its_docstring_covers_its_live_tests() {
+    let project = Project::with_ids("a b c", &[("test_a.py", CLASS)]);
+    let [one, two] = ["one", "two"].map(|name| format!("test_a.py::TestA::test_{name}"));
+    assert_eq!(
+        project.tests(),
+        [
+            format!("a {one} {two}"),
+            format!("b {one} {two}"),
+            format!("c {one}")
+        ]
+    );
+    let run = project
+        .replace("test_a.py", "covers a", "covers z")
+        .run("list");
+    assert_eq!(run.stderr.matches("error[unknown-id]").count(), 1);
+}
+
+// req:covers annotation-group, result-namesakes
+#[test]
+fn two_annotations_on_one_test_do_not_stand_for_its_namesake() {
+    let source = "if old:\n  # req:covers a\n  # req:covers a\n  def test_x(): f()\nelse:\n  def test_x(): f()\n";
+    let xml = "<testsuite><testcase classname='test_a' name='test_x'/></testsuite>";
+    let project = Project::with_ids("a", &[("test_a.py", source), ("r.xml", xml)]);
+    assert_eq!(
+        project.cells("report --results r.xml", "result"),
+        ["a not-run"]
+    );
 }

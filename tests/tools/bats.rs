@@ -42,3 +42,15 @@ fn a_test_that_broke_off_does_not_pass() {
         "{results}"
     );
 }
+
+// req:covers run-bats
+#[test]
+fn a_pass_on_a_retry_is_flaky() {
+    let source =
+        "BATS_TEST_RETRIES=1\n# req:covers a\n@test a {\n[ $BATS_TEST_TRY_NUMBER = 2 ]\n}\n";
+    let project = Project::with_ids("a", &[("t.bats", source)]);
+    project
+        .run("run")
+        .exits(0)
+        .has_warning("test-flaky", "t.bats::a");
+}

@@ -20,9 +20,12 @@ use arguments::Arguments;
 
 /// Finds the files and comments that may hold an annotation. In any case of letters, it matches
 /// `req:` before a letter, as in `req:covers`. It also matches what `misspelt` warns of.
+///
+/// The near misses are sought from their `q`. The search skips ahead by the first few bytes of each
+/// alternative, and `req.` and `req_` are on every line of some programs.
 pub(super) const MARKER_PATTERN: &str = concat!(
-    r"(?i-u:req:[a-z :])",
-    r"|(?:req|Req|REQ)(?:[-_](?:imp|doc|dem|IMP|DOC|DEM)|(?:[-_. ]| : ?)?(?:cov|Cov|COV))"
+    r"(?i-u:req:(?:[a-z]|[ :](?:cov|imp|doc|dem)))",
+    r"|q(?:[-_. ]| : ?)?covers|q[-_](?:implements|documents|demonstrates)|Q[-_ ]COVERS|q[-_ ]Covers"
 );
 
 const MARKER: &str = "req:";
@@ -129,7 +132,7 @@ fn misspelt(source: &Source, line: &Line) -> Option<Diagnostic> {
     // Only `covers` may follow a bare space, since Go's comments say that `req implements` an interface.
     static NEAR_MISS: LazyLock<Regex> = lazy_regex!(concat!(
         r"(?i-u)^([@\\]?req(?:(?:[-_]|::?| ?: ?)(covers|implements|documents|demonstrates)|[. ]?(covers)))",
-        r":? +[^ =(:]"
+        r"(?:: *| +)[^ =(:]"
     ));
     let found = NEAR_MISS.captures(line.text.as_bytes())?;
     let written = line.text.get(found.get(1)?.range())?;
@@ -142,8 +145,8 @@ fn misspelt(source: &Source, line: &Line) -> Option<Diagnostic> {
     Some(warning.with_fix(Edit::new(span, right)))
 }
 
-/// Warns of a marker and a verb that do not open their line. They
-/// are not read, but unless they are quoted their author probably expects them to be.
+/// Warns of a marker and a verb that do not open their line. They are not read, but unless they are
+/// quoted their author probably expects them to be.
 fn misplaced(source: &Source, line: &Line) -> Option<Diagnostic> {
     let text = line.text.to_ascii_lowercase();
     for (offset, _) in text.match_indices(MARKER) {

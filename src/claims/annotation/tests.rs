@@ -125,7 +125,7 @@ fn the_nearest_verb_or_key_is_a_fix() {
 fn a_misspelt_marker_is_found_and_fixed() {
     let marker = Regex::new(MARKER_PATTERN).unwrap();
     for opening in [
-        "req-", "req_", "REQ ", "req.", "req", "req::", "req : ", "\\req:",
+        "req-", "req_", "Req ", "req.", "req", "req::", "req : ", "\\req:",
     ] {
         let text = format!("// {opening}covers a");
         assert!(marker.is_match(text.as_bytes()), "{text}");

@@ -15,6 +15,16 @@ pub fn function_opened_at<'a>(tokens: &[Token<'a>], at: usize) -> Option<&'a str
     }
 }
 
+/// The name that a `load` at `at` is given. One that is indented may be under a condition.
+pub fn helper_loaded_at<'a>(tokens: &[Token<'a>], at: usize) -> Option<&'a str> {
+    let opens_line = |before: &Token| before.text == "\n" && before.start + 1 == tokens[at].start;
+    let is_load = tokens[at].text == "load"
+        && tokens[..at].last().is_none_or(opens_line)
+        && opens_statement(tokens, at);
+    let name = tokens.get(at + 1).filter(|_| is_load)?;
+    Some(name.text.trim_matches(['"', '\'']))
+}
+
 /// Whether the word at `at` stands where Bash knows a keyword, and not among a command's arguments.
 pub fn is_keyword_position(tokens: &[Token], at: usize) -> bool {
     const LEADING: [&str; 23] = [

@@ -28,8 +28,8 @@ impl Framework for Bats {
         &["bats"]
     }
 
-    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
     }
 
     /// bats runs a file as readily as a test, and that is the only way to cover a computed name.

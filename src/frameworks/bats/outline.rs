@@ -1,25 +1,30 @@
 //! Finds the tests of a file, and which of them have to pass.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::commands::{always_skips, closing_brace, function_opened_at};
+use super::commands::{always_skips, closing_brace, function_opened_at, helper_loaded_at};
 use super::header::{COMPUTED, focused_tests, reported_name};
 use super::lexer::{Lexer, Token, Unclosed};
+use crate::files::paths;
 use crate::frameworks::script::Code;
-use crate::frameworks::{Cases, Item, ItemKind, Outline, Refusal};
+use crate::frameworks::{Cases, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 
 const DYNAMIC_TEST: &str = "bats_test_function";
 const DUPLICATE: Refusal = Refusal {
-    why: "bats refuses two tests of one name in a file",
-    help: "rename one of them",
+    why: "bats runs no test of a file in which two have one name",
+    help: "give each test of the file a name of its own",
 };
 
-pub fn outline(text: &str) -> Outline {
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let load = |name: &str| loaded_skips(&paths::join(paths::folder(path), name), files);
     let mut lexer = Lexer::new(text);
-    let script = lexer.commands().and_then(|tokens| Script::read(&tokens));
+    let script = lexer
+        .commands()
+        .and_then(|tokens| Script::read(&tokens, &load));
     Outline {
         unbalanced: script.as_ref().err().map(|unclosed| unclosed.0),
         items: script
@@ -27,6 +32,57 @@ pub fn outline(text: &str) -> Outline {
             .unwrap_or_default(),
         comments: lexer.comments,
         groups: Vec::new(),
+    }
+}
+
+/// What the helper that `load` finds at `path` skips. The helpers that it loads in turn are not read.
+fn loaded_skips(path: &str, files: &TestFiles) -> Arc<Skips> {
+    files.cached(path, || {
+        let source = files
+            .source(&format!("{path}.bash"))
+            .or_else(|| files.source(path));
+        let read = |text: &str| {
+            let tokens = Lexer::new(text).commands().ok()?;
+            Some(Script::read(&tokens, &|_| Arc::default()).ok()?.skips)
+        };
+        source
+            .and_then(|source| read(&source.text))
+            .unwrap_or_default()
+    })
+}
+
+/// What always skips, of the code that runs before every test.
+#[derive(Default)]
+struct Skips {
+    /// The code outside the functions.
+    top_level: bool,
+    /// `None` for a hook that is not defined.
+    setup_file: Option<bool>,
+    setup: Option<bool>,
+}
+
+impl Skips {
+    /// Of two functions with one name, the later counts.
+    fn define(&mut self, function: &str, skips: bool) {
+        match function {
+            "setup_file" => self.setup_file = Some(skips),
+            "setup" => self.setup = Some(skips),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self, helper: &Self) {
+        self.top_level |= helper.top_level;
+        self.setup_file = helper.setup_file.or(self.setup_file);
+        self.setup = helper.setup.or(self.setup);
+    }
+
+    /// What it makes of every test.
+    fn kind(&self) -> ItemKind {
+        let of_hook = |hook: Option<bool>, why| ItemKind::skipped_if(hook == Some(true), why);
+        ItemKind::skipped_if(self.top_level, "its file calls `skip`")
+            .or(of_hook(self.setup_file, "`setup_file` calls `skip`"))
+            .or(of_hook(self.setup, "`setup` calls `skip`"))
     }
 }
 
@@ -52,28 +108,28 @@ impl Test<'_> {
 #[derive(Default)]
 struct Script<'a> {
     tests: Vec<Test<'a>>,
-    /// Whether each function always skips. Of two with one name, the later counts.
-    function_skips: FxHashMap<&'a str, bool>,
-    /// Whether the code outside the functions does.
-    skips: bool,
+    skips: Skips,
     /// The first word that declares a test as the file runs.
     dynamic_test: Option<Range<usize>>,
 }
 
 impl<'a> Script<'a> {
-    fn read(tokens: &[Token<'a>]) -> Result<Self, Unclosed> {
+    fn read(tokens: &[Token<'a>], load: &dyn Fn(&str) -> Arc<Skips>) -> Result<Self, Unclosed> {
         let (mut script, mut outside) = (Self::default(), Vec::new());
         let mut at = 0;
         while let Some(&token) = tokens.get(at) {
             let function = function_opened_at(tokens, at);
             if token.test.is_none() && function.is_none() {
+                if let Some(helper) = helper_loaded_at(tokens, at) {
+                    script.skips.load(&load(helper));
+                }
                 outside.push(token);
                 at += 1;
                 continue;
             }
             let close = closing_brace(tokens, at).ok_or(Unclosed(token.start))?;
             let skips = always_skips(&tokens[at + 1..close]);
-            script.function_skips.extend(function.zip(Some(skips)));
+            script.skips.define(function.unwrap_or_default(), skips);
             script.tests.extend(token.test.map(|written_name| Test {
                 written_name,
                 span: token.start..tokens[close].start + 1,
@@ -84,26 +140,23 @@ impl<'a> Script<'a> {
         }
         let dynamic_test = tokens.iter().find(|token| token.text == DYNAMIC_TEST);
         script.dynamic_test = dynamic_test.map(|token| token.start..token.end);
-        script.skips = always_skips(&outside);
+        script.skips.top_level |= always_skips(&outside);
         Ok(script)
     }
 
     fn items(&self, text: &str, comments: &[Range<usize>]) -> Vec<Item> {
         let focused = focused_tests(text);
-        let mut counts = FxHashMap::<&str, usize>::default();
-        for test in &self.tests {
-            *counts.entry(test.written_name).or_default() += 1;
-        }
+        let kind_of_all = self.kind_of_all();
         let item = |test: &Test| {
             let is_left_out =
                 !focused.is_empty() && focused.binary_search(&test.span.start).is_err();
-            let (name, naming) = name_of(test, counts[test.written_name]);
+            let (name, naming) = name_of(test);
             Item {
                 name: TestName::default().child(&name),
                 span: test.span.clone(),
                 cases: Cases::default(),
                 kind: ItemKind::skipped_if(test.skips, "it calls `skip`")
-                    .or(self.kind_of_all())
+                    .or(kind_of_all)
                     .or(ItemKind::skipped_if(
                         is_left_out,
                         "another test has the tag `bats:focus`",
@@ -128,22 +181,21 @@ impl<'a> Script<'a> {
         })
     }
 
-    /// What the code that runs before every test makes of them.
+    /// What holds for every test of the file.
     fn kind_of_all(&self) -> ItemKind {
-        let skips = |function: &str| self.function_skips.get(function) == Some(&true);
-        ItemKind::skipped_if(self.skips, "its file calls `skip`")
-            .or(ItemKind::skipped_if(
-                skips("setup_file"),
-                "`setup_file` calls `skip`",
-            ))
-            .or(ItemKind::skipped_if(skips("setup"), "`setup` calls `skip`"))
+        let mut names = FxHashSet::default();
+        let has_duplicate = !self
+            .tests
+            .iter()
+            .all(|test| names.insert(test.written_name));
+        ItemKind::refused_if(has_duplicate, &DUPLICATE).or(self.skips.kind())
     }
 }
 
-/// The name of a test that its file declares `count` times, and whether bats can run it by that name.
-fn name_of(test: &Test, count: usize) -> (String, ItemKind) {
+/// The name of a test, and whether bats can run it by that name.
+fn name_of(test: &Test) -> (String, ItemKind) {
     match reported_name(test.written_name) {
-        Ok(name) => (name, ItemKind::refused_if(count > 1, &DUPLICATE)),
+        Ok(name) => (name, ItemKind::Test),
         // The quotes keep it apart from a test that is reported so, and from the file, whose name is empty.
         Err(refusal) => (
             format!("\"{}\"", test.written_name),
@@ -154,10 +206,15 @@ fn name_of(test: &Test, count: usize) -> (String, ItemKind) {
 
 #[cfg(test)]
 mod tests {
-    use super::outline;
-    use crate::frameworks::testing::describe_outline;
+    use crate::frameworks::Outline;
+    use crate::frameworks::testing::{describe_outline, project};
 
     const AWKWARD: &str = include_str!("fixture.bats.txt");
+
+    fn outline(text: &str) -> Outline {
+        let (_folder, files) = project(&[("test/off.bash", "setup() { skip; }")]);
+        super::outline("test/a.bats", text, &files)
+    }
 
     /// The kind of each test of `text`, in one word.
     fn kinds(text: &str) -> Vec<String> {
@@ -182,6 +239,16 @@ mod tests {
         assert_eq!(kind_with("setup() { [ -e x ] || skip; }"), "Test");
         assert_eq!(kind_with("setup() { skip; }\nsetup() { :; }"), "Test");
         assert_eq!(kind_with("teardown() { skip; }"), "Test");
+        assert_eq!(kind_with("load 'off'"), "Skipped");
+        assert_eq!(kind_with("load off\nsetup() { :; }"), "Test");
+        assert_eq!(kind_with("if x; then\n  load off\nfi"), "Test");
+        assert_eq!(kind_with("x ||\nload off"), "Test");
+    }
+
+    #[test]
+    fn a_name_that_is_declared_twice_stops_the_whole_file() {
+        let text = "@test a { :; }\n@test \"b\" { :; }\n@test 'b' { :; }\n";
+        assert_eq!(kinds(text), ["Refused"; 3]);
     }
 
     #[test]

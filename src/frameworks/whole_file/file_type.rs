@@ -74,7 +74,7 @@ fn hides_code_extension(stem: &str, extension: &str) -> bool {
 
 /// Whether a folder or an inner extension with this `name` keeps tests from running.
 pub fn switches_off(name: &str) -> bool {
-    const NAMES: &str = "bak disabled obsolete old skip skipped";
+    const NAMES: &str = "bak disabled obsolete old orig skip skipped";
     has(NAMES, name.trim_matches(['_', '.']))
 }
 

@@ -15,25 +15,62 @@ pub fn opens_test(line: &str) -> bool {
     OPENING.is_match(line.as_bytes())
 }
 
-/// The opening lines of each test that is marked as skipped, from its first attribute.
-pub fn skipped_openings(text: &str) -> Vec<Range<usize>> {
+/// Each test or class that is marked as skipped, from its first attribute to the end of its body.
+pub fn skipped_spans(text: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let (mut first_attribute, mut offset) = (None, 0);
+    while let Some(line) = text[offset..].split_inclusive('\n').next() {
+        let start = first_attribute.unwrap_or(offset + indent_of(line));
+        first_attribute = None;
+        if marks_skip(line.trim()) {
+            offset += declaration_length(&text[offset..]);
+            spans.push(start..offset);
+        } else {
+            first_attribute = is_only_attributes(line.trim()).then_some(start);
+            offset += line.len();
+        }
+    }
+    spans
+}
+
+/// The length of the declaration that opens `text`: its attributes, its header, and the lines that
+/// are indented below that.
+fn declaration_length(text: &str) -> usize {
+    let mut header_indent = None;
+    let belongs = |line: &&str| {
+        let code = line.trim();
+        match header_indent {
+            Some(indent) => code.is_empty() || code == "{" || indent_of(line) > indent,
+            None => {
+                let is_comment = code.starts_with("//") || code.starts_with('#');
+                if !is_comment && !is_only_attributes(code) {
+                    header_indent = Some(indent_of(line));
+                }
+                true
+            }
+        }
+    };
+    text.split_inclusive('\n')
+        .take_while(belongs)
+        .map(str::len)
+        .sum()
+}
+
+fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
+fn is_only_attributes(line: &str) -> bool {
+    static ATTRIBUTES: LazyLock<Regex> =
+        lazy_regex!(r"(?-u)^((@[\w.-]+(\(([^()]|\([^()]*\))*\))?|\[.*\])\s*)+(//.*)?$");
+    line.starts_with(['@', '[']) && ATTRIBUTES.is_match(line.as_bytes())
+}
+
+fn marks_skip(line: &str) -> bool {
     static SKIP: LazyLock<Regex> = lazy_regex!(concat!(
         r#"(?-u)^(\[(Fact|Theory)\(.*\bSkip\s*=\s*"|\[(.*[,\[] ?)?Ignore[\](,]"#,
         r"|(@\S+ +)*@(Disabled|Ignore|ignore|skip)([ (]|$)|@Test\(.*\.disabled\((\x22|\))",
         r#"|x(it|describe|context|specify|test)[ (]['"]|(It|Describe) .* -(Skip|Pending)( |$))"#,
     ));
-    let mut openings = Vec::new();
-    let (mut first_attribute, mut line_end) = (None, 0);
-    for line in text.split_inclusive('\n') {
-        line_end += line.len();
-        let code = line.trim();
-        let start = first_attribute.unwrap_or(line_end - line.trim_start().len());
-        let is_skip = SKIP.is_match(code.as_bytes());
-        if is_skip {
-            openings.push(start..line_end);
-        }
-        let is_only_attribute = code.starts_with(['@', '[']) && !code.contains('{');
-        first_attribute = (is_only_attribute && !is_skip).then_some(start);
-    }
-    openings
+    line.starts_with(['[', '@', 'x', 'I', 'D']) && SKIP.is_match(line.as_bytes())
 }

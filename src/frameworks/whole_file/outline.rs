@@ -13,7 +13,11 @@ use crate::frameworks::{Cases, Item, ItemKind, Outline, TestFiles};
 use crate::model::TestName;
 
 const LINE_LEADERS: [&str; 5] = ["//", "#", "--", ";", "%"];
-const BLOCK_DELIMITERS: [(&str, &str); 9] = [
+const BLOCK_DELIMITERS: [(&str, &str); 12] = [
+    // Code that is switched off up to `#else`, `#elif` or `#endif`, or to the end of the file.
+    ("#if false", "#e"),
+    ("#if 0", "#e"),
+    ("__END__", "\0"),
     ("--[[", "]]"),
     ("=begin", "\n=end"),
     ("=pod", "\n=cut"),
@@ -44,10 +48,10 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     // One byte more, so that it also holds the offset at which the text ends.
     let mut items = vec![unnamed(0..text.len() + 1, kind)];
     if kind == ItemKind::Test {
-        // A comment above a skipped test belongs to that test, and not to the file.
+        // A comment above a skipped test or inside it belongs to that test, and not to the file.
         let skipped = ItemKind::Skipped("it is marked as skipped");
-        let openings = markers::skipped_openings(text).into_iter();
-        items.extend(openings.map(|span| unnamed(span, skipped)));
+        let spans = markers::skipped_spans(text).into_iter();
+        items.extend(spans.map(|span| unnamed(span, skipped)));
     }
     Outline {
         items,

@@ -21,9 +21,9 @@ pub fn says_test(path: &str) -> bool {
     let stem = paths::stem(path);
     // Maven and Gradle keep the product in `src/main`, whatever its classes are called.
     let is_product = folders.windows(2).any(|pair| pair == ["src", "main"]);
-    let is_set_aside =
-        folders.iter().any(|folder| switches_off(folder)) || switches_off(&paths::extension(stem));
-    if is_product || is_set_aside || is_helper(stem) {
+    let is_off =
+        folders.iter().any(|folder| switches_off(folder)) || is_set_aside(paths::file_name(path));
+    if is_product || is_off || is_helper(stem) {
         return false;
     }
     has("bats rakutest robot t", &paths::extension(path))
@@ -36,6 +36,16 @@ pub fn is_test_folder(name: &str) -> bool {
     let words = words(name);
     let mut ends = words.first().into_iter().chain(words.last());
     ends.any(|word| has(TEST_WORDS, word)) && !is_helper(name)
+}
+
+/// Whether `file_name` is like `a.old.sh`, `disabled_a.sh` or `smoke-disabled`. `test_a_disabled.sh`
+/// may well test something that is disabled.
+fn is_set_aside(file_name: &str) -> bool {
+    let mut parts = file_name.trim_start_matches('_').split(['_', '-', '.']);
+    let is_disabled = |part: Option<&str>| part.is_some_and(|part| has("disabled", part));
+    switches_off(&paths::extension(paths::stem(file_name)))
+        || is_disabled(parts.next())
+        || parts.next_back().is_some_and(switches_off)
 }
 
 fn is_test_name(stem: &str) -> bool {
@@ -98,7 +108,8 @@ mod tests {
     fn product_code_and_helpers_do_not() {
         let paths = "Pump.cs latest.sh Contest.kt src/Testimonial.cs src/TestRunner.cs PodSpec.cs SmokeAlarm.cs \
             src/main/kotlin/LabTest.kt src/spec/a.rb attestation/a.sh spec/spec_helper.rb test/TestUtils.kt \
-            tests/__init__.py tests/fixtures/a.sh spec/support/a.rb test-utils/a.sh tests/disabled/a.sh tests/a.old.sh";
+            tests/__init__.py tests/fixtures/a.sh spec/support/a.rb test-utils/a.sh tests/disabled/a.sh tests/a.old.sh \
+            tests/disabled_a.sh tests/smoke-old";
         for path in paths.split(' ') {
             assert!(!says_test(path), "{path}");
         }
