@@ -157,18 +157,12 @@ impl Outline {
             .filter(|other| other.span == item.span && other.kind == ItemKind::Test)
             .collect()
     }
-
-    /// The innermost item that holds the byte at `offset`.
-    pub fn around(&self, offset: usize) -> Option<&Item> {
-        let started_count = self.items.partition_point(|item| item.span.start <= offset);
-        let started = &self.items[..started_count];
-        started.iter().rfind(|item| offset < item.span.end)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::frameworks::outline_index::{OutlineIndex, Positions};
 
     #[test]
     fn items_are_found_by_offset() {
@@ -182,12 +176,14 @@ mod tests {
             items: items.into(),
             ..Outline::default()
         };
+        let positions = Positions::of(&outline);
+        let index = OutlineIndex::new(&outline, &positions);
         let start = |item: Option<&Item>| item.map(|item| item.span.start);
         assert_eq!(start(outline.starting_at(20)), Some(20));
         assert_eq!(start(outline.starting_at(19)), None);
-        assert_eq!(start(outline.around(9)), None);
-        assert_eq!(start(outline.around(20)), Some(20));
-        assert_eq!(start(outline.around(30)), Some(10));
-        assert_eq!(start(outline.around(50)), None);
+        assert_eq!(start(index.item_around(9)), None);
+        assert_eq!(start(index.item_around(20)), Some(20));
+        assert_eq!(start(index.item_around(30)), Some(10));
+        assert_eq!(start(index.item_around(50)), None);
     }
 }

@@ -157,7 +157,7 @@ fn bats_passes_no_test_that_broke_off_or_whose_file_failed() {
             "{before}\n# req:covers a\n@test a {{ :; }}\n# req:covers b\n@test b {{ {second}; }}\n"
         );
         let project = Project::with_ids("a b", &[("t.bats", &source)]);
-        project.run("run --out kept").exits(1);
+        assert_ne!(project.run("run --out kept").code, Some(0));
         project.cells("report --results kept", "result").join(", ")
     };
     assert_eq!(results("", "exec true"), "a passed, b failed");

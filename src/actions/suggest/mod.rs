@@ -140,7 +140,7 @@ fn texts_of<'f>(file: &'f TestFile, item: &'f Item) -> Vec<&'f str> {
 }
 
 fn is_directly_in(file: &TestFile, comment: &Range<usize>, item: &Item) -> bool {
-    let innermost = file.outline.around(comment.start);
+    let innermost = file.index().item_around(comment.start);
     innermost.is_some_and(|innermost| innermost.span == item.span)
 }
 
