@@ -212,25 +212,22 @@ fn a_cover_may_name_a_suite() {
     assert_eq!(project.tests(), ["a a.test.js::s > a a.test.js::s > t > c"]);
 }
 
-const CLASS: &str = "# req:covers a\nclass TestA:\n    \"\"\"req:covers b\"\"\"\n    # req:covers c\n    def test_one(self): f()\n    \
-                     def test_two(self): f()\n    @unittest.skip('x')\n    def test_off(self): f()\ndef test_out(): f()\n";
+const MODULE: &str = "// req:covers a\nmod m {\n//! req:covers b\n// req:covers c\n#[test] fn one() {}\n\
+                      #[test] fn two() {}\n#[test] #[ignore] fn off() {}\n}\n#[test] fn out() {}\n";
 
 // req:covers annotation-group
 #[test]
-fn an_annotation_on_a_class_or_in_its_docstring_covers_its_live_tests() {
-    let project = Project::with_ids("a b c", &[("test_a.py", CLASS)]);
-    let [one, two] = ["one", "two"].map(|name| format!("test_a.py::TestA::test_{name}"));
+fn an_annotation_on_a_module_or_in_its_documentation_covers_its_live_tests() {
+    let project = Project::with_ids("a b c", &[("t.rs", MODULE)]);
     assert_eq!(
         project.tests(),
         [
-            format!("a {one} {two}"),
-            format!("b {one} {two}"),
-            format!("c {one}")
+            "a t.rs::m::one t.rs::m::two",
+            "b t.rs::m::one t.rs::m::two",
+            "c t.rs::m::one"
         ]
     );
-    let run = project
-        .replace("test_a.py", "covers a", "covers z")
-        .run("list");
+    let run = project.replace("t.rs", "covers a", "covers z").run("list");
     assert_eq!(run.stderr.matches("error[unknown-id]").count(), 1);
 }
 
