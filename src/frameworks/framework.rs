@@ -96,6 +96,11 @@ pub trait Framework: Sync {
         None
     }
 
+    /// Whether one run gives `test` a single result called `name`, so that a second one is a retry.
+    fn is_reported_once(&self, _test: &TestId, _name: &str, _files: &TestFiles) -> bool {
+        false
+    }
+
     /// Other tests that the runner reports under the same name as `test`, which has `result_count`
     /// results in one file. They share its failures, and never its passes.
     fn lookalikes(&self, _test: &TestId, _result_count: usize, _files: &TestFiles) -> Vec<TestId> {
@@ -107,7 +112,7 @@ pub trait Framework: Sync {
 pub struct ResultOrigin<'a> {
     /// Where the runner ran, if `run` started it.
     pub cwd: Option<&'a str>,
-    /// The test binary that `run` started, where the results do not name it.
+    /// The test binary or the module that `run` started, where the results do not name it.
     pub binary: Option<&'a str>,
     /// The folder of the result file, if that is in the project.
     pub folder: Option<String>,

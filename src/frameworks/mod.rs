@@ -7,6 +7,7 @@ mod outline_index;
 mod reported_path;
 pub mod runner;
 mod script;
+mod statements;
 mod test_file;
 mod test_files;
 #[cfg(test)]
@@ -86,7 +87,8 @@ pub fn built_in_runner(entry: &RunnerEntry) -> Option<&'static dyn Runner> {
     let takes_tests = ["{test}", "{tests}", "{file}"]
         .iter()
         .any(|placeholder| entry.mentions(placeholder));
-    runners().find(|runner| runner.name() == *entry.name && !takes_tests)
+    runners()
+        .find(|runner| runner.name() == *entry.name && !takes_tests && !runner.yields_to(entry))
 }
 
 /// Whether `runner` is one of those that run the file at `path`.

@@ -16,6 +16,11 @@ pub trait Runner: Sync {
     /// The `name` by which a `[[runner]]` entry configures it.
     fn name(&self) -> &'static str;
 
+    /// Whether an `entry` that has its name is a command of the user's own all the same.
+    fn yields_to(&self, _entry: &RunnerEntry) -> bool {
+        false
+    }
+
     /// Whether the file is written for this runner, and not for another of its framework.
     /// `None` if nothing says.
     fn suits(&self, _path: &str, _files: &TestFiles) -> Option<bool> {
@@ -27,6 +32,12 @@ pub trait Runner: Sync {
 
     /// The processes that run the job's tests, and as few others as the runner allows.
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>>;
+}
+
+/// Whether the entry has a command, and says where that leaves its results.
+pub fn gives_own_results(entry: &RunnerEntry) -> bool {
+    entry.command.is_some()
+        && (entry.results.is_some() || entry.mentions("{results}") || entry.trust_exit_code)
 }
 
 /// The tests for one configuration of one runner in one folder.
@@ -48,6 +59,8 @@ pub struct Job<'a> {
 pub struct Batch {
     pub tests: Vec<TestId>,
     pub env: Vec<(String, String)>,
+    /// Commands that must succeed first, such as a build.
+    pub preparation: Vec<Vec<String>>,
     /// The program and its options. The options of `capture` go after these, and then `selection`.
     pub command: Vec<String>,
     pub selection: Vec<String>,
@@ -79,6 +92,8 @@ pub enum Capture {
     OptionsFrom(Arc<dyn ResultOptions>),
     /// It writes to `{results}`. That is this path from the project root, or else a new folder.
     Results(Option<String>),
+    /// It writes into this folder from the project root, where earlier runs have left files too.
+    Reports(String),
     /// Its exit code is the result of its one test.
     ExitCode,
 }
@@ -90,6 +105,9 @@ pub trait ResultOptions: Send + Sync {
 
 /// The name under which the output of a Rust test binary is kept. Its text has no mark of its format.
 pub const LIBTEST_FILE: &str = "libtest.txt";
+
+/// Stands for `{results}` until the folder is known. No test's name can hold it, since no argument can.
+pub const RESULTS: &str = "\0results\0";
 
 /// Stays well under the longest single argument on Linux, and the longest command line on Windows.
 pub const ARGUMENT_BYTES: usize = if cfg!(windows) { 7_000 } else { 100_000 };
@@ -122,6 +140,7 @@ impl Job<'_> {
         Batch {
             tests: tests.into_iter().cloned().collect(),
             env: self.env(),
+            preparation: Vec::new(),
             command,
             selection,
             capture,

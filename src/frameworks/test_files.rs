@@ -101,6 +101,11 @@ impl TestFiles {
         self.read(path).ok()
     }
 
+    pub fn has_named_tests(&self, path: &str) -> bool {
+        self.get(path)
+            .is_some_and(|file| file.outline.items.iter().any(|item| !item.name.is_empty()))
+    }
+
     /// The text of any file, such as a manifest, or `None` if it cannot be read.
     pub fn source(&self, path: &str) -> Option<Arc<Source>> {
         self.read_source(path).ok()

@@ -10,6 +10,7 @@ mod manifest;
 mod observe;
 mod outside;
 mod reach;
+mod retries;
 mod run;
 mod shard;
 mod stale;

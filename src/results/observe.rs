@@ -11,7 +11,7 @@ use super::age::Ages;
 use super::formats::Problem;
 use super::reach::Destinations;
 use super::run::{Run, Tests};
-use super::{Reach, ResultFile, Shard, collisions, outside};
+use super::{Reach, ResultFile, Shard, collisions, outside, retries};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::files::paths;
@@ -70,7 +70,7 @@ pub fn observe(
     project: &Project,
     matrix: &Matrix,
     test_files: &TestFiles,
-    files: Vec<ResultFile>,
+    mut files: Vec<ResultFile>,
 ) -> Observations {
     let covering: FxHashSet<&TestId> = matrix.cells.iter().flat_map(Cell::tests_to_run).collect();
     let scored_cells = matrix.cells.iter().filter(|cell| cell.is_scored());
@@ -92,6 +92,7 @@ pub fn observe(
         },
     };
     let destinations = Destinations::of(project);
+    outside::share_class_failures(&mut files, observer.tests);
     for file in files {
         observer.observe_file(file, &destinations);
     }
@@ -179,6 +180,7 @@ impl Observer<'_> {
         for record in records {
             self.identify(record, run, &mut results);
         }
+        retries::merge_attempts(&mut results, self.tests.files);
         let shared_failures = self.failures_of_lookalikes(&results);
         let warnings = collisions::void_doubtful_passes(
             &mut results,

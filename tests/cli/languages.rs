@@ -226,7 +226,7 @@ fn java() {
 // req:covers bind-cpp
 #[test]
 fn googletest() {
-    let source = "#define OPEN {\nauto s = R\"x(\n)\" // })x\"; int n = 1'000;\nnamespace {\n// @@\nTEST(Ping, A) {}\nTEST_P(Table, B) {\n // @@\n}\n}";
+    let source = "#define OPEN {\nauto s = R\"x(\n)\" // })x\"; int n = 1'000;\nnamespace {\n// @@\nTEST(Ping, A) {}\nTEST_P(Table, B) {\n // @@\n}\nINSTANTIATE_TEST_SUITE_P(A, Table, Values(1));\n}";
     for path in ["t.c", "t.cc", "t.cpp"] {
         assert_eq!(names(path, source), ["Ping.A", "Table.B"], "{path}");
     }

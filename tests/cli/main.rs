@@ -13,6 +13,8 @@ mod check;
 mod collected_bats;
 mod collected_go;
 mod collected_javascript;
+mod collected_googletest;
+mod collected_junit;
 mod collected_other;
 mod collected_python;
 mod collected_rust;

@@ -11,6 +11,8 @@ mod browser;
 mod go;
 mod javascript;
 mod python;
+mod googletest;
+mod junit;
 mod runners;
 mod rust;
 mod terminal;

@@ -5,9 +5,9 @@ use std::process::Command;
 use crate::support::{Project, Run, repository};
 
 /// Each project covers these ids. Its tests append their names to `$RAN`.
-const IDS: &str = "good case absent skipped partly";
+pub const IDS: &str = "good case absent skipped partly";
 
-fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
+pub fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
     project.write("ran.log", "");
     let run = Run::of(
         project
@@ -22,7 +22,7 @@ fn ran(project: &Project, line: &str) -> (Run, Vec<String>) {
 
 /// `good` and `case` run exactly `expected`, and each of the other ids fails the run in its own way.
 #[track_caller]
-fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
+pub fn assert_exact_and_honest(project: &Project, expected: &[&str]) {
     let (run, names) = ran(project, "run --id good,case");
     run.exits(0).stdout_has("2 of 2 passed");
     assert_eq!(names, expected);

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::frameworks::runner::{Batch, Capture, Job, chunks};
+use crate::frameworks::runner::{Batch, Capture, Job, RESULTS, chunks};
 use crate::frameworks::{self, TestFiles};
 use crate::model::{TestId, fill};
-
-/// Stands for `{results}` until the folder is known. No test's name can hold it, since no argument can.
-pub const RESULTS: &str = "\0results\0";
 
 pub fn batches(job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
     let entry = job.entry;

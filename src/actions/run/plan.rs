@@ -222,7 +222,7 @@ fn without_cases_of_others(tests: &BTreeSet<TestId>) -> Vec<TestId> {
 
 fn no_runner(owner: &str) -> Diagnostic {
     let help = "add a [[runner]] with its `paths` and a `command`, or give its results to `reqmatrix report`; \
-                a built-in runner needs a Cargo.toml, go.mod or package.json above the file";
+                a built-in runner needs a manifest, such as Cargo.toml, package.json or pom.xml, above the file";
     Diagnostic::error(
         Code::NoRunner,
         format!("no runner knows how to run the tests of `{owner}`"),

@@ -9,9 +9,8 @@ use std::process::ExitStatus;
 use std::time::{Duration, SystemTime};
 
 use super::child;
-use super::custom::RESULTS;
 use crate::files::{Tree, files_below, paths};
-use crate::frameworks::runner::{self, Batch, Capture};
+use crate::frameworks::runner::{self, Batch, Capture, RESULTS};
 use crate::results::Manifest;
 
 /// A command, with the note that is kept beside its results.
@@ -43,9 +42,12 @@ impl Process {
         root: &Path,
         folder: &Path,
         log: &Path,
-        tick: impl FnMut(Duration),
+        mut tick: impl FnMut(Duration),
     ) -> io::Result<ExitStatus> {
         let log = File::create(log)?;
+        if let Some(failure) = self.prepare(root, &log, &mut tick)? {
+            return Ok(failure);
+        }
         let mut stdout = log.try_clone()?;
         let (mut words, mut env) = (self.batch.command.clone(), self.batch.env.clone());
         let mut shared_results = None;
@@ -66,6 +68,9 @@ impl Process {
                     *text = text.replace(RESULTS, &path.to_string_lossy());
                 }
             }
+            Capture::Reports(path) => {
+                shared_results = Some(SharedResults::prepare(&root.join(path))?);
+            }
             Capture::ExitCode => {}
         }
         words.extend_from_slice(&self.batch.selection);
@@ -81,6 +86,27 @@ impl Process {
         Ok(status)
     }
 
+    /// Runs the batch's `preparation`, and gives the status of the first command that fails.
+    fn prepare(
+        &self,
+        root: &Path,
+        log: &File,
+        mut tick: impl FnMut(Duration),
+    ) -> io::Result<Option<ExitStatus>> {
+        // A build may start the test programs, which must leave no results.
+        let mut env = self.batch.env.clone();
+        env.retain(|(_, value)| !value.contains(RESULTS));
+        for words in &self.batch.preparation {
+            let mut command = runner::process(words, &env, &root.join(&self.manifest.cwd))?;
+            command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+            let status = child::run(command, &mut tick)?;
+            if !status.success() {
+                return Ok(Some(status));
+            }
+        }
+        Ok(None)
+    }
+
     /// A line for a POSIX shell. `way_to_root` leads from the shell's folder to the project root.
     pub fn shell_line(&self, tree: &Tree, way_to_root: &str) -> String {
         let Self { batch, manifest } = self;
@@ -93,11 +119,12 @@ impl Process {
             &tree.in_repository(results),
         );
         let quoted = |word: &String| shell_quoted(&word.replace(RESULTS, &results));
-        let mut words: Vec<String> = batch
-            .env
-            .iter()
-            .map(|(name, value)| format!("{name}={}", quoted(value)))
-            .collect();
+        let mut words = Vec::new();
+        for command in &batch.preparation {
+            words.extend(command.iter().map(quoted).chain(["&&".to_owned()]));
+        }
+        let env = batch.env.iter();
+        words.extend(env.map(|(name, value)| format!("{name}={}", quoted(value))));
         words.extend(batch.command.iter().chain(&batch.selection).map(quoted));
         match paths::join(way_to_root, &manifest.cwd).as_str() {
             "" => words.join(" "),

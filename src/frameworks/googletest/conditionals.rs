@@ -1,13 +1,20 @@
 //! The parts of a C or C++ file that the preprocessor always leaves out, such as those under `#if 0`.
 
-use std::ops::Range;
-
 #[derive(Default)]
 pub struct Conditionals {
     /// The current branch of each `#if` that has not ended, outermost first.
     open: Vec<Branch>,
-    /// The bytes of the branches that are never compiled.
-    dead: Vec<Range<usize>>,
+    /// One for each directive, in order.
+    regions: Vec<Region>,
+}
+
+/// The text from one directive to the next.
+#[derive(Clone, Copy, Default)]
+struct Region {
+    start: usize,
+    /// Where the innermost branch around it starts.
+    branch: Option<usize>,
+    is_dead: bool,
 }
 
 struct Branch {
@@ -23,32 +30,47 @@ impl Conditionals {
         let mut words = directive.split_whitespace();
         let keyword = words.next().unwrap_or_default();
         if keyword.starts_with("if") {
-            self.open.push(Branch::new(offset, constant_value(words)));
+            self.open_branch(Branch::new(offset, constant_value(words)));
         } else if keyword.starts_with("el") {
             // `#else`, `#elif`, `#elifdef` or `#elifndef`.
-            let previous = self.close_branch(offset);
+            let previous = self.open.pop();
             let mut branch = Branch::new(offset, constant_value(words));
             if previous.is_some_and(|previous| previous.excludes_later_branches) {
                 branch.is_dead = true;
                 branch.excludes_later_branches = true;
             }
-            self.open.push(branch);
+            self.open_branch(branch);
         } else if keyword.starts_with("endif") {
-            self.close_branch(offset);
+            self.open.pop();
         }
+        let innermost = self.open.last();
+        self.regions.push(Region {
+            start: offset,
+            branch: innermost.map(|branch| branch.start),
+            is_dead: innermost.is_some_and(|branch| branch.is_dead),
+        });
     }
 
-    fn close_branch(&mut self, end: usize) -> Option<Branch> {
-        let branch = self.open.pop()?;
-        if branch.is_dead {
-            self.dead.push(branch.start..end);
-        }
-        Some(branch)
+    fn open_branch(&mut self, mut branch: Branch) {
+        branch.is_dead |= self.open.last().is_some_and(|outer| outer.is_dead);
+        self.open.push(branch);
+    }
+
+    fn region_at(&self, offset: usize) -> Region {
+        let started = self
+            .regions
+            .partition_point(|region| region.start <= offset);
+        self.regions[..started].last().copied().unwrap_or_default()
     }
 
     /// Whether the byte at `offset` is never compiled.
     pub fn is_dead(&self, offset: usize) -> bool {
-        self.dead.iter().any(|range| range.contains(&offset))
+        self.region_at(offset).is_dead
+    }
+
+    /// Whether the bytes at two offsets lie in the same branch.
+    pub fn are_compiled_together(&self, first: usize, second: usize) -> bool {
+        self.region_at(first).branch == self.region_at(second).branch
     }
 }
 

@@ -1,14 +1,19 @@
-//! C and C++: GoogleTest's macros. They are run by a `[[runner]]` command of the project's own.
+//! C and C++: GoogleTest's macros, and CTest as their runner.
 
 mod conditionals;
+mod ctest;
+mod fixtures;
 mod identify;
+mod instantiations;
 mod lexer;
+mod macros;
 mod outline;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
 
@@ -25,8 +30,8 @@ impl Framework for GoogleTest {
         &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "mm"]
     }
 
-    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(text)
+    fn outline(&self, _path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(text, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -45,6 +50,10 @@ impl Framework for GoogleTest {
             case_open: "/",
             case_close: "",
         }
+    }
+
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&ctest::CTest]
     }
 
     fn selector(&self, test: &TestId, files: &TestFiles) -> String {

@@ -1,121 +1,133 @@
 //! Finds the tests of a C or C++ file: the uses of GoogleTest's macros.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
 use super::conditionals::Conditionals;
+use super::fixtures::{Fixtures, always_skips};
+use super::instantiations::{self, Instantiations};
 use super::lexer::lex;
+use super::macros::TestMacro;
+use crate::frameworks::outline::says_todo;
+use crate::frameworks::statements::{is_empty_with_todo, only_statement, says_unwritten};
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
+use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 
-const TEST_MACROS: [&str; 6] = [
-    "TEST",
-    "TEST_F",
-    "TEST_P",
-    "TYPED_TEST",
-    "TYPED_TEST_P",
-    "GTEST_TEST",
-];
+const NOT_INSTANTIATED: Refusal = Refusal {
+    why: "its suite is never instantiated",
+    help: "add an `INSTANTIATE_TEST_SUITE_P` or `INSTANTIATE_TYPED_TEST_SUITE_P` that is not `DISABLED_`",
+};
 
-pub fn outline(text: &str) -> Outline {
+pub fn outline(text: &str, files: &TestFiles) -> Outline {
     let (mut tokens, conditionals) = lex(text);
     // A valid file can look unbalanced, since each branch of an `#if` may open the same brace. That
     // does no harm here, because a test's name does not depend on what it is nested in.
     tokens.unbalanced = None;
-    Outline::new(tokens, |tokens, items| {
-        find_tests(tokens, &conditionals, items);
-    })
-}
-
-fn find_tests(tokens: &Tokens, conditionals: &Conditionals, items: &mut Vec<Item>) {
-    let skipping_fixtures: Vec<&str> = (0..tokens.len())
-        .filter_map(|index| skipping_fixture(tokens, index))
+    let tests: Vec<TestMacro> = (0..tokens.len())
+        .filter_map(|index| TestMacro::parse(&tokens, index))
         .collect();
-    for test in (0..tokens.len()).filter_map(|index| TestMacro::parse(tokens, index)) {
-        items.push(Item {
+    let mut judge = Judge {
+        tokens: &tokens,
+        conditionals: &conditionals,
+        files,
+        fixtures: OnceCell::new(),
+        skipping: FxHashMap::default(),
+        instantiations: OnceCell::new(),
+    };
+    let items = tests.iter().map(|test| judge.item(test)).collect();
+    let groups = judge.groups(&tests);
+    Outline {
+        groups,
+        ..Outline::new(tokens, |_, found| *found = items)
+    }
+}
+
+struct Judge<'a> {
+    tokens: &'a Tokens<'a>,
+    conditionals: &'a Conditionals,
+    files: &'a TestFiles,
+    fixtures: OnceCell<Fixtures<'a>>,
+    /// Whether each fixture that has been asked about skips its tests.
+    skipping: FxHashMap<&'a str, bool>,
+    instantiations: OnceCell<Instantiations>,
+}
+
+impl<'a> Judge<'a> {
+    fn item(&mut self, test: &TestMacro<'a>) -> Item {
+        Item {
             name: TestName::default().child(test.suite).child(test.name),
-            span: tokens.span(test.start, test.body),
-            kind: test.kind(tokens, conditionals, &skipping_fixtures),
+            span: self.tokens.span(test.start, test.body),
+            kind: self.kind(test),
             cases: Cases::default(),
-        });
-    }
-}
-
-/// `TEST(Suite, Name) { body }`
-struct TestMacro<'a> {
-    /// The index of the macro's name.
-    start: usize,
-    suite: &'a str,
-    name: &'a str,
-    /// The index of the `{`.
-    body: usize,
-}
-
-impl<'a> TestMacro<'a> {
-    fn parse(tokens: &Tokens<'a>, start: usize) -> Option<Self> {
-        if !TEST_MACROS.contains(&tokens.at(start)) {
-            return None;
         }
-        let following: [&str; 6] = std::array::from_fn(|step| tokens.at(start + 1 + step));
-        let ["(", suite, ",", name, ")", "{"] = following else {
-            return None;
-        };
-        Some(Self {
-            start,
-            suite,
-            name,
-            body: start + following.len(),
-        })
     }
 
-    fn kind(
-        &self,
-        tokens: &Tokens,
-        conditionals: &Conditionals,
-        skipping_fixtures: &[&str],
-    ) -> ItemKind {
-        if self.suite.starts_with("DISABLED_") || self.name.starts_with("DISABLED_") {
+    fn kind(&mut self, test: &TestMacro<'a>) -> ItemKind {
+        if test.suite.starts_with("DISABLED_") || test.name.starts_with("DISABLED_") {
             ItemKind::Skipped("it is `DISABLED_`")
-        } else if conditionals.is_dead(tokens.start(self.start)) {
+        } else if self.conditionals.is_dead(self.tokens.start(test.start)) {
             ItemKind::Skipped("it is under `#if 0`")
-        } else if always_skips(tokens, self.body) {
+        } else if always_skips(self.tokens, self.conditionals, test.body) {
             ItemKind::Skipped("it always calls `GTEST_SKIP`")
-        } else if skipping_fixtures.contains(&self.suite) {
+        } else if test.has_fixture() && self.is_skipping(test.suite) {
             ItemKind::Skipped("its fixture always calls `GTEST_SKIP`")
+        } else if is_placeholder(self.tokens, test.body) {
+            ItemKind::PLACEHOLDER
         } else {
-            ItemKind::Test
+            let is_idle = test.needs_instantiation() && !self.may_be_instantiated(test.suite);
+            ItemKind::refused_if(is_idle, &NOT_INSTANTIATED)
         }
     }
-}
 
-/// Whether `GTEST_SKIP` is a statement of the `body` itself, with no `return` before it. One inside
-/// an `if` or a loop may not be reached.
-fn always_skips(tokens: &Tokens, body: usize) -> bool {
-    let skip = tokens
-        .children(body)
-        .find(|&index| tokens.at(index) == "GTEST_SKIP" && tokens.opens_statement(index));
-    skip.is_some_and(|skip| !(body..skip).any(|index| tokens.at(index) == "return"))
-}
-
-/// If `class Name { .. }` begins at `keyword`, and its `SetUp` skips every test, gives its name.
-fn skipping_fixture<'a>(tokens: &Tokens<'a>, keyword: usize) -> Option<&'a str> {
-    if !matches!(tokens.at(keyword), "class" | "struct") {
-        return None;
+    fn fixtures(&self) -> &Fixtures<'a> {
+        self.fixtures
+            .get_or_init(|| Fixtures::find(self.tokens, self.conditionals))
     }
-    let name = tokens.at(keyword + 1);
-    let set_up = tokens
-        .children(body_of(tokens, keyword)?)
-        .find(|&index| tokens.reads(index, &["SetUp", "("]))?;
-    always_skips(tokens, body_of(tokens, set_up)?).then_some(name)
+
+    fn is_skipping(&mut self, fixture: &'a str) -> bool {
+        let known = self.skipping.get(fixture).copied();
+        let is_skipping = known.unwrap_or_else(|| self.fixtures().always_skips(fixture));
+        self.skipping.insert(fixture, is_skipping);
+        is_skipping
+    }
+
+    fn may_be_instantiated(&self, suite: &str) -> bool {
+        let find = || Instantiations::in_file(self.tokens, self.conditionals);
+        self.instantiations.get_or_init(find).may_include(suite)
+            || instantiations::may_be_in_project(suite, self.files)
+    }
+
+    /// A fixture's class is a group if its tests follow it, with no other test among them.
+    fn groups(&self, tests: &[TestMacro]) -> Vec<Group> {
+        let last_of: FxHashMap<&str, usize> =
+            tests.iter().map(|test| (test.suite, test.start)).collect();
+        let (mut groups, mut previous_end) = (Vec::new(), 0);
+        for run in tests.chunk_by(|a, b| a.suite == b.suite) {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            if first.has_fixture()
+                && last_of[last.suite] == last.start
+                && let Some(class) = self.fixtures().start_of(first.suite)
+                && (previous_end..first.start).contains(&class)
+            {
+                let span = self.tokens.span(class, last.body);
+                groups.push(Group { span, doc: None });
+            }
+            previous_end = last.body;
+        }
+        groups
+    }
 }
 
-/// The `{` of the class or method that begins at `start`. `None` if it is only declared there.
-fn body_of(tokens: &Tokens, start: usize) -> Option<usize> {
-    // Without a limit, a long file with no `;` or `{` would take quadratic time.
-    const MAX_HEADER_TOKENS: usize = 30;
-    tokens
-        .siblings(start..tokens.len())
-        .take(MAX_HEADER_TOKENS)
-        .take_while(|&index| tokens.at(index) != ";")
-        .find(|&index| tokens.at(index) == "{")
+fn is_placeholder(tokens: &Tokens, body: usize) -> bool {
+    match only_statement(tokens, body).map(|start| tokens.at(start)) {
+        Some("FAIL" | "GTEST_FAIL" | "ADD_FAILURE" | "throw") => says_unwritten(tokens, body),
+        Some("SUCCEED" | "GTEST_SUCCEED") => {
+            says_unwritten(tokens, body) || says_todo(&tokens.text[tokens.span(body, body)])
+        }
+        _ => is_empty_with_todo(tokens, body),
+    }
 }
 
 #[cfg(test)]

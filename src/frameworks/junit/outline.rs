@@ -1,133 +1,183 @@
-//! Finds the tests of a Java file: methods with a JUnit annotation, named by their classes.
+//! Finds the tests of a Java file, and whether the build would run each of them.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::header::Header;
-use crate::frameworks::tokens::{Kind, Tokens, past_unescaped};
-use crate::frameworks::{Cases, Item, ItemKind, Outline};
-use crate::model::TestName;
+use super::build::Build;
+use super::classes;
+use super::hierarchy::Hierarchy;
+use super::library::Library;
+use super::skips::{self, SetUp};
+use super::syntax::{self, Class, JavaFile, Method};
+use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
 
-const TEST_ANNOTATIONS: [&str; 6] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-    "Theory",
-];
+const ABSTRACT: Refusal = Refusal {
+    why: "its class is abstract, and no class that runs inherits it",
+    help: "add a subclass that the build runs and that does not override it",
+};
+const NOT_NESTED: Refusal = Refusal {
+    why: "its inner class is not `@Nested`",
+    help: "mark the class `@Nested`, which needs JUnit 5, or move it to a file of its own",
+};
+const PRIVATE_CLASS: Refusal = Refusal {
+    why: "JUnit does not run a private class",
+    help: "remove `private` from the class",
+};
 
-pub fn outline(text: &str) -> Outline {
-    let tokens = Tokens::lex(text, &mut comment_or_literal);
-    Outline::new(tokens, |tokens, items| {
-        let file = Scope {
-            tokens,
-            classes: TestName::default(),
-            kind: ItemKind::Test,
-        };
-        file.find_tests(0..tokens.len(), items);
-    })
-}
-
-fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
-    const TEXT_BLOCK: &str = r#"""""#;
-    match tokens.text.as_bytes()[start..] {
-        [b'"', b'"', b'"', ..] => {
-            let end = past_unescaped(tokens.text, start + TEXT_BLOCK.len(), TEXT_BLOCK);
-            Some(tokens.push(Kind::Str, start..end))
-        }
-        [b'"' | b'\'', ..] => Some(tokens.line_string(start)),
-        _ => tokens.slash_comment(start),
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let tokens = syntax::lex(text);
+    let (mut items, mut groups) = (Vec::new(), Vec::new());
+    let file = JavaFile::parse(&tokens);
+    let finder = Finder::new(&file, path, files);
+    for (position, class) in file.classes.iter().enumerate() {
+        finder.add_tests(position, &mut items);
+        let span = tokens.span(class.header.start, class.header.end);
+        groups.push(Group { span, doc: None });
+    }
+    items.sort_by_key(|item| item.span.start);
+    Outline {
+        groups,
+        ..Outline::new(tokens, |_, found| *found = items)
     }
 }
 
-/// The top level of a file, or the body of a class.
-struct Scope<'a> {
-    tokens: &'a Tokens<'a>,
-    /// The classes around the scope, from the outermost in.
-    classes: TestName,
-    /// What every test in the scope inherits.
-    kind: ItemKind,
+struct Finder<'a> {
+    file: &'a JavaFile<'a>,
+    path: &'a str,
+    files: &'a TestFiles,
+    imported: Library,
+    /// For each class, the annotations of its hooks that always abort.
+    aborting_hooks: Vec<Vec<String>>,
 }
 
-impl Scope<'_> {
-    fn find_tests(&self, range: Range<usize>, items: &mut Vec<Item>) {
-        let mut next = range.start;
-        while let Some(header) = Header::read(self.tokens, next, range.end) {
-            // Fields, imports and abstract methods end in `;` instead.
-            if self.tokens.at(header.end) == "{" {
-                self.add_declaration(&header, items);
-            }
-            next = self.tokens.after(header.end);
+impl<'a> Finder<'a> {
+    fn new(file: &'a JavaFile<'a>, path: &'a str, files: &'a TestFiles) -> Self {
+        let set_ups = Arc::new(SetUp::all_of(file));
+        let hooks_of = |position| skips::aborting_hooks(&set_ups, position, path, files);
+        Self {
+            file,
+            path,
+            files,
+            imported: Library::imported_by(file),
+            aborting_hooks: (0..file.classes.len()).map(hooks_of).collect(),
         }
     }
 
-    fn add_declaration(&self, header: &Header, items: &mut Vec<Item>) {
-        let tokens = self.tokens;
-        let body = header.end;
-        let disabled = ItemKind::skipped_if(header.is_disabled(), "it is disabled");
-        let kind = self.kind.or(disabled);
-        if let Some(name) = header.class_name() {
-            let class = Scope {
-                tokens,
-                classes: self.classes.child(name),
-                kind: kind.or(self.class_kind(header)),
+    fn add_tests(&self, position: usize, items: &mut Vec<Item>) {
+        let class = &self.file.classes[position];
+        let mut in_build = None;
+        for (method, library) in self.imported.tests_of(class) {
+            let reached = if class.is_abstract() {
+                self.inherited_kind(class, Some(method.name))
+            } else {
+                *in_build.get_or_insert_with(|| self.build_kind(class))
             };
-            class.find_tests(tokens.inside(body), items);
-        } else if let Some(name) = header.method_name
-            && is_test(header)
-        {
+            let kind = self
+                .class_kind(position, library)
+                .or(self.method_kind(method, class, library))
+                .or(reached);
             items.push(Item {
-                name: self.classes.child(name),
-                span: tokens.span(header.start, body),
-                kind: kind.or(method_kind(tokens, header)),
+                name: class.path.child(method.name),
+                span: self
+                    .file
+                    .tokens
+                    .span(method.header.start, method.header.end),
+                kind,
                 cases: Cases::default(),
             });
         }
     }
 
-    /// Whether JUnit runs the tests of a class in this scope under the name of that class.
-    fn class_kind(&self, header: &Header) -> ItemKind {
-        let is_inner = !self.classes.is_empty() && !header.has_keyword("static");
-        if header.has_keyword("abstract") || header.has_keyword("interface") {
-            ItemKind::Unreachable("it runs only under the names of its subclasses")
-        } else if is_inner && !header.has_annotation("Nested") {
-            ItemKind::Unreachable("its inner class is not `@Nested`")
+    /// What the tests of the class at `position` get from it, and from the classes that it runs in.
+    fn class_kind(&self, position: usize, library: Library) -> ItemKind {
+        let class = &self.file.classes[position];
+        let header = &class.header;
+        // JUnit does not pass the annotation on to a subclass.
+        let is_disabled =
+            library.is_disabled_by(header) && (!class.is_abstract() || library == Library::TestNg);
+        let is_private = header.has_keyword("private") && library != Library::TestNg;
+        let mut hooks = self.aborting_hooks[position].iter();
+        let own = ItemKind::skipped_if(is_disabled, "it is disabled")
+            .or(ItemKind::refused_if(is_private, &PRIVATE_CLASS))
+            .or(ItemKind::skipped_if(
+                hooks.any(|hook| library.sets_up_with(hook)),
+                "an assumption of its set-up never holds",
+            ));
+        // A static or abstract class runs elsewhere, whatever is said of the class around it.
+        let Some(outer) = class
+            .outer
+            .filter(|_| class.is_inner() && !class.is_abstract())
+        else {
+            return own;
+        };
+        let is_run = match library {
+            Library::Jupiter | Library::Unknown => header.has_annotation("Nested"),
+            Library::JUnit3 | Library::JUnit4 => self.is_in_custom_runner(class),
+            Library::TestNg => true,
+        };
+        self.class_kind(outer, library)
+            .or(own)
+            .or(ItemKind::refused_if(!is_run, &NOT_NESTED))
+    }
+
+    /// A JUnit 4 runner, such as `Enclosed`, may run the classes inside its own.
+    fn is_in_custom_runner(&self, class: &Class) -> bool {
+        let mut around = self.file.outwards(class).skip(1);
+        around.any(|outer| outer.header.has_annotation("RunWith"))
+    }
+
+    fn method_kind(&self, method: &Method, class: &Class, library: Library) -> ItemKind {
+        let tokens = self.file.tokens;
+        // TestNG heeds a class's `@Test` only for the methods that have none of their own.
+        let test = method.header.annotation("Test");
+        let is_switched_off = test
+            .or(class.header.annotation("Test"))
+            .is_some_and(|test| {
+                test.sets(tokens, "enabled", "false") || test.sets(tokens, "invocationCount", "0")
+            });
+        let is_disabled = is_switched_off || library.is_disabled_by(&method.header);
+        let kind = ItemKind::skipped_if(is_disabled, "it is disabled")
+            .or(library.signature_kind(method, class))
+            .or(ItemKind::skipped_if(
+                skips::always_aborts(self.file, method),
+                "its assumption never holds",
+            ));
+        if skips::is_placeholder(tokens, method) {
+            kind.or(ItemKind::PLACEHOLDER)
         } else {
-            ItemKind::Test
+            kind
         }
     }
-}
 
-fn is_test(header: &Header) -> bool {
-    TEST_ANNOTATIONS
-        .iter()
-        .any(|name| header.has_annotation(name))
-}
-
-fn method_kind(tokens: &Tokens, header: &Header) -> ItemKind {
-    if header.has_keyword("private") || header.has_keyword("static") {
-        return ItemKind::Unreachable("JUnit does not run a private or static method");
+    /// Whether a class that runs inherits `method` from the abstract `class`, or with none, its nested classes.
+    fn inherited_kind(&self, class: &Class, method: Option<&str>) -> ItemKind {
+        let known = classes::in_file(&self.path.into(), self.files);
+        let all = Hierarchy::of(self.files);
+        let is_inherited = known
+            .get(&class.path.path.join("::"))
+            .is_some_and(|base| all.heirs(base, method, self.files).next().is_some());
+        ItemKind::refused_if(!is_inherited, &ABSTRACT)
     }
-    // Only a statement of the body itself counts. One inside an `if` may not be reached.
-    let always_aborts = tokens
-        .children(header.end)
-        .any(|index| tokens.opens_statement(index) && is_abort(tokens, index));
-    ItemKind::skipped_if(always_aborts, "its assumption never holds")
-}
 
-/// Whether `abort(..)`, `assumeTrue(false)` or `assumeFalse(true)` begins at `start`.
-fn is_abort(tokens: &Tokens, start: usize) -> bool {
-    let method = match tokens.at(start) {
-        // Step over the class and its `.`.
-        "Assumptions" | "Assume" => start + 2,
-        _ => start,
-    };
-    let has_constant_condition = tokens.reads(method, &["assumeTrue", "(", "false"])
-        || tokens.reads(method, &["assumeFalse", "(", "true"]);
-    // The constant must be the whole argument, unlike in `assumeTrue(false || isLinux())`.
-    let after_constant = tokens.at(method + 3);
-    tokens.reads(method, &["abort", "("])
-        || (has_constant_condition && matches!(after_constant, "," | ")"))
+    /// Whether the build hands `class` to the library, or hands it a class that runs this one.
+    fn build_kind(&self, class: &Class) -> ItemKind {
+        let build = Build::of(self.path, self.files);
+        let mut kind = ItemKind::Test;
+        for class in self.file.outwards(class) {
+            if class.is_abstract() {
+                return self.inherited_kind(class, None);
+            }
+            if !self.files.is_named_by_runner(self.path) {
+                kind = build.kind_of(self.path, &self.file.binary_name(class), self.files);
+            }
+            let is_in_abstract =
+                class.is_inner() && self.file.outwards(class).any(Class::is_abstract);
+            let runs_in_outer = class.is_inner() || self.is_in_custom_runner(class);
+            if !is_in_abstract && (kind == ItemKind::Test || !runs_in_outer) {
+                break;
+            }
+        }
+        kind
+    }
 }
 
 #[cfg(test)]

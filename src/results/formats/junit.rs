@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem, pytest};
+use super::{Parsed, Problem, ctest, pytest};
 use crate::diagnostic::limits;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
@@ -62,6 +62,8 @@ struct Parser {
     case: Option<Case>,
     /// Whether a `<failure>`, `<error>` or `<skipped>` is open, whose text is the case's message.
     in_message: bool,
+    /// Whether the `<system-out>` of one of CTest's cases is open.
+    in_output: bool,
 }
 
 impl Parser {
@@ -80,6 +82,7 @@ impl Parser {
             }
             "testsuites" => self.open_suite(tag)?,
             "testcase" => self.case = Some(self.open_case(tag)?),
+            "system-out" => self.in_output = self.case.as_ref().is_some_and(Case::is_of_ctest),
             // Surefire and nextest keep the failed attempts of a test that passed in the end.
             "flakyFailure" | "flakyError" => {
                 if let Some(case) = &mut self.case {
@@ -149,12 +152,23 @@ impl Parser {
             Some(name) => format!("the suite `{name}` failed outside its tests"),
             None => "the run failed outside its tests".to_owned(),
         };
-        let scope = Scope::Suites(self.suites.clone());
+        let scope = match self.suites.last().map(String::as_str) {
+            // GoogleTest puts a failure of a global environment into a suite of this name.
+            Some("NonTestSuiteFailure") => Scope::Run,
+            _ => Scope::Suites(self.suites.clone()),
+        };
         self.problems
             .push(Problem::new(message, output).within(scope));
     }
 
-    fn close_case(&mut self, case: Case) {
+    fn close_case(&mut self, mut case: Case) {
+        if case.is_of_ctest() {
+            case.outcome = ctest::outcome(case.outcome, &case.message, &case.output);
+            case.name = ctest::googletest_name(&case.name, &case.output).unwrap_or(case.name);
+            if case.outcome == Outcome::Failed {
+                case.message += ctest::failure_message(&case.output);
+            }
+        }
         // GoogleTest and Surefire give a failure in a suite's set-up or teardown a case with no name.
         if case.outcome == Outcome::Failed
             && matches!(&case.name, ReportedName::Case { name, .. } if name.is_empty())
@@ -209,6 +223,8 @@ impl Parser {
             outcome,
             message: String::new(),
             last_status: 0,
+            has_status: status.is_some(),
+            output: String::new(),
             was_retried: false,
             time,
         })
@@ -217,6 +233,7 @@ impl Parser {
     fn end_element(&mut self, name: &str) {
         self.depth = self.depth.saturating_sub(1);
         self.in_message = false;
+        self.in_output = false;
         if name == "testsuite" || name == "testsuites" {
             self.close_suite();
         }
@@ -232,16 +249,16 @@ impl Parser {
     }
 
     fn add_text(&mut self, text: &str) {
-        if self.in_message
-            && let Some(case) = &mut self.case
-        {
-            case.message += text;
+        match &mut self.case {
+            Some(case) if self.in_message => case.message += text,
+            Some(case) if self.in_output => case.output += text,
+            _ => {}
         }
     }
 
     /// Adds the character that `&name;` stands for, if it is one that XML itself defines.
     fn add_entity(&mut self, name: &str) {
-        if self.in_message {
+        if self.in_message || self.in_output {
             self.add_text(&escape::unescape(&format!("&{name};")).unwrap_or_default());
         }
     }
@@ -289,11 +306,19 @@ struct Case {
     message: String,
     /// Where in `message` the last `<failure>`, `<error>` or `<skipped>` starts.
     last_status: usize,
+    has_status: bool,
+    /// Its `<system-out>`, if it is one of CTest's.
+    output: String,
     was_retried: bool,
     time: Option<String>,
 }
 
 impl Case {
+    fn is_of_ctest(&self) -> bool {
+        self.has_status
+            && matches!(&self.name, ReportedName::Case { class, name, .. } if class == name)
+    }
+
     /// Applies a `<failure>`, `<error>` or `<skipped>`. A case may have several.
     fn add_status(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
         let [message, kind] = attributes(tag, ["message", "type"])?;

@@ -2,6 +2,7 @@
 //! name that the runner gave it. Finding its test is the frameworks' job.
 
 mod bats;
+mod ctest;
 mod go;
 mod jest;
 mod junit;

@@ -1,0 +1,136 @@
+//! Which of GoogleTest's tests count, and which results are theirs.
+
+use crate::collected_junit::assert_verdict;
+use crate::support::Project;
+
+// req:covers googletest-declarations
+#[test]
+fn a_test_counts_only_if_it_can_run() {
+    let (fixture, idle) = (Some("fixture"), Some("never instantiated"));
+    let base = "struct B : Test { void SetUp() override { GTEST_SKIP(); } };";
+    for (before, test, cause) in [
+        (
+            "struct F : Test { static void SetUpTestSuite() { GTEST_SKIP(); } };",
+            "TEST_F(F, A) {}",
+            fixture,
+        ),
+        (
+            "struct F : Test { void SetUp(); }; void F::SetUp() { GTEST_SKIP(); }",
+            "TEST_F(F, A) {}",
+            fixture,
+        ),
+        (
+            &format!("{base} class F : public B {{}};"),
+            "TEST_F(F, A) {}",
+            fixture,
+        ),
+        (&format!("{base} using F = B;"), "TEST_F(F, A) {}", fixture),
+        (
+            &format!("{base} struct F : B {{ void SetUp() {{ B::SetUp(); }} }};"),
+            "TEST_F(F, A) {}",
+            fixture,
+        ),
+        (
+            &format!("{base} struct F : B {{ void SetUp() {{}} }};"),
+            "TEST_F(F, A) {}",
+            None,
+        ),
+        (
+            "",
+            "TEST(F, A) {\n#ifdef _WIN32\nGTEST_SKIP();\n#endif\n}",
+            None,
+        ),
+        (
+            "",
+            "TEST(F, A) { FAIL() << \"Not implemented\"; }",
+            Some("placeholder"),
+        ),
+        ("", "TEST(F, A) { /* TODO */ }", Some("placeholder")),
+        ("", "TEST_P(F, A) {}", idle),
+        (
+            "",
+            "TYPED_TEST_P(F, A) {} REGISTER_TYPED_TEST_SUITE_P(F, A);",
+            idle,
+        ),
+        (
+            "",
+            "TEST_P(F, A) {} INSTANTIATE_TEST_SUITE_P(DISABLED_All, F, Values(1));",
+            idle,
+        ),
+        ("", "TEST_P(Elsewhere, A) {}", None),
+        (
+            "#define ROWS(s) \\\n INSTANTIATE_TEST_SUITE_P(All, s, Values(1))",
+            "TEST_P(F, A) {} ROWS(F);",
+            None,
+        ),
+    ] {
+        let other = (
+            "u.cc",
+            "INSTANTIATE_TEST_SUITE_P(All, Elsewhere, Values(1));",
+        );
+        assert_verdict(
+            &[("t.cc", &format!("{before}\n// @@\n{test}")), other],
+            cause,
+        );
+    }
+}
+
+// req:covers googletest-groups
+#[test]
+fn a_cover_on_a_fixture_holds_for_the_tests_that_follow_it() {
+    let source = "// @@\nstruct F : Test {};\nTEST_F(F, A) {}\nTEST(G, B) {}\n";
+    let project = Project::with_ids("a", &[("t.cc", &source.replace("@@", "req:covers a"))]);
+    assert_eq!(project.tests(), ["a t.cc::F.A"]);
+    project.append("t.cc", "TEST_F(F, C) {}");
+    assert_eq!(project.statuses(), ["a missing"]);
+}
+
+// req:covers googletest-results
+#[test]
+fn results_are_known_by_their_whole_names() {
+    let source = "// @@\nTEST(Lamp, Lights) {}".replace("@@", "req:covers a");
+    let project = Project::with_ids("a", &[("t.cc", &source)]);
+    let ctest = |name: &str, output: &str| {
+        format!(
+            "<testcase classname='{name}' name='{name}' status='run'><system-out>{output}</system-out></testcase>"
+        )
+    };
+    let own = "<testcase classname='Lamp' name='Lights'/></testsuite>";
+    let environment =
+        "<testsuite name='NonTestSuiteFailure'><testcase name=''><failure/></testcase>";
+    for (cases, result) in [
+        (ctest("Lamp.Lights", ""), "a passed"),
+        (
+            ctest("unit_Lamp.Lights", "Note: Google Test filter = Lamp.Lights"),
+            "a passed",
+        ),
+        (
+            ctest(
+                "Lamp.Lights",
+                "[==========] Running 0 tests from 0 test suites.",
+            ),
+            "a not-run",
+        ),
+        (
+            ctest("Lamp.Lights", "[  SKIPPED ] Lamp.Lights"),
+            "a skipped",
+        ),
+        (ctest("Lamp.Lights", "[  FAILED  ] Lamp.Lights"), "a failed"),
+        (ctest("Lamp/Other.Lights", ""), "a not-run"),
+        (
+            "<testcase classname='Lamp' name='Lights' file='/ci/vendor/u.cc'/>".into(),
+            "a not-run",
+        ),
+        (format!("{own}{environment}"), "a failed"),
+    ] {
+        project.write(
+            "r.xml",
+            format!("<testsuites><testsuite name='s'>{cases}</testsuite></testsuites>"),
+        );
+        assert_eq!(
+            project.cells("report --results r.xml", "result"),
+            [result],
+            "{cases}"
+        );
+    }
+}
