@@ -37,6 +37,7 @@ fn modules(build_files: &[(&str, &str)]) -> Project {
     let namesake = "package p; public class PingTest { @org.junit.Test public void works() { throw new Error(); } }";
     let project = Project::with_ids("good case absent skipped partly", build_files);
     project
+        .write(".gitignore", "build\ntarget\n.gradle\n")
         .write("app/src/test/java/p/PingTest.java", SOURCE)
         .write("core/src/main/java/p/Log.java", log)
         .write("core/src/test/java/p/PingTest.java", namesake);
