@@ -116,6 +116,8 @@ fn results_are_known_by_their_whole_names() {
             "a skipped",
         ),
         (ctest("Lamp.Lights", "[  FAILED  ] Lamp.Lights"), "a failed"),
+        (ctest("Lamp.Lights", "Global test environment set-up.\n[ RUN      ] Lamp.Lights"), "a not-run"),
+        ("<testcase classname='Lamp' name='Lights' result='completed' timestamp='1970-01-01T00:00:00.000'/>".into(), "a not-run"),
         (ctest("Lamp/Other.Lights", ""), "a not-run"),
         (
             "<testcase classname='Lamp' name='Lights' file='/ci/vendor/u.cc'/>".into(),

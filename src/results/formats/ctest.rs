@@ -35,6 +35,7 @@ pub fn outcome(stated: Outcome, reason: &str, output: &str) -> Outcome {
     match stated {
         Outcome::Skipped if could_not_start => Outcome::Unfinished,
         Outcome::Passed if has_line("[==========] Running 0 tests") => Outcome::Unfinished,
+        Outcome::Passed if has_no_verdict(output) => Outcome::Unfinished,
         // With `WILL_FAIL`, a failure is a pass to CTest.
         Outcome::Passed if has_line("[  FAILED  ]") => Outcome::Failed,
         Outcome::Passed if has_line("[  SKIPPED ]") && !has_line("[       OK ]") => {
@@ -42,6 +43,15 @@ pub fn outcome(stated: Outcome, reason: &str, output: &str) -> Outcome {
         }
         _ => stated,
     }
+}
+
+/// Whether GoogleTest began and gave no test a verdict, as when one calls `exit(0)` or a global
+/// environment skips them all.
+fn has_no_verdict(output: &str) -> bool {
+    const VERDICTS: [&str; 3] = ["[       OK ]", "[  SKIPPED ]", "[  FAILED  ]"];
+    output.contains("Global test environment set-up")
+        && !output.contains("test output was removed")
+        && !VERDICTS.iter().any(|verdict| output.contains(verdict))
 }
 
 /// What the test printed, without GoogleTest's lines before it.

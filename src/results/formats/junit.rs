@@ -211,6 +211,7 @@ impl Parser {
             // The plugin that `run` gives pytest adds the cases that were collected and did not run.
             (Some("deselected"), _) => Outcome::Unfinished,
             (Some("fail" | "failed"), _) => Outcome::Failed,
+            (_, Some("completed")) if was_never_started(tag)? => Outcome::Unfinished,
             _ => Outcome::Passed,
         };
         Ok(Case {
@@ -343,6 +344,16 @@ fn is_earlier_attempt(earlier: &Record, record: &Record) -> bool {
     let is_pytest =
         matches!(&record.name, ReportedName::Case { suites, .. } if suites[..] == ["pytest"]);
     is_pytest && earlier.outcome == Outcome::Passed && earlier.name == record.name
+}
+
+/// GoogleTest calls a test completed even if a global environment kept it from starting. It then
+/// dates it to the epoch, in local time.
+fn was_never_started(tag: &BytesStart) -> quick_xml::Result<bool> {
+    let [timestamp] = attributes(tag, ["timestamp"])?;
+    Ok(timestamp.is_some_and(|text| {
+        (text.starts_with("1970-01-01T") || text.starts_with("1969-12-31T"))
+            && text.ends_with(":00.000")
+    }))
 }
 
 fn has_failed(record: &Record) -> bool {
