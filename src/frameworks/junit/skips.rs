@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::header::{ends_argument, last_name};
+use super::library::is_hook;
 use super::syntax::{self, Class, JavaFile, Method};
 use crate::files::paths;
 use crate::frameworks::TestFiles;
@@ -104,9 +105,11 @@ impl SetUp {
 
     fn of(file: &JavaFile, class: &Class) -> Self {
         let mut aborting = Vec::new();
-        let others = class.methods.iter();
-        let others = others.filter(|method| !method.header.has_annotation("Test"));
-        for method in others.clone().filter(|method| always_aborts(file, method)) {
+        let hooks = class
+            .methods
+            .iter()
+            .filter(|method| is_hook(&method.header));
+        for method in hooks.filter(|method| always_aborts(file, method)) {
             aborting.extend(method.header.annotations.iter().map(|annotation| Hook {
                 method: method.name.to_owned(),
                 annotation: annotation.name.to_owned(),
@@ -115,7 +118,11 @@ impl SetUp {
         Self {
             class: class.name.to_owned(),
             superclass: class.header.supertypes().first().map(|&name| name.into()),
-            methods: others.map(|method| method.name.to_owned()).collect(),
+            methods: class
+                .methods
+                .iter()
+                .map(|method| method.name.to_owned())
+                .collect(),
             aborting,
         }
     }
