@@ -65,6 +65,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         observations,
         files,
         sources: result_files,
+        has_stale_results,
         mut diagnostics,
     } = WithResults::open(session.project()?, &args.results, outputs::is_generated)?;
     let workspace = session.keep(workspace);
@@ -73,7 +74,13 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         return super::empty_selection().fail();
     }
     let verdict = workspace.verdict(&cells, observations.as_deref());
-    let mut findings = verdict.findings(Expectation::Covers);
+    // An error for each test that has lost its result would bury the one that says why.
+    let expectation = if has_stale_results {
+        Expectation::Nothing
+    } else {
+        Expectation::Covers
+    };
+    let mut findings = verdict.findings(expectation);
     // `--check` asks whether the committed report is true, and a true report may show failures.
     if destination.check {
         findings = Failure(findings).with_severity(Severity::Warning).0;

@@ -26,6 +26,9 @@ const ROUNDING: SignedDuration = SignedDuration::from_secs(1);
 /// How long results may wait on someone's disk before they are committed along with their test.
 const WAIT_FOR_COMMIT: SignedDuration = SignedDuration::from_hours(7 * 24);
 
+/// How long a checkout may take between writing one file and another.
+const CHECKOUT: SignedDuration = SignedDuration::from_secs(60);
+
 pub struct Ages<'a> {
     tree: &'a Tree,
     test_files: &'a TestFiles,
@@ -88,7 +91,10 @@ impl<'a> Ages<'a> {
             return None;
         }
         let changed = match self.committed_version(path) {
-            Version::Same => self.committed(path, ran, result_file)?.min(on_disk),
+            Version::Same if self.came_with_results(path, on_disk, ran, result_file) => {
+                return None;
+            }
+            Version::Same => self.last_commit_of(path)?.min(on_disk),
             Version::Other => on_disk,
             // With no commit to go by, a copy of the project looks like an edit of every file.
             Version::None if is_later(history::created(self.tree.root())?) => return None,
@@ -97,16 +103,29 @@ impl<'a> Ages<'a> {
         (is_later(changed) && !self.was_the_same_at(path, ran)).then_some(changed)
     }
 
-    /// When the file was last committed, unless its results were committed with it or after it.
-    fn committed(&self, path: &str, ran: Timestamp, result_file: &Path) -> Option<Timestamp> {
+    /// Whether the results were committed with the test or after it, and checked out with it too.
+    /// The test was then written at some unknown time before that commit.
+    fn came_with_results(
+        &self,
+        path: &str,
+        on_disk: Timestamp,
+        ran: Timestamp,
+        result_file: &Path,
+    ) -> bool {
+        let Some(committed) = self.last_commit_of(path) else {
+            return false;
+        };
+        let arrived = history::modified(result_file);
+        self.last_commit_of(&result_file.to_string_lossy()) >= Some(committed)
+            && committed.duration_since(ran) < WAIT_FOR_COMMIT
+            && arrived.is_some_and(|arrived| on_disk.duration_since(arrived) < CHECKOUT)
+    }
+
+    fn last_commit_of(&self, path: &str) -> Option<Timestamp> {
         let history = self
             .history
             .get_or_init(|| History::since(self.tree.root(), self.oldest));
-        let last_commit_of = |path: &str| history.last_commit_of(&self.tree.in_repository(path));
-        let time = last_commit_of(path)?;
-        let came_with_it = last_commit_of(&result_file.to_string_lossy()) >= Some(time)
-            && time.duration_since(ran) < WAIT_FOR_COMMIT;
-        (!came_with_it).then_some(time)
+        history.last_commit_of(&self.tree.in_repository(path))
     }
 
     fn committed_version(&self, path: &str) -> Version {

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::formats::{self, Parsed};
 use super::ledger;
-use super::manifest::{Manifest, Notes, Origin};
+use super::manifest::Manifest;
+use super::notes::{Notes, Origin};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result, Severity, limits, quoted_list};
 use crate::files::{files_below, history, paths, read_file, unreadable};
 use crate::interop::mcp::{self, Scenario};
@@ -84,7 +85,10 @@ pub fn read(given: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Vec<ResultF
     let notes = Notes::above(paths, diagnostics);
     let mut readings: Vec<Reading> = candidates
         .par_iter()
-        .map(|candidate| candidate.read(notes.origin_of(&candidate.path)))
+        .map(|candidate| match notes.origin_of(&candidate.path) {
+            Some(origin) => candidate.read(origin),
+            None => Reading::Refused(Vec::new()),
+        })
         .collect();
     mcp::keep_newest_runs(&mut readings, |reading| match reading {
         Reading::Results(file, _) => file.scenario.as_ref(),
@@ -103,7 +107,7 @@ pub fn read(given: &[PathBuf], diagnostics: &mut Vec<Diagnostic>) -> Vec<ResultF
             Reading::Note => {}
         }
     }
-    passed_over.retain(|path| !is_log_of_results(path));
+    passed_over.retain(|path| !is_housekeeping(path) && !is_log_of_results(path));
     diagnostics.extend(passed_over_warning(&passed_over));
     files
 }
@@ -135,12 +139,11 @@ impl Candidate<'_> {
             return Reading::Note;
         }
         let scenario = Scenario::of_file(&self.path, self.given);
-        let content = match &origin.process {
+        let content = match origin.process.as_ref().or(origin.run.as_ref()) {
             // A manifest is kept even if it has no results, to show that its shard is here.
-            process if Manifest::is_file_name(&self.path) => Some(Ok(process
-                .as_deref()
-                .map(Manifest::results)
-                .unwrap_or_default())),
+            Some(manifest) if Manifest::is_file_name(&self.path) => Some(Ok(
+                manifest.results(self.path.parent().unwrap_or(&self.path))
+            )),
             _ if scenario.is_some() && !self.path.exists() => {
                 Some(Err("the suite never wrote it".into()))
             }
@@ -176,7 +179,7 @@ impl Candidate<'_> {
     fn is_note(&self, origin: &Origin) -> bool {
         match origin.process {
             Some(_) => self.path.ends_with(super::LOG),
-            None => self.path.ends_with(ledger::FILE),
+            None => ledger::is_note(&self.path),
         }
     }
 
@@ -224,6 +227,12 @@ fn is_binary(path: &Path) -> bool {
     let mut head = Vec::new();
     let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
     read.is_ok() && head.contains(&0) && encoding_rs::Encoding::for_bom(&head).is_none()
+}
+
+/// Whether it is a file such as `.gitkeep` or `.DS_Store`, which no one takes for results.
+fn is_housekeeping(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
 }
 
 /// Whether the file is the text that a runner keeps beside a result file, which says the same. That

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use std::path::Path;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +18,8 @@ type Hashes = BTreeMap<String, String>;
 /// Stands for the hash of a file that this checkout leaves out.
 const UNKNOWN: &str = "";
 const HASH_LENGTH: usize = 16;
+/// The hash of no bytes.
+const EMPTY: &str = "e3b0c44298fc1c14";
 
 /// Users keep these, so a field may be added but never renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,7 +27,7 @@ const HASH_LENGTH: usize = 16;
 pub struct Fingerprint {
     /// The files that git tracks, in the whole repository.
     tracked: Hashes,
-    /// The project's other files, but for those that are ignored or empty.
+    /// The project's other files, but for those that are ignored.
     untracked: Hashes,
     /// The files that the run itself wrote, as it left them.
     written_by_run: Hashes,
@@ -52,17 +56,11 @@ impl Fingerprint {
         let listed = tree.files().iter().map(|path| &**path);
         let results = ResultPaths::among(tracked.iter().map(String::as_str).chain(listed), project);
         tracked.retain(|path| !results.contains(path));
-        // A shell makes an empty file for `> report.txt` before the command starts.
-        let has_content = |path: &&str| {
-            let metadata = tree.root().join(path).metadata();
-            metadata.is_ok_and(|metadata| metadata.len() > 0)
-        };
         let untracked = tree
             .files()
             .iter()
             .map(|path| &**path)
-            .filter(|path| !tracked.contains(*path) && !results.contains(path))
-            .filter(|path| frameworks::is_code(path) || has_content(path));
+            .filter(|path| !tracked.contains(*path) && !results.contains(path));
         Self {
             untracked: hashes(tree, untracked.collect()),
             tracked: hashes(tree, tracked.iter().map(String::as_str).collect()),
@@ -80,22 +78,27 @@ impl Fingerprint {
         self
     }
 
+    /// The tracked files and the code that were there before the run, and that changed during it.
+    pub(super) fn edited_during_run(&self) -> impl Iterator<Item = &str> {
+        let written = self.written_by_run.keys().map(String::as_str);
+        written.filter(|&path| {
+            self.tracked.contains_key(path) || (self.has(path) && frameworks::is_code(path))
+        })
+    }
+
     /// The differences in the tree of `now` that could change what the tests do.
-    pub fn changes(&self, now: &Self, tree: &Tree) -> Vec<Change> {
+    pub fn changes(&self, now: &Self) -> Vec<Change> {
         let paths: BTreeSet<&String> = self.paths().chain(now.paths()).collect();
         let mut changes = Vec::new();
         for path in paths {
             let kind = match (self.hash_of(path), now.hash_of(path)) {
-                (Some(old), Some(new)) if old == new || old == UNKNOWN || new == UNKNOWN => {
-                    continue;
-                }
+                (old, new) if old == new => continue,
+                _ if self.leaves_out(path) || now.leaves_out(path) => continue,
                 (Some(_), Some(_)) => ChangeKind::Changed,
                 (None, _) => ChangeKind::Added,
-                // The files of a submodule that is not checked out are not listed.
-                (_, None) if tree.check_not_left_out(path).is_err() => continue,
                 (_, None) => ChangeKind::Removed,
             };
-            if !self.is_by_product(path, kind, now) {
+            if !self.is_by_product(path, now) {
                 let path = path.clone();
                 changes.push(Change { path, kind });
             }
@@ -103,18 +106,27 @@ impl Fingerprint {
         changes
     }
 
+    /// Whether the checkout lacked the file, or the submodule that holds it.
+    fn leaves_out(&self, path: &str) -> bool {
+        let mut around = std::iter::once(path).chain(paths::ancestors(path));
+        around.any(|path| self.hash_of(path).is_some_and(|hash| hash == UNKNOWN))
+    }
+
     /// Builds, tests and shells leave logs, caches and lock files behind, and not every project
-    /// ignores them. Code is never taken for one of those.
-    fn is_by_product(&self, path: &str, kind: ChangeKind, now: &Self) -> bool {
-        if frameworks::is_code(path) {
-            return false;
-        }
+    /// ignores them. Code is taken for one of those only if the run has added it.
+    fn is_by_product(&self, path: &str, now: &Self) -> bool {
+        let (old, new) = (self.hash_of(path), now.hash_of(path));
         let as_run_left_it = self.written_by_run.get(path);
-        if self.tracked.contains_key(path) || now.tracked.contains_key(path) {
-            as_run_left_it.is_some() && as_run_left_it == now.hash_of(path)
-        } else {
-            as_run_left_it.is_some() || kind != ChangeKind::Changed
+        let is_as_run_left_it = as_run_left_it.is_some() && as_run_left_it == new;
+        if frameworks::is_code(path) {
+            return old.is_none() && is_as_run_left_it;
         }
+        if self.tracked.contains_key(path) || now.tracked.contains_key(path) {
+            return is_as_run_left_it;
+        }
+        // A shell empties the file of `> log.txt` or `| tee log.txt` before the command starts.
+        let has_content = |hash: Option<&String>| hash.is_some_and(|hash| hash != EMPTY);
+        as_run_left_it.is_some() || !has_content(old) || !has_content(new)
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -155,7 +167,7 @@ impl ResultPaths {
             let mut below_root = folders.iter().filter(|folder| !folder.is_empty());
             below_root.any(|folder| paths::is_within(path, folder))
         };
-        paths::file_name(path) == ledger::FILE
+        ledger::is_note(Path::new(path))
             || is_in(&self.runs)
             || (is_in(&self.configured) && !frameworks::is_code(path))
     }

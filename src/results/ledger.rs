@@ -1,100 +1,147 @@
-//! The note that `run` leaves with the `results` of a `[[runner]]`.
+//! The notes that `run` leaves with the `results` of a `[[runner]]`.
 //!
-//! Those files outlive the run, and other runs and other programs write to the same place. So the
+//! Those files outlive the run, and other runs and other programs write to the same place. So a
 //! note knows each file by its hash, and says nothing of one that has been written again since.
+//! Each run has a note of its own, so that the folders of several shards can be merged.
 
-use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::manifest::{self, Origin};
+use super::manifest::{self, ContentHashes};
+use super::notes::Origin;
 use super::{Fingerprint, Manifest};
-use crate::diagnostic::{Diagnostic, OrReport, Result};
+use crate::diagnostic::Result;
+use crate::files::{files_below, paths};
 
-pub(super) const FILE: &str = "reqmatrix-runs.json";
+/// The folder of the notes, beside the results.
+pub(super) const FOLDER: &str = "reqmatrix-runs";
 
 /// Users keep these files, so a field may be added but never renamed.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Ledger {
-    runs: Vec<LedgerRun>,
+struct Note {
+    tree: Arc<Fingerprint>,
+    processes: Vec<Manifest>,
 }
 
-/// The processes that ran on one tree.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct LedgerRun {
+/// A process that has written to the folder.
+struct Entry {
+    note: PathBuf,
     tree: Arc<Fingerprint>,
-    processes: Vec<Arc<Manifest>>,
+    process: Arc<Manifest>,
+}
+
+/// All the notes of one folder.
+pub struct Ledger {
+    folder: PathBuf,
+    /// The latest first.
+    entries: Vec<Entry>,
 }
 
 impl Ledger {
-    fn read(folder: &Path) -> Option<Result<Self>> {
-        manifest::read_note(&folder.join(FILE))
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let mut entries = Vec::new();
+        for path in note_paths(folder) {
+            let note: Note = manifest::read_note(&path)?;
+            entries.extend(note.processes.into_iter().map(|process| Entry {
+                note: path.clone(),
+                tree: note.tree.clone(),
+                process: Arc::new(process),
+            }));
+        }
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.process.started));
+        Ok(Self {
+            folder: folder.to_owned(),
+            entries,
+        })
     }
 
-    /// Adds `processes` to the ledger of `folder`, and drops those that have no file left there.
-    pub fn record(
-        folder: &Path,
-        tree: &Arc<Fingerprint>,
-        processes: Vec<Arc<Manifest>>,
-    ) -> Result<()> {
-        let mut runs = Self::read(folder).transpose()?.unwrap_or_default().runs;
-        for earlier in runs.iter_mut().flat_map(|run| &mut run.processes) {
-            // A process that crashed may have written nothing, and left the last pass standing.
-            let mut repeats = processes.iter().filter(|process| process.repeats(earlier));
-            if let Some(problem) = repeats.find_map(|process| process.problem.clone()) {
-                Arc::make_mut(earlier).problem = Some(problem);
+    /// Adds a note of `processes` to `folder`, and removes the notes that have nothing left to say.
+    pub fn record(folder: &Path, tree: Arc<Fingerprint>, processes: Vec<Manifest>) -> Result<()> {
+        let started = processes.iter().find_map(|process| process.started);
+        let name = started
+            .unwrap_or_default()
+            .strftime("%Y%m%dT%H%M%S-%N.json");
+        let path = folder.join(FOLDER).join(name.to_string());
+        manifest::write_note(&path, &Note { tree, processes })?;
+        // A note that cannot be read is for `report` to complain of.
+        if let Ok(ledger) = Self::read(folder) {
+            ledger.remove_spent_notes();
+        }
+        Ok(())
+    }
+
+    fn remove_spent_notes(&self) {
+        let mut needed: Vec<&Path> = Vec::new();
+        for name in files_below(&self.folder) {
+            if let Some(writer) = self.writer_of(&self.folder.join(&*name)) {
+                needed.push(&writer.note);
+                needed.extend(self.crash_after(writer).map(|crash| &*crash.note));
             }
         }
-        match runs.last_mut() {
-            Some(last) if last.tree == *tree => last.processes.extend(processes),
-            _ => runs.push(LedgerRun {
-                tree: tree.clone(),
-                processes,
-            }),
+        for entry in &self.entries {
+            if !needed.contains(&&*entry.note) {
+                // Another run may have removed it just now.
+                let _ = fs::remove_file(&entry.note);
+            }
         }
-        let mut ledger = Self { runs };
-        let origins = ledger.origins(folder);
-        let is_origin = |process: &Arc<Manifest>| {
-            let mut manifests = origins
-                .values()
-                .filter_map(|origin| origin.process.as_ref());
-            manifests.any(|manifest| Arc::ptr_eq(manifest, process))
+    }
+
+    pub(super) fn origin_of(&self, file: &Path) -> Option<Origin> {
+        let writer = self.writer_of(file)?;
+        let mut process = writer.process.clone();
+        if let Some(crash) = self.crash_after(writer) {
+            Arc::make_mut(&mut process).problem = crash.process.problem.clone();
+        }
+        Some(Origin {
+            process: Some(process),
+            run: None,
+            tree: Some(writer.tree.clone()),
+        })
+    }
+
+    /// The latest process that wrote this content under this name, or else under any name.
+    fn writer_of(&self, file: &Path) -> Option<&Entry> {
+        if self.entries.is_empty() {
+            return None;
+        }
+        let name = paths::normalize(&file.strip_prefix(&self.folder).ok()?.to_string_lossy());
+        let hashes = ContentHashes::of(file)?;
+        let wrote_there = |entry: &&Entry| {
+            let mut results = entry.process.result_files();
+            results.any(|(own, hash)| *own == name && hashes.matches(hash))
         };
-        for run in &mut ledger.runs {
-            run.processes.retain(is_origin);
-        }
-        ledger.runs.retain(|run| !run.processes.is_empty());
-        manifest::write_note(&folder.join(FILE), &ledger)
+        let wrote_anywhere = |entry: &&Entry| {
+            let mut results = entry.process.result_files();
+            results.any(|(_, hash)| hashes.matches(hash))
+        };
+        let entries = self.entries.iter();
+        entries
+            .clone()
+            .find(wrote_there)
+            .or_else(|| entries.clone().find(wrote_anywhere))
     }
 
-    /// The origin of each file that is still as a process left it. The latest process wins.
-    fn origins(&self, folder: &Path) -> BTreeMap<PathBuf, Origin> {
-        let mut origins = BTreeMap::new();
-        for run in &self.runs {
-            for process in &run.processes {
-                for name in process.unchanged_files(folder) {
-                    let origin = Origin {
-                        process: Some(process.clone()),
-                        run: None,
-                        tree: Some(run.tree.clone()),
-                    };
-                    origins.insert(folder.join(name), origin);
-                }
-            }
-        }
-        origins
+    /// The latest process that ran the same tests, if it failed outside them. It may have written
+    /// nothing, and so left the results of `writer` standing.
+    fn crash_after(&self, writer: &Entry) -> Option<&Entry> {
+        let mut entries = self.entries.iter();
+        let latest = entries.find(|entry| entry.process.repeats(&writer.process))?;
+        latest.process.problem.is_some().then_some(latest)
     }
+}
 
-    /// The origins of the files that the ledger of `folder` knows, if it has one.
-    pub(super) fn origins_in(
-        folder: &Path,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> BTreeMap<PathBuf, Origin> {
-        let ledger = Self::read(folder).and_then(|read| read.or_report(diagnostics));
-        ledger.unwrap_or_default().origins(folder)
-    }
+fn note_paths(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join(FOLDER)).into_iter().flatten();
+    let paths = entries.flatten().map(|entry| entry.path());
+    paths.filter(|path| is_note(path)).collect()
+}
+
+pub(super) fn is_note(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension == "json")
+        && path.parent().is_some_and(|folder| folder.ends_with(FOLDER))
 }

@@ -1,7 +1,7 @@
 //! The note that `run` leaves beside each process's results, so that `report` reads them as `run` did.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::formats::{Parsed, Problem};
-use super::{Fingerprint, Ledger, shown};
-use crate::diagnostic::{Diagnostic, OrReport, Result, limits};
+use super::{Fingerprint, shown};
+use crate::diagnostic::{Result, limits};
 use crate::files::{Source, document, files_below, paths, read_file, write_text};
 use crate::frameworks::runner::LIBTEST_FILE;
 use crate::model::{Outcome, Record, ReportedName};
@@ -45,8 +45,9 @@ pub struct Manifest {
     pub left_out: bool,
     /// When the process was started.
     pub started: Option<Timestamp>,
-    /// In the manifest of a whole run, the tree that it ran on.
+    /// In the manifest of a whole run: the tree that it ran on, and the folders of its processes.
     pub tree: Option<Arc<Fingerprint>>,
+    pub folders: Vec<String>,
     /// The test binary, where the output does not name it.
     pub class: Option<String>,
     /// How it ended, where its exit code is the result of its one test.
@@ -79,7 +80,8 @@ impl From<Exit> for (bool, String) {
 impl Manifest {
     /// `None` if `folder` has no manifest.
     pub fn read(folder: &Path) -> Option<Result<Self>> {
-        read_note(&folder.join(FILE))
+        let file = folder.join(FILE);
+        file.is_file().then(|| read_note(&file))
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -91,15 +93,18 @@ impl Manifest {
         let names = files_below(folder)
             .into_iter()
             .filter(|name| &**name != FILE);
-        let files = names.filter_map(|name| Some((name.to_string(), hash(&folder.join(&*name))?)));
+        let files = names.filter_map(|name| {
+            let bytes = std::fs::read(folder.join(&*name)).ok()?;
+            Some((name.to_string(), hash(&bytes)))
+        });
         self.files = Some(files.collect());
         self.write(folder)
     }
 
-    /// The listed files that `folder` has with the same content.
-    pub(super) fn unchanged_files(&self, folder: &Path) -> impl Iterator<Item = &String> {
-        let names = self.files.iter().flat_map(BTreeMap::keys);
-        names.filter(move |name| self.accounts_for(folder, name))
+    /// The names and hashes of the listed files, but for logs.
+    pub(super) fn result_files(&self) -> impl Iterator<Item = (&String, &String)> {
+        let files = self.files.iter().flatten();
+        files.filter(|(name, _)| !RUNNER_FILES.contains(&paths::file_name(name)))
     }
 
     /// Whether it ran some of the tests of an `earlier` process again, for the same cells.
@@ -120,16 +125,30 @@ impl Manifest {
             _ if name == FILE => true,
             Some(files) => files
                 .get(name)
-                .is_some_and(|known| Some(known) == hash(&folder.join(name)).as_ref()),
+                .zip(ContentHashes::of(&folder.join(name)))
+                .is_some_and(|(listed, hashes)| hashes.matches(listed)),
             // With no list, as after a kill, only results and the runner's logs are taken for its own.
             None => has_result_name(name) || RUNNER_FILES.contains(&paths::file_name(name)),
         }
     }
 
-    /// The result that the process's exit code stands for, if it stands for one.
-    pub(super) fn results(&self) -> Parsed {
-        let records: Vec<Record> = self.exit.iter().map(Exit::record).collect();
-        records.into()
+    /// What the manifest in `folder` says itself: the result that an exit code stands for, and
+    /// whether some of the results that it lists have been lost.
+    pub(super) fn results(&self, folder: &Path) -> Parsed {
+        let files = self.result_files().map(|(name, _)| name);
+        let mut listed = files
+            .filter(|name| has_result_name(name))
+            .chain(&self.folders);
+        let lost = listed.find(|name| !folder.join(name).exists());
+        let message =
+            |name: &String| format!("`{}` is missing from its run", shown(&folder.join(name)));
+        Parsed {
+            records: self.exit.iter().map(Exit::record).collect(),
+            problems: lost
+                .map(|name| Problem::new(message(name), ""))
+                .into_iter()
+                .collect(),
+        }
     }
 }
 
@@ -145,8 +164,24 @@ impl Exit {
     }
 }
 
-fn hash(file: &Path) -> Option<String> {
-    Some(hex::encode(Sha256::digest(std::fs::read(file).ok()?)))
+fn hash(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// The hashes that a file may have been listed with. A checkout may have changed its line endings.
+pub(super) struct ContentHashes([String; 2]);
+
+impl ContentHashes {
+    pub fn of(file: &Path) -> Option<Self> {
+        let mut bytes = std::fs::read(file).ok()?;
+        let as_it_is = hash(&bytes);
+        bytes.retain(|&byte| byte != b'\r');
+        Some(Self([as_it_is, hash(&bytes)]))
+    }
+
+    pub fn matches(&self, listed: &String) -> bool {
+        self.0.contains(listed)
+    }
 }
 
 fn has_result_name(path: &str) -> bool {
@@ -155,72 +190,13 @@ fn has_result_name(path: &str) -> bool {
         || paths::file_name(path) == LIBTEST_FILE
 }
 
-/// `None` if there is no such file.
-pub(super) fn read_note<T: DeserializeOwned>(file: &Path) -> Option<Result<T>> {
-    let read = || {
-        let name = shown(file);
-        let bytes = read_file(file, &name, limits::RESULT_BYTES)?;
-        document::json(&Source::decode(&name, &bytes)?)
-    };
-    file.is_file().then(read)
+pub(super) fn read_note<T: DeserializeOwned>(file: &Path) -> Result<T> {
+    let name = shown(file);
+    let bytes = read_file(file, &name, limits::RESULT_BYTES)?;
+    document::json(&Source::decode(&name, &bytes)?)
 }
 
 pub(super) fn write_note(file: &Path, note: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string_pretty(note).unwrap_or_default();
     write_text(file, &text).map(drop)
-}
-
-/// What `run` has noted of a result file. It is empty for a file from elsewhere.
-#[derive(Clone, Default)]
-pub struct Origin {
-    /// The process that wrote the file.
-    pub process: Option<Arc<Manifest>>,
-    /// The whole run, if the file lies in its folder.
-    pub run: Option<Arc<Manifest>>,
-    /// The tree that it ran on, if the results were meant to be kept.
-    pub tree: Option<Arc<Fingerprint>>,
-}
-
-/// The manifests and ledgers of the folders above some files.
-#[derive(Default)]
-pub(super) struct Notes {
-    manifests: BTreeMap<PathBuf, Option<Arc<Manifest>>>,
-    in_ledgers: BTreeMap<PathBuf, Origin>,
-}
-
-impl Notes {
-    pub(super) fn above<'a>(
-        files: impl Iterator<Item = &'a Path>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Self {
-        let mut notes = Self::default();
-        for folder in files.flat_map(|file| file.ancestors().skip(1)) {
-            if !notes.manifests.contains_key(folder) {
-                let manifest = Manifest::read(folder).and_then(|read| read.or_report(diagnostics));
-                notes
-                    .manifests
-                    .insert(folder.to_owned(), manifest.map(Arc::new));
-                notes
-                    .in_ledgers
-                    .extend(Ledger::origins_in(folder, diagnostics));
-            }
-        }
-        notes
-    }
-
-    pub(super) fn origin_of(&self, file: &Path) -> Origin {
-        if let Some(origin) = self.in_ledgers.get(file) {
-            return origin.clone();
-        }
-        let mut above = file
-            .ancestors()
-            .filter_map(|folder| self.manifests.get(folder)?.as_ref());
-        // The manifest of a whole run names no runner.
-        let run = above.clone().find(|manifest| manifest.runner.is_empty());
-        Origin {
-            process: above.find(|manifest| !manifest.runner.is_empty()).cloned(),
-            tree: run.and_then(|run| run.tree.clone()),
-            run: run.cloned(),
-        }
-    }
 }

@@ -11,7 +11,7 @@ use super::age::Ages;
 use super::formats::Problem;
 use super::reach::Destinations;
 use super::run::{Run, Tests};
-use super::{Reach, ResultFile, Shard, collisions, outside, retries};
+use super::{Manifest, Reach, ResultFile, Shard, collisions, outside, retries};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::files::paths;
@@ -64,6 +64,8 @@ pub struct Observations {
     pub diagnostics: Vec<Diagnostic>,
     /// A runner failed outside its tests, and a scored cell may rest on it.
     pub has_runner_failure: bool,
+    /// Some results were older than their tests.
+    pub has_stale_results: bool,
 }
 
 pub fn observe(
@@ -137,13 +139,19 @@ impl Observer<'_> {
             .or(destination.map(|to| to.entry.name.as_str()));
         let run = Run::new(self.tests, &file, manifest, runner);
         outside::count_against_tests(&mut parsed, &run);
+        let has_broken_off = Manifest::is_file_name(&file.path) && !parsed.problems.is_empty();
         self.report_problems(parsed.problems, &run);
         let mut results = self.results_of(parsed.records, &run);
+        if has_broken_off {
+            // Otherwise a pass in another configuration would stand in for this one.
+            results.extend(run.asked.iter().cloned().map(unfinished));
+        }
         let stale = self
             .ages
             .drop_outdated(&mut results, &file, &self.covering_owners);
+        self.observations.has_stale_results |= !stale.is_empty();
         self.observations.diagnostics.extend(stale);
-        if !results.is_empty() {
+        if !results.is_empty() && !has_broken_off {
             self.observations.sources.push(source.clone());
         }
 
@@ -202,7 +210,8 @@ impl Observer<'_> {
             message, output, ..
         } in problems
         {
-            let help = "fix the runner, the build or the hook that failed; the tests around it prove nothing until then";
+            let help =
+                "fix what failed, be it the runner, the build or a hook, and run the tests again";
             let severity = if matters {
                 Severity::Error
             } else {

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::fingerprint::Change;
+use super::formats::Parsed;
 use super::{Fingerprint, ResultFile, shown};
 use crate::config::Project;
-use crate::diagnostic::{Code, Diagnostic, count};
+use crate::diagnostic::{Code, Diagnostic, count, quoted_list};
 use crate::model::Date;
 
-/// Takes out of `files` those that `run` kept for another tree, with an error for each such run.
+/// Empties those of `files` that `run` kept for another tree, with an error for each such run.
 /// A change counts unless `is_beyond_tests` says that no test could depend on that path.
 pub fn drop_other_trees(
-    files: &mut Vec<ResultFile>,
+    files: &mut [ResultFile],
     project: &Project,
     is_beyond_tests: &dyn Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
@@ -24,28 +25,66 @@ pub fn drop_other_trees(
             trees.push(tree.clone());
         }
     }
+    let mut errors = Vec::new();
+    let parted = discard(files, |file| {
+        let origin = &file.origin;
+        origin.tree.is_none()
+            && origin
+                .process
+                .as_ref()
+                .is_some_and(|process| process.started.is_some())
+    });
+    if !parted.is_empty() {
+        errors.push(parted_from_run(common_folder(&parted)));
+    }
     if trees.is_empty() {
-        return Vec::new();
+        return errors;
     }
     let now = Fingerprint::of(project);
-    let mut errors = Vec::new();
     for tree in trees {
-        let mut changes = tree.changes(&now, &project.tree);
+        let mut changes = tree.changes(&now);
         changes.retain(|change| !is_beyond_tests(&change.path));
         if changes.is_empty() {
             continue;
         }
-        let is_of_tree = |file: &mut ResultFile| {
+        let dropped = discard(files, |file| {
             let own = file.origin.tree.as_ref();
             own.is_some_and(|own| Arc::ptr_eq(own, &tree))
-        };
-        let dropped: Vec<PathBuf> = files
-            .extract_if(.., is_of_tree)
-            .map(|file| file.path)
-            .collect();
+        });
         errors.push(other_tree(common_folder(&dropped), &changes));
     }
     errors
+}
+
+/// Gives the paths of the files that it empties. They stay in the list, to show that their shard is here.
+fn discard(files: &mut [ResultFile], is_stale: impl Fn(&ResultFile) -> bool) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for file in files.iter_mut().filter(|file| is_stale(file)) {
+        file.parsed = Parsed::default();
+        file.scenario = None;
+        paths.push(file.path.clone());
+    }
+    paths
+}
+
+fn parted_from_run(results: &Path) -> Diagnostic {
+    let message = format!(
+        "the results in `{}` do not count: they have been parted from the note of the tree that they ran on",
+        shown(results)
+    );
+    let help = "keep the whole folder that `run --out` wrote";
+    Diagnostic::error(Code::StaleResults, message, help)
+}
+
+/// A warning that files were edited, by a test or by anyone else, while the tests ran.
+pub fn changed_during_run(tree: &Fingerprint) -> Option<Diagnostic> {
+    let edited: Vec<&str> = tree.edited_during_run().collect();
+    if edited.is_empty() {
+        return None;
+    }
+    let message = format!("{} changed during the run", quoted_list(edited));
+    let help = "run the tests again if that could matter to them; `report` refuses the results if it is code";
+    Some(Diagnostic::warning(Code::StaleResults, message, help))
 }
 
 fn common_folder(files: &[PathBuf]) -> &Path {
@@ -70,7 +109,7 @@ fn other_tree(results: &Path, changes: &[Change]) -> Diagnostic {
         shown(results),
         count(changes.len(), "file")
     );
-    let help = "run the tests again, or report from the commit that they ran on; \
+    let help = "remove these results and run the tests again, or report from the commit that they ran on; \
                 a file that a tool writes belongs in .gitignore";
     Diagnostic::error(Code::StaleResults, message, help).detail(lines.join("\n"))
 }

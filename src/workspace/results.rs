@@ -1,7 +1,9 @@
 //! A workspace together with results that were written before the command started.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 use super::inputs::{Inputs, Requirements};
 use super::{Purpose, Workspace, protected};
@@ -21,6 +23,8 @@ pub struct WithResults {
     /// The files that held results, whether or not those count.
     pub files: Vec<PathBuf>,
     pub sources: Vec<Source>,
+    /// Some results were refused as out of date, and `diagnostics` says which.
+    pub has_stale_results: bool,
     /// What is wrong with the results. The matrix's own warnings are in `workspace`.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -67,6 +71,7 @@ impl WithResults {
                 observations: None,
                 files: Vec::new(),
                 sources: Vec::new(),
+                has_stale_results: false,
                 diagnostics,
             });
         }
@@ -101,11 +106,10 @@ impl WithResults {
         }
 
         let paths: Vec<PathBuf> = files.iter().map(|file| file.path.clone()).collect();
-        diagnostics.extend(results::drop_other_trees(
-            &mut files,
-            &workspace.project,
-            &|path| is_beyond_tests(path, &workspace, &paths, is_generated),
-        ));
+        let is_beyond = |path: &str| is_beyond_tests(path, &workspace, &paths, is_generated);
+        let stale = results::drop_other_trees(&mut files, &workspace.project, &is_beyond);
+        let has_other_trees = !stale.is_empty();
+        diagnostics.extend(stale);
         let mut observed = workspace.observe(files);
         diagnostics.append(&mut observed.diagnostics);
         let entries = unlisted_scenarios(&workspace, &observed.all, unlisted);
@@ -123,6 +127,7 @@ impl WithResults {
             observations: Some(observed.all),
             files: paths,
             sources: observed.sources,
+            has_stale_results: has_other_trees || observed.has_stale_results,
             diagnostics,
         })
     }
@@ -159,14 +164,21 @@ fn is_beyond_tests(
 ) -> bool {
     let project = &workspace.project;
     let is_result_file = |file: &PathBuf| project.tree.path_to(file) == path;
+    let is_output = || match project.tree.read_output(path) {
+        Some(text) => is_generated(&text),
+        None => project.outputs_pattern().is_match(path),
+    };
     !frameworks::is_code(path)
         && (protected::is_catalogue_or_overrides(project, path)
-            || project.outputs_pattern().is_match(path)
             || result_files.iter().any(is_result_file)
-            || project
-                .tree
-                .read_output(path)
-                .is_some_and(|text| is_generated(&text)))
+            || is_output()
+            || is_standard_output(&project.tree.root().join(path)))
+}
+
+/// Whether the shell has sent this command's output to `file`.
+fn is_standard_output(file: &Path) -> bool {
+    let stdout = Handle::stdout().ok();
+    stdout.is_some() && Handle::from_path(file).ok() == stdout
 }
 
 /// A set entry for each scenario, revision and role that has results and no cell.

@@ -38,7 +38,8 @@ fn assert_stale(project: &Project, results: &str, cause: &str) {
     run.exits(1)
         .stdout_has("0 of 1 passed")
         .has_error("stale-results", "do not count")
-        .stderr_has(cause);
+        .stderr_has(cause)
+        .stderr_lacks("test-not-run");
 }
 
 // req:covers fresh-tree
@@ -109,13 +110,22 @@ fn the_tree_is_the_whole_repository() {
 // req:covers fresh-by-products
 #[test]
 fn what_no_test_depends_on_leaves_results_fresh() {
-    let project = runnable("", "echo $$ >run.log; echo 2 >deps.lock");
+    let project = runnable(
+        "",
+        "echo $$ >run.log; echo 2 >deps.lock; echo 1 >coverage.js",
+    );
     project
         .write("run.log", "0")
         .commit()
         .git("rm -q --cached run.log");
-    project.write("deps.lock", "1").git("add deps.lock");
-    project.run("run --out kept").exits(0);
+    project
+        .write("py.typed", "")
+        .write("deps.lock", "1")
+        .git("add deps.lock");
+    project
+        .run("run --out kept")
+        .exits(0)
+        .has_warning("stale-results", "`deps.lock` changed during the run");
     project.run("generate").exits(0);
     for report in ["report.html", "report.json", "report.md"] {
         project
@@ -137,6 +147,108 @@ fn what_no_test_depends_on_leaves_results_fresh() {
         "--results kept",
         "deps.lock",
     );
+}
+
+// req:covers fresh-tree
+#[test]
+fn a_link_and_the_written_part_of_a_page_are_part_of_the_tree() {
+    let page = "Intro\n\n<!-- reqmatrix:begin -->\n<!-- reqmatrix:end -->\n";
+    let project = runnable("[[output]]\npath = 'README.md'\n", "");
+    project
+        .write("README.md", page)
+        .write("one/a.txt", "1")
+        .write("two/a.txt", "2");
+    project
+        .link("current", "one")
+        .commit()
+        .run("run --out kept")
+        .exits(0);
+    project.run("generate").exits(0);
+    assert_counts(&project, "--results kept");
+
+    project
+        .replace("README.md", "Intro", "Example")
+        .remove("current")
+        .link("current", "two");
+    assert_stale(&project, "--results kept", "changed README.md");
+    assert_stale(&project, "--results kept", "changed current");
+}
+
+// req:covers fresh-by-products
+#[test]
+fn a_clone_without_its_submodules_is_the_same_tree() {
+    let project = runnable("", "");
+    project.add_submodule(Project::new(&[("lib.py", "")]).commit(), "lib");
+    project.run("run --out kept").exits(0);
+    let report = project.commit().cloned("").run("report --results kept");
+    report.exits(0).stdout_has("1 of 1 passed");
+}
+
+// req:covers fresh-by-products
+#[test]
+fn a_report_may_be_redirected_into_a_tracked_file() {
+    let project = runnable("", "");
+    project
+        .write("summary.md", "Old")
+        .commit()
+        .run("run --out kept")
+        .exits(0);
+    let summary = File::create(project.path("summary.md")).unwrap();
+    let status = project
+        .command("report --results kept")
+        .stdout(summary)
+        .status();
+    assert!(status.unwrap().success());
+}
+
+// req:covers fresh-whole-run
+#[test]
+fn a_kept_run_that_has_lost_a_part_passes_nothing_that_the_part_was_for() {
+    let again =
+        "[[runner]]\nname = 'two'\npaths = '*.py'\ncommand = ['sh', 'run.sh', '{results}']\n";
+    type Damage = fn(&Project) -> &Project;
+    let damages: [(Damage, &str); 3] = [
+        (
+            |project| project.remove("kept/run/002-two/r.xml"),
+            "is missing from its run",
+        ),
+        (
+            |project| project.remove("kept/run/reqmatrix-run.json"),
+            "parted from the note",
+        ),
+        (
+            |project| project.write("kept/run/reqmatrix-run.json", ""),
+            "no result beside this note",
+        ),
+    ];
+    for (damage, message) in damages {
+        let project = runnable(again, "");
+        project.run("run --out kept").exits(0);
+        let report = damage(&project).run("report --results kept");
+        report
+            .exits(1)
+            .stdout_has("0 of 1 passed")
+            .stderr_has(message);
+    }
+}
+
+// req:covers fresh-tree
+#[test]
+fn merged_and_moved_results_keep_their_trees() {
+    let project = runnable(
+        "results = 'out'\n",
+        "mv out/r.xml out/$(cat data.txt).xml; cat data.txt >>out/$(cat data.txt).xml",
+    );
+    project.run("run").exits(0);
+    project.write("data.txt", "2\n").run("run").exits(0);
+    project
+        .write("out/old/1.xml", project.read("out/1.xml"))
+        .remove("out/1.xml");
+    let report = project.run("report");
+    report
+        .exits(1)
+        .has_error("stale-results", "`out/old/1.xml`")
+        .stdout_has("Results from out/2.xml");
 }
 
 // req:covers fresh-format-1

@@ -80,4 +80,9 @@ fn an_expected_failure_does_not_explain_a_signal() {
         .run("run")
         .exits(2)
         .has_error("runner-failed", "signal");
+    project.write(".run/run.sh", "cp .run/r.xml out; exit 139");
+    project
+        .run("run")
+        .exits(2)
+        .has_error("runner-failed", "139");
 }

@@ -11,10 +11,12 @@ use super::kept::Kept;
 use super::{Process, RunFolder, child};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result};
-use crate::files::paths;
 use crate::frameworks::runner::{Capture, last_lines};
 use crate::model::Outcome;
 use crate::results::{self, Exit, LOG, Manifest, Problem, ResultFile};
+
+/// From here up, a shell's exit code says that a program could not be started, or died of a signal.
+const FIRST_SHELL_CODE: usize = 126;
 
 /// Is told how a run goes, so that a front end can show it.
 pub trait Progress {
@@ -33,10 +35,13 @@ pub fn execute_all(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<ResultFile>> {
     let mut kept = Kept::before(processes, project, run_folder)?;
+    // If reqmatrix is stopped, these are left, and tell a later `report` which tests never finished.
+    for (number, process) in (1..).zip(processes) {
+        stopped(process).write(&run_folder.path.join(process.folder_name(number)))?;
+    }
     let mut files = Vec::new();
     for (number, process) in (1..).zip(processes) {
-        let name = paths::file_safe(&process.manifest.runner);
-        let folder = run_folder.path.join(format!("{number:03}-{name}"));
+        let folder = run_folder.path.join(process.folder_name(number));
         let mut process = process.clone();
         process.manifest.started = Some(Timestamp::now());
         progress.started(&process, number, processes.len());
@@ -46,14 +51,14 @@ pub fn execute_all(
             let mut manifest = stopped(&process);
             manifest.write_with_inventory(&folder)?;
             kept.add(&process, manifest);
-            kept.finish()?;
+            kept.finish(diagnostics)?;
             let message = "the run was interrupted, so nothing is proved";
             return Diagnostic::error(Code::Interrupted, message, "run it again").fail();
         }
         files.extend(read_results(&mut process, &ending?, &folder, diagnostics)?);
         kept.add(&process, process.manifest.clone());
     }
-    kept.finish()?;
+    kept.finish(diagnostics)?;
     Ok(files)
 }
 
@@ -92,8 +97,6 @@ fn run_once(
     folder: &Path,
     progress: &mut dyn Progress,
 ) -> Result<Ending> {
-    // If reqmatrix is killed, this is left, and tells a later `report` that the process never finished.
-    stopped(process).write(folder)?;
     let log = folder.join(LOG);
     let status = process.run(root, folder, &log, |elapsed| {
         progress.is_running(elapsed, &log)
@@ -179,10 +182,17 @@ fn is_explained_by_tests(process: &Process, status: ExitStatus, files: &[ResultF
     if matches!(process.batch.capture, Capture::ExitCode) {
         return true;
     }
-    let is_usual_code = status
-        .code()
-        .is_some_and(|code| process.batch.failure_code.is_none_or(|usual| code == usual));
-    let mut records = files.iter().flat_map(|file| &file.parsed.records);
-    is_usual_code
-        && records.any(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned))
+    let records = files.iter().flat_map(|file| &file.parsed.records);
+    let failures = records
+        .filter(|record| matches!(record.outcome, Outcome::Failed | Outcome::Warned))
+        .count();
+    let is_usual_code = match (status.code(), process.batch.failure_code) {
+        (None, _) => false,
+        (Some(code), Some(usual)) => code == usual,
+        // Some runners exit with the number of their failures, however large.
+        (Some(code), None) => {
+            usize::try_from(code).is_ok_and(|code| code < FIRST_SHELL_CODE || code <= failures)
+        }
+    };
+    is_usual_code && failures > 0
 }

@@ -80,10 +80,11 @@ impl RunFolder {
         self.scratch.is_none()
     }
 
-    /// Writes the tree that the run is of into its manifest.
-    pub fn note_tree(&self, tree: Arc<Fingerprint>) -> Result<()> {
+    /// Notes the tree that the run is of, and the `folders` of its processes.
+    pub fn write_manifest(&self, tree: Arc<Fingerprint>, folders: Vec<String>) -> Result<()> {
         let manifest = Manifest {
             tree: Some(tree),
+            folders,
             ..run_manifest(self.shard)
         };
         manifest.write(&self.path)

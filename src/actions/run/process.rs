@@ -28,6 +28,11 @@ impl Process {
             .map_or("", |program| paths::file_name(program))
     }
 
+    /// The name of its folder, as the process of this `number` in its run.
+    pub(super) fn folder_name(&self, number: usize) -> String {
+        format!("{number:03}-{}", paths::file_safe(&self.manifest.runner))
+    }
+
     /// The folder that its `[[runner]]`'s `results` are, or are in.
     pub(super) fn shared_folder(&self, root: &Path) -> Option<PathBuf> {
         let Capture::Results(Some(results)) = &self.batch.capture else {

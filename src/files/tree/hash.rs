@@ -6,11 +6,23 @@ use std::io::{self, BufRead, BufReader, Read};
 use sha2::{Digest, Sha256};
 
 use super::Tree;
-use crate::files::{git, lfs, paths};
+use crate::files::markdown::is_markdown;
+use crate::files::{Source, generated, git, lfs, paths};
 
 impl Tree {
-    /// The SHA-256 of the file's content. `None` if it cannot be read.
+    /// The SHA-256 of the file's content, without any region that reqmatrix generates. That of a link
+    /// is of where it leads, as git stores it. `None` if the file cannot be read.
     pub fn content_hash(&self, path: &str) -> Option<String> {
+        if let Ok(target) = self.root.join(path).read_link() {
+            return hash(target.as_os_str().as_encoded_bytes()).ok();
+        }
+        if is_markdown(path)
+            && let Some(mut source) = self.read_output(path).map(|text| Source::new(path, text))
+            && let Ok(Some(region)) = generated::region(&source)
+        {
+            source.text.replace_range(region, "");
+            return hash(source.text.as_bytes()).ok();
+        }
         hash(self.open(path).ok()?).ok()
     }
 

@@ -16,6 +16,7 @@ pub enum Expectation<'a> {
     Covers,
     /// Those that were just asked for.
     Exactly(&'a BTreeSet<TestId>),
+    Nothing,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,6 +104,7 @@ fn finding_of(
 ) -> Option<Finding> {
     let is_gap = result.cell.gap().is_some();
     let must_run = match expectation {
+        Expectation::Nothing => false,
         Expectation::Covers => !is_gap,
         Expectation::Exactly(tests) => tests.contains(&evidence.test),
     };
