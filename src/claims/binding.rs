@@ -21,10 +21,6 @@ pub enum Unbound {
         name: String,
         reason: &'static str,
     },
-    Unreachable {
-        name: String,
-        reason: &'static str,
-    },
     Refused {
         name: String,
         refusal: &'static Refusal,
@@ -199,10 +195,6 @@ impl Unbound {
                 name: name(),
                 reason,
             }),
-            ItemKind::Unreachable(reason) => Some(Self::Unreachable {
-                name: name(),
-                reason,
-            }),
             ItemKind::Refused(refusal) => Some(Self::Refused {
                 name: name(),
                 refusal,
@@ -244,9 +236,6 @@ impl Unbound {
                 format!("`{name}` does not count as a test, since {}", refusal.why)
             }
             Self::EmptyGroup => "what it is on holds no test".into(),
-            Self::Unreachable { name, reason } => {
-                format!("`{name}` cannot be run by name, since {reason}")
-            }
         }
     }
 
@@ -261,9 +250,7 @@ impl Unbound {
                 "put it directly above a test or inside one; code that is not a test takes `req:implements`"
             }
             Self::Unbalanced(_) => "fix the file, so that its tests can be named",
-            Self::CommentedOut | Self::Unreachable { .. } => {
-                "move it to a test that runs, or record a [[gap]]"
-            }
+            Self::CommentedOut => "move it to a test that runs, or record a [[gap]]",
         }
     }
 }

@@ -12,10 +12,9 @@ use crate::model::TestName;
 pub struct Outline {
     /// Sorted by start, so a subtest comes after the test that holds it.
     pub items: Vec<Item>,
-    /// The byte ranges of the comments, in order.
     /// The classes, suites and modules that hold tests.
     pub groups: Vec<Group>,
-    /// In order. A docstring is one too.
+    /// The byte ranges of the comments, in order. A docstring is one too.
     pub comments: Vec<Range<usize>>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
@@ -73,8 +72,6 @@ pub enum ItemKind {
     Test,
     /// A test that never runs, or never has to pass, with the reason.
     Skipped(&'static str),
-    /// It looks like a test, but no runner would find it by this name, with the reason.
-    Unreachable(&'static str),
     /// The runner would not collect it, or it could prove nothing.
     Refused(&'static Refusal),
 }
@@ -94,7 +91,7 @@ impl ItemKind {
         }
     }
 
-    /// `self` if that is skipped or unreachable, and otherwise `other`. So the first reason in a
+    /// `self` if that is skipped or refused, and otherwise `other`. So the first reason in a
     /// chain wins, and `suite.or(test)` passes a suite's reason on to its test.
     pub fn or(self, other: Self) -> Self {
         if self == Self::Test { other } else { self }
@@ -103,14 +100,6 @@ impl ItemKind {
     pub fn skipped_if(condition: bool, reason: &'static str) -> Self {
         if condition {
             Self::Skipped(reason)
-        } else {
-            Self::Test
-        }
-    }
-
-    pub fn unreachable_if(condition: bool, reason: &'static str) -> Self {
-        if condition {
-            Self::Unreachable(reason)
         } else {
             Self::Test
         }

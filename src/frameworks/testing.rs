@@ -73,7 +73,6 @@ fn describe_kind(kind: ItemKind) -> String {
     match kind {
         ItemKind::Test => "test".to_owned(),
         ItemKind::Skipped(why) => format!("skipped, since {why}"),
-        ItemKind::Unreachable(why) => format!("unreachable, since {why}"),
         ItemKind::Refused(refusal) => format!("refused, since {}", refusal.why),
     }
 }

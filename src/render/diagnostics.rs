@@ -108,7 +108,7 @@ pub fn text(
 fn in_brief(diagnostic: &Diagnostic, locator: &Locator) -> String {
     let message = shorten(&diagnostic.message, MAX_BRIEF_CHARS);
     match &diagnostic.span {
-        Some(span) => format!("{}: {message}", locator.cite(&span)),
+        Some(span) => format!("{}: {message}", locator.cite(span)),
         None => message,
     }
 }

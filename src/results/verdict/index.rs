@@ -92,9 +92,9 @@ struct Lookup<'a> {
 
 impl Lookup<'_> {
     /// The positions under `key` of the results that may count for the cell.
-    fn in_reach<'m>(
+    fn in_reach(
         &self,
-        positions: &'m FxHashMap<TestKey, Vec<usize>>,
+        positions: &FxHashMap<TestKey, Vec<usize>>,
         key: &TestKey,
     ) -> impl Iterator<Item = usize> {
         let positions = positions.get(key).into_iter().flatten().copied();
