@@ -13,17 +13,17 @@ pub struct Located<'a> {
     pub range: Range<usize>,
 }
 
-/// The claims about the requirement `id`, whose own text is at `range` in the section.
+/// The claims about the requirement `id`, whose own text is at `wording` in the section.
 pub fn of_requirement<'a>(
     id: &str,
-    range: &Range<usize>,
+    wording: &Range<usize>,
     overlapping: impl Iterator<Item = &'a Located<'a>>,
     axes: &Axes,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Claim> {
     let mut builder = ClaimBuilder {
         id,
-        range,
+        wording,
         axes,
         diagnostics,
     };
@@ -50,8 +50,8 @@ struct PartialClaim {
 }
 
 struct Todo<'a> {
-    /// `None` also if what was written does not name an issue.
-    issue: Option<String>,
+    /// Its issue, or why nothing tracks it.
+    issue: Result<String, String>,
     reason: &'a str,
     span: &'a Span,
 }
@@ -59,13 +59,20 @@ struct Todo<'a> {
 impl Todo<'_> {
     /// Todos with an issue come first. The rest of the order only keeps the choice stable.
     fn order(&self) -> impl Ord {
-        (self.issue.is_none(), self.issue.as_deref(), self.reason)
+        (&self.issue, self.reason)
     }
+}
+
+/// The issue that a todo's `tracking-issue` names, or else words that say why there is none.
+fn issue_of_todo(tracking_issue: Option<&str>) -> Result<String, String> {
+    let written = tracking_issue.ok_or("no issue tracks this todo")?;
+    tracked(written).map_err(|_| format!("`{written}` does not name an issue"))
 }
 
 struct ClaimBuilder<'a> {
     id: &'a str,
-    range: &'a Range<usize>,
+    /// The place of the requirement's text in its section.
+    wording: &'a Range<usize>,
     axes: &'a Axes,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
@@ -101,7 +108,7 @@ impl ClaimBuilder<'_> {
                 by_kind.exceptions.push(self.partial_claim(waiver, located));
             }
             CitationKind::Todo { issue, reason } => by_kind.todos.push(Todo {
-                issue: issue.as_deref().and_then(|issue| tracked(issue).ok()),
+                issue: issue_of_todo(issue.as_deref()),
                 reason,
                 span,
             }),
@@ -110,15 +117,16 @@ impl ClaimBuilder<'_> {
     }
 
     fn finish(&mut self, by_kind: ByKind) -> Vec<Claim> {
-        let tests = self.if_all_is_quoted(by_kind.tests, "tests");
-        let exceptions = self.if_all_is_quoted(by_kind.exceptions, "exceptions");
+        let tests = self.unless_partial(by_kind.tests, "tests");
+        let exceptions = self.unless_partial(by_kind.exceptions, "exceptions");
         let mut claims = by_kind.implementations;
         let Some(todo) = by_kind.todos.iter().min_by_key(|todo| todo.order()) else {
             claims.extend(tests);
             claims.extend(exceptions);
             return claims;
         };
-        // A todo on any part means that the requirement is not met, whatever else cites it.
+        // A todo on any part means that the requirement is not met, whatever else cites it. A cell
+        // has one status, so one todo speaks for all. The tests stay, to be shown and run as a gap's.
         if !tests.is_empty() {
             self.warn_of_conflict(todo, "test");
         } else if !exceptions.is_empty() {
@@ -130,19 +138,19 @@ impl ClaimBuilder<'_> {
     }
 
     /// Citations of parts of the requirement count only if together they quote all of it.
-    fn if_all_is_quoted(&mut self, mut parts: Vec<PartialClaim>, plural: &str) -> Vec<Claim> {
+    fn unless_partial(&mut self, mut parts: Vec<PartialClaim>, kind: &str) -> Vec<Claim> {
         parts.sort_by_key(|part| part.quoted.start);
-        let mut quoted_up_to = self.range.start;
+        let mut quoted_up_to = self.wording.start;
         for part in &parts {
             if part.quoted.start <= quoted_up_to {
                 quoted_up_to = quoted_up_to.max(part.quoted.end);
             }
         }
         if let Some(first) = parts.first()
-            && quoted_up_to < self.range.end
+            && quoted_up_to < self.wording.end
         {
             let id = self.id;
-            let message = format!("its {plural} quote only part of `{id}`, so they do not count");
+            let message = format!("its {kind} quote only part of `{id}`, so they do not count");
             let help = "if they do hold for all of the sentence, quote all of it";
             self.warn(Code::PartialQuote, message, help, &first.claim.span);
             return Vec::new();
@@ -159,18 +167,18 @@ impl ClaimBuilder<'_> {
     /// A gap, if an issue tracks the todo.
     fn todo_claim(&mut self, todo: &Todo) -> Claim {
         let reason = todo.reason.to_owned();
-        let status = if todo.issue.is_some() {
-            StatusOverride::Gap {
-                issue: todo.issue.clone(),
+        let status = match &todo.issue {
+            Ok(issue) => StatusOverride::Gap {
+                issue: Some(issue.clone()),
                 reason,
                 expected_failures: Vec::new(),
+            },
+            Err(cause) => {
+                let message = format!("{cause}, so `{}` is missing and not a gap", self.id);
+                let help = "give it a `tracking-issue`: a number, a URL or a tracker key";
+                self.warn(Code::UntrackedTodo, message, help, todo.span);
+                StatusOverride::Todo { reason }
             }
-        } else {
-            let id = self.id;
-            let message = format!("no issue tracks this todo, so `{id}` is missing and not a gap");
-            let help = "add its `tracking-issue`";
-            self.warn(Code::UntrackedTodo, message, help, todo.span);
-            StatusOverride::Todo { reason }
         };
         self.claim(ClaimKind::Override(Box::new(status)), todo.span)
     }

@@ -28,7 +28,8 @@ pub fn define(definitions: &[Citation], path: &str, axes: &Axes) -> Vec<Requirem
     requirements
 }
 
-/// duvet writes `MUST` for `MUST NOT` too, so its level is used only where it contradicts the text.
+/// duvet has no negative levels, and writes `MUST` for `MUST NOT` too. So the text gives the level,
+/// unless the definition names one of another strength.
 fn level(definition: &Citation, text: &str) -> Level {
     let of_text = Level::of_text(text);
     let CitationKind::Requirement { level: Some(level) } = &definition.kind else {
