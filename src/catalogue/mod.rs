@@ -9,6 +9,7 @@ mod formats;
 pub mod mint;
 pub mod quotes;
 mod reader;
+mod record;
 mod repeats;
 mod restated;
 pub mod sets;

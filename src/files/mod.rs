@@ -12,6 +12,7 @@ mod lfs;
 mod lines;
 mod listing;
 pub mod markdown;
+pub mod markup;
 mod objects;
 pub mod paths;
 mod source;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Edit};
 use crate::files::Source;
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 use crate::model::{Axis, AxisSet, NotationError};
 
 pub struct AxisCell<'a> {

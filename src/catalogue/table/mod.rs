@@ -12,7 +12,7 @@ use super::test_plan::{self, TestTable};
 use super::{Catalogue, Context};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::Source;
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 use crate::model::Level;
 use axis_cell::AxisCell;
 use row::Row;

@@ -7,7 +7,7 @@ use super::axis_cell::AxisCell;
 use crate::catalogue::columns::{Column, Field};
 use crate::catalogue::{Catalogue, StruckRow};
 use crate::diagnostic::{Span, Spanned};
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 use crate::files::{Source, paths};
 use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement};
 

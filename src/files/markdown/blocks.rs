@@ -4,29 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::inline::{Inline, InlineBuilder};
-
-/// Where a paragraph stands among lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Nesting {
-    /// Zero outside any list.
-    pub list_depth: usize,
-    /// It is the first paragraph of a list item.
-    pub opens_item: bool,
-    /// The number that is rendered before an item of an ordered list.
-    pub number: Option<u64>,
-}
-
-pub enum Block<'a> {
-    /// The level, from 1 to 6, and the title.
-    Heading(usize, &'a Inline),
-    Paragraph(Nesting, &'a Inline),
-    TableHead(&'a [Inline]),
-    TableRow(&'a [Inline], Range<usize>),
-    Fenced(Range<usize>),
-    /// Indented code or raw HTML.
-    Verbatim(Range<usize>),
-}
+use crate::files::markup::{Block, Inline, InlineBuilder, Nesting};
 
 /// Calls `visit` with each block of `text`, in order. Front matter is skipped.
 pub fn read(text: &str, visit: impl FnMut(Block)) {
@@ -45,7 +23,7 @@ pub fn read_part(text: &str, part: Range<usize>, visit: impl FnMut(Block)) {
 }
 
 /// The YAML or TOML between the fences at the very top, fences included.
-fn front_matter(text: &str) -> &str {
+pub fn front_matter(text: &str) -> &str {
     let length = front_matter_length(text, "---").or_else(|| front_matter_length(text, "+++"));
     &text[..length.unwrap_or(0)]
 }
@@ -96,7 +74,7 @@ impl<V: FnMut(Block)> Reader<V> {
             Event::InlineHtml(html) if html.starts_with("<!--") => {}
             Event::InlineHtml(html) if is_layout_tag(&html) => self.push_text(" ", range),
             Event::InlineHtml(html) => self.push_text(&html, range),
-            Event::SoftBreak | Event::HardBreak => self.push_text(" ", range),
+            Event::SoftBreak | Event::HardBreak => self.push_text("\n", range),
             _ => {}
         }
     }
@@ -230,6 +208,7 @@ mod tests {
                 Block::TableRow(cells, _) => format!("row {}", joined(cells)),
                 Block::Fenced(range) => format!("fenced {}", &text[range]),
                 Block::Verbatim(range) => format!("verbatim {}", &text[range]),
+                Block::Directive(directive) => format!("directive {}", directive.name),
             });
         });
         lines

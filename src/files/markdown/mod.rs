@@ -3,10 +3,8 @@
 
 mod blocks;
 pub mod escape;
-mod inline;
 
-pub use blocks::{Block, Nesting, read, read_part};
-pub use inline::Inline;
+pub use blocks::{front_matter, read, read_part};
 
 use crate::files::paths;
 

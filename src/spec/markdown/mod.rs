@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::sentences::{is_normative, starts_with_keyword};
 use super::{Passage, Section};
-use crate::files::markdown::{self, Block, Inline, Nesting, anchor};
+use crate::files::markdown::{self, anchor};
+use crate::files::markup::{Block, Inline, Nesting};
 use crate::files::{Source, paths};
 use markup::{Prose, Syntax};
 
@@ -58,6 +59,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_block(&mut self, block: Block) {
         match block {
+            Block::Directive(_) => {}
             Block::Heading(level, inline) => self.read_heading(level, inline),
             Block::Paragraph(nesting, inline) => self.passages.push(Passage {
                 marker: list_marker(nesting),

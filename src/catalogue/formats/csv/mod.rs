@@ -8,7 +8,7 @@ use crate::catalogue::table::{Section, Table};
 use crate::catalogue::{Catalogue, Context, columns};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::Source;
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 use crate::model::one_line;
 use records::{Record, Records};
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use csv_core::ReadFieldResult;
 
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 
 /// The buffer for a field's text doubles whenever it is too small.
 const INITIAL_BUFFER_BYTES: usize = 1024;

@@ -14,7 +14,8 @@ use crate::catalogue::unread::{self, Candidate};
 use crate::catalogue::{Catalogue, Context, StruckRow, test_plan};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::files::Source;
-use crate::files::markdown::{self, Block, Inline};
+use crate::files::markdown;
+use crate::files::markup::{Block, Inline};
 use prose::Prose;
 use unread_ids::Place;
 
@@ -90,6 +91,7 @@ impl<'a> Reader<'a> {
             }
             Block::TableHead(cells) => self.open_table(cells),
             Block::TableRow(cells, range) => self.read_row(cells, range),
+            Block::Directive(_) => {}
             Block::Verbatim(range) => self.check_verbatim(range),
             Block::Fenced(range) => {
                 if unclosed::is_open_fence(&self.source.text, range.clone()) {

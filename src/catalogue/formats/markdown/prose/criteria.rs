@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::files::markdown::{Inline, Nesting};
+use crate::files::markup::{Inline, Nesting};
 use crate::files::{Source, line_start};
 use crate::model::Level;
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::catalogue::VERSION_LABEL;
 use crate::catalogue::restated::Form;
 use crate::diagnostic::Spanned;
-use crate::files::markdown::{Inline, Nesting};
+use crate::files::markup::{Inline, Nesting};
 use crate::files::{Source, paths};
 use crate::model::{Axes, Label, Level, Requirement};
 

@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::catalogue::formats::markdown::outline::Outline;
 use crate::catalogue::restated::Form;
 use crate::catalogue::test_plan;
-use crate::files::markdown::Inline;
+use crate::files::markup::Inline;
 use crate::model::Level;
 
 static LEADING_ID: LazyLock<Regex> = lazy_regex!(

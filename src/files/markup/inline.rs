@@ -131,7 +131,7 @@ fn visible_chars(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 /// Collects an `Inline` from the parser's events. One builder serves a whole document.
 #[derive(Default)]
-pub(super) struct InlineBuilder {
+pub struct InlineBuilder {
     inline: Inline,
     source_map: SourceMap,
     open_strikes: usize,
@@ -216,7 +216,8 @@ impl InlineBuilder {
 
 #[cfg(test)]
 mod tests {
-    use crate::files::markdown::{Block, read};
+    use crate::files::markdown::read;
+    use crate::files::markup::Block;
 
     /// What `markdown` holds where the text of its last paragraph or first cell has `word`.
     fn written<'a>(markdown: &'a str, word: &str) -> &'a str {

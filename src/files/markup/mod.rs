@@ -1,0 +1,44 @@
+//! A document as a flat stream of blocks of plain text, whatever markup it is written in.
+
+mod inline;
+
+use std::ops::Range;
+
+pub use inline::{Inline, InlineBuilder};
+
+/// Where a paragraph stands among lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Nesting {
+    /// Zero outside any list.
+    pub list_depth: usize,
+    /// It is the first paragraph of a list item.
+    pub opens_item: bool,
+    /// The number that is rendered before an item of an ordered list.
+    pub number: Option<u64>,
+}
+
+pub enum Block<'a> {
+    /// The level, from 1 to 6, and the title.
+    Heading(usize, &'a Inline),
+    Paragraph(Nesting, &'a Inline),
+    TableHead(&'a [Inline]),
+    TableRow(&'a [Inline], Range<usize>),
+    /// Code, with its fences.
+    Fenced(Range<usize>),
+    /// Indented code or raw HTML.
+    Verbatim(Range<usize>),
+    Directive(&'a Directive),
+}
+
+/// A Sphinx directive that has an `id` option, or is one of the usual needs of sphinx-needs.
+pub struct Directive {
+    /// `req` for `.. req::`.
+    pub name: String,
+    pub title: Inline,
+    /// By name, without the colons.
+    pub options: Vec<(String, Inline)>,
+    /// The plain text of each paragraph, list item, row and code block of its body, without those
+    /// of the directives in it.
+    pub body: Vec<String>,
+    pub range: Range<usize>,
+}
