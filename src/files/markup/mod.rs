@@ -1,6 +1,13 @@
 //! A document as a flat stream of blocks of plain text, whatever markup it is written in.
 
+pub(super) mod directives;
 mod inline;
+pub(super) mod line;
+pub(super) mod rows;
+pub(super) mod sink;
+pub(super) mod spans;
+#[cfg(test)]
+pub(super) mod testing;
 
 use std::ops::Range;
 
