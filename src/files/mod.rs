@@ -15,6 +15,7 @@ pub mod markdown;
 pub mod markup;
 mod objects;
 pub mod paths;
+pub mod rst;
 mod source;
 mod store;
 mod tree;

@@ -1,0 +1,29 @@
+//! reStructuredText as a flat stream of blocks. Plain text is read in the same way.
+
+mod blocks;
+mod directives;
+mod lists;
+pub(super) mod tables;
+#[cfg(test)]
+mod tests;
+
+use super::markup::Block;
+use super::markup::line::{self, Line};
+use super::markup::sink::Sink;
+use super::markup::spans::Dialect;
+use blocks::Reader;
+
+const TAB_WIDTH: usize = 8;
+
+/// Calls `visit` with each block of `text`, in order.
+pub fn read(text: &str, mut visit: impl FnMut(Block)) {
+    let mut sink = Sink::new(text, Dialect::Rst, &mut visit);
+    read_lines(&mut sink, &line::split(text, 0, TAB_WIDTH));
+}
+
+/// Reads `lines`, which may be a part of a document in another markup.
+pub(super) fn read_lines(sink: &mut Sink, lines: &[Line]) {
+    let dialect = std::mem::replace(&mut sink.dialect, Dialect::Rst);
+    Reader::new(sink).read_indented(lines);
+    sink.dialect = dialect;
+}
