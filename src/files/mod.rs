@@ -2,6 +2,7 @@
 //! anything.
 
 mod absent;
+pub mod asciidoc;
 mod commit;
 pub mod document;
 pub mod generated;
