@@ -13,13 +13,17 @@ pub fn read(text: &str, visit: impl FnMut(Block)) {
 
 /// Reads `part` of `text` as a document of its own. Ranges still count from the start of `text`.
 pub fn read_part(text: &str, part: Range<usize>, visit: impl FnMut(Block)) {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let offset = part.start;
     let mut reader = Reader::new(visit);
-    for (event, range) in Parser::new_ext(&text[part], options).into_offset_iter() {
+    for (event, range) in events(&text[part]) {
         reader.read_event(event, range.start + offset..range.end + offset);
     }
+}
+
+pub(super) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    Parser::new_ext(text, options).into_offset_iter()
 }
 
 /// The YAML or TOML between the fences at the very top, fences included.
@@ -37,7 +41,7 @@ fn front_matter_length(text: &str, fence: &str) -> Option<usize> {
     opens_with_key.then_some(text.len() - after.len())
 }
 
-struct Reader<V> {
+pub(super) struct Reader<V> {
     visit: V,
     inline: InlineBuilder,
     /// The finished cells of the row that is being read.
@@ -51,7 +55,7 @@ struct Reader<V> {
 }
 
 impl<V: FnMut(Block)> Reader<V> {
-    fn new(visit: V) -> Self {
+    pub(super) fn new(visit: V) -> Self {
         Self {
             visit,
             inline: InlineBuilder::default(),
@@ -62,7 +66,7 @@ impl<V: FnMut(Block)> Reader<V> {
         }
     }
 
-    fn read_event(&mut self, event: Event, range: Range<usize>) {
+    pub(super) fn read_event(&mut self, event: Event, range: Range<usize>) {
         match event {
             Event::Start(tag) => self.start(tag, range),
             Event::End(tag) => self.end(tag, range),
@@ -154,7 +158,7 @@ impl<V: FnMut(Block)> Reader<V> {
         }
     }
 
-    fn end_paragraph(&mut self) {
+    pub(super) fn end_paragraph(&mut self) {
         if self.inline.is_empty() {
             self.inline.discard();
             return;

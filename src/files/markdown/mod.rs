@@ -2,9 +2,14 @@
 //! specifications.
 
 mod blocks;
+mod document;
 pub mod escape;
+mod extensions;
+mod html_table;
+mod myst;
 
 pub use blocks::{front_matter, read, read_part};
+pub use document::read_document;
 
 use crate::files::paths;
 
