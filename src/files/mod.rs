@@ -3,6 +3,7 @@
 
 mod absent;
 pub mod asciidoc;
+pub mod archive;
 mod commit;
 pub mod document;
 pub mod generated;
@@ -21,8 +22,10 @@ mod source;
 mod store;
 mod tree;
 mod walk;
+pub mod workbook;
 mod working;
 mod write;
+pub mod xml_tree;
 
 pub use absent::{Absence, Absent};
 pub use globs::Globs;

@@ -1,0 +1,71 @@
+//! The sheets of a workbook, as the text that a spreadsheet program shows.
+
+mod biff;
+mod grid;
+mod ods;
+mod style;
+#[cfg(test)]
+mod tests;
+mod xls;
+mod xlsx;
+
+use std::fmt::Display;
+
+use super::archive::{self, Archive};
+use crate::diagnostic::{Code, Diagnostic, Result, Span};
+
+#[derive(Debug, PartialEq)]
+pub struct Sheet {
+    pub name: String,
+    pub is_hidden: bool,
+    /// The rows that have some text of their own.
+    pub rows: Vec<SheetRow>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct SheetRow {
+    /// From 1, as the spreadsheet shows it.
+    pub number: usize,
+    /// From the first used column of the sheet to its last.
+    pub cells: Vec<SheetCell>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SheetCell {
+    pub text: String,
+    /// Its text is that of a cell above, which is merged down over it.
+    pub is_merged_from_above: bool,
+    pub is_struck: bool,
+}
+
+/// Reads xlsx, xlsm, xls or ods, whatever the file is called.
+pub fn read(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>> {
+    read_by_content(path, bytes).map_err(|failure| failure.at(&Span::whole_file(path)))
+}
+
+fn read_by_content(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>> {
+    if bytes.starts_with(xls::SIGNATURE) {
+        return xls::read(path, bytes);
+    }
+    if !archive::is_zip(bytes) {
+        return unreadable(path, "it is not xlsx, xls or ods").fail();
+    }
+    let mut archive = Archive::open(path, bytes)?;
+    if ods::is_encrypted(&mut archive)? {
+        return archive::password_protected(path).fail();
+    }
+    if let Some(content) = archive.read("content.xml")? {
+        return ods::read(path, &content);
+    }
+    if archive.names().iter().any(|name| name == "xl/workbook.bin") {
+        return unreadable(path, "it is in the binary format xlsb").fail();
+    }
+    archive.check_size()?;
+    xlsx::read(path, bytes)
+}
+
+fn unreadable(path: &str, cause: impl Display) -> Diagnostic {
+    let message = format!("cannot read `{path}` as a workbook: {cause}");
+    let help = "open it in a spreadsheet program, and save it as xlsx";
+    Diagnostic::error(Code::Unreadable, message, help).in_file(path)
+}
