@@ -157,6 +157,17 @@ impl TestFiles {
         paths::sorted_below(self.tree.files(), folder, |path| path)
     }
 
+    /// The files in `folder` and below it, under every name. The project's own listing ends at its
+    /// root, so a folder outside it is listed here.
+    pub fn names_below(&self, folder: &str) -> Vec<Arc<str>> {
+        if !paths::is_within(folder, "..") {
+            return self.tree.names_below(folder).to_vec();
+        }
+        let glob = format!("{}/**", globset::escape(folder));
+        let matches = self.tree.find_listed(&glob);
+        matches.map(|matches| matches.files).unwrap_or_default()
+    }
+
     /// The files that a runner could mean by `reported`, which may be from another folder or machine.
     pub fn reported_as(&self, reported: &str, origin: &ResultOrigin) -> Vec<Arc<str>> {
         let reported = paths::normalize(reported.strip_prefix("file://").unwrap_or(reported));
@@ -210,6 +221,13 @@ impl TestFiles {
             by_key
         })
     }
+}
+
+/// Where a runner starts for a file that no manifest claims. That is the project's root, or for a
+/// file outside it, the nearest folder that holds both.
+pub fn default_home(path: &str) -> String {
+    let steps_up: Vec<&str> = path.split('/').take_while(|name| *name == "..").collect();
+    steps_up.join("/")
 }
 
 fn ends_with_path(long: &str, short: &str) -> bool {

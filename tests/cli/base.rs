@@ -31,6 +31,52 @@ fn paths_above_the_config_come_from_the_commit() {
         .stdout_has("`c` (MUST) is new, and missing");
 }
 
+// req:covers files-outside-root
+#[test]
+fn a_test_beside_the_project_counts_until_it_is_deleted() {
+    let python = "# req:covers a\ndef test_a(): pass\n";
+    let vitest = "import { test } from 'vitest'\n// req:covers a\ntest('t', f)\n";
+    let go = "package a\nimport \"testing\"\n// req:covers a\nfunc TestA(t *testing.T) { f() }\n";
+    let rust = &covering("t", "a");
+    for (source, collected, left_out) in [
+        (python, "e2e/test_a.py", "e2e/build/test_a.py"),
+        (vitest, "e2e/a.test.js", "e2e/a.js"),
+        (go, "e2e/a_test.go", "e2e/_old/a_test.go"),
+        (rust, "e2e/tests/a.rs", "e2e/tests/old/a.rs"),
+    ] {
+        let project = Project::new(&[
+            ("app/reqmatrix.toml", "sources = ['**', '../e2e/**']"),
+            ("app/catalogue/a.md", &table("a")),
+            ("e2e/Cargo.toml", "[package]\nname = 'e2e'"),
+            (collected, source),
+            (left_out, source),
+        ]);
+        on_branch(&project).remove(collected);
+        project
+            .run("diff --base main --config app")
+            .exits(1)
+            .stdout_has(&format!("lost `../{collected}::"))
+            .stdout_has("missing 1");
+    }
+}
+
+// req:covers files-outside-root
+#[test]
+fn a_go_test_beside_the_module_does_not_count() {
+    let source =
+        "package a\nimport \"testing\"\n// req:covers a\nfunc TestA(t *testing.T) { f() }\n";
+    let project = Project::new(&[
+        ("app/reqmatrix.toml", "sources = '../e2e/**'"),
+        ("app/catalogue/a.md", &table("a")),
+        ("app/go.mod", "module app"),
+        ("e2e/a_test.go", source),
+    ]);
+    project
+        .commit()
+        .run("list --config app")
+        .has_warning("not-a-test", "outside the project's module");
+}
+
 // req:covers base-from-commit
 #[test]
 fn a_link_leads_where_it_did_in_the_commit() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, table};
 
 const TEST: &str = "# req:covers a\ndef test_a(): pass\n";
 
@@ -27,6 +27,22 @@ def test_b(n): pass
         );
         assert_eq!(project.cells("run", "result"), ["a not-run", "b passed"]);
     }
+}
+
+// req:covers files-outside-root
+#[test]
+fn a_test_beside_the_project_is_told_from_its_namesake_inside() {
+    let project = Project::new(&[
+        ("app/reqmatrix.toml", "sources = ['**', '../e2e/**']"),
+        ("app/catalogue/a.md", &table("a b")),
+        (
+            "app/e2e/test_a.py",
+            "# req:covers b\ndef test_a(): assert False\n",
+        ),
+        ("e2e/test_a.py", TEST),
+    ]);
+    let results = project.commit().cells("run --config app", "result");
+    assert_eq!(results, ["a passed", "b failed"]);
 }
 
 // req:covers python-teardown

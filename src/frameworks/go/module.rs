@@ -15,6 +15,11 @@ const IGNORED_FOLDER: Refusal = Refusal {
     help: "remove that `ignore`, or name the file in the `paths` of a [[runner]] that runs it",
 };
 
+const OUTSIDE_MODULE: Refusal = Refusal {
+    why: "its folder lies outside the project's module",
+    help: "give the folder a `go.mod`, or move the package into the module",
+};
+
 #[derive(Default)]
 pub struct Module {
     /// The folder of its `go.mod`.
@@ -65,6 +70,9 @@ impl Module {
 
     /// Whether `go test ./...`, from the module's folder, gets to the package in `folder`.
     pub fn kind_of_folder(&self, folder: &str) -> ItemKind {
+        if self.path.is_some() && self.folder.is_empty() && paths::is_within(folder, "..") {
+            return ItemKind::Refused(&OUTSIDE_MODULE);
+        }
         let inside = folder
             .strip_prefix(&self.folder)
             .unwrap_or(folder)
@@ -72,7 +80,9 @@ impl Module {
         // A module of its own does not make a fixture or a vendored copy the project's.
         let is_foreign = folder.split('/').any(|name| name == "testdata")
             || folder.rsplit('/').skip(1).any(|name| name == "vendor");
-        let is_hidden = inside.split('/').any(|name| name.starts_with(['_', '.']));
+        let is_hidden = inside
+            .split('/')
+            .any(|name| name != ".." && name.starts_with(['_', '.']));
         let is_ignored = self.ignored.iter().any(|ignored| {
             let ignored = ignored.trim_end_matches('/');
             match ignored.strip_prefix("./") {

@@ -6,6 +6,7 @@ use super::config::{self, Config};
 use super::conftest::Conftest;
 use super::settings::Settings;
 use crate::files::paths;
+use crate::frameworks::test_files::default_home;
 use crate::frameworks::{ItemKind, Refusal, TestFiles};
 
 const NOT_A_TEST_FILE: Refusal = Refusal {
@@ -35,8 +36,8 @@ pub struct Folder {
     pub settings: Arc<Settings>,
     /// Nearest first.
     pub conftests: Vec<Arc<Conftest>>,
-    /// The nearest folder that is a Python project, from the project's root. pytest is run there.
-    pub home: String,
+    /// The nearest folder that is a Python project, from the project's root.
+    project: Option<String>,
 }
 
 /// What the runner makes of one file.
@@ -60,7 +61,7 @@ impl Folder {
                 None => Self {
                     settings: Arc::new(Settings::new(&Config::default(), None, &files.tree)),
                     conftests: Vec::new(),
-                    home: String::new(),
+                    project: None,
                 },
             };
             if let Some(config) = Config::in_folder(folder, files) {
@@ -72,10 +73,15 @@ impl Folder {
                 .splice(0..0, Conftest::in_folder(folder, files).map(Arc::new));
             let mut manifests = config::FILE_NAMES.iter().chain(&["setup.py"]);
             if manifests.any(|name| files.source(&paths::below(folder, name)).is_some()) {
-                own.home = folder.to_owned();
+                own.project = Some(folder.to_owned());
             }
             own
         })
+    }
+
+    /// The folder in which pytest is run for the file at `path`.
+    pub fn home(&self, path: &str) -> String {
+        self.project.clone().unwrap_or_else(|| default_home(path))
     }
 
     pub fn discover(&self, path: &str, files: &TestFiles) -> Discovery {
@@ -87,7 +93,7 @@ impl Folder {
         }
         let (path, home) = (
             files.tree.in_repository(path),
-            files.tree.in_repository(&self.home),
+            files.tree.in_repository(&self.home(path)),
         );
         let kind = self.search_for(&path, &home);
         let uses_pytest = self.settings.root.is_some() || !self.conftests.is_empty();

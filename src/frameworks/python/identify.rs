@@ -27,7 +27,7 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     let parts: Vec<&str> = class.split('.').collect();
     for module_length in (1..=parts.len()).rev() {
         let (module, classes) = parts.split_at(module_length);
-        let candidates = files_of_module(module, files);
+        let candidates = files_of_module(module, origin, files);
         if candidates.is_empty() {
             continue;
         }
@@ -69,8 +69,9 @@ fn without_group(name: &str) -> &str {
     }
 }
 
-fn files_of_module(module: &[&str], files: &TestFiles) -> Vec<Candidate> {
-    let named = files.named(&format!("{}.py", module.last().unwrap_or(&"")));
+fn files_of_module(module: &[&str], origin: &ResultOrigin, files: &TestFiles) -> Vec<Candidate> {
+    let mut named = files.named(&format!("{}.py", module.last().unwrap_or(&"")));
+    named.extend(file_beside_project(module, origin, files));
     let candidate = |path: Arc<str>| {
         let whole = files.tree.in_repository(&path);
         let root = root_for(&whole, module)?;
@@ -87,6 +88,18 @@ fn files_of_module(module: &[&str], files: &TestFiles) -> Vec<Candidate> {
         })
     };
     named.into_iter().filter_map(candidate).collect()
+}
+
+/// The file outside the project that `module` spells from where `run` started pytest. Without it,
+/// the result would go to a namesake in the project.
+fn file_beside_project(
+    module: &[&str],
+    origin: &ResultOrigin,
+    files: &TestFiles,
+) -> Option<Arc<str>> {
+    let path = paths::join(origin.cwd?, &format!("{}.py", module.join("/")));
+    let path = files.tree.shortest(&path);
+    (paths::is_within(&path, "..") && files.source(&path).is_some()).then(|| path.into())
 }
 
 /// The folder from which all the rest of `path` spells `module`. A folder may have dots in its

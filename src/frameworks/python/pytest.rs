@@ -24,7 +24,7 @@ impl Runner for Pytest {
     }
 
     fn home(&self, path: &str, files: &TestFiles) -> Option<String> {
-        Some(Folder::holding(path, files).home.clone())
+        Some(Folder::holding(path, files).home(path))
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {

@@ -187,15 +187,16 @@ impl<'a> TargetFinder<'a> {
     fn add_undeclared(&mut self, kind: TargetKind) {
         let files = self.files;
         let folder = self.project_path(kind.folder());
-        for path in files.tree.names_below(&folder) {
-            if let Some(name) = target_name(path, &folder) {
-                self.add_named(kind, name);
-            }
-        }
         if folder.ends_with("..") {
             self.may_have_missed_some = true;
             // The project's own folder may be a target, with a `main.rs`.
             self.add_named(kind, paths::file_name(&files.tree.in_repository("")));
+        } else {
+            for path in files.names_below(&folder) {
+                if let Some(name) = target_name(&path, &folder) {
+                    self.add_named(kind, name);
+                }
+            }
         }
         // `src/main.rs` is a binary with the package's name.
         if kind == TargetKind::Bin {

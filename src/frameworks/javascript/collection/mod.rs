@@ -15,6 +15,7 @@ mod vitest;
 
 use std::sync::Arc;
 
+use crate::frameworks::test_files::default_home;
 use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{ItemKind, TestFiles};
 use folder::Folder;
@@ -73,7 +74,7 @@ impl Collection {
         let candidate = Candidate::new(path, provider == Provider::InSource, files);
         let tools = possible_tools(provider, &folders);
         let collected_by = |&tool: &Tool| {
-            let invocation = invocations(tool, &folders, files)
+            let invocation = invocations(tool, path, &folders, files)
                 .into_iter()
                 .filter(|invocation| invocation.selection.takes(&candidate, files))
                 .min_by_key(|invocation| !invocation.is_entry_point())?;
@@ -114,8 +115,13 @@ fn possible_tools(provider: Provider, folders: &[Arc<Folder>]) -> Vec<Tool> {
     tools
 }
 
-/// The invocations of `tool` that could reach a file below `folders`, nearest first.
-fn invocations(tool: Tool, folders: &[Arc<Folder>], files: &TestFiles) -> Vec<Invocation> {
+/// The invocations of `tool` that could reach the file at `path` below `folders`, nearest first.
+fn invocations(
+    tool: Tool,
+    path: &str,
+    folders: &[Arc<Folder>],
+    files: &TestFiles,
+) -> Vec<Invocation> {
     let mut found = Vec::new();
     for (position, folder) in folders.iter().enumerate() {
         found.extend_from_slice(folder.invocations(tool, files));
@@ -134,8 +140,8 @@ fn invocations(tool: Tool, folders: &[Arc<Folder>], files: &TestFiles) -> Vec<In
         .all(|invocation| invocation.origin == Origin::Program)
     {
         let package = folders.iter().find(|folder| folder.is_package());
-        let home = package.map_or("", |folder| &folder.path);
-        found.push(default_invocation(tool, home, files));
+        let home = package.map_or_else(|| default_home(path), |folder| folder.path.clone());
+        found.push(default_invocation(tool, &home, files));
     }
     found
 }

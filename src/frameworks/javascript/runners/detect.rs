@@ -7,6 +7,7 @@ use crate::frameworks::TestFiles;
 use crate::frameworks::javascript::collection::{Collection, Tool};
 use crate::frameworks::javascript::lexer::{self, Dialect};
 use crate::frameworks::runner::{Job, program_in};
+use crate::frameworks::test_files::default_home;
 use crate::model::TestId;
 
 fn collection(path: &str, files: &TestFiles) -> Arc<Collection> {
@@ -30,7 +31,7 @@ pub fn home(path: &str, files: &TestFiles) -> String {
         None => files
             .folders_with(path, &["package.json"])
             .next()
-            .unwrap_or_default(),
+            .unwrap_or_else(|| default_home(path)),
     }
 }
 
