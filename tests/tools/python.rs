@@ -21,11 +21,62 @@ def test_b(n): pass
 "#;
     let project = Project::with_ids("a b", &[("test_a.py", source)]);
     for options in ["-qq", "-n 2"] {
-        project.write(
-            "pytest.ini",
-            format!("[pytest]\naddopts = {options} -m 'not slow'"),
-        );
+        project.write("pytest.ini", format!("[pytest]\naddopts = {options}"));
+        let runner = "[[runner]]\nname = 'pytest'\nargs = ['-m', 'not slow']";
+        project.write("reqmatrix.toml", runner);
         assert_eq!(project.cells("run", "result"), ["a not-run", "b passed"]);
+    }
+}
+
+const SLOW_TESTS: &str = r#"import pytest
+# req:covers a
+@pytest.mark.slow
+def test_slow_a(): pass
+@pytest.mark.slow
+class TestSlow:
+    # req:covers b
+    def test_b(self): assert False
+@pytest.mark.slow
+def test_slow_other(): open("ran", "w")
+"#;
+
+// req:covers python-filters
+#[test]
+fn the_filters_of_addopts_are_lifted_for_the_covering_tests() {
+    for (path, options) in [
+        ("test_a.py", "-m 'not slow'"),
+        ("test_a.py", "-qk 'not slow'"),
+        ("test_a.py", "-m 'not slow' -n 2"),
+        ("[id]/test_a.py", "-m 'not slow'"),
+    ] {
+        let config = format!("[pytest]\naddopts = {options}");
+        let project = Project::with_ids("a b", &[(path, SLOW_TESTS), ("pytest.ini", &config)]);
+        let results = project.cells("run", "result");
+        assert_eq!(results, ["a passed", "b failed"], "{path} {options}");
+        assert!(!project.path("ran").exists());
+    }
+}
+
+// req:covers python-filters
+#[test]
+fn a_filter_that_is_given_to_the_run_still_applies() {
+    let config = "[pytest]\naddopts = -m 'not slow'";
+    let project = Project::with_ids("a b", &[("test_a.py", SLOW_TESTS), ("pytest.ini", config)]);
+    project
+        .run("run -- -k slow_a")
+        .stdout_has("1 of 2 passed")
+        .stderr_has("error[test-not-run]");
+    for setting in [
+        "args = ['-m', 'not slow']",
+        "command = ['pytest', '-k', 'not slow']",
+        "env.PYTEST_ADDOPTS = '-m \"not slow\"'",
+    ] {
+        project.write(
+            "reqmatrix.toml",
+            format!("[[runner]]\nname = 'pytest'\n{setting}"),
+        );
+        let results = project.cells("run", "result");
+        assert_eq!(results, ["a not-run", "b not-run"], "{setting}");
     }
 }
 

@@ -295,7 +295,7 @@ def test_table(n): assert n == 1
     let project = Project::with_ids("a b c", &files);
     assert_eq!(
         project.cells("run", "result"),
-        ["a passed", "b skipped", "c not-run"]
+        ["a passed", "b skipped", "c partial"]
     );
 }
 

@@ -15,6 +15,17 @@ HERE = os.path.dirname(os.path.abspath(__file__))
 NO_TESTS_COLLECTED = 5
 
 
+def pytest_load_initial_conftests(early_config, args):
+    """Lifts the `-m` and `-k` of `addopts`, since each test was asked for by name.
+
+    The last such option wins. `PYTEST_ADDOPTS` and the command line follow `addopts`, so
+    their filters still apply.
+    """
+    addopts = list(early_config.getini("addopts"))
+    if addopts and args[: len(addopts)] == addopts:
+        args[: len(addopts)] = addopts + ["-m", "", "-k", ""]
+
+
 def pytest_configure(config):
     config.pluginmanager.register(Reporter(config))
     wanted = os.environ.get("REQMATRIX_PYTEST_IDS")
