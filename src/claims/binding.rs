@@ -18,15 +18,35 @@ pub enum Unbound {
     /// The file's brackets stop matching at this offset.
     Unbalanced(usize),
     Skipped {
-        name: String,
+        test: Subject,
         reason: &'static str,
     },
     Refused {
-        name: String,
+        test: Subject,
         refusal: &'static Refusal,
     },
     /// It is on a class, suite or module that holds nothing like a test.
     EmptyGroup,
+}
+
+/// How a diagnostic speaks of a test.
+pub enum Subject {
+    Named(String),
+    /// One among the tests of its file, such as `test("", …)`.
+    Untitled,
+    WholeFile,
+}
+
+impl Subject {
+    fn of(file: &TestFile, item: &Item) -> Self {
+        if !item.name.is_empty() {
+            Self::Named(file.spelling(item))
+        } else if file.framework.names_tests() {
+            Self::Untitled
+        } else {
+            Self::WholeFile
+        }
+    }
 }
 
 /// What a blank line between a comment and the test below it does.
@@ -180,7 +200,7 @@ fn next_code(file: &TestFile, offset: usize) -> usize {
 
 /// `item`, if it is a test that runs and has to pass.
 pub fn runnable<'a>(file: &TestFile, item: &'a Item) -> Result<&'a Item, Unbound> {
-    match Unbound::of_kind(item.kind, || file.spelling(item)) {
+    match Unbound::of_kind(item.kind, || Subject::of(file, item)) {
         Some(unbound) => Err(unbound),
         None => Ok(item),
     }
@@ -188,15 +208,15 @@ pub fn runnable<'a>(file: &TestFile, item: &'a Item) -> Result<&'a Item, Unbound
 
 impl Unbound {
     /// `None` for a live test or case.
-    pub fn of_kind(kind: ItemKind, name: impl FnOnce() -> String) -> Option<Self> {
+    pub fn of_kind(kind: ItemKind, test: impl FnOnce() -> Subject) -> Option<Self> {
         match kind {
             ItemKind::Test => None,
             ItemKind::Skipped(reason) => Some(Self::Skipped {
-                name: name(),
+                test: test(),
                 reason,
             }),
             ItemKind::Refused(refusal) => Some(Self::Refused {
-                name: name(),
+                test: test(),
                 refusal,
             }),
         }
@@ -225,15 +245,19 @@ impl Unbound {
                 let line = Lines::of(text).number_at(*offset);
                 format!("the bracket on line {line} has no partner or lies too deep")
             }
-            Self::Skipped { name, reason } if name.is_empty() => {
-                format!("its test never has to pass, since {reason}")
-            }
-            Self::Skipped { name, reason } => format!("`{name}` never has to pass, since {reason}"),
-            Self::Refused { name, refusal } if name.is_empty() => {
-                format!("the file does not count as a test, since {}", refusal.why)
-            }
-            Self::Refused { name, refusal } => {
-                format!("`{name}` does not count as a test, since {}", refusal.why)
+            Self::Skipped { test, reason } => match test {
+                Subject::Named(name) => format!("`{name}` never has to pass, since {reason}"),
+                _ => format!("its test never has to pass, since {reason}"),
+            },
+            Self::Refused { test, refusal } => {
+                let why = refusal.why;
+                match test {
+                    Subject::Named(name) => {
+                        format!("`{name}` does not count as a test, since {why}")
+                    }
+                    Subject::Untitled => format!("the test does not count, since {why}"),
+                    Subject::WholeFile => format!("the file does not count as a test, since {why}"),
+                }
             }
             Self::EmptyGroup => "what it is on holds no test".into(),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::binding::{Unbound, runnable};
+use super::binding::{Subject, Unbound, runnable};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic, Severity, closest, did_you_mean, quoted_list};
 use crate::frameworks::{CaseLookup, ItemKind, TestFile, TestFiles};
@@ -115,7 +115,8 @@ fn fault_of(spelling: &str, file: &TestFile, files: &TestFiles) -> Option<TestFa
 /// Why a cover cannot name `file` alone, if it cannot.
 fn fault_of_file(file: &TestFile, files: &TestFiles) -> Option<TestFault> {
     if let Some(kind) = file.kind_as_whole(files) {
-        return Some(not_runnable(&Unbound::of_kind(kind, String::new)?, file));
+        let unbound = Unbound::of_kind(kind, || Subject::WholeFile)?;
+        return Some(not_runnable(&unbound, file));
     }
     let items = &file.outline.items;
     let live = items.iter().find(|item| item.kind == ItemKind::Test);
@@ -137,7 +138,7 @@ fn fault_of_case(spelling: &str, file: &TestFile) -> Option<TestFault> {
     match file.find_case(spelling) {
         CaseLookup::Unknown => None,
         CaseLookup::Listed(case) => {
-            let unbound = Unbound::of_kind(case.kind, || spelling.to_owned())?;
+            let unbound = Unbound::of_kind(case.kind, || Subject::Named(spelling.to_owned()))?;
             Some(not_runnable(&unbound, file))
         }
         CaseLookup::Absent(item) => {

@@ -397,3 +397,15 @@ fn each_literal_subtest_of_node_needs_a_result() {
     assert_eq!(result_of(&["x", "y"]), ["a passed"]);
     assert_ne!(result_of(&["x"]), ["a passed"]);
 }
+
+// req:covers js-untitled
+#[test]
+fn the_warning_about_a_test_with_no_title_speaks_of_the_test() {
+    let source = "// req:covers a\ntest('', () => {})\n";
+    Project::with_ids("a", &[("a.test.js", source)])
+        .run("list")
+        .has_warning(
+            "not-a-test",
+            "the test does not count, since it has no title",
+        );
+}
