@@ -409,3 +409,94 @@ fn the_warning_about_a_test_with_no_title_speaks_of_the_test() {
             "the test does not count, since it has no title",
         );
 }
+
+/// The tests that count in a file for Deno, with a cover above each of its `lines`.
+fn deno_tests(lines: &[&str]) -> Vec<String> {
+    let covered = lines
+        .iter()
+        .map(|line| format!("// req:covers a\n{line}\n"));
+    Project::with_ids("a", &[("a_test.ts", &covered.collect::<String>())]).tests()
+}
+
+// req:covers js-deno
+#[test]
+fn each_form_of_a_deno_test_has_its_name() {
+    for form in [
+        "Deno.test('t', () => f())",
+        "Deno.test('t', { ignore: isWindows }, function other() { f() })",
+        "Deno.test({ name: 't', ignore: false, only: false, fn: () => f() })",
+        "Deno.test({ async fn(t) { f() }, 'name': 't', })",
+        "Deno.test({ name: 't', fn })",
+        "Deno.test({ name: 't' }, function other() { f() })",
+        "Deno.test({ fn: function t() { f() } })",
+        "Deno.test({ permissions: { ignore: true } }, function t() { f() })",
+        "Deno.test(async function t(): Promise<void> { f() })",
+        "Deno.test.only('t', f)",
+    ] {
+        assert_eq!(deno_tests(&[form]), ["a a_test.ts::t"], "{form}");
+    }
+}
+
+// req:covers js-deno
+#[test]
+fn a_deno_test_that_never_runs_or_has_no_name_does_not_count() {
+    let forms = [
+        "Deno.test.ignore('a', f)",
+        "Deno.test.ignore(function b() { f() })",
+        "Deno.test('c', { ignore: true }, f)",
+        "Deno.test({ name: 'd', fn() { f() }, ignore: true })",
+        "Deno.test({ ignore: true }, function e() { f() })",
+        "Deno.test({ name: 'f' })",
+        "Deno.test({ name: 'g', fn() { throw new Error('not implemented') } })",
+        "Deno.test('h', async (t) => { await t.step({ name: 's', ignore: true, fn }) })",
+        "Deno.test({ name, fn })",
+        "Deno.test(definition)",
+        "Deno.test(() => f())",
+        "Deno.test()",
+        "Deno.test.beforeEach(f)",
+        "// Deno.test('i', f)\nDeno.test('j', f)",
+    ];
+    let counting: Vec<_> = forms
+        .iter()
+        .filter(|form| !deno_tests(&[form]).is_empty())
+        .collect();
+    assert!(counting.is_empty(), "{counting:?}");
+    for only in [
+        "Deno.test.only('t', f)",
+        "Deno.test({ name: 't', only: true, fn })",
+    ] {
+        assert_eq!(deno_tests(&["Deno.test('u', f)", only]), ["a a_test.ts::t"]);
+    }
+}
+
+// req:covers js-deno
+#[test]
+fn a_cover_on_a_deno_step_is_for_that_step() {
+    let source = "Deno.test(async function t(context) {\n\
+                  // req:covers a\nawait context.step('x', f)\n\
+                  // req:covers b\nawait context.step({ name: 'y', ignore: true, fn })\n})";
+    let project = Project::with_ids("a b", &[("a_test.ts", source)]);
+    assert_eq!(project.tests(), ["a a_test.ts::t > x"]);
+}
+
+// req:covers js-deno
+#[test]
+fn deno_collects_its_default_names_or_what_its_config_says() {
+    let deno = "Deno.test('uncovered', f)";
+    let names = "__tests__/a.ts a.test.tsx a_test.mjs test.ts";
+    assert_collects(&[], deno, names, "a.spec.ts a-test.ts latest.ts test/a.ts");
+    let config = r#"{
+        // A comment.
+        "exclude": ["src/old", "member/old"],
+        "test": { "include": ["src/", "checks/*.ts", "member"], "exclude": ["**/slow_test.ts"] }
+    }"#;
+    assert_collects(
+        &[
+            ("deno.jsonc", config),
+            ("member/deno.json", r#"{"exclude": ["own"]}"#),
+        ],
+        deno,
+        "checks/a.ts member/a_test.ts src/a_test.ts",
+        "a_test.ts src/a.ts src/old/a_test.ts src/slow_test.ts member/old/a_test.ts member/own/a_test.ts",
+    );
+}

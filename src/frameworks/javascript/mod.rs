@@ -40,8 +40,9 @@ impl Framework for JavaScript {
 
     fn opens_test(&self, line: &str) -> bool {
         // Such as `it(`, `xdescribe(`, `await t.test(`, or `test.each` before a template.
-        static OPENING: LazyLock<Regex> =
-            lazy_regex!(r"^(await )?(t\.)?[xf]?(it|test|describe|suite)(\.\w+)*\s*[(`]");
+        static OPENING: LazyLock<Regex> = lazy_regex!(
+            r"^(await )?((t\.|Deno\.)?[xf]?(it|test|describe|suite)|t\.step)(\.\w+)*\s*[(`]"
+        );
         OPENING.is_match(line)
     }
 

@@ -6,9 +6,11 @@ use crate::frameworks::tokens::{Kind, Tokens};
 /// How far back from a module's name its `import` or `const` may be.
 const MAX_CLAUSE_TOKENS: usize = 8;
 
+pub const DENO_TEST: [&str; 3] = ["Deno", ".", "test"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Provider {
-    /// A runner's own module.
+    /// A runner's own module, or the global `Deno`.
     Tool(Tool),
     /// Vitest's `import.meta.vitest`.
     InSource,
@@ -18,6 +20,10 @@ pub enum Provider {
 }
 
 pub fn provider(tokens: &Tokens) -> Provider {
+    // No other runner can load such a file, whatever else it imports.
+    if uses_deno_test(tokens) {
+        return Provider::Tool(Tool::Deno);
+    }
     let mut provider = Provider::Globals;
     for index in tokens.siblings(0..tokens.len()) {
         let Some(module) = module_at(tokens, index) else {
@@ -37,6 +43,10 @@ pub fn provider(tokens: &Tokens) -> Provider {
     } else {
         provider
     }
+}
+
+fn uses_deno_test(tokens: &Tokens) -> bool {
+    tokens.text.contains("Deno") && (0..tokens.len()).any(|index| tokens.reads(index, &DENO_TEST))
 }
 
 fn has_in_source_tests(tokens: &Tokens) -> bool {

@@ -1,6 +1,7 @@
 //! Which runner a file is written for, and whether that runner would collect it.
 
 mod config;
+mod deno;
 mod folder;
 mod imports;
 mod jest;
@@ -19,6 +20,7 @@ use crate::frameworks::test_files::default_home;
 use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{ItemKind, TestFiles};
 use folder::Folder;
+pub use imports::DENO_TEST;
 use imports::Provider;
 use selection::{Candidate, Selection};
 pub use tool::Tool;
@@ -125,6 +127,10 @@ fn invocations(
     let mut found = Vec::new();
     for (position, folder) in folders.iter().enumerate() {
         found.extend_from_slice(folder.invocations(tool, files));
+        // Deno goes by the nearest config, whose invocation already heeds those above it.
+        if tool == Tool::Deno && !found.is_empty() {
+            break;
+        }
         // A package with its own copy of the runner stands alone, unless it is part of a workspace.
         let is_in_workspace = || {
             folders[position + 1..]

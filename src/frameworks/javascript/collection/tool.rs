@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::folder::Folder;
 use super::patterns::Patterns;
 use super::selection::{Files, Selection};
-use super::{Invocation, jest, mocha, node, playwright, vitest};
+use super::{Invocation, deno, jest, mocha, node, playwright, vitest};
 use crate::frameworks::{Refusal, TestFiles};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,7 @@ pub enum Tool {
     Mocha,
     Node,
     Bun,
+    Deno,
     Cypress,
     Playwright,
     /// Any other, whose files are told by the names that are usual for tests.
@@ -44,12 +45,13 @@ macro_rules! not_collected {
 
 impl Tool {
     /// If several collect a file, it is taken to be for the first.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Vitest,
         Self::Jest,
         Self::Mocha,
         Self::Node,
         Self::Bun,
+        Self::Deno,
         Self::Cypress,
         Self::Playwright,
         Self::Unknown,
@@ -106,6 +108,7 @@ impl Tool {
             Self::Mocha => mocha::invocations(folder, files),
             Self::Node => node::invocations(folder, files),
             Self::Bun => node::bun_invocations(folder, files),
+            Self::Deno => deno::invocations(folder, files),
             Self::Playwright => playwright::invocations(folder, files),
             Self::Cypress | Self::Unknown => Vec::new(),
         }
@@ -121,6 +124,7 @@ impl Tool {
             Self::Playwright => playwright::selection(&Value::Null, home, files),
             Self::Node => named(node::NAMES),
             Self::Bun => named(node::BUN_NAMES),
+            Self::Deno => named(deno::NAMES),
             Self::Cypress => named(CYPRESS_NAMES),
             Self::Unknown => {
                 // The package's own folder may be the one that is called `e2e` or `tests`.
@@ -158,6 +162,10 @@ impl Tool {
             Self::Bun => not_collected!(
                 "`bun test` does not collect its file",
                 "name the file like `a.test.ts`, and see that any paths in the script take it in"
+            ),
+            Self::Deno => not_collected!(
+                "`deno test` does not collect its file",
+                "name the file like `a_test.ts`, and see that any `test.include` in `deno.json` has it and no `exclude` does"
             ),
             Self::Cypress => not_collected!(
                 "Cypress does not collect its file",

@@ -34,14 +34,29 @@ impl<'a> Arguments<'a> {
             let last_comma = find_sibling(tokens, callback.clone(), ",")?;
             Some(last_comma + 1).filter(|&brace| tokens.at(brace) == "{")
         });
+        Self::new(tokens, start..comma, options, callback)
+    }
+
+    /// `options` is the brace that opens them.
+    pub fn new(
+        tokens: &'a Tokens<'a>,
+        title: Range<usize>,
+        options: Option<usize>,
+        callback: Range<usize>,
+    ) -> Self {
         let has = |names: &[&str]| options.is_some_and(|brace| has_option(tokens, brace, names));
-        let title = literal_title(tokens, start..comma);
+        let literal = literal_title(tokens, title.clone());
         Self {
-            is_title_computed: title.is_none(),
-            title: title.unwrap_or_else(|| placeholder_title(tokens, start..comma)),
-            options_kind: ItemKind::skipped_if(has(&["skip", "todo"]), "its options skip it").or(
-                ItemKind::skipped_if(has(&["fails", "expectFailure"]), "it is expected to fail"),
-            ),
+            is_title_computed: literal.is_none(),
+            title: literal.unwrap_or_else(|| placeholder_title(tokens, title)),
+            options_kind: ItemKind::skipped_if(
+                has(&["skip", "todo", "ignore"]),
+                "its options skip it",
+            )
+            .or(ItemKind::skipped_if(
+                has(&["fails", "expectFailure"]),
+                "it is expected to fail",
+            )),
             is_focused: has(&["only"]),
             callback: Callback::new(tokens, callback),
         }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::frameworks::ItemKind;
+use crate::frameworks::javascript::collection::{DENO_TEST, Tool};
 use crate::frameworks::tokens::{Kind, Tokens};
 
 const ALWAYS_SKIPPED: ItemKind = ItemKind::Skipped("it is always skipped");
@@ -16,6 +17,8 @@ const MAX_ALIAS_TOKENS: usize = 40;
 
 pub struct Call {
     pub is_suite: bool,
+    /// Whether it is `Deno.test` or `t.step`, whose arguments have forms of their own.
+    pub is_of_deno: bool,
     /// Whether it has `.only`, or is `fit` or `fdescribe`.
     pub is_focused: bool,
     /// What its function and its modifiers say about whether it runs.
@@ -32,7 +35,12 @@ impl Call {
         if !may_start_call(tokens, start) {
             return None;
         }
-        let function = aliases.resolve(tokens.at(start));
+        let is_of_deno = tokens.reads(start, &DENO_TEST);
+        let (function, after_function) = if is_of_deno {
+            ("test", start + DENO_TEST.len())
+        } else {
+            (aliases.resolve(tokens.at(start)), start + 1)
+        };
         let is_suite = match function {
             "describe" | "xdescribe" | "fdescribe" | "suite" | "context" | "xcontext" => true,
             "it" | "xit" | "fit" | "test" | "xtest" | "specify" | "xspecify" => false,
@@ -40,6 +48,7 @@ impl Call {
         };
         let mut call = Self {
             is_suite,
+            is_of_deno,
             is_focused: function.starts_with('f'),
             kind: if function.starts_with('x') {
                 ALWAYS_SKIPPED
@@ -47,7 +56,7 @@ impl Call {
                 ItemKind::Test
             },
             start,
-            arguments: start + 1,
+            arguments: after_function,
         };
         while tokens.at(call.arguments) == "." {
             call.arguments = call.read_modifier(tokens, call.arguments + 1)?;
@@ -56,14 +65,17 @@ impl Call {
         (tokens.at(call.arguments) == "(").then_some(call)
     }
 
-    /// The call that starts at `start`, if it is node's `t.test(`, where `context` is the `t`.
-    pub fn parse_subtest(tokens: &Tokens, start: usize, context: &str) -> Option<Self> {
-        let opening = [context, ".", "test", "("];
+    /// The call that starts at `start`, if it is node's `t.test(` or Deno's `t.step(`, where
+    /// `context` is the `t`.
+    pub fn parse_subtest(tokens: &Tokens, start: usize, context: &str, tool: Tool) -> Option<Self> {
+        let is_of_deno = tool == Tool::Deno;
+        let opening = [context, ".", if is_of_deno { "step" } else { "test" }, "("];
         if !tokens.reads(start, &opening) || !may_start_call(tokens, start) {
             return None;
         }
         Some(Self {
             is_suite: false,
+            is_of_deno,
             is_focused: false,
             kind: ItemKind::Test,
             start,
@@ -80,7 +92,7 @@ impl Call {
             "only" => self.is_focused = true,
             // Playwright's `test.describe`.
             "describe" => self.is_suite = true,
-            "skip" | "todo" | "fixme" => self.skip(ALWAYS_SKIPPED),
+            "skip" | "todo" | "fixme" | "ignore" => self.skip(ALWAYS_SKIPPED),
             "fails" | "failing" | "fail" | "expectFailure" => {
                 self.skip(ItemKind::Skipped("it is expected to fail"))
             }

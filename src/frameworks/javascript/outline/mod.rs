@@ -3,6 +3,7 @@
 mod arguments;
 mod call;
 mod callback;
+mod deno;
 mod helpers;
 mod suites;
 
@@ -222,7 +223,7 @@ impl<'a> Walker<'a> {
     fn call_at(&self, index: usize, scope: &Scope) -> Option<Call> {
         match scope.body {
             Body::Suite => Call::parse(self.tokens, index, &self.aliases),
-            Body::Test { context } => Call::parse_subtest(self.tokens, index, context?),
+            Body::Test { context } => Call::parse_subtest(self.tokens, index, context?, self.tool),
         }
     }
 
@@ -260,10 +261,15 @@ impl<'a> Walker<'a> {
 
     /// Adds the test that `call` declares, if it is one, and then whatever its body declares.
     fn declare(&mut self, call: &Call, scope: &Scope<'a>) {
-        let arguments = Arguments::parse(self.tokens, call.arguments);
+        let arguments = if call.is_of_deno {
+            deno::arguments(self.tokens, call.arguments)
+        } else {
+            Arguments::parse(self.tokens, call.arguments)
+        };
         let span = call.span(self.tokens);
-        // Of the runners that heed `.only` unasked, only Vitest has it as an option.
-        if call.is_focused || (arguments.is_focused && self.tool == Tool::Vitest) {
+        // Of the runners that heed `.only` unasked, only Vitest and Deno have it as an option.
+        let has_only_option = matches!(self.tool, Tool::Vitest | Tool::Deno);
+        if call.is_focused || (arguments.is_focused && has_only_option) {
             self.focused.push(Focus {
                 span: span.clone(),
                 is_suite: call.is_suite,
@@ -290,7 +296,7 @@ impl<'a> Walker<'a> {
             cases: Cases::default(),
         });
         self.walk(arguments.callback.body(), &inner);
-        if self.tool == Tool::Node && self.items.len() > position + 1 {
+        if matches!(self.tool, Tool::Node | Tool::Deno) && self.items.len() > position + 1 {
             self.list_subtests(position, &arguments.callback);
         }
     }
@@ -302,12 +308,15 @@ impl<'a> Walker<'a> {
         };
         let (tokens, mut statements) = (self.tokens, callback.certain_statements());
         statements.retain(|&start| tokens.at(start) != ";");
+        let is_deno = self.tool == Tool::Deno;
         let subtest_at = |&start: &usize| {
             let offset = tokens.start(start);
             let started = &inside[..inside.partition_point(|item| item.span.start <= offset)];
             let item = started.last().filter(|item| item.span.contains(&offset))?;
             let title = item.name.case.last()?;
-            let is_literal = tokens.string(start + 4).as_deref() == Some(title)
+            // A step may also have its title in its options, or as its function's name.
+            let is_written = is_deno || tokens.string(start + 4).as_deref() == Some(title);
+            let is_literal = is_written
                 && !title.is_empty()
                 && !has_placeholder(title)
                 && !title.contains(SEPARATOR);
