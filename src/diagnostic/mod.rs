@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use code::Code;
 pub use edit::Edit;
-pub use span::{Span, Spanned};
+pub use span::{SheetRow, Span, Spanned};
 pub use wording::{closest, count, did_you_mean, quoted_list, shorten};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

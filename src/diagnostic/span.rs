@@ -16,6 +16,17 @@ pub struct Span {
     end: u32,
 }
 
+/// Both are counted from 1.
+#[derive(Clone, Copy)]
+pub struct SheetRow {
+    pub sheet: usize,
+    pub row: usize,
+}
+
+/// A `SheetRow` is kept in a span's start, since a large project has a million spans. A sheet has
+/// at most 2²⁰ rows.
+const ROW_BITS: usize = 21;
+
 impl Span {
     pub fn new(path: &Arc<str>, range: Range<usize>) -> Self {
         let Range { start, end } = compact(range);
@@ -28,6 +39,19 @@ impl Span {
 
     pub fn whole_file(path: &str) -> Self {
         Self::new(&path.into(), 0..usize::MAX)
+    }
+
+    /// A row of a workbook. It has no bytes to show, so it counts as the whole file.
+    pub fn of_sheet_row(path: &Arc<str>, place: SheetRow) -> Self {
+        Self::new(path, place.sheet << ROW_BITS | place.row..usize::MAX)
+    }
+
+    pub fn sheet_row(&self) -> Option<SheetRow> {
+        let start = self.start as usize;
+        (self.is_whole_file() && start > 0).then_some(SheetRow {
+            sheet: start >> ROW_BITS,
+            row: start % (1 << ROW_BITS),
+        })
     }
 
     pub fn is_whole_file(&self) -> bool {

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::glob::{IdGlob, has_wildcards};
 use crate::diagnostic::{Code, Diagnostic, closest, quoted_list};
-use crate::model::Requirement;
+use crate::model::{Requirement, canonical_id};
 
 /// Each suggestion compares every id, so a run with thousands of bad ids gets only some.
 const SUGGESTIONS: usize = 25;
@@ -75,6 +75,7 @@ impl<'a> Ids<'a> {
     /// The rows of `id`, which is tried with the `prefix` in front, then as it is, and then as a
     /// bare id. Under a `prefix`, a bare id never names a requirement that has another prefix.
     pub fn exact(&self, id: &str, prefix: Option<&str>) -> Result<Rows, IdError<'a>> {
+        let id = &*canonical_id(id);
         let prefixed = prefix.map(|prefix| format!("{prefix}{id}"));
         let with_prefix = prefixed.as_deref().and_then(|id| self.by_id.get(id));
         if let Some(&position) = with_prefix.or_else(|| self.by_id.get(id)) {

@@ -62,7 +62,18 @@ impl Level {
 
     /// Upper-case keywords outrank the rest, so "MAY omit a required field" is a `MAY`.
     pub fn of_text(text: &str) -> Self {
-        Self::strongest(text).unwrap_or_else(|| Self::of_cell(text))
+        let in_any_case = || Self::strongest_verb(&text.to_ascii_uppercase());
+        Self::strongest(text)
+            .or_else(in_any_case)
+            .unwrap_or(Self::Other)
+    }
+
+    /// The strongest keyword of an upper-case text that is not an adjective there.
+    fn strongest_verb(text: &str) -> Option<Self> {
+        Self::keywords(text)
+            .filter(|(word, _)| is_verb(text, word.clone()))
+            .map(|(_, level)| level)
+            .min_by_key(|level| level.strength())
     }
 
     /// The strongest upper-case keyword.
@@ -125,6 +136,16 @@ fn level_of_keyword(text: &str, word: Range<usize>) -> Option<Level> {
     })
 }
 
+/// "It is required to log" states a rule, and "a required field" does not.
+fn is_verb(text: &str, word: Range<usize>) -> bool {
+    let after = &text[word.end..];
+    match &text[word] {
+        "OPTIONAL" => false,
+        "REQUIRED" | "RECOMMENDED" => after.starts_with(" TO ") || after.starts_with(" THAT "),
+        _ => true,
+    }
+}
+
 fn opens_with_not(text: &str) -> bool {
     text.split_at_checked("not".len())
         .is_some_and(|(word, rest)| {
@@ -164,7 +185,9 @@ mod tests {
     #[test]
     fn lower_case_counts_only_where_no_keyword_is_in_capitals() {
         assert_eq!(Level::of_text("MAY omit a required field"), Level::May);
-        assert_eq!(Level::of_text("may omit a required field"), Level::Must);
+        assert_eq!(Level::of_text("may omit a required field"), Level::May);
+        assert_eq!(Level::of_text("It is required to log"), Level::Must);
+        assert_eq!(Level::of_text("an optional timer"), Level::Other);
         assert_eq!(Level::of_text("It is blue"), Level::Other);
     }
 }

@@ -4,6 +4,7 @@ mod axis;
 mod cell;
 mod claim;
 mod date;
+mod id;
 mod level;
 mod many;
 mod record;
@@ -19,6 +20,7 @@ pub use claim::{
     WrittenName,
 };
 pub use date::Date;
+pub use id::{canonical_id, is_hyphen, is_invisible};
 pub use level::Level;
 pub use many::{List, OneOrMany, Scalar};
 pub use record::{Outcome, Record, ReportedName, Scope};

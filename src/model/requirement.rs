@@ -28,6 +28,10 @@ pub struct Requirement {
     pub url: Option<Box<str>>,
     pub labels: Labels,
     pub notes: Vec<Note>,
+    /// The ids of the requirements that it refines, as they are written.
+    pub parents: Box<[String]>,
+    /// Its id is defined twice, differently, so no claim can be known to mean this one.
+    pub is_duplicate: bool,
     pub span: Span,
     /// The bytes of the id in the file of `span`, where it is written there.
     pub written_id: Spanned<()>,
@@ -54,6 +58,8 @@ impl Requirement {
             url: None,
             labels: Labels::new(),
             notes: vec![],
+            parents: Box::default(),
+            is_duplicate: false,
             span,
             written_id: Spanned::default(),
         }

@@ -144,7 +144,7 @@ fn in_full(diagnostic: &Diagnostic, locator: &Locator, paint: Paint) -> String {
 fn excerpt(span: &Span, label: Option<&str>, locator: &Locator) -> Element<'static> {
     let path = clean(&span.path).into_owned();
     let Some(line) = locator.line(span) else {
-        return Origin::path(path).into();
+        return Origin::path(clean(&locator.cite(span)).into_owned()).into();
     };
     if line.text.len() > MAX_SOURCE_LINE_BYTES {
         let origin = Origin::path(path).line(line.number);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, SheetRow, Span};
 use crate::files::Lines;
 
 /// The files that an output points into, by their paths from the project root. A span in any other
@@ -129,8 +129,11 @@ impl Locator {
         self.line(span).map(|line| line.number)
     }
 
-    /// `path:line`, or the path alone.
+    /// `path:line`, the row of a workbook, or the path alone.
     pub fn cite(&self, span: &Span) -> String {
+        if let Some(SheetRow { sheet, row }) = span.sheet_row() {
+            return format!("{} (sheet {sheet}, row {row})", span.path);
+        }
         match self.line_number(span) {
             Some(number) => format!("{}:{number}", span.path),
             None => span.path.to_string(),

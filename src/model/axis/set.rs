@@ -23,6 +23,10 @@ impl AxisSet {
         (self.0 >> index) & 1 == 1
     }
 
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
