@@ -2,8 +2,8 @@
 //! anything.
 
 mod absent;
-pub mod asciidoc;
 pub mod archive;
+pub mod asciidoc;
 mod commit;
 pub mod document;
 pub mod generated;

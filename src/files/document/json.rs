@@ -110,7 +110,7 @@ fn to_number_or_bool<'a>(source: &Source, raw: &'a RawValue) -> Result<DeValue<'
         .fail()
 }
 
-fn as_list(raw: &RawValue) -> Option<Vec<&RawValue>> {
+pub(super) fn as_list(raw: &RawValue) -> Option<Vec<&RawValue>> {
     serde_json::from_str(raw.get()).ok()
 }
 
@@ -119,17 +119,17 @@ fn unescape(string: &RawValue) -> String {
 }
 
 /// A raw value is a slice of the source's text, so its address gives its offset.
-fn range_of(source: &Source, raw: &RawValue) -> Range<usize> {
+pub(super) fn range_of(source: &Source, raw: &RawValue) -> Range<usize> {
     let start = raw.get().as_ptr().addr() - source.text.as_ptr().addr();
     start..start + raw.get().len()
 }
 
 /// An object's members in order. A map would keep only the last of a repeated key.
-struct Object<'a>(Vec<Member<'a>>);
+pub(super) struct Object<'a>(pub Vec<Member<'a>>);
 
-struct Member<'a> {
-    key: &'a RawValue,
-    value: &'a RawValue,
+pub(super) struct Member<'a> {
+    pub key: &'a RawValue,
+    pub value: &'a RawValue,
 }
 
 impl<'de> Deserialize<'de> for Object<'de> {

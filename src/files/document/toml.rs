@@ -51,7 +51,7 @@ pub fn toml_entries(source: &Source) -> Result<Vec<Entry<'_>>> {
     Ok(entries)
 }
 
-fn parse(source: &Source) -> Result<DeTable<'_>> {
+pub(super) fn parse(source: &Source) -> Result<DeTable<'_>> {
     match DeTable::parse(&source.text) {
         Ok(table) => Ok(table.into_inner()),
         Err(error) => {

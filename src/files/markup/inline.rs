@@ -35,6 +35,37 @@ impl Inline {
         }
     }
 
+    /// Text that stands nowhere in a file's bytes.
+    pub fn unplaced(text: &str) -> Self {
+        Self::plain(text, 0..0, 0..0)
+    }
+
+    /// The offsets in `text` at which a later line starts. Empty for a cell.
+    pub fn line_starts(&self) -> Vec<usize> {
+        let breaks = memchr::memchr_iter(b'\n', self.source_map.text.as_bytes());
+        self.offsets_in_text(breaks)
+    }
+
+    /// The offsets in `text`, after its opening, at which bold text, code or a link starts.
+    pub fn marked_starts(&self) -> Vec<usize> {
+        self.offsets_in_text(self.source_map.marks.iter().copied())
+    }
+
+    /// For each of the sorted offsets in the source map, that of the next visible character in `text`.
+    fn offsets_in_text(&self, offsets: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut pairs = visible_chars(&self.source_map.text)
+            .zip(visible_chars(&self.text))
+            .peekable();
+        let mut found = Vec::new();
+        for offset in offsets {
+            while pairs.next_if(|(in_map, _)| in_map.start < offset).is_some() {}
+            found.extend(pairs.peek().map(|(_, in_text)| in_text.start));
+        }
+        found.retain(|&start| start > 0);
+        found.dedup();
+        found
+    }
+
     /// All of it is struck out, and not just an old wording.
     pub fn is_struck(&self) -> bool {
         self.opens_struck && !self.text.contains(char::is_alphanumeric)
@@ -57,6 +88,8 @@ impl Inline {
 struct SourceMap {
     text: String,
     pieces: Vec<Piece>,
+    /// Where bold text, code and links start in `text`, after its opening.
+    marks: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +117,7 @@ impl SourceMap {
     fn clear(&mut self) {
         self.text.clear();
         self.pieces.clear();
+        self.marks.clear();
     }
 
     /// The bytes of the file that hold `part` of `self.text`.
@@ -148,7 +182,11 @@ impl InlineBuilder {
 
     /// Bold text, code or a link starts here.
     pub fn start_marked(&mut self) {
-        self.inline.opens_marked |= self.is_at_opening();
+        if self.is_at_opening() {
+            self.inline.opens_marked = true;
+        } else {
+            self.source_map.marks.push(self.source_map.text.len());
+        }
     }
 
     pub fn start_link(&mut self, target: &str) {

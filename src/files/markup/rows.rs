@@ -13,18 +13,18 @@ pub type Row<'a> = Vec<Cell<'a>>;
 pub const WIDEST_PADDING: usize = 64;
 
 /// The records of `lines`. The `csv` crate would not say where each piece of a field is written.
-pub fn csv<'a>(lines: &[Line<'a>], delimiter: char) -> Vec<Row<'a>> {
+pub fn quoted_csv<'a>(lines: &[Line<'a>], delimiter: char, quote: char) -> Vec<Row<'a>> {
     let (mut rows, mut row, mut cell) = (Vec::new(), Row::new(), Cell::new());
     let mut is_quoted = false;
     for line in lines.iter().filter(|line| !line.is_blank()) {
         let mut start = 0;
         let mut chars = line.text.char_indices().peekable();
         while let Some((at, c)) = chars.next() {
-            if c == '"' && is_quoted {
+            if c == quote && is_quoted {
                 cell.push(line.slice(start..at));
                 start = at + 1;
-                is_quoted = chars.next_if(|&(_, next)| next == '"').is_some();
-            } else if c == '"' && line.text[start..at].trim_end().is_empty() {
+                is_quoted = chars.next_if(|&(_, next)| next == quote).is_some();
+            } else if c == quote && line.text[start..at].trim_end().is_empty() {
                 start = at + 1;
                 is_quoted = true;
             } else if c == delimiter && !is_quoted {
@@ -44,6 +44,10 @@ pub fn csv<'a>(lines: &[Line<'a>], delimiter: char) -> Vec<Row<'a>> {
         rows.push(row);
     }
     rows
+}
+
+pub fn csv<'a>(lines: &[Line<'a>], delimiter: char) -> Vec<Row<'a>> {
+    quoted_csv(lines, delimiter, '"')
 }
 
 /// Puts cells that span columns and rows in their places. The places that they cover stay empty.

@@ -151,6 +151,8 @@ pub fn csv<'a>(options: &[Field<'a>], body: &[Line<'a>]) -> Vec<Row<'a>> {
     // Documents also have commas in the header of a table with another delimiter.
     let has_delimiter = header.iter().any(|line| line.text.contains(delimiter));
     let mut rows = rows::csv(header, if has_delimiter { delimiter } else { ',' });
-    rows.extend(rows::csv(body, delimiter));
+    let quote = option(options, "quote").and_then(|value| value[0].text.chars().next());
+    let quote = quote.filter(char::is_ascii).unwrap_or('"');
+    rows.extend(rows::quoted_csv(body, delimiter, quote));
     rows
 }

@@ -37,7 +37,7 @@ impl Tree {
         Ok(Source::new(path, decode_lossy(&self.read_bytes(path)?)))
     }
 
-    fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
+    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>> {
         let mut content = self.open(path)?;
         self.reads().files.insert(path.to_owned());
         let size = content.size().map_err(|error| unreadable(path, &error))?;
