@@ -1,4 +1,5 @@
-//! What each column of a table holds. Its header decides that, and never its position.
+//! What each column of a table holds, as far as its header says. `table::profile` judges the rest
+//! by their cells.
 
 use super::Context;
 use crate::config::Columns;
@@ -25,6 +26,61 @@ pub enum Column {
     /// Any other column. Its header is the key of the label.
     Label(String),
 }
+
+/// What the columns of a table hold.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub columns: Vec<Column>,
+    /// The label that stands in for the text of a row which has none.
+    pub title: Option<usize>,
+    /// The labels that hold the ids of parents.
+    pub parents: Vec<usize>,
+}
+
+impl Layout {
+    /// For the attributes of a record, which has its id and text apart. Its "revision" or "role" is
+    /// too often something else, so only the plurals name axes.
+    pub fn of_attributes(names: &[&str], config: &Columns) -> Self {
+        let mut assignment = Assignment::new(names);
+        for field in [
+            Field::Level,
+            Field::Revs,
+            Field::Roles,
+            Field::Area,
+            Field::Url,
+        ] {
+            match field.configured_headers(config) {
+                Some(names) => assignment.assign(field, names.strs().map(normalize)),
+                None => assignment.assign(field, field.usual_headers().first()),
+            }
+        }
+        let columns = assignment.fields.iter().zip(names).map(|(field, name)| {
+            field.map_or_else(|| Column::Label((*name).to_owned()), Column::Field)
+        });
+        Self {
+            columns: columns.collect(),
+            title: None,
+            parents: assignment.parents(config),
+        }
+    }
+}
+
+const PARENT_HEADERS: [&str; 14] = [
+    "parent",
+    "parents",
+    "parent id",
+    "parent ids",
+    "parent requirement",
+    "refines",
+    "satisfies",
+    "derived from",
+    "derives from",
+    "mitigates",
+    "covers",
+    "traces to",
+    "source id",
+    "parent key",
+];
 
 /// A header such as "Status as sever", which ends in nearly the name of a role.
 #[derive(Debug, PartialEq)]
@@ -107,45 +163,48 @@ impl Field {
     }
 }
 
-/// The meaning of each column, or `None` if the table has no id column.
+/// The meaning of each column by its header alone, or `None` if no header names an id.
 pub fn classify(headers: &[&str], context: &Context) -> Result<Option<Vec<Column>>, MisspeltRole> {
     let assignment = Assignment::of(headers, context.columns);
-    if !assignment.has(Field::Id) {
+    if assignment.position(Field::Id).is_none() {
         return Ok(None);
     }
-    let mut columns = Vec::new();
-    for (index, field) in assignment.fields.iter().enumerate() {
-        columns.push(match field {
-            Some(field) => Column::Field(*field),
-            None => notes_or_label(headers[index], &context.axes.roles).map_err(|error| {
-                MisspeltRole {
-                    column: index,
-                    error,
-                }
-            })?,
-        });
-    }
-    Ok(Some(columns))
+    Ok(Some(assignment.into_layout(headers, context)?.columns))
 }
 
-/// Whether these are the headers of a table of requirements.
+/// Whether one of these headers names an id.
 pub fn has_id_column(headers: &[&str], context: &Context) -> bool {
-    Assignment::of(headers, context.columns).has(Field::Id)
+    let assignment = Assignment::of(headers, context.columns);
+    assignment.position(Field::Id).is_some()
+}
+
+/// Whether a header, or the name of an attribute, is a usual one for `field`.
+pub fn is_usual_header(header: &str, field: Field) -> bool {
+    field.usual_headers().contains(&&*normalize(header))
+}
+
+/// Whether a header, or the name of an attribute, is that of the parents.
+pub fn is_parent_header(header: &str, config: &Columns) -> bool {
+    !Assignment::new(&[header]).parents(config).is_empty()
 }
 
 /// Which column holds which field.
-struct Assignment {
+pub(super) struct Assignment {
     /// In the form that `normalize` gives.
-    headers: Vec<String>,
+    pub headers: Vec<String>,
     fields: Vec<Option<Field>>,
 }
 
 impl Assignment {
-    fn of(headers: &[&str], config: &Columns) -> Self {
-        let mut assignment = Self {
+    fn new(headers: &[&str]) -> Self {
+        Self {
             headers: headers.iter().map(|header| normalize(header)).collect(),
             fields: vec![None; headers.len()],
-        };
+        }
+    }
+
+    pub fn of(headers: &[&str], config: &Columns) -> Self {
+        let mut assignment = Self::new(headers);
         for field in Field::ALL {
             if let Some(names) = field.configured_headers(config) {
                 assignment.assign(field, names.strs().map(normalize));
@@ -161,50 +220,87 @@ impl Assignment {
         if assignment.fields.iter().any(Option::is_some) {
             assignment.assign(Field::Id, WEAK_ID_HEADERS);
         }
-        if !assignment.has(Field::Id) && config.text.is_none() {
-            assignment.guess_id();
-        }
         assignment
     }
 
-    fn has(&self, field: Field) -> bool {
-        self.fields.contains(&Some(field))
+    pub fn position(&self, field: Field) -> Option<usize> {
+        self.fields.iter().position(|known| *known == Some(field))
+    }
+
+    pub fn field_at(&self, index: usize) -> Option<Field> {
+        self.fields[index]
+    }
+
+    /// Whether the config names the column of `field`, or turns it off.
+    pub fn is_configured(&self, field: Field, config: &Columns) -> bool {
+        field.configured_headers(config).is_some_and(|names| {
+            let header = self.position(field).map(|index| &self.headers[index]);
+            names.is_empty() || names.strs().any(|name| Some(&normalize(name)) == header)
+        })
+    }
+
+    /// Whether the header of the id column could head the numbers of any table's rows.
+    pub fn has_weak_id(&self) -> bool {
+        let header = self.position(Field::Id).map(|index| &*self.headers[index]);
+        header.is_some_and(|header| WEAK_ID_HEADERS.contains(&header))
+    }
+
+    /// Gives `field` the column at `index`, in place of any that it had. If that column held the
+    /// text, the next best one does now.
+    pub fn reassign(&mut self, field: Field, index: usize) {
+        if let Some(old) = self.position(field) {
+            self.fields[old] = None;
+        }
+        if self.fields[index].replace(field) == Some(Field::Text) {
+            self.assign(Field::Text, Field::Text.usual_headers());
+        }
     }
 
     /// Unless `field` has a column, gives it a free one with the first of `names` that there is.
     fn assign(&mut self, field: Field, names: impl IntoIterator<Item = impl AsRef<str>>) {
-        if self.has(field) {
-            return;
-        }
-        for name in names {
-            for (header, assigned) in self.headers.iter().zip(&mut self.fields) {
-                if assigned.is_none() && header == name.as_ref() {
-                    *assigned = Some(field);
-                    return;
-                }
-            }
+        if self.position(field).is_none()
+            && let Some(index) = self.free_column(names)
+        {
+            self.fields[index] = Some(field);
         }
     }
 
-    /// "Requirement | Description" may be an id and its text. Each row must then show that it is:
-    /// see `is_guessed_id`.
-    fn guess_id(&mut self) {
-        let position = |name: &str| self.headers.iter().position(|header| header == name);
-        if let (Some(id), Some(text)) = (position("requirement"), position("description")) {
-            self.fields[id] = Some(Field::Id);
-            self.fields[text] = Some(Field::Text);
-        }
+    fn free_column(&self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<usize> {
+        names.into_iter().find_map(|name| {
+            let mut columns = self.headers.iter().zip(&self.fields);
+            columns.position(|(header, field)| field.is_none() && header == name.as_ref())
+        })
     }
-}
 
-/// Whether an id column with this header holds an id only where a cell looks like one.
-pub fn is_guessed_id(header: &str, context: &Context) -> bool {
-    normalize(header) == "requirement" && context.columns.id.is_none()
-}
+    pub fn parents(&self, config: &Columns) -> Vec<usize> {
+        let is_parent = |header: &String| match &config.parent {
+            Some(names) => names.strs().any(|name| normalize(name) == *header),
+            None => PARENT_HEADERS.contains(&header.as_str()),
+        };
+        let indexes = 0..self.headers.len();
+        indexes
+            .filter(|&index| self.fields[index].is_none() && is_parent(&self.headers[index]))
+            .collect()
+    }
 
-/// Whether a text column with this header is known to hold requirements, and not, say, test cases.
-pub fn is_requirement_text(header: &str, context: &Context) -> bool {
-    normalize(header).starts_with("req") || context.columns.text.is_some()
+    /// `headers` are as they are written.
+    pub fn into_layout(self, headers: &[&str], context: &Context) -> Result<Layout, MisspeltRole> {
+        let mut columns = Vec::new();
+        for (column, field) in self.fields.iter().enumerate() {
+            columns.push(match field {
+                Some(field) => Column::Field(*field),
+                None => notes_or_label(headers[column], &context.axes.roles)
+                    .map_err(|error| MisspeltRole { column, error })?,
+            });
+        }
+        let has_text = self.position(Field::Text).is_some();
+        let title_headers = Field::Text.usual_headers().iter().chain(&["name"]);
+        Ok(Layout {
+            columns,
+            title: self.free_column(title_headers).filter(|_| has_text),
+            parents: self.parents(context.columns),
+        })
+    }
 }
 
 /// A column that holds no field has notes if its header ends in `as ROLE`, and else a label.
@@ -232,7 +328,7 @@ fn without_article(words: &str) -> &str {
 }
 
 /// Lower-case words with single spaces. Jira wraps its own fields as "Custom field (Name)".
-pub(super) fn normalize(header: &str) -> String {
+pub fn normalize(header: &str) -> String {
     header
         .to_lowercase()
         .trim()
@@ -243,10 +339,11 @@ pub(super) fn normalize(header: &str) -> String {
         .join(" ")
 }
 
-/// The help for a file that defines no requirements. `headers` are those of its table, if it has one.
+/// The help for a file that defines no requirements. `headers` are those of a table of its
+/// that may hold ids.
 pub fn help_for_header(headers: &[String]) -> String {
     let Some(id) = headers.first() else {
-        return "give it a table with an `id` column, or narrow `catalogue` in the config".into();
+        return "open each requirement with an id such as `FR-1`, or narrow `catalogue` in the config".into();
     };
     let all = quoted_list(headers.iter().map(String::as_str));
     let mut help = format!(
@@ -287,9 +384,5 @@ mod tests {
     fn a_doubtful_id_header_needs_a_known_one_beside_it() {
         assert_eq!(columns(&["#", "Fruit"]), None);
         assert_eq!(columns(&["#", "Requirement"]).unwrap(), [ID, TEXT]);
-        assert_eq!(
-            columns(&["Requirement", "Description"]).unwrap(),
-            [ID, TEXT]
-        );
     }
 }

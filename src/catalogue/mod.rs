@@ -1,35 +1,46 @@
 //! The catalogue: the project's requirements, read from its files.
 //!
-//! `reader` finds the files, and hands each to one of the `formats`. A format that has tables passes
-//! their rows to `table`. When every file is read, `restated` and `repeats` leave one row for each
-//! id and revision.
+//! `reader` finds the files, and hands each to one of the `formats`. Those give records, or the rows
+//! of a `table`, to the `mapper`, which makes a candidate of each. When every file is read, `doubts`,
+//! `restated` and `repeats` leave each candidate defined, restated or ignored with a reason.
 
+mod candidate;
 pub mod columns;
+mod doubts;
 mod formats;
+pub mod hints;
+mod mapper;
 pub mod mint;
 pub mod quotes;
 mod reader;
 mod record;
 mod repeats;
 mod restated;
+mod series;
 pub mod sets;
+pub mod shape;
 pub mod similarity;
 mod table;
-mod test_plan;
-mod unread;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Axes, Claim, Requirement};
-use restated::Form;
+use candidate::{Candidate, Form};
 
-pub use formats::{Context, Extensions, Format, Marker, MarkerMatch, MarkerSyntax};
-pub use reader::Reader;
+pub use candidate::{Decision, Doubt, Outcome};
+pub use formats::{
+    Context, Extensions, Format, Marker, MarkerMatch, MarkerReach, MarkerSyntax, Read,
+};
+pub use mapper::Mapper;
+pub use reader::{Reader, export_help};
+pub use record::Record;
+pub use restated::says_the_same_in_part;
 
 /// The label that holds the version that a `Marker` gives its requirement.
 pub const VERSION_LABEL: &str = "version";
+/// The label that holds a title which is not part of the text.
+const TITLE_LABEL: &str = "title";
 
 /// A row that is struck out.
 #[derive(Clone)]
@@ -38,17 +49,34 @@ pub struct StruckRow {
     pub text: String,
 }
 
+/// What a file shows of being a catalogue, beyond the wording of its requirements.
+#[derive(Clone, Copy, Default)]
+pub struct Signs {
+    /// It is in a format that is made for requirements.
+    pub is_declared: bool,
+    /// The header of a table, or a heading above some ids, says that they are requirements.
+    pub is_headed: bool,
+    /// It has requirements that are headed so or state rules, which other tables can be held against.
+    has_plain_requirements: bool,
+}
+
 /// What was read from one file, or from all of them.
 #[derive(Clone, Default)]
 pub struct Catalogue {
     pub requirements: Vec<Requirement>,
-    /// Rows that may only restate another. `settle` adds those that do not to `requirements`.
-    tentative: Vec<(Form, Requirement)>,
+    /// Rows that may be no requirement, or only restate one. `settle` decides them.
+    tentative: Vec<Candidate>,
+    /// The candidates that were restated or ignored.
+    pub decisions: Vec<Decision>,
+    /// The ids that are defined only by what refers to them, such as an entry of an index.
+    pub only_mentioned: Vec<String>,
     /// The prefix of each `Marker` that was read.
     pub marker_prefixes: Vec<String>,
     /// The covers that rows name for themselves.
     pub claims: Vec<Claim>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Errors that leave the rest of the matrix true, and so stop no command.
+    pub slips: Vec<Diagnostic>,
     /// The ids of rows that could not be read.
     pub broken_ids: Vec<String>,
     /// The files that have an error.
@@ -58,17 +86,39 @@ pub struct Catalogue {
     /// Each use of a role that the config does not list.
     pub unknown_roles: Vec<String>,
     pub retired: Vec<StruckRow>,
-    /// Pairs of files that each number their own requirements, and share an id.
-    pub collisions: BTreeSet<[Arc<str>; 2]>,
-    /// Ids that look like definitions but were not read. Another file may yet define them.
-    unread: Vec<unread::Candidate>,
-    /// The header of a table that was not read as requirements, to suggest `[columns]` from.
+    /// For each id that two files use for requirements of their own, those files.
+    pub collisions: Vec<[Arc<str>; 2]>,
+    /// Only for one file.
+    pub signs: Signs,
+    /// The header of a table that may hold ids, though it was not read, to suggest `[columns]` from.
     unrecognised_header: Vec<String>,
 }
 
 impl Catalogue {
     pub fn is_empty(&self) -> bool {
-        self.requirements.is_empty() && self.tentative.is_empty() && self.broken_ids.is_empty()
+        let mut tentative = self.tentative.iter();
+        self.requirements.is_empty()
+            && self.broken_ids.is_empty()
+            && tentative.all(|candidate| candidate.doubt.is_some())
+    }
+
+    /// Whether a file defines something in a heading or a table, or states a rule under an id.
+    fn has_own_definition(&self) -> bool {
+        let defines = |row: &Candidate| {
+            let is_rule = row.form == Form::Paragraph && shape::states_rule(&row.requirement.text);
+            let is_excluded = matches!(row.doubt, Some(Doubt::Excluded(_)));
+            (row.doubt.is_none() || is_excluded) && (row.form <= Form::Heading || is_rule)
+        };
+        !self.requirements.is_empty() || self.tentative.iter().any(defines)
+    }
+
+    /// Whether a file gives no requirement, and neither it nor a diagnostic says why.
+    fn is_unexplained(&self) -> bool {
+        let is_excluded = |row: &Candidate| matches!(row.doubt, Some(Doubt::Excluded(_)));
+        self.is_empty()
+            && self.diagnostics.is_empty()
+            && self.slips.is_empty()
+            && !self.tentative.iter().any(is_excluded)
     }
 
     /// Adds what was read from one more file.
@@ -82,33 +132,30 @@ impl Catalogue {
         self.marker_prefixes.append(&mut more.marker_prefixes);
         self.claims.append(&mut more.claims);
         self.diagnostics.append(&mut more.diagnostics);
+        self.slips.append(&mut more.slips);
         self.broken_ids.append(&mut more.broken_ids);
         self.unknown_revisions.append(&mut more.unknown_revisions);
         self.unknown_roles.append(&mut more.unknown_roles);
         self.retired.append(&mut more.retired);
-        self.unread.append(&mut more.unread);
     }
 
     /// Leaves one row for each id and revision, sorted by both. Call it once every file is appended.
     pub fn settle(mut self, axes: &Axes) -> Self {
-        restated::merge(&mut self.requirements, std::mem::take(&mut self.tentative));
+        let doubtful = doubts::take_doubtful(&mut self);
+        restated::merge(&mut self);
         self.broken_ids.sort();
         repeats::sort(&mut self.requirements);
         repeats::remove(&mut self, axes);
-        let unread = unread::warnings(std::mem::take(&mut self.unread), &self.requirements);
-        self.diagnostics.extend(unread);
+        doubtful.decide(&mut self);
         self
     }
 
     /// Puts `prefix` before the ids of one file.
     fn prefix_ids(&mut self, prefix: &str) {
-        let tentative = self.tentative.iter_mut().map(|(_, row)| row);
+        let tentative = self.tentative.iter_mut().map(|row| &mut row.requirement);
         for requirement in self.requirements.iter_mut().chain(tentative) {
             requirement.id.insert_str(0, prefix);
             requirement.prefix_len = prefix.len();
-        }
-        for candidate in &mut self.unread {
-            candidate.id.insert_str(0, prefix);
         }
         for claim in &mut self.claims {
             claim.target.id_prefix = Some(prefix.into());

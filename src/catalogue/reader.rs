@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::formats::{self, Context, Extensions, Format};
-use super::{Catalogue, columns};
+use super::formats::{self, Context, Extensions, Format, Read};
+use super::{Catalogue, Mapper, columns};
 use crate::config::{DEFAULT_CATALOGUE, Project};
-use crate::diagnostic::{Code, Diagnostic, Result, has_errors, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Result, has_errors};
 use crate::files::{Globs, Source, generated, paths};
 use crate::model::List;
 
@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
             axes,
             columns: &config.columns,
             suite_runner: config.suite_runner(),
-            marker: self.extensions.marker,
+            markers: self.extensions.markers,
         }
     }
 
@@ -65,12 +65,15 @@ impl<'a> Reader<'a> {
         catalogue.settle(&self.project.axes)
     }
 
-    /// The files that the globs match, without hidden files and generated matrices.
+    /// The files that the globs match, without generated matrices. A hidden file has to be named.
     fn files(&self, globs: Option<&List>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
         let outputs = self.project.outputs_pattern();
         let mut files = self.project.files(globs, DEFAULT_CATALOGUE, diagnostics);
+        let is_named =
+            |path: &str| globs.is_some_and(|globs| globs.strs().any(|glob| glob == path));
         files.retain(|path| {
-            !paths::file_name(path).starts_with('.') && !self.is_matrix(path, &outputs)
+            let is_hidden = paths::file_name(path).starts_with('.') && !is_named(path);
+            !is_hidden && !self.is_matrix(path, &outputs)
         });
         files
     }
@@ -83,19 +86,16 @@ impl<'a> Reader<'a> {
         text.is_some_and(|text| generated::is_replaceable(&text))
     }
 
-    fn formats(&self) -> impl Iterator<Item = &Format> {
-        formats::BUILT_IN.iter().chain(self.extensions.formats)
-    }
-
-    fn format_of(&self, path: &str) -> Option<&Format> {
+    /// The formats that the file's extension could mean. Other tools' come first, as the narrower.
+    fn formats_of(&self, path: &str) -> impl Iterator<Item = &Format> {
         let extension = paths::extension(path);
-        self.formats()
-            .find(|format| format.extensions.contains(&&*extension))
+        let formats = self.extensions.formats.iter().chain(formats::BUILT_IN);
+        formats.filter(move |format| format.extensions.contains(&&*extension))
     }
 
     /// Whether some format has the file's extension.
     pub fn is_readable(&self, path: &str) -> bool {
-        self.format_of(path).is_some()
+        self.formats_of(path).next().is_some()
     }
 
     /// What one file holds. The result is not settled.
@@ -108,13 +108,14 @@ impl<'a> Reader<'a> {
     }
 
     fn try_read_file(&self, path: &str) -> Result<Catalogue> {
-        let format = self
-            .format_of(path)
-            .ok_or_else(|| self.unknown_format(path))?;
-        let mut source = self.project.tree.read(path)?;
-        let holds_matrix = blank_out_matrix(&mut source);
-        let mut catalogue = (format.read)(&source, &self.context());
-        if catalogue.is_empty() && catalogue.diagnostics.is_empty() && !holds_matrix {
+        if !self.is_readable(path) {
+            return no_requirements(path, export_help(path)).fail();
+        }
+        let context = self.context();
+        let mut mapper = Mapper::new(&context);
+        let holds_matrix = self.read_into(&mut mapper, path)?;
+        let mut catalogue = mapper.finish();
+        if catalogue.is_unexplained() && !holds_matrix {
             let help = columns::help_for_header(&catalogue.unrecognised_header);
             catalogue.diagnostics.push(no_requirements(path, help));
         }
@@ -124,11 +125,41 @@ impl<'a> Reader<'a> {
         Ok(catalogue)
     }
 
-    fn unknown_format(&self, path: &str) -> Diagnostic {
-        let extensions = self.formats().flat_map(|format| format.extensions);
-        let known = quoted_list(extensions.copied());
-        let help = format!("save it as one of {known}, or narrow `catalogue` in the config");
-        no_requirements(path, help)
+    /// Says whether the file holds a generated matrix.
+    fn read_into(&self, mapper: &mut Mapper, path: &str) -> Result<bool> {
+        let bytes = self.project.tree.read_bytes(path)?;
+        if let Some(Read::Bytes(read)) = self.formats_of(path).next().map(|format| &format.read) {
+            read(path, &bytes, mapper)?;
+            return Ok(false);
+        }
+        let mut source = Source::decode(path, &bytes)?;
+        drop(bytes);
+        let holds_matrix = blank_out_matrix(&mut source);
+        for format in self.formats_of(path) {
+            match format.read {
+                Read::Text(read) => read(&source, mapper)?,
+                Read::TextIfRecognised(read) if read(&source, mapper)? => {}
+                _ => continue,
+            }
+            break;
+        }
+        Ok(holds_matrix)
+    }
+}
+
+/// How to get the requirements of a file that is in no format that can be read.
+pub fn export_help(path: &str) -> String {
+    match &*paths::extension(path) {
+        extension @ ("docx" | "odt" | "rtf" | "html" | "htm" | "tex" | "org") => format!(
+            "convert it to Markdown, as with `pandoc FILE.{extension} -t gfm -o FILE.md`, or paste its table into a spreadsheet"
+        ),
+        "doc" | "pages" => "save it as .docx, and convert that with `pandoc FILE.docx -t gfm -o FILE.md`".into(),
+        "pdf" => "export the document that it was made from as Markdown or a spreadsheet, or its text with `pdftotext FILE.pdf`".into(),
+        _ => {
+            let extensions = formats::BUILT_IN.iter().map(|format| format.extensions[0]);
+            let known = Vec::from_iter(extensions).join(", ");
+            format!("save it in one of the formats {known}, or narrow `catalogue` in the config")
+        }
     }
 }
 

@@ -37,3 +37,13 @@ impl Record {
         }
     }
 }
+
+/// Adds a paragraph, a list item or a row to a requirement's `text`.
+pub fn append(text: &mut String, more: &str) {
+    if text.ends_with(['.', ':', ';', ',', '。']) {
+        text.push(' ');
+    } else if !text.is_empty() {
+        text.push_str("; ");
+    }
+    text.push_str(more);
+}

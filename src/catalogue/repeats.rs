@@ -2,48 +2,61 @@
 //! again. Anything else is a duplicate.
 
 use super::Catalogue;
+use super::candidate::{Decision, Outcome};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::paths;
 use crate::model::{Axes, Requirement, natural_order};
 
-/// Sorts by id, then by first revision. Ties go by area and URL, so that the order does not depend on
-/// which file a row is in.
+/// Sorts by id, then by first revision. Ties go by what the rows say, so that the order does not
+/// depend on which file a row is in.
 pub fn sort(requirements: &mut [Requirement]) {
     requirements.sort_by(|a, b| {
         natural_order(&a.id, &b.id)
             .then_with(|| a.revs.iter().next().cmp(&b.revs.iter().next()))
-            .then_with(|| (&a.area, &a.url).cmp(&(&b.area, &b.url)))
+            .then_with(|| (&a.area, &a.url, &a.text).cmp(&(&b.area, &b.url, &b.text)))
     });
 }
 
-/// Removes each row that shares its id and a revision with an earlier one, and reports it if the two
-/// differ. The rows must be sorted.
+/// Leaves one row for each id and revision. The rows must be sorted.
 pub fn remove(catalogue: &mut Catalogue, axes: &Axes) {
-    let mut is_kept = Vec::with_capacity(catalogue.requirements.len());
-    let mut kept_of_id: Vec<&Requirement> = Vec::new();
-    for rows in catalogue.requirements.chunk_by(|a, b| a.id == b.id) {
-        kept_of_id.clear();
-        for row in rows {
-            let overlaps = |earlier: &&Requirement| !(earlier.revs & row.revs).is_empty();
-            let earlier = kept_of_id.iter().copied().find(overlaps);
-            is_kept.push(earlier.is_none());
-            let Some(earlier) = earlier else {
-                kept_of_id.push(row);
-                continue;
-            };
-            if !say_the_same(earlier, row) {
-                catalogue.diagnostics.push(duplicate(earlier, row, axes));
+    let mut requirements = std::mem::take(&mut catalogue.requirements);
+    let mut is_kept = Vec::with_capacity(requirements.len());
+    for rows in requirements.chunk_by_mut(|a, b| a.id == b.id) {
+        let first = is_kept.len();
+        for position in 0..rows.len() {
+            let (earlier, later) = rows.split_at_mut(position);
+            let row = &mut later[0];
+            let kept = earlier.iter_mut().zip(&is_kept[first..]);
+            for (earlier, _) in kept.filter(|(_, is_kept)| **is_kept) {
+                if !(earlier.revs & row.revs).is_empty() {
+                    give_way(row, earlier, catalogue, axes);
+                }
             }
-            if is_collision(earlier, row) {
-                let files = [earlier.span.path.clone(), row.span.path.clone()];
-                catalogue.collisions.insert(files);
-            }
+            is_kept.push(!row.revs.is_empty());
         }
     }
     let mut is_kept = is_kept.into_iter();
-    catalogue
-        .requirements
-        .retain(|_| is_kept.next() == Some(true));
+    requirements.retain(|_| is_kept.next() == Some(true));
+    catalogue.requirements = requirements;
+}
+
+/// Leaves to `earlier` the revisions that `row` shares with it.
+fn give_way(row: &mut Requirement, earlier: &mut Requirement, all: &mut Catalogue, axes: &Axes) {
+    let are_same = say_the_same(earlier, row);
+    // The `spec.md` files of two features may say the same under one id, and each needs its own test.
+    if are_in_namesakes(earlier, row) || (!are_same && earlier.span.path != row.span.path) {
+        let files = [earlier.span.path.clone(), row.span.path.clone()];
+        all.collisions.push(files);
+    }
+    if are_same {
+        let outcome = Outcome::Restated(earlier.id_span());
+        all.decisions.push(Decision::new(row, outcome));
+    } else {
+        all.slips.push(duplicate(earlier, row, axes));
+        earlier.roles |= row.roles;
+        (earlier.is_duplicate, row.is_duplicate) = (true, true);
+    }
+    row.revs = row.revs.without(earlier.revs);
 }
 
 fn say_the_same(a: &Requirement, b: &Requirement) -> bool {
@@ -55,12 +68,10 @@ fn say_the_same(a: &Requirement, b: &Requirement) -> bool {
         && a.notes == b.notes
 }
 
-/// Whether two rows of one id come from files that each number their own requirements. The `spec.md`
-/// files of two features may even say the same under one id, and each still needs its own test.
-fn is_collision(a: &Requirement, b: &Requirement) -> bool {
-    let (path_a, path_b) = (&a.span.path, &b.span.path);
-    path_a != path_b
-        && (paths::file_name(path_a) == paths::file_name(path_b) || !say_the_same(a, b))
+/// Whether the rows are in two files of one name.
+pub fn are_in_namesakes(a: &Requirement, b: &Requirement) -> bool {
+    let (a, b) = (&a.span.path, &b.span.path);
+    a != b && paths::file_name(a) == paths::file_name(b)
 }
 
 fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
@@ -72,7 +83,7 @@ fn duplicate(a: &Requirement, b: &Requirement, axes: &Axes) -> Diagnostic {
     if first.span.path != second.span.path && first.prefix_len == 0 {
         help += "; where each folder or file numbers its own, set `id-prefix = \"{dir}/\"` or `\"{file}/\"`";
     }
-    let message = format!("`{}` is defined twice, differently", a.id);
+    let message = format!("`{}` is defined twice, differently, so it is missing", a.id);
     Diagnostic::error(Code::DuplicateId, message, help)
         .at(&second.id_span())
         .related(&first.id_span(), "first defined here")

@@ -1,121 +1,160 @@
 //! Merges a requirement's definition with the summaries, indexes and test plans that only restate
 //! it, so that those are not reported as duplicates.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::mint::significant_words;
-use crate::model::{Level, Requirement};
+use super::candidate::{Candidate, Decision, Form, Outcome};
+use super::shape::{Stems, states_rule};
+use super::{Catalogue, TITLE_LABEL};
+use crate::model::{Label, Level, Requirement};
 
-/// How a row was written, from the most likely to be a definition to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Form {
-    Table,
-    Heading,
-    Paragraph,
-    /// In a table that has no column for text, revisions, roles or notes.
-    Bare,
-    /// Under a heading such as "Summary", or beside the ids of tests.
-    Mention,
-}
-
-/// Words in the title of a section that lists requirements which are defined elsewhere.
-const SUMMARY_WORDS: [&str; 10] = [
-    "summary",
-    "traceability",
-    "index",
-    "coverage",
-    "mapping",
-    "checklist",
-    "clarification",
-    "changelog",
-    "at a glance",
-    "contents",
-];
-
-pub fn is_summary_title(title: &str) -> bool {
-    let title = title.to_lowercase();
-    SUMMARY_WORDS.iter().any(|word| title.contains(word))
-}
-
-/// The first row that defines an id.
+/// The row that defines an id.
 #[derive(Clone, Copy)]
 struct Defined {
     index: usize,
     form: Form,
 }
 
-/// Adds the `tentative` rows to `requirements`, which come from tables. A row that only restates a
-/// definition is merged into it.
-pub fn merge(requirements: &mut Vec<Requirement>, mut tentative: Vec<(Form, Requirement)>) {
+/// Adds the tentative rows to the requirements. One that restates a definition is merged into it.
+pub fn merge(catalogue: &mut Catalogue) {
+    let mut tentative = std::mem::take(&mut catalogue.tentative);
     if tentative.is_empty() {
         return;
     }
+    let requirements = &mut catalogue.requirements;
     let mut definitions = FxHashMap::<String, Defined>::default();
     for (index, row) in requirements.iter().enumerate() {
         let form = Form::Table;
         definitions.insert(row.id.clone(), Defined { index, form });
     }
-    tentative.sort_by_key(|(form, _)| *form);
-    for (form, row) in tentative {
-        if let Some(defined) = definitions.get(&row.id) {
-            let definition = &mut requirements[defined.index];
-            if restates(&row, form, definition, defined.form) {
-                absorb(definition, row, form);
-                continue;
+    tentative.sort_by_key(|candidate| candidate.form);
+    for candidate in tentative {
+        let Candidate {
+            requirement: mut row,
+            form,
+            ..
+        } = candidate;
+        let Some(defined) = definitions.get_mut(&row.id) else {
+            if form > Form::Bare {
+                catalogue.only_mentioned.push(row.id.clone());
             }
-        } else {
             let index = requirements.len();
             definitions.insert(row.id.clone(), Defined { index, form });
+            requirements.push(row);
+            continue;
+        };
+        let definition = &mut requirements[defined.index];
+        if !restates(&row, form, definition, defined.form) {
+            requirements.push(row);
+            continue;
         }
-        requirements.push(row);
+        let mut form = form;
+        if is_source_of(&row, form, definition) {
+            std::mem::swap(definition, &mut row);
+            defined.form = std::mem::replace(&mut form, Form::Mention);
+        }
+        let outcome = Outcome::Restated(definition.id_span());
+        catalogue.decisions.push(Decision::new(&row, outcome));
+        absorb(definition, row, form);
     }
+}
+
+/// An index has only the title of what another file spells out.
+fn is_source_of(row: &Requirement, form: Form, index_row: &Requirement) -> bool {
+    form < Form::Bare
+        && row.span.path != index_row.span.path
+        && row.revs == index_row.revs
+        && row.roles == index_row.roles
+        && index_row.notes.is_empty()
+        && row.text.len() > index_row.text.len()
 }
 
 fn restates(row: &Requirement, form: Form, definition: &Requirement, defined_as: Form) -> bool {
     let is_weaker_form = form > defined_as;
+    let is_in_same_file = row.span.path == definition.span.path;
+    let has_rule = Level::has_keyword(&row.text);
     match form {
-        Form::Mention => {
-            (is_weaker_form || !Level::has_keyword(&row.text))
-                && !is_another_rule(&row.text, &definition.text)
-        }
-        Form::Bare => is_weaker_form && !levels_conflict(row.level, definition.level),
+        Form::Citation => true,
+        Form::Mention if has_rule => !is_another_rule(row, definition),
+        Form::Mention => true,
+        _ if levels_conflict(row, definition) => false,
+        Form::Bare => is_weaker_form,
         // A document may list its requirements in a table, and spell each out below.
-        Form::Table | Form::Heading | Form::Paragraph => {
-            is_weaker_form
-                && row.span.path == definition.span.path
-                && !levels_conflict(row.level, definition.level)
+        _ if is_weaker_form && is_in_same_file => true,
+        _ if is_weaker_form => says_the_same_in_part(row, definition),
+        // Of two that are written alike, only a title can restate the other.
+        _ => {
+            row.revs == definition.revs
+                && (is_title_of(row, definition) || is_title_of(definition, row))
+                && (is_in_same_file || !super::repeats::are_in_namesakes(row, definition))
         }
     }
 }
 
-fn levels_conflict(a: Level, b: Level) -> bool {
+/// A level cell may rate a rule otherwise than its wording does, so only like is compared with like.
+fn levels_conflict(a: &Requirement, b: &Requirement) -> bool {
+    let of_wording = |row: &Requirement| Level::strongest(&row.text);
+    let (a, b) = match (of_wording(a), of_wording(b)) {
+        (Some(a), Some(b)) => (a, b),
+        _ if a.text.is_empty() || b.text.is_empty() => (a.level, b.level),
+        _ => return false,
+    };
     a != Level::Other && b != Level::Other && a.strength() != b.strength()
 }
 
 /// A summary may shorten a rule. With another level, another number or mostly other words, it is a
 /// second rule, under a heading that only happens to sound like a summary, as "Order summary" does.
-fn is_another_rule(mention: &str, definition: &str) -> bool {
-    let Some(level) = Level::strongest(mention) else {
+fn is_another_rule(mention: &Requirement, definition: &Requirement) -> bool {
+    let Some(level) = Level::strongest(&mention.text) else {
         return false;
     };
-    if !Level::has_upper_case_keyword(definition) {
-        return false;
+    Level::has_upper_case_keyword(&definition.text)
+        && (Level::keywords(&definition.text).all(|(_, known)| known != level)
+            || !Stems::of(&mention.text).are_mostly_in(&stems(definition)))
+}
+
+/// Whether two rows of one id are about the same thing, so that one may be a copy of the other.
+pub fn says_the_same_in_part(a: &Requirement, b: &Requirement) -> bool {
+    let (of_a, of_b) = (stems(a), stems(b));
+    let has_title_in = |row: &Requirement, other: &Stems| {
+        title(row).is_some_and(|title| Stems::of(title).are_all_in(other))
+    };
+    let is_alike = of_a.resemble(&of_b) || (has_title_in(a, &of_b) && has_title_in(b, &of_a));
+    is_alike && !levels_conflict(a, b)
+}
+
+/// The label, or else the words before the colon that joins a title to a text.
+fn title(row: &Requirement) -> Option<&str> {
+    let label = row
+        .labels
+        .get(TITLE_LABEL)
+        .and_then(|it| it.values().first());
+    let in_text = || row.text.split(": ").next().filter(|it| !states_rule(it));
+    label.map(String::as_str).or_else(in_text)
+}
+
+fn is_title_of(row: &Requirement, other: &Requirement) -> bool {
+    !states_rule(&row.text) && Stems::of(&row.text).are_all_in(&stems(other))
+}
+
+/// Those of the text and the title.
+fn stems(row: &Requirement) -> Stems {
+    let titles = row.labels.iter();
+    let titles = titles.filter(|(key, _)| key.eq_ignore_ascii_case(TITLE_LABEL));
+    let mut text = row.text.clone();
+    for title in titles.flat_map(|(_, label)| label.values()) {
+        text.extend([" ", title]);
     }
-    let known_words: FxHashSet<String> = significant_words(definition).collect();
-    let (shared, new): (Vec<String>, Vec<String>) =
-        significant_words(mention).partition(|word| known_words.contains(word));
-    let has_other_level = Level::keywords(definition).all(|(_, known)| known != level);
-    let has_mostly_new_words = !new.is_empty() && new.len() >= shared.len();
-    let has_new_number = new
-        .iter()
-        .any(|word| word.starts_with(|c: char| c.is_ascii_digit()));
-    has_other_level || has_mostly_new_words || has_new_number
+    Stems::of(&text)
 }
 
 /// Gives `definition` the labels of a `row` that restates it, and any text or level that it lacks.
 fn absorb(definition: &mut Requirement, row: Requirement, form: Form) {
-    if form < Form::Bare && is_better_text(&row.text, &definition.text) {
-        definition.text = row.text;
+    if form == Form::Citation {
+        return;
+    }
+    if form < Form::Bare || definition.text.is_empty() {
+        absorb_text(definition, row.text);
     }
     if definition.level == Level::Other && form != Form::Mention {
         definition.level = row.level;
@@ -125,12 +164,24 @@ fn absorb(definition: &mut Requirement, row: Requirement, form: Form) {
             definition.level_as_written = row.level_as_written;
         }
     }
+    if definition.parents.is_empty() {
+        definition.parents = row.parents;
+    }
     for (key, label) in row.labels {
         definition.add_label(key, label);
     }
 }
 
-/// Any text is better than none, and a rule is better than a title.
-fn is_better_text(new: &str, old: &str) -> bool {
-    old.is_empty() || (Level::has_keyword(new) && !Level::has_keyword(old))
+/// Both are parts of one definition, so an edit to either has to show.
+fn absorb_text(definition: &mut Requirement, more: String) {
+    let text = &mut definition.text;
+    let (known, new) = (Stems::of(text), Stems::of(&more));
+    if text.is_empty() || (known.are_all_in(&new) && more.len() > text.len()) {
+        *text = more;
+    } else if !states_rule(text) && states_rule(&more) {
+        let title = Label::One(std::mem::replace(text, more));
+        definition.add_label(TITLE_LABEL.to_owned(), title);
+    } else if !new.are_all_in(&known) {
+        super::record::append(text, &more);
+    }
 }

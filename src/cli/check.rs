@@ -31,6 +31,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             return Err(failure);
         }
     };
+    session.note_decisions(&workspace.matrix.requirements, &workspace.decisions);
     let Check { cells, findings } = check(&workspace, &args.select.into())?;
     if args.format == FindingsFormat::Text {
         print_text(&workspace, &cells.unwrap_or_default(), findings, session);

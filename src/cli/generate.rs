@@ -22,6 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Matrix)?;
+    session.note_decisions(&workspace.matrix.requirements, &workspace.decisions);
     let planned = outputs::plan(&workspace)?;
     check_all_replaceable(&workspace, &planned, overwrite(args.force))?;
     let mut written = Vec::new();

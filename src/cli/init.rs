@@ -7,10 +7,11 @@ use serde_json::json;
 use super::flags::TextOrJson;
 use super::session::Session;
 use crate::actions::init::{self, Proposal};
+use crate::catalogue::Catalogue;
 use crate::config::Location;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::write_text;
-use crate::render::json;
+use crate::render::{init as init_text, json};
 
 const STARTER_PATH: &str = "catalogue/requirements.md";
 const STARTER: &str = include_str!("../../templates/starter-catalogue.md");
@@ -50,14 +51,23 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 }
 
 fn print(proposal: Proposal, written: &[&str], format: TextOrJson, session: &mut Session) {
+    let Catalogue {
+        requirements,
+        decisions,
+        ..
+    } = &proposal.catalogue;
+    session.note_decisions(requirements, decisions);
     session.report(proposal.warnings);
     if format == TextOrJson::Json {
-        let fields = json!({ "written": written, "found": proposal.found, "next": proposal.next });
+        let fields = json!({ "written": written, "found": proposal.found, "passed_over": proposal.passed_over, "next": proposal.next });
         session.print(&json::document(fields));
         return;
     }
     for found in &proposal.found {
         session.print_line(&format!("Found {found}"));
+    }
+    for line in init_text::account(decisions, &proposal.passed_over, session.verbosity()) {
+        session.print_line(&line);
     }
     for path in written {
         session.print_line(&format!("Wrote {path}"));

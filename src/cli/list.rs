@@ -30,6 +30,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 
 fn print_cells(selection: &Selection, format: TextOrJson, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Matrix)?;
+    session.note_decisions(&workspace.matrix.requirements, &workspace.decisions);
     let cells = workspace.matrix.select(selection)?;
     match format {
         TextOrJson::Text => {

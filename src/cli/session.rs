@@ -9,13 +9,15 @@ use anstream::AutoStream;
 use anstream::stream::RawStream;
 
 use super::flags::Global;
+use crate::catalogue::Decision;
 use crate::config::{Location, Project};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
 use crate::files::{Tree, Written};
+use crate::model::Requirement;
 use crate::outputs::sources;
-use crate::render::diagnostics;
 use crate::render::locate::Locator;
 use crate::render::terminal::{Paint, Tone, Verbosity, clean};
+use crate::render::{decisions, diagnostics};
 use crate::workspace::{Purpose, Workspace};
 
 /// The command did its job, and found something that fails it.
@@ -99,6 +101,15 @@ impl Session {
         let workspace = Workspace::open(self.project()?, purpose)?.without_errors()?;
         self.report(workspace.diagnostics.clone());
         Ok(self.keep(workspace))
+    }
+
+    /// Under `--verbose`, prints on standard error what became of each id in the catalogue's files.
+    pub fn note_decisions(&mut self, requirements: &[Requirement], others: &[Decision]) {
+        if self.global.verbose {
+            let locator = self.locator(decisions::files(requirements, others));
+            let text = decisions::text(requirements, others, locator);
+            self.note(&text);
+        }
     }
 
     /// A locator that has the files at `paths`. No file is read twice.

@@ -24,6 +24,7 @@ pub struct Columns {
     pub roles: Option<List>,
     pub area: Option<List>,
     pub url: Option<List>,
+    pub parent: Option<List>,
 }
 
 #[derive(Clone, Debug)]

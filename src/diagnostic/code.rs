@@ -35,6 +35,7 @@ codes! {
     EmptyCatalogue = "empty-catalogue",
     NoRequirements = "no-requirements",
     MalformedRow = "malformed-row",
+    AmbiguousColumns = "ambiguous-columns",
     DuplicateId = "duplicate-id",
     UnreadRequirement = "unread-requirement",
     LostRequirement = "lost-requirement",

@@ -18,7 +18,7 @@ pub use framework::{Framework, ResultOrigin};
 pub use outline::{Case, Cases, Group, Item, ItemKind, Outline, Refusal};
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
-pub use whole_file::is_test_folder;
+pub use whole_file::{FileType, is_test_folder};
 
 use crate::config::RunnerEntry;
 use crate::files::paths;

@@ -1,8 +1,9 @@
-//! Other tools' files, read as they are: duvet, tracey and the MCP conformance suite. The modules
-//! above know none of them, and take what they need from here as arguments.
+//! Other tools' files, read as they are: duvet, tracey, OpenFastTrace and the MCP conformance suite.
+//! The modules above know none of them, and take what they need from here as arguments.
 
 pub mod duvet;
 pub mod mcp;
+mod openfasttrace;
 pub mod tracey;
 
 use crate::catalogue::{self, Catalogue, Extensions};
@@ -15,7 +16,7 @@ use crate::model::Claim;
 
 static CATALOGUE_EXTENSIONS: Extensions = Extensions {
     formats: &[mcp::SEP_FORMAT],
-    marker: tracey::MARKER_SYNTAX,
+    markers: &[tracey::MARKER_SYNTAX, openfasttrace::MARKER_SYNTAX],
 };
 
 /// A reader of the project's catalogue that knows the other tools' formats too.

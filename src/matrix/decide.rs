@@ -67,6 +67,10 @@ impl<'a> StatusResolver<'a> {
             cell.status_detail = StatusDetail::NotApplicable(Exemption::OtherRole);
             return;
         }
+        if requirement.is_duplicate {
+            cell.status_detail = StatusDetail::Missing;
+            return;
+        }
         let mut tests = Vec::new();
         for &index in &cell.claims {
             match &self.matrix.claim(index).kind {

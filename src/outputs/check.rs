@@ -42,7 +42,9 @@ pub fn check<'a>(workspace: &'a Arc<Workspace>, selection: &Selection) -> Result
         ..Findings::default()
     };
     // A broken input leaves cells missing and files stale. Reporting those would bury the cause.
-    if has_errors(&findings.other) {
+    let is_broken = has_errors(&findings.other);
+    findings.other.extend_from_slice(&workspace.slips);
+    if is_broken {
         return Ok(Check {
             cells: None,
             findings,

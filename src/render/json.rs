@@ -47,6 +47,8 @@ pub struct CellView<'a> {
     unless: Option<&'a str>,
     issue: Option<&'a str>,
     labels: Cow<'a, Labels>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    parents: &'a [String],
     links: Vec<LinkView<'a>>,
     #[serde(flatten)]
     pub results: Option<ResultView<'a>>,
@@ -84,6 +86,7 @@ impl<'a> CellView<'a> {
             unless: cell.unless(),
             issue: cell.issue(),
             labels: matrix.labels(cell),
+            parents: &requirement.parents,
             links: links.map(|(verb, path)| LinkView { verb, path }).collect(),
             results: None,
         }

@@ -80,6 +80,8 @@ impl Inputs {
             test_files,
             matrix,
             diagnostics,
+            slips: catalogue.slips,
+            decisions: catalogue.decisions,
             broken_files: catalogue.broken_files,
             has_catalogue_rows,
             required,

@@ -10,9 +10,10 @@ use std::sync::{Arc, OnceLock};
 pub use protected::Protected;
 pub use results::WithResults;
 
+use crate::catalogue::Decision;
 use crate::catalogue::sets::{self, FrozenSet};
 use crate::config::{Facts, Project};
-use crate::diagnostic::{Diagnostic, Failure, Result, has_errors};
+use crate::diagnostic::{Diagnostic, Failure, Result, Severity, has_errors};
 use crate::frameworks::TestFiles;
 use crate::matrix::{Digest, Filter, Matrix};
 use crate::model::Cell;
@@ -28,6 +29,10 @@ pub struct Workspace {
     pub matrix: Matrix,
     /// With an error among these, the matrix is a best effort that must not be shown as the truth.
     pub diagnostics: Vec<Diagnostic>,
+    /// Errors that leave the rest of the matrix true. They fail `check`, and stop no other command.
+    pub slips: Vec<Diagnostic>,
+    /// What became of each id in the catalogue's files that is not a requirement of its own.
+    pub decisions: Vec<Decision>,
     /// The catalogue's files that have an error, and so may have lost rows.
     pub broken_files: Vec<Arc<str>>,
     /// Some row comes from the catalogue, and not just from a frozen set.
@@ -51,13 +56,15 @@ impl Workspace {
         Inputs::read(project, purpose, Requirements::read)?.join(&[])
     }
 
-    /// Refuses a matrix that errors may have left wrong.
-    pub fn without_errors(self) -> Result<Self> {
+    /// Refuses a matrix that errors may have left wrong. The slips become warnings.
+    pub fn without_errors(mut self) -> Result<Self> {
+        let slips = Failure(std::mem::take(&mut self.slips));
         if has_errors(&self.diagnostics) {
-            Err(Failure(self.diagnostics))
-        } else {
-            Ok(self)
+            return Err(Failure([self.diagnostics, slips.0].concat()));
         }
+        self.diagnostics
+            .extend(slips.with_severity(Severity::Warning).0);
+        Ok(self)
     }
 
     /// Whether `check` will not let the cell be missing.

@@ -73,7 +73,6 @@ fn rows_that_markdown_would_lose_are_errors() {
     for (tail, cause) in [
         ("\n| b | After a blank line. |\n", "not part of a table"),
         ("| b | Uses `x | y`. |\n", "more cells than its header"),
-        ("| | It MUST have an id. |\n", "has no id"),
         (
             "\n| id | text |\n|---|\n| b | Short rule. |\n",
             "not part of a table",
@@ -208,8 +207,8 @@ fn an_id_repeats_only_for_other_revisions_or_the_same_words() {
         "| bye | v1..v2 | client | MAY | close | Other. |\n",
     );
     project
-        .run("list")
-        .exits(2)
+        .run("check")
+        .exits(1)
         .stderr_has("error[duplicate-id]")
         .stderr_has("first defined here");
 }
@@ -282,4 +281,41 @@ fn a_level_with_no_keyword_hides_no_must() {
         .write("reqmatrix.toml", "[require]\nlevel = 'SHOULD'\n")
         .run("generate")
         .has_warning("empty-selection", "[require] selects no cell");
+}
+
+// req:covers catalogue-slips
+#[test]
+fn a_duplicate_or_a_row_with_no_id_fails_check_and_stops_nothing_else() {
+    let rows = "| a | It MUST do other things. |\n| | It MUST have an id. |\n";
+    let project = Project::new(&[
+        ("catalogue/spec.md", &(table("a b") + rows)),
+        ("t.rs", &covering("t", "a, b")),
+        ("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = 'none'\n"),
+    ]);
+    assert_eq!(project.statuses(), ["a missing", "b tested"]);
+    assert_eq!(project.tests(), ["b t.rs::t"]);
+    project
+        .run("generate")
+        .exits(0)
+        .has_warning("duplicate-id", "`a` is defined twice")
+        .has_warning("malformed-row", "has no id");
+    project
+        .run("check")
+        .exits(1)
+        .has_error("duplicate-id", "`a` is defined twice")
+        .has_error("malformed-row", "has no id")
+        .stderr_lacks("missing-cell");
+}
+
+// req:covers catalogue-id-spelling
+#[test]
+fn ids_that_only_differ_invisibly_are_one() {
+    let project = Project::with_ids(
+        "R\u{2011}1 R-2\u{200b} cafe\u{301} R-4",
+        &[("t.rs", &covering("t", "R-1, R-2, café, R\u{2011}4"))],
+    );
+    assert_eq!(
+        project.statuses(),
+        ["R-1 tested", "R-2 tested", "R-4 tested", "café tested"]
+    );
 }

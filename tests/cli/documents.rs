@@ -23,7 +23,7 @@ fn items_paragraphs_and_headings_that_open_with_an_id() {
             "FR-003 (Later) It MAY wait.",
             "NFR-1 It is fast.",
             "NFR-2 It is small.",
-            "REQ-7 It SHALL lock.",
+            "REQ-7 It SHALL lock. Condition 4.2: Not one.",
         ]
     );
     let kiro = "### Requirement 2\n\n**User Story:** As a user.\n\n#### Acceptance Criteria\n\n1. WHEN x THEN it SHALL y\n2. IF z THEN it SHALL w\n";
@@ -105,7 +105,7 @@ fn a_requirement_has_all_its_rules() {
     for (text, whole) in [
         (
             "### Requirement: Idle\nIt MAY idle.\n\nAn aside.\n\nIt MUST close.\n\n### Next\n\nIt MUST not be here.\n",
-            "Idle It MAY idle. It MUST close.",
+            "Idle It MAY idle. An aside. It MUST close.",
         ),
         (
             "### Requirement: Idle\nIt MAY idle.\n\n#### Scenario: Busy\n- It SHALL go on\n",
@@ -121,31 +121,99 @@ fn a_requirement_has_all_its_rules() {
         ),
         (
             "### REQ-4: It MUST log\n#### Rationale\nUsers may ask.\n",
-            "REQ-4 It MUST log: Users may ask.",
+            "REQ-4 It MUST log: Rationale: Users may ask.",
         ),
         (
             "- **FR-1**: It MUST wait:\n\n  | for | seconds |\n  |-|-|\n  | a ping | 30 |\n",
-            "FR-1 It MUST wait: a ping, 30",
+            "FR-1 It MUST wait: for, seconds; a ping, 30",
+        ),
+        (
+            "### R-1: Fan\n\n| Attribute | Value |\n|-|-|\n| Statement | It shall stop. |\n| Status | draft |\n| Limit | 2 s |\n",
+            "R-1 It shall stop. Limit, 2 s",
+        ),
+        (
+            "**R-1: Fan**\n\nIt shall send:\n\n```\nSTOP 2\n```\n\n**Lamp**\n\nIt must not be here.\n",
+            "R-1 Fan; It shall send: `STOP 2`",
         ),
     ] {
         assert_eq!(read("a.md", text), [whole]);
     }
 }
 
+// req:covers documents-prose
+#[test]
+fn an_id_is_read_however_it_is_dressed() {
+    for written in [
+        "- ✅ **FR-2**: It MUST b.",
+        "- **FR\u{2011}2**: It MUST b.",
+        "- [P1] **FR-2**: It MUST b.",
+        "- FR-2: It MUST b.",
+        "### 3.1 FR-2: Wait\n\nIt MUST b.",
+        "### Lock out (FR-2)\n\nIt MUST b.",
+        "### Lock out\n\n**ID:** FR-2\n**Status:** draft\n\nIt MUST b.",
+        "| ID | FR-2 |\n|-|-|\n| Description | It MUST b. |",
+        "Otherwise, **FR-2: [** It MUST b. **]** A remark.",
+        "<table><tr>\n<td>FR-2</td>\n<td>It MUST b.</td></tr>\n<tr><td>FR-1</td><td>It MUST do FR-1.</td></tr></table>",
+        "| Kennung | Inhalt |\n|-|-|\n| FR-2 | It MUST b. |",
+        "<details><summary>More</summary>\n- **FR-2**: It MUST b.\n</details>",
+        "!!! note\n\n    - **FR-2**: It MUST b.",
+    ] {
+        let text = format!("{}\n{written}\n", table("FR-1"));
+        assert_eq!(read("a.md", &text)[1..], ["FR-2 It MUST b."], "{written}");
+    }
+}
+
+// req:covers documents-account
+#[test]
+fn verbose_shows_what_became_of_each_id() {
+    let text = "## Attestation\n\n- AT-1: It shall sign.\n- PR-1: It shall print.\n- SHA-256: a hash\n- ~~AT-2: It shall go.~~\n\n\
+                ## Summary\n\n- AT-1: signing\n\n## Acceptance tests\n\n| id | description |\n|-|-|\n| X-1 | Leave it alone |\n";
+    Project::new(&[("catalogue/a.md", text)])
+        .run("list --verbose")
+        .stderr_has(
+            "defined   AT-1  catalogue/a.md:3\n\
+             defined   PR-1  catalogue/a.md:4\n\
+             ignored   SHA-256  catalogue/a.md:5  it is not numbered in a series, so it may be a name\n\
+             ignored   AT-2  catalogue/a.md:6  it is struck out\n\
+             restated  AT-1  catalogue/a.md:10  defined at catalogue/a.md:3\n\
+             ignored   X-1  catalogue/a.md:16  it is listed as a test case\n",
+        )
+        .stderr_lacks("warning");
+}
+
+// req:covers table-by-shape
+#[test]
+fn a_table_is_known_by_its_cells_in_any_language() {
+    let table = "| Stand | Kennung | Inhalt |\n|-|-|-|\n| neu | K-1 | Die Lampe leuchtet hell. |\n| neu | K-2 | Die Lampe geht aus. |\n";
+    let history = "\n| Version | Änderung |\n|-|-|\n| v1.0 | Die erste Fassung des Textes |\n";
+    assert_eq!(
+        read("a.md", &format!("{table}{history}")),
+        ["K-1 Die Lampe leuchtet hell.", "K-2 Die Lampe geht aus."]
+    );
+    listed(
+        "a.csv",
+        "Alt,Neu,Inhalt\nA-1,B-1,Die Lampe leuchtet hell.\nA-2,B-2,Die Lampe geht aus.\n",
+    )
+    .has_warning(
+        "ambiguous-columns",
+        "read from `Alt`, but could be those of `Neu`",
+    );
+    listed(
+        "a.md",
+        &format!("- FR-1: It shall run.\n\n## Codes\n\n{table}"),
+    )
+    .has_warning("unread-requirement", "`K-1` looks like a requirement");
+}
+
 // req:covers documents-unread
 #[test]
 fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
     for lost in [
-        "- ✅ **FR-2**: It MUST b.",
         "- **FR-2/FR-3**: It MUST b.",
-        "- **FR\u{2011}2**: It MUST b.",
-        "- [P1] **FR-2**: It MUST b.",
-        "### 3.1 FR-2: Wait",
-        "### Lock out (FR-2)",
-        "<table><tr>\n<td>FR-2</td>\n<td>It MUST b.</td></tr></table>",
-        "| Kennung | Inhalt |\n|-|-|\n| FR-2 | Es muss. |",
-        "<details><summary>More</summary>\n- **FR-2**: MUST b\n</details>",
-        "!!! note\n\n    - **FR-2**: MUST b",
+        "### On FR-2 and others",
+        "- FR-2 the lamp MUST b.",
+        "<p>FR-2: It MUST b.</p>",
+        "Code:\n\n    FR-2: It MUST b.",
     ] {
         listed("a.md", &format!("{}\n{lost}\n", table("FR-1")))
             .has_warning("unread-requirement", "`FR-2` looks like a requirement");
@@ -187,13 +255,9 @@ fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
             ),
         )
     };
-    under("It MUST close idle links.").exits(0);
-    under("It MUST show totals.")
-        .exits(2)
-        .stderr_has("error[duplicate-id]");
-    under("It MUST close idle links after 90 s.")
-        .exits(2)
-        .stderr_has("error[duplicate-id]");
+    under("It MUST close idle links.").stderr_lacks("duplicate-id");
+    under("It MUST show totals.").has_warning("duplicate-id", "`FR-1`");
+    under("It MUST close idle links after 90 s.").has_warning("duplicate-id", "`FR-1`");
 }
 
 // req:covers documents-struck

@@ -29,6 +29,7 @@ mod expressions;
 mod extract;
 mod extract_edits;
 mod forges;
+mod formats;
 mod freeze;
 #[cfg(unix)]
 mod freshness;

@@ -10,7 +10,7 @@ mod pairs;
 mod sets;
 mod touched;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use base::Base;
 pub use change::{Change, ChangeClass, ChangeDetail, ChangeKind};
@@ -107,9 +107,19 @@ fn errors_and_new_warnings(base: &Workspace, head: &Workspace) -> Vec<Diagnostic
         .iter()
         .map(|old| (old.code, old.message.as_str()))
         .collect();
+    // A slip that the base has too is not the branch's doing, and `check` fails on it anyway.
+    let mut old_slips = FxHashMap::<&str, usize>::default();
+    for old in &base.slips {
+        *old_slips.entry(&old.message).or_default() += 1;
+    }
+    let mut is_old_slip = |new: &Diagnostic| {
+        let left = old_slips.get_mut(&*new.message).filter(|left| **left > 0);
+        left.map(|left| *left -= 1).is_some()
+    };
     head.diagnostics
         .iter()
         .filter(|new| new.is_error() || !in_base.contains(&(new.code, &new.message)))
+        .chain(head.slips.iter().filter(|new| !is_old_slip(new)))
         .cloned()
         .collect()
 }

@@ -64,6 +64,8 @@ pub fn extract(project: &Project, overwrite: Overwrite) -> Result<Extraction> {
     project.tree.check_listing()?;
     let mut catalogue = interop::catalogue_reader(project).read_existing();
     let mut warnings = std::mem::take(&mut catalogue.diagnostics);
+    // A row cannot be rewritten while it is not known which one an id means.
+    warnings.append(&mut catalogue.slips);
     let revisions = spec::read(project, &mut warnings);
     if has_errors(&warnings) {
         return Err(Failure(warnings));

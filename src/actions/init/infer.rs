@@ -19,6 +19,10 @@ const ID_PREFIXES: [&str; 5] = [
     "{path}/{file}/",
 ];
 
+/// If fewer than one in this many ids are shared between files, those are slips, and the files do
+/// not each number their own.
+const SLIPS_ONE_IN: usize = 10;
+
 /// Adds to `config` what its catalogue needs, and returns the catalogue as it is then read.
 ///
 /// That takes several rounds. A cell reports only its first unknown name, and a row can collide with
@@ -34,7 +38,11 @@ pub fn complete_config(tree: &Arc<Tree>, config: &mut Config) -> Result<Catalogu
             continue;
         }
         // The collisions that the current prefix avoids are kept, so that the next avoids them too.
-        collisions.extend(catalogue.collisions.iter().cloned());
+        if catalogue.collisions.len() * SLIPS_ONE_IN >= catalogue.requirements.len()
+            || config.id_prefix.is_some()
+        {
+            collisions.extend(catalogue.collisions.iter().cloned());
+        }
         let prefix = shortest_prefix(&collisions).map(Into::into);
         if prefix.is_none() || prefix == config.id_prefix {
             return Ok(catalogue);

@@ -15,6 +15,7 @@ use crate::files::{Tree, git};
 use crate::interop;
 use crate::model::List;
 use documents::Documents;
+pub use documents::PassedOver;
 use specification::Specification;
 
 pub struct Proposal {
@@ -22,6 +23,9 @@ pub struct Proposal {
     pub config: String,
     /// What was found, in words.
     pub found: Vec<String>,
+    pub passed_over: Vec<PassedOver>,
+    /// As it is read under `config`.
+    pub catalogue: Catalogue,
     pub warnings: Vec<Diagnostic>,
     /// The repository has nothing that looks like requirements, so it needs an example to start from.
     pub needs_starter: bool,
@@ -39,6 +43,8 @@ pub fn propose(tree: &Arc<Tree>) -> Result<Proposal> {
         next: survey.next_step(&warnings).to_owned(),
         found,
         warnings,
+        passed_over: survey.documents.passed_over,
+        catalogue: survey.catalogue,
     })
 }
 
@@ -55,7 +61,7 @@ struct Survey {
     tracey_sources: Vec<String>,
     /// The repository's page on its forge.
     web_address: Option<String>,
-    /// The globs that tracey's config excludes.
+    /// The globs that tracey's config excludes, or the files beside the documents that are not taken.
     excluded: Vec<String>,
 }
 
@@ -63,17 +69,22 @@ impl Survey {
     fn of(tree: &Arc<Tree>) -> Result<Self> {
         let duvet = interop::duvet::discover(tree);
         let tracey = interop::tracey::discover(tree);
-        let documents = match &tracey {
+        let mut documents = match &tracey {
             Some(tracey) => Documents::at(tracey.specifications.clone()),
             None if duvet.is_some() => Documents::at(Vec::new()),
             None => Documents::find(tree)?,
         };
-        let specification = if duvet.is_none() && documents.globs.is_empty() {
-            Specification::find(tree)
-        } else {
-            None
-        };
+        let specification =
+            if duvet.is_none() && (documents.globs.is_empty() || documents.are_guessed) {
+                Specification::find(tree)
+            } else {
+                None
+            };
+        if specification.is_some() && documents.are_guessed {
+            documents.give_way("a specification is plainer");
+        }
         let mut config = Config {
+            exclude: List::from_iter(&documents.excluded),
             catalogue: Some(List::from_iter(&documents.globs)),
             ..Config::default()
         };
@@ -84,7 +95,7 @@ impl Survey {
         let catalogue = infer::complete_config(tree, &mut config)?;
         let (tracey_sources, excluded) = tracey
             .map(|tracey| (tracey.sources, tracey.excluded))
-            .unwrap_or_default();
+            .unwrap_or_else(|| (Vec::new(), documents.excluded.clone()));
         Ok(Self {
             documents,
             config,
@@ -128,10 +139,11 @@ impl Survey {
     /// `generate`.
     fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.documents.near_misses.clone();
-        for diagnostic in &self.catalogue.diagnostics {
-            if diagnostic.is_error() {
-                warnings.push(diagnostic.clone().with_severity(Severity::Warning));
-            }
+        let Catalogue {
+            diagnostics, slips, ..
+        } = &self.catalogue;
+        for diagnostic in diagnostics.iter().chain(slips) {
+            warnings.push(diagnostic.clone().with_severity(Severity::Warning));
         }
         warnings
     }
@@ -146,7 +158,7 @@ impl Survey {
         } else if warnings.is_empty() {
             "put `req:covers example-greets` in a comment above a test, then run `reqmatrix generate`"
         } else {
-            "set `catalogue` and [columns] in reqmatrix.toml as above, then run `reqmatrix generate`"
+            "do as the warnings say, then run `reqmatrix init --force`"
         }
     }
 }

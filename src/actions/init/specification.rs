@@ -1,13 +1,13 @@
 //! Recognises the text of a specification: a folder for each revision, or RFCs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
 use crate::config::CONFIG_FILE;
 use crate::diagnostic::Span;
-use crate::files::{Tree, paths};
+use crate::files::{Tree, git, paths};
 use crate::model::{Axes, List, natural_order};
 use crate::spec;
 use crate::spec::sentences::{is_normative, split};
@@ -22,6 +22,17 @@ static IN_REVISION_FOLDER: LazyLock<Regex> = lazy_regex!(
                | \d+ (?:\.\d+)+ )           # 2.1
     / .* \. (?<extension> mdx? ) $"
 );
+
+/// Ignored folders that hold dependencies or the output of a build.
+const BUILT_FOLDERS: [&str; 7] = [
+    "node_modules",
+    "vendor",
+    "venv",
+    "target",
+    "build",
+    "dist",
+    "out",
+];
 
 /// The roles that are proposed, if the specification addresses both.
 const USUAL_ROLES: [&str; 2] = ["server", "client"];
@@ -45,7 +56,8 @@ struct Candidate<'a> {
 impl Specification {
     /// Of all that could be a specification, the one with the most normative sentences.
     pub fn find(tree: &Tree) -> Option<Self> {
-        let (glob, candidate) = candidates(tree)
+        let ignored = ignored_files(tree);
+        let (glob, candidate) = candidates(tree, &ignored)
             .into_iter()
             .filter(|(_, candidate)| !candidate.normative_sentences.is_empty())
             .max_by_key(|(_, candidate)| candidate.normative_sentences.len())?;
@@ -55,15 +67,34 @@ impl Specification {
             glob,
             revisions: List::from_iter(revisions),
             roles: addressed_roles(&candidate.normative_sentences).unwrap_or_default(),
-            has_changelog: tree.files().iter().any(|path| is_changelog(path)),
+            has_changelog: (tree.files().iter().chain(&ignored)).any(|path| is_changelog(path)),
         })
     }
 }
 
+/// The files of the folders that git ignores, where a specification may be checked out.
+fn ignored_files(tree: &Tree) -> Vec<Arc<str>> {
+    let options = ["--others", "--ignored", "--exclude-standard", "--directory"];
+    let listing = git::list_files(tree.root(), "", &options).unwrap_or_default();
+    let mut files = Vec::new();
+    for entry in git::records(&listing).map(String::from_utf8_lossy) {
+        let Some(folder) = entry.strip_suffix('/') else {
+            continue;
+        };
+        let name = paths::file_name(folder);
+        if !name.starts_with(['.', '_']) && !BUILT_FOLDERS.contains(&name) {
+            let glob = format!("{}/**", globset::escape(folder));
+            files.extend(tree.unlisted_files(folder, &glob).unwrap_or_default());
+        }
+    }
+    files.retain(|path| !path.contains("node_modules/"));
+    files
+}
+
 /// By glob.
-fn candidates(tree: &Tree) -> BTreeMap<String, Candidate<'_>> {
+fn candidates<'a>(tree: &'a Tree, ignored: &'a [Arc<str>]) -> BTreeMap<String, Candidate<'a>> {
     let mut candidates = BTreeMap::<String, Candidate>::new();
-    for path in tree.files() {
+    for path in tree.files().iter().chain(ignored) {
         let Some((glob, revision)) = glob_and_revision(path) else {
             continue;
         };
@@ -89,7 +120,7 @@ fn glob_and_revision(path: &str) -> Option<(String, Option<&str>)> {
     }
     let pattern = match paths::stem(path) {
         stem if stem.starts_with("rfc") => "rfc*.txt",
-        stem if stem.starts_with("draft-") => "dra*.txt",
+        stem if stem.starts_with("draft-") => "draft-*.txt",
         _ => return None,
     };
     Some((paths::join(paths::folder(path), pattern), None))

@@ -1,46 +1,107 @@
-//! The formats that a catalogue can be written in. To add one, write its `read` function in a
-//! module here, and list it in `BUILT_IN`.
+//! The formats that a catalogue can be written in. To add one, write a `read` function that gives
+//! its records to the `Mapper`, and list it in `BUILT_IN`.
 
 mod csv;
+mod data;
+mod document;
 mod markdown;
+mod reqif;
+mod strictdoc;
 #[cfg(test)]
 pub mod testing;
+mod workbook;
 
 use std::ops::Range;
 
-use super::Catalogue;
+use super::{Mapper, Record};
 use crate::config::Columns;
+use crate::diagnostic::Result;
 use crate::files::Source;
 use crate::model::Axes;
 
 pub struct Format {
     pub extensions: &'static [&'static str],
-    pub read: fn(&Source, &Context) -> Catalogue,
+    pub read: Read,
+}
+
+pub enum Read {
+    Text(fn(&Source, &mut Mapper) -> Result<()>),
+    /// For an extension that several formats have. It says whether the file was of this one.
+    TextIfRecognised(fn(&Source, &mut Mapper) -> Result<bool>),
+    /// It takes the file's path too.
+    Bytes(fn(&str, &[u8], &mut Mapper) -> Result<()>),
 }
 
 pub const BUILT_IN: &[Format] = &[
     Format {
         extensions: &["md", "markdown", "mdx"],
-        read: markdown::read,
+        read: Read::Text(markdown::read),
+    },
+    Format {
+        extensions: &["rst", "txt"],
+        read: Read::Text(document::read_rst),
+    },
+    Format {
+        extensions: &["adoc", "asciidoc"],
+        read: Read::Text(document::read_asciidoc),
     },
     Format {
         extensions: &["csv", "tsv"],
-        read: csv::read,
+        read: Read::Text(csv::read),
+    },
+    Format {
+        extensions: &["xlsx", "xlsm", "xls", "ods"],
+        read: Read::Bytes(workbook::read),
+    },
+    Format {
+        extensions: &["json", "yaml", "yml", "toml"],
+        read: Read::Text(data::read),
+    },
+    Format {
+        extensions: &["sdoc"],
+        read: Read::Text(|source, mapper| add_all(strictdoc::read(source), mapper)),
+    },
+    Format {
+        extensions: &["reqif"],
+        read: Read::Text(|source, mapper| add_all(reqif::read(source), mapper)),
+    },
+    Format {
+        extensions: &["xml"],
+        read: Read::TextIfRecognised(read_xml),
+    },
+    Format {
+        extensions: &["reqifz"],
+        read: Read::Bytes(|path, bytes, mapper| add_all(reqif::read_archive(path, bytes), mapper)),
     },
 ];
+
+fn read_xml(source: &Source, mapper: &mut Mapper) -> Result<bool> {
+    let is_reqif = reqif::is_reqif(&source.text);
+    if is_reqif {
+        add_all(reqif::read(source), mapper)?;
+    }
+    Ok(is_reqif)
+}
+
+fn add_all(records: Result<Vec<Record>>, mapper: &mut Mapper) -> Result<()> {
+    for record in records? {
+        mapper.add_declared(record);
+    }
+    Ok(())
+}
 
 /// The settings that a format needs.
 pub struct Context<'a> {
     pub axes: &'a Axes,
     pub columns: &'a Columns,
     pub suite_runner: &'a str,
-    pub marker: MarkerSyntax,
+    pub markers: &'a [MarkerSyntax],
 }
 
 /// What other tools add to the built-in formats.
 pub struct Extensions {
     pub formats: &'static [Format],
-    pub marker: MarkerSyntax,
+    pub markers: &'static [MarkerSyntax],
 }
 
 /// How another tool marks a paragraph of Markdown as a requirement.
@@ -56,13 +117,22 @@ pub struct MarkerSyntax {
 /// A marker that opens a paragraph.
 #[derive(Debug, PartialEq)]
 pub struct Marker<'a> {
-    /// What stands before the id, and before each reference to it in code.
-    pub prefix: &'a str,
+    pub reach: MarkerReach<'a>,
     /// The bytes of the id in the paragraph's text.
     pub id: Range<usize>,
     pub version: &'a str,
     /// The rest of the paragraph.
     pub text: &'a str,
+}
+
+/// How much of a document a marker's requirement takes.
+#[derive(Debug, PartialEq)]
+pub enum MarkerReach<'a> {
+    /// Its paragraph or block quote. `prefix` stands before the id, and before each reference to it
+    /// in code.
+    Paragraph { prefix: &'a str },
+    /// The section that it opens. `exclusion` says why the item is no requirement.
+    Section { exclusion: Option<&'static str> },
 }
 
 /// Something that looks like a marker, anywhere in a line.

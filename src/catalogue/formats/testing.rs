@@ -1,7 +1,7 @@
 //! Helpers for the unit tests of the formats.
 
-use super::{BUILT_IN, Context, MarkerSyntax};
-use crate::catalogue::Catalogue;
+use super::{BUILT_IN, Context, Read};
+use crate::catalogue::{Catalogue, Mapper};
 use crate::config::Columns;
 use crate::files::{Source, paths};
 use crate::model::Axes;
@@ -14,10 +14,7 @@ pub fn with_context<T>(test: impl FnOnce(&Context) -> T) -> T {
         axes: &Axes::new(revisions, roles, [].into()).unwrap(),
         columns: &Columns::default(),
         suite_runner: "suite",
-        marker: MarkerSyntax {
-            read: |_, _| None,
-            find: |_, _| None,
-        },
+        markers: &[],
     })
 }
 
@@ -28,7 +25,14 @@ pub fn read(path: &str, text: &str) -> Catalogue {
         .iter()
         .find(|format| format.extensions.contains(&&*extension))
         .unwrap();
-    with_context(|context| (format.read)(&Source::new(path, text), context).settle(context.axes))
+    let Read::Text(read) = format.read else {
+        panic!("`{path}` is not a text format");
+    };
+    with_context(|context| {
+        let mut mapper = Mapper::new(context);
+        read(&Source::new(path, text), &mut mapper).unwrap();
+        mapper.finish().settle(context.axes)
+    })
 }
 
 /// Each requirement as `id <the bytes of its id_span> text`, then each diagnostic as
@@ -44,7 +48,7 @@ pub fn outline(path: &str, text: &str) -> Vec<String> {
             row.text
         ));
     }
-    for diagnostic in &catalogue.diagnostics {
+    for diagnostic in catalogue.diagnostics.iter().chain(&catalogue.slips) {
         let range = diagnostic.span.as_ref().unwrap().range();
         lines.push(format!("{} <{}>", diagnostic.message, &text[range]));
     }

@@ -1,19 +1,19 @@
 //! Reads a cell that names revisions or roles, and reports its errors at the cell.
 
-use crate::diagnostic::{Diagnostic, Edit};
-use crate::files::Source;
+use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::files::markup::Inline;
 use crate::model::{Axis, AxisSet, NotationError};
 
 pub struct AxisCell<'a> {
     cell: &'a Inline,
-    source: &'a Source,
+    /// That of the cell's row.
+    row: &'a Span,
     axis: &'a Axis,
 }
 
 impl<'a> AxisCell<'a> {
-    pub fn new(cell: &'a Inline, source: &'a Source, axis: &'a Axis) -> Self {
-        Self { cell, source, axis }
+    pub fn new(cell: &'a Inline, row: &'a Span, axis: &'a Axis) -> Self {
+        Self { cell, row, axis }
     }
 
     /// `None` if the cell has an error, which is then reported.
@@ -37,11 +37,17 @@ impl<'a> AxisCell<'a> {
         diagnostics: &mut Vec<Diagnostic>,
         unknown_names: &mut Vec<String>,
     ) {
-        let span = self.source.span(self.cell.text_range.clone());
+        let is_placed = !self.cell.text_range.is_empty();
+        let span = if is_placed {
+            Span::new(&self.row.path, self.cell.text_range.clone())
+        } else {
+            self.row.clone()
+        };
         let mut diagnostic = self.axis.explain(&error).at(&span);
         if let NotationError::UnknownName(name) = error {
             // The fix replaces the whole cell, so it is right only if the name is all of it.
-            if name == self.cell.text
+            if is_placed
+                && name == self.cell.text
                 && let Some(closest) = self.axis.closest_name(&name)
             {
                 diagnostic = diagnostic.with_fix(Edit::new(span, closest));

@@ -1,216 +1,228 @@
 //! Reads the rows of a table, whatever format the table came from.
 
 mod axis_cell;
+pub mod header;
+mod kind;
+mod profile;
 mod row;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::columns::{self, Column, Field};
-use super::restated::Form;
-use super::test_plan::{self, TestTable};
-use super::{Catalogue, Context};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::files::Source;
+use super::candidate::{Doubt, Section};
+use super::columns::{Assignment, Field, Layout};
+use super::shape::{IdShape, is_coded, states_rule};
+use super::{Mapper, hints};
+use crate::diagnostic::{Code, Diagnostic, Span, quoted_list};
 use crate::files::markup::Inline;
-use crate::model::Level;
 use axis_cell::AxisCell;
-use row::Row;
+use kind::Kind;
+use profile::{IdFound, Profile, Reading};
+pub use row::{Row, bare_id};
 
-/// The part of a document that a table stands in.
-#[derive(Default)]
-pub struct Section {
-    /// The area of rows that name none.
-    pub area: Arc<str>,
-    /// Its title says that it lists requirements which are defined elsewhere.
-    pub is_summary: bool,
+/// How many rows are looked at to tell what a table holds.
+pub const SAMPLE_ROWS: usize = 50;
+
+/// A header or a row, as a format gives it.
+#[derive(Clone)]
+pub struct Line {
+    pub cells: Vec<Inline>,
+    pub span: Span,
+}
+
+impl Line {
+    pub fn texts(&self) -> Vec<&str> {
+        self.cells.iter().map(|cell| cell.text.as_str()).collect()
+    }
 }
 
 /// A table that has an id column.
-pub struct Table<'a> {
-    source: &'a Source,
-    context: &'a Context<'a>,
-    headers: Vec<String>,
-    columns: Vec<Column>,
+pub struct Table {
+    layout: Layout,
+    id_header: String,
+    id_found: IdFound,
+    /// Most of its ids have a usual shape, so a cell that has none is not an id.
+    has_shaped_ids: bool,
+    kind: Kind,
+    section: Section,
     /// The area of rows that name none. A row that is only a title changes it.
     area: Arc<str>,
-    form: Form,
-    /// The id column holds an id only where a cell looks like one.
-    has_guessed_id: bool,
-    /// It has the columns of a test plan, so only some rows may be requirements.
-    is_test_plan: bool,
-    /// The header of the text column says that it holds requirements.
-    has_requirement_text: bool,
 }
 
-impl<'a> Table<'a> {
-    /// `None` if a table with this header does not hold requirements.
+impl Table {
+    /// `None` if the table has no ids. `sample` is its first rows, which this does not read. If
+    /// `header` is itself a row, it is read.
     pub fn open(
-        header: &[Inline],
+        header: &Line,
+        sample: &[Line],
         section: Section,
-        source: &'a Source,
-        context: &'a Context<'a>,
-        catalogue: &mut Catalogue,
+        mapper: &mut Mapper,
     ) -> Option<Self> {
-        let columns = classify_header(header, source, context, catalogue)?;
-        let headers: Vec<String> = header.iter().map(|cell| cell.text.clone()).collect();
-        let header_of = |field: Field| field.position(&columns).map(|index| &headers[index]);
-        let test_table = TestTable::recognise(&headers, &columns);
-        let is_test_plan = test_table == Some(TestTable::Plan) && !has_axis_columns(&columns);
-        if is_test_plan && catalogue.unrecognised_header.is_empty() {
-            catalogue.unrecognised_header.clone_from(&headers);
+        let has_no_header = header::is_row(header, sample);
+        let mut rows: Vec<&[Inline]> = sample.iter().map(|line| &*line.cells).collect();
+        let mut names = header.texts();
+        let numbered: Vec<String>;
+        if has_no_header {
+            rows.push(&header.cells);
+            numbered = (1..=names.len()).map(|n| format!("column {n}")).collect();
+            names = numbered.iter().map(String::as_str).collect();
         }
-        Some(Self {
-            source,
-            context,
-            form: form_of(&columns, test_table, &section),
-            area: section.area,
-            has_guessed_id: header_of(Field::Id)
-                .is_some_and(|name| columns::is_guessed_id(name, context)),
-            is_test_plan,
-            has_requirement_text: header_of(Field::Text)
-                .is_some_and(|name| columns::is_requirement_text(name, context)),
-            headers,
-            columns,
-        })
-    }
-
-    fn row<'r>(&'r self, cells: &'r [Inline]) -> Row<'r> {
-        Row::new(&self.columns, cells)
-    }
-
-    pub fn id_of<'r>(&'r self, cells: &'r [Inline]) -> Option<&'r str> {
-        self.row(cells).id()
-    }
-
-    /// In a test plan, a row is a test case unless it states a requirement under an id that is not a
-    /// test's.
-    pub fn is_test_case(&self, cells: &[Inline]) -> bool {
-        if !self.is_test_plan {
-            return false;
+        let config = mapper.context.columns;
+        let profiles = Profile::of_columns(&rows, names.len());
+        let mut assignment = Assignment::of(&names, config);
+        let Some(reading) = profile::complete(&mut assignment, &profiles, config) else {
+            note_unrecognised(&names, &profiles, mapper);
+            return None;
+        };
+        let evidence = kind::Evidence::of(&assignment, &reading, &profiles, &section, config);
+        let layout = layout_of(assignment, &names, header, mapper)?;
+        let kind = evidence.judge(&layout, &mut mapper.catalogue.signs);
+        if kind.doubt.is_none() || !mapper.catalogue.signs.has_plain_requirements {
+            let warning = ambiguity(&reading, &names, &header.span);
+            mapper.catalogue.diagnostics.extend(warning);
         }
-        let row = self.row(cells);
-        match (row.id(), row.text(Field::Text)) {
-            (Some(id), Some(text)) => test_plan::is_test_id(id) || !self.states_requirement(text),
-            _ => true,
+        let mut table = Self {
+            layout,
+            id_header: names[reading.id].to_owned(),
+            id_found: reading.id_found,
+            has_shaped_ids: profiles[reading.id].has_ids(),
+            kind,
+            area: section.area.clone(),
+            section,
+        };
+        if has_no_header {
+            table.read_row(&header.cells, header.span.clone(), mapper);
         }
+        Some(table)
     }
 
-    /// A test plan's "Requirement" column may also hold a list of ids, which has no plain words.
-    fn states_requirement(&self, text: &str) -> bool {
-        let words = text
-            .split(' ')
-            .filter(|word| word.chars().all(char::is_alphabetic));
-        Level::has_upper_case_keyword(text) || (self.has_requirement_text && words.count() > 1)
+    pub fn row<'r>(&'r self, cells: &'r [Inline]) -> Row<'r> {
+        Row::new(&self.layout, cells)
+    }
+
+    pub fn id_column(&self) -> Option<usize> {
+        Field::Id.position(&self.layout.columns)
+    }
+
+    /// Whether its rows are requirements, and not perhaps something else with ids.
+    pub fn is_sure(&self) -> bool {
+        self.kind.doubt.is_none() && !self.kind.is_test_plan
     }
 
     /// Whether a `line` outside the table, which splits at each `|` into `cells`, looks like one of
     /// its rows.
     pub fn could_hold(&self, line: &str, cells: &[&str]) -> bool {
-        if self.is_test_plan {
-            return false;
-        }
-        let id = Field::Id
-            .position(&self.columns)
-            .and_then(|index| cells.get(index));
+        let columns = &self.layout.columns;
+        let id = self.id_column().and_then(|at| cells.get(at));
         let has_id = id.is_some_and(|id| !id.contains([' ', '`']));
-        line.starts_with('|') || (cells.len() == self.columns.len() && has_id)
+        self.is_sure() && (line.starts_with('|') || (cells.len() == columns.len() && has_id))
     }
 
-    /// Adds to `catalogue` what the row at `range` holds: a requirement, a struck id or an error.
-    pub fn read_row(&mut self, cells: &[Inline], range: Range<usize>, catalogue: &mut Catalogue) {
-        let row = self.row(cells);
-        catalogue.retired.extend(row.struck());
-        if row.is_retired() || row.is_blank() || row.repeats(&self.headers) {
+    /// Any record of a data file may have an `id`, so there the header alone proves nothing.
+    pub fn doubt_unless_plain(&mut self) {
+        if !self.kind.is_plain {
+            self.kind.doubt.get_or_insert(Doubt::OtherTable);
+        }
+    }
+
+    /// Puts the rows that follow in another area.
+    pub fn set_area(&mut self, area: &Arc<str>) {
+        self.area = area.clone();
+    }
+
+    /// Gives `mapper` what a row holds: a candidate, a struck id or an error.
+    pub fn read_row(&mut self, cells: &[Inline], span: Span, mapper: &mut Mapper) {
+        let row = Row::new(&self.layout, cells);
+        if let Some(struck) = row.struck() {
+            mapper.add_struck(struck, &span);
+        }
+        if row.is_retired() || row.is_blank() || self.is_header_again(row) {
             return;
         }
-        if self.has_guessed_id && !row.text(Field::Id).is_some_and(looks_like_id) {
-            catalogue.unrecognised_header.clone_from(&self.headers);
-            return;
-        }
-        if let Some(title) = row.title() {
+        if let Some(title) = row.title(self.has_shaped_ids) {
             self.area = title.into();
             return;
         }
-        let span = self.source.span(range);
-        let Some(id) = row.id_cell() else {
-            let help = "give it one, or remove the row";
-            let error = Diagnostic::error(Code::MalformedRow, "this row has no id", help);
-            catalogue.diagnostics.push(error.at(&span));
+        let Some(id) = row.id() else {
+            if self.is_sure() && row.has_words() {
+                mapper.report_no_id("row", &span);
+            }
             return;
         };
-        let Some(scope) = row.scope(self.source, self.context.axes, catalogue) else {
-            self.mark_broken(cells, catalogue);
+        let doubt = self.doubt(id, row);
+        let Some(requirement) = mapper.requirement_of_row(row, &self.area, span) else {
             return;
         };
-        let requirement = row.requirement(id, scope, &self.area, span);
-        match self.form {
-            Form::Table => catalogue.requirements.push(requirement),
-            form => catalogue.tentative.push((form, requirement)),
+        if self.kind.has_axes && doubt.is_none() {
+            mapper.catalogue.requirements.push(requirement);
+        } else {
+            mapper.add(requirement, self.kind.form_under(doubt), doubt);
         }
     }
 
-    /// Records the id of a row that has an error, so that its uses are not reported as unknown too.
-    pub fn mark_broken(&self, cells: &[Inline], catalogue: &mut Catalogue) {
-        catalogue
-            .broken_ids
-            .extend(self.id_of(cells).map(str::to_owned));
+    fn is_header_again(&self, row: Row) -> bool {
+        row.text(Field::Id) == Some(&self.id_header) && !is_coded(&self.id_header)
+    }
+
+    fn doubt(&self, id: &str, row: Row) -> Option<Doubt> {
+        let text = row.text(Field::Text).unwrap_or_default();
+        if self.id_found == IdFound::ByShape && IdShape::of(id).is_none() {
+            Some(Doubt::NotAnId)
+        } else if self.kind.lists_test_case(id, text) || self.section.lists_test_case(id, text) {
+            Some(Doubt::TestCase)
+        } else if self.kind.type_column.is_some_and(|at| row.is_heading(at)) && !states_rule(text) {
+            Some(Doubt::Excluded("its type says that it is no requirement"))
+        } else {
+            self.kind.doubt
+        }
     }
 }
 
-/// The meaning of each column. If there is none, `catalogue` is told why.
-fn classify_header(
-    header: &[Inline],
-    source: &Source,
-    context: &Context,
-    catalogue: &mut Catalogue,
-) -> Option<Vec<Column>> {
-    let mut names: Vec<&str> = header.iter().map(|cell| cell.text.as_str()).collect();
-    match columns::classify(&names, context) {
-        Ok(Some(columns)) => return Some(columns),
-        Ok(None) => {
-            // The widest table of a file is the most likely to be meant as its catalogue.
-            names.retain(|name| !name.is_empty());
-            if names.len() > catalogue.unrecognised_header.len() {
-                catalogue.unrecognised_header = names.into_iter().map(str::to_owned).collect();
-            }
-        }
-        Err(misspelt) => {
-            let cell = AxisCell::new(&header[misspelt.column], source, &context.axes.roles);
-            cell.report(
-                misspelt.error,
-                &mut catalogue.diagnostics,
-                &mut catalogue.unknown_roles,
-            );
-        }
-    }
+/// `None` if a header has an error, which is then reported.
+fn layout_of(
+    assignment: Assignment,
+    names: &[&str],
+    header: &Line,
+    mapper: &mut Mapper,
+) -> Option<Layout> {
+    let misspelt = match assignment.into_layout(names, mapper.context) {
+        Ok(layout) => return Some(layout),
+        Err(misspelt) => misspelt,
+    };
+    let (roles, catalogue) = (&mapper.context.axes.roles, &mut mapper.catalogue);
+    AxisCell::new(&header.cells[misspelt.column], &header.span, roles).report(
+        misspelt.error,
+        &mut catalogue.diagnostics,
+        &mut catalogue.unknown_roles,
+    );
     None
 }
 
-/// Only a table that defines requirements says which revisions or roles they apply to.
-fn has_axis_columns(columns: &[Column]) -> bool {
-    columns.iter().any(|column| {
-        matches!(
-            column,
-            Column::Notes(_) | Column::Field(Field::Revs | Field::Roles)
-        )
-    })
-}
-
-fn form_of(columns: &[Column], test_table: Option<TestTable>, section: &Section) -> Form {
-    if has_axis_columns(columns) {
-        Form::Table
-    } else if test_table.is_some() || section.is_summary {
-        Form::Mention
-    } else if Field::Text.position(columns).is_some() {
-        Form::Table
-    } else {
-        Form::Bare
+/// Keeps the header of the widest table whose first column could hold ids of an unusual shape.
+fn note_unrecognised(names: &[&str], profiles: &[Profile], mapper: &mut Mapper) {
+    let [first, others @ ..] = profiles else {
+        return;
+    };
+    let has_text = first.has_ids() && others.iter().any(Profile::has_sentences);
+    let is_headed = names[1..]
+        .iter()
+        .any(|name| hints::names_requirements(name));
+    let may_hold_ids = first.has_distinct_words() && (has_text || is_headed);
+    let known = &mut mapper.catalogue.unrecognised_header;
+    if may_hold_ids && names.len() > known.len() {
+        let filled = names.iter().filter(|name| !name.is_empty());
+        *known = filled.map(|&name| name.to_owned()).collect();
     }
 }
 
-fn looks_like_id(text: &str) -> bool {
-    !text.contains(' ') && text.contains(|c: char| c.is_ascii_digit())
+fn ambiguity(reading: &Reading, names: &[&str], span: &Span) -> Option<Diagnostic> {
+    if reading.rival_ids.is_empty() {
+        return None;
+    }
+    let taken = names[reading.id];
+    let rivals = quoted_list(reading.rival_ids.iter().map(|&index| names[index]));
+    let message = format!("the ids are read from `{taken}`, but could be those of {rivals}");
+    let help = format!("say in reqmatrix.toml which is meant:\n[columns]\nid = {taken:?}");
+    Some(Diagnostic::warning(Code::AmbiguousColumns, message, help).at(span))
 }
 
 #[cfg(test)]

@@ -4,16 +4,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::axis_cell::AxisCell;
-use crate::catalogue::columns::{Column, Field};
+use crate::catalogue::columns::{Column, Field, Layout};
+use crate::catalogue::shape::{IdShape, word_count};
 use crate::catalogue::{Catalogue, StruckRow};
 use crate::diagnostic::{Span, Spanned};
 use crate::files::markup::Inline;
-use crate::files::{Source, paths};
-use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement};
+use crate::files::paths;
+use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement, canonical_id};
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
-    columns: &'a [Column],
+    layout: &'a Layout,
     /// A row may have fewer cells than there are columns.
     cells: &'a [Inline],
 }
@@ -25,12 +26,12 @@ pub struct Scope {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(columns: &'a [Column], cells: &'a [Inline]) -> Self {
-        Self { columns, cells }
+    pub fn new(layout: &'a Layout, cells: &'a [Inline]) -> Self {
+        Self { layout, cells }
     }
 
     fn cell(self, field: Field) -> Option<&'a Inline> {
-        self.cells.get(field.position(self.columns)?)
+        self.cells.get(field.position(&self.layout.columns)?)
     }
 
     fn filled_cell(self, field: Field) -> Option<&'a Inline> {
@@ -43,31 +44,43 @@ impl<'a> Row<'a> {
     }
 
     pub fn id(self) -> Option<&'a str> {
-        self.text(Field::Id).map(bare_id)
+        self.id_cell().map(|cell| bare_id(&cell.text))
     }
 
-    /// `None` if the cell holds no more than brackets and backticks.
-    pub fn id_cell(self) -> Option<&'a Inline> {
+    /// `None` if the cell holds no more than punctuation.
+    fn id_cell(self) -> Option<&'a Inline> {
         self.cell(Field::Id)
-            .filter(|cell| !bare_id(&cell.text).is_empty())
+            .filter(|cell| cell.text.contains(char::is_alphanumeric))
     }
 
     pub fn is_blank(self) -> bool {
         self.cells.iter().all(|cell| cell.text.is_empty())
     }
 
-    pub fn repeats(self, headers: &[String]) -> bool {
-        self.cells.iter().map(|cell| &cell.text).eq(headers)
+    /// Whether it has a text, or a sentence in another cell. A row of totals has neither.
+    pub fn has_words(self) -> bool {
+        let is_sentence = |cell: &Inline| word_count(&cell.text) > 3;
+        self.text(Field::Text)
+            .is_some_and(|text| word_count(text) > 0)
+            || self.cells.iter().any(is_sentence)
+    }
+
+    /// Whether the cell at `column` gives the row a type that requirement tools use for prose.
+    pub fn is_heading(self, column: usize) -> bool {
+        let kind = self.cells.get(column).map(|cell| cell.text.to_lowercase());
+        let is_prose = |kind: &str| matches!(kind, "heading" | "information" | "info" | "folder");
+        kind.is_some_and(|kind| is_prose(&kind))
     }
 
     /// The text of a row that is only a title for the rows below: one filled cell, which is neither an
     /// id nor a rule.
-    pub fn title(self) -> Option<&'a str> {
+    pub fn title(self, has_shaped_ids: bool) -> Option<&'a str> {
         let mut filled = self.cells.iter().filter(|cell| !cell.text.is_empty());
         let (Some(only), None) = (filled.next(), filled.next()) else {
             return None;
         };
-        let is_phrase = only.text.contains(' ') && self.columns.len() > 1;
+        let is_word = has_shaped_ids && only.text.chars().all(char::is_alphabetic);
+        let is_phrase = (only.text.contains(' ') || is_word) && self.layout.columns.len() > 1;
         let is_title = (self.id_cell().is_none() || is_phrase) && !Level::has_keyword(&only.text);
         is_title.then_some(&only.text)
     }
@@ -102,14 +115,14 @@ impl<'a> Row<'a> {
     }
 
     /// `None` if either cell has an error. Both errors are reported to `catalogue`.
-    pub fn scope(self, source: &Source, axes: &Axes, catalogue: &mut Catalogue) -> Option<Scope> {
+    pub fn scope(self, span: &Span, axes: &Axes, catalogue: &mut Catalogue) -> Option<Scope> {
         let revs = match self.filled_cell(Field::Revs) {
-            Some(cell) => AxisCell::new(cell, source, &axes.revs)
+            Some(cell) => AxisCell::new(cell, span, &axes.revs)
                 .parse(&mut catalogue.diagnostics, &mut catalogue.unknown_revisions),
             None => Some(axes.revs.all()),
         };
         let roles = match self.filled_cell(Field::Roles) {
-            Some(cell) => AxisCell::new(cell, source, &axes.roles)
+            Some(cell) => AxisCell::new(cell, span, &axes.roles)
                 .parse(&mut catalogue.diagnostics, &mut catalogue.unknown_roles),
             None => Some(axes.roles.all()),
         };
@@ -119,27 +132,47 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// `None` if the row has no id.
     pub fn requirement(
         self,
-        id_cell: &Inline,
         scope: Scope,
         default_area: &Arc<str>,
         span: Span,
-    ) -> Requirement {
+    ) -> Option<Requirement> {
+        let id_cell = self.id_cell()?;
         let id_range = bare_id_range(&id_cell.text);
-        let id = id_cell.text[id_range.clone()].to_owned();
-        let text = self.text(Field::Text).unwrap_or_default().to_owned();
+        let id = canonical_id(&id_cell.text[id_range.clone()]).into_owned();
+        let text = self.wording().to_owned();
         let area = self
             .text(Field::Area)
             .map_or_else(|| default_area.clone(), Arc::from);
         let mut requirement = Requirement::new(id, text, scope.revs, scope.roles, area, span);
-        requirement.written_id = Spanned::new((), id_cell.locate(id_range));
+        if !id_cell.text_range.is_empty() {
+            requirement.written_id = Spanned::new((), id_cell.locate(id_range));
+        }
         if let Some(url) = self.url().or(id_cell.link.as_deref()) {
             requirement.url = Some(from_root(url, &requirement.span.path).into());
         }
         self.set_level(&mut requirement);
         self.add_notes_and_labels(&mut requirement);
-        requirement
+        requirement.parents = self.parents().collect();
+        Some(requirement)
+    }
+
+    /// The text, or else the title.
+    fn wording(self) -> &'a str {
+        let title = || Some(self.cells.get(self.layout.title?)?.text.as_str());
+        self.text(Field::Text).or_else(title).unwrap_or_default()
+    }
+
+    fn parents(self) -> impl Iterator<Item = String> {
+        let cells = self.layout.parents.iter();
+        cells
+            .filter_map(move |&column| self.cells.get(column))
+            .flat_map(|cell| cell.text.split([',', ';', ' ', '|']))
+            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+            .filter(|word| IdShape::of(word).is_some() || word.contains('~'))
+            .map(|id| canonical_id(id).into_owned())
     }
 
     fn url(self) -> Option<&'a str> {
@@ -157,12 +190,12 @@ impl<'a> Row<'a> {
         // remark in brackets says that there is no level.
         let denies_level = cell.starts_with('(') || cell.eq_ignore_ascii_case("other");
         if requirement.level == Level::Other && !denies_level {
-            requirement.level = Level::strongest(&requirement.text).unwrap_or(Level::Other);
+            requirement.level = Level::of_text(&requirement.text);
         }
     }
 
     fn add_notes_and_labels(self, requirement: &mut Requirement) {
-        for (column, cell) in self.columns.iter().zip(self.cells) {
+        for (column, cell) in self.layout.columns.iter().zip(self.cells) {
             if cell.text.is_empty() {
                 continue;
             }
@@ -190,7 +223,7 @@ fn is_new_id(text: &str) -> bool {
 }
 
 /// The text of an id cell, without backticks or square brackets around it.
-fn bare_id(text: &str) -> &str {
+pub fn bare_id(text: &str) -> &str {
     &text[bare_id_range(text)]
 }
 

@@ -6,18 +6,18 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::catalogue::mint::IdGenerator;
-use crate::catalogue::{Catalogue, Context, Format};
-use crate::diagnostic::{OrReport, Result, Span, Spanned};
+use crate::catalogue::{Format, Mapper, Read, Record};
+use crate::diagnostic::{Result, Span};
 use crate::files::Source;
 use crate::files::document::{self, Node};
+use crate::files::markup::Inline;
 use crate::model::{
-    Claim, ClaimKind, Cover, Label, Level, Note, Origin, Requirement, Scalar, Target, TestId,
-    one_line,
+    Claim, ClaimKind, Cover, Note, Origin, Requirement, Scalar, Target, TestId, one_line,
 };
 
 pub const FORMAT: Format = Format {
     extensions: &["yaml", "yml"],
-    read,
+    read: Read::TextIfRecognised(read),
 };
 
 #[derive(Deserialize)]
@@ -40,17 +40,13 @@ struct Row {
     issue: Option<Scalar>,
 }
 
-fn read(source: &Source, context: &Context) -> Catalogue {
-    let mut catalogue = Catalogue::default();
-    read_into(&mut catalogue, source, context).or_report(&mut catalogue.diagnostics);
-    catalogue
-}
-
-fn read_into(catalogue: &mut Catalogue, source: &Source, context: &Context) -> Result<()> {
+fn read(source: &Source, mapper: &mut Mapper) -> Result<bool> {
+    if !source.text.contains("sep") || !source.text.contains("requirements") {
+        return Ok(false);
+    }
     let root = document::yaml(source)?;
-    // Other YAML files may lie in the catalogue's folder.
     if root.get("sep").is_none() {
-        return Ok(());
+        return Ok(false);
     }
     let sep: Sep = root.read(source)?;
     let nodes = root.get("requirements").and_then(Node::as_list);
@@ -60,57 +56,49 @@ fn read_into(catalogue: &mut Catalogue, source: &Source, context: &Context) -> R
     let mut checks_seen = FxHashSet::default();
 
     for (row, node) in sep.requirements.iter().zip(nodes.unwrap_or_default()) {
-        let mut requirement = requirement(row, &sep, &area, node.span(source), context);
-        match &row.check {
+        let text = one_line(&row.text);
+        let id = match (&row.check, node.get("check")) {
             // One check may verify several rows, and only the first can take its name.
-            Some(check) if checks_seen.insert(check) => {
-                requirement.id = check.clone();
-                requirement.written_id = place_of_check(source, node);
+            (Some(check), Some(node)) if checks_seen.insert(check) => {
+                let range = node.span(source).range();
+                Inline::plain(check, range.clone(), range)
             }
-            _ => requirement.id = id_generator.mint(&area.to_lowercase(), None, &requirement.text),
+            _ => Inline::unplaced(&id_generator.mint(&area.to_lowercase(), None, &text)),
+        };
+        let record = Record {
+            text,
+            area: area.clone(),
+            ..record(id, row, node.span(source))
+        };
+        if let Some(requirement) = mapper.requirement(record) {
+            add(requirement, row, &sep, mapper);
         }
-        if let Some(check) = &row.check {
-            let test = TestId::of_check(context.suite_runner, None, check);
-            catalogue.claims.push(cover(&requirement, test));
-        }
-        catalogue.requirements.push(requirement);
     }
-    Ok(())
+    Ok(true)
 }
 
-/// The requirement of a row, with no id yet. The files name no revisions or roles, so it has all.
-fn requirement(
-    row: &Row,
-    sep: &Sep,
-    area: &Arc<str>,
-    span: Span,
-    context: &Context,
-) -> Requirement {
-    let (revs, roles) = (context.axes.revs.all(), context.axes.roles.all());
-    let text = one_line(&row.text);
-    let mut requirement = Requirement::new(String::new(), text, revs, roles, area.clone(), span);
-    requirement.level = Level::of_text(&requirement.text);
-    requirement.url = row
-        .url
-        .as_deref()
-        .or(sep.spec_url.as_deref())
-        .map(Into::into);
-    if let Some(issue) = &row.issue {
-        let label = Label::One(issue.0.clone());
-        requirement.labels.insert("issue".to_owned(), label);
-    }
-    if let (None, Some(reason)) = (&row.check, &row.excluded) {
-        let text = format!("n/a: {}", one_line(reason));
-        requirement.notes.push(Note { roles, text });
-    }
-    requirement
+fn record(id: Inline, row: &Row, span: Span) -> Record {
+    let mut record = Record::new(id, span);
+    let issue = row.issue.iter().map(|issue| issue.0.clone());
+    record.attributes = issue.map(|issue| ("issue".to_owned(), issue)).collect();
+    record
 }
 
-fn place_of_check(source: &Source, row: &Node) -> Spanned<()> {
-    match row.get("check") {
-        Some(check) => Spanned::new((), check.span(source).range()),
-        None => Spanned::default(),
+/// Adds the requirement of a row, with its cover or its waiver.
+fn add(mut requirement: Requirement, row: &Row, sep: &Sep, mapper: &mut Mapper) {
+    let url = row.url.as_deref().or(sep.spec_url.as_deref());
+    requirement.url = url.map(Into::into);
+    if let Some(check) = &row.check {
+        let test = TestId::of_check(mapper.context.suite_runner, None, check);
+        mapper.catalogue.claims.push(cover(&requirement, test));
+    } else if let Some(reason) = &row.excluded {
+        requirement.notes.push(Note {
+            roles: requirement.roles,
+            text: format!("n/a: {}", one_line(reason)),
+        });
     }
+    mapper.catalogue.signs.is_declared = true;
+    mapper.catalogue.requirements.push(requirement);
 }
 
 fn cover(requirement: &Requirement, test: TestId) -> Claim {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::catalogue::{Marker, MarkerMatch, MarkerSyntax};
+use crate::catalogue::{Marker, MarkerMatch, MarkerReach, MarkerSyntax};
 
 pub const MARKER_SYNTAX: MarkerSyntax = MarkerSyntax { read, find };
 
@@ -37,7 +37,9 @@ fn read<'a>(first_line: &str, text: &'a str) -> Option<Marker<'a>> {
     let captures = OPENING_MARKER.captures(text)?;
     let part = |name: &str| captures.name(name).map(|part| part.as_str());
     Some(Marker {
-        prefix: part("prefix")?,
+        reach: MarkerReach::Paragraph {
+            prefix: part("prefix")?,
+        },
         id: captures.name("id")?.range(),
         version: part("version").unwrap_or(FIRST_VERSION),
         text: part("text")?,
@@ -59,12 +61,12 @@ fn find(line: &str, from: usize) -> Option<MarkerMatch<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Marker, MarkerMatch, find, read};
+    use super::{Marker, MarkerMatch, MarkerReach, find, read};
 
     #[test]
     fn a_marker_is_read_only_if_it_has_its_line_to_itself() {
         let marker = |version| Marker {
-            prefix: "r",
+            reach: MarkerReach::Paragraph { prefix: "r" },
             id: 2..5,
             version,
             text: "Go.",

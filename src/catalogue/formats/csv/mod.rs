@@ -4,118 +4,69 @@ mod records;
 
 use std::cmp::Reverse;
 
-use crate::catalogue::table::{Section, Table};
-use crate::catalogue::{Catalogue, Context, columns};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::catalogue::Mapper;
+use crate::catalogue::candidate::Section;
+use crate::catalogue::table::{Line, SAMPLE_ROWS, Table, header};
+use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Source;
 use crate::files::markup::Inline;
 use crate::model::one_line;
-use records::{Record, Records};
+use records::Records;
 
 /// If several fit a file equally well, the first is taken.
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// How many records are searched for the header. A title, a date and empty rows may stand above it.
-const HEADER_WITHIN: usize = 30;
 
-pub fn read(source: &Source, context: &Context) -> Catalogue {
-    let mut catalogue = Catalogue::default();
-    let Some(layout) = Layout::detect(&source.text, context) else {
-        return catalogue;
+pub fn read(source: &Source, mapper: &mut Mapper) -> Result<()> {
+    let Some((delimiter, header_index)) = find_header(source, mapper) else {
+        return Ok(());
     };
-    let mut records = Records::new(&source.text, layout.delimiter).skip(layout.header_index);
-    let Some(header) = records.next() else {
-        return catalogue;
+    let mut lines = lines(source, delimiter).skip(header_index);
+    let Some(header) = lines.next() else {
+        return Ok(());
     };
-    let section = Section::default();
-    let Some(mut table) = Table::open(&header.cells, section, source, context, &mut catalogue)
-    else {
-        return catalogue;
+    let sample: Vec<Line> = lines.by_ref().take(SAMPLE_ROWS).collect();
+    let Some(mut table) = Table::open(&header, &sample, Section::default(), mapper) else {
+        return Ok(());
     };
-    for mut record in records {
-        if is_code_fence(&record, source) || table.is_test_case(&record.cells) {
-            continue;
-        }
-        let checked = restore_stray_quotes(&mut record.cells, source, layout.delimiter)
-            .and_then(|()| check_width(&record, &header));
+    for mut line in sample.into_iter().chain(lines) {
+        let checked = restore_stray_quotes(&mut line.cells, source, delimiter)
+            .and_then(|()| check_width(&line, &header));
         match checked {
-            Ok(()) => table.read_row(&record.cells, record.range, &mut catalogue),
-            Err(fault) => {
-                table.mark_broken(&record.cells, &mut catalogue);
-                let span = source.span(record.range);
-                catalogue.diagnostics.push(fault.diagnostic().at(&span));
+            Err(fault) if table.is_sure() => {
+                mapper.mark_broken(table.row(&line.cells));
+                let error = fault.diagnostic().at(&line.span);
+                mapper.catalogue.diagnostics.push(error);
             }
+            _ => table.read_row(&line.cells, line.span, mapper),
         }
     }
-    catalogue
+    Ok(())
 }
 
-struct Layout {
-    delimiter: u8,
-    /// How many records stand above the header.
-    header_index: usize,
+/// The delimiter that yields the likeliest header, and how many records stand above that.
+fn find_header(source: &Source, mapper: &Mapper) -> Option<(u8, usize)> {
+    let ranked = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
+        let first: Vec<Line> = lines(source, delimiter).take(header::WITHIN_ROWS).collect();
+        let (found, index) = header::find(&first, mapper.context)?;
+        let rank = (found, Reverse(index), header::filled(&first[index]));
+        Some((rank, delimiter, index))
+    });
+    let (_, delimiter, index) = ranked.max_by_key(|(rank, ..)| *rank)?;
+    Some((delimiter, index))
 }
 
-impl Layout {
-    /// Tries each of the first records as the header, under each delimiter.
-    fn detect(text: &str, context: &Context) -> Option<Self> {
-        let mut best: Option<(HeaderRank, Self)> = None;
-        for delimiter in DELIMITERS {
-            let records = Records::new(text, delimiter).take(HEADER_WITHIN);
-            for (header_index, record) in records.enumerate() {
-                let rank = HeaderRank::of(&record, header_index, context);
-                if best.as_ref().is_none_or(|(best_rank, _)| rank > *best_rank) {
-                    best = Some((
-                        rank,
-                        Self {
-                            delimiter,
-                            header_index,
-                        },
-                    ));
-                }
-            }
-        }
-        best.map(|(_, layout)| layout)
-    }
-}
-
-/// How likely a record is to be the header. The fields are compared in order, and greater is better.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct HeaderRank {
-    kind: HeaderKind,
-    earliness: Reverse<usize>,
-    filled_cells: usize,
-}
-
-/// From worst to best. A header with no id column is still chosen, for the help to list its names.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum HeaderKind {
-    Blank,
-    OneCell,
-    SeveralCells,
-    WithIdColumn,
-}
-
-impl HeaderRank {
-    fn of(record: &Record, index: usize, context: &Context) -> Self {
-        let names: Vec<&str> = record.cells.iter().map(|cell| cell.text.as_str()).collect();
-        let filled_cells = names.iter().filter(|name| !name.is_empty()).count();
-        let kind = match filled_cells {
-            _ if columns::has_id_column(&names, context) => HeaderKind::WithIdColumn,
-            0 => HeaderKind::Blank,
-            1 => HeaderKind::OneCell,
-            _ => HeaderKind::SeveralCells,
-        };
-        Self {
-            kind,
-            earliness: Reverse(index),
-            filled_cells,
-        }
-    }
-}
-
-/// A table that was pasted from Markdown may still have its fence.
-fn is_code_fence(record: &Record, source: &Source) -> bool {
-    record.cells.len() == 1 && source.text[record.range.clone()].starts_with("```")
+fn lines(source: &Source, delimiter: u8) -> impl Iterator<Item = Line> {
+    let records = Records::new(&source.text, delimiter);
+    // A table that was pasted from Markdown may still have its fence.
+    let is_fence = |record: &records::Record| {
+        record.cells.len() == 1 && source.text[record.range.clone()].starts_with("```")
+    };
+    records
+        .filter(move |record| !is_fence(record))
+        .map(|record| Line {
+            cells: record.cells,
+            span: source.span(record.range),
+        })
 }
 
 /// Why a record cannot be read as a row.
@@ -140,7 +91,7 @@ impl Fault {
     }
 }
 
-fn check_width(record: &Record, header: &Record) -> Result<(), Fault> {
+fn check_width(record: &Line, header: &Line) -> Result<(), Fault> {
     let mut extra_cells = record.cells.iter().skip(header.cells.len());
     if extra_cells.any(|cell| !cell.text.is_empty()) {
         return Err(Fault::TooManyCells);

@@ -14,6 +14,10 @@ pub fn is_open_fence(text: &str, range: Range<usize>) -> bool {
     reaches_end && !after_fence.ends_with(fence)
 }
 
+pub fn is_open_comment(block: &str) -> bool {
+    block.trim_start().starts_with("<!--") && !block.contains("-->")
+}
+
 /// The file with spaces in place of the fence or `<!--` that opens `block`. Every other byte stays
 /// where it is.
 pub fn without_opener(source: &Source, block: Range<usize>) -> Source {

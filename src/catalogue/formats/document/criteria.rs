@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use crate::files::markup::{Inline, Nesting};
+use crate::files::markup::Nesting;
 use crate::files::{Source, line_start};
 use crate::model::Level;
 
 /// Numbers the criteria under one heading.
 pub struct Criteria {
     /// The number in the heading: `3` for "Requirement 3".
-    parent: String,
+    pub parent: String,
     pub heading_level: usize,
-    /// The index of the heading's own definition, until the first criterion replaces it.
-    pub heading_definition: Option<usize>,
     /// The number of the last criterion.
     last_number: u64,
     /// The number that was written before the last criterion in an ordered list.
@@ -44,11 +42,10 @@ struct Number {
 }
 
 impl Criteria {
-    pub fn new(parent: &str, heading_level: usize, heading_definition: Option<usize>) -> Self {
+    pub fn new(parent: &str, heading_level: usize) -> Self {
         Self {
             parent: parent.into(),
             heading_level,
-            heading_definition,
             last_number: 0,
             last_written: None,
             list: ListKind::Unknown,
@@ -68,19 +65,17 @@ impl Criteria {
     }
 
     /// The criterion that a paragraph is, if it is one. Every paragraph under the heading must be
-    /// passed, in order.
+    /// passed, in order. `start` is where its `text` stands in the file.
     pub fn read<'a>(
         &mut self,
         nesting: Nesting,
-        inline: &'a Inline,
+        text: &'a str,
+        start: usize,
         source: &Source,
     ) -> Option<Criterion<'a>> {
-        let (number, text) = match self.spelt_out_id(inline) {
+        let (number, text) = match self.spelt_out_id(text, start) {
             Some(number_and_text) => number_and_text,
-            None => (
-                self.item_number(nesting, inline, source)?,
-                inline.text.as_str(),
-            ),
+            None => (self.item_number(nesting, text, start, source)?, text),
         };
         self.last_number = number.value;
         Some(Criterion {
@@ -91,8 +86,8 @@ impl Criteria {
     }
 
     /// The number and the text of a paragraph that opens with its whole id: "3.2 WHEN …".
-    fn spelt_out_id<'a>(&self, inline: &'a Inline) -> Option<(Number, &'a str)> {
-        let (first_word, text) = inline.text.split_once(' ')?;
+    fn spelt_out_id<'a>(&self, text: &'a str, start: usize) -> Option<(Number, &'a str)> {
+        let (first_word, text) = text.split_once(' ')?;
         let id = first_word.trim_end_matches(['.', ':']);
         let value = id
             .strip_prefix(&self.parent)?
@@ -103,7 +98,7 @@ impl Criteria {
         if text.starts_with(char::is_lowercase) {
             return None;
         }
-        let written = Some(inline.locate(0..id.len()));
+        let written = Some(start..start + id.len());
         Some((Number { value, written }, text))
     }
 
@@ -111,24 +106,23 @@ impl Criteria {
     fn item_number(
         &mut self,
         nesting: Nesting,
-        inline: &Inline,
+        text: &str,
+        start: usize,
         source: &Source,
     ) -> Option<Number> {
         if nesting.list_depth == 0 {
-            self.read_lead_in(&inline.text);
+            self.read_lead_in(text);
             return None;
         }
         if nesting.list_depth > 1 || !nesting.opens_item {
             return None;
         }
         match nesting.number {
-            Some(rendered) => self.ordered_item_number(rendered, inline, source),
-            None if self.list == ListKind::Criteria && !opens_with_id(&inline.text) => {
-                Some(Number {
-                    value: self.last_number.saturating_add(1),
-                    written: None,
-                })
-            }
+            Some(rendered) => self.ordered_item_number(rendered, text, start, source),
+            None if self.list == ListKind::Criteria && !opens_with_id(text) => Some(Number {
+                value: self.last_number.saturating_add(1),
+                written: None,
+            }),
             None => None,
         }
     }
@@ -136,10 +130,11 @@ impl Criteria {
     fn ordered_item_number(
         &mut self,
         rendered: u64,
-        inline: &Inline,
+        text: &str,
+        start: usize,
         source: &Source,
     ) -> Option<Number> {
-        if !Level::has_upper_case_keyword(&inline.text) {
+        if !Level::has_upper_case_keyword(text) {
             // A second list that opens with no rule holds remarks on the first.
             let opens_second_list = rendered == 1 && self.last_number > 0;
             if opens_second_list && self.list == ListKind::Unknown {
@@ -149,7 +144,7 @@ impl Criteria {
                 return None;
             }
         }
-        let marker = list_marker(&source.text, inline.range.start);
+        let marker = list_marker(&source.text, start);
         let written: Option<u64> = source.text[marker.clone()].parse().ok();
         // A deleted criterion leaves a hole, and annotations name the number that is written. The
         // position counts only where the number repeats, as when every item is "1.".

@@ -3,7 +3,7 @@
 use crate::catalogue::formats::testing::outline;
 
 #[test]
-fn a_heading_takes_the_rules_of_its_section() {
+fn a_heading_takes_its_whole_section() {
     let text = "## **FR-1**: Start\n\nSome history.\n\nIt MUST start.\n\nAn aside.\n\nIt MAY wait.\n\n\
                 ## Requirement *4.1*\n\nIt SHOULD stop.\n\n\
                 ## Requirement: Log in\n\nIt SHALL ask.\n\n### Scenario: Typo\n\nIt MUST say so.\n";
@@ -11,7 +11,7 @@ fn a_heading_takes_the_rules_of_its_section() {
         outline("a.md", text),
         [
             "4.1 <4.1> It SHOULD stop.",
-            "FR-1 <FR-1> It MUST start. It MAY wait.",
+            "FR-1 <FR-1> Some history. It MUST start. An aside. It MAY wait.",
             "Log in <Log in> It SHALL ask.",
         ]
     );
@@ -59,6 +59,10 @@ fn a_doubtful_id_counts_only_in_a_series_that_has_a_rule() {
                 Q1: Why?\n\nQ2: It may be.\n\nRFC-2119: It MUST be read.\n";
     assert_eq!(
         outline("a.md", text),
-        ["R1 <R1> It MUST start.", "R2 <R2> It stops."]
+        [
+            "R1 <R1> It MUST start.",
+            "R2 <R2> It stops.",
+            "`RFC-2119` looks like a requirement, but is not read as one: it is not numbered in a series, so it may be a name <RFC-2119>"
+        ]
     );
 }

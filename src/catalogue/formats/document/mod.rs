@@ -1,0 +1,126 @@
+//! Requirements in a document of any markup. Each block goes to the reader of tables or of prose.
+
+mod attribute;
+mod criteria;
+mod definitions;
+mod lost_rows;
+mod named_heading;
+pub mod needs;
+mod opening;
+mod outline;
+mod prose;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use crate::catalogue::table::Line;
+use crate::catalogue::{Mapper, Record};
+use crate::diagnostic::Result;
+use crate::files::markup::{Block, Inline};
+use crate::files::{Source, asciidoc, rst};
+use prose::Prose;
+use tables::Tables;
+
+pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
+    let mut document = Document::new(source, mapper);
+    rst::read(&source.text, |block| document.read(block));
+    document.finish();
+    Ok(())
+}
+
+pub fn read_asciidoc(source: &Source, mapper: &mut Mapper) -> Result<()> {
+    let mut document = Document::new(source, mapper);
+    asciidoc::read(&source.text, |block| document.read(block));
+    document.finish();
+    Ok(())
+}
+
+pub struct Document<'a, 'm> {
+    source: &'a Source,
+    mapper: &'a mut Mapper<'m>,
+    prose: Prose<'a>,
+    tables: Tables<'a>,
+}
+
+impl<'a, 'm: 'a> Document<'a, 'm> {
+    pub fn new(source: &'a Source, mapper: &'a mut Mapper<'m>) -> Self {
+        Self {
+            source,
+            prose: Prose::new(source, mapper.context),
+            tables: Tables::new(source),
+            mapper,
+        }
+    }
+
+    /// For Markdown, where a slip makes a row prose or cuts it short.
+    pub fn with_pipe_tables(mut self) -> Self {
+        self.tables.has_pipes = true;
+        self
+    }
+
+    /// Makes the whole document the text of `record`.
+    pub fn define_whole(&mut self, record: Record, is_declared: bool) {
+        self.prose.define_whole(record, is_declared);
+    }
+
+    pub fn read(&mut self, block: Block) {
+        if !matches!(block, Block::TableRow(..)) {
+            self.tables.end(&mut self.prose, self.mapper);
+        }
+        match block {
+            Block::Heading(level, title) => {
+                self.tables.forget();
+                self.prose.read_heading(level, title);
+            }
+            Block::Paragraph(nesting, paragraph) => {
+                self.report_lost_row(paragraph.range.clone());
+                self.prose.read_paragraph(nesting, paragraph);
+            }
+            Block::TableHead(cells) => self.tables.start(self.head(cells)),
+            Block::TableRow(cells, range) => {
+                self.tables
+                    .read_row(cells, range, &mut self.prose, self.mapper);
+            }
+            // What is in a comment is hidden on purpose.
+            Block::Verbatim(range) if self.is_comment(range.clone()) => {}
+            Block::Verbatim(range) => {
+                self.report_lost_row(range.clone());
+                self.prose.read_verbatim(range);
+            }
+            Block::Fenced(range) => self.prose.read_code(range),
+            Block::Directive(directive) => {
+                let area = self.prose.section().area;
+                let record = needs::record(self.source, directive, area);
+                self.mapper.add_declared(record);
+            }
+        }
+    }
+
+    pub fn finish(mut self) {
+        self.tables.end(&mut self.prose, self.mapper);
+        self.prose.finish(self.mapper);
+    }
+
+    fn head(&self, cells: &[Inline]) -> Line {
+        let start = cells.first().map_or(0, |cell| cell.range.start);
+        let end = cells.last().map_or(0, |cell| cell.range.end);
+        Line {
+            cells: cells.to_vec(),
+            span: self.source.span(start..end.max(start)),
+        }
+    }
+
+    fn is_comment(&self, range: Range<usize>) -> bool {
+        self.source.text[range].trim_start().starts_with("<!--")
+    }
+
+    fn report_lost_row(&mut self, range: Range<usize>) {
+        if self.tables.has_pipes {
+            let error =
+                lost_rows::check(self.source, range, self.tables.last(), self.mapper.context);
+            self.mapper.catalogue.diagnostics.extend(error);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What a heading defines.
+
+use super::passage::Passage;
+use super::{Prose, SCENARIOS_LABEL};
+use crate::catalogue::candidate::{Doubt, Form};
+use crate::catalogue::formats::document::attribute::Attribute;
+use crate::catalogue::formats::document::criteria::Criteria;
+use crate::catalogue::formats::document::definitions::{Definition, Proof, Reach};
+use crate::catalogue::formats::document::named_heading::NamedHeading;
+use crate::catalogue::formats::document::opening::{Opening, closing_id, ids_in_heading};
+use crate::catalogue::series::is_letter_and_number;
+use crate::catalogue::shape::{IdShape, states_rule, word_count};
+use crate::files::markup::Inline;
+
+/// A numbered heading is itself a rule only if it has this many words. "2.1 What you must do" is not.
+const RULE_WORDS: usize = 6;
+
+impl Prose<'_> {
+    pub fn read_heading(&mut self, level: usize, heading: &Inline) {
+        self.outline.close(level);
+        self.definitions.meet_heading(level);
+        self.is_in_scenario = false;
+        self.criteria.take_if(|open| open.heading_level >= level);
+        if let Some(criteria) = &mut self.criteria {
+            criteria.read_lead_in(&heading.text);
+        }
+        if heading.opens_struck {
+            self.retire(heading, Reach::Section(level));
+            return self.outline.push(level, &heading.text, false);
+        }
+        let definition = self.heading_definition(level, heading);
+        let is_own_title = definition
+            .as_ref()
+            .is_some_and(|definition| self.definitions.is_in(&definition.record.id.text));
+        // A heading that may only group requirements is their area.
+        let is_requirement = definition.as_ref().is_some_and(|it| !it.may_be_group);
+        match definition {
+            Some(definition) if is_own_title => {
+                self.read_subheading(level, &definition.record.title)
+            }
+            Some(definition) => self.definitions.add(definition, &heading.text),
+            None => {
+                self.cite_ids_in(heading);
+                self.read_subheading(level, &heading.text);
+            }
+        }
+        self.outline.push(level, &heading.text, is_requirement);
+    }
+
+    /// A heading inside a definition is part of it.
+    fn read_subheading(&mut self, level: usize, title: &str) {
+        let Some(outer) = self.definitions.innermost().filter(|_| !title.is_empty()) else {
+            return;
+        };
+        let name = title.trim_end_matches(':');
+        let own_title = &mut outer.record.title;
+        if own_title.is_empty() && (level == 1 || outer.reach == Reach::Section(0)) {
+            title.clone_into(own_title);
+        } else if level == 1 && title.contains(&*own_title) {
+            // The page's heading repeats the title in its front matter.
+        } else if title.starts_with("Scenario:") {
+            self.is_in_scenario = true;
+            self.definitions.add_label(SCENARIOS_LABEL, title);
+        } else if let Some(kind @ (Attribute::Text | Attribute::Label)) =
+            Attribute::named(name, self.context.columns)
+        {
+            self.definitions.add_attribute(kind, name, "");
+        } else {
+            self.definitions
+                .add_attribute(Attribute::Text, name, &format!("{name}:"));
+        }
+    }
+
+    fn cite_ids_in(&mut self, heading: &Inline) {
+        for range in ids_in_heading(&heading.text) {
+            let record = self.record(Passage::whole(heading), range);
+            self.cite(record, Doubt::Misplaced);
+        }
+    }
+
+    /// A heading such as "Requirement 3" also starts the numbering of criteria.
+    fn heading_definition(&mut self, level: usize, heading: &Inline) -> Option<Definition> {
+        let text = &heading.text;
+        let Some(named) = NamedHeading::parse(text, &self.source.path) else {
+            return self.definition_by_id(level, heading);
+        };
+        let number = named.id.clone().map(|id| &text[id]);
+        let number = number.filter(|id| IdShape::of(id) == Some(IdShape::Number));
+        self.criteria = number.map(|number| Criteria::new(number, level));
+        // OpenSpec has no ids, so the title serves as one.
+        let (id, title) = match named.id {
+            _ if !named.is_requirement => return None,
+            Some(id) => (id, &text[named.title]),
+            None if !named.title.is_empty() && text.contains([':', '：']) => (named.title, ""),
+            None => return None,
+        };
+        let mut record = self.record(Passage::whole(heading), id);
+        title.clone_into(&mut record.title);
+        let mut definition = self.definition(
+            record,
+            Form::Heading,
+            Reach::Section(level),
+            Proof::Declared,
+        );
+        definition.may_be_group = level == 1;
+        Some(definition)
+    }
+
+    fn definition_by_id(&self, level: usize, heading: &Inline) -> Option<Definition> {
+        let text = &heading.text;
+        let opening = Opening::parse(text).filter(|opening| match opening.shape {
+            IdShape::Coded => opening.is_set_apart(true),
+            IdShape::Dotted => states_rule(opening.rest) && word_count(opening.rest) >= RULE_WORDS,
+            IdShape::Slug => opening.is_slug_of_rule(text, true),
+            IdShape::Number => false,
+        });
+        let (id, title, form, may_be_group) = match opening {
+            Some(opening) => {
+                // "V6.1 Passwords" may be a chapter.
+                let is_chapter =
+                    is_letter_and_number(opening.id) && !opening.separator.contains(':');
+                let is_numbered = text.starts_with(char::is_numeric) && opening.range.start > 0;
+                (
+                    opening.range,
+                    opening.rest,
+                    Form::Heading,
+                    is_chapter || is_numbered,
+                )
+            }
+            None => {
+                let (id, title) = closing_id(text)?;
+                (id, title, Form::Citation, true)
+            }
+        };
+        let mut record = self.record(Passage::whole(heading), id);
+        title.clone_into(&mut record.title);
+        let proof = Proof::Series { stands_out: true };
+        let mut definition = self.definition(record, form, Reach::Section(level), proof);
+        definition.may_be_group = may_be_group;
+        Some(definition)
+    }
+}

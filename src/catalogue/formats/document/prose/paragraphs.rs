@@ -1,0 +1,285 @@
+//! What a paragraph or a list item defines.
+
+use super::Prose;
+use super::passage::Passage;
+use crate::catalogue::candidate::{Doubt, Form};
+use crate::catalogue::formats::document::attribute::Attribute;
+use crate::catalogue::formats::document::criteria::Criterion;
+use crate::catalogue::formats::document::definitions::{Proof, Reach};
+use crate::catalogue::formats::document::named_heading::NamedHeading;
+use crate::catalogue::formats::document::opening::{Opening, closing_id};
+use crate::catalogue::shape::{IdShape, leading_word, states_rule, word_count};
+use crate::catalogue::{Marker, MarkerReach, Record, VERSION_LABEL, hints};
+use crate::files::line_start;
+use crate::files::markup::{Inline, Nesting};
+use crate::model::Level;
+
+/// A bold paragraph of no more words than this stands for a heading.
+const HEADING_WORDS: usize = 6;
+
+impl Prose<'_> {
+    pub fn read_paragraph(&mut self, nesting: Nesting, paragraph: &Inline) {
+        self.definitions.meet_block(nesting, paragraph.range.start);
+        let marker = self.opening_marker(nesting, paragraph);
+        self.note_stray_markers(paragraph, marker.as_ref());
+        if let Some(marker) = marker {
+            return self.define_marked(marker, nesting, paragraph);
+        }
+        let expects_numbers =
+            self.criteria.is_some() || paragraph.text.starts_with(char::is_numeric);
+        for passage in Passage::split(paragraph, expects_numbers, self.context.columns) {
+            self.read_passage(nesting, passage);
+        }
+    }
+
+    fn read_passage(&mut self, nesting: Nesting, passage: Passage) {
+        // This comes first, because a criterion that is struck out still uses up its number.
+        let nesting = Nesting {
+            opens_item: nesting.opens_item && passage.is_first(),
+            ..nesting
+        };
+        let criterion = (self.criteria.as_mut()).and_then(|it| {
+            it.read(
+                nesting,
+                passage.text(),
+                passage.in_file().start,
+                self.source,
+            )
+        });
+        let reach = match nesting.list_depth {
+            0 => Reach::Paragraphs,
+            depth => Reach::Item(depth),
+        };
+        if passage.is_first() && is_retired(passage.inline) {
+            self.retire(passage.inline, reach);
+        } else if let Some(criterion) = criterion {
+            self.define_criterion(criterion, reach.own_paragraph(), passage);
+        } else if !self.define_by_id(reach, passage) {
+            self.continue_definition(nesting, passage);
+        }
+    }
+
+    /// What follows a struck heading or paragraph is retired with it.
+    pub(super) fn retire(&mut self, inline: &Inline, reach: Reach) {
+        let span = self.source.span(inline.range.clone());
+        if let Some(opening) = Opening::parse(&inline.struck) {
+            self.retired.push((opening.id.to_owned(), span.clone()));
+        }
+        let record = Record::new(Inline::default(), span);
+        let proof = Proof::Doubted(Doubt::STRUCK);
+        let reach = reach.own_paragraph();
+        let mut definition = self.definition(record, Form::Citation, reach, proof);
+        definition.record.text.clone_from(&inline.struck);
+        self.definitions.add(definition, "");
+    }
+
+    /// Says whether `passage` opens a definition.
+    fn define_by_id(&mut self, reach: Reach, passage: Passage) -> bool {
+        let text = passage.text();
+        if let Some((id, rest)) = self.named_id(passage) {
+            let mut record = self.record(passage, id);
+            rest.clone_into(&mut record.text);
+            let definition = self.definition(record, Form::Paragraph, reach, Proof::Declared);
+            self.definitions.add(definition, text);
+            return true;
+        }
+        let Some(opening) = Opening::parse(text) else {
+            return false;
+        };
+        let stands_out = passage.is_marked || opening.is_bracketed;
+        let is_id = opening.shape != IdShape::Slug || opening.is_slug_of_rule(text, stands_out);
+        if !is_id || self.definitions.is_in(opening.id) {
+            return false;
+        }
+        let mut record = self.record(passage, opening.range.clone());
+        opening.rest.clone_into(&mut record.text);
+        let links_away = passage.is_first() && links_away(passage.inline, &self.source.text);
+        if !opening.is_set_apart(stands_out)
+            || (links_away
+                && !states_rule(opening.rest)
+                && !hints::has_requirement_prefix(opening.id))
+        {
+            let is_prominent = (stands_out || reach != Reach::Paragraphs) && !text.starts_with('`');
+            let is_misplaced = is_prominent && !links_away && states_rule(text);
+            if opening.shape == IdShape::Coded {
+                text.clone_into(&mut record.text);
+                self.cite(
+                    record,
+                    if is_misplaced {
+                        Doubt::Misplaced
+                    } else {
+                        Doubt::Cited
+                    },
+                );
+            }
+            return false;
+        }
+        let proof = match opening.shape {
+            IdShape::Slug => Proof::Rule,
+            _ => Proof::Series { stands_out },
+        };
+        // A bare id in a list, or one that links to its own page, is defined elsewhere.
+        let is_listed = opening.rest.is_empty() && reach != Reach::Paragraphs;
+        let form = if is_listed || links_away {
+            Form::Mention
+        } else {
+            Form::Paragraph
+        };
+        let reach = if opening.is_enclosed {
+            Reach::Quote(0)
+        } else {
+            reach
+        };
+        let definition = self.definition(record, form, reach, proof);
+        self.definitions.add(definition, text);
+        true
+    }
+
+    /// The id and the text of a paragraph such as "**Requirement 2.1:** It shall log".
+    fn named_id<'p>(&self, passage: Passage<'p>) -> Option<(std::ops::Range<usize>, &'p str)> {
+        let text = passage.text();
+        let named = NamedHeading::parse(text, "").filter(|named| named.is_requirement)?;
+        let (id, rest) = (named.id?, &text[named.title]);
+        let is_set_apart = text[id.end..]
+            .trim_start()
+            .starts_with([':', '：', '-', '–', '—'])
+            || (passage.is_marked && !rest.starts_with(char::is_lowercase));
+        (is_set_apart && !self.definitions.is_in(&text[id.clone()])).then_some((id, rest))
+    }
+
+    fn continue_definition(&mut self, nesting: Nesting, passage: Passage) {
+        let text = passage.text();
+        if let Some((kind, name, value_start)) = Attribute::opening(text, self.context.columns) {
+            let value = &text[value_start..];
+            let id = leading_word(value.trim_start_matches('`'));
+            let is_only_id = id.len() == value.trim_matches('`').len();
+            if kind == Attribute::Id && is_only_id && IdShape::of(id).is_some() {
+                let start = value_start + value.find(id).unwrap_or_default();
+                let record = self.record(passage, start..start + id.len());
+                self.define_section(record, Proof::Series { stands_out: true });
+            }
+            return self.definitions.add_attribute(kind, name, value);
+        }
+        if let Some((id, sentence)) = closing_id(text) {
+            let mut record = self.record(passage, id);
+            sentence.clone_into(&mut record.text);
+            self.cite(record, Doubt::Cited);
+        }
+        if nesting.list_depth == 0 && self.stands_for_heading(passage) {
+            self.definitions.end_paragraphs();
+        }
+        self.add_text(text, nesting.list_depth > 0);
+    }
+
+    fn stands_for_heading(&self, passage: Passage) -> bool {
+        let (text, end) = (passage.text(), passage.inline.range.end);
+        passage.is_marked
+            && word_count(text) <= HEADING_WORDS
+            && !text.contains([':', '：'])
+            && self.source.text[end..].starts_with("**")
+            && !text.to_lowercase().contains("criteria")
+    }
+
+    fn opening_marker<'p>(&self, nesting: Nesting, paragraph: &'p Inline) -> Option<Marker<'p>> {
+        if nesting.list_depth > 0 {
+            return None;
+        }
+        let first_line = self.source.text[paragraph.range.clone()].lines().next()?;
+        let mut syntaxes = self.context.markers.iter();
+        syntaxes.find_map(|syntax| (syntax.read)(first_line, &paragraph.text))
+    }
+
+    /// Notes each marker that opens a line of `paragraph`, other than the one that is `read`.
+    fn note_stray_markers(&mut self, paragraph: &Inline, read: Option<&Marker>) {
+        let text = &paragraph.text;
+        if !text.contains('[') {
+            return;
+        }
+        let first = read.is_none().then_some(0);
+        let starts: Vec<usize> = first.into_iter().chain(paragraph.line_starts()).collect();
+        let ends = starts.iter().copied().skip(1).chain([text.len()]);
+        for (&start, end) in starts.iter().zip(ends) {
+            let mut syntaxes = self.context.markers.iter();
+            let found = syntaxes.find_map(|syntax| (syntax.find)(&text[..end], start));
+            if let Some(marker) = found.filter(|marker| marker.range.start == start) {
+                let mut record = self.record(Passage::whole(paragraph), marker.range);
+                marker.id.clone_into(&mut record.id.text);
+                self.stray_markers.push((marker.prefix.to_owned(), record));
+            }
+        }
+    }
+
+    fn define_marked(&mut self, marker: Marker, nesting: Nesting, paragraph: &Inline) {
+        let mut record = self.record(Passage::whole(paragraph), marker.id);
+        let version = (VERSION_LABEL.to_owned(), marker.version.to_owned());
+        record.attributes.push(version);
+        match marker.reach {
+            MarkerReach::Paragraph { prefix } => {
+                marker.text.clone_into(&mut record.text);
+                let start = paragraph.range.start;
+                let end = match self.definitions.innermost().map(|last| last.reach) {
+                    // One quote may hold many markers, and is scanned only for the first.
+                    Some(Reach::Quote(end)) if start < end => end,
+                    _ => quote_end(&self.source.text, start),
+                };
+                let reach = Reach::Quote(end);
+                let definition = self.definition(record, Form::Paragraph, reach, Proof::Declared);
+                self.definitions.add(definition, "");
+                self.marker_prefixes.push(prefix.to_owned());
+            }
+            MarkerReach::Section { exclusion } => {
+                record.exclusion = exclusion;
+                self.define_section(record, Proof::Declared);
+                if !marker.text.is_empty() {
+                    let rest = Inline::unplaced(marker.text);
+                    self.continue_definition(nesting, Passage::whole(&rest));
+                }
+            }
+        }
+    }
+
+    /// A heading that has criteria becomes their area. It stays a requirement too only if it has a
+    /// rule of its own.
+    fn define_criterion(&mut self, criterion: Criterion, reach: Reach, passage: Passage) {
+        if let Some(criteria) = &self.criteria {
+            // A subheading such as "Acceptance Criteria" is not the area.
+            self.outline.make_area(criteria.heading_level);
+            self.definitions.make_group(&criteria.parent);
+        }
+        let written = criterion.written_id.unwrap_or_default();
+        let id = Inline::plain(&criterion.id, written.clone(), written);
+        let mut record = Record::new(id, self.source.span(passage.in_file()));
+        criterion.text.clone_into(&mut record.text);
+        let definition = self.definition(record, Form::Paragraph, reach, Proof::Declared);
+        self.definitions.add(definition, "");
+    }
+}
+
+/// Whether `paragraph` opens with a link to another file.
+fn links_away(paragraph: &Inline, text: &str) -> bool {
+    let before = text[..paragraph.text_range.start].trim_end_matches(['*', '`']);
+    let is_file = |link: &String| !link.starts_with('#') && !link.contains("://");
+    before.ends_with('[') && paragraph.link.as_ref().is_some_and(is_file)
+}
+
+/// Struck words at the start retire a paragraph, unless a rule stands after them that has not lost
+/// its id.
+fn is_retired(paragraph: &Inline) -> bool {
+    if !paragraph.opens_struck {
+        return false;
+    }
+    let has_id = |text: &str| {
+        Opening::parse(text).is_some_and(|id| id.shape != IdShape::Slug || paragraph.opens_marked)
+    };
+    let has_lost_id = has_id(&paragraph.struck) && !has_id(&paragraph.text);
+    has_lost_id || !Level::has_keyword(&paragraph.text)
+}
+
+/// The end of the quoted lines, from the line that holds `offset` on.
+fn quote_end(text: &str, offset: usize) -> usize {
+    let start = line_start(text, offset);
+    let quoted_lines = text[start..]
+        .split_inclusive('\n')
+        .take_while(|line| line.trim_start().starts_with('>'));
+    start + quoted_lines.map(str::len).sum::<usize>()
+}

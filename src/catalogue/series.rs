@@ -1,0 +1,97 @@
+//! Tells the ids of requirements in prose from names that are shaped like them, such as `UTF-8` and
+//! `RFC-2119`. Requirements are numbered in a series, and names are not.
+
+use super::candidate::Doubt;
+use super::hints;
+use super::shape::{IdShape, family, last_number, states_rule};
+use crate::model::Level;
+
+/// A series starts at a number no greater than this, or has steps no greater than `WIDEST_STEP`.
+const GREATEST_START: u64 = 2;
+const WIDEST_STEP: u64 = 10;
+
+/// An id that opens a heading or a paragraph.
+pub struct Member<'a> {
+    pub id: &'a str,
+    pub text: &'a str,
+    pub is_heading: bool,
+    /// It is a heading, or is in bold, code, a link or brackets.
+    pub stands_out: bool,
+    /// A heading above it says that it is among requirements.
+    pub is_under_requirements: bool,
+}
+
+/// The doubt about the `members` of one file that share a family, if there is any.
+pub fn judge(members: &[Member]) -> Option<Doubt> {
+    let first = members.first()?;
+    let rules = members.iter().filter(|member| states_rule(member.text));
+    let rules = rules.count();
+    if IdShape::of(first.id) == Some(IdShape::Dotted) {
+        let is_series_of_rules = rules * 2 >= members.len() && (rules > 1 || !first.is_heading);
+        return (!is_series_of_rules).then_some(Doubt::NoRule);
+    }
+    if hints::has_requirement_prefix(first.id) {
+        return None;
+    }
+    if is_letter_and_number(first.id) {
+        return (!letters_are_requirements(members)).then_some(Doubt::NoRule);
+    }
+    let is_series = if members.iter().any(|member| member.id != first.id) {
+        rules > 1 || is_numbered(members) || members.iter().all(|member| member.is_heading)
+    } else {
+        is_enough_alone(first)
+    };
+    (!is_series).then_some(Doubt::Alone)
+}
+
+/// `R1` or `V6.1`, but not `R-1`.
+pub fn is_letter_and_number(id: &str) -> bool {
+    let family = family(id);
+    family.chars().count() == 1 && id[family.len()..].starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn letters_are_requirements(members: &[Member]) -> bool {
+    let binds = |member: &Member| {
+        states_rule(member.text) && Level::of_text(member.text).strength() == Level::Must
+    };
+    let is_listed_as_one = |member: &Member| member.is_under_requirements && member.stands_out;
+    let is_question = |member: &Member| member.text.contains('?');
+    members.len() > 1
+        && !members.iter().all(is_question)
+        && (members.iter().any(binds) || members.iter().all(is_listed_as_one))
+}
+
+fn is_enough_alone(member: &Member) -> bool {
+    let has_separator = !member.id[family(member.id).len()..].starts_with(char::is_numeric);
+    // `Base64` and `OAuth2` are written as words.
+    if !has_separator && member.id.contains(char::is_lowercase) {
+        return false;
+    }
+    let signs = [
+        is_counted(member.id) && has_separator,
+        member.stands_out,
+        member.is_heading && has_separator,
+        states_rule(member.text),
+    ];
+    signs.into_iter().filter(|&sign| sign).count() > 1
+}
+
+/// Whether `id` is numbered as items are that somebody counts: from one, or with leading zeros.
+pub fn is_counted(id: &str) -> bool {
+    let number = last_number(id);
+    hints::has_requirement_prefix(id)
+        || number.starts_with('0')
+        || number
+            .parse()
+            .is_ok_and(|value: u64| value <= GREATEST_START)
+}
+
+fn is_numbered(members: &[Member]) -> bool {
+    let numbers = members.iter().map(|member| last_number(member.id));
+    let mut numbers: Vec<u64> = numbers.filter_map(|number| number.parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let has_small_step = |pair: &[u64]| pair[1] - pair[0] <= WIDEST_STEP;
+    members.iter().any(|member| is_counted(member.id))
+        || (numbers.windows(2).any(has_small_step) && members[0].id.contains(char::is_uppercase))
+}

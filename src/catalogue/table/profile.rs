@@ -1,0 +1,241 @@
+//! Finds the id and the text among columns whose headers do not say, by what their cells look like.
+
+use rustc_hash::FxHashSet;
+
+use super::row::bare_id;
+use crate::catalogue::columns::{Assignment, Field};
+use crate::catalogue::hints;
+use crate::catalogue::shape::{IdShape, family, states_rule, word_count};
+use crate::config::Columns;
+use crate::files::markup::Inline;
+
+/// The share of a column's cells that decides what it holds.
+const MOST: f64 = 0.7;
+/// A column whose cells have fewer words than this on average holds no sentences.
+const SENTENCE_WORDS: f64 = 2.5;
+
+/// What the filled cells of one column look like. Each share is from 0 to 1.
+#[derive(Default)]
+pub struct Profile {
+    filled: usize,
+    coded: f64,
+    /// Numbers, and slugs such as `ping-reply`.
+    other_ids: f64,
+    distinct: f64,
+    /// The share of the commonest family of ids.
+    in_one_family: f64,
+    pub has_requirement_prefix: bool,
+    pub rules: f64,
+    mean_words: f64,
+}
+
+impl Profile {
+    /// One for each column. A row with a single cell is a title, and says nothing of its column.
+    pub fn of_columns(rows: &[&[Inline]], width: usize) -> Vec<Self> {
+        let is_full =
+            |row: &&&[Inline]| row.iter().filter(|cell| !cell.text.is_empty()).count() > 1;
+        let rows: Vec<&&[Inline]> = rows.iter().filter(is_full).collect();
+        let profile_at = |index: usize| {
+            let cells = rows.iter().filter_map(|row| row.get(index));
+            let texts = cells.map(|cell| bare_id(&cell.text));
+            Self::of(&Vec::from_iter(
+                texts.filter(|text| text.contains(char::is_alphanumeric)),
+            ))
+        };
+        (0..width).map(profile_at).collect()
+    }
+
+    fn of(texts: &[&str]) -> Self {
+        let Some(first) = texts.first() else {
+            return Self::default();
+        };
+        let mean = |total: usize| total as f64 / texts.len() as f64;
+        let share =
+            |has: &dyn Fn(&str) -> bool| mean(texts.iter().filter(|text| has(text)).count());
+        let coded = share(&|text| IdShape::of(text) == Some(IdShape::Coded) && !is_version(text));
+        Self {
+            filled: texts.len(),
+            coded,
+            other_ids: share(&|text| {
+                IdShape::of(text).is_some_and(|shape| shape != IdShape::Coded)
+            }),
+            distinct: mean(FxHashSet::from_iter(texts).len()),
+            in_one_family: share(&|text| family(text) == family(first)),
+            has_requirement_prefix: coded >= MOST && hints::has_requirement_prefix(first),
+            rules: share(&states_rule),
+            mean_words: mean(texts.iter().map(|text| word_count(text)).sum()),
+        }
+    }
+
+    pub fn has_coded_ids(&self) -> bool {
+        self.coded >= MOST
+    }
+
+    pub fn has_ids(&self) -> bool {
+        self.coded + self.other_ids >= MOST
+    }
+
+    pub fn has_sentences(&self) -> bool {
+        self.mean_words >= SENTENCE_WORDS
+    }
+
+    /// Whether it could hold ids that have no usual shape.
+    pub fn has_distinct_words(&self) -> bool {
+        self.distinct >= MOST && self.mean_words <= 1.0
+    }
+}
+
+/// `v1.0` numbers the document, and not a requirement.
+fn is_version(text: &str) -> bool {
+    let number = text.strip_prefix('v').or(text.strip_prefix('V'));
+    number.is_some_and(|number| IdShape::of(number) == Some(IdShape::Dotted)) && text.len() < 6
+}
+
+/// How the id column was found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IdFound {
+    ByHeader,
+    ByShape,
+}
+
+pub struct Reading {
+    pub id: usize,
+    pub id_found: IdFound,
+    /// Other columns that could as well hold the ids.
+    pub rival_ids: Vec<usize>,
+}
+
+/// Gives `assignment` the id and the text that its headers left open. `None` if there are no ids.
+pub fn complete(
+    assignment: &mut Assignment,
+    profiles: &[Profile],
+    config: &Columns,
+) -> Option<Reading> {
+    let reading = find_id(assignment, profiles, config)?;
+    assignment.reassign(Field::Id, reading.id);
+    if !assignment.is_configured(Field::Text, config)
+        && let Some(text) = find_text(assignment, profiles)
+    {
+        assignment.reassign(Field::Text, text);
+    }
+    let has_text = assignment.position(Field::Text).is_some();
+    let is_plain = reading.id_found == IdFound::ByHeader || has_text;
+    (is_plain || profiles[reading.id].has_requirement_prefix).then_some(reading)
+}
+
+fn find_id(assignment: &Assignment, profiles: &[Profile], config: &Columns) -> Option<Reading> {
+    let by_header = assignment.position(Field::Id).map(|id| Reading {
+        id,
+        id_found: IdFound::ByHeader,
+        rival_ids: Vec::new(),
+    });
+    // A column that only numbers the rows gives way to coded ids before the text.
+    let numbers_rows = by_header
+        .as_ref()
+        .is_some_and(|reading| assignment.has_weak_id() && !profiles[reading.id].has_coded_ids());
+    if assignment.is_configured(Field::Id, config) || (by_header.is_some() && !numbers_rows) {
+        return by_header;
+    }
+    let parents = assignment.parents(config);
+    let text = assignment.position(Field::Text);
+    let mut ranked: Vec<(Rank, usize)> = Vec::new();
+    for (index, profile) in profiles.iter().enumerate() {
+        let is_free = matches!(assignment.field_at(index), None | Some(Field::Text));
+        let is_in_place = !numbers_rows || (profile.has_coded_ids() && Some(index) <= text);
+        if is_free && is_in_place && !parents.contains(&index) {
+            let rank = Rank::of(&assignment.headers[index], index, profiles);
+            ranked.extend(rank.map(|rank| (rank, index)));
+        }
+    }
+    let Some(best) = ranked.iter().map(|(rank, _)| *rank).max() else {
+        return by_header;
+    };
+    ranked.retain(|(rank, _)| *rank == best);
+    let mut columns = ranked.into_iter().map(|(_, index)| index);
+    Some(Reading {
+        id: columns.next()?,
+        id_found: IdFound::ByShape,
+        rival_ids: columns.filter(|_| best.is_coded).collect(),
+    })
+}
+
+/// How likely a column is to hold the ids. The fields are compared in order, and greater is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_coded: bool,
+    is_before_sentences: bool,
+    is_all_distinct: bool,
+    is_headed_as_requirement: bool,
+    has_requirement_prefix: bool,
+}
+
+impl Rank {
+    fn of(header: &str, index: usize, profiles: &[Profile]) -> Option<Self> {
+        let profile = &profiles[index];
+        let fullest = profiles.iter().map(|profile| profile.filled).max()?;
+        let is_headed_as_requirement = hints::names_requirements(header);
+        let is_headed_as_id = header.split(' ').any(|word| matches!(word, "id" | "uid"));
+        let has_rules = profiles.iter().any(|profile| profile.rules >= MOST);
+        // Numbers and slugs head all kinds of rows, so they need another sign.
+        let is_other_id = profile.has_ids()
+            && (is_headed_as_id
+                || is_headed_as_requirement
+                || (index == 0 && has_rules && profile.in_one_family >= MOST)
+                || (index == 0 && profile.mean_words == 0.0 && has_rules));
+        let is_coded =
+            profile.has_coded_ids() || (is_headed_as_requirement && profile.coded >= 0.5);
+        let may_hold_ids =
+            (is_coded || is_other_id) && profile.distinct >= MOST && profile.filled * 2 >= fullest;
+        may_hold_ids.then_some(Self {
+            is_coded,
+            is_before_sentences: !profiles[..index].iter().any(Profile::has_sentences)
+                || is_headed_as_id,
+            is_all_distinct: profile.distinct == 1.0,
+            is_headed_as_requirement,
+            has_requirement_prefix: profile.has_requirement_prefix,
+        })
+    }
+}
+
+/// The column of sentences, unless the headers name one already. A title gives way to rules.
+fn find_text(assignment: &Assignment, profiles: &[Profile]) -> Option<usize> {
+    let id = assignment.position(Field::Id)?;
+    let is_free = |index: &usize| assignment.field_at(*index).is_none();
+    let is_filled = |index: &usize| profiles[*index].filled * 2 >= profiles[id].filled.max(1);
+    // A text that follows another column of ids is that of what the row cites.
+    let is_own = |index: &usize| {
+        let before = index.checked_sub(1).filter(|&before| before != id);
+        before.is_none_or(|before| {
+            !profiles[before].has_coded_ids() || !assignment.headers[before].ends_with(" id")
+        })
+    };
+    let free: Vec<usize> = (0..profiles.len())
+        .filter(is_own)
+        .filter(is_free)
+        .filter(is_filled)
+        .collect();
+    let of_rules = free
+        .iter()
+        .copied()
+        .find(|&index| profiles[index].rules >= MOST);
+    if let Some(text) = assignment.position(Field::Text) {
+        let is_title = matches!(&*assignment.headers[text], "title" | "summary");
+        return of_rules.filter(|_| is_title && profiles[text].rules < MOST);
+    }
+    let words = |index: &usize| profiles[*index].mean_words;
+    let longest = free.iter().map(words).fold(0.0, f64::max);
+    let is_long =
+        |index: &usize| profiles[*index].has_sentences() && words(index) >= longest * MOST;
+    let is_named = |index: &usize| {
+        let header = &assignment.headers[*index];
+        !profiles[*index].has_ids() && (hints::names_requirements(header) || header == "name")
+    };
+    let after_id = free
+        .iter()
+        .copied()
+        .filter(|&index| index > id)
+        .find(is_long);
+    let anywhere = || free.iter().copied().find(is_long);
+    let named = || free.iter().copied().find(is_named);
+    of_rules.or(after_id).or_else(anywhere).or_else(named)
+}
