@@ -54,7 +54,7 @@ fn give_way(row: &mut Requirement, earlier: &mut Requirement, all: &mut Catalogu
     } else {
         all.slips.push(duplicate(earlier, row, axes));
         earlier.roles |= row.roles;
-        (earlier.is_duplicate, row.is_duplicate) = (true, true);
+        (earlier.has_slip, row.has_slip) = (true, true);
     }
     row.revs = row.revs.without(earlier.revs);
 }

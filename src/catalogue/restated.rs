@@ -164,6 +164,7 @@ fn absorb(definition: &mut Requirement, row: Requirement, form: Form) {
             definition.level_as_written = row.level_as_written;
         }
     }
+    definition.has_slip |= row.has_slip && form < Form::Bare;
     if definition.parents.is_empty() {
         definition.parents = row.parents;
     }

@@ -63,8 +63,8 @@ fn letters_are_requirements(members: &[Member]) -> bool {
 
 fn is_enough_alone(member: &Member) -> bool {
     let has_separator = !member.id[family(member.id).len()..].starts_with(char::is_numeric);
-    // `Base64` and `OAuth2` are written as words.
-    if !has_separator && member.id.contains(char::is_lowercase) {
+    // `Base64` and `STM32` are written as words.
+    if !has_separator && (member.id.contains(char::is_lowercase) || !is_counted(member.id)) {
         return false;
     }
     let signs = [

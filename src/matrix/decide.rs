@@ -67,7 +67,7 @@ impl<'a> StatusResolver<'a> {
             cell.status_detail = StatusDetail::NotApplicable(Exemption::OtherRole);
             return;
         }
-        if requirement.is_duplicate {
+        if requirement.has_slip {
             cell.status_detail = StatusDetail::Missing;
             return;
         }

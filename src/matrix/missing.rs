@@ -12,8 +12,8 @@ pub fn missing<'a>(
 ) -> Vec<Diagnostic> {
     let cells: Vec<&Cell> = required
         .filter(|cell| cell.status() == Status::Missing && cell.is_scored())
-        // A duplicate has its own error, and no test would help it.
-        .filter(|cell| !matrix.requirement(cell).is_duplicate)
+        // A slip has its own error, and no test would help it.
+        .filter(|cell| !matrix.requirement(cell).has_slip)
         .collect();
     cells
         .chunk_by(|a, b| a.row == b.row)

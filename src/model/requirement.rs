@@ -30,8 +30,9 @@ pub struct Requirement {
     pub notes: Vec<Note>,
     /// The ids of the requirements that it refines, as they are written.
     pub parents: Box<[String]>,
-    /// Its id is defined twice, differently, so no claim can be known to mean this one.
-    pub is_duplicate: bool,
+    /// Its id is defined twice, or its row cannot be read whole. So no claim can be known to be
+    /// about what it says.
+    pub has_slip: bool,
     pub span: Span,
     /// The bytes of the id in the file of `span`, where it is written there.
     pub written_id: Spanned<()>,
@@ -59,7 +60,7 @@ impl Requirement {
             labels: Labels::new(),
             notes: vec![],
             parents: Box::default(),
-            is_duplicate: false,
+            has_slip: false,
             span,
             written_id: Spanned::default(),
         }

@@ -9,11 +9,7 @@ use crate::model::Requirement;
 /// One line for each, in the order of the files.
 pub fn text(requirements: &[Requirement], decisions: &[Decision], locator: &Locator) -> String {
     let defined = requirements.iter().map(|row| {
-        let remark = if row.is_duplicate {
-            "more than once"
-        } else {
-            ""
-        };
+        let remark = if row.has_slip { "with an error" } else { "" };
         (row.id_span(), "defined", &row.id, remark.to_owned())
     });
     let others = decisions.iter().map(|decision| {

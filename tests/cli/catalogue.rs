@@ -79,8 +79,8 @@ fn rows_that_markdown_would_lose_are_errors() {
         ),
     ] {
         catalogue(&(table("a") + tail))
-            .run("generate")
-            .exits(2)
+            .run("check")
+            .exits(1)
             .has_error("malformed-row", cause);
     }
 }
@@ -286,13 +286,13 @@ fn a_level_with_no_keyword_hides_no_must() {
 // req:covers catalogue-slips
 #[test]
 fn a_duplicate_or_a_row_with_no_id_fails_check_and_stops_nothing_else() {
-    let rows = "| a | It MUST do other things. |\n| | It MUST have an id. |\n";
+    let rows = "| a | It MUST do other things. |\n| | It MUST have an id. |\n| c | It MUST take x | y. |\n";
     let project = Project::new(&[
         ("catalogue/spec.md", &(table("a b") + rows)),
-        ("t.rs", &covering("t", "a, b")),
+        ("t.rs", &covering("t", "a, b, c")),
         ("overrides/o.toml", "[[waive]]\nid = 'a'\nreason = 'none'\n"),
     ]);
-    assert_eq!(project.statuses(), ["a missing", "b tested"]);
+    assert_eq!(project.statuses(), ["a missing", "b tested", "c missing"]);
     assert_eq!(project.tests(), ["b t.rs::t"]);
     project
         .run("generate")

@@ -71,7 +71,7 @@ fn directives_and_the_items_of_other_tools_give_the_same_requirements() {
         ),
         (
             "a.adoc",
-            "= Lamp\n\n|===\n|Code |Wording |Parent\n\n|R-1\n|The lamp *shall* light.\n|\n\n|R-2 |The lamp may hum. |R-1\n|===\n",
+            "= Lamp\n\n|===\n|Code |Wording |Parent\n\n|<<one>>\n|[[one,R-1]] The lamp *shall* light.\n|\n\n|R-2 |The lamp may hum. |R-1\n|===\n",
         ),
         (
             "a.sdoc",

@@ -32,8 +32,7 @@ fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
             .run("list")
     };
     fails(b"id,text\na,one, two\n")
-        .exits(2)
-        .has_error("malformed-row", "more cells than its header")
+        .has_warning("malformed-row", "more cells than its header")
         .stderr_has("a.csv:2");
     fails(b"id,text\na,\"open\nb,lost\n")
         .exits(2)

@@ -159,6 +159,21 @@ impl Table {
         }
     }
 
+    /// Reads a row whose cells have shifted. Its requirement is missing until `error` is mended. If
+    /// the table has revisions or roles, it is not even known which cells it has.
+    pub fn read_overfull_row(&self, line: Line, error: Diagnostic, mapper: &mut Mapper) {
+        let (row, error) = (self.row(&line.cells), error.at(&line.span));
+        if self.kind.has_axes {
+            mapper.mark_broken(row);
+            return mapper.catalogue.diagnostics.push(error);
+        }
+        mapper.catalogue.slips.push(error);
+        if let Some(mut requirement) = mapper.requirement_of_row(row, &self.area, line.span) {
+            requirement.has_slip = true;
+            mapper.add(requirement, self.kind.form_under(None), None);
+        }
+    }
+
     fn is_header_again(&self, row: Row) -> bool {
         row.text(Field::Id) == Some(&self.id_header) && !is_coded(&self.id_header)
     }

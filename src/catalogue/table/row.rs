@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::axis_cell::AxisCell;
 use crate::catalogue::columns::{Column, Field, Layout};
-use crate::catalogue::shape::{IdShape, word_count};
-use crate::catalogue::{Catalogue, StruckRow};
+use crate::catalogue::shape::{IdShape, is_coded, word_count};
+use crate::catalogue::{Catalogue, StruckRow, TITLE_LABEL};
 use crate::diagnostic::{Span, Spanned};
 use crate::files::markup::Inline;
 use crate::files::paths;
@@ -142,7 +142,11 @@ impl<'a> Row<'a> {
         let id_cell = self.id_cell()?;
         let id_range = bare_id_range(&id_cell.text);
         let id = canonical_id(&id_cell.text[id_range.clone()]).into_owned();
-        let text = self.wording().to_owned();
+        let title = id_cell.text[id_range.end..].trim_start_matches(|c: char| !c.is_alphanumeric());
+        let (text, title) = match self.wording() {
+            "" => (title.to_owned(), ""),
+            text => (text.to_owned(), title),
+        };
         let area = self
             .text(Field::Area)
             .map_or_else(|| default_area.clone(), Arc::from);
@@ -155,6 +159,9 @@ impl<'a> Row<'a> {
         }
         self.set_level(&mut requirement);
         self.add_notes_and_labels(&mut requirement);
+        if !title.is_empty() {
+            requirement.add_label(TITLE_LABEL.to_owned(), Label::One(title.to_owned()));
+        }
         requirement.parents = self.parents().collect();
         Some(requirement)
     }
@@ -235,7 +242,22 @@ fn bare_id_range(text: &str) -> Range<usize> {
     if id.starts_with('[') && id.ends_with(']') {
         start + 1..end - 1
     } else {
-        start..end
+        start..start + before_title(id).len()
+    }
+}
+
+/// `R-1` of "R-1: Locking", and otherwise all of `text`.
+fn before_title(text: &str) -> &str {
+    let Some((id, title)) = text.split_once(' ') else {
+        return text;
+    };
+    let has_mark = id.ends_with(':') || title.starts_with(['-', '–', '—', ':']);
+    let id = id.trim_end_matches([':', '`']);
+    let is_title = word_count(title) > 0 && (has_mark || title.starts_with(char::is_uppercase));
+    if is_title && is_coded(id) && !title.split(' ').any(is_coded) {
+        id
+    } else {
+        text
     }
 }
 

@@ -142,7 +142,11 @@ impl Sources {
         let mut others = rows.iter().filter(|row| !self.by_id.contains_key(&row.id));
         let is_requirement =
             |row: &Requirement| states_rule(&row.text) || hints::has_requirement_prefix(&row.id);
+        // What a requirements tool keeps is not carried on in a README.
+        let is_outside_tool =
+            source.signs.is_declared && !document.signs.is_declared && !document.is_named;
         let adds_requirements = shared.len() * share < rows.len()
+            && !is_outside_tool
             && (shared.len() == 1 || document.is_named || others.clone().any(is_requirement));
         if numbers_its_own || adds_requirements {
             return None;

@@ -152,7 +152,7 @@ impl Document {
             has_prefix,
             has_prefix && self.requirements.len() > 2 && self.has_sentences() && !self.is_derived(),
             self.has_rules
-                && (is_series || self.is_item())
+                && (is_series || self.is_item() || self.is_named)
                 && (self.is_named || self.has_coded_ids()),
             self.is_cited && self.has_sentences(),
         ];

@@ -32,7 +32,10 @@ pub fn read(source: &Source, mapper: &mut Mapper) -> Result<()> {
         let checked = restore_stray_quotes(&mut line.cells, source, delimiter)
             .and_then(|()| check_width(&line, &header));
         match checked {
-            Err(fault) if table.is_sure() => {
+            Err(fault @ Fault::TooManyCells) if table.is_sure() => {
+                table.read_overfull_row(line, fault.diagnostic(), mapper);
+            }
+            Err(fault @ Fault::UnclosedQuote) => {
                 mapper.mark_broken(table.row(&line.cells));
                 let error = fault.diagnostic().at(&line.span);
                 mapper.catalogue.diagnostics.push(error);
@@ -182,6 +185,7 @@ mod tests {
             outline("a.csv", "id,text\na,A,\nb,B,more\n"),
             [
                 "a <a> A",
+                "b <b> B",
                 "this row has more cells than its header <b,B,more>"
             ]
         );

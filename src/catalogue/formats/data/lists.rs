@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::inline;
 use crate::catalogue::candidate::Section;
 use crate::catalogue::columns::{Field, is_usual_header, normalize};
-use crate::catalogue::shape::{IdShape, is_coded, leading_word};
+use crate::catalogue::shape::{IdShape, is_coded, leading_word, states_rule};
 use crate::catalogue::table::{Line, SAMPLE_ROWS, Table};
 use crate::catalogue::{Mapper, hints};
 use crate::diagnostic::Span;
@@ -123,7 +123,11 @@ impl Walk<'_> {
             .members()
             .iter()
             .any(|(key, value)| hints::names_requirements(key.text()) && holds_records(value));
-        if is_group {
+        let has_rule = record
+            .members()
+            .iter()
+            .any(|(_, it)| states_rule(it.text()));
+        if is_group && !has_rule {
             inner.section.area = title
                 .into_iter()
                 .find(|it| !it.is_empty())

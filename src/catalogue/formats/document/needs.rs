@@ -38,7 +38,9 @@ pub fn add_option(record: &mut Record, name: &str, value: &str) {
 
 /// A project names its own types of need. Those for tests and for code verify or carry out others.
 pub fn set_type(record: &mut Record, name: &str) {
-    let is_test = hints::mentions_testing(&name.replace('_', " ")) || name == "tc";
+    let is_test = hints::mentions_testing(&name.replace('_', " "))
+        || name == "tc"
+        || name.starts_with("verif");
     if is_test || name == "impl" {
         record.exclusion = Some("its type is that of code or of a test");
     }

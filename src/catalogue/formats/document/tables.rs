@@ -103,15 +103,20 @@ impl<'a> Tables<'a> {
         };
         if !table.is_sure() {
             prose.read_table_row(cells, &span);
-        } else if let Some(error) = fault {
-            mapper.mark_broken(table.row(cells));
+        } else if fault == Some(Fault::TooManyCells) {
+            let help = "write `\\|` for a `|` inside a cell, even in code";
+            let error = malformed("this row has more cells than its header", help);
+            let cells = cells.to_vec();
+            return table.read_overfull_row(Line { cells, span }, error, mapper);
+        } else if fault == Some(Fault::NotARow) {
+            let help = "put a blank line between them";
+            let error = malformed("this line is read as a row of the table above", help);
             return mapper.catalogue.diagnostics.push(error.at(&span));
         }
         table.read_row(cells, span, mapper);
     }
 
-    /// Why Markdown does not read a row as it was meant.
-    fn fault(&self, cells: &[Inline], span: &Span) -> Option<Diagnostic> {
+    fn fault(&self, cells: &[Inline], span: &Span) -> Option<Fault> {
         let line = &self.source.text[span.range()];
         if !self.is_piped {
             return None;
@@ -121,17 +126,23 @@ impl<'a> Tables<'a> {
         let cells_end = cells.last().map_or(0, |cell| cell.range.end);
         let rest = self.source.text.get(cells_end..span.range().end);
         let is_text = |c: char| c != '|' && !c.is_whitespace();
-        let (message, help) = if rest.is_some_and(|rest| rest.contains(is_text)) {
-            let help = "write `\\|` for a `|` inside a cell, even in code";
-            ("this row has more cells than its header", help)
-        } else if cells.len() > 1 && !line.contains('|') {
-            let help = "put a blank line between them";
-            ("this line is read as a row of the table above", help)
+        if rest.is_some_and(|rest| rest.contains(is_text)) {
+            Some(Fault::TooManyCells)
         } else {
-            return None;
-        };
-        Some(Diagnostic::error(Code::MalformedRow, message, help))
+            (cells.len() > 1 && !line.contains('|')).then_some(Fault::NotARow)
+        }
     }
+}
+
+/// Why Markdown does not read a row as it was meant.
+#[derive(PartialEq)]
+enum Fault {
+    TooManyCells,
+    NotARow,
+}
+
+fn malformed(message: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(Code::MalformedRow, message, help)
 }
 
 /// The id cell of a table that has a row for each attribute of one requirement.

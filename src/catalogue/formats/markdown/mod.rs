@@ -119,9 +119,10 @@ mod tests {
                 "| id | text |\n|-|-|\n| a | `x|y` |\nA remark.\n\n| b | B |\n"
             ),
             [
-                "this row has more cells than its header <| a | `x|y` |>",
+                "a <a> `x",
                 "this line is read as a row of the table above <A remark.>",
                 "this row is not part of a table <| b | B |>",
+                "this row has more cells than its header <| a | `x|y` |>",
             ]
         );
     }

@@ -42,7 +42,7 @@ impl Reach {
 pub enum Proof {
     /// Another tool's syntax, or a heading such as "Requirement 3".
     Declared,
-    /// It is set apart before an upper-case keyword, though it has no number.
+    /// It is called a requirement's id, or is set apart before an upper-case keyword.
     Rule,
     /// Only the other ids of its series can.
     Series {
@@ -120,6 +120,20 @@ impl Definitions {
 
     pub fn is_open(&self) -> bool {
         !self.open.is_empty()
+    }
+
+    pub fn is_in_section(&self) -> bool {
+        let mut open = self
+            .open
+            .iter()
+            .map(|&at| self.entries[at].definition.reach);
+        open.any(|reach| matches!(reach, Reach::Section(_)))
+    }
+
+    /// Whether `id` carries on the id of an open definition, as `FR-1.2` does `FR-1`.
+    pub fn is_part_of_open(&self, id: &str) -> bool {
+        let mut open = self.open.iter().map(|&at| &self.entries[at].definition);
+        open.any(|definition| id.starts_with(&definition.record.id.text))
     }
 
     /// Whether a section that is open has this id already.

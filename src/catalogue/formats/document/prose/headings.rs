@@ -11,6 +11,7 @@ use crate::catalogue::formats::document::opening::{Opening, closing_id, ids_in_h
 use crate::catalogue::series::is_letter_and_number;
 use crate::catalogue::shape::{IdShape, states_rule, word_count};
 use crate::files::markup::Inline;
+use crate::files::paths;
 
 /// A numbered heading is itself a rule only if it has this many words. "2.1 What you must do" is not.
 const RULE_WORDS: usize = 6;
@@ -135,7 +136,10 @@ impl Prose<'_> {
         let mut record = self.record(Passage::whole(heading), id);
         title.clone_into(&mut record.title);
         let proof = Proof::Series { stands_out: true };
-        let mut definition = self.definition(record, form, Reach::Section(level), proof);
+        // The file of one requirement is all about it, whatever the levels of its headings.
+        let is_whole_file = paths::stem(&self.source.path) == record.id.text;
+        let reach = Reach::Section(if is_whole_file { 0 } else { level });
+        let mut definition = self.definition(record, form, reach, proof);
         definition.may_be_group = may_be_group;
         Some(definition)
     }

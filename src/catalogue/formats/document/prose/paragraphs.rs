@@ -93,24 +93,13 @@ impl Prose<'_> {
         }
         let mut record = self.record(passage, opening.range.clone());
         opening.rest.clone_into(&mut record.text);
-        let links_away = passage.is_first() && links_away(passage.inline, &self.source.text);
-        if !opening.is_set_apart(stands_out)
-            || (links_away
-                && !states_rule(opening.rest)
-                && !hints::has_requirement_prefix(opening.id))
-        {
-            let is_prominent = (stands_out || reach != Reach::Paragraphs) && !text.starts_with('`');
-            let is_misplaced = is_prominent && !links_away && states_rule(text);
+        let is_inside = self.definitions.is_in_section();
+        let links_away =
+            passage.is_first() && links_away(passage.inline, &self.source.text, is_inside);
+        if let Some(doubt) = self.doubt_of_opening(&opening, passage, reach, links_away) {
             if opening.shape == IdShape::Coded {
                 text.clone_into(&mut record.text);
-                self.cite(
-                    record,
-                    if is_misplaced {
-                        Doubt::Misplaced
-                    } else {
-                        Doubt::Cited
-                    },
-                );
+                self.cite(record, doubt);
             }
             return false;
         }
@@ -135,6 +124,53 @@ impl Prose<'_> {
         true
     }
 
+    /// Why the id that opens `passage` is only cited there, if it is.
+    fn doubt_of_opening(
+        &self,
+        opening: &Opening,
+        passage: Passage,
+        reach: Reach,
+        links_away: bool,
+    ) -> Option<Doubt> {
+        let (text, is_item) = (passage.text(), reach != Reach::Paragraphs);
+        let stands_out = passage.is_marked || opening.is_bracketed;
+        let has_line_to_itself = !is_item && opening.id == text && opening.shape == IdShape::Coded;
+        // Inside a requirement, a sentence may well have another's id for its subject.
+        let is_subject = self.definitions.is_in_section()
+            && !(is_item || stands_out || has_line_to_itself)
+            && opening.separator.is_empty()
+            && !self.definitions.is_part_of_open(opening.id)
+            && !opening.rest.starts_with("The ");
+        if links_away && !states_rule(opening.rest) && !hints::has_requirement_prefix(opening.id) {
+            Some(Doubt::Cited)
+        } else if has_line_to_itself || (opening.is_set_apart(stands_out) && !is_subject) {
+            None
+        } else if (stands_out || is_item || is_subject)
+            && !text.starts_with('`')
+            && states_rule(text)
+        {
+            Some(Doubt::Misplaced)
+        } else {
+            Some(Doubt::Cited)
+        }
+    }
+
+    /// The attribute that `passage` opens with. A name in bold needs no colon.
+    fn attribute<'p>(&self, passage: Passage<'p>) -> Option<(Attribute, &'p str, usize)> {
+        let (text, config) = (passage.text(), self.context.columns);
+        let in_bold = || {
+            let (name, _) = self.source.text[passage.in_file()].split_once("**")?;
+            let value = text.strip_prefix(name).filter(|_| passage.is_marked)?;
+            let kind = Attribute::named(name, config)?;
+            Some((
+                kind,
+                &text[..name.len()],
+                text.len() - value.trim_start().len(),
+            ))
+        };
+        Attribute::opening(text, config).or_else(in_bold)
+    }
+
     /// The id and the text of a paragraph such as "**Requirement 2.1:** It shall log".
     fn named_id<'p>(&self, passage: Passage<'p>) -> Option<(std::ops::Range<usize>, &'p str)> {
         let text = passage.text();
@@ -149,14 +185,19 @@ impl Prose<'_> {
 
     fn continue_definition(&mut self, nesting: Nesting, passage: Passage) {
         let text = passage.text();
-        if let Some((kind, name, value_start)) = Attribute::opening(text, self.context.columns) {
+        if let Some((kind, name, value_start)) = self.attribute(passage) {
             let value = &text[value_start..];
             let id = leading_word(value.trim_start_matches('`'));
             let is_only_id = id.len() == value.trim_matches('`').len();
             if kind == Attribute::Id && is_only_id && IdShape::of(id).is_some() {
                 let start = value_start + value.find(id).unwrap_or_default();
                 let record = self.record(passage, start..start + id.len());
-                self.define_section(record, Proof::Series { stands_out: true });
+                let proof = if hints::names_requirements(name) {
+                    Proof::Rule
+                } else {
+                    Proof::Series { stands_out: true }
+                };
+                self.define_section(record, proof);
             }
             return self.definitions.add_attribute(kind, name, value);
         }
@@ -255,10 +296,11 @@ impl Prose<'_> {
     }
 }
 
-/// Whether `paragraph` opens with a link to another file.
-fn links_away(paragraph: &Inline, text: &str) -> bool {
+/// Whether `paragraph` opens with a link to another file. A link to the web may be a requirement's
+/// own, unless it `is_inside` another.
+fn links_away(paragraph: &Inline, text: &str, is_inside: bool) -> bool {
     let before = text[..paragraph.text_range.start].trim_end_matches(['*', '`']);
-    let is_file = |link: &String| !link.starts_with('#') && !link.contains("://");
+    let is_file = |link: &String| !link.starts_with('#') && (is_inside || !link.contains("://"));
     before.ends_with('[') && paragraph.link.as_ref().is_some_and(is_file)
 }
 
