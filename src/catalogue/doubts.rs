@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Catalogue;
 use super::candidate::{Candidate, Decision, Doubt, Form, Outcome};
-use super::shape::{family, states_rule};
+use super::shape::{series_key, states_rule};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Requirement, natural_order};
 
@@ -22,13 +22,13 @@ pub fn weigh_in_file(file: &mut Catalogue) {
     let cited = families_cited_in_rules(&file.tentative);
     for candidate in &mut file.tentative {
         let row = &candidate.requirement;
-        let is_of_known_series = families.contains(family(&row.id));
+        let is_of_known_series = families.contains(series_key(&row.id));
         candidate.doubt.take_if(|doubt| match doubt {
             Doubt::TestCase => is_of_known_series && candidate.form != Form::Mention,
             Doubt::Alone => is_of_known_series || (families.is_empty() && states_rule(&row.text)),
             Doubt::OtherTable => !file.signs.has_plain_requirements,
             Doubt::Cited | Doubt::Misplaced => {
-                !is_of_known_series && states_rule(&row.text) && cited.contains(family(&row.id))
+                !is_of_known_series && states_rule(&row.text) && cited.contains(series_key(&row.id))
             }
             _ => false,
         });
@@ -41,7 +41,7 @@ fn families_cited_in_rules(candidates: &[Candidate]) -> FxHashSet<String> {
         let row = &candidate.requirement;
         let is_cited = matches!(candidate.doubt, Some(Doubt::Cited | Doubt::Misplaced));
         if is_cited && states_rule(&row.text) && super::series::is_counted(&row.id) {
-            let ids = ids_by_family.entry(family(&row.id)).or_default();
+            let ids = ids_by_family.entry(series_key(&row.id)).or_default();
             ids.insert(&row.id);
         }
     }
@@ -57,7 +57,7 @@ pub fn take_doubtful(catalogue: &mut Catalogue) -> Doubtful {
     let families = defined_families(catalogue);
     let mut candidates = Vec::new();
     for mut candidate in std::mem::take(&mut catalogue.tentative) {
-        let family = family(candidate.requirement.bare_id());
+        let family = series_key(candidate.requirement.bare_id());
         let is_of_known_series = !family.is_empty() && families.contains(family);
         match candidate.doubt {
             Some(Doubt::Alone | Doubt::OtherTable) if is_of_known_series => {
@@ -83,7 +83,7 @@ fn has_doubts(catalogue: &Catalogue) -> bool {
 fn defined_families(catalogue: &Catalogue) -> FxHashSet<String> {
     let sure = catalogue.tentative.iter().filter(|row| row.doubt.is_none());
     let rows = (catalogue.requirements.iter()).chain(sure.map(|row| &row.requirement));
-    let families: FxHashSet<&str> = rows.map(|row| family(row.bare_id())).collect();
+    let families: FxHashSet<&str> = rows.map(|row| series_key(row.bare_id())).collect();
     families.into_iter().map(str::to_owned).collect()
 }
 
@@ -108,7 +108,7 @@ impl Doubtful {
                 || retired.contains(row.bare_id())
                 || catalogue.broken_ids.binary_search(&row.id).is_ok();
             if !is_accounted_for && self.may_be_meant(*doubt, row) {
-                let key = (&*row.span.path, *doubt, family(row.bare_id()));
+                let key = (&*row.span.path, *doubt, series_key(row.bare_id()));
                 unread.entry(key).or_default().push(row);
             }
             let outcome = definition.map_or(Outcome::Ignored(*doubt), Outcome::Restated);
@@ -124,7 +124,7 @@ impl Doubtful {
         match doubt {
             Doubt::Excluded(_) | Doubt::Group | Doubt::Part | Doubt::Cited | Doubt::NoRule => false,
             Doubt::TestCase | Doubt::Alone | Doubt::NotAnId => states_rule(&row.text),
-            Doubt::Misplaced => self.families.contains(family(row.bare_id())),
+            Doubt::Misplaced => self.families.contains(series_key(row.bare_id())),
             Doubt::OtherTable | Doubt::MisplacedMarker => true,
         }
     }

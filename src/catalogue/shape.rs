@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::hints;
 use crate::model::{Level, is_hyphen, is_invisible};
 
 /// A word that is longer than this is a hash or a path.
@@ -56,7 +57,7 @@ pub fn is_coded(text: &str) -> bool {
 fn has_serial_number(word: &str) -> bool {
     let parts: Vec<&str> = word
         .trim_end_matches(is_invisible)
-        .split(is_separator)
+        .split(|c| is_separator(c) || c == ' ')
         .collect();
     let is_number = |part: &&str| letters_before_number(part) == Some("");
     let is_lettered = |part: &&str| {
@@ -106,7 +107,28 @@ pub fn leading_word(text: &str) -> &str {
         }
         last = c;
     }
-    &text[..end]
+    let (word, rest) = text.split_at(end);
+    match rest.strip_prefix(' ') {
+        // "FR 1" is one id.
+        Some(number)
+            if number.starts_with(|c: char| c.is_ascii_digit()) && is_bare_prefix(word) =>
+        {
+            &text[..end + " ".len() + leading_word(number).len()]
+        }
+        _ => word,
+    }
+}
+
+fn is_bare_prefix(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_uppercase()) && hints::has_requirement_prefix(word)
+}
+
+/// Whether a cell could be an id. There a word and a number will do too, as in "Rule 1.2".
+pub fn could_be_id(cell: &str) -> bool {
+    let number = cell
+        .split_once(' ')
+        .and_then(|(_, number)| IdShape::of(number));
+    IdShape::of(cell).is_some() || matches!(number, Some(IdShape::Number | IdShape::Dotted))
 }
 
 /// Each word of `text` that is shaped like `FR-1`, with its offset.
@@ -127,6 +149,16 @@ pub fn family(id: &str) -> &str {
         return id.split(|c: char| !c.is_alphabetic()).next().unwrap_or(id);
     }
     id.rsplit_once('.').map_or("", |(parent, _)| parent)
+}
+
+/// The family with the separator after it, which tells `STM-1` from `STM32`.
+pub fn series_key(id: &str) -> &str {
+    let family = family(id);
+    let separator = id[family.len()..]
+        .chars()
+        .next()
+        .filter(|&c| !c.is_alphanumeric());
+    &id[..family.len() + separator.map_or(0, char::len_utf8)]
 }
 
 /// The last run of digits in `id`.

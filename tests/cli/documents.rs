@@ -166,6 +166,41 @@ fn an_id_is_read_however_it_is_dressed() {
     }
 }
 
+// req:covers documents-prose, documents-criteria
+#[test]
+fn chapters_and_subheadings_take_no_id_from_the_rules_under_them() {
+    let table =
+        |id: &str| format!("| # | Description |\n|-|-|\n| {id} | Verify that it locks. |\n");
+    let text = format!(
+        "## V1.1 Doors\n\nEach door must be checked.\n\n{}\n## V1.2 Gates\n\n{}\n## V1.3 Notes\n\nThese must be read too.\n",
+        table("1.1.1"),
+        table("1.2.1")
+    );
+    let project = Project::new(&[("catalogue/a.md", &text)]);
+    assert_eq!(project.cells("list", ""), ["1.1.1", "1.2.1"]);
+    let project = Project::new(&[
+        ("reqmatrix.toml", "catalogue = '.kiro/*.md'\n"),
+        (
+            ".kiro/a.md",
+            "### 要件1: 灯\n\n#### 受け入れ基準\n1. WHEN 押す THEN 光る\n",
+        ),
+    ]);
+    assert_eq!(project.cells("list", ""), ["1.1"]);
+}
+
+// req:covers table-notes
+#[test]
+fn a_note_on_a_role_is_not_taken_for_the_text() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "roles = 'server'\n"),
+        (
+            "catalogue/a.md",
+            "| id | demo as server |\n|-|-|\n| a | n/a since it must have no screen |\n",
+        ),
+    ]);
+    assert_eq!(project.statuses(), ["a server n/a"]);
+}
+
 // req:covers documents-account
 #[test]
 fn verbose_shows_what_became_of_each_id() {

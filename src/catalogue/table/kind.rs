@@ -87,8 +87,8 @@ impl Evidence {
         let is_of_tests = hints::mentions_testing(id_header)
             || text.is_some_and(|text| is_test_column(&headers[text]))
             || (headers.iter().any(|name| name == "test case") && text.is_none());
-        let has_unnamed_ids = reading.id_found == IdFound::ByShape
-            || (assignment.has_weak_id() && !ids.has_coded_ids());
+        let has_unnamed_ids =
+            reading.id_found == IdFound::ByShape || (assignment.has_weak_id() && ids.numbers > 0.5);
         Self {
             is_headed: has_requirement_ids
                 || has_requirement_text

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::candidate::{Doubt, Section};
 use super::columns::{Assignment, Field, Layout};
-use super::shape::{IdShape, is_coded, states_rule};
+use super::shape::{could_be_id, is_coded, states_rule};
 use super::{Mapper, hints};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted_list};
 use crate::files::markup::Inline;
@@ -180,7 +180,7 @@ impl Table {
 
     fn doubt(&self, id: &str, row: Row) -> Option<Doubt> {
         let text = row.text(Field::Text).unwrap_or_default();
-        if self.id_found == IdFound::ByShape && IdShape::of(id).is_none() {
+        if self.id_found == IdFound::ByShape && !could_be_id(id) {
             Some(Doubt::NotAnId)
         } else if self.kind.lists_test_case(id, text) || self.section.lists_test_case(id, text) {
             Some(Doubt::TestCase)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::row::bare_id;
 use crate::catalogue::columns::{Assignment, Field};
 use crate::catalogue::hints;
-use crate::catalogue::shape::{IdShape, family, states_rule, word_count};
+use crate::catalogue::shape::{IdShape, could_be_id, family, is_coded, states_rule, word_count};
 use crate::config::Columns;
 use crate::files::markup::Inline;
 
@@ -21,6 +21,8 @@ pub struct Profile {
     coded: f64,
     /// Numbers, and slugs such as `ping-reply`.
     other_ids: f64,
+    /// Whole numbers, which may only count the rows.
+    pub numbers: f64,
     distinct: f64,
     /// The share of the commonest family of ids.
     in_one_family: f64,
@@ -52,13 +54,12 @@ impl Profile {
         let mean = |total: usize| total as f64 / texts.len() as f64;
         let share =
             |has: &dyn Fn(&str) -> bool| mean(texts.iter().filter(|text| has(text)).count());
-        let coded = share(&|text| IdShape::of(text) == Some(IdShape::Coded) && !is_version(text));
+        let coded = share(&|text| is_coded(text) && !is_version(text));
         Self {
             filled: texts.len(),
             coded,
-            other_ids: share(&|text| {
-                IdShape::of(text).is_some_and(|shape| shape != IdShape::Coded)
-            }),
+            other_ids: share(&|text| could_be_id(text) && !is_coded(text)),
+            numbers: share(&|text| IdShape::of(text) == Some(IdShape::Number)),
             distinct: mean(FxHashSet::from_iter(texts).len()),
             in_one_family: share(&|text| family(text) == family(first)),
             has_requirement_prefix: coded >= MOST && hints::has_requirement_prefix(first),
@@ -200,7 +201,10 @@ impl Rank {
 /// The column of sentences, unless the headers name one already. A title gives way to rules.
 fn find_text(assignment: &Assignment, profiles: &[Profile]) -> Option<usize> {
     let id = assignment.position(Field::Id)?;
-    let is_free = |index: &usize| assignment.field_at(*index).is_none();
+    let holds_notes = |header: &str| header.split(' ').any(|word| word == "as");
+    let is_free = |index: &usize| {
+        assignment.field_at(*index).is_none() && !holds_notes(&assignment.headers[*index])
+    };
     let is_filled = |index: &usize| profiles[*index].filled * 2 >= profiles[id].filled.max(1);
     // A text that follows another column of ids is that of what the row cites.
     let is_own = |index: &usize| {

@@ -197,7 +197,12 @@ impl<'a> Row<'a> {
         // remark in brackets says that there is no level.
         let denies_level = cell.starts_with('(') || cell.eq_ignore_ascii_case("other");
         if requirement.level == Level::Other && !denies_level {
-            requirement.level = Level::of_text(&requirement.text);
+            // A cell such as "2" rates something else, so a passing "may" does not decide either.
+            let binds = |level: &Level| level.strength() == Level::Must;
+            let in_any_case = Some(Level::of_text(&requirement.text)).filter(binds);
+            requirement.level = Level::strongest(&requirement.text)
+                .or(in_any_case)
+                .unwrap_or(Level::Other);
         }
     }
 
@@ -251,7 +256,7 @@ fn before_title(text: &str) -> &str {
     let Some((id, title)) = text.split_once(' ') else {
         return text;
     };
-    let has_mark = id.ends_with(':') || title.starts_with(['-', '–', '—', ':']);
+    let has_mark = id.ends_with(':') || title.starts_with(['-', '–', '—', ':', '(']);
     let id = id.trim_end_matches([':', '`']);
     let is_title = word_count(title) > 0 && (has_mark || title.starts_with(char::is_uppercase));
     if is_title && is_coded(id) && !title.split(' ').any(is_coded) {

@@ -57,7 +57,8 @@ fn tier(document: &Document, has_cited: bool) -> Option<Tier> {
     let signs = document.sign_count();
     let is_preferred =
         !has_cited || document.is_cited || document.is_named || document.signs.is_declared;
-    let is_series = document.requirements.len() > 1 && document.has_coded_ids();
+    let is_series =
+        (document.requirements.len() > 1 || document.is_item()) && document.has_coded_ids();
     match document.place {
         Place::Template | Place::Foreign => None,
         Place::Aside => (signs > 1).then_some(Tier::Aside),

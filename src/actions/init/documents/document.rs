@@ -160,7 +160,7 @@ impl Document {
     }
 
     /// Whether it is the file of one requirement, and named after that.
-    fn is_item(&self) -> bool {
+    pub fn is_item(&self) -> bool {
         is_named_after(&self.path, &self.requirements[0].id)
     }
 

@@ -3,7 +3,7 @@
 use super::inline;
 use crate::catalogue::columns::{Field, is_usual_header, normalize};
 use crate::catalogue::record::append;
-use crate::catalogue::shape::is_coded;
+use crate::catalogue::shape::{family, is_coded};
 use crate::catalogue::{Record, hints};
 use crate::files::document::Data;
 use crate::files::markup::Inline;
@@ -86,8 +86,9 @@ pub fn of_file_name(source: &Source) -> Option<Record> {
         .split(|c: char| !c.is_ascii_digit() && c != '.')
         .next()?;
     let id = &stem[..end + number.len()];
-    let is_id =
-        is_coded(id) && !id.contains(char::is_lowercase) && hints::has_requirement_prefix(id);
+    let is_id = is_coded(id)
+        && !id.contains(char::is_lowercase)
+        && (hints::has_requirement_prefix(id) || (id == stem && family(id).len() > 1));
     is_id.then(|| Record::new(Inline::unplaced(id), source.span(0..0)))
 }
 

@@ -70,7 +70,7 @@ impl<'a> Opening<'a> {
     /// Any hyphenated word is shaped like a slug, and so is the name of an option in backticks.
     pub fn is_slug_of_rule(&self, text: &str, stands_out: bool) -> bool {
         let has_rule = Level::has_upper_case_keyword(self.rest) && !text.starts_with('`');
-        let is_upper_case = !self.id.contains(char::is_lowercase);
+        let is_upper_case = !family(self.id).contains(char::is_lowercase);
         stands_out
             && ((has_rule && !self.separator.is_empty())
                 || (is_upper_case && hints::has_requirement_prefix(self.id)))

@@ -80,8 +80,8 @@ impl<'a> Tables<'a> {
         let Some((header, rows)) = lines.split_first() else {
             return;
         };
-        if let Some(id) = id_of_attributes(&lines, prose.is_in_definition(), mapper) {
-            prose.identify_section(id);
+        if let Some((name, id)) = id_of_attributes(&lines, prose.is_in_definition(), mapper) {
+            prose.identify_section(name, id);
         } else {
             self.table = Table::open(header, rows, prose.section(), mapper);
         }
@@ -145,12 +145,12 @@ fn malformed(message: &str, help: &str) -> Diagnostic {
     Diagnostic::error(Code::MalformedRow, message, help)
 }
 
-/// The id cell of a table that has a row for each attribute of one requirement.
+/// The name and the cell of the id, in a table that has a row for each attribute of one requirement.
 fn id_of_attributes<'l>(
     lines: &'l [Line],
     is_in_definition: bool,
     mapper: &Mapper,
-) -> Option<&'l Inline> {
+) -> Option<(&'l str, &'l Inline)> {
     let has_id = |cell: &Inline| is_coded(bare_id(&cell.text));
     let (header, rows) = lines.split_first()?;
     let mut first_cells = rows.iter().filter_map(|row| row.cells.first());
@@ -171,8 +171,8 @@ fn id_of_attributes<'l>(
         };
         let opens_table = position < 2 && !is_in_definition && kind_of(key).is_none();
         if has_id(value) && (kind_of(key) == Some(Attribute::Id) || (opens_table && is_only_id())) {
-            return Some(value);
+            return Some((&key.text, value));
         }
     }
-    header.cells.first().filter(|cell| has_id(cell))
+    Some(("", header.cells.first().filter(|cell| has_id(cell))?))
 }

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Definition, Definitions, Entry, Proof, Reach};
+use super::{Definition, Definitions, Entry, Grouping, Proof, Reach};
 use crate::catalogue::candidate::{Doubt, Form};
 use crate::catalogue::record::append;
 use crate::catalogue::series::{self, Member};
-use crate::catalogue::shape::{family, states_rule};
+use crate::catalogue::shape::{family, series_key, states_rule};
 use crate::catalogue::{Mapper, hints};
 use crate::model::Level;
+
+/// A text is handed on past no more doubted ids than this, so that a long run of them stays cheap.
+const LONGEST_CHAIN: usize = 16;
 
 impl Definitions {
     /// Judges each definition by its series, and gives them all to `mapper`.
@@ -18,17 +21,15 @@ impl Definitions {
         self.judge_inner();
         self.note_groups();
         let texts = self.texts();
+        let chapters = self.families_of_chapters();
         for (entry, text) in self.entries.into_iter().zip(texts) {
             let mut definition = entry.definition;
-            let is_group = if entry.has_criteria {
-                !Level::has_upper_case_keyword(&text)
-            } else {
-                // A title that serves as an id is that of the document, if others stand under it.
-                let is_title =
-                    definition.proof == Proof::Declared && definition.record.title.is_empty();
-                definition.may_be_group
-                    && entry.holds_definitions
-                    && (is_title || definition.form == Form::Citation || !states_rule(&text))
+            let is_group = match definition.grouping {
+                Grouping::Never => false,
+                Grouping::UnlessRule => entry.holds_definitions && !states_rule(&text),
+                Grouping::Always => entry.holds_definitions,
+                Grouping::Chapter => chapters.contains(family(&definition.record.id.text)),
+                Grouping::OfCriteria => !Level::has_upper_case_keyword(&text),
             };
             let doubt = match definition.proof {
                 Proof::Doubted(doubt) => Some(doubt),
@@ -44,6 +45,15 @@ impl Definitions {
         }
     }
 
+    fn families_of_chapters(&self) -> BTreeSet<String> {
+        let holders = self.entries.iter().filter(|entry| entry.holds_definitions);
+        let holders = holders.map(|entry| &entry.definition);
+        let chapters = holders.filter(|it| it.grouping == Grouping::Chapter);
+        chapters
+            .map(|it| family(&it.record.id.text).to_owned())
+            .collect()
+    }
+
     /// The whole text of each. What stands under a doubted id is the outer definition's too.
     fn texts(&self) -> Vec<String> {
         let records = self.entries.iter().map(|entry| &entry.definition.record);
@@ -54,7 +64,7 @@ impl Definitions {
         for (owner, part) in &self.parts {
             let is_opening = !std::mem::replace(&mut is_opened[*owner], true);
             let takers = std::iter::successors(Some(*owner), |&at| self.passes_text_to(at));
-            for taker in takers.skip(usize::from(is_opening)) {
+            for taker in takers.take(LONGEST_CHAIN).skip(usize::from(is_opening)) {
                 lead_ins[taker].push(part);
                 let has_text = !texts[taker].is_empty();
                 if !part.ends_with(':') || (!has_text && states_rule(part)) {
@@ -67,11 +77,13 @@ impl Definitions {
     }
 
     fn passes_text_to(&self, index: usize) -> Option<usize> {
-        let Entry {
-            definition, outer, ..
-        } = &self.entries[index];
-        let is_weak = matches!(definition.proof, Proof::Doubted(_)) || definition.form > Form::Bare;
-        outer.filter(|_| is_weak && definition.proof != Proof::Doubted(Doubt::STRUCK))
+        let entry = &self.entries[index];
+        match entry.definition.proof {
+            Proof::Doubted(Doubt::STRUCK) => None,
+            Proof::Doubted(Doubt::Alone | Doubt::NoRule) => entry.interrupted.or(entry.outer),
+            Proof::Doubted(_) => entry.outer,
+            _ => entry.outer.filter(|_| entry.definition.form > Form::Bare),
+        }
     }
 
     fn judge_series(&mut self, texts: &[String]) {
@@ -102,7 +114,10 @@ impl Definitions {
             }
             let is_heading = matches!(reach, Reach::Section(_));
             // Numbered sections and numbered paragraphs are two series.
-            let key = (family(id), is_heading && id.starts_with(char::is_numeric));
+            let key = (
+                series_key(id),
+                is_heading && id.starts_with(char::is_numeric),
+            );
             let (indexes, members) = by_family.entry(key).or_default();
             indexes.push(index);
             members.push(Member {

@@ -57,8 +57,19 @@ pub struct Definition {
     pub reach: Reach,
     pub proof: Proof,
     pub section: Section,
-    /// It is only a group if others stand under it, unless it has a rule of its own.
-    pub may_be_group: bool,
+    pub grouping: Grouping,
+}
+
+/// When a definition is no more than a group of the others that stand under it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grouping {
+    Never,
+    UnlessRule,
+    Always,
+    /// If others stand under any heading of its series, as under "V6.1 Passwords".
+    Chapter,
+    /// Its rules are numbered below it. A "should" in the story above those is no rule of its own.
+    OfCriteria,
 }
 
 struct Entry {
@@ -66,8 +77,8 @@ struct Entry {
     /// The one that it stands in.
     outer: Option<usize>,
     holds_definitions: bool,
-    /// Its rules are numbered below it. A "should" in the story above those is no rule of its own.
-    has_criteria: bool,
+    /// The one whose paragraphs it has ended, which goes on if this proves to be only a name.
+    interrupted: Option<usize>,
 }
 
 #[derive(Default)]
@@ -86,6 +97,8 @@ impl Definitions {
     /// none itself.
     pub fn add(&mut self, definition: Definition, written: &str) {
         let reach = definition.reach;
+        let is_of_paragraphs = |&at: &usize| self.entries[at].definition.reach == Reach::Paragraphs;
+        let interrupted = self.open.last().copied().filter(is_of_paragraphs);
         if reach != Reach::Nothing {
             self.pending_label = None;
             self.close(|open| match (open, reach) {
@@ -100,7 +113,7 @@ impl Definitions {
             definition,
             outer,
             holds_definitions: false,
-            has_criteria: false,
+            interrupted,
         });
         if reach != Reach::Nothing {
             self.open.push(index);
@@ -185,8 +198,10 @@ impl Definitions {
     /// Says that the open definition with this `id` has criteria.
     pub fn make_group(&mut self, id: &str) {
         for &index in &self.open {
-            let entry = &mut self.entries[index];
-            entry.has_criteria |= entry.definition.record.id.text == id;
+            let definition = &mut self.entries[index].definition;
+            if definition.record.id.text == id {
+                definition.grouping = Grouping::OfCriteria;
+            }
         }
     }
 

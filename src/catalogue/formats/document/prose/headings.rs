@@ -5,7 +5,7 @@ use super::{Prose, SCENARIOS_LABEL};
 use crate::catalogue::candidate::{Doubt, Form};
 use crate::catalogue::formats::document::attribute::Attribute;
 use crate::catalogue::formats::document::criteria::Criteria;
-use crate::catalogue::formats::document::definitions::{Definition, Proof, Reach};
+use crate::catalogue::formats::document::definitions::{Definition, Grouping, Proof, Reach};
 use crate::catalogue::formats::document::named_heading::NamedHeading;
 use crate::catalogue::formats::document::opening::{Opening, closing_id, ids_in_heading};
 use crate::catalogue::series::is_letter_and_number;
@@ -34,7 +34,9 @@ impl Prose<'_> {
             .as_ref()
             .is_some_and(|definition| self.definitions.is_in(&definition.record.id.text));
         // A heading that may only group requirements is their area.
-        let is_requirement = definition.as_ref().is_some_and(|it| !it.may_be_group);
+        let is_requirement = definition
+            .as_ref()
+            .is_some_and(|it| it.grouping == Grouping::Never);
         match definition {
             Some(definition) if is_own_title => {
                 self.read_subheading(level, &definition.record.title)
@@ -82,7 +84,10 @@ impl Prose<'_> {
     /// A heading such as "Requirement 3" also starts the numbering of criteria.
     fn heading_definition(&mut self, level: usize, heading: &Inline) -> Option<Definition> {
         let text = &heading.text;
-        let Some(named) = NamedHeading::parse(text, &self.source.path) else {
+        let has_number_or_title =
+            text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '：'));
+        let named = NamedHeading::parse(text, &self.source.path).filter(|_| has_number_or_title);
+        let Some(named) = named else {
             return self.definition_by_id(level, heading);
         };
         let number = named.id.clone().map(|id| &text[id]);
@@ -103,7 +108,14 @@ impl Prose<'_> {
             Reach::Section(level),
             Proof::Declared,
         );
-        definition.may_be_group = level == 1;
+        if level == 1 {
+            // A title that serves as an id is that of the document, if others stand under it.
+            definition.grouping = if title.is_empty() {
+                Grouping::Always
+            } else {
+                Grouping::UnlessRule
+            };
+        }
         Some(definition)
     }
 
@@ -115,22 +127,21 @@ impl Prose<'_> {
             IdShape::Slug => opening.is_slug_of_rule(text, true),
             IdShape::Number => false,
         });
-        let (id, title, form, may_be_group) = match opening {
+        let (id, title, form, grouping) = match opening {
             Some(opening) => {
-                // "V6.1 Passwords" may be a chapter.
-                let is_chapter =
-                    is_letter_and_number(opening.id) && !opening.separator.contains(':');
-                let is_numbered = text.starts_with(char::is_numeric) && opening.range.start > 0;
-                (
-                    opening.range,
-                    opening.rest,
-                    Form::Heading,
-                    is_chapter || is_numbered,
-                )
+                let grouping =
+                    if is_letter_and_number(opening.id) && !opening.separator.contains(':') {
+                        Grouping::Chapter
+                    } else if text.starts_with(char::is_numeric) && opening.range.start > 0 {
+                        Grouping::UnlessRule
+                    } else {
+                        Grouping::Never
+                    };
+                (opening.range, opening.rest, Form::Heading, grouping)
             }
             None => {
                 let (id, title) = closing_id(text)?;
-                (id, title, Form::Citation, true)
+                (id, title, Form::Citation, Grouping::Always)
             }
         };
         let mut record = self.record(Passage::whole(heading), id);
@@ -140,7 +151,7 @@ impl Prose<'_> {
         let is_whole_file = paths::stem(&self.source.path) == record.id.text;
         let reach = Reach::Section(if is_whole_file { 0 } else { level });
         let mut definition = self.definition(record, form, reach, proof);
-        definition.may_be_group = may_be_group;
+        definition.grouping = grouping;
         Some(definition)
     }
 }

@@ -10,13 +10,13 @@ use std::ops::Range;
 
 use super::attribute::Attribute;
 use super::criteria::Criteria;
-use super::definitions::{Definition, Definitions, Proof, Reach};
+use super::definitions::{Definition, Definitions, Grouping, Proof, Reach};
 use super::opening::Opening;
 use super::outline::Outline;
 use crate::catalogue::candidate::{Doubt, Form, Section};
 use crate::catalogue::shape::{IdShape, is_coded};
 use crate::catalogue::table::bare_id;
-use crate::catalogue::{Context, Mapper, Record, StruckRow};
+use crate::catalogue::{Context, Mapper, Record, StruckRow, hints};
 use crate::diagnostic::Span;
 use crate::files::markup::{Inline, Nesting};
 use crate::files::{Source, line_start};
@@ -87,13 +87,15 @@ impl<'a> Prose<'a> {
 
     /// Makes the whole document the text of `record`.
     pub fn define_whole(&mut self, record: Record, is_declared: bool) {
-        let proof = if is_declared {
-            Proof::Declared
+        let (proof, grouping) = if is_declared {
+            (Proof::Declared, Grouping::Never)
+        } else if hints::has_test_prefix(&record.id.text) {
+            (Proof::Doubted(Doubt::TestCase), Grouping::Never)
         } else {
-            Proof::Series { stands_out: true }
+            (Proof::Rule, Grouping::UnlessRule)
         };
         let mut definition = self.definition(record, Form::Heading, Reach::Section(0), proof);
-        definition.may_be_group = !is_declared;
+        definition.grouping = grouping;
         self.definitions.add(definition, "");
     }
 
@@ -115,7 +117,7 @@ impl<'a> Prose<'a> {
                 proof
             },
             section,
-            may_be_group: false,
+            grouping: Grouping::Never,
         }
     }
 
@@ -132,11 +134,12 @@ impl<'a> Prose<'a> {
     }
 
     /// Makes the last heading, or what is left of its section, a requirement with the id in `cell`.
-    pub fn identify_section(&mut self, cell: &Inline) {
+    /// `name` is that of the attribute.
+    pub fn identify_section(&mut self, name: &str, cell: &Inline) {
         let id = bare_id(&cell.text);
         let start = cell.text.find(id).unwrap_or_default();
         let record = self.record(Passage::whole(cell), start..start + id.len());
-        self.define_section(record, Proof::Series { stands_out: true });
+        self.define_section(record, proof_of_attribute(name));
     }
 
     fn define_section(&mut self, mut record: Record, proof: Proof) {
@@ -239,6 +242,14 @@ impl<'a> Prose<'a> {
         if !source.text[range.clone()].trim_start().starts_with('<') {
             self.read_code(range);
         }
+    }
+}
+
+fn proof_of_attribute(name: &str) -> Proof {
+    if hints::names_requirements(name) {
+        Proof::Rule
+    } else {
+        Proof::Series { stands_out: true }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a paragraph or a list item defines.
 
-use super::Prose;
 use super::passage::Passage;
+use super::{Prose, proof_of_attribute};
 use crate::catalogue::candidate::{Doubt, Form};
 use crate::catalogue::formats::document::attribute::Attribute;
 use crate::catalogue::formats::document::criteria::Criterion;
@@ -192,12 +192,7 @@ impl Prose<'_> {
             if kind == Attribute::Id && is_only_id && IdShape::of(id).is_some() {
                 let start = value_start + value.find(id).unwrap_or_default();
                 let record = self.record(passage, start..start + id.len());
-                let proof = if hints::names_requirements(name) {
-                    Proof::Rule
-                } else {
-                    Proof::Series { stands_out: true }
-                };
-                self.define_section(record, proof);
+                self.define_section(record, proof_of_attribute(name));
             }
             return self.definitions.add_attribute(kind, name, value);
         }
