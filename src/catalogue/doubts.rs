@@ -24,8 +24,11 @@ pub fn weigh_in_file(file: &mut Catalogue) {
         let row = &candidate.requirement;
         let is_of_known_series = families.contains(series_key(&row.id));
         candidate.doubt.take_if(|doubt| match doubt {
-            Doubt::TestCase => is_of_known_series && candidate.form != Form::Mention,
-            Doubt::Alone => is_of_known_series || (families.is_empty() && states_rule(&row.text)),
+            Doubt::TestCase => is_of_known_series,
+            Doubt::Alone => {
+                is_of_known_series
+                    || (families.is_empty() && states_rule(&row.text) && row.id.contains('-'))
+            }
             Doubt::OtherTable => !file.signs.has_plain_requirements,
             Doubt::Cited | Doubt::Misplaced => {
                 !is_of_known_series && states_rule(&row.text) && cited.contains(series_key(&row.id))

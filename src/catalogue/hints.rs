@@ -29,8 +29,13 @@ static TEST_PREFIX: LazyLock<Regex> = lazy_regex!(r"^(TC|TS|TE?ST|[UIA]?T)$");
 static PROCEDURE: LazyLock<Regex> =
     lazy_regex!(r"^((test )?steps|expected( results?| outcome)?|verifies)$");
 
-static SUMMARY: LazyLock<Regex> = lazy_regex!(
-    r"(?i)summary|traceab|index|coverage|mapping|checklist|clarification|changelog|at a glance|contents"
+static SUMMARY: LazyLock<Regex> =
+    lazy_regex!(r"(?i)summary|index|coverage|mapping|checklist|contents");
+/// These need no other word to say what they list.
+static TRACE: LazyLock<Regex> = lazy_regex!(r"(?i)traceab|clarification|changelog|at a glance");
+/// The words that may stand beside "summary" without saying that it is one of something else.
+static NEUTRAL: LazyLock<Regex> = lazy_regex!(
+    r"(?i)^(\W*|[\w.]*\d[\w.]*|\w\W*|of|and|the|table|matrix|appendix\W*|executive|test|status|priority|implementation|verification|acceptance|compliance|review)$"
 );
 
 pub fn names_requirements(title: &str) -> bool {
@@ -60,9 +65,13 @@ pub fn names_procedure(header: &str) -> bool {
     PROCEDURE.is_match(header)
 }
 
-/// Whether `title` is that of a list of requirements which are defined elsewhere.
+/// Whether `title` is that of a list of requirements which are defined elsewhere. "Order summary"
+/// and "Search index" are not.
 pub fn names_summary(title: &str) -> bool {
-    SUMMARY.is_match(title)
+    let is_about_document = |word: &str| SUMMARY.is_match(word) || NEUTRAL.is_match(word);
+    TRACE.is_match(title)
+        || (SUMMARY.is_match(title)
+            && (names_requirements(title) || title.split(' ').all(is_about_document)))
 }
 
 #[cfg(test)]
@@ -74,6 +83,7 @@ mod tests {
         assert!(names_tests("Acceptance tests") && !mentions_testing("Attestation"));
         assert!(names_requirements("Req. ID") && names_requirements("ModuleReq"));
         assert!(!names_requirements("Request") && !names_requirements("Frequency"));
+        assert!(names_summary("7.1 Summary table") && !names_summary("Search index"));
         assert!(has_requirement_prefix("NFR-1") && !has_requirement_prefix("PR-1"));
     }
 }

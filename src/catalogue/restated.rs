@@ -8,6 +8,8 @@ use super::shape::{Stems, states_rule};
 use super::{Catalogue, TITLE_LABEL};
 use crate::model::{Label, Level, Requirement};
 
+const SUMMARY_LABEL: &str = "summary";
+
 /// The row that defines an id.
 #[derive(Clone, Copy)]
 struct Defined {
@@ -80,9 +82,12 @@ fn restates(row: &Requirement, form: Form, definition: &Requirement, defined_as:
         _ if levels_conflict(row, definition) => false,
         Form::Bare => is_weaker_form,
         // A document may list its requirements in a table, and spell each out below.
-        _ if is_weaker_form && is_in_same_file => true,
+        _ if is_weaker_form && is_in_same_file => {
+            let are_both_rules = states_rule(&row.text) && states_rule(&definition.text);
+            !are_both_rules || stems(row).overlap(&stems(definition))
+        }
         _ if is_weaker_form => says_the_same_in_part(row, definition),
-        // Of two that are written alike, only a title can restate the other.
+        // Of two that are written alike, only a title or a shortened copy can restate the other.
         _ => {
             row.revs == definition.revs
                 && (is_title_of(row, definition) || is_title_of(definition, row))
@@ -102,15 +107,19 @@ fn levels_conflict(a: &Requirement, b: &Requirement) -> bool {
     a != Level::Other && b != Level::Other && a.strength() != b.strength()
 }
 
-/// A summary may shorten a rule. With another level, another number or mostly other words, it is a
-/// second rule, under a heading that only happens to sound like a summary, as "Order summary" does.
+/// A summary may shorten a rule, and use a few other words for that. With another level, another
+/// number, mostly other words, or a changed word and none less, it is a second rule.
 fn is_another_rule(mention: &Requirement, definition: &Requirement) -> bool {
-    let Some(level) = Level::strongest(&mention.text) else {
+    if !states_rule(&mention.text) || !states_rule(&definition.text) {
         return false;
-    };
-    Level::has_upper_case_keyword(&definition.text)
-        && (Level::keywords(&definition.text).all(|(_, known)| known != level)
-            || !Stems::of(&mention.text).are_mostly_in(&stems(definition)))
+    }
+    let (short, whole) = (Stems::of(&mention.text), stems(definition));
+    let has_level =
+        |level: Level| Level::keywords(&definition.text).any(|(_, known)| known == level);
+    let has_other_level = Level::has_upper_case_keyword(&definition.text)
+        && Level::strongest(&mention.text).is_some_and(|level| !has_level(level));
+    let has_changed_word = short.count() == whole.count() && !short.are_all_in(&whole);
+    has_other_level || has_changed_word || !short.resemble(&whole)
 }
 
 /// Whether two rows of one id are about the same thing, so that one may be a copy of the other.
@@ -134,7 +143,11 @@ fn title(row: &Requirement) -> Option<&str> {
 }
 
 fn is_title_of(row: &Requirement, other: &Requirement) -> bool {
-    !states_rule(&row.text) && Stems::of(&row.text).are_all_in(&stems(other))
+    let is_shortened = row.span.path == other.span.path
+        && row.area != other.area
+        && row.level == other.level
+        && row.text.len() < other.text.len();
+    (is_shortened || !states_rule(&row.text)) && Stems::of(&row.text).are_all_in(&stems(other))
 }
 
 /// Those of the text and the title.
@@ -155,6 +168,9 @@ fn absorb(definition: &mut Requirement, row: Requirement, form: Form) {
     }
     if form < Form::Bare || definition.text.is_empty() {
         absorb_text(definition, row.text);
+    } else if states_rule(&row.text) && !Stems::of(&row.text).are_all_in(&stems(definition)) {
+        // It is no part of the definition, but an edit to it should still show.
+        definition.add_label(SUMMARY_LABEL.to_owned(), Label::One(row.text));
     }
     if definition.level == Level::Other && form != Form::Mention {
         definition.level = row.level;

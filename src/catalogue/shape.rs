@@ -55,6 +55,7 @@ pub fn is_coded(text: &str) -> bool {
 /// Whether a word has a number as `FR-8`, `R1`, `F-M001` and `REQ-3-login` do, and as names such as
 /// `get_ipv4` and `v0.1` do not.
 fn has_serial_number(word: &str) -> bool {
+    let word = word.split('(').next().unwrap_or(word);
     let parts: Vec<&str> = word
         .trim_end_matches(is_invisible)
         .split(|c| is_separator(c) || c == ' ')
@@ -94,10 +95,11 @@ fn is_unspaced(c: char) -> bool {
 
 /// The letters and digits that open `text`, with the separators between them.
 pub fn leading_word(text: &str) -> &str {
+    let prefix = unspaced_prefix(text);
     let mut end = 0;
     let mut last = ' ';
     for (offset, c) in text.char_indices() {
-        let is_letter = c.is_alphanumeric() && !is_unspaced(c);
+        let is_letter = c.is_alphanumeric() && (offset < prefix || !is_unspaced(c));
         // An en dash after a number parts an id from its text.
         let is_dash = c == '–' && last.is_ascii_digit();
         if is_letter || (is_invisible(c) && end > 0) {
@@ -115,7 +117,27 @@ pub fn leading_word(text: &str) -> &str {
         {
             &text[..end + " ".len() + leading_word(number).len()]
         }
+        _ if word.ends_with(|c: char| c.is_ascii_digit()) => &text[..end + clause_length(rest)],
         _ => word,
+    }
+}
+
+/// The length of `需求` in `需求-1`, and otherwise zero.
+fn unspaced_prefix(text: &str) -> usize {
+    const LONGEST: usize = 4;
+    let prefix = text.chars().take(LONGEST).take_while(|&c| is_unspaced(c));
+    let length = prefix.map(char::len_utf8).sum();
+    let after_hyphen = text[length..].strip_prefix(is_hyphen);
+    let has_number =
+        after_hyphen.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if has_number { length } else { 0 }
+}
+
+/// The length of the `(a)` of `FR-1(a)`, and otherwise zero.
+fn clause_length(rest: &str) -> usize {
+    match rest.as_bytes() {
+        [b'(', b'a'..=b'z', b')', ..] => "(a)".len(),
+        _ => 0,
     }
 }
 
@@ -208,6 +230,16 @@ impl Stems {
         self.0.is_subset(&other.0)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether the two share more than a third of the fewer.
+    pub fn overlap(&self, other: &Self) -> bool {
+        let fewer = self.count().min(other.count());
+        fewer == 0 || self.0.intersection(&other.0).count() * 3 > fewer
+    }
+
     /// Whether either is mostly in the other.
     pub fn resemble(&self, other: &Self) -> bool {
         self.are_mostly_in(other) || other.are_mostly_in(self)
@@ -220,7 +252,15 @@ mod tests {
 
     #[test]
     fn ids_are_told_by_their_shape() {
-        for id in ["FR-UI-008a", "R1", "SRS_dns_30_051", "ФТ-1", "FR\u{2011}2"] {
+        for id in [
+            "FR-UI-008a",
+            "R1",
+            "SRS_dns_30_051",
+            "ФТ-1",
+            "需求-1",
+            "FR-1(a)",
+            "FR\u{2011}2",
+        ] {
             assert!(is_coded(id), "{id}");
         }
         assert_eq!(IdShape::of("3.2.1"), Some(IdShape::Dotted));

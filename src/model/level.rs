@@ -136,12 +136,16 @@ fn level_of_keyword(text: &str, word: Range<usize>) -> Option<Level> {
     })
 }
 
-/// "It is required to log" states a rule, and "a required field" does not.
+/// "A key is required" states a rule, and "a required field" does not.
 fn is_verb(text: &str, word: Range<usize>) -> bool {
     let after = &text[word.end..];
+    let before = text[..word.start].trim_end().trim_end_matches(" NOT");
+    let is_predicate = before.ends_with(" IS") || before.ends_with(" ARE");
     match &text[word] {
         "OPTIONAL" => false,
-        "REQUIRED" | "RECOMMENDED" => after.starts_with(" TO ") || after.starts_with(" THAT "),
+        "REQUIRED" | "RECOMMENDED" => {
+            is_predicate || after.starts_with(" TO ") || after.starts_with(" THAT ")
+        }
         _ => true,
     }
 }
@@ -186,7 +190,7 @@ mod tests {
     fn lower_case_counts_only_where_no_keyword_is_in_capitals() {
         assert_eq!(Level::of_text("MAY omit a required field"), Level::May);
         assert_eq!(Level::of_text("may omit a required field"), Level::May);
-        assert_eq!(Level::of_text("It is required to log"), Level::Must);
+        assert_eq!(Level::of_text("A key is required"), Level::Must);
         assert_eq!(Level::of_text("an optional timer"), Level::Other);
         assert_eq!(Level::of_text("It is blue"), Level::Other);
     }

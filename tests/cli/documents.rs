@@ -132,6 +132,10 @@ fn a_requirement_has_all_its_rules() {
             "R-1 It shall stop. Limit, 2 s",
         ),
         (
+            "- R-1: It shall wait:\n\n| for | s |\n|-|-|\n| a | 5 |\n| b | 6 |\n",
+            "R-1 It shall wait: for, s; a, 5; b, 6",
+        ),
+        (
             "**R-1: Fan**\n\nIt shall send:\n\n```\nSTOP 2\n```\n\n**Lamp**\n\nIt must not be here.\n",
             "R-1 Fan; It shall send: `STOP 2`",
         ),
@@ -148,6 +152,8 @@ fn an_id_is_read_however_it_is_dressed() {
         "- **FR\u{2011}2**: It MUST b.",
         "- [P1] **FR-2**: It MUST b.",
         "- FR-2: It MUST b.",
+        "- (P1) FR-2: It MUST b.",
+        "- NEW: FR-2: It MUST b.",
         "### 3.1 FR-2: Wait\n\nIt MUST b.",
         "### Lock out (FR-2)\n\nIt MUST b.",
         "### Lock out\n\n**ID:** FR-2\n**Status:** draft\n\nIt MUST b.",
@@ -249,6 +255,7 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
     for lost in [
         "- **FR-2/FR-3**: It MUST b.",
         "### On FR-2 and others",
+        "It MUST b. [FR-2]",
         "- FR-2 the lamp MUST b.",
         "<p>FR-2: It MUST b.</p>",
         "Code:\n\n    FR-2: It MUST b.",
@@ -296,6 +303,19 @@ fn a_rule_is_not_taken_for_a_test_case_or_a_summary() {
     under("It MUST close idle links.").stderr_lacks("duplicate-id");
     under("It MUST show totals.").has_warning("duplicate-id", "`FR-1`");
     under("It MUST close idle links after 90 s.").has_warning("duplicate-id", "`FR-1`");
+}
+
+// req:covers documents-restated
+#[test]
+fn another_rule_under_the_same_id_is_never_merged() {
+    let first = "- FR-1: The system shall lock accounts.\n\n";
+    for second in [
+        "## Search index\n\n- FR-1: Documents are indexed each night.",
+        "## Summary\n\n- FR-1: The system shall unlock accounts.",
+        "| ID | Requirement |\n|-|-|\n| FR-1 | The system shall export invoices as PDF. |\n\n### FR-1\n\nIt shall reset passwords by email.",
+    ] {
+        listed("a.md", &format!("{first}{second}\n")).has_warning("duplicate-id", "`FR-1`");
+    }
 }
 
 // req:covers documents-struck

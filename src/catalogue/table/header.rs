@@ -36,8 +36,10 @@ pub fn find(lines: &[Line], context: &Context) -> Option<(Found, usize)> {
             return Some((Found::AboveIds, header.unwrap_or(position)));
         }
     }
-    let widest = lines.iter().map(filled).max()?;
-    let is_wide = |line: &Line| filled(line) > 1 && filled(line) * 2 > widest;
+    let mut widths: Vec<usize> = searched.iter().map(filled).collect();
+    widths.sort_unstable();
+    let usual_width = *widths.get(widths.len() / 2)?;
+    let is_wide = |line: &Line| filled(line) > 1 && filled(line) * 2 > usual_width;
     Some((Found::ByWidth, searched.iter().position(is_wide)?))
 }
 

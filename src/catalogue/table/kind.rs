@@ -12,7 +12,7 @@ use crate::model::Level;
 const RULES: f64 = 0.3;
 
 pub struct Kind {
-    form: Form,
+    pub form: Form,
     /// It holds for every row.
     pub doubt: Option<Doubt>,
     /// It is headed as requirements, or states rules.
@@ -41,15 +41,6 @@ impl Kind {
             || text.contains(" shall ")
             || (self.has_requirement_text && plain_words.map(word_count).sum::<usize>() > 1);
         hints::has_test_prefix(id) || !states_requirement
-    }
-
-    /// The form of a row. In a test plan, one that is no test case may be its requirement's only
-    /// definition.
-    pub fn form_under(&self, doubt: Option<Doubt>) -> Form {
-        match doubt {
-            Some(Doubt::TestCase) if self.is_test_plan => Form::Mention,
-            _ => self.form,
-        }
     }
 }
 

@@ -155,7 +155,7 @@ impl Table {
         if self.kind.has_axes && doubt.is_none() {
             mapper.catalogue.requirements.push(requirement);
         } else {
-            mapper.add(requirement, self.kind.form_under(doubt), doubt);
+            mapper.add(requirement, self.kind.form, doubt);
         }
     }
 
@@ -170,7 +170,7 @@ impl Table {
         mapper.catalogue.slips.push(error);
         if let Some(mut requirement) = mapper.requirement_of_row(row, &self.area, line.span) {
             requirement.has_slip = true;
-            mapper.add(requirement, self.kind.form_under(None), None);
+            mapper.add(requirement, self.kind.form, None);
         }
     }
 

@@ -82,7 +82,11 @@ impl<'a> Row<'a> {
         let is_word = has_shaped_ids && only.text.chars().all(char::is_alphabetic);
         let is_phrase = (only.text.contains(' ') || is_word) && self.layout.columns.len() > 1;
         let is_title = (self.id_cell().is_none() || is_phrase) && !Level::has_keyword(&only.text);
-        is_title.then_some(&only.text)
+        // A text that opens in lower case carries on the row above.
+        let is_continuation = self
+            .text(Field::Text)
+            .is_some_and(|text| text.starts_with(char::is_lowercase));
+        (is_title && !is_continuation).then_some(&only.text)
     }
 
     /// Whether its text is struck out, or its id is and has no successor.
@@ -197,8 +201,10 @@ impl<'a> Row<'a> {
         // remark in brackets says that there is no level.
         let denies_level = cell.starts_with('(') || cell.eq_ignore_ascii_case("other");
         if requirement.level == Level::Other && !denies_level {
-            // A cell such as "2" rates something else, so a passing "may" does not decide either.
-            let binds = |level: &Level| level.strength() == Level::Must;
+            // A code such as "2" or "LLR" rates something else, where "Won't" and "W" do not.
+            let is_code = !cell.contains(char::is_lowercase)
+                && (cell.len() > 1 || !cell.contains(char::is_alphabetic));
+            let binds = |level: &Level| is_code && level.strength() == Level::Must;
             let in_any_case = Some(Level::of_text(&requirement.text)).filter(binds);
             requirement.level = Level::strongest(&requirement.text)
                 .or(in_any_case)

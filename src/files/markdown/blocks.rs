@@ -33,7 +33,10 @@ pub fn front_matter(text: &str) -> &str {
 }
 
 fn front_matter_length(text: &str, fence: &str) -> Option<usize> {
-    let rest = text.strip_prefix(fence)?.strip_prefix('\n')?;
+    let rest = text
+        .strip_prefix(fence)?
+        .trim_start_matches([' ', '\t'])
+        .strip_prefix('\n')?;
     let closing_fence = format!("\n{fence}");
     let after = &rest[rest.find(&closing_fence)? + closing_fence.len()..];
     // A document may also open with a horizontal rule, and then a heading or a table.

@@ -78,7 +78,7 @@ impl Inline {
             return self.text_range.start + part.start..self.text_range.start + part.end;
         }
         self.source_map
-            .locate_in_line(&self.text, part)
+            .locate_in_line(part)
             .unwrap_or(self.text_range.clone())
     }
 }
@@ -90,6 +90,8 @@ struct SourceMap {
     pieces: Vec<Piece>,
     /// Where bold text, code and links start in `text`, after its opening.
     marks: Vec<usize>,
+    /// From each of these offsets of the line on, how much later the same byte is in `text`.
+    shifts: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +120,7 @@ impl SourceMap {
         self.text.clear();
         self.pieces.clear();
         self.marks.clear();
+        self.shifts.clear();
     }
 
     /// The bytes of the file that hold `part` of `self.text`.
@@ -144,15 +147,27 @@ impl SourceMap {
         self.locate(start..self.text.trim_end().len())
     }
 
-    /// Like `locate`, for a part of `line`, which is `self.text` on one line. The two differ only in
-    /// white space, so the other characters are counted.
-    fn locate_in_line(&self, line: &str, part: Range<usize>) -> Option<Range<usize>> {
-        let skipped = visible_chars(line.get(..part.start)?).count();
-        let length = visible_chars(line.get(part)?).count();
-        let mut chars = visible_chars(&self.text).skip(skipped).take(length);
-        let first = chars.next()?;
-        let end = chars.last().map_or(first.end, |last| last.end);
-        self.locate(first.start..end)
+    /// Notes how `line`, which is `self.text` on one line, lies in that. The two differ only in white
+    /// space, so the other characters are paired.
+    fn align(&mut self, line: &str) {
+        if line.len() == self.text.len() {
+            return;
+        }
+        for (in_line, in_text) in visible_chars(line).zip(visible_chars(&self.text)) {
+            let shift = in_text.start - in_line.start;
+            if self.shifts.last().map_or(0, |&(_, last)| last) != shift {
+                self.shifts.push((in_line.start, shift));
+            }
+        }
+    }
+
+    /// Like `locate`, for a part of the line that was aligned.
+    fn locate_in_line(&self, part: Range<usize>) -> Option<Range<usize>> {
+        let shifted = |offset: usize| {
+            let before = &self.shifts[..self.shifts.partition_point(|&(from, _)| from <= offset)];
+            offset + before.last().map_or(0, |&(_, shift)| shift)
+        };
+        self.locate(shifted(part.start)..shifted(part.end.checked_sub(1)?) + 1)
     }
 }
 
@@ -235,6 +250,7 @@ impl InlineBuilder {
     /// Finishes a heading or a paragraph. It borrows the source map, whose memory is then used again.
     pub fn lend(&mut self, visit: impl FnOnce(&Inline)) {
         let mut inline = self.finish();
+        self.source_map.align(&inline.text);
         inline.source_map = std::mem::take(&mut self.source_map);
         visit(&inline);
         self.source_map = inline.source_map;

@@ -133,7 +133,8 @@ impl Sources {
         let alike = shared.iter().filter(|(row, (index, position))| {
             says_the_same_in_part(row, &self.documents[*index].requirements[*position])
         });
-        let numbers_its_own = alike.count() * 2 < shared.len() && are_peers(document, source);
+        let is_alike = alike.count() * 2 >= shared.len();
+        let numbers_its_own = !is_alike && are_peers(document, source);
         // A report may keep ids that have since gone.
         let share = if document.is_derived() && !document.signs.is_declared {
             4
@@ -152,7 +153,12 @@ impl Sources {
         if numbers_its_own || adds_requirements {
             return None;
         }
-        let mut reason = format!("it restates those of {}", source.path);
+        let verb = if is_alike {
+            "restates"
+        } else {
+            "has other words for"
+        };
+        let mut reason = format!("it {verb} those of {}", source.path);
         if let Some(first) = others.next() {
             let ids = count(1 + others.count(), "id");
             reason += &format!(", apart from {ids} such as {}", first.id);
@@ -176,7 +182,9 @@ fn kind(document: &Document) -> (String, String, String) {
 fn are_peers(a: &Document, b: &Document) -> bool {
     let are_namesakes = paths::file_name(&a.path) == paths::file_name(&b.path);
     let are_siblings = paths::folder(&a.path) == paths::folder(&b.path);
-    let is_alike = a.has_rules == b.has_rules && a.is_named == b.is_named && !a.is_derived();
+    let is_alike = (a.has_rules == b.has_rules || (a.is_named && a.has_sentences()))
+        && a.is_named == b.is_named
+        && !a.is_derived();
     paths::extension(&a.path) == paths::extension(&b.path)
         && !has_language(&a.path)
         && !has_language(&b.path)

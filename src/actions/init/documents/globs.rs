@@ -2,18 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::document::Document;
 use crate::files::{Tree, paths};
 
 /// The globs, and the files that they match and are not `taken`. The `harmless` ones may be read,
 /// and give nothing.
 pub fn covering(
-    taken: &[&str],
+    taken: &[Document],
     harmless: &BTreeSet<&str>,
     tree: &Tree,
 ) -> (Vec<String>, Vec<String>) {
     let mut by_kind = BTreeMap::<(&str, &str), BTreeSet<&str>>::new();
     let (mut globs, mut excluded) = (Vec::new(), Vec::new());
-    for &path in taken {
+    let items: BTreeSet<&str> = taken
+        .iter()
+        .filter(|it| it.is_item())
+        .map(|it| &*it.path)
+        .collect();
+    for path in taken.iter().map(|document| &*document.path) {
         match kind(path) {
             Some(kind) => _ = by_kind.entry(kind).or_default().insert(path),
             None => globs.push(exactly(path)),
@@ -32,7 +38,7 @@ pub fn covering(
             .map(|path| &**path)
             .filter(|path| !files.contains(path) && !harmless.contains(path))
             .collect();
-        if files.len() > 1 && others.len() * 2 <= files.len() {
+        if (files.len() > 1 || files.is_subset(&items)) && others.len() * 2 <= files.len() {
             globs.push(paths::below(
                 &globset::escape(folder),
                 &format!("*.{extension}"),

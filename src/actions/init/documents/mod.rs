@@ -82,8 +82,7 @@ impl Documents {
             .iter()
             .filter(|miss| miss.is_item)
             .map(|it| &*it.path);
-        let paths: Vec<&str> = taken.iter().map(|document| &*document.path).collect();
-        let (globs, excluded) = globs::covering(&paths, &empty_items.collect(), tree);
+        let (globs, excluded) = globs::covering(&taken, &empty_items.collect(), tree);
         Self {
             globs,
             excluded,

@@ -15,11 +15,12 @@ mod tests;
 
 use std::ops::Range;
 
+use crate::catalogue::shape::{is_coded, leading_word};
 use crate::catalogue::table::Line;
 use crate::catalogue::{Mapper, Record};
 use crate::diagnostic::Result;
 use crate::files::markup::{Block, Inline};
-use crate::files::{Source, asciidoc, rst};
+use crate::files::{Source, asciidoc, line_start, rst};
 use prose::Prose;
 use tables::Tables;
 
@@ -32,9 +33,41 @@ pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
 
 pub fn read_asciidoc(source: &Source, mapper: &mut Mapper) -> Result<()> {
     let mut document = Document::new(source, mapper);
-    asciidoc::read(&source.text, |block| document.read(block));
+    asciidoc::read(&source.text, |block| {
+        let anchor = match &block {
+            Block::Heading(_, inline) | Block::Paragraph(_, inline) => anchor_above(source, inline),
+            _ => None,
+        };
+        match (anchor, block) {
+            (Some(id), Block::Paragraph(nesting, paragraph)) => {
+                document.tables.end(&mut document.prose, document.mapper);
+                document.prose.read_anchored(id, nesting, paragraph);
+            }
+            (Some(id), heading) => {
+                document.read(heading);
+                document.prose.identify_section("", &id);
+            }
+            (None, block) => document.read(block),
+        }
+    });
     document.finish();
     Ok(())
+}
+
+/// The id of `[[REQ-1]]` or `[#REQ-1]` on the line above a block, unless the block has an id itself.
+fn anchor_above(source: &Source, block: &Inline) -> Option<Inline> {
+    let text = &source.text;
+    let end = line_start(text, block.range.start).checked_sub(1)?;
+    let start = line_start(text, end);
+    let line = &text[start..end];
+    let id = leading_word(line.strip_prefix("[[").or(line.strip_prefix("[#"))?);
+    let range = start + "[[".len()..start + "[[".len() + id.len();
+    let has_own_id = opening::Opening::parse(&block.text).is_some_and(|it| is_coded(it.id));
+    let is_id = is_coded(id)
+        && id.starts_with(char::is_uppercase)
+        && !has_own_id
+        && !block.text.contains(id);
+    is_id.then(|| Inline::plain(id, range.clone(), range))
 }
 
 pub struct Document<'a, 'm> {

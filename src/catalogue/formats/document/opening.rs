@@ -70,7 +70,12 @@ impl<'a> Opening<'a> {
     /// Any hyphenated word is shaped like a slug, and so is the name of an option in backticks.
     pub fn is_slug_of_rule(&self, text: &str, stands_out: bool) -> bool {
         let has_rule = Level::has_upper_case_keyword(self.rest) && !text.starts_with('`');
-        let is_upper_case = !family(self.id).contains(char::is_lowercase);
+        let is_upper_case = !self.id.contains('.')
+            && self
+                .id
+                .split(['-', '_'])
+                .take(2)
+                .all(|part| !part.contains(char::is_lowercase));
         stands_out
             && ((has_rule && !self.separator.is_empty())
                 || (is_upper_case && hints::has_requirement_prefix(self.id)))
@@ -104,16 +109,21 @@ impl<'a> Opening<'a> {
     }
 }
 
-/// The length of the section number or the tag that opens `text`.
+/// The length of the section number or the tag that opens `text`, as `[Later]`, `(P1)` and `NEW:` do.
 fn lead_length(text: &str, first: Option<&Opening>) -> Option<usize> {
     match first {
         Some(first) if matches!(first.shape, IdShape::Number | IdShape::Dotted) => {
             Some(first.range.end)
         }
-        Some(first) if first.id.len() > 2 => None,
+        Some(first) if first.id.len() > 2 || !text.starts_with(['[', '(']) => None,
+        _ if text.starts_with(['[', '(']) => {
+            Some(text.find([']', ')'])? + 1).filter(|&end| end <= LONGEST_TAG)
+        }
         _ => {
-            let end = text.strip_prefix('[')?.find(']')? + "[]".len();
-            (end <= LONGEST_TAG).then_some(end)
+            let (tag, rest) = text.split_once(": ")?;
+            let is_tag = tag.len() < LONGEST_TAG && tag.bytes().all(|it| it.is_ascii_uppercase());
+            let defines = Opening::at(rest, 0).is_some_and(|id| id.separator.contains(':'));
+            (is_tag && defines).then_some(tag.len())
         }
     }
 }

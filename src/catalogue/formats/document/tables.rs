@@ -80,6 +80,7 @@ impl<'a> Tables<'a> {
         let Some((header, rows)) = lines.split_first() else {
             return;
         };
+        prose.meet_block(header.span.range().start);
         if let Some((name, id)) = id_of_attributes(&lines, prose.is_in_definition(), mapper) {
             prose.identify_section(name, id);
         } else {
@@ -88,7 +89,7 @@ impl<'a> Tables<'a> {
         match &self.table {
             Some(table) if table.is_sure() => prose.note_inner_definitions(),
             _ if attribute::is_bare_header(&header.texts()) => {}
-            _ => prose.read_table_row(&header.cells, &header.span),
+            _ => prose.read_table_row(&header.cells),
         }
         for row in rows {
             self.pass_on(&row.cells, row.span.clone(), prose, mapper);
@@ -99,10 +100,10 @@ impl<'a> Tables<'a> {
         let fault = self.fault(cells, &span);
         let Some(table) = &mut self.table else {
             prose.cite_row(cells);
-            return prose.read_table_row(cells, &span);
+            return prose.read_table_row(cells);
         };
         if !table.is_sure() {
-            prose.read_table_row(cells, &span);
+            prose.read_table_row(cells);
         } else if fault == Some(Fault::TooManyCells) {
             let help = "write `\\|` for a `|` inside a cell, even in code";
             let error = malformed("this row has more cells than its header", help);

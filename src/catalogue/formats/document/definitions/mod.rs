@@ -77,7 +77,8 @@ struct Entry {
     /// The one that it stands in.
     outer: Option<usize>,
     holds_definitions: bool,
-    /// The one whose paragraphs it has ended, which goes on if this proves to be only a name.
+    /// The one whose paragraphs it has ended, which goes on if this proves to be only a name that
+    /// opens a sentence.
     interrupted: Option<usize>,
 }
 
@@ -99,6 +100,8 @@ impl Definitions {
         let reach = definition.reach;
         let is_of_paragraphs = |&at: &usize| self.entries[at].definition.reach == Reach::Paragraphs;
         let interrupted = self.open.last().copied().filter(is_of_paragraphs);
+        let after_id = written.strip_prefix(&definition.record.id.text);
+        let interrupted = interrupted.filter(|_| after_id.is_some_and(|it| it.starts_with(' ')));
         if reach != Reach::Nothing {
             self.pending_label = None;
             self.close(|open| match (open, reach) {
@@ -171,6 +174,17 @@ impl Definitions {
             Reach::Quote(end) => offset >= end && !is_awaited,
             _ => false,
         });
+    }
+
+    /// Whether the innermost definition has just led up to something with a colon.
+    pub fn ends_in_colon(&self) -> bool {
+        let last = self.parts.last();
+        let last = last.filter(|(at, _)| self.open.last() == Some(at));
+        last.is_some_and(|(at, part)| {
+            let opening = &self.entries[*at].definition.record.text;
+            let latest = if part.is_empty() { opening } else { part };
+            latest.ends_with(':')
+        })
     }
 
     /// Whether the innermost definition has no text yet, or has introduced the list at `nesting`.

@@ -161,7 +161,10 @@ impl<'a> Prose<'a> {
     }
 
     /// Ends the definitions that a table or a code block at `offset` is outside of.
-    fn meet_block(&mut self, offset: usize) {
+    pub fn meet_block(&mut self, offset: usize) {
+        if self.definitions.ends_in_colon() {
+            return;
+        }
         let text = &self.source.text;
         let is_indented = text[line_start(text, offset)..].starts_with([' ', '\t']);
         let nesting = Nesting {
@@ -172,8 +175,7 @@ impl<'a> Prose<'a> {
     }
 
     /// A row of a table that lists no requirements is part of the definition that it stands in.
-    pub fn read_table_row(&mut self, cells: &[Inline], span: &Span) {
-        self.meet_block(span.range().start);
+    pub fn read_table_row(&mut self, cells: &[Inline]) {
         if !self.definitions.is_open() {
             return;
         }
@@ -207,12 +209,12 @@ impl<'a> Prose<'a> {
             return;
         }
         let is_fence = |line: &&str| {
-            let line = line.trim_start_matches([' ', '>']);
             ["```", "~~~", "----", "...."]
                 .iter()
                 .any(|it| line.starts_with(it))
         };
         let lines = self.source.text[range].lines();
+        let lines = lines.map(|line| line.trim_start_matches([' ', '>']));
         let code = Vec::from_iter(lines.filter(|line| !is_fence(line))).join(" ");
         let code = one_line(&code.replace('`', "'"));
         if !code.is_empty() {

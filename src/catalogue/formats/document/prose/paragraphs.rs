@@ -32,6 +32,16 @@ impl Prose<'_> {
         }
     }
 
+    /// A paragraph below an anchor that gives it the id `id`.
+    pub fn read_anchored(&mut self, id: Inline, nesting: Nesting, paragraph: &Inline) {
+        self.definitions.meet_block(nesting, paragraph.range.start);
+        let mut record = Record::new(id, self.source.span(paragraph.range.clone()));
+        record.text.clone_from(&paragraph.text);
+        let proof = Proof::Series { stands_out: true };
+        let definition = self.definition(record, Form::Paragraph, Reach::Quote(0), proof);
+        self.definitions.add(definition, &paragraph.text);
+    }
+
     fn read_passage(&mut self, nesting: Nesting, passage: Passage) {
         // This comes first, because a criterion that is struck out still uses up its number.
         let nesting = Nesting {
@@ -199,7 +209,14 @@ impl Prose<'_> {
         if let Some((id, sentence)) = closing_id(text) {
             let mut record = self.record(passage, id);
             sentence.clone_into(&mut record.text);
-            self.cite(record, Doubt::Cited);
+            self.cite(
+                record,
+                if states_rule(sentence) {
+                    Doubt::Misplaced
+                } else {
+                    Doubt::Cited
+                },
+            );
         }
         if nesting.list_depth == 0 && self.stands_for_heading(passage) {
             self.definitions.end_paragraphs();
