@@ -152,6 +152,8 @@ fn an_id_is_read_however_it_is_dressed() {
         "- **FR\u{2011}2**: It MUST b.",
         "- [P1] **FR-2**: It MUST b.",
         "- FR-2: It MUST b.",
+        "**Later**  \nFR-2. It MUST b.",
+        "# ID: FR-2\n\n# Wait\n\nIt MUST b.",
         "- (P1) FR-2: It MUST b.",
         "- NEW: FR-2: It MUST b.",
         "### 3.1 FR-2: Wait\n\nIt MUST b.",

@@ -51,6 +51,14 @@ impl Inline {
         self.offsets_in_text(self.source_map.marks.iter().copied())
     }
 
+    /// Whether the author has broken the line before `start` on purpose, as two spaces do in Markdown.
+    pub fn follows_hard_break(&self, start: usize) -> bool {
+        let line_break = self
+            .source_map
+            .locate_in_line(start.saturating_sub(1)..start);
+        line_break.is_some_and(|bytes| bytes.len() > 1)
+    }
+
     /// For each of the sorted offsets in the source map, that of the next visible character in `text`.
     fn offsets_in_text(&self, offsets: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut pairs = visible_chars(&self.source_map.text)

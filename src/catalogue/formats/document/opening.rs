@@ -36,7 +36,7 @@ impl<'a> Opening<'a> {
     }
 
     /// The id at `offset`, after any symbols.
-    fn at(text: &'a str, offset: usize) -> Option<Self> {
+    pub fn at(text: &'a str, offset: usize) -> Option<Self> {
         let start = offset + text[offset..].find(char::is_alphanumeric)?;
         let id = leading_word(&text[start..]);
         let shape = IdShape::of(id)?;
@@ -64,7 +64,17 @@ impl<'a> Opening<'a> {
         !self.is_in_list
             && (!self.separator.is_empty()
                 || self.rest.starts_with(opens_sentence)
+                || self.has_remark_and_colon()
                 || (stands_out && !self.rest.starts_with(char::is_lowercase)))
+    }
+
+    /// As in "FR-3 (later): It waits".
+    fn has_remark_and_colon(&self) -> bool {
+        let remark = self
+            .rest
+            .strip_prefix('(')
+            .and_then(|it| it.split_once(')'));
+        remark.is_some_and(|(_, after)| after.starts_with([':', '：']))
     }
 
     /// Any hyphenated word is shaped like a slug, and so is the name of an option in backticks.
@@ -89,14 +99,13 @@ impl<'a> Opening<'a> {
         expects_numbers: bool,
     ) -> bool {
         let opens_sentence = self.rest.starts_with(char::is_uppercase);
+        let is_rule = || states_rule(self.rest) || hints::has_requirement_prefix(self.id);
         match self.shape {
             IdShape::Coded if self.separator.contains([':', '：']) => true,
             IdShape::Coded => {
                 (follows_sentence || !self.separator.contains('.'))
                     && self.is_set_apart(false)
-                    && (is_marked
-                        || self.is_bracketed
-                        || (opens_sentence && states_rule(self.rest)))
+                    && (is_marked || self.is_bracketed || (opens_sentence && is_rule()))
             }
             // In a rule such as "WHEN … THEN it SHALL …", the keyword may be on a later line.
             IdShape::Dotted => {

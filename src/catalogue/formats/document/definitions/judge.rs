@@ -27,6 +27,7 @@ impl Definitions {
             let is_group = match definition.grouping {
                 Grouping::Never => false,
                 Grouping::UnlessRule => entry.holds_definitions && !states_rule(&text),
+                Grouping::UnlessText => entry.holds_definitions && text.is_empty(),
                 Grouping::Always => entry.holds_definitions,
                 Grouping::Chapter => chapters.contains(family(&definition.record.id.text)),
                 Grouping::OfCriteria => !Level::has_upper_case_keyword(&text),

@@ -65,6 +65,7 @@ pub struct Definition {
 pub enum Grouping {
     Never,
     UnlessRule,
+    UnlessText,
     Always,
     /// If others stand under any heading of its series, as under "V6.1 Passwords".
     Chapter,

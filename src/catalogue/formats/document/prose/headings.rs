@@ -121,7 +121,11 @@ impl Prose<'_> {
 
     fn definition_by_id(&self, level: usize, heading: &Inline) -> Option<Definition> {
         let text = &heading.text;
-        let opening = Opening::parse(text).filter(|opening| match opening.shape {
+        let id_attribute =
+            Attribute::opening(text, self.context.columns).filter(|it| it.0 == Attribute::Id);
+        let opening =
+            id_attribute.map_or_else(|| Opening::parse(text), |(.., at)| Opening::at(text, at));
+        let opening = opening.filter(|opening| match opening.shape {
             IdShape::Coded => opening.is_set_apart(true),
             IdShape::Dotted => states_rule(opening.rest) && word_count(opening.rest) >= RULE_WORDS,
             IdShape::Slug => opening.is_slug_of_rule(text, true),
@@ -133,7 +137,7 @@ impl Prose<'_> {
                     if is_letter_and_number(opening.id) && !opening.separator.contains(':') {
                         Grouping::Chapter
                     } else if text.starts_with(char::is_numeric) && opening.range.start > 0 {
-                        Grouping::UnlessRule
+                        Grouping::UnlessText
                     } else {
                         Grouping::Never
                     };
@@ -148,7 +152,8 @@ impl Prose<'_> {
         title.clone_into(&mut record.title);
         let proof = Proof::Series { stands_out: true };
         // The file of one requirement is all about it, whatever the levels of its headings.
-        let is_whole_file = paths::stem(&self.source.path) == record.id.text;
+        let is_whole_file = paths::stem(&self.source.path) == record.id.text
+            || (level == 1 && id_attribute.is_some());
         let reach = Reach::Section(if is_whole_file { 0 } else { level });
         let mut definition = self.definition(record, form, reach, proof);
         definition.grouping = grouping;

@@ -8,7 +8,7 @@ use crate::catalogue::formats::document::criteria::Criterion;
 use crate::catalogue::formats::document::definitions::{Proof, Reach};
 use crate::catalogue::formats::document::named_heading::NamedHeading;
 use crate::catalogue::formats::document::opening::{Opening, closing_id};
-use crate::catalogue::shape::{IdShape, leading_word, states_rule, word_count};
+use crate::catalogue::shape::{IdShape, is_coded, leading_word, states_rule, word_count};
 use crate::catalogue::{Marker, MarkerReach, Record, VERSION_LABEL, hints};
 use crate::files::line_start;
 use crate::files::markup::{Inline, Nesting};
@@ -27,8 +27,24 @@ impl Prose<'_> {
         }
         let expects_numbers =
             self.criteria.is_some() || paragraph.text.starts_with(char::is_numeric);
-        for passage in Passage::split(paragraph, expects_numbers, self.context.columns) {
+        let passages = Passage::split(paragraph, expects_numbers, self.context.columns);
+        for &passage in &passages {
             self.read_passage(nesting, passage);
+        }
+        let mut lines = paragraph.line_starts();
+        lines.retain(|start| passages.binary_search_by_key(start, |it| it.start).is_err());
+        self.cite_line_openers(paragraph, lines);
+    }
+
+    /// Notes each id that opens a later line and a sentence, in case the line was meant to define it.
+    fn cite_line_openers(&mut self, paragraph: &Inline, line_starts: Vec<usize>) {
+        for start in line_starts {
+            let id = leading_word(&paragraph.text[start..]);
+            let after = paragraph.text[start + id.len()..].trim_start_matches(['.', ' ']);
+            if after.starts_with(char::is_uppercase) && is_coded(id) {
+                let record = self.record(Passage::whole(paragraph), start..start + id.len());
+                self.cite(record, Doubt::Misplaced);
+            }
         }
     }
 

@@ -15,7 +15,8 @@ const LONGEST_OPENING: usize = 300;
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
     pub inline: &'a Inline,
-    start: usize,
+    /// In the text of `inline`.
+    pub start: usize,
     end: usize,
     /// It opens in bold, in code or with a link, or does so after some symbol.
     pub is_marked: bool,
@@ -44,7 +45,8 @@ impl<'a> Passage<'a> {
         };
         let mut starts = vec![0];
         for &start in &lines {
-            let follows_sentence = text[..start].trim_end().ends_with(['.', ':', '。']);
+            let follows_sentence = text[..start].trim_end().ends_with(['.', ':', '。'])
+                || paragraph.follows_hard_break(start);
             let opens =
                 |id: Opening| id.opens_line(is_marked_at(start), follows_sentence, expects_numbers);
             let line = near(text, start);
