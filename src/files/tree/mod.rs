@@ -165,6 +165,11 @@ impl Tree {
         })
     }
 
+    /// Whether git lists a file at `path`, below the root.
+    pub fn is_listed(&self, path: &str) -> bool {
+        self.listing_around("").is_ok_and(|it| it.has_name(path))
+    }
+
     /// The files in `folder` and below it, each under every name that links give it. Sorted.
     pub fn names_below(&self, folder: &str) -> &[Arc<str>] {
         let listing = self.listing_around("");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cfg::Cfg;
 use super::features::Features;
 use super::manifest::{MANIFEST, Manifest};
-use super::modules::Placement;
+use super::modules::{Depth, Placement};
 use super::package::{Package, Packages};
 use super::target::{Harness, Target};
 use crate::files::paths;
@@ -50,14 +50,25 @@ pub struct Builds {
 
 impl Builds {
     pub fn of(path: &str, files: &TestFiles) -> Self {
+        Self::to_depth(path, Depth::Whole, files)
+    }
+
+    /// Those that are quick to find, if there are any. One that runs a test settles that it counts.
+    pub fn plain(path: &str, files: &TestFiles) -> Option<Self> {
+        Some(Self::to_depth(path, Depth::Plain, files)).filter(|builds| !builds.all.is_empty())
+    }
+
+    fn to_depth(path: &str, depth: Depth, files: &TestFiles) -> Self {
         let around = files.cached(paths::folder(path), || Surroundings::of(path, files));
         let builds_in = |packages: &[Arc<Package>]| -> Vec<Build> {
-            let builds = packages.iter().flat_map(|it| it.builds_of(path, files));
+            let builds = packages
+                .iter()
+                .flat_map(|it| it.builds_of(path, depth, files));
             builds.collect()
         };
         let mut all = builds_in(&around.packages);
         // `path` and `#[path]` can reach out of their package.
-        if all.is_empty() {
+        if all.is_empty() && depth == Depth::Whole {
             all = builds_in(Packages::of(files).reaching(path, files));
         }
         Self {

@@ -18,7 +18,15 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         if contents.tests.is_empty() && contents.main.is_none() {
             return;
         }
-        let builds = Builds::of(path, files);
+        let runs_all = |builds: &Builds| {
+            let mut kinds = contents
+                .tests
+                .iter()
+                .map(|it| builds.kind_of_test(&it.built_if));
+            contents.main.is_none() && kinds.all(|kind| kind == ItemKind::Test)
+        };
+        let plain = Builds::plain(path, files).filter(runs_all);
+        let builds = plain.unwrap_or_else(|| Builds::of(path, files));
         items.extend(contents.tests.into_iter().map(|test| item(test, &builds)));
         if let Some(main) = contents.main.filter(|_| builds.is_test_program()) {
             let position = items.partition_point(|item| item.span.start < main.span.start);

@@ -8,6 +8,7 @@ use toml::Value;
 use super::builds::Build;
 use super::features::Features;
 use super::manifest::{MANIFEST, Manifest, PackageTable};
+use super::modules::Depth;
 use super::target::{Target, TargetFinder};
 use crate::files::{Source, paths};
 use crate::frameworks::TestFiles;
@@ -24,6 +25,7 @@ pub struct Package {
     /// Whether a file that is in none of its module trees is certain not to be built.
     pub is_fully_known: bool,
     targets_by_file: OnceLock<ByFile<Target>>,
+    targets_by_plain_file: OnceLock<ByFile<Target>>,
 }
 
 impl Package {
@@ -52,14 +54,20 @@ impl Package {
             is_fully_known: !finder.may_have_missed_some && !writes_modules,
             targets: finder.targets,
             targets_by_file: OnceLock::new(),
+            targets_by_plain_file: OnceLock::new(),
         })
     }
 
     /// Each place that the file at `path` has in the package's targets.
-    pub fn builds_of(self: &Arc<Self>, path: &str, files: &TestFiles) -> Vec<Build> {
+    pub fn builds_of(self: &Arc<Self>, path: &str, depth: Depth, files: &TestFiles) -> Vec<Build> {
         let mut builds = Vec::new();
-        for target in self.targets_by_file(files).get(path).into_iter().flatten() {
-            let placements = target.modules(files).placements_of(path);
+        for target in self
+            .targets_by_file(depth, files)
+            .get(path)
+            .into_iter()
+            .flatten()
+        {
+            let placements = target.modules_to(depth, files).placements_of(path);
             builds.extend(placements.iter().map(|placement| Build {
                 package: self.clone(),
                 target: target.clone(),
@@ -69,11 +77,15 @@ impl Package {
         builds
     }
 
-    fn targets_by_file(&self, files: &TestFiles) -> &ByFile<Target> {
-        self.targets_by_file.get_or_init(|| {
+    fn targets_by_file(&self, depth: Depth, files: &TestFiles) -> &ByFile<Target> {
+        let known = match depth {
+            Depth::Plain => &self.targets_by_plain_file,
+            Depth::Whole => &self.targets_by_file,
+        };
+        known.get_or_init(|| {
             let mut by_file = ByFile::default();
             for target in &self.targets {
-                for file in target.modules(files).files() {
+                for file in target.modules_to(depth, files).files() {
                     by_file
                         .entry(file.clone())
                         .or_default()
@@ -136,7 +148,7 @@ impl Packages {
             packages.sort_by_key(|package| &package.folder);
             let mut by_file = ByFile::default();
             for package in packages {
-                for file in package.targets_by_file(files).keys() {
+                for file in package.targets_by_file(Depth::Whole, files).keys() {
                     by_file
                         .entry(file.clone())
                         .or_default()

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::manifest::{Manifest, PackageTable, TargetTable};
-use super::modules::ModuleTree;
+use super::modules::{Depth, ModuleTree};
 use crate::files::paths;
 use crate::frameworks::TestFiles;
 
@@ -26,6 +26,7 @@ pub struct Target {
     pub root: String,
     package_folder: String,
     modules: OnceLock<ModuleTree>,
+    plain_modules: OnceLock<ModuleTree>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,8 +40,15 @@ pub enum Harness {
 impl Target {
     /// This reads every file of the target, so it waits until it is needed.
     pub fn modules(&self, files: &TestFiles) -> &ModuleTree {
-        self.modules
-            .get_or_init(|| ModuleTree::read(files, &self.root, &self.package_folder))
+        self.modules_to(Depth::Whole, files)
+    }
+
+    pub fn modules_to(&self, depth: Depth, files: &TestFiles) -> &ModuleTree {
+        let modules = match depth {
+            Depth::Plain => &self.plain_modules,
+            Depth::Whole => &self.modules,
+        };
+        modules.get_or_init(|| ModuleTree::read(files, &self.root, &self.package_folder, depth))
     }
 }
 
@@ -167,6 +175,7 @@ impl<'a> TargetFinder<'a> {
             root,
             package_folder: self.folder.to_owned(),
             modules: OnceLock::new(),
+            plain_modules: OnceLock::new(),
         }));
     }
 

@@ -19,6 +19,15 @@ pub struct ModuleTree {
     placements_by_file: FxHashMap<String, Vec<Placement>>,
 }
 
+/// How much of a target is read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    /// Only the plain `mod` declarations of the files that have a folder of their own. That finds
+    /// nearly every file while reading few, and finds none that `Whole` does not.
+    Plain,
+    Whole,
+}
+
 /// One place of a file in the tree.
 #[derive(Clone)]
 pub struct Placement {
@@ -30,8 +39,8 @@ pub struct Placement {
 
 impl ModuleTree {
     /// Follows the `mod` declarations from the file at `root`.
-    pub fn read(files: &TestFiles, root: &str, package_folder: &str) -> Self {
-        walk::Walk::from_root(files, root, package_folder)
+    pub fn read(files: &TestFiles, root: &str, package_folder: &str, depth: Depth) -> Self {
+        walk::Walk::from_root(files, root, package_folder, depth)
     }
 
     pub fn files(&self) -> impl Iterator<Item = &String> {
@@ -98,7 +107,7 @@ mod tests {
     fn assert_modules(cases: &[(&str, &str, Option<&str>)]) {
         let contents: Vec<_> = cases.iter().map(|&(path, text, _)| (path, text)).collect();
         let (_folder, files) = project(&contents);
-        let tree = ModuleTree::read(&files, contents[0].0, "");
+        let tree = ModuleTree::read(&files, contents[0].0, "", Depth::Whole);
         for &(path, _, module) in cases {
             let first = tree.placements_of(path).first();
             assert_eq!(first.map(|it| it.module.as_str()), module, "{path}");
@@ -223,7 +232,7 @@ mod tests {
         let library = "#[cfg(unix)] mod os { #[test] fn t() {} } #[cfg(windows)] mod os;";
         let (_folder, files) =
             project(&[("src/lib.rs", library), ("src/os.rs", "#[test] fn t() {}")]);
-        let tree = ModuleTree::read(&files, "src/lib.rs", "");
+        let tree = ModuleTree::read(&files, "src/lib.rs", "", Depth::Whole);
         let expected = [files.id("src/os.rs", "t"), files.id("src/lib.rs", "os::t")];
         assert_eq!(tree.tests_named("os::t", &files), expected);
     }
@@ -234,7 +243,7 @@ mod tests {
             ("src/lib.rs", "mod a; mod tests { #[test] fn works() {} }"),
             ("src/a.rs", "mod tests { #[rstest] fn works() {} }"),
         ]);
-        let tree = ModuleTree::read(&files, "src/lib.rs", "");
+        let tree = ModuleTree::read(&files, "src/lib.rs", "", Depth::Whole);
         let named = |name| tree.tests_named(name, &files);
         assert_eq!(
             named("tests::works"),

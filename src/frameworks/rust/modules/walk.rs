@@ -10,7 +10,7 @@ use super::super::block::{Block, Declaration, DeclarationKind};
 use super::super::cfg::Cfg;
 use super::super::lexer::lex;
 use super::macros::Macros;
-use super::{ModuleTree, Placement};
+use super::{Depth, ModuleTree, Placement};
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::TestFiles;
@@ -24,6 +24,7 @@ pub struct Walk<'a> {
     pub package_folder: &'a str,
     pub tree: ModuleTree,
     pub macros: Macros,
+    depth: Depth,
     /// The files that are being read, from the root down.
     open_files: Vec<String>,
 }
@@ -61,12 +62,18 @@ impl Scope {
 }
 
 impl<'a> Walk<'a> {
-    pub fn from_root(files: &'a TestFiles, root: &str, package_folder: &'a str) -> ModuleTree {
+    pub fn from_root(
+        files: &'a TestFiles,
+        root: &str,
+        package_folder: &'a str,
+        depth: Depth,
+    ) -> ModuleTree {
         let mut walk = Self {
             files,
             package_folder,
             tree: ModuleTree::default(),
             macros: Macros::default(),
+            depth,
             open_files: Vec::new(),
         };
         let scope = Scope {
@@ -78,7 +85,9 @@ impl<'a> Walk<'a> {
             depth: 0,
         };
         walk.add_file_at(root, scope);
-        walk.add_files_of_open_modules();
+        if depth == Depth::Whole {
+            walk.add_files_of_open_modules();
+        }
         walk.tree
     }
 
@@ -90,9 +99,18 @@ impl<'a> Walk<'a> {
 
     /// Adds whichever of `name.rs` and `name/mod.rs` exists, for the `module` of that name.
     pub fn add_usual_file(&mut self, module: &Scope) {
-        for ending in [".rs", "/mod.rs"] {
-            self.add_file(&format!("{}{ending}", module.child_folder), module.clone());
+        let folder = &module.child_folder;
+        let (beside, inside) = (format!("{folder}.rs"), format!("{folder}/mod.rs"));
+        let tree = &self.files.tree;
+        // The listing answers at once, where the disk would be asked about every folder on the way.
+        if tree.is_listed(&beside) && tree.names_below(folder).is_empty() {
+            if self.depth == Depth::Plain && tree.link_target(&beside).is_none() {
+                return self.place(&beside, module);
+            }
+            return self.add_file(&beside, module.clone());
         }
+        self.add_file(&beside, module.clone());
+        self.add_file(&inside, module.clone());
     }
 
     /// Adds `file` and the modules that it declares.
@@ -179,6 +197,7 @@ impl<'a> Walk<'a> {
                     self.macros
                         .define(name, &tokens.text[tokens.span(body, body)]);
                 }
+                DeclarationKind::MacroCall { .. } if self.depth == Depth::Plain => {}
                 DeclarationKind::MacroCall { name } => self.add_call(tokens, name, own_scope()),
                 DeclarationKind::Branch => self.add_items(tokens, tokens.inside(body), own_scope()),
             }
