@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Catalogue;
 use super::candidate::{Candidate, Decision, Doubt, Form, Outcome};
-use super::shape::{series_key, states_rule};
+use super::shape::{family, series_key, states_rule};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Requirement, natural_order};
 
@@ -27,7 +27,9 @@ pub fn weigh_in_file(file: &mut Catalogue) {
             Doubt::TestCase => is_of_known_series,
             Doubt::Alone => {
                 is_of_known_series
-                    || (families.is_empty() && states_rule(&row.text) && row.id.contains('-'))
+                    || (families.is_empty()
+                        && states_rule(&row.text)
+                        && series_key(&row.id) != family(&row.id))
             }
             Doubt::OtherTable => !file.signs.has_plain_requirements,
             Doubt::Cited | Doubt::Misplaced => {

@@ -57,6 +57,7 @@ fn letters_are_requirements(members: &[Member]) -> bool {
     let is_listed_as_one = |member: &Member| member.is_under_requirements && member.stands_out;
     let is_question = |member: &Member| member.text.contains('?');
     members.len() > 1
+        && members[0].id.starts_with(char::is_uppercase)
         && !members.iter().all(is_question)
         && (members.iter().any(binds) || members.iter().all(is_listed_as_one))
 }

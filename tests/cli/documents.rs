@@ -274,8 +274,7 @@ fn an_id_that_is_written_like_the_others_and_not_read_is_reported() {
             .has_warning("unread-requirement", "`a.two` looks like a requirement");
     }
     listed("a.md", "id | text\n-|-\na | It MUST a.\n\nb | It MUST b.\n")
-        .exits(2)
-        .has_error("malformed-row", "not part of a table");
+        .has_warning("malformed-row", "not part of a table");
     let calm = "\nFR-9 is why it MUST be so, as FR-8 says.\n\n- ~~FR-7: It MUST c.~~\n\n## V2 (FR-1, FR-7)\n";
     listed("a.md", &(table("FR-1") + calm))
         .exits(0)

@@ -93,6 +93,8 @@ fn directives_and_the_items_of_other_tools_give_the_same_requirements() {
         ),
         LAMP
     );
+    let own_directive = ".. requirement:: R-1\n\n   The lamp shall light.\n";
+    assert_eq!(read("a.rst", own_directive), LAMP[..1]);
     let anchored = "[[R-1]]\nThe lamp shall light.\n\n[#R-2]\n== Hum\n\nThe lamp may hum.\n";
     assert_eq!(read("a.adoc", anchored), LAMP);
     assert_eq!(

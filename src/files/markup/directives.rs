@@ -53,7 +53,7 @@ pub enum Kind {
 
 pub fn kind(name: &str, options: &[Field]) -> Kind {
     match name {
-        "req" | "spec" | "need" | "item" => Kind::Need,
+        "req" | "requirement" | "spec" | "need" | "item" => Kind::Need,
         "code" | "code-block" | "code-cell" | "sourcecode" | "parsed-literal" | "doctest"
         | "testcode" | "testoutput" | "productionlist" => Kind::Code,
         "raw" | "math" | "toctree" | "contents" | "index" | "meta" | "include" | "image"

@@ -49,7 +49,12 @@ impl Reader<'_, '_> {
     }
 
     fn need(&mut self, mut parts: Parts, range: Range<usize>) {
-        if parts.name == "item" && option(&parts.options, "id").is_none() {
+        // Sphinx extensions other than sphinx-needs put the id first.
+        let (word, _) = parts.argument[0].split_word();
+        let is_id = word.text.starts_with(char::is_uppercase)
+            && word.text.contains(|c: char| c.is_ascii_digit() || c == '_');
+        let may_open_with_id = parts.name == "item" || (parts.name == "requirement" && is_id);
+        if may_open_with_id && option(&parts.options, "id").is_none() {
             parts.take_id_from_argument();
         }
         self.sink

@@ -148,6 +148,7 @@ impl Document {
             self.signs.is_declared,
             self.signs.is_declared && (is_series || self.has_rules || self.is_item()),
             self.is_named,
+            hints::names_requirements(&self.path) && self.has_coded_ids() && self.has_sentences(),
             self.signs.is_headed && !has_prefix,
             has_prefix,
             has_prefix && self.requirements.len() > 2 && self.has_sentences() && !self.is_derived(),

@@ -153,7 +153,7 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
         if self.tables.has_pipes {
             let error =
                 lost_rows::check(self.source, range, self.tables.last(), self.mapper.context);
-            self.mapper.catalogue.diagnostics.extend(error);
+            self.mapper.catalogue.slips.extend(error);
         }
     }
 }

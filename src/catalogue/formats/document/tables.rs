@@ -112,7 +112,7 @@ impl<'a> Tables<'a> {
         } else if fault == Some(Fault::NotARow) {
             let help = "put a blank line between them";
             let error = malformed("this line is read as a row of the table above", help);
-            return mapper.catalogue.diagnostics.push(error.at(&span));
+            return mapper.catalogue.slips.push(error.at(&span));
         }
         table.read_row(cells, span, mapper);
     }

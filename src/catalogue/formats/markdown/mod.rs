@@ -120,9 +120,9 @@ mod tests {
             ),
             [
                 "a <a> `x",
+                "this row has more cells than its header <| a | `x|y` |>",
                 "this line is read as a row of the table above <A remark.>",
                 "this row is not part of a table <| b | B |>",
-                "this row has more cells than its header <| a | `x|y` |>",
             ]
         );
     }
