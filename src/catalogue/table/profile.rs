@@ -11,6 +11,7 @@ use crate::files::markup::Inline;
 
 /// The share of a column's cells that decides what it holds.
 const MOST: f64 = 0.7;
+const NEARLY_ALL: f64 = 0.9;
 /// A column whose cells have fewer words than this on average holds no sentences.
 const SENTENCE_WORDS: f64 = 2.5;
 
@@ -166,6 +167,7 @@ struct Rank {
     is_coded: bool,
     is_before_sentences: bool,
     is_all_distinct: bool,
+    is_full: bool,
     is_headed_as_requirement: bool,
     has_requirement_prefix: bool,
 }
@@ -192,6 +194,7 @@ impl Rank {
             is_before_sentences: !profiles[..index].iter().any(Profile::has_sentences)
                 || is_headed_as_id,
             is_all_distinct: profile.distinct == 1.0,
+            is_full: profile.filled as f64 >= fullest as f64 * NEARLY_ALL,
             is_headed_as_requirement,
             has_requirement_prefix: profile.has_requirement_prefix,
         })

@@ -148,6 +148,8 @@ impl Document {
             self.signs.is_declared,
             self.signs.is_declared && (is_series || self.has_rules || self.is_item()),
             self.is_named,
+            // Hardly anything but a requirement is worded so.
+            is_series && !self.is_derived() && self.mostly(|row| row.text.contains(" shall ")),
             hints::names_requirements(&self.path) && self.has_coded_ids() && self.has_sentences(),
             self.signs.is_headed && !has_prefix,
             has_prefix,

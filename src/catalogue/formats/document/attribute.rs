@@ -47,7 +47,9 @@ impl Attribute {
             return None;
         }
         let words = normalize(name);
-        let is_named_id = words.ends_with(" id") && hints::names_requirements(&words);
+        // `REQ_UNIQUE_ID` is itself an id.
+        let is_named_id =
+            words.ends_with(" id") && name.contains(' ') && hints::names_requirements(&words);
         if is_parent_header(name, config) || LABELS.contains(&&*words) {
             Some(Self::Label)
         } else if is_usual_header(name, Field::Id) || words == "uid" || is_named_id {

@@ -167,7 +167,10 @@ impl Prose<'_> {
             && opening.separator.is_empty()
             && !self.definitions.is_part_of_open(opening.id)
             && !opening.rest.starts_with("The ");
-        if links_away && !states_rule(opening.rest) && !hints::has_requirement_prefix(opening.id) {
+        // An index may be all that lists a requirement, but a link inside a definition is no index.
+        let may_be_index =
+            hints::has_requirement_prefix(opening.id) && !self.definitions.is_in_section();
+        if links_away && !states_rule(opening.rest) && !may_be_index {
             Some(Doubt::Cited)
         } else if has_line_to_itself || (opening.is_set_apart(stands_out) && !is_subject) {
             None
