@@ -191,6 +191,12 @@ pub fn last_number(id: &str) -> &str {
 
 /// In a script without spaces, each character counts.
 pub fn word_count(text: &str) -> usize {
+    if text.is_ascii() {
+        let words = text.as_bytes().split(|&byte| byte == b' ');
+        return words
+            .filter(|word| word.iter().any(u8::is_ascii_alphabetic))
+            .count();
+    }
     let spaced = text
         .split(' ')
         .filter(|word| word.contains(|c: char| c.is_alphabetic() && !is_unspaced(c)));

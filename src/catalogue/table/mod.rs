@@ -22,6 +22,27 @@ pub use row::{Row, bare_id};
 /// How many rows are looked at to tell what a table holds.
 pub const SAMPLE_ROWS: usize = 50;
 
+/// As many are enough under a header that names both the id and the text.
+const FEW_ROWS: usize = 2;
+
+/// How many rows have to be seen of a table with this `header`. A document may have thousands of
+/// short tables, and judging every cell of them would take longer than reading them.
+pub fn sample_size(header: &Line) -> usize {
+    let has = |names: &[&str]| {
+        let mut cells = header.cells.iter();
+        cells.any(|cell| {
+            names
+                .iter()
+                .any(|name| cell.text.eq_ignore_ascii_case(name))
+        })
+    };
+    if has(&["id"]) && has(&["text", "description"]) {
+        FEW_ROWS
+    } else {
+        SAMPLE_ROWS
+    }
+}
+
 /// A header or a row, as a format gives it.
 #[derive(Clone)]
 pub struct Line {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::row::bare_id;
 use crate::catalogue::columns::{Assignment, Field};
 use crate::catalogue::hints;
-use crate::catalogue::shape::{IdShape, could_be_id, family, is_coded, states_rule, word_count};
+use crate::catalogue::shape::{IdShape, could_be_id, family, states_rule, word_count};
 use crate::config::Columns;
 use crate::files::markup::Inline;
 
@@ -55,12 +55,15 @@ impl Profile {
         let mean = |total: usize| total as f64 / texts.len() as f64;
         let share =
             |has: &dyn Fn(&str) -> bool| mean(texts.iter().filter(|text| has(text)).count());
-        let coded = share(&|text| is_coded(text) && !is_version(text));
+        let shapes: Vec<Option<IdShape>> = texts.iter().map(|text| shape_of(text)).collect();
+        let share_of =
+            |shape: Option<IdShape>| mean(shapes.iter().filter(|it| **it == shape).count());
+        let coded = share_of(Some(IdShape::Coded));
         Self {
             filled: texts.len(),
             coded,
-            other_ids: share(&|text| could_be_id(text) && !is_coded(text)),
-            numbers: share(&|text| IdShape::of(text) == Some(IdShape::Number)),
+            other_ids: 1.0 - coded - share_of(None),
+            numbers: share_of(Some(IdShape::Number)),
             distinct: mean(FxHashSet::from_iter(texts).len()),
             in_one_family: share(&|text| family(text) == family(first)),
             has_requirement_prefix: coded >= MOST && hints::has_requirement_prefix(first),
@@ -87,10 +90,15 @@ impl Profile {
     }
 }
 
-/// `v1.0` numbers the document, and not a requirement.
-fn is_version(text: &str) -> bool {
-    let number = text.strip_prefix('v').or(text.strip_prefix('V'));
-    number.is_some_and(|number| IdShape::of(number) == Some(IdShape::Dotted)) && text.len() < 6
+/// `V1.0` numbers the document, and "Rule 1.2" is no plainer an id than a slug is.
+fn shape_of(cell: &str) -> Option<IdShape> {
+    let number = cell
+        .strip_prefix('V')
+        .filter(|_| cell.len() < "V1.1.1".len());
+    if number.is_some_and(|number| IdShape::of(number) == Some(IdShape::Dotted)) {
+        return None;
+    }
+    IdShape::of(cell).or_else(|| could_be_id(cell).then_some(IdShape::Slug))
 }
 
 /// How the id column was found.

@@ -6,7 +6,7 @@ use super::attribute::{self, Attribute};
 use super::prose::Prose;
 use crate::catalogue::Mapper;
 use crate::catalogue::shape::is_coded;
-use crate::catalogue::table::{Line, SAMPLE_ROWS, Table, bare_id};
+use crate::catalogue::table::{Line, Table, bare_id, sample_size};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::files::Source;
 use crate::files::markup::Inline;
@@ -69,7 +69,7 @@ impl<'a> Tables<'a> {
         }
         let cells = cells.to_vec();
         self.sample.push(Line { cells, span });
-        if self.sample.len() > SAMPLE_ROWS {
+        if self.sample.len() > sample_size(&self.sample[0]) {
             self.end(prose, mapper);
         }
     }
