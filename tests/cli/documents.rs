@@ -231,9 +231,10 @@ fn verbose_shows_what_became_of_each_id() {
 #[test]
 fn a_table_is_known_by_its_cells_in_any_language() {
     let table = "| Stand | Kennung | Inhalt |\n|-|-|-|\n| neu | K-1 | Die Lampe leuchtet hell. |\n| neu | K-2 | Die Lampe geht aus. |\n";
+    let trace = "\n| Fall | Anforderungen |\n|-|-|\n| F-1: Einschalten | K-1, K-2, K-3 |\n| F-2: Ausschalten | K-2, K-3, K-4 |\n";
     let history = "\n| Version | Änderung |\n|-|-|\n| v1.0 | Die erste Fassung des Textes |\n";
     assert_eq!(
-        read("a.md", &format!("{table}{history}")),
+        read("a.md", &format!("{table}{history}{trace}")),
         ["K-1 Die Lampe leuchtet hell.", "K-2 Die Lampe geht aus."]
     );
     listed(

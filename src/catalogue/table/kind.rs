@@ -80,6 +80,10 @@ impl Evidence {
             || (headers.iter().any(|name| name == "test case") && text.is_none());
         let has_unnamed_ids =
             reading.id_found == IdFound::ByShape || (assignment.has_weak_id() && ids.numbers > 0.5);
+        // Ids that follow the text of other ids are what those rows refer to.
+        let has_other_ids =
+            (profiles.iter().enumerate()).any(|(at, it)| at != reading.id && it.has_ids());
+        let cites = has_unnamed_ids && has_other_ids && text.is_some_and(|text| text < reading.id);
         Self {
             is_headed: has_requirement_ids
                 || has_requirement_text
@@ -90,7 +94,10 @@ impl Evidence {
             are_ids_configured: config.id.is_some(),
             has_requirement_text,
             is_test_plan: !has_requirement_ids && (has_procedure || is_of_tests),
-            restates: section.is_summary || has_procedure || headers.iter().any(is_test_column),
+            restates: cites
+                || section.is_summary
+                || has_procedure
+                || headers.iter().any(is_test_column),
             type_column: headers.iter().position(|name| is_type_header(name)),
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::row::bare_id;
 use crate::catalogue::columns::{Assignment, Field};
 use crate::catalogue::hints;
-use crate::catalogue::shape::{IdShape, could_be_id, family, states_rule, word_count};
+use crate::catalogue::shape::{IdShape, could_be_id, family, is_coded, states_rule, word_count};
 use crate::config::Columns;
 use crate::files::markup::Inline;
 
@@ -29,6 +29,8 @@ pub struct Profile {
     in_one_family: f64,
     pub has_requirement_prefix: bool,
     pub rules: f64,
+    /// Cells that are no more than some ids, as those of a trace table are.
+    id_lists: f64,
     mean_words: f64,
 }
 
@@ -67,6 +69,10 @@ impl Profile {
             distinct: mean(FxHashSet::from_iter(texts).len()),
             in_one_family: share(&|text| family(text) == family(first)),
             has_requirement_prefix: coded >= MOST && hints::has_requirement_prefix(first),
+            id_lists: share(&|text| {
+                text.split([',', ';', ' '])
+                    .all(|word| word.is_empty() || is_coded(word))
+            }),
             rules: share(&states_rule),
             mean_words: mean(texts.iter().map(|text| word_count(text)).sum()),
         }
@@ -81,7 +87,7 @@ impl Profile {
     }
 
     pub fn has_sentences(&self) -> bool {
-        self.mean_words >= SENTENCE_WORDS
+        self.mean_words >= SENTENCE_WORDS && self.id_lists < MOST
     }
 
     /// Whether it could hold ids that have no usual shape.
@@ -243,7 +249,9 @@ fn find_text(assignment: &Assignment, profiles: &[Profile]) -> Option<usize> {
         |index: &usize| profiles[*index].has_sentences() && words(index) >= longest * MOST;
     let is_named = |index: &usize| {
         let header = &assignment.headers[*index];
-        !profiles[*index].has_ids() && (hints::names_requirements(header) || header == "name")
+        !profiles[*index].has_ids()
+            && profiles[*index].id_lists < MOST
+            && (hints::names_requirements(header) || header == "name")
     };
     let after_id = free
         .iter()
