@@ -209,6 +209,16 @@ fn a_note_on_a_role_is_not_taken_for_the_text() {
     assert_eq!(project.statuses(), ["a server n/a"]);
 }
 
+// req:covers documents-prose
+#[test]
+fn an_attribute_table_may_have_more_than_the_id_in_its_id_row() {
+    let text = "| Field | Value |\n|-|-|\n| ID and name | (H) QA-1. Wait |\n| Description | It MUST b. |\n";
+    assert_eq!(
+        read("a.md", text),
+        ["QA-1 ID and name, (H) QA-1. Wait; It MUST b."]
+    );
+}
+
 // req:covers documents-account
 #[test]
 fn verbose_shows_what_became_of_each_id() {

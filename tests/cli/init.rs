@@ -199,3 +199,11 @@ fn one_slip_among_many_ids_sets_no_prefix() {
     project.run("init").has_warning("duplicate-id", "`FR-A1`");
     assert!(!project.read("reqmatrix.toml").contains("id-prefix"));
 }
+
+// req:covers init-by-content
+#[test]
+fn init_names_a_file_with_ids_that_it_cannot_read() {
+    Project::new(&[("notes.md", "We need QA-1, then QA-2, and later QA-3.\n")])
+        .run("init")
+        .stdout_has("Passed over notes.md: it has ids such as QA-1");
+}

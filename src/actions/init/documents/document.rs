@@ -1,5 +1,6 @@
 //! One file that has ids, and the signs that they are the project's requirements.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -8,7 +9,9 @@ use rustc_hash::FxHashSet;
 use super::place::{self, Place};
 use super::{Miss, PassedOver};
 use crate::actions::init::infer;
-use crate::catalogue::shape::{IdShape, states_rule, word_count};
+use crate::catalogue::shape::{
+    IdShape, coded_words, last_number, series_key, states_rule, word_count,
+};
 use crate::catalogue::{Catalogue, Reader, Signs, hints};
 use crate::config::Config;
 use crate::diagnostic::{Failure, Severity, count};
@@ -17,6 +20,7 @@ use crate::model::{Level, List, Requirement};
 
 /// A larger file is data, unless it is named as requirements.
 const LARGEST_BYTES: usize = 8 << 20;
+const SHORTEST_SERIES: usize = 3;
 /// How much of a file may stand before its notice that it is generated.
 const NOTICE_WITHIN: usize = 600;
 
@@ -28,6 +32,8 @@ static RULE_OR_ITEM: LazyLock<Regex> =
 pub enum Reading {
     Document(Document),
     Miss(Miss),
+    /// It has a series of ids, and defines none of them.
+    Mention(PassedOver),
 }
 
 pub struct Document {
@@ -74,6 +80,9 @@ pub fn read(tree: &Arc<Tree>, reader: &Reader, path: &Arc<str>) -> Option<Readin
         let is_broken = catalogue.diagnostics.iter().any(|it| it.is_error());
         let is_own_format = matches!(&*extension, "sdoc" | "reqif" | "reqifz");
         let is_worth_naming = is_expected || is_item || (is_broken && (is_named || is_own_format));
+        if !is_worth_naming && !is_data {
+            return mention(path, &text).map(Reading::Mention);
+        }
         let warnings = [catalogue.diagnostics, catalogue.slips].concat();
         return (is_worth_naming && Place::of(path) == Place::Own).then(|| {
             Reading::Miss(Miss {
@@ -98,6 +107,28 @@ pub fn read(tree: &Arc<Tree>, reader: &Reader, path: &Arc<str>) -> Option<Readin
         is_cited: false,
         requirements: catalogue.requirements,
     }))
+}
+
+/// `None` unless `text` has several ids of one series, numbered from the start.
+fn mention(path: &Arc<str>, text: &str) -> Option<PassedOver> {
+    let mut by_series = BTreeMap::<&str, BTreeSet<&str>>::new();
+    for (_, id) in coded_words(text).filter(|(_, id)| id.starts_with(char::is_uppercase)) {
+        by_series.entry(series_key(id)).or_default().insert(id);
+    }
+    let starts_at_one =
+        |ids: &BTreeSet<&str>| ids.iter().any(|id| last_number(id).parse() == Ok(1));
+    let ids = by_series
+        .into_values()
+        .filter(starts_at_one)
+        .max_by_key(BTreeSet::len)?;
+    let reason = format!(
+        "it has ids such as {}, but none opens a requirement",
+        ids.first()?
+    );
+    (ids.len() >= SHORTEST_SERIES).then(|| PassedOver {
+        path: path.clone(),
+        reason,
+    })
 }
 
 /// Leaves out the ids that the file only refers to, if it defines others. A file that is named after

@@ -64,7 +64,7 @@ impl Documents {
     pub fn find(tree: &Arc<Tree>) -> Result<Self> {
         let project = Project::with_config(tree.clone(), Config::default(), CONFIG_FILE)?;
         let reader = interop::catalogue_reader(&project);
-        let (mut documents, misses) = read_all(tree, &reader);
+        let (mut documents, misses, mentions) = read_all(tree, &reader);
         let mut found = match by_convention(&documents)? {
             Some(found) => found,
             None => {
@@ -72,6 +72,10 @@ impl Documents {
                 Self::by_content(tree, documents, &misses)
             }
         };
+        // Beside a catalogue, many files rightly cite its ids.
+        if found.globs.is_empty() {
+            found.passed_over.extend(mentions);
+        }
         found.note_misses(tree, misses);
         Ok(found)
     }
@@ -148,20 +152,21 @@ struct Miss {
     warnings: Vec<Diagnostic>,
 }
 
-fn read_all(tree: &Arc<Tree>, reader: &Reader) -> (Vec<Document>, Vec<Miss>) {
+fn read_all(tree: &Arc<Tree>, reader: &Reader) -> (Vec<Document>, Vec<Miss>, Vec<PassedOver>) {
     let files = tree.files().par_iter();
     let files = files.filter(|path| reader.is_readable(path) && Place::of(path) != Place::Foreign);
     let readings: Vec<Reading> = files
         .filter_map(|path| document::read(tree, reader, path))
         .collect();
-    let (mut documents, mut misses) = (Vec::new(), Vec::new());
+    let (mut documents, mut misses, mut mentions) = (Vec::new(), Vec::new(), Vec::new());
     for reading in readings {
         match reading {
             Reading::Document(document) => documents.push(document),
             Reading::Miss(miss) => misses.push(miss),
+            Reading::Mention(mention) => mentions.push(mention),
         }
     }
-    (documents, misses)
+    (documents, misses, mentions)
 }
 
 fn by_convention(documents: &[Document]) -> Result<Option<Documents>> {

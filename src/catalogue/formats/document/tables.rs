@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::attribute::{self, Attribute};
+use super::opening::Opening;
 use super::prose::Prose;
 use crate::catalogue::Mapper;
 use crate::catalogue::shape::is_coded;
@@ -153,6 +154,8 @@ fn id_of_attributes<'l>(
     mapper: &Mapper,
 ) -> Option<(&'l str, &'l Inline)> {
     let has_id = |cell: &Inline| is_coded(bare_id(&cell.text));
+    let opens_with_id =
+        |cell: &Inline| Opening::parse(&cell.text).is_some_and(|it| is_coded(it.id));
     let (header, rows) = lines.split_first()?;
     let mut first_cells = rows.iter().filter_map(|row| row.cells.first());
     if header.cells.len() != 2 || rows.is_empty() || first_cells.any(has_id) {
@@ -171,7 +174,8 @@ fn id_of_attributes<'l>(
                 == 1
         };
         let opens_table = position < 2 && !is_in_definition && kind_of(key).is_none();
-        if has_id(value) && (kind_of(key) == Some(Attribute::Id) || (opens_table && is_only_id())) {
+        let is_id_row = kind_of(key) == Some(Attribute::Id) || key.text.starts_with("ID ");
+        if (is_id_row && opens_with_id(value)) || (has_id(value) && opens_table && is_only_id()) {
             return Some((&key.text, value));
         }
     }

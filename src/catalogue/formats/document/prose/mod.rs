@@ -136,9 +136,10 @@ impl<'a> Prose<'a> {
     /// Makes the last heading, or what is left of its section, a requirement with the id in `cell`.
     /// `name` is that of the attribute.
     pub fn identify_section(&mut self, name: &str, cell: &Inline) {
-        let id = bare_id(&cell.text);
-        let start = cell.text.find(id).unwrap_or_default();
-        let record = self.record(Passage::whole(cell), start..start + id.len());
+        let Some(opening) = Opening::parse(&cell.text) else {
+            return;
+        };
+        let record = self.record(Passage::whole(cell), opening.range);
         self.define_section(record, proof_of_attribute(name));
     }
 
