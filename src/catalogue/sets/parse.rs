@@ -13,7 +13,7 @@ use super::SetEntry;
 use crate::diagnostic::{Code, Diagnostic, Result, Span};
 use crate::files::Source;
 use crate::files::document::{self, Node};
-use crate::model::{Axis, AxisSet, Scalar, TestId, Unscored, one_line};
+use crate::model::{Axis, AxisSet, Scalar, TestId, Unscored, canonical_id, one_line};
 
 /// The one top-level key that is not a role.
 const NOT_SCORED: &str = "not_scored";
@@ -75,7 +75,7 @@ impl Parser<'_> {
     fn entry(&self, id: Scalar, roles: AxisSet, span: Span) -> SetEntry {
         SetEntry {
             test: self.runner.map(|runner| TestId::of_suite(runner, &id)),
-            id: id.0,
+            id: canonical_id(&id).into_owned(),
             rev: self.rev,
             roles,
             unscored: None,

@@ -3,6 +3,7 @@
 //! Blocks are read in order. Each one opens a new definition, continues one, or is neither.
 
 mod headings;
+mod markers;
 mod paragraphs;
 mod passage;
 

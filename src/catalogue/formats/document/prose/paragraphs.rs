@@ -1,5 +1,7 @@
 //! What a paragraph or a list item defines.
 
+use std::ops::Range;
+
 use super::passage::Passage;
 use super::{Prose, proof_of_attribute};
 use crate::catalogue::candidate::{Doubt, Form};
@@ -9,8 +11,7 @@ use crate::catalogue::formats::document::definitions::{Proof, Reach};
 use crate::catalogue::formats::document::named_heading::NamedHeading;
 use crate::catalogue::formats::document::opening::{Opening, closing_id};
 use crate::catalogue::shape::{IdShape, is_coded, leading_word, states_rule, word_count};
-use crate::catalogue::{Marker, MarkerReach, Record, VERSION_LABEL, hints};
-use crate::files::line_start;
+use crate::catalogue::{Record, hints};
 use crate::files::markup::{Inline, Nesting};
 use crate::model::Level;
 
@@ -201,7 +202,7 @@ impl Prose<'_> {
     }
 
     /// The id and the text of a paragraph such as "**Requirement 2.1:** It shall log".
-    fn named_id<'p>(&self, passage: Passage<'p>) -> Option<(std::ops::Range<usize>, &'p str)> {
+    fn named_id<'p>(&self, passage: Passage<'p>) -> Option<(Range<usize>, &'p str)> {
         let text = passage.text();
         let named = NamedHeading::parse(text, "").filter(|named| named.is_requirement)?;
         let (id, rest) = (named.id?, &text[named.title]);
@@ -212,7 +213,7 @@ impl Prose<'_> {
         (is_set_apart && !self.definitions.is_in(&text[id.clone()])).then_some((id, rest))
     }
 
-    fn continue_definition(&mut self, nesting: Nesting, passage: Passage) {
+    pub(super) fn continue_definition(&mut self, nesting: Nesting, passage: Passage) {
         let text = passage.text();
         if let Some((kind, name, value_start)) = self.attribute(passage) {
             let value = &text[value_start..];
@@ -252,64 +253,6 @@ impl Prose<'_> {
             && !text.to_lowercase().contains("criteria")
     }
 
-    fn opening_marker<'p>(&self, nesting: Nesting, paragraph: &'p Inline) -> Option<Marker<'p>> {
-        if nesting.list_depth > 0 {
-            return None;
-        }
-        let first_line = self.source.text[paragraph.range.clone()].lines().next()?;
-        let mut syntaxes = self.context.markers.iter();
-        syntaxes.find_map(|syntax| (syntax.read)(first_line, &paragraph.text))
-    }
-
-    /// Notes each marker that opens a line of `paragraph`, other than the one that is `read`.
-    fn note_stray_markers(&mut self, paragraph: &Inline, read: Option<&Marker>) {
-        let text = &paragraph.text;
-        if !text.contains('[') {
-            return;
-        }
-        let first = read.is_none().then_some(0);
-        let starts: Vec<usize> = first.into_iter().chain(paragraph.line_starts()).collect();
-        let ends = starts.iter().copied().skip(1).chain([text.len()]);
-        for (&start, end) in starts.iter().zip(ends) {
-            let mut syntaxes = self.context.markers.iter();
-            let found = syntaxes.find_map(|syntax| (syntax.find)(&text[..end], start));
-            if let Some(marker) = found.filter(|marker| marker.range.start == start) {
-                let mut record = self.record(Passage::whole(paragraph), marker.range);
-                marker.id.clone_into(&mut record.id.text);
-                self.stray_markers.push((marker.prefix.to_owned(), record));
-            }
-        }
-    }
-
-    fn define_marked(&mut self, marker: Marker, nesting: Nesting, paragraph: &Inline) {
-        let mut record = self.record(Passage::whole(paragraph), marker.id);
-        let version = (VERSION_LABEL.to_owned(), marker.version.to_owned());
-        record.attributes.push(version);
-        match marker.reach {
-            MarkerReach::Paragraph { prefix } => {
-                marker.text.clone_into(&mut record.text);
-                let start = paragraph.range.start;
-                let end = match self.definitions.innermost().map(|last| last.reach) {
-                    // One quote may hold many markers, and is scanned only for the first.
-                    Some(Reach::Quote(end)) if start < end => end,
-                    _ => quote_end(&self.source.text, start),
-                };
-                let reach = Reach::Quote(end);
-                let definition = self.definition(record, Form::Paragraph, reach, Proof::Declared);
-                self.definitions.add(definition, "");
-                self.marker_prefixes.push(prefix.to_owned());
-            }
-            MarkerReach::Section { exclusion } => {
-                record.exclusion = exclusion;
-                self.define_section(record, Proof::Declared);
-                if !marker.text.is_empty() {
-                    let rest = Inline::unplaced(marker.text);
-                    self.continue_definition(nesting, Passage::whole(&rest));
-                }
-            }
-        }
-    }
-
     /// A heading that has criteria becomes their area. It stays a requirement too only if it has a
     /// rule of its own.
     fn define_criterion(&mut self, criterion: Criterion, reach: Reach, passage: Passage) {
@@ -346,13 +289,4 @@ fn is_retired(paragraph: &Inline) -> bool {
     };
     let has_lost_id = has_id(&paragraph.struck) && !has_id(&paragraph.text);
     has_lost_id || !Level::has_keyword(&paragraph.text)
-}
-
-/// The end of the quoted lines, from the line that holds `offset` on.
-fn quote_end(text: &str, offset: usize) -> usize {
-    let start = line_start(text, offset);
-    let quoted_lines = text[start..]
-        .split_inclusive('\n')
-        .take_while(|line| line.trim_start().starts_with('>'));
-    start + quoted_lines.map(str::len).sum::<usize>()
 }
