@@ -28,7 +28,10 @@ impl IdShape {
         if text.is_empty() || text.len() > LONGEST_ID || leading_word(text).len() != text.len() {
             return None;
         }
-        if text.starts_with(|c: char| c.is_ascii_digit()) {
+        // `5G-1` opens with a name, and `2030-01` does not.
+        let (first_part, rest) = text.split_once(is_separator).unwrap_or((text, ""));
+        let opens_with_name = !rest.is_empty() && first_part.ends_with(char::is_uppercase);
+        if text.starts_with(|c: char| c.is_ascii_digit()) && !opens_with_name {
             return Self::of_number(text);
         }
         if has_serial_number(text) {
@@ -263,6 +266,7 @@ mod tests {
             "R1",
             "SRS_dns_30_051",
             "ФТ-1",
+            "5G-WAN.1",
             "需求-1",
             "FR-1(a)",
             "FR\u{2011}2",

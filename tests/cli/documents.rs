@@ -217,6 +217,8 @@ fn an_attribute_table_may_have_more_than_the_id_in_its_id_row() {
         read("a.md", text),
         ["QA-1 ID and name, (H) QA-1. Wait; It MUST b."]
     );
+    let text = "| ID | REQ-LOG-IN |\n|-|-|\n| Description | It MUST b. |\n";
+    assert_eq!(read("a.md", text), ["REQ-LOG-IN It MUST b."]);
 }
 
 // req:covers documents-account

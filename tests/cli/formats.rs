@@ -184,6 +184,17 @@ fn a_file_may_be_one_requirement() {
         .stderr_lacks("warning");
 }
 
+// req:covers formats-file-each
+#[test]
+fn a_bare_number_is_an_id_only_among_requirements() {
+    let page = "---\nid: 001\n---\n\nThe lamp shall light.\n";
+    assert_eq!(
+        read("requirements/a.md", page),
+        ["001 The lamp shall light."]
+    );
+    listed("blog/a.md", page).has_warning("no-requirements", "blog/a.md");
+}
+
 // req:covers formats-workbooks
 #[test]
 fn a_workbook_gives_the_same_rows_in_each_format() {

@@ -3,7 +3,7 @@
 use super::inline;
 use crate::catalogue::columns::{Field, is_usual_header, normalize};
 use crate::catalogue::record::append;
-use crate::catalogue::shape::{family, is_coded};
+use crate::catalogue::shape::{IdShape, family, is_coded};
 use crate::catalogue::{Record, hints};
 use crate::files::document::Data;
 use crate::files::markup::Inline;
@@ -68,7 +68,12 @@ pub fn of_front_matter(source: &Source, fields: &Data) -> Option<Record> {
     let members = fields.members();
     let is_id_key = |key: &str| is_usual_header(key, Field::Id) || normalize(key) == "uid";
     let (id_key, id) = members.iter().find(|(key, _)| is_id_key(key.text()))?;
-    let is_typed = hints::names_requirements(fields.text_of("type"));
+    let is_number = matches!(
+        IdShape::of(id.text()),
+        Some(IdShape::Number | IdShape::Dotted)
+    );
+    let is_typed = hints::names_requirements(fields.text_of("type"))
+        || (is_number && hints::names_requirements(&source.path));
     if !is_coded(id.text()) && !is_typed && !hints::has_requirement_prefix(id.text()) {
         return None;
     }

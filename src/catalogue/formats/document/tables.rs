@@ -154,8 +154,10 @@ fn id_of_attributes<'l>(
     mapper: &Mapper,
 ) -> Option<(&'l str, &'l Inline)> {
     let has_id = |cell: &Inline| is_coded(bare_id(&cell.text));
-    let opens_with_id =
-        |cell: &Inline| Opening::parse(&cell.text).is_some_and(|it| is_coded(it.id));
+    let opens_with_id = |cell: &Inline| {
+        Opening::parse(&cell.text)
+            .is_some_and(|it| is_coded(it.id) || it.is_slug_of_rule(&cell.text, true))
+    };
     let (header, rows) = lines.split_first()?;
     let mut first_cells = rows.iter().filter_map(|row| row.cells.first());
     if header.cells.len() != 2 || rows.is_empty() || first_cells.any(has_id) {
