@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::hints;
 use super::shape::states_rule;
 use crate::diagnostic::Span;
+use crate::files::paths;
 use crate::model::Requirement;
 
 #[derive(Clone)]
@@ -82,6 +83,8 @@ pub struct Section {
     pub area: Arc<str>,
     pub names_requirements: bool,
     pub is_summary: bool,
+    /// It is a spreadsheet that is named as requirements, so the numbers of its rows will do as ids.
+    pub has_numbered_rows: bool,
     names_tests: bool,
     mentions_testing: bool,
 }
@@ -94,9 +97,18 @@ impl Section {
         Self {
             area: title.into(),
             names_requirements: self.names_requirements || names_requirements,
+            has_numbered_rows: self.has_numbered_rows,
             is_summary: self.is_summary || hints::names_summary(title),
             names_tests: is_in_tests(self.names_tests, hints::names_tests(title)),
             mentions_testing: is_in_tests(self.mentions_testing, hints::mentions_testing(title)),
+        }
+    }
+
+    /// All of the spreadsheet at `path`.
+    pub fn of_spreadsheet(path: &str) -> Self {
+        Self {
+            has_numbered_rows: hints::names_requirements(paths::stem(path)),
+            ..Self::default()
         }
     }
 

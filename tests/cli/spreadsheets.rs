@@ -43,6 +43,17 @@ fn a_spreadsheet_gives_the_same_rows_however_it_was_saved() {
         .stderr_has("a.csv:2");
 }
 
+// req:covers table-by-shape
+#[test]
+fn numbered_rows_are_requirements_only_in_a_file_that_is_named_so() {
+    let text = ",Function\n1,Add the details of a student\n";
+    assert_eq!(
+        read("requirements.csv", text),
+        ["1 Add the details of a student"]
+    );
+    listed("menu.csv", text).has_warning("no-requirements", "menu.csv");
+}
+
 // req:covers documents-csv
 #[test]
 fn a_spreadsheet_may_be_utf_16() {

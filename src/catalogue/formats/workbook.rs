@@ -41,7 +41,7 @@ fn read_sheet(sheet: &Sheet, place: impl Fn(usize) -> Span, mapper: &mut Mapper)
     };
     let (header, body) = (&lines[position], &lines[position + 1..]);
     let sample = &body[..body.len().min(SAMPLE_ROWS)];
-    let section = Section::default().inner(&sheet.name);
+    let section = Section::of_spreadsheet(&header.span.path).inner(&sheet.name);
     let Some(mut table) = Table::open(header, sample, section, mapper) else {
         return;
     };

@@ -90,7 +90,7 @@ impl Table {
         let config = mapper.context.columns;
         let profiles = Profile::of_columns(&rows, names.len());
         let mut assignment = Assignment::of(&names, config);
-        let Some(reading) = profile::complete(&mut assignment, &profiles, config) else {
+        let Some(reading) = profile::complete(&mut assignment, &profiles, &section, config) else {
             note_unrecognised(&names, &profiles, mapper);
             return None;
         };

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::row::bare_id;
+use crate::catalogue::candidate::Section;
 use crate::catalogue::columns::{Assignment, Field};
 use crate::catalogue::hints;
 use crate::catalogue::shape::{IdShape, could_be_id, family, is_coded, states_rule, word_count};
@@ -125,9 +126,18 @@ pub struct Reading {
 pub fn complete(
     assignment: &mut Assignment,
     profiles: &[Profile],
+    section: &Section,
     config: &Columns,
 ) -> Option<Reading> {
-    let reading = find_id(assignment, profiles, config)?;
+    let by_row_number = || {
+        let first = profiles.first().filter(|_| section.has_numbered_rows)?;
+        (first.numbers >= MOST && first.distinct >= MOST).then_some(Reading {
+            id: 0,
+            id_found: IdFound::ByShape,
+            rival_ids: Vec::new(),
+        })
+    };
+    let reading = find_id(assignment, profiles, config).or_else(by_row_number)?;
     assignment.reassign(Field::Id, reading.id);
     if !assignment.is_configured(Field::Text, config)
         && let Some(text) = find_text(assignment, profiles)

@@ -182,11 +182,10 @@ fn kind(document: &Document) -> (String, String, String) {
 fn are_peers(a: &Document, b: &Document) -> bool {
     let are_namesakes = paths::file_name(&a.path) == paths::file_name(&b.path);
     let are_siblings = paths::folder(&a.path) == paths::folder(&b.path);
-    let is_alike = (a.has_rules == b.has_rules || (a.is_named && a.has_sentences()))
-        && a.is_named == b.is_named
-        && !a.is_derived();
+    let are_named = a.is_named && b.is_named && (a.has_rules == b.has_rules || a.has_sentences());
+    let are_rules_side_by_side = are_siblings && a.has_rules && b.has_rules;
     paths::extension(&a.path) == paths::extension(&b.path)
         && !has_language(&a.path)
         && !has_language(&b.path)
-        && (are_namesakes || (is_alike && (are_siblings || a.is_named)))
+        && (are_namesakes || (!a.is_derived() && (are_named || are_rules_side_by_side)))
 }

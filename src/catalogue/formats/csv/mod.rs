@@ -25,7 +25,12 @@ pub fn read(source: &Source, mapper: &mut Mapper) -> Result<()> {
         return Ok(());
     };
     let sample: Vec<Line> = lines.by_ref().take(SAMPLE_ROWS).collect();
-    let Some(mut table) = Table::open(&header, &sample, Section::default(), mapper) else {
+    let Some(mut table) = Table::open(
+        &header,
+        &sample,
+        Section::of_spreadsheet(&source.path),
+        mapper,
+    ) else {
         return Ok(());
     };
     for mut line in sample.into_iter().chain(lines) {

@@ -175,10 +175,7 @@ impl Prose<'_> {
             Some(Doubt::Cited)
         } else if has_line_to_itself || (opening.is_set_apart(stands_out) && !is_subject) {
             None
-        } else if (stands_out || is_item || is_subject)
-            && !text.starts_with('`')
-            && states_rule(text)
-        {
+        } else if (stands_out || is_item || is_subject) && !text.starts_with('`') {
             Some(Doubt::Misplaced)
         } else {
             Some(Doubt::Cited)
