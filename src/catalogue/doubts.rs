@@ -88,7 +88,9 @@ fn has_doubts(catalogue: &Catalogue) -> bool {
 fn defined_families(catalogue: &Catalogue) -> FxHashSet<String> {
     let sure = catalogue.tentative.iter().filter(|row| row.doubt.is_none());
     let rows = (catalogue.requirements.iter()).chain(sure.map(|row| &row.requirement));
-    let families: FxHashSet<&str> = rows.map(|row| series_key(row.bare_id())).collect();
+    let ids = rows.map(|row| row.bare_id());
+    let numbered = ids.filter(|id| id.contains(|c: char| c.is_ascii_digit()));
+    let families: FxHashSet<&str> = numbered.map(series_key).collect();
     families.into_iter().map(str::to_owned).collect()
 }
 

@@ -45,7 +45,7 @@ pub fn find(lines: &[Line], context: &Context) -> Option<(Found, usize)> {
 
 /// Whether what stands in the place of a header is the first row of a table that has none.
 pub fn is_row(header: &Line, rows: &[Line]) -> bool {
-    column_of_series(header, rows).is_some()
+    text_at(header, 0) == "1" || column_of_series(header, rows).is_some()
 }
 
 /// The first column in which `line` has a coded id, and one of the next lines has another like it.

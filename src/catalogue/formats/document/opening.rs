@@ -72,8 +72,8 @@ impl<'a> Opening<'a> {
     fn has_remark_and_colon(&self) -> bool {
         let remark = self
             .rest
-            .strip_prefix('(')
-            .and_then(|it| it.split_once(')'));
+            .strip_prefix(['(', '（'])
+            .and_then(|it| it.split_once([')', '）']));
         remark.is_some_and(|(_, after)| after.starts_with([':', '：']))
     }
 
