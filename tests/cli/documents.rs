@@ -221,6 +221,13 @@ fn an_attribute_table_may_have_more_than_the_id_in_its_id_row() {
     assert_eq!(read("a.md", text), ["REQ-LOG-IN It MUST b."]);
 }
 
+// req:covers documents-prose
+#[test]
+fn an_unknown_attribute_does_not_hide_the_id_above_it() {
+    let text = "# Card\n\n**ID:** FR-1\n**User:** a clerk\n\nIt MUST b.\n";
+    assert_eq!(read("a.md", text), ["FR-1 User: a clerk; It MUST b."]);
+}
+
 // req:covers documents-account
 #[test]
 fn verbose_shows_what_became_of_each_id() {

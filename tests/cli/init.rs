@@ -207,3 +207,18 @@ fn init_names_a_file_with_ids_that_it_cannot_read() {
         .run("init")
         .stdout_has("Passed over notes.md: it has ids such as QA-1");
 }
+
+// req:covers init-by-content
+#[test]
+fn the_number_of_a_chapter_is_not_the_id_of_its_file() {
+    let text = "| ID | Text |\n|-|-|\n| FR-1 | It shall light. |\n| FR-2 | It shall hum. |\n| 02 | It shall be cheap. |\n";
+    Project::new(&[
+        ("02-lamp.md", text),
+        (
+            "notes.md",
+            "- FR-1: It shall light.\n- FR-2: It shall hum.\n",
+        ),
+    ])
+    .run("init")
+    .stdout_has("3 requirements in 02-lamp.md");
+}

@@ -149,7 +149,10 @@ impl Sources {
             source.signs.is_declared && !document.signs.is_declared && !document.is_named;
         let adds_requirements = shared.len() * share < rows.len()
             && !is_outside_tool
-            && (shared.len() == 1 || document.is_named || others.clone().any(is_requirement));
+            && (shared.len() == 1
+                || shared.len() * 4 < rows.len()
+                || document.is_named
+                || others.clone().any(is_requirement));
         if numbers_its_own || adds_requirements {
             return None;
         }

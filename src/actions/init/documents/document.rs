@@ -80,11 +80,12 @@ pub fn read(tree: &Arc<Tree>, reader: &Reader, path: &Arc<str>) -> Option<Readin
         let is_broken = catalogue.diagnostics.iter().any(|it| it.is_error());
         let is_own_format = matches!(&*extension, "sdoc" | "reqif" | "reqifz");
         let is_worth_naming = is_expected || is_item || (is_broken && (is_named || is_own_format));
+        let is_worth_naming = is_worth_naming && Place::of(path) == Place::Own;
         if !is_worth_naming && !is_data {
             return mention(path, &text).map(Reading::Mention);
         }
         let warnings = [catalogue.diagnostics, catalogue.slips].concat();
-        return (is_worth_naming && Place::of(path) == Place::Own).then(|| {
+        return is_worth_naming.then(|| {
             Reading::Miss(Miss {
                 path: path.clone(),
                 is_item,
@@ -146,8 +147,11 @@ fn keep_own(catalogue: &mut Catalogue, path: &str) {
     }
 }
 
+/// A number before a file's name only orders the chapters.
 fn is_named_after(path: &str, id: &str) -> bool {
-    let rest = paths::stem(path).strip_prefix(id);
+    let rest = paths::stem(path)
+        .strip_prefix(id)
+        .filter(|_| id.starts_with(char::is_alphabetic));
     rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 

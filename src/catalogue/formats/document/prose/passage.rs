@@ -50,8 +50,14 @@ impl<'a> Passage<'a> {
             let opens =
                 |id: Opening| id.opens_line(is_marked_at(start), follows_sentence, expects_numbers);
             let line = near(text, start);
-            if Opening::parse(line).is_some_and(opens) || Attribute::opening(line, config).is_some()
-            {
+            // An attribute that is not known must not run into the value of the one above it.
+            let is_named_in_bold = || {
+                marks.binary_search(&start).is_ok()
+                    && !line.starts_with('`')
+                    && line.split(' ').take(3).any(|word| word.ends_with(':'))
+            };
+            let is_attribute = Attribute::opening(line, config).is_some() || is_named_in_bold();
+            if Opening::parse(line).is_some_and(opens) || is_attribute {
                 starts.push(start);
             }
         }
