@@ -44,7 +44,8 @@ impl<'a> Passage<'a> {
                 || id_start.is_some_and(|start| marks.binary_search(&start).is_ok())
         };
         let mut starts = vec![0];
-        for &start in &lines {
+        let line_ends = lines.iter().copied().skip(1).chain([text.len()]);
+        for (&start, end) in lines.iter().zip(line_ends) {
             let follows_sentence = text[..start].trim_end().ends_with(['.', ':', '。'])
                 || paragraph.follows_hard_break(start);
             let opens =
@@ -54,7 +55,10 @@ impl<'a> Passage<'a> {
             let is_named_in_bold = || {
                 marks.binary_search(&start).is_ok()
                     && !line.starts_with('`')
-                    && line.split(' ').take(3).any(|word| word.ends_with(':'))
+                    && text[start..end]
+                        .split(' ')
+                        .take(3)
+                        .any(|word| word.ends_with(':'))
             };
             let is_attribute = Attribute::opening(line, config).is_some() || is_named_in_bold();
             if Opening::parse(line).is_some_and(opens) || is_attribute {
