@@ -50,10 +50,10 @@ fn only_a_file_that_a_target_reaches_counts() {
 #[cfg(unix)]
 #[test]
 fn a_file_that_is_linked_into_a_target_counts() {
-    let project = with_tests_in("shared/a.rs shared/b.rs", "", "");
+    let project = with_tests_in("common/a.rs common/b.rs", "", "");
     project
         .write("tests/other.rs", "")
-        .link("tests/a.rs", "../shared/a.rs");
+        .link("tests/a.rs", "../common/a.rs");
     assert_eq!(tested(&project), "a");
 }
 

@@ -78,21 +78,21 @@ fn links_inside_the_repository_are_read() {
     let project = Project::new(&[
         ("app/reqmatrix.toml", ""),
         ("docs/security/r.md", &table("a b c")),
-        ("shared/a.rs", &covering("t", "a")),
+        ("common/a.rs", &covering("t", "a")),
         ("b.rs", &covering("t", "b")),
         ("app/src/c.rs", &covering("t", "c")),
     ]);
     project
         .link("app/catalogue/security", "../../docs/security")
-        .link("app/shared", "../shared");
+        .link("app/common", "../common");
     project
         .link("app/b.rs", "../b.rs")
         .link("app/alias", "src")
-        .link("shared/back", "../app")
+        .link("common/back", "../app")
         .commit();
     assert_eq!(
         project.cells("list --config app", "tests"),
-        ["a shared/a.rs::t", "b b.rs::t", "c src/c.rs::t"]
+        ["a common/a.rs::t", "b b.rs::t", "c src/c.rs::t"]
     );
 }
 
@@ -234,15 +234,15 @@ fn a_link_that_cannot_be_followed_is_an_error() {
     let project = Project::with_ids(
         "a",
         &[
-            ("shared/t.rs", &covering("t", "a")),
+            ("common/t.rs", &covering("t", "a")),
             ("reqmatrix.toml", "sources = 'tests'\n"),
         ],
     );
-    project.link("tests/shared", "../shared");
+    project.link("tests/common", "../common");
     let project = generated(project);
     refuses(
         &project.cloned("-c core.symlinks=false"),
-        "`tests/shared`",
+        "`tests/common`",
         "as a plain file",
     );
     project
