@@ -4,7 +4,7 @@ use crate::runners::{IDS, assert_exact_and_honest, ran};
 use crate::support::Project;
 
 /// The values are not in the order of their indices, which CTest's names do not show.
-const SOURCE: &str = r#"#include <gtest/gtest.h>
+pub const SOURCE: &str = r#"#include <gtest/gtest.h>
 #include <fstream>
 void record(std::string name) { std::ofstream(getenv("RAN"), std::ios::app) << name << "\n"; }
 // req:covers good

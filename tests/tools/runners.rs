@@ -385,22 +385,7 @@ fn node() {
 // req:covers run-own-command, report-formats
 #[test]
 fn googletest_through_a_command() {
-    let source = r#"#include <gtest/gtest.h>
-#include <fstream>
-void record(std::string name) { std::ofstream(getenv("RAN"), std::ios::app) << name << "\n"; }
-// req:covers good
-TEST(Ping, Works) { record("works"); }
-TEST(Ping, WorksToo) { record("decoy"); }
-struct Table : testing::TestWithParam<int> {};
-// req:covers case case=1
-// req:covers absent case=9
-TEST_P(Table, Row) { record("row " + std::to_string(GetParam())); }
-// req:covers partly
-TEST_P(Table, Mixed) { ASSERT_EQ(GetParam(), 2) << "boom"; }
-INSTANTIATE_TEST_SUITE_P(All, Table, testing::Values(1, 2));
-// req:covers skipped
-TEST(Ping, Elsewhere) { if (getenv("RAN")) GTEST_SKIP(); }
-"#;
+    let source = &crate::googletest::SOURCE.replace("Values(9, 2)", "Values(1, 2)");
     let config = "[[runner]]\nname = 'gtest'\npaths = '*.cc'\ncommand = ['./t', '--gtest_filter={tests}', '--gtest_output=xml:{results}/t.xml']\n";
     let project = Project::with_ids(IDS, &[("t.cc", source), ("reqmatrix.toml", config)]);
     Run::of(

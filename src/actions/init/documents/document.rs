@@ -10,7 +10,7 @@ use super::place::{self, Place};
 use super::{Miss, PassedOver};
 use crate::actions::init::infer;
 use crate::catalogue::shape::{
-    IdShape, coded_words, last_number, series_key, states_rule, word_count,
+    coded_words, is_coded, last_number, series_key, states_rule, word_count,
 };
 use crate::catalogue::{Catalogue, Reader, Signs, hints};
 use crate::config::Config;
@@ -207,7 +207,7 @@ impl Document {
     }
 
     pub fn has_coded_ids(&self) -> bool {
-        self.mostly(|row| IdShape::of(&row.id) == Some(IdShape::Coded))
+        self.mostly(|row| is_coded(&row.id))
     }
 
     /// Whether it is called a report, an index or the like, or says that it is generated.

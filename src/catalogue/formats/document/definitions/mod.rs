@@ -139,24 +139,25 @@ impl Definitions {
         !self.open.is_empty()
     }
 
+    fn open_definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.open.iter().map(|&at| &self.entries[at].definition)
+    }
+
     pub fn is_in_section(&self) -> bool {
-        let mut open = self
-            .open
-            .iter()
-            .map(|&at| self.entries[at].definition.reach);
-        open.any(|reach| matches!(reach, Reach::Section(_)))
+        self.open_definitions()
+            .any(|open| matches!(open.reach, Reach::Section(_)))
     }
 
     /// Whether `id` carries on the id of an open definition, as `FR-1.2` does `FR-1`.
     pub fn is_part_of_open(&self, id: &str) -> bool {
-        let mut open = self.open.iter().map(|&at| &self.entries[at].definition);
-        open.any(|definition| id.starts_with(&definition.record.id.text))
+        self.open_definitions()
+            .any(|open| id.starts_with(&open.record.id.text))
     }
 
-    /// Whether a section that is open has this id already.
+    /// Whether a definition that is open has this id already.
     pub fn is_in(&self, id: &str) -> bool {
-        let mut open = self.open.iter().map(|&at| &self.entries[at].definition);
-        open.any(|definition| definition.record.id.text == id)
+        self.open_definitions()
+            .any(|open| open.record.id.text == id)
     }
 
     /// Ends the definitions that a heading of this level is outside of.

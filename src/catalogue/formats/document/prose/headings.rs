@@ -86,8 +86,8 @@ impl Prose<'_> {
         let text = &heading.text;
         let has_number_or_title =
             text.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '：'));
-        let named = NamedHeading::parse(text, &self.source.path).filter(|_| has_number_or_title);
-        let Some(named) = named else {
+        let named = has_number_or_title.then(|| NamedHeading::parse(text, &self.source.path));
+        let Some(named) = named.flatten() else {
             return self.definition_by_id(level, heading);
         };
         let number = named.id.clone().map(|id| &text[id]);
