@@ -15,7 +15,7 @@ pub mod testing;
 mod tokens;
 
 pub use framework::{Framework, ResultOrigin};
-pub use outline::{Case, Cases, Group, Item, ItemKind, Outline, Refusal};
+pub use outline::{Case, Cases, Group, Header, HeaderKind, Item, ItemKind, Outline, Refusal};
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
 pub use whole_file::{FileType, is_test_folder};

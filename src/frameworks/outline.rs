@@ -16,6 +16,11 @@ pub struct Outline {
     pub groups: Vec<Group>,
     /// The byte ranges of the comments, in order. A docstring is one too.
     pub comments: Vec<Range<usize>>,
+    /// The byte ranges of the string literals, and of any other text that a test only has as data,
+    /// in order. A tag's marker counts in one only if it lies in a header too.
+    pub strings: Vec<Range<usize>>,
+    /// The code that speaks of a test or a group, in any order.
+    pub headers: Vec<Header>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
     pub unbalanced: Option<usize>,
@@ -55,6 +60,34 @@ pub struct Group {
     pub span: Range<usize>,
     /// Its docstring, or its inner doc comments.
     pub doc: Option<Range<usize>>,
+}
+
+/// Code that says something of the innermost test around it, or else of the innermost group.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub span: Range<usize>,
+    pub kind: HeaderKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HeaderKind {
+    /// One attribute, decorator or list of tags or options, with its name and its arguments.
+    Attribute,
+    /// The text of a name for people to read, where that is not in the [`Item::name`]. It may lie
+    /// inside an attribute, as that of `@DisplayName("…")` does.
+    Title,
+}
+
+impl Header {
+    pub fn attribute(span: Range<usize>) -> Self {
+        let kind = HeaderKind::Attribute;
+        Self { span, kind }
+    }
+
+    pub fn title(span: Range<usize>) -> Self {
+        let kind = HeaderKind::Title;
+        Self { span, kind }
+    }
 }
 
 /// Why something that looks like a test does not count as one.
@@ -122,6 +155,8 @@ impl Outline {
         Self {
             items,
             groups: Vec::new(),
+            strings: tokens.strings().collect(),
+            headers: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
         }

@@ -59,6 +59,13 @@ pub fn describe_file(file: &TestFile) -> String {
         let [first, last] = [group.span.start, group.span.end.saturating_sub(1)];
         writeln!(out, "{}-{}: group", file.line_of(first), file.line_of(last)).unwrap();
     }
+    for header in &file.outline.headers {
+        let (line, text) = (
+            file.line_of(header.span.start),
+            &file.text()[header.span.clone()],
+        );
+        writeln!(out, "{line}: {:?} {text:?}", header.kind).unwrap();
+    }
     let comment_lines: Vec<usize> = file
         .outline
         .comments

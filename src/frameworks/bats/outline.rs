@@ -31,7 +31,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             .map(|script| script.items(text, &lexer.comments))
             .unwrap_or_default(),
         comments: lexer.comments,
-        groups: Vec::new(),
+        ..Outline::default()
     }
 }
 

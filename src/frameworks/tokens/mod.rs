@@ -161,6 +161,12 @@ impl<'a> Tokens<'a> {
         range.take(MAX_TOKENS).map(|index| self.at(index)).collect()
     }
 
+    /// The bytes of each string literal.
+    pub fn strings(&self) -> impl Iterator<Item = Range<usize>> {
+        let strings = self.list.iter().filter(|token| token.kind == Kind::Str);
+        strings.map(|token| token.start..token.end)
+    }
+
     /// The value of the token at `index`, if it is a string literal.
     pub fn string(&self, index: usize) -> Option<String> {
         if self.kind(index)? != Kind::Str {

@@ -26,6 +26,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let statements = syntax::statements(&tokens);
     let mut outline = Outline {
         unbalanced: tokens.unbalanced,
+        strings: tokens.strings().collect(),
         ..Outline::default()
     };
     if tokens.unbalanced.is_none() {
