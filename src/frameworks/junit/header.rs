@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::frameworks::outline;
 use crate::frameworks::tokens::{Kind, Tokens};
 
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub struct Annotation<'a> {
     /// Empty unless it is written out.
     pub package: &'a str,
     pub name: &'a str,
+    /// Its bytes.
+    pub span: Range<usize>,
     /// The tokens between the parentheses.
     arguments: Range<usize>,
 }
@@ -65,6 +68,7 @@ impl<'a> Header<'a> {
         self.annotations.push(Annotation {
             package: package.trim_end_matches('.'),
             name: tokens.at(name),
+            span: tokens.span(at_sign, last),
             arguments: tokens.inside(last),
         });
         last
@@ -76,6 +80,14 @@ impl<'a> Header<'a> {
 
     pub fn has_annotation(&self, name: &str) -> bool {
         self.annotation(name).is_some()
+    }
+
+    /// Its annotations, and the titles that they give.
+    pub fn for_outline(&self, tokens: &Tokens) -> impl Iterator<Item = outline::Header> {
+        self.annotations.iter().flat_map(|annotation| {
+            let title = annotation.title(tokens).map(outline::Header::title);
+            std::iter::once(outline::Header::attribute(annotation.span.clone())).chain(title)
+        })
     }
 
     pub fn has_keyword(&self, keyword: &str) -> bool {
@@ -125,6 +137,20 @@ impl Annotation<'_> {
     pub fn sets(&self, tokens: &Tokens, name: &str, value: &str) -> bool {
         self.argument(tokens, name)
             .is_some_and(|index| tokens.at(index) == value && ends_argument(tokens, index))
+    }
+
+    /// The bytes of the argument that gives a name for people to read, if there is one.
+    pub fn title(&self, tokens: &Tokens) -> Option<Range<usize>> {
+        let argument = match self.name {
+            "DisplayName" => "value",
+            "ParameterizedTest" | "ParameterizedClass" | "RepeatedTest" => "name",
+            "Test" => "description",
+            _ => return None,
+        };
+        let first = self.argument(tokens, argument)?;
+        let terms = tokens.siblings(first..self.arguments.end);
+        let last = terms.take_while(|&index| tokens.at(index) != ",").last()?;
+        Some(tokens.span(first, last))
     }
 
     pub fn text(&self, tokens: &Tokens, name: &str) -> Option<Text> {

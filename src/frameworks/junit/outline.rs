@@ -25,17 +25,22 @@ const PRIVATE_CLASS: Refusal = Refusal {
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let tokens = syntax::lex(text);
-    let (mut items, mut groups) = (Vec::new(), Vec::new());
+    let (mut items, mut groups, mut headers) = (Vec::new(), Vec::new(), Vec::new());
     let file = JavaFile::parse(&tokens);
     let finder = Finder::new(&file, path, files);
     for (position, class) in file.classes.iter().enumerate() {
         finder.add_tests(position, &mut items);
         let span = tokens.span(class.header.start, class.header.end);
         groups.push(Group { span, doc: None });
+        headers.extend(class.header.for_outline(&tokens));
+        for (method, _) in finder.imported.tests_of(class) {
+            headers.extend(method.header.for_outline(&tokens));
+        }
     }
     items.sort_by_key(|item| item.span.start);
     Outline {
         groups,
+        headers,
         ..Outline::new(tokens, |_, found| *found = items)
     }
 }
@@ -188,5 +193,16 @@ mod tests {
     fn fixture() {
         let text = include_str!("fixture.java.txt");
         insta::assert_snapshot!(describe_outline("ServerTest.java", text));
+    }
+
+    #[test]
+    fn the_annotations_of_tests_and_classes_are_headers() {
+        let text = r#"@Tag("a") class ATest {
+            @Tag("helper") void helper() {}
+            @DisplayName("b " + B) @Test void b(@Tag("parameter") int n) {}
+            @ParameterizedTest(name = "c {0}", autoCloseArguments = false) void c(int n) {}
+            @org.testng.annotations.Test(priority = 1, description = "d") void d() {}
+        }"#;
+        insta::assert_snapshot!(describe_outline("ATest.java", text));
     }
 }

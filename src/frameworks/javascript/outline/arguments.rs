@@ -16,6 +16,8 @@ pub struct Arguments<'a> {
     /// Whether the options have `only: true`.
     pub is_focused: bool,
     pub callback: Callback<'a>,
+    /// The bytes of the title and of the options, where a project may write its tags.
+    pub attributes: Vec<Range<usize>>,
 }
 
 impl<'a> Arguments<'a> {
@@ -46,7 +48,15 @@ impl<'a> Arguments<'a> {
     ) -> Self {
         let has = |names: &[&str]| options.is_some_and(|brace| has_option(tokens, brace, names));
         let literal = literal_title(tokens, title.clone());
+        let written_title = literal
+            .is_some()
+            .then(|| tokens.span(title.start, title.end - 1));
+        // Deno takes the callback among the options too, and that is no attribute.
+        let plain_options = options
+            .filter(|&brace| !tokens.inside(brace).contains(&callback.start))
+            .map(|brace| tokens.span(brace, brace));
         Self {
+            attributes: written_title.into_iter().chain(plain_options).collect(),
             is_title_computed: literal.is_none(),
             title: literal.unwrap_or_else(|| placeholder_title(tokens, title)),
             options_kind: ItemKind::skipped_if(

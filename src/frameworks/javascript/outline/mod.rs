@@ -15,7 +15,7 @@ use super::collection::{Collection, Tool};
 use super::lexer::{self, Dialect};
 use super::titles::{SEPARATOR, has_placeholder};
 use crate::frameworks::tokens::{Kind, Tokens};
-use crate::frameworks::{Case, Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
+use crate::frameworks::{Case, Cases, Group, Header, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 use arguments::Arguments;
 use call::{Aliases, Call};
@@ -51,25 +51,34 @@ const NO_TITLE: ItemKind = ItemKind::Refused(&Refusal {
 const MAX_HELPERS: usize = 20;
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
-    let mut groups = Vec::new();
-    let outline = Outline::new(lexer::lex(text, Dialect::of(path)), |tokens, items| {
+    let tokens = lexer::lex(text, Dialect::of(path));
+    let strings = lexer::literals(&tokens);
+    let (mut groups, mut headers) = (Vec::new(), Vec::new());
+    let outline = Outline::new(tokens, |tokens, items| {
         let collection = Collection::of(path, tokens, files);
-        groups = find_tests(tokens, items, collection.tool, collection.kind(path, files));
+        (groups, headers) =
+            find_tests(tokens, items, collection.tool, collection.kind(path, files));
     });
-    Outline { groups, ..outline }
+    Outline {
+        groups,
+        strings,
+        headers,
+        ..outline
+    }
 }
 
-/// Adds the tests to `items`, and returns the suites.
+/// Adds the tests to `items`, and returns the suites and the headers of both.
 fn find_tests(
     tokens: &Tokens,
     items: &mut Vec<Item>,
     tool: Tool,
     file_kind: ItemKind,
-) -> Vec<Group> {
+) -> (Vec<Group>, Vec<Header>) {
     let mut walker = Walker {
         tokens,
         items,
         groups: Vec::new(),
+        headers: Vec::new(),
         tool,
         file_kind,
         aliases: Aliases::of(tokens),
@@ -85,7 +94,7 @@ fn find_tests(
     if !walker.focused.is_empty() && tool != Tool::Node {
         walker.skip_unfocused();
     }
-    walker.groups
+    (walker.groups, walker.headers)
 }
 
 /// What is around the code that is being walked.
@@ -138,6 +147,7 @@ struct Walker<'a> {
     tokens: &'a Tokens<'a>,
     items: &'a mut Vec<Item>,
     groups: Vec<Group>,
+    headers: Vec<Header>,
     tool: Tool,
     /// Whether the runner collects the file.
     file_kind: ItemKind,
@@ -173,6 +183,8 @@ impl<'a> Walker<'a> {
         self.items.dedup_by_key(|item| item.span.start);
         self.groups.sort_by_key(|group| group.span.start);
         self.groups.dedup_by_key(|group| group.span.start);
+        self.headers.sort_by_key(|header| header.span.start);
+        self.headers.dedup_by_key(|header| header.span.start);
     }
 
     fn skip_unfocused(&mut self) {
@@ -267,6 +279,8 @@ impl<'a> Walker<'a> {
             Arguments::parse(self.tokens, call.arguments)
         };
         let span = call.span(self.tokens);
+        let attributes = arguments.attributes.iter().cloned();
+        self.headers.extend(attributes.map(Header::attribute));
         // Of the runners that heed `.only` unasked, only Vitest and Deno have it as an option.
         let has_only_option = matches!(self.tool, Tool::Vitest | Tool::Deno);
         if call.is_focused || (arguments.is_focused && has_only_option) {
@@ -381,14 +395,28 @@ mod tests {
         2-2: path ["b"], case []: test
         3-3: path ["c", "d"], case []: test
         3-3: group
+        1: Attribute "'a'"
+        2: Attribute "'b'"
+        3: Attribute "'c'"
+        3: Attribute "'d'"
         comments start on lines []
         "#);
         let text = "import { it } from 'node:test'\nit('a', f)\nit.only('b', f)\n";
         insta::assert_snapshot!(describe_outline("a.test.js", text), @r#"
         2-2: path ["a"], case []: test
         3-3: path ["b"], case []: test
+        2: Attribute "'a'"
+        3: Attribute "'b'"
         comments start on lines []
         "#);
+    }
+
+    #[test]
+    fn titles_and_options_are_attributes_and_callbacks_are_not() {
+        let text = "test.describe('a @x', { tag: '@y' }, () => { test(`b ${n}`, () => f('c')) })
+            test(async () => f('d'))
+            Deno.test({ name: 'e', fn() { f('g') } })";
+        insta::assert_snapshot!(describe_outline("a.test.js", text));
     }
 
     #[test]
