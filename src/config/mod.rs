@@ -17,7 +17,7 @@ pub use placeholders::unknown_placeholder;
 pub use settings::{Config, DEFAULT_CATALOGUE, DEFAULT_OVERRIDES, DEFAULT_SOURCES};
 pub use tables::{
     Assess, Breakdown, Columns, Criterion, Duvet, Figure, Layout, Output, Require, RunnerEntry,
-    Scope, Set, Spec, Tracey,
+    Scope, Set, Spec, TestMacros, Tracey,
 };
 
 use crate::diagnostic::{Result, Span};

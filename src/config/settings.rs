@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::placeholders;
 use super::tables::{
     Assess, Breakdown, Columns, Dismissal, Duvet, Output, Require, RunnerEntry, Scope, Set, Spec,
-    Tracey,
+    TestMacros, Tracey,
 };
 use crate::diagnostic::{Failure, OrReport, Result, Span, Spanned};
 use crate::files::Globs;
@@ -54,6 +54,7 @@ pub struct Config {
     pub output: Option<OneOrMany<Output>>,
     pub breakdown: OneOrMany<Breakdown>,
     pub runner: OneOrMany<RunnerEntry>,
+    pub test_macros: TestMacros,
     pub set: OneOrMany<Set>,
     pub assess: Assess,
     pub spec: OneOrMany<Spec>,

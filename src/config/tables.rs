@@ -171,6 +171,17 @@ impl RunnerEntry {
     }
 }
 
+/// The project's own macros for tests in C and C++.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct TestMacros {
+    /// Those that define a test, as in `TEST_FUNCTION(name) { … }`.
+    pub define: List,
+    /// Those that run a function as a test, as in `RUN(test_name);`.
+    pub run: List,
+}
+
 /// What each revision required, frozen when it shipped.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::runner::Runner;
-use super::{Outline, TestFiles};
+use super::{MacroUse, Outline, TestFiles};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 
 /// One way of writing and running tests.
@@ -33,6 +33,11 @@ pub trait Framework: Sync {
     /// file with no test must then meet the rule for any other language.
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty()
+    }
+
+    /// The uses of macros in a file that look like tests, and are none that it knows.
+    fn unknown_macros(&self, _path: &str, _files: &TestFiles) -> Vec<MacroUse> {
+        Vec::new()
     }
 
     // Comments.

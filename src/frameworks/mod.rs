@@ -2,6 +2,7 @@
 //! language a file is in: it asks the file's [`Framework`].
 
 mod framework;
+mod macro_use;
 mod outline;
 mod outline_index;
 mod reported_path;
@@ -15,10 +16,11 @@ pub mod testing;
 mod tokens;
 
 pub use framework::{Framework, ResultOrigin};
+pub use macro_use::{MacroRole, MacroUse};
 pub use outline::{Case, Cases, Group, Header, HeaderKind, Item, ItemKind, Outline, Refusal};
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
-pub use whole_file::{FileType, is_test_folder};
+pub use whole_file::{FileType, is_test_folder, says_test};
 
 use crate::config::RunnerEntry;
 use crate::files::paths;
@@ -40,7 +42,7 @@ frameworks! {
     python,
     rust,
     junit,
-    googletest,
+    c,
     javascript,
     whole_file,
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Framework, Item, ResultOrigin, TestFile, reported_path};
-use crate::config::RunnerEntry;
+use crate::config::{Config, RunnerEntry, TestMacros};
 use crate::diagnostic::Result;
 use crate::files::{Globs, Source, Tree, paths};
 use crate::model::{Owner, TestId};
@@ -21,6 +21,7 @@ type Cache = FxHashMap<(TypeId, String), Arc<dyn Any + Send + Sync>>;
 
 pub struct TestFiles {
     pub tree: Arc<Tree>,
+    pub test_macros: TestMacros,
     /// The `paths` of each `[[runner]]`.
     runner_paths: Vec<Globs>,
     /// Those of the runners that are not built in.
@@ -34,12 +35,14 @@ struct ByFileName(FilesByName);
 struct OwnFile(Option<Arc<str>>);
 
 impl TestFiles {
-    pub fn new(tree: Arc<Tree>, runners: &[RunnerEntry]) -> Self {
+    pub fn new(tree: Arc<Tree>, config: &Config) -> Self {
+        let runners = &config.runner;
         // A glob that is not valid names nothing here, and `run` says what is wrong with it.
         let globs_of = |runner: &RunnerEntry| Globs::new(runner.paths.as_ref()?.strs()).ok();
         let is_own = |entry: &&RunnerEntry| super::built_in_runner(entry).is_none();
         Self {
             tree,
+            test_macros: config.test_macros.clone(),
             runner_paths: runners.iter().filter_map(globs_of).collect(),
             own_runner_paths: runners.iter().filter(is_own).filter_map(globs_of).collect(),
             cache: Mutex::default(),

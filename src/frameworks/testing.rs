@@ -7,6 +7,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::{ItemKind, TestFile, TestFiles};
+use crate::config::Config;
 use crate::files::Tree;
 
 /// Writes each text to its path in a new folder, which lasts until the `TempDir` is dropped.
@@ -18,7 +19,10 @@ pub fn project(contents: &[(&str, &str)]) -> (TempDir, TestFiles) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    (folder, TestFiles::new(Arc::new(Tree::new(&root)), &[]))
+    (
+        folder,
+        TestFiles::new(Arc::new(Tree::new(&root)), &Config::default()),
+    )
 }
 
 /// `text` as the only file of a project.

@@ -56,7 +56,7 @@ impl Inputs {
         let facts = Facts::load(&project, &mut diagnostics);
         let scopes = Scopes::new(&project, &mut diagnostics);
         let other_tools = OtherTools::read(&project)?;
-        let test_files = Arc::new(TestFiles::new(project.tree.clone(), &project.config.runner));
+        let test_files = Arc::new(TestFiles::new(project.tree.clone(), &project.config));
 
         let read_claims = || {
             let overrides = overrides::read(

@@ -11,6 +11,7 @@ mod base;
 mod catalogue;
 mod check;
 mod collected_bats;
+mod collected_c_macros;
 mod collected_go;
 mod collected_googletest;
 mod collected_javascript;

@@ -25,6 +25,9 @@ pub fn text(survey: &Survey) -> String {
     if let Some(mut key) = document.key_mut("require") {
         key.leaf_decor_mut().set_prefix(ABOVE_REQUIRE);
     }
+    if let Some(table) = survey.macros.table() {
+        document["test-macros"] = table.into();
+    }
     if !survey.catalogue.marker_prefixes.is_empty() {
         document["tracey"] = tracey_table(survey).into();
     }

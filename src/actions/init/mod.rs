@@ -3,6 +3,7 @@
 mod config_file;
 mod documents;
 mod infer;
+mod macros;
 mod specification;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use crate::interop;
 use crate::model::List;
 use documents::Documents;
 pub use documents::PassedOver;
+use macros::Macros;
 use specification::Specification;
 
 pub struct Proposal {
@@ -56,6 +58,7 @@ struct Survey {
     catalogue: Catalogue,
     /// Looked for only if there are no requirements yet.
     specification: Option<Specification>,
+    macros: Macros,
     duvet: Option<Duvet>,
     /// The globs of source files in tracey's config.
     tracey_sources: Vec<String>,
@@ -83,7 +86,9 @@ impl Survey {
         if specification.is_some() && documents.are_guessed {
             documents.give_way("a specification is plainer");
         }
+        let macros = Macros::find(tree);
         let mut config = Config {
+            test_macros: macros.settings(),
             exclude: List::from_iter(&documents.excluded),
             catalogue: Some(List::from_iter(&documents.globs)),
             ..Config::default()
@@ -101,6 +106,7 @@ impl Survey {
             config,
             catalogue,
             specification,
+            macros,
             duvet,
             tracey_sources,
             excluded,

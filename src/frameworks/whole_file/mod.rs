@@ -9,7 +9,7 @@ mod test_path;
 mod verdict;
 
 pub use file_type::FileType;
-pub use test_path::is_test_folder;
+pub use test_path::{is_test_folder, says_test};
 pub use verdict::kind;
 
 use super::{Framework, Outline, ResultOrigin, TestFiles};

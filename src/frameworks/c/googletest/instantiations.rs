@@ -5,12 +5,12 @@ use std::sync::{LazyLock, OnceLock};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::FRAMEWORK;
-use super::conditionals::Conditionals;
-use super::lexer::lex;
 use crate::files::paths;
+use crate::frameworks::TestFiles;
+use crate::frameworks::c::code::sources_with;
+use crate::frameworks::c::conditionals::Conditionals;
+use crate::frameworks::c::lexer::lex;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{TestFiles, is_file_of};
 
 /// Each of GoogleTest's macros for this has the word in its name, and so do most that wrap them.
 const WORD: &str = "INSTANTIATE";
@@ -52,15 +52,11 @@ impl Instantiations {
         static WRAPPER: LazyLock<Regex> =
             lazy_regex!(r"#\s*define(?:.*\\\r?\n)*.*INSTANTIATE_\w*TEST");
         let mut found = Self::default();
-        for path in files.tree.files() {
+        for source in sources_with(&[WORD], files) {
             // A copy of GoogleTest defines the macros themselves.
-            if is_file_of(&FRAMEWORK, path)
-                && !paths::file_name(path).starts_with("gtest-")
-                && let Ok(source) = files.tree.read_lossy(path)
-                && source.text.contains(WORD)
-            {
-                let (tokens, conditionals) = lex(&source.text);
-                found.add(&tokens, &conditionals);
+            if !paths::file_name(&source.path).starts_with("gtest-") {
+                let code = lex(&source.text);
+                found.add(&code.tokens, &code.conditionals);
                 found.has_wrapper |= WRAPPER.is_match(&source.text);
             }
         }

@@ -4,15 +4,15 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::conditionals::Conditionals;
 use super::fixtures::{Fixtures, always_skips};
 use super::instantiations::{self, Instantiations};
-use super::lexer::lex;
 use super::macros::TestMacro;
+use crate::frameworks::c::code::Code;
+use crate::frameworks::c::conditionals::Conditionals;
 use crate::frameworks::outline::says_todo;
 use crate::frameworks::statements::{is_empty_with_todo, only_statement, says_unwritten};
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
+use crate::frameworks::{Cases, Group, Item, ItemKind, Refusal, TestFiles};
 use crate::model::TestName;
 
 const NOT_INSTANTIATED: Refusal = Refusal {
@@ -20,28 +20,21 @@ const NOT_INSTANTIATED: Refusal = Refusal {
     help: "add an `INSTANTIATE_TEST_SUITE_P` or `INSTANTIATE_TYPED_TEST_SUITE_P` that is not `DISABLED_`",
 };
 
-pub fn outline(text: &str, files: &TestFiles) -> Outline {
-    let (mut tokens, conditionals) = lex(text);
-    // A valid file can look unbalanced, since each branch of an `#if` may open the same brace. That
-    // does no harm here, because a test's name does not depend on what it is nested in.
-    tokens.unbalanced = None;
+pub fn find(code: &Code, files: &TestFiles) -> (Vec<Item>, Vec<Group>) {
+    let tokens = &code.tokens;
     let tests: Vec<TestMacro> = (0..tokens.len())
-        .filter_map(|index| TestMacro::parse(&tokens, index))
+        .filter_map(|index| TestMacro::parse(tokens, index))
         .collect();
     let mut judge = Judge {
-        tokens: &tokens,
-        conditionals: &conditionals,
+        tokens,
+        conditionals: &code.conditionals,
         files,
         fixtures: OnceCell::new(),
         skipping: FxHashMap::default(),
         instantiations: OnceCell::new(),
     };
     let items = tests.iter().map(|test| judge.item(test)).collect();
-    let groups = judge.groups(&tests);
-    Outline {
-        groups,
-        ..Outline::new(tokens, |_, found| *found = items)
-    }
+    (items, judge.groups(&tests))
 }
 
 struct Judge<'a> {

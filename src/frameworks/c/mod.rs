@@ -1,37 +1,52 @@
-//! C and C++: GoogleTest's macros, and CTest as their runner.
+//! C and C++: the test libraries of both, and CTest as their runner.
 
+mod calls;
+mod code;
 mod conditionals;
 mod ctest;
-mod fixtures;
-mod identify;
-mod instantiations;
+mod functions;
+mod googletest;
 mod lexer;
-mod macros;
 mod outline;
+mod own;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, Outline, ResultOrigin, TestFiles};
+use super::{Framework, MacroUse, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
 
-pub struct GoogleTest;
+pub struct C;
 
-pub static FRAMEWORK: GoogleTest = GoogleTest;
+pub static FRAMEWORK: C = C;
 
-impl Framework for GoogleTest {
+impl Framework for C {
     fn name(&self) -> &'static str {
-        "googletest"
+        "c"
     }
 
     fn extensions(&self) -> &'static [&'static str] {
         &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "cu", "mm"]
     }
 
-    fn outline(&self, _path: &str, text: &str, files: &TestFiles) -> Outline {
-        outline::outline(text, files)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
+    }
+
+    /// A file of GoogleTest's has always had to name its tests.
+    fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
+        outline.items.iter().all(|item| item.name.path.len() == 1)
+    }
+
+    fn unknown_macros(&self, path: &str, files: &TestFiles) -> Vec<MacroUse> {
+        let Some(file) = files.get(path) else {
+            return Vec::new();
+        };
+        let mut uses = own::macro_uses(&lexer::lex(file.text()));
+        uses.retain(|used| file.index().item_around(used.body).is_none());
+        uses
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -57,7 +72,7 @@ impl Framework for GoogleTest {
     }
 
     fn selector(&self, test: &TestId, files: &TestFiles) -> String {
-        identify::filter(test, files).unwrap_or_else(|| test.spelling().to_owned())
+        googletest::filter(test, files).unwrap_or_else(|| test.spelling().to_owned())
     }
 
     fn selector_separator(&self) -> &'static str {
@@ -70,6 +85,6 @@ impl Framework for GoogleTest {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId> {
-        identify::identify(reported, origin, files)
+        googletest::identify(reported, origin, files)
     }
 }

@@ -11,9 +11,9 @@
 
 use std::sync::Arc;
 
-use super::FRAMEWORK;
 use super::macros::Parameter;
 use crate::files::paths;
+use crate::frameworks::c::FRAMEWORK;
 use crate::frameworks::{ResultOrigin, TestFile, TestFiles};
 use crate::model::{ReportedName, TestId};
 

@@ -1,5 +1,6 @@
 //! The comments, literals and preprocessor directives of C and C++.
 
+use super::code::Code;
 use super::conditionals::Conditionals;
 use crate::frameworks::tokens::{Kind, Tokens, past, past_unescaped};
 
@@ -7,15 +8,34 @@ use crate::frameworks::tokens::{Kind, Tokens, past, past_unescaped};
 const MAX_RAW_DELIMITER: usize = 16;
 
 /// Directives give no tokens, so a test inside a `#define` is not seen.
-pub fn lex(text: &str) -> (Tokens<'_>, Conditionals) {
-    let mut conditionals = Conditionals::default();
-    let tokens = Tokens::lex(text, &mut |tokens, start| {
-        special(tokens, start, &mut conditionals)
+pub fn lex(text: &str) -> Code<'_> {
+    let (mut conditionals, mut includes) = (Conditionals::default(), Vec::new());
+    let mut tokens = Tokens::lex(text, &mut |tokens, start| {
+        if text.as_bytes()[start] != b'#' || !is_first_on_line(text, start) {
+            return literal_or_comment(tokens, start);
+        }
+        // A backslash continues the directive on the next line.
+        let end = past_unescaped(text, start, "\n");
+        let directive = &text[start + 1..end];
+        conditionals.add_directive(directive, start);
+        includes.extend(included_path(directive));
+        Some(end)
     });
-    (tokens, conditionals)
+    // A valid file can look unbalanced, since each branch of an `#if` may open the same brace.
+    tokens.unbalanced = None;
+    Code {
+        tokens,
+        conditionals,
+        includes,
+    }
 }
 
-fn special(tokens: &mut Tokens, start: usize, conditionals: &mut Conditionals) -> Option<usize> {
+fn included_path(directive: &str) -> Option<&str> {
+    let operand = directive.trim_start().strip_prefix("include")?;
+    operand.split(['"', '<', '>']).nth(1)
+}
+
+fn literal_or_comment(tokens: &mut Tokens, start: usize) -> Option<usize> {
     let text = tokens.text;
     match text.as_bytes()[start] {
         b'"' if text[..start].ends_with('R') => {
@@ -23,12 +43,6 @@ fn special(tokens: &mut Tokens, start: usize, conditionals: &mut Conditionals) -
         }
         b'\'' if is_digit_separator(tokens, start) => None,
         b'"' | b'\'' => Some(tokens.line_string(start)),
-        b'#' if is_first_on_line(text, start) => {
-            // A backslash continues the directive on the next line.
-            let end = past_unescaped(text, start, "\n");
-            conditionals.add_directive(&text[start + 1..end], start);
-            Some(end)
-        }
         _ => tokens.slash_comment(start),
     }
 }
@@ -58,7 +72,7 @@ mod tests {
     use super::*;
 
     fn texts(source: &str) -> Vec<&str> {
-        let (tokens, _) = lex(source);
+        let tokens = lex(source).tokens;
         (0..tokens.len()).map(|index| tokens.at(index)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::conditionals::Conditionals;
+use crate::frameworks::c::conditionals::Conditionals;
 use crate::frameworks::statements::always_reached;
 use crate::frameworks::tokens::{Kind, Tokens};
 

@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::identify::{filter, parameter_of};
-use super::macros::Parameter;
+use super::googletest::{Parameter, filter, parameter_of};
 use crate::config::RunnerEntry;
 use crate::diagnostic::Result;
 use crate::files::paths;
