@@ -34,14 +34,11 @@ impl<'a> Code<'a> {
 
     /// Whether it checks nothing, and says that it is not written yet.
     pub fn is_placeholder(&self) -> bool {
-        static UNWRITTEN: LazyLock<Regex> =
-            lazy_regex!(r"(?i-u)\b(not (yet )?(implemented|written)|unimplemented)\b");
         static ENDING: LazyLock<Regex> = lazy_regex!(r"(?-u)^(false|(exit|return)( [0-9]+)?)$");
         let text = self.text.get(self.span.clone()).unwrap_or_default();
         let checks_nothing =
             |statement: &str| is_idle(statement) || ENDING.is_match(statement.as_bytes());
-        self.statements().all(checks_nothing)
-            && (says_todo(text) || UNWRITTEN.is_match(text.as_bytes()))
+        self.statements().all(checks_nothing) && says_unwritten(text)
     }
 
     /// Whether it starts by ending: with Automake's code for a skip, or with success before more code.
@@ -66,6 +63,13 @@ impl<'a> Code<'a> {
             .map(str::trim)
             .filter(|statement| !statement.is_empty() && !PREAMBLE.is_match(statement.as_bytes()))
     }
+}
+
+/// Whether `text` says that something is not written yet.
+pub fn says_unwritten(text: &str) -> bool {
+    static UNWRITTEN: LazyLock<Regex> =
+        lazy_regex!(r"(?i-u)\b(not (yet )?(implemented|written)|unimplemented)\b");
+    says_todo(text) || UNWRITTEN.is_match(text.as_bytes())
 }
 
 /// Whether `statement` does nothing, or only prints fixed words.

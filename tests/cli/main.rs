@@ -18,6 +18,7 @@ mod collected_javascript;
 mod collected_junit;
 mod collected_other;
 mod collected_python;
+mod collected_robot;
 mod collected_rust;
 mod completions;
 mod config;

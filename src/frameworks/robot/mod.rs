@@ -1,0 +1,58 @@
+//! Robot Framework: its tests, its runner and its results.
+
+mod commented_out;
+mod folders;
+mod kind;
+mod lexer;
+mod outline;
+mod suite;
+mod tags;
+mod words;
+
+use super::{Framework, Outline, ResultOrigin, TestFiles};
+use crate::model::{Notation, ReportedName, TestId};
+
+pub struct Robot;
+
+pub static FRAMEWORK: Robot = Robot;
+
+impl Framework for Robot {
+    fn name(&self) -> &'static str {
+        "robot"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["robot"]
+    }
+
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(path, text, files)
+    }
+
+    /// A file with no test is a resource. A cover of any other holds for the tests of its group.
+    fn is_whole_file_a_test(&self, _outline: &Outline) -> bool {
+        false
+    }
+
+    fn comment_leader(&self) -> &'static str {
+        "#"
+    }
+
+    /// One line cannot tell, so the outline has the tests that are commented out.
+    fn opens_test(&self, _line: &str) -> bool {
+        false
+    }
+
+    fn notation(&self) -> Notation {
+        Notation::joined_by("::")
+    }
+
+    fn identify(
+        &self,
+        _reported: &ReportedName,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Vec<TestId> {
+        Vec::new()
+    }
+}

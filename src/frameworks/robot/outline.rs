@@ -1,0 +1,160 @@
+//! The outline of a file: its tests, and a group for the suite that it is.
+
+use super::commented_out::{self, CommentedOut};
+use super::suite::{Suite, Test};
+use super::{folders, kind, tags};
+use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
+use crate::model::TestName;
+
+const IGNORED: Refusal = Refusal {
+    why: "Robot passes over a file or folder whose name starts with `_` or `.`",
+    help: "rename it, or name the file in the `paths` of a [[runner]]",
+};
+const MIXED: Refusal = Refusal {
+    why: "Robot runs no file that has both tests and tasks",
+    help: "move the tasks to a file of their own",
+};
+const REPLACED: Refusal = Refusal {
+    why: "DataDriver keeps only the first test of a file",
+    help: "move the test to a file that does not import DataDriver",
+};
+const COMMENTED_OUT: Refusal = Refusal {
+    why: "it is commented out",
+    help: "move the cover to a test that runs, or record a [[gap]]",
+};
+
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let suite = Suite::read(text);
+    let is_ignored = path.split('/').any(folders::is_ignored) && !files.is_named_by_runner(path);
+    let kind_of_all = ItemKind::refused_if(is_ignored, &IGNORED)
+        .or(ItemKind::refused_if(suite.has_tests_and_tasks, &MIXED));
+    let inherited = folders::inherited(path, files).with(&suite);
+    let is_data_driven = suite.is_data_driven();
+    let item = |(position, test): (usize, &Test)| Item {
+        name: TestName::default().child(test.name),
+        span: test.span.clone(),
+        kind: kind_of_all
+            .or(ItemKind::refused_if(
+                is_data_driven && position > 0,
+                &REPLACED,
+            ))
+            .or(kind::of(test, &text[test.span.clone()], &suite, inherited)),
+        cases: Cases {
+            listed: Vec::new(),
+            is_complete: !is_data_driven,
+        },
+    };
+    let mut items: Vec<Item> = suite.tests.iter().enumerate().map(item).collect();
+    let commented_out = commented_out::tests(&suite, text);
+    items.extend(commented_out.iter().map(commented_out_item));
+    items.sort_by_key(|item| item.span.start);
+    let (group, headers) = (group(&suite, text), tags::headers(&suite));
+    // The line with the name of such a test is code, so that a comment can stand above it.
+    let mut comments = suite.comments;
+    comments.retain(|comment| {
+        (commented_out.binary_search_by_key(&comment.start, |test| test.span.start)).is_err()
+    });
+    Outline {
+        items,
+        groups: vec![group],
+        comments,
+        strings: suite.data,
+        headers,
+        unbalanced: None,
+    }
+}
+
+fn commented_out_item(test: &CommentedOut) -> Item {
+    Item {
+        // The leader keeps it apart from a live test of that name.
+        name: TestName::default().child(&format!("# {}", test.name)),
+        span: test.span.clone(),
+        kind: ItemKind::Refused(&COMMENTED_OUT),
+        cases: Cases::default(),
+    }
+}
+
+fn group(suite: &Suite, text: &str) -> Group {
+    let documentation = suite.settings.get("Documentation");
+    Group {
+        span: 0..text.len(),
+        doc: documentation.and_then(|cells| Some(cells.first()?.start..cells.last()?.end())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::{describe_outline, project, test_file};
+    use crate::frameworks::{ItemKind, Outline};
+
+    const AWKWARD: &str = include_str!("fixture.robot.txt");
+
+    /// The kind of each test, in one word.
+    fn kinds(outline: &Outline) -> Vec<&'static str> {
+        let word = |kind| match kind {
+            ItemKind::Test => "test",
+            ItemKind::Skipped(_) => "skipped",
+            ItemKind::Refused(_) => "refused",
+        };
+        outline.items.iter().map(|item| word(item.kind)).collect()
+    }
+
+    fn headers(text: &str) -> Vec<String> {
+        let file = test_file("a.robot", text);
+        let headers = file.outline.headers.iter();
+        headers.map(|it| text[it.span.clone()].to_owned()).collect()
+    }
+
+    #[test]
+    fn awkward_cases() {
+        insta::assert_snapshot!(describe_outline("a.robot", AWKWARD));
+    }
+
+    #[test]
+    fn default_tags_are_a_header_only_if_every_test_gets_them() {
+        let text = "*** Settings ***\nDefault Tags  a\n*** Test Cases ***\nOne\n  Check\n";
+        assert_eq!(headers(text), ["Default Tags  a"]);
+        assert_eq!(headers(&format!("{text}Two\n  [Tags]\n")), ["[Tags]"]);
+    }
+
+    #[test]
+    fn a_tag_that_is_taken_away_is_in_no_header() {
+        let text =
+            "*** Settings ***\nForce Tags  a  B_1  c\n*** Test Cases ***\nOne\n  [Tags]  d  -b*\n";
+        assert_eq!(headers(text), ["Force Tags  a", "c", "[Tags]  d"]);
+    }
+
+    #[test]
+    fn a_folder_passes_its_skips_on() {
+        let tests =
+            "*** Test Cases ***\nA\n  X\nB\n  [Setup]  NONE\n  X\nC\n  [Tags]  -robot:*\n  X\n";
+        let kinds_below = |setting: &str| {
+            let init = format!("*** Settings ***\n{setting}\n");
+            let (_folder, files) = project(&[("t/__init__.robot", &init)]);
+            kinds(&super::outline("t/deep/a.robot", tests, &files)).join(" ")
+        };
+        assert_eq!(kinds_below("Test Tags  robot:skip"), "skipped skipped test");
+        assert_eq!(kinds_below("Test Setup  Skip"), "skipped test skipped");
+        assert_eq!(kinds_below("Suite Setup  Skip"), "skipped skipped skipped");
+        assert_eq!(kinds_below("Suite Setup  Skip If  $x"), "test test test");
+    }
+
+    #[test]
+    fn other_languages_are_read() {
+        let text = "Language: Finnish\n*** Testit ***\nYksi\n  [Tunnisteet]  robot:skip\n  X\n";
+        assert_eq!(kinds(&test_file("a.robot", text).outline), ["skipped"]);
+    }
+
+    #[test]
+    fn a_file_can_be_cut_anywhere() {
+        let (_folder, files) = project(&[]);
+        for (cut, _) in AWKWARD.char_indices() {
+            for text in [&AWKWARD[..cut], &AWKWARD[cut..]] {
+                let outline = super::outline("a.robot", text, &files);
+                assert!(outline.items.iter().all(|it| !it.name.path[0].is_empty()));
+                assert!(outline.comments.is_sorted_by(|a, b| a.end <= b.start));
+                assert!(outline.strings.is_sorted_by(|a, b| a.end <= b.start));
+            }
+        }
+    }
+}
