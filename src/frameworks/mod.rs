@@ -1,6 +1,7 @@
 //! All that is known about each way of writing and running tests. No other module asks which
 //! language a file is in: it asks the file's [`Framework`].
 
+mod conditionals;
 mod framework;
 mod macro_use;
 mod outline;

@@ -1,7 +1,7 @@
 //! The comments, literals and preprocessor directives of C and C++.
 
 use super::code::Code;
-use super::conditionals::Conditionals;
+use super::conditionals::{Conditionals, opens_directive};
 use crate::frameworks::tokens::{Kind, Tokens, past, past_unescaped};
 
 /// The longest delimiter that C++ allows in `R"delimiter(text)delimiter"`.
@@ -11,7 +11,7 @@ const MAX_RAW_DELIMITER: usize = 16;
 pub fn lex(text: &str) -> Code<'_> {
     let (mut conditionals, mut includes) = (Conditionals::default(), Vec::new());
     let mut tokens = Tokens::lex(text, &mut |tokens, start| {
-        if text.as_bytes()[start] != b'#' || !is_first_on_line(text, start) {
+        if !opens_directive(text, start) {
             return literal_or_comment(tokens, start);
         }
         // A backslash continues the directive on the next line.
@@ -60,11 +60,6 @@ fn is_digit_separator(tokens: &Tokens, quote: usize) -> bool {
     let last_token = tokens.before(tokens.len(), 1);
     last_token.starts_with(|first: char| first.is_ascii_digit())
         && tokens.text[..quote].ends_with(char::is_alphanumeric)
-}
-
-fn is_first_on_line(text: &str, offset: usize) -> bool {
-    let before = text[..offset].trim_end_matches([' ', '\t']);
-    before.is_empty() || before.ends_with('\n')
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 mod calls;
 mod code;
-mod conditionals;
 mod ctest;
 mod functions;
 mod googletest;
@@ -14,6 +13,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::conditionals;
 use super::runner::Runner;
 use super::{Framework, MacroUse, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};

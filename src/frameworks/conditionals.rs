@@ -1,4 +1,4 @@
-//! The parts of a C or C++ file that the preprocessor always leaves out, such as those under `#if 0`.
+//! The parts of a file that conditional compilation always leaves out, such as those under `#if 0`.
 
 #[derive(Default)]
 pub struct Conditionals {
@@ -93,4 +93,13 @@ fn constant_value<'a>(mut condition: impl Iterator<Item = &'a str>) -> Option<bo
         "1" | "true" if operator != Some("&&") => Some(true),
         _ => None,
     }
+}
+
+/// Whether the byte at `offset` is a `#` that is the first thing on its line.
+pub fn opens_directive(text: &str, offset: usize) -> bool {
+    if text.as_bytes()[offset] != b'#' {
+        return false;
+    }
+    let before = text[..offset].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
 }
