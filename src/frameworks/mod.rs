@@ -40,6 +40,7 @@ macro_rules! frameworks {
 frameworks! {
     bats,
     robot,
+    phpunit,
     go,
     python,
     rust,

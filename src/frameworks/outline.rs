@@ -162,6 +162,10 @@ impl Outline {
         }
     }
 
+    pub fn has_live_test(&self) -> bool {
+        self.items.iter().any(|item| item.kind == ItemKind::Test)
+    }
+
     /// The item whose first byte is at `offset`.
     pub fn starting_at(&self, offset: usize) -> Option<&Item> {
         let position = self.items.partition_point(|item| item.span.start < offset);

@@ -80,6 +80,27 @@ pub fn describe_file(file: &TestFile) -> String {
     out
 }
 
+/// Outlines `text` cut off at each character, and with each character left out.
+pub fn survives_damage(path: &str, text: &str) {
+    let (_folder, files) = project(&[(path, text)]);
+    for (offset, character) in text.char_indices() {
+        let (head, tail) = (&text[..offset], &text[offset + character.len_utf8()..]);
+        for damaged in [head.to_owned(), [head, tail].concat()] {
+            let outline = super::of(path).outline(path, &damaged, &files);
+            assert!(outline.items.is_sorted_by_key(|item| item.span.start));
+            let headers = outline.headers.iter().map(|header| &header.span);
+            for span in outline
+                .comments
+                .iter()
+                .chain(&outline.strings)
+                .chain(headers)
+            {
+                assert!(damaged.get(span.clone()).is_some(), "{damaged}");
+            }
+        }
+    }
+}
+
 fn describe_kind(kind: ItemKind) -> String {
     match kind {
         ItemKind::Test => "test".to_owned(),

@@ -13,7 +13,7 @@ pub use test_path::{is_test_folder, says_test};
 pub use verdict::kind;
 
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, Owner, ReportedName, TestId};
 
 pub struct WholeFile;
 
@@ -55,15 +55,50 @@ impl Framework for WholeFile {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId> {
-        let ReportedName::Case {
-            class, name, file, ..
-        } = reported
-        else {
-            return Vec::new();
-        };
-        match &files.reported_as(file.as_ref().unwrap_or(class), origin)[..] {
-            [path] if super::is_file_of(self, path) => vec![files.id(path, name)],
-            _ => Vec::new(),
+        result_in_file(self, reported, origin, files)
+    }
+}
+
+/// The `known` outline, unless the file has no trace of `framework`. It may then be a script, or be
+/// written for a framework that reqmatrix does not know, and is read as any other language is.
+pub fn unless_tests_are_known(
+    known: Outline,
+    framework: &dyn Framework,
+    path: &str,
+    text: &str,
+    files: &TestFiles,
+) -> Outline {
+    let opens_test = |line: &str| framework.opens_test(line.trim_start());
+    let is_broken_test = known.unbalanced.is_some() && text.lines().any(opens_test);
+    if known.items.is_empty() && known.groups.is_empty() && !is_broken_test {
+        outline::outline(path, text, files)
+    } else {
+        known
+    }
+}
+
+/// A JUnit case that names a file of `framework`, as a result of that file and of no test in it.
+pub fn result_in_file(
+    framework: &dyn Framework,
+    reported: &ReportedName,
+    origin: &ResultOrigin,
+    files: &TestFiles,
+) -> Vec<TestId> {
+    let ReportedName::Case {
+        class, name, file, ..
+    } = reported
+    else {
+        return Vec::new();
+    };
+    let path = file.as_ref().unwrap_or(class);
+    if !super::is_file_of(framework, path) {
+        return Vec::new();
+    }
+    match &files.reported_as(path, origin)[..] {
+        [path] if files.has_named_tests(path) => {
+            vec![TestId::undeclared(Owner::File(path.clone()), name)]
         }
+        [path] => vec![files.id(path, name)],
+        _ => Vec::new(),
     }
 }

@@ -93,7 +93,8 @@ impl Parser {
                 let [message] = attributes(tag, ["message"])?;
                 self.add_suite_problem(&message.unwrap_or_default());
             }
-            "failure" | "error" | "skipped" => {
+            // PHPUnit 9 writes a `<warning>` for a test that a misused mock broke off.
+            "failure" | "error" | "skipped" | "warning" => {
                 if let Some(case) = &mut self.case {
                     case.add_status(tag)?;
                     self.in_message = true;

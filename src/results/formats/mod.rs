@@ -8,6 +8,7 @@ mod jest;
 mod junit;
 mod libtest;
 mod node;
+mod phpunit;
 mod problem;
 mod pytest;
 mod stream;
@@ -29,6 +30,7 @@ type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
 const READERS: &[Reader] = &[
     read_mcp_checks,
     junit::read,
+    phpunit::read,
     go::read,
     node::read,
     jest::read,
