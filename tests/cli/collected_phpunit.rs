@@ -24,7 +24,9 @@ fn status(files: &[(&str, &str)]) -> String {
 /// The result of each cell, given cases as a file, a class, a name and what the element holds.
 fn results(project: &Project, cases: &[(&str, &str, &str, &str)]) -> String {
     let cases = cases.iter().map(|(file, class, name, content)| {
-        format!("<testcase file='/ci/{file}' classname='{class}' name='{name}'>{content}</testcase>")
+        format!(
+            "<testcase file='/ci/{file}' classname='{class}' name='{name}'>{content}</testcase>"
+        )
     });
     let xml = format!("<testsuite>{}</testsuite>", cases.collect::<String>());
     project.write("out/junit.xml", xml);
@@ -38,7 +40,10 @@ fn an_annotation_binds_to_its_method_or_to_those_of_its_class() {
                    # req:covers b\n#[Test]\npublic function takes() { check(); }\n\
                    public function testLast() {\n  // req:covers c\n  check();\n}\n\
                    // req:covers e\nprivate function helper() {}";
-    let source = class("// req:covers d\nfinal class ATest extends TestCase", members);
+    let source = class(
+        "// req:covers d\nfinal class ATest extends TestCase",
+        members,
+    );
     let project = Project::with_ids("a b c d e", &[(PATH, &source)]);
     let tests = project.tests().join(", ");
     assert_eq!(
@@ -79,12 +84,29 @@ fn a_method_that_phpunit_does_not_run_covers_nothing() {
     let test = "// @@\nfunction testA() { check(); }";
     let unimported = "<?php class ATest extends TestCase {\n// @@\n#[Test]\nfunction a() {} }";
     assert_covers_nothing(&[
-        ("tests/A.php", &class("class A extends TestCase", test), "does not load"),
+        (
+            "tests/A.php",
+            &class("class A extends TestCase", test),
+            "does not load",
+        ),
         ("tests/BTest.php", &test_class(test), "named after the file"),
         (PATH, &class("class ATest", test), "does not extend"),
-        (PATH, &class("abstract class ATest extends TestCase", test), "inherits it"),
-        (PATH, &test_class("// @@\nprivate function testA() {}"), "not public"),
+        (
+            PATH,
+            &class("abstract class ATest extends TestCase", test),
+            "inherits it",
+        ),
+        (
+            PATH,
+            &test_class("// @@\nprivate function testA() {}"),
+            "not public",
+        ),
         (PATH, unimported, "not on a test"),
+        (
+            "tests/Clock.php",
+            &class("class Clock", test),
+            "not on a test",
+        ),
         (
             PATH,
             &test_class("// @@\n// public function testA() {}\nfunction testB() {}"),
@@ -97,7 +119,8 @@ fn a_method_that_phpunit_does_not_run_covers_nothing() {
 #[test]
 fn the_suites_of_the_config_say_which_files_are_loaded() {
     let status = |suite: &str| {
-        let config = format!("<phpunit><testsuites><testsuite>{suite}</testsuite></testsuites></phpunit>");
+        let config =
+            format!("<phpunit><testsuites><testsuite>{suite}</testsuite></testsuites></phpunit>");
         status(&[
             ("shop/phpunit.xml.dist", &config),
             ("shop/tests/unit/ATest.php", &test_class(TEST)),
@@ -124,7 +147,9 @@ fn the_suites_of_the_config_say_which_files_are_loaded() {
 fn a_mark_counts_if_a_version_that_the_project_allows_reads_it() {
     let counts = |version: &str, mark: &str| {
         let manifest = format!(r#"{{"require-dev": {{"phpunit/phpunit": "{version}"}}}}"#);
-        let source = test_class(&format!("// req:covers a\n{mark}\nfunction a() {{ check(); }}"));
+        let source = test_class(&format!(
+            "// req:covers a\n{mark}\nfunction a() {{ check(); }}"
+        ));
         status(&[("composer.json", &manifest), (PATH, &source)]) == "a tested"
     };
     let beside_attribute = r"/** @test */ #[\PHPUnit\Framework\Attributes\Group('x')]";
@@ -143,11 +168,22 @@ fn a_hook_that_always_skips_reaches_the_classes_that_run_it() {
         status(&[("tests/Base.php", &base), (PATH, &source)])
     };
     assert_eq!(status(""), "a missing");
-    assert_eq!(status("function setUp(): void { parent::setUp(); }"), "a missing");
+    assert_eq!(
+        status("function setUp(): void { parent::setUp(); }"),
+        "a missing"
+    );
     assert_eq!(status("function setUp(): void {}"), "a tested");
     assert_covers_nothing(&[
-        (PATH, &test_class("// @@\nfunction testA() { self::markTestIncomplete(); }"), "markTestIncomplete"),
-        (PATH, &test_class("// @@\nfunction testA() { /* TODO */ }"), "placeholder"),
+        (
+            PATH,
+            &test_class("// @@\nfunction testA() { self::markTestIncomplete(); }"),
+            "markTestIncomplete",
+        ),
+        (
+            PATH,
+            &test_class("// @@\nfunction testA() { /* TODO */ }"),
+            "placeholder",
+        ),
     ]);
 }
 
@@ -160,8 +196,14 @@ fn each_data_set_that_is_spelt_out_needs_a_result() {
     let project = Project::with_ids("a b c", &[(PATH, &test_class(members))]);
     let named = (PATH, "App.ATest", "testA with data set \"x y\"", "");
     let numbered = (PATH, "App.ATest", "testA with data set #0", "");
-    assert_eq!(results(&project, &[named]), "a not-run, b passed, c not-run");
-    assert_eq!(results(&project, &[named, numbered]), "a passed, b passed, c passed");
+    assert_eq!(
+        results(&project, &[named]),
+        "a not-run, b passed, c not-run"
+    );
+    assert_eq!(
+        results(&project, &[named, numbered]),
+        "a passed, b passed, c passed"
+    );
     project.replace(PATH, "case=#0", "case=#1");
     project.run("list").stderr_has("has no case");
 }
@@ -206,12 +248,27 @@ fn a_file_may_still_be_the_test() {
         "a b",
         &[
             ("overrides/o.toml", &cover),
-            (PATH, &class("class ATest extends Base", "function testA() { check(); }")),
-            ("tests/Base.php", &class("abstract class Base extends TestCase", "function testB() {}")),
-            ("tests/PestTest.php", "<?php\n// req:covers b\nit('adds', fn () => check());\n"),
+            (
+                PATH,
+                &class("class ATest extends Base", "function testA() { check(); }"),
+            ),
+            (
+                "tests/Base.php",
+                &class(
+                    "abstract class Base extends TestCase",
+                    "function testB() {}",
+                ),
+            ),
+            (
+                "tests/PestTest.php",
+                "<?php\n// req:covers b\nit('adds', fn () => check());\n",
+            ),
         ],
     );
-    assert_eq!(project.tests(), ["a tests/ATest.php", "b tests/PestTest.php"]);
+    assert_eq!(
+        project.tests(),
+        ["a tests/ATest.php", "b tests/PestTest.php"]
+    );
     let own = (PATH, "App.ATest", "testA", "");
     let of_pest = ("tests/PestTest.php", "Tests.PestTest", "it adds", "");
     assert_eq!(results(&project, &[own, of_pest]), "a passed, b passed");

@@ -17,6 +17,7 @@ mod collected_googletest;
 mod collected_javascript;
 mod collected_junit;
 mod collected_other;
+mod collected_phpunit;
 mod collected_python;
 mod collected_robot;
 mod collected_rust;

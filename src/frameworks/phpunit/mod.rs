@@ -51,7 +51,7 @@ impl Framework for PhpUnit {
     }
 
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
-        outline.has_live_test()
+        outline.items.is_empty() || outline.has_live_test()
     }
 
     fn comment_leader(&self) -> &'static str {

@@ -57,11 +57,11 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         let lineages = match own {
             Some(own) if is_loaded => vec![own.clone()],
             _ if has_tests => heirs(class, files),
-            _ => continue,
+            _ => Vec::new(),
         };
         let is_test_case = Lineage::of(class, &classes, files).is_test_case();
         let is_meant_for_phpunit = is_test_case
-            || class.form == Form::Trait
+            || (class.form == Form::Trait && has_tests)
             || (is_loaded && is_named_after(class, path) && !files.is_named_by_own_runner(path));
         if lineages.is_empty() && !is_meant_for_phpunit {
             continue;

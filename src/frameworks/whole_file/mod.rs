@@ -13,6 +13,7 @@ pub use test_path::{is_test_folder, says_test};
 pub use verdict::kind;
 
 use super::{Framework, Outline, ResultOrigin, TestFiles};
+use crate::files::paths;
 use crate::model::{Notation, Owner, ReportedName, TestId};
 
 pub struct WholeFile;
@@ -59,8 +60,9 @@ impl Framework for WholeFile {
     }
 }
 
-/// The `known` outline, unless the file has no trace of `framework`. It may then be a script, or be
-/// written for a framework that reqmatrix does not know, and is read as any other language is.
+/// The `known` outline, unless the file is a test that has no trace of `framework`. Such a script, or
+/// file for a framework that reqmatrix does not know, is read as any other language is. Its folder
+/// alone does not make it a test, since the helpers of `framework`'s tests lie there too.
 pub fn unless_tests_are_known(
     known: Outline,
     framework: &dyn Framework,
@@ -70,7 +72,8 @@ pub fn unless_tests_are_known(
 ) -> Outline {
     let opens_test = |line: &str| framework.opens_test(line.trim_start());
     let is_broken_test = known.unbalanced.is_some() && text.lines().any(opens_test);
-    if known.items.is_empty() && known.groups.is_empty() && !is_broken_test {
+    let is_test = says_test(paths::file_name(path)) || files.is_named_by_own_runner(path);
+    if is_test && known.items.is_empty() && known.groups.is_empty() && !is_broken_test {
         outline::outline(path, text, files)
     } else {
         known
