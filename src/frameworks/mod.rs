@@ -45,6 +45,7 @@ frameworks! {
     python,
     rust,
     junit,
+    kotlin,
     c,
     javascript,
     whole_file,

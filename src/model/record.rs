@@ -107,7 +107,7 @@ impl Scope {
                 Case { class, name, .. },
             ) => {
                 let nested = class.strip_prefix(outer);
-                nested.is_some_and(|rest| rest.is_empty() || rest.starts_with(['$', ' ']))
+                nested.is_some_and(|rest| rest.is_empty() || rest.starts_with(['$', '.', ' ']))
                     && name.starts_with(prefix)
             }
             _ => false,

@@ -74,8 +74,8 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
         ),
         ("spec/a.rb", "# @@\nxit 'a' do\nend", "skipped"),
         (
-            "tests/A.kt",
-            "@Disabled\nclass A {\n  // @@\n  @Test fun b() {}\n}",
+            "tests/A.groovy",
+            "@Disabled\nclass A {\n  // @@\n  @Test void b() {}\n}",
             "skipped",
         ),
         (
@@ -90,9 +90,10 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
         ),
         ("tests/a.sh", "# @@\nexit 77", "exits before"),
     ]);
-    let beside = "class A {\n@Disabled @Test fun a() = f()\n// req:covers a\n@Test fun b() {}\n}";
-    let project = Project::with_ids("a", &[("ATest.kt", beside)]);
-    assert_eq!(project.tests(), ["a ATest.kt"]);
+    let beside =
+        "class A {\n@Disabled @Test void a() { f() }\n// req:covers a\n@Test void b() {}\n}";
+    let project = Project::with_ids("a", &[("ATest.groovy", beside)]);
+    assert_eq!(project.tests(), ["a ATest.groovy"]);
 }
 
 // req:covers other-needs-proof

@@ -16,6 +16,7 @@ mod collected_go;
 mod collected_googletest;
 mod collected_javascript;
 mod collected_junit;
+mod collected_kotlin;
 mod collected_other;
 mod collected_phpunit;
 mod collected_python;

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use crate::runners::ran;
 use crate::support::{Project, Run};
 
-const REPOSITORY: &str = "/usr/share/maven-repo";
+pub const REPOSITORY: &str = "/usr/share/maven-repo";
 
 /// JUnit 4, since Debian's Gradle knows no later one.
 const SOURCE: &str = r#"package p;
@@ -46,7 +46,7 @@ fn modules(build_files: &[(&str, &str)]) -> Project {
 
 /// These tools start slowly, so one run serves for every result.
 #[track_caller]
-fn assert_honest(project: &Project, skipping_args: &str) {
+pub fn assert_honest(project: &Project, skipping_args: &str) {
     let (run, names) = ran(project, "run --out kept");
     assert_eq!(names, ["works 1", "works 2"], "{}", run.stderr);
     let results = [
@@ -68,18 +68,26 @@ fn assert_honest(project: &Project, skipping_args: &str) {
     run.stdout_has("0 of 1 passed");
 }
 
-/// The plugin in the version that Debian has.
-fn plugin(name: &str) -> String {
-    let folders = std::fs::read_dir(format!("{REPOSITORY}/org/apache/maven/plugins/{name}"));
+/// The version that Debian has of the artifact in this `folder` of its repository.
+pub fn version(folder: &str) -> String {
+    let folders = std::fs::read_dir(format!("{REPOSITORY}/{folder}"));
     let versions = folders.unwrap().map(|entry| entry.unwrap().file_name());
-    let version = versions.min().unwrap().into_string().unwrap();
-    format!("<plugin><artifactId>{name}</artifactId><version>{version}</version></plugin>")
+    versions.min().unwrap().into_string().unwrap()
 }
 
-// req:covers run-maven
-#[test]
-fn maven() {
-    // Maven writes into its repository, so it gets a tree of links to Debian's.
+/// The plugins that `mvn test` needs.
+pub fn plugins() -> String {
+    let plugin = |name| {
+        let version = version(&format!("org/apache/maven/plugins/maven-{name}-plugin"));
+        format!(
+            "<plugin><artifactId>maven-{name}-plugin</artifactId><version>{version}</version></plugin>"
+        )
+    };
+    ["resources", "compiler", "surefire"].map(plugin).concat()
+}
+
+/// Maven writes into its repository, so it gets a tree of links to Debian's, and a config that names it.
+pub fn local_repository() -> (TempDir, String) {
     let local = TempDir::new().unwrap();
     Run::of(
         Command::new("cp")
@@ -87,6 +95,17 @@ fn maven() {
             .arg(local.path()),
     )
     .exits(0);
+    let config = format!(
+        "[[runner]]\nname = 'maven'\nargs = ['--offline', '-Dmaven.repo.local={}/maven-repo']",
+        local.path().display()
+    );
+    (local, config)
+}
+
+// req:covers run-maven
+#[test]
+fn maven() {
+    let (_local, config) = local_repository();
     let pom =
         |content: &str| format!("<project><modelVersion>4.0.0</modelVersion>{content}</project>");
     let id = |name: &str| {
@@ -95,20 +114,14 @@ fn maven() {
     let needs = |id: &str| format!("<dependencies><dependency>{id}</dependency></dependencies>");
     let module =
         |name: &str, rest: &str| pom(&format!("<parent>{}</parent>{}{rest}", id("top"), id(name)));
-    let plugins =
-        ["resources", "compiler", "surefire"].map(|name| plugin(&format!("maven-{name}-plugin")));
     let top = pom(&format!(
         "{}<packaging>pom</packaging><modules><module>app</module><module>core</module></modules>\
          <properties><maven.compiler.source>11</maven.compiler.source><maven.compiler.target>11</maven.compiler.target></properties>\
          {}<build><plugins>{}</plugins></build>",
         id("top"),
         needs("<groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version>"),
-        plugins.concat(),
+        plugins(),
     ));
-    let local = local.path().display();
-    let config = format!(
-        "[[runner]]\nname = 'maven'\nargs = ['--offline', '-Dmaven.repo.local={local}/maven-repo']"
-    );
     let project = modules(&[
         ("pom.xml", &top),
         ("app/pom.xml", &module("app", &needs(&id("core")))),

@@ -12,6 +12,7 @@ mod go;
 mod googletest;
 mod javascript;
 mod junit;
+mod kotlin;
 mod phpunit;
 mod python;
 mod runners;

@@ -1,8 +1,6 @@
 //! The parts of JavaScript that the shared lexer does not know: regular expressions, templates
 //! and JSX. Each becomes one token, so that the brackets and quotes in it are not read as code.
 
-use std::ops::Range;
-
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::tokens::{Kind, Tokens, is_word_byte, past};
@@ -57,14 +55,6 @@ pub fn lex(text: &str, dialect: Dialect) -> Tokens<'_> {
     Tokens::lex(text, &mut |tokens, start| {
         lexer.comment_or_literal(tokens, start)
     })
-}
-
-/// The bytes of each string, template, regular expression and JSX element.
-pub fn literals(tokens: &Tokens) -> Vec<Range<usize>> {
-    (0..tokens.len())
-        .filter(|&index| matches!(tokens.kind(index), Some(Kind::Str | Kind::Literal)))
-        .map(|index| tokens.span(index, index))
-        .collect()
 }
 
 struct Lexer<'a> {
@@ -285,8 +275,7 @@ mod tests {
     fn literals(text: &str, dialect: Dialect) -> Vec<&str> {
         let tokens = lex(text, dialect);
         assert_eq!(tokens.unbalanced, None, "{text}");
-        let spans = super::literals(&tokens);
-        spans.into_iter().map(|span| &text[span]).collect()
+        tokens.literals().map(|span| &text[span]).collect()
     }
 
     fn comments(text: &str) -> Vec<&str> {

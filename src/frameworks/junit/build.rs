@@ -1,15 +1,22 @@
 //! The Maven or Gradle module that a file belongs to, and which of its classes that module runs.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::maven::{self, Module};
+use super::syntax::Language;
 use super::{gradle, suites};
 use crate::files::paths;
 use crate::frameworks::{ItemKind, Refusal, TestFiles};
 
 const PRODUCT_CODE: Refusal = Refusal {
     why: "it is not in a folder of test sources",
-    help: "move it to src/test/java, or name the file in the `paths` of a [[runner]]",
+    help: "move it to src/test/java or src/test/kotlin, or name the file in the `paths` of a [[runner]]",
+};
+const NOT_COMPILED: Refusal = Refusal {
+    why: "its Maven build does not compile Kotlin",
+    help: "add `kotlin-maven-plugin` to pom.xml, or name the file in the `paths` of a [[runner]]",
 };
 const NOT_INCLUDED: Refusal = Refusal {
     why: "Maven's includes and excludes leave its class out",
@@ -80,6 +87,8 @@ impl Build {
         };
         if self.has_gradle && is_run_by_gradle() {
             ItemKind::Test
+        } else if !module.has_kotlin && Language::of(path) == Some(Language::Kotlin) {
+            ItemKind::Refused(&NOT_COMPILED)
         } else if !module.is_test_source(path) {
             ItemKind::Refused(&PRODUCT_CODE)
         } else {
@@ -94,11 +103,29 @@ impl Build {
         match self.layout(path) {
             Some(layout) => {
                 !matches!(layout.source_set, "main" | "testFixtures")
+                    // A multiplatform build has `commonMain`, `jvmMain` and so on.
+                    && !layout.source_set.ends_with("Main")
                     && layout.language != "resources"
             }
             None => !self.has_gradle || gradle::moves_sources(path, files),
         }
     }
+}
+
+/// The major version of Jupiter that the nearest build file or version catalog above `path` gives.
+pub fn jupiter_version(path: &str, files: &TestFiles) -> Option<u32> {
+    // As in `junit = "6.0.1"`, `org.junit:junit-bom:6.0.1` and `<junit.version>6.0.1`.
+    static VERSION: LazyLock<Regex> = lazy_regex!(
+        r#"(?im)(?:^|[^\w-])junit(?:\d|[.-]?(?:bom|jupiter[\w-]*))?(?:[.-]?version)?\s*[:=>]\s*["']?([5-9])\."#
+    );
+    let names = [&gradle::SCRIPTS[..], &[gradle::CATALOG, maven::POM]].concat();
+    let mut folders = files.folders_with(path, &names);
+    folders.find_map(|folder| {
+        names.iter().find_map(|name| {
+            let source = files.source(&paths::join(&folder, name))?;
+            VERSION.captures(&source.text)?[1].parse().ok()
+        })
+    })
 }
 
 pub struct Layout<'a> {

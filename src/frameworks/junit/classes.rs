@@ -1,19 +1,21 @@
-//! What results and subclasses need to know of one Java class.
+//! What results and subclasses need to know of one class.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::header::{Header, Text};
+use super::header::{Header, Text, Visibility};
 use super::library::{self, Library, TEMPLATES};
-use super::names::{self, MethodName, Template};
-use super::syntax::{self, Class, JavaFile, Method};
+use super::names::{self, Template};
+use super::syntax::{self, Class, Language, Method, SourceFile};
 use crate::frameworks::TestFiles;
 use crate::model::TestId;
 
 pub struct KnownClass {
     pub path: Arc<str>,
     pub binary_name: String,
+    /// `package.Outer.Inner`, as Kotlin's multiplatform plugin reports a nested class.
+    dotted_name: Option<String>,
     /// `Outer::Inner`
     pub spelling: String,
     /// What Surefire may call it with phrased names.
@@ -30,6 +32,8 @@ pub struct KnownClass {
     pub supertypes: Vec<String>,
     /// The names of all its methods.
     pub declared: FxHashSet<String>,
+    /// Those of its methods that have `$module` after their names once they are compiled.
+    pub internal: FxHashSet<String>,
     /// The methods that are tests or have an annotation.
     pub methods: FxHashMap<String, Role>,
     /// The names of those methods, by their display names.
@@ -57,7 +61,7 @@ pub struct Match<'a> {
 }
 
 impl KnownClass {
-    fn new(path: &Arc<str>, file: &JavaFile, imports: &Arc<[String]>, class: &Class) -> Self {
+    fn new(path: &Arc<str>, file: &SourceFile, imports: &Arc<[String]>, class: &Class) -> Self {
         let is_inside = |annotations: &[&str]| {
             let has = |class: &Class| {
                 annotations
@@ -66,10 +70,15 @@ impl KnownClass {
             };
             file.outwards(class).any(has)
         };
-        let supertypes = class.header.supertypes().into_iter();
+        let binary_name = file.binary_name(class);
+        let is_dotted = file.language == Language::Kotlin && class.outer.is_some();
+        let is_internal =
+            |method: &&Method| method.header.modifiers.visibility == Visibility::Module;
+        let name_of = |method: &Method| method.name.to_owned();
         let mut known = Self {
             path: path.clone(),
-            binary_name: file.binary_name(class),
+            dotted_name: is_dotted.then(|| binary_name.replace('$', ".")),
+            binary_name,
             spelling: class.path.path.join("::"),
             phrases: phrases(file, class),
             has_custom_runner: is_inside(&["RunWith"]),
@@ -79,12 +88,14 @@ impl KnownClass {
             name: class.name.to_owned(),
             package: file.package.clone(),
             imports: imports.clone(),
-            declared: class
+            declared: class.methods.iter().map(name_of).collect(),
+            internal: class
                 .methods
                 .iter()
-                .map(|own| own.name.to_owned())
+                .filter(is_internal)
+                .map(name_of)
                 .collect(),
-            supertypes: supertypes.map(str::to_owned).collect(),
+            supertypes: class.supertypes.iter().map(|&own| own.to_owned()).collect(),
             methods: FxHashMap::default(),
             by_display_name: FxHashMap::default(),
             templates: Vec::new(),
@@ -97,7 +108,20 @@ impl KnownClass {
         self.path == other.path && self.spelling == other.spelling
     }
 
-    fn add_methods(&mut self, file: &JavaFile, class: &Class) {
+    /// What results call it, where they have no display name.
+    pub fn real_names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.binary_name).chain(&self.dotted_name)
+    }
+
+    pub fn has_real_name(&self, name: &str) -> bool {
+        self.real_names().any(|own| own == name)
+    }
+
+    pub fn has_display_name(&self, name: &str) -> bool {
+        self.by_display_name.contains_key(name)
+    }
+
+    fn add_methods(&mut self, file: &SourceFile, class: &Class) {
         for method in &class.methods {
             if !method.header.annotations.is_empty() {
                 self.add_method(file, method);
@@ -119,7 +143,7 @@ impl KnownClass {
         }
     }
 
-    fn add_method(&mut self, file: &JavaFile, method: &Method) {
+    fn add_method(&mut self, file: &SourceFile, method: &Method) {
         let (header, name) = (&method.header, method.name.to_owned());
         self.methods.insert(name.clone(), role_of_other(header));
         let display_name = match names::display_name(file.tokens, header) {
@@ -143,9 +167,21 @@ impl KnownClass {
         Some(Match { method, role, case })
     }
 
+    /// The method with the longest name that `name` starts with, before any parameters and case.
+    fn opening(&self, name: &str) -> Option<Match<'_>> {
+        names::splits(name).find_map(|(method, mut rest)| {
+            if self.internal.contains(method) {
+                rest = names::past_module(rest);
+            }
+            let (method, &role) = self.methods.get_key_value(method)?;
+            let case = names::case_in(rest)?;
+            Some(Match { method, role, case })
+        })
+    }
+
     /// The methods that have `name` as their own name or display name.
     pub fn called(&self, name: &str) -> Vec<Match<'_>> {
-        let by_method = MethodName::parse(name).and_then(|own| self.found(own.method, own.case));
+        let by_method = self.opening(name);
         // A generated display name is followed by the types of the parameters.
         let generated = name.strip_suffix(')').and_then(|_| name.split_once(" ("));
         let displayed = self.by_display_name.get(name).or_else(|| {
@@ -166,12 +202,9 @@ impl KnownClass {
     }
 }
 
-fn launched_as(file: &JavaFile, class: &Class) -> Option<String> {
+fn launched_as(file: &SourceFile, class: &Class) -> Option<String> {
     let header = &class.header;
-    if class.is_abstract()
-        || header.has_keyword("private")
-        || Library::Unknown.is_disabled_by(header)
-    {
+    if class.is_abstract() || header.is_private() || Library::Unknown.is_disabled_by(header) {
         return None;
     }
     match file.outer_of(class) {
@@ -196,7 +229,7 @@ fn role_of_other(header: &Header) -> Role {
 
 /// The class's display name, alone and after those of the classes around it. Its simple name alone
 /// is not among them, since that could be of any package.
-fn phrases(file: &JavaFile, class: &Class) -> Vec<String> {
+fn phrases(file: &SourceFile, class: &Class) -> Vec<String> {
     let display_name = |class: &Class| match names::display_name(file.tokens, &class.header) {
         Some(Text::Literal(name)) => Some(name),
         _ => class
@@ -217,15 +250,15 @@ fn phrases(file: &JavaFile, class: &Class) -> Vec<String> {
 /// The classes of the file at `path`, by their spellings.
 pub fn in_file(path: &Arc<str>, files: &TestFiles) -> Arc<FxHashMap<String, Arc<KnownClass>>> {
     files.cached(path, || {
-        let source = files.source(path);
-        let tokens = syntax::lex(source.as_ref().map_or("", |source| &source.text));
-        let file = JavaFile::parse(&tokens);
-        let imports = file.imports.clone().into();
-        let classes = file.classes.iter();
-        classes
-            .map(|class| KnownClass::new(path, &file, &imports, class))
-            .map(|class| (class.spelling.clone(), Arc::new(class)))
-            .collect()
+        let classes = syntax::read_file(path, files, |file| {
+            let imports = file.imports.clone().into();
+            let classes = file.classes.iter();
+            classes
+                .map(|class| KnownClass::new(path, file, &imports, class))
+                .map(|class| (class.spelling.clone(), Arc::new(class)))
+                .collect()
+        });
+        classes.unwrap_or_default()
     })
 }
 

@@ -1,21 +1,34 @@
-//! What stands before the body of a Java class or method: annotations, modifiers and a name.
+//! What stands before the name of a class or a method: its annotations and its modifiers.
 
 use std::ops::Range;
 
 use crate::frameworks::outline;
 use crate::frameworks::tokens::{Kind, Tokens};
 
-#[derive(Default)]
 pub struct Header<'a> {
-    /// The index of its first token.
-    pub start: usize,
-    /// The index of the `{` or `;` that follows it.
-    pub end: usize,
+    /// The bytes of the whole declaration, with its body.
+    pub span: Range<usize>,
     pub annotations: Vec<Annotation<'a>>,
-    /// Modifiers, keywords, types and names.
-    words: Vec<&'a str>,
-    /// The word before the parameters, if there are any.
-    pub method_name: Option<&'a str>,
+    pub modifiers: Modifiers,
+}
+
+/// As the compiled class or method has them.
+pub struct Modifiers {
+    pub visibility: Visibility,
+    pub is_static: bool,
+    pub is_abstract: bool,
+    /// It is one of Kotlin's `suspend` functions.
+    pub is_suspending: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visibility {
+    Private,
+    /// Or `protected`, which no library tells from it.
+    Package,
+    /// Kotlin's `internal`. It is public, and a method gets `$module` after its name.
+    Module,
+    Public,
 }
 
 /// `@package.Name(arguments)`
@@ -36,44 +49,6 @@ pub enum Text {
 }
 
 impl<'a> Header<'a> {
-    /// Reads the header that begins at `start`. `None` if it has not ended before `limit`.
-    pub fn read(tokens: &Tokens<'a>, start: usize, limit: usize) -> Option<Self> {
-        let mut header = Self {
-            start,
-            ..Self::default()
-        };
-        let mut index = start;
-        while index < limit {
-            match tokens.at(index) {
-                "{" | ";" => {
-                    header.end = index;
-                    return Some(header);
-                }
-                "@" => index = header.read_annotation(tokens, index),
-                "(" => {
-                    header.method_name.get_or_insert(tokens.before(index, 1));
-                }
-                word => header.words.push(word),
-            }
-            index = tokens.after(index);
-        }
-        None
-    }
-
-    /// Reads the annotation that begins at `at_sign`, and returns its last token or group.
-    fn read_annotation(&mut self, tokens: &Tokens<'a>, at_sign: usize) -> usize {
-        let name = last_name(tokens, at_sign + 1);
-        let package = &tokens.text[tokens.start(at_sign + 1)..tokens.start(name)];
-        let last = name + usize::from(tokens.at(name + 1) == "(");
-        self.annotations.push(Annotation {
-            package: package.trim_end_matches('.'),
-            name: tokens.at(name),
-            span: tokens.span(at_sign, last),
-            arguments: tokens.inside(last),
-        });
-        last
-    }
-
     pub fn annotation(&self, name: &str) -> Option<&Annotation<'a>> {
         self.annotations.iter().find(|own| own.name == name)
     }
@@ -90,39 +65,34 @@ impl<'a> Header<'a> {
         })
     }
 
-    pub fn has_keyword(&self, keyword: &str) -> bool {
-        self.words.contains(&keyword)
+    pub fn is_private(&self) -> bool {
+        self.modifiers.visibility == Visibility::Private
     }
 
-    /// The name of the class, record or interface, if this is the header of one.
-    pub fn class_name(&self) -> Option<&'a str> {
-        let is_record = |pair: &[&str]| pair[0] == "record" && Some(pair[1]) == self.method_name;
-        let mut pairs = self.words.windows(2);
-        let pair = pairs.find(|pair| matches!(pair[0], "class" | "interface") || is_record(pair));
-        Some(pair?[1])
-    }
-
-    /// The types after `extends` and `implements`, without their packages and type arguments.
-    pub fn supertypes(&self) -> Vec<&'a str> {
-        let (mut names, mut depth, mut has_begun) = (Vec::new(), 0_usize, false);
-        for &word in &self.words {
-            match word {
-                "<" => depth += 1,
-                ">" => depth = depth.saturating_sub(1),
-                _ if depth > 0 => {}
-                "extends" | "implements" => has_begun = true,
-                "permits" => break,
-                "." => drop(names.pop()),
-                _ if has_begun && word != "," => names.push(word),
-                _ => {}
-            }
-        }
-        names
+    pub fn is_public(&self) -> bool {
+        matches!(
+            self.modifiers.visibility,
+            Visibility::Public | Visibility::Module
+        )
     }
 }
 
-impl Annotation<'_> {
-    /// The first token of the argument called `name`. Java calls an argument with no name `value`.
+impl<'a> Annotation<'a> {
+    /// Reads the one at `at_sign`, whose name begins at `start`. Returns its last token or group too.
+    pub fn read(tokens: &Tokens<'a>, at_sign: usize, start: usize) -> (Self, usize) {
+        let name = last_name(tokens, start);
+        let package = &tokens.text[tokens.start(start)..tokens.start(name)];
+        let last = name + usize::from(tokens.at(name + 1) == "(");
+        let annotation = Self {
+            package: package.trim_end_matches('.'),
+            name: tokens.at(name),
+            span: tokens.span(at_sign, last),
+            arguments: tokens.inside(last),
+        };
+        (annotation, last)
+    }
+
+    /// The first token of the argument called `name`. One with no name is called `value`.
     pub fn argument(&self, tokens: &Tokens, name: &str) -> Option<usize> {
         let mut arguments = tokens.siblings(self.arguments.clone()).peekable();
         let first = *arguments.peek()?;

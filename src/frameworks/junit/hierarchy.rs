@@ -1,14 +1,14 @@
-//! All of the project's Java classes: their names in results, and which inherits from which.
+//! All of the project's classes: their names in results, and which inherits from which.
 
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::FRAMEWORK;
 use super::build::Build;
 use super::classes::{KnownClass, in_file};
-use crate::frameworks::{ItemKind, TestFiles, is_file_of};
+use super::syntax::Language;
+use crate::frameworks::{ItemKind, TestFiles};
 
 type ClassesByName = FxHashMap<String, Vec<Arc<KnownClass>>>;
 
@@ -20,7 +20,7 @@ pub struct Hierarchy {
     by_supertype: ClassesByName,
 }
 
-/// Marks that every Java file has been read.
+/// Marks that every source file has been read.
 struct Preloaded;
 
 impl Hierarchy {
@@ -34,8 +34,8 @@ impl Hierarchy {
     pub fn preloaded(files: &TestFiles) -> Arc<Self> {
         files.cached("", || {
             let paths = files.tree.files().par_iter();
-            let java = paths.filter(|path| is_file_of(&FRAMEWORK, path));
-            java.for_each(|path| drop(in_file(path, files)));
+            let sources = paths.filter(|path| Language::of(path).is_some());
+            sources.for_each(|path| drop(in_file(path, files)));
             Preloaded
         });
         Self::of(files)
@@ -44,12 +44,12 @@ impl Hierarchy {
     fn read(files: &TestFiles) -> Self {
         let mut all = Self::default();
         let paths = files.tree.files().iter();
-        for path in paths.filter(|path| is_file_of(&FRAMEWORK, path)) {
+        for path in paths.filter(|path| Language::of(path).is_some()) {
             for class in in_file(path, files).values() {
                 let add = |index: &mut ClassesByName, name: &String| {
                     index.entry(name.clone()).or_default().push(class.clone());
                 };
-                for name in class.phrases.iter().chain([&class.binary_name]) {
+                for name in class.phrases.iter().chain(class.real_names()) {
                     add(&mut all.by_reported_name, name);
                 }
                 for name in &class.supertypes {

@@ -3,6 +3,7 @@
 use super::build::Build;
 use super::classes::{self, KnownClass, Match, Role};
 use super::hierarchy::Hierarchy;
+use super::kotlin::targets;
 use super::selection::module_label;
 use crate::files::paths;
 use crate::frameworks::{ResultOrigin, TestFiles};
@@ -30,7 +31,7 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     let all = Hierarchy::preloaded(files);
     let mut tests = Vec::new();
     for class in classes_of(reported, origin, &all, files) {
-        let methods = methods_of(name, class, &all);
+        let methods = methods_of(targets::without_target(name, class, files), class, &all);
         // A superclass that is not abstract has results of its own, so here it only makes a name ambiguous.
         let is_test = |found: &Match| matches!(found.role, Role::Test | Role::SingleTest);
         let is_own = |owner: &KnownClass| owner.is(class) || owner.is_abstract;
@@ -55,9 +56,16 @@ fn classes_of<'a>(
     all: &'a Hierarchy,
     files: &TestFiles,
 ) -> Vec<&'a KnownClass> {
-    let ReportedName::Case { class, suites, .. } = reported else {
+    let ReportedName::Case {
+        class,
+        suites,
+        name,
+        ..
+    } = reported
+    else {
         return Vec::new();
     };
+    let class = targets::without_task(class, name);
     // With phrased names, the suite may still have the real name of the class or of one around it.
     let is_real = |name: &&String| {
         all.reported_as(name)
@@ -73,7 +81,7 @@ fn classes_of<'a>(
     let known_module = module_of_reports(origin, files);
     let candidates = all.reported_as(class).iter().map(|own| &**own);
     let in_modules = candidates
-        .filter(|own| own.binary_name == *class || is_in_suite(own))
+        .filter(|own| own.has_real_name(class) || is_in_suite(own))
         .map(|own| {
             (
                 own,
@@ -85,7 +93,11 @@ fn classes_of<'a>(
             None => known_module.is_none_or(|folder| paths::is_within(&own.path, folder)),
         });
     let nearest = origin.nearest(in_modules.collect(), |(_, module)| module);
-    nearest.into_iter().map(|(own, _)| own).collect()
+    targets::nearest(
+        nearest.into_iter().map(|(own, _)| own).collect(),
+        name,
+        files,
+    )
 }
 
 fn module_of_reports<'a>(origin: &'a ResultOrigin, files: &TestFiles) -> Option<&'a str> {
@@ -139,18 +151,21 @@ pub fn scope_of_failure(
     }
     let all = Hierarchy::preloaded(files);
     let known = *classes_of(failed, origin, &all, files).first()?;
+    let name = targets::without_target(name, known, files);
     let methods = methods_of(name, known, &all);
     let has_role = |role| methods.iter().any(|(_, found)| found.role == role);
-    let is_of_class = CLASS_FAILURES.contains(&name.as_str())
-        || [class, &known.binary_name].contains(&name)
-        || known.phrases.contains(name)
+    let is_of_class = CLASS_FAILURES.contains(&name)
+        || name == class
+        || known.has_real_name(name)
+        || known.phrases.iter().any(|phrase| phrase == name)
         || has_role(Role::ClassHook);
     if has_role(Role::SuiteHook) {
         Some(Scope::Run)
     } else if !is_of_class || known.methods.get(name) == Some(&Role::SingleTest) {
         None
     } else if let ReportedName::Case { suites, .. } = failed
-        && known.binary_name != *class
+        && known.phrases.contains(class)
+        && !known.has_real_name(class)
     {
         // A phrased name does not show which classes are nested in this one.
         Some(Scope::Suites(suites.clone()))
@@ -170,6 +185,7 @@ pub fn is_reported_once(test: &TestId, name: &str, files: &TestFiles) -> bool {
             .path
             .last()
             .and_then(|own| class.methods.get(&**own));
+        let name = targets::without_target(name, &class, files);
         role == Some(&Role::SingleTest)
             && !class.is_repeated
             && (name.ends_with("()") || class.fitting(name).is_empty())

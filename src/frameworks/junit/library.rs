@@ -1,7 +1,7 @@
 //! Which testing library a method is written for, and what that library asks of it.
 
 use super::header::{Annotation, Header};
-use super::syntax::{Class, JavaFile, Method};
+use super::syntax::{Class, Method, Returns, SourceFile};
 use crate::frameworks::{ItemKind, Refusal};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,7 @@ const NOT_PUBLIC: Refusal = Refusal {
 };
 const RETURNS_VALUE: Refusal = Refusal {
     why: "a test method that returns a value is not run",
-    help: "make it `void`",
+    help: "make it `void`, or in Kotlin give it the type `Unit`",
 };
 const VOID_FACTORY: Refusal = Refusal {
     why: "a `@TestFactory` that is `void` gives no tests",
@@ -52,7 +52,7 @@ const IN_TEST_CASE: Refusal = Refusal {
 
 impl Library {
     /// The library whose `@Test` the file imports. An import by name wins over one with a `*`.
-    pub fn imported_by(file: &JavaFile) -> Self {
+    pub fn imported_by(file: &SourceFile) -> Self {
         let importing = |suffix: &str| {
             let imports = file.imports.iter();
             imports
@@ -80,7 +80,7 @@ impl Library {
         let is_all_tests = class.header.annotation("Test").map(of_test) == Some(Self::TestNg);
         class.methods.iter().filter_map(move |method| {
             let header = &method.header;
-            let is_plain = header.has_keyword("public") && header.has_keyword("void");
+            let is_plain = header.is_public() && method.returns != Returns::Value;
             let library = if TEMPLATES.iter().any(|name| header.has_annotation(name)) {
                 Self::Jupiter
             } else if header.has_annotation("Theory") {
@@ -101,19 +101,16 @@ impl Library {
     /// Whether the library runs a method that is declared so.
     pub fn signature_kind(self, method: &Method, class: &Class) -> ItemKind {
         let header = &method.header;
-        let is_hidden = header.has_keyword("private") || header.has_keyword("static");
-        let is_public = header.has_keyword("public")
-            && (class.header.has_keyword("public") || class.is_abstract());
+        let is_hidden = header.is_private() || header.modifiers.is_static;
+        let is_public = header.is_public() && (class.header.is_public() || class.is_abstract());
         let is_factory = header.has_annotation("TestFactory");
         let is_old = matches!(self, Self::JUnit3 | Self::JUnit4);
         let refusal = if is_hidden && self != Self::TestNg {
             &PRIVATE
-        } else if is_factory == header.has_keyword("void") {
-            if is_factory {
-                &VOID_FACTORY
-            } else {
-                &RETURNS_VALUE
-            }
+        } else if is_factory && method.returns == Returns::Void {
+            &VOID_FACTORY
+        } else if !is_factory && method.returns == Returns::Value {
+            &RETURNS_VALUE
         } else if is_old && !is_public {
             &NOT_PUBLIC
         } else if is_old && !method.name.starts_with("test") && extends_test_case(class) {
@@ -124,6 +121,16 @@ impl Library {
         ItemKind::Refused(refusal)
     }
 
+    /// The library whose ways to skip and to set up `file` may use. Those of kotlin.test stand for
+    /// the ones of whichever library runs the tests.
+    pub fn heeded_in(self, file: &SourceFile) -> Self {
+        if file.imports_from("kotlin.test") {
+            Self::Unknown
+        } else {
+            self
+        }
+    }
+
     /// Whether an annotation of this class or method switches it off. No library heeds another's.
     pub fn is_disabled_by(self, header: &Header) -> bool {
         let names: &[&str] = match self {
@@ -131,7 +138,9 @@ impl Library {
             Self::JUnit3 | Self::JUnit4 | Self::TestNg => &["Ignore"],
             Self::Unknown => &["Disabled", "Ignore"],
         };
+        let is_of_kotlin = |ignore: &Annotation| ignore.package == "kotlin.test";
         names.iter().any(|name| header.has_annotation(name))
+            || header.annotation("Ignore").is_some_and(is_of_kotlin)
     }
 
     /// Whether the library runs a method with this annotation before its tests.
@@ -148,7 +157,7 @@ impl Library {
 }
 
 fn extends_test_case(class: &Class) -> bool {
-    !class.header.has_annotation("RunWith") && class.header.supertypes().contains(&"TestCase")
+    !class.header.has_annotation("RunWith") && class.supertypes.contains(&"TestCase")
 }
 
 /// Whether it is the header of a method that runs before or after tests.

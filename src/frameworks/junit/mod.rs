@@ -1,4 +1,4 @@
-//! Java: the tests of JUnit and TestNG, as Maven and Gradle run them.
+//! Java and Kotlin: the tests of JUnit, TestNG and kotlin.test, as Maven and Gradle run them.
 
 mod build;
 mod classes;
@@ -6,6 +6,8 @@ mod gradle;
 mod header;
 mod hierarchy;
 mod identify;
+mod java;
+mod kotlin;
 mod library;
 mod maven;
 mod names;
@@ -20,25 +22,39 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, Outline, ResultOrigin, TestFiles};
+use super::{Framework, ItemKind, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 use selection::Selector;
+use syntax::Language;
 
-pub struct JUnit;
+/// The tests of one language. The two share their classes, builds and results.
+pub struct JUnit(Language);
 
-pub static FRAMEWORK: JUnit = JUnit;
+pub static FRAMEWORK: JUnit = JUnit(Language::Java);
+pub static KOTLIN: JUnit = JUnit(Language::Kotlin);
 
 impl Framework for JUnit {
     fn name(&self) -> &'static str {
-        "junit"
+        match self.0 {
+            Language::Java => "junit",
+            Language::Kotlin => "kotlin",
+        }
     }
 
     fn extensions(&self) -> &'static [&'static str] {
-        &["java"]
+        match self.0 {
+            Language::Java => &["java"],
+            Language::Kotlin => &["kt"],
+        }
     }
 
     fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
-        outline::outline(path, text, files)
+        outline::outline(self.0, path, text, files)
+    }
+
+    fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
+        let has_live_test = || outline.items.iter().any(|item| item.kind == ItemKind::Test);
+        outline.items.is_empty() || (self.0 == Language::Kotlin && has_live_test())
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -46,8 +62,9 @@ impl Framework for JUnit {
     }
 
     fn opens_test(&self, line: &str) -> bool {
-        // `@Test`, `@ParameterizedTest` or `public void name(`.
-        static OPENING: LazyLock<Regex> = lazy_regex!(r"^(@\w*Test\b|(public )?void \w+\()");
+        // `@Test`, `@ParameterizedTest`, `public void name(` or `fun name(`.
+        static OPENING: LazyLock<Regex> =
+            lazy_regex!(r"^(@\w*Test\b|(public )?void \w+\(|fun (\w+|`[^`]+`)\()");
         OPENING.is_match(line)
     }
 

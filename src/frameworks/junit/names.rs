@@ -13,29 +13,36 @@ use regex::Regex;
 use super::header::{Header, Text};
 use crate::frameworks::tokens::Tokens;
 
-/// A name that starts with that of a method.
-pub struct MethodName<'a> {
-    pub method: &'a str,
-    /// With its brackets. Empty for the whole test.
-    pub case: String,
+/// Each way to split `name` into that of a method and what follows it, with the longest method
+/// first. A name in Kotlin's backticks may itself have spaces and parentheses.
+pub fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    /// It keeps the time linear in a long name.
+    const MAX_METHOD_BYTES: usize = 1000;
+    let ends = name.rmatch_indices(['(', '{', '[', ' ', '$']);
+    let ends = ends
+        .map(|(end, _)| end)
+        .filter(|&end| end <= MAX_METHOD_BYTES);
+    let ends = std::iter::once(name.len()).chain(ends);
+    ends.map(|end| name.split_at(end))
 }
 
-impl<'a> MethodName<'a> {
-    pub fn parse(name: &'a str) -> Option<Self> {
-        static SHAPE: LazyLock<Regex> = lazy_regex!(
-            r"(?s)^([\w$]+)(\(.*?\)|\{.*?\})?(?: ?((?:\[\d+\])+)(?:[ (].*)?|(\[.*)| (.+))?$"
-        );
-        let parts = SHAPE.captures(name)?;
-        let case = match (parts.get(3).or(parts.get(4)), parts.get(5)) {
-            (Some(case), _) => case.as_str().to_owned(),
-            // Without parameters before it, this is just a phrase that starts with a method's name.
-            (None, Some(phrase)) => parts.get(2).map(|_| named_case(phrase.as_str()))?,
-            (None, None) => String::new(),
-        };
-        Some(Self {
-            method: parts.get(1)?.as_str(),
-            case,
-        })
+/// `rest` without the `$module` that Kotlin puts after the name of an `internal` function.
+pub fn past_module(rest: &str) -> &str {
+    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
+    let module = rest.strip_prefix('$');
+    module.map_or(rest, |module| module.trim_start_matches(is_in_name))
+}
+
+/// The case that `rest` names after a method, with its brackets. It is empty for the whole test.
+pub fn case_in(rest: &str) -> Option<String> {
+    static SHAPE: LazyLock<Regex> =
+        lazy_regex!(r"(?s)^(\(.*?\)|\{.*?\})?(?: ?((?:\[\d+\])+)(?:[ (].*)?|(\[.*)| (.+))?$");
+    let parts = SHAPE.captures(rest)?;
+    match (parts.get(2).or(parts.get(3)), parts.get(4)) {
+        (Some(case), _) => Some(case.as_str().to_owned()),
+        // Without parameters before it, this is just a phrase that starts with a method's name.
+        (None, Some(phrase)) => parts.get(1).map(|_| named_case(phrase.as_str())),
+        (None, None) => Some(String::new()),
     }
 }
 
@@ -129,15 +136,19 @@ fn format_pattern(format: &str, display: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::MethodName;
+    use super::*;
 
     #[test]
     fn a_name_is_split_into_its_method_and_its_case() {
-        let split =
-            |name| MethodName::parse(name).map(|own| format!("{} {}", own.method, own.case));
+        let methods = ["plain", "table", "tree", "old", "plain (a)"];
+        let split = |name| {
+            let mut known = splits(name).filter(|(method, _)| methods.contains(method));
+            known.find_map(|(method, rest)| Some(format!("{method} {}", case_in(rest)?)))
+        };
         for (name, expected) in [
             ("plain", "plain "),
             ("plain()", "plain "),
+            ("plain (a)()", "plain (a) "),
             ("table(String[])[1]", "table [1]"),
             ("table{String}[1]", "table [1]"),
             ("table(int)[1] f(x)", "table [1]"),

@@ -1,14 +1,18 @@
-//! Finds the tests of a Java file, and whether the build would run each of them.
+//! Finds the tests of a Java or Kotlin file, and whether the build would run each of them.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::build::Build;
+use super::build::{self, Build};
 use super::classes;
 use super::hierarchy::Hierarchy;
 use super::library::Library;
 use super::skips::{self, SetUp};
-use super::syntax::{self, Class, JavaFile, Method};
-use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
+use super::syntax::{Class, Language, Method, SourceFile};
+use crate::frameworks::{
+    Cases, Framework, Group, Item, ItemKind, Outline, Refusal, TestFiles, whole_file,
+};
+use crate::model::TestName;
 
 const ABSTRACT: Refusal = Refusal {
     why: "its class is abstract, and no class that runs inherits it",
@@ -22,40 +26,75 @@ const PRIVATE_CLASS: Refusal = Refusal {
     why: "JUnit does not run a private class",
     help: "remove `private` from the class",
 };
+const OUTSIDE_CLASS: Refusal = Refusal {
+    why: "JUnit does not run a function outside a class",
+    help: "move it into a class",
+};
+const SUSPENDING: Refusal = Refusal {
+    why: "JUnit runs no `suspend` function before version 6",
+    help: "remove `suspend` and use `runTest`, or if the build has JUnit 6 after all, name the file in the `paths` of a [[runner]]",
+};
 
-pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
-    let tokens = syntax::lex(text);
+/// The packages of Kotest's and Spek's specs, whose tests are calls and not methods.
+const SPEC_PACKAGES: [&str; 3] = [
+    "io.kotest.core.spec",
+    "io.kotlintest.specs",
+    "org.spekframework",
+];
+
+pub fn outline(language: Language, path: &str, text: &str, files: &TestFiles) -> Outline {
+    let tokens = language.lex(text);
     let (mut items, mut groups, mut headers) = (Vec::new(), Vec::new(), Vec::new());
-    let file = JavaFile::parse(&tokens);
+    let file = language.parse(&tokens);
     let finder = Finder::new(&file, path, files);
     for (position, class) in file.classes.iter().enumerate() {
         finder.add_tests(position, &mut items);
-        let span = tokens.span(class.header.start, class.header.end);
+        let span = class.header.span.clone();
         groups.push(Group { span, doc: None });
         headers.extend(class.header.for_outline(&tokens));
         for (method, _) in finder.imported.tests_of(class) {
             headers.extend(method.header.for_outline(&tokens));
         }
     }
+    if items.is_empty() && SPEC_PACKAGES.iter().any(|own| file.imports_from(own)) {
+        return whole_file::FRAMEWORK.outline(path, text, files);
+    }
+    let functions = file.functions.iter();
+    for function in functions.filter(|own| own.header.has_annotation("Test")) {
+        let kind = ItemKind::Refused(&OUTSIDE_CLASS);
+        items.push(item(&TestName::default(), function, kind));
+        headers.extend(function.header.for_outline(&tokens));
+    }
     items.sort_by_key(|item| item.span.start);
     Outline {
+        strings: tokens.literals().collect(),
         groups,
         headers,
         ..Outline::new(tokens, |_, found| *found = items)
     }
 }
 
+fn item(class: &TestName, method: &Method, kind: ItemKind) -> Item {
+    Item {
+        name: class.child(method.name),
+        span: method.header.span.clone(),
+        kind,
+        cases: Cases::default(),
+    }
+}
+
 struct Finder<'a> {
-    file: &'a JavaFile<'a>,
+    file: &'a SourceFile<'a>,
     path: &'a str,
     files: &'a TestFiles,
     imported: Library,
+    jupiter_version: OnceCell<Option<u32>>,
     /// For each class, the annotations of its hooks that always abort.
     aborting_hooks: Vec<Vec<String>>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(file: &'a JavaFile<'a>, path: &'a str, files: &'a TestFiles) -> Self {
+    fn new(file: &'a SourceFile<'a>, path: &'a str, files: &'a TestFiles) -> Self {
         let set_ups = Arc::new(SetUp::all_of(file));
         let hooks_of = |position| skips::aborting_hooks(&set_ups, position, path, files);
         Self {
@@ -63,6 +102,7 @@ impl<'a> Finder<'a> {
             path,
             files,
             imported: Library::imported_by(file),
+            jupiter_version: OnceCell::new(),
             aborting_hooks: (0..file.classes.len()).map(hooks_of).collect(),
         }
     }
@@ -80,15 +120,7 @@ impl<'a> Finder<'a> {
                 .class_kind(position, library)
                 .or(self.method_kind(method, class, library))
                 .or(reached);
-            items.push(Item {
-                name: class.path.child(method.name),
-                span: self
-                    .file
-                    .tokens
-                    .span(method.header.start, method.header.end),
-                kind,
-                cases: Cases::default(),
-            });
+            items.push(item(&class.path, method, kind));
         }
     }
 
@@ -96,15 +128,16 @@ impl<'a> Finder<'a> {
     fn class_kind(&self, position: usize, library: Library) -> ItemKind {
         let class = &self.file.classes[position];
         let header = &class.header;
+        let heeded = library.heeded_in(self.file);
         // JUnit does not pass the annotation on to a subclass.
         let is_disabled =
-            library.is_disabled_by(header) && (!class.is_abstract() || library == Library::TestNg);
-        let is_private = header.has_keyword("private") && library != Library::TestNg;
+            heeded.is_disabled_by(header) && (!class.is_abstract() || library == Library::TestNg);
+        let is_private = header.is_private() && library != Library::TestNg;
         let mut hooks = self.aborting_hooks[position].iter();
         let own = ItemKind::skipped_if(is_disabled, "it is disabled")
             .or(ItemKind::refused_if(is_private, &PRIVATE_CLASS))
             .or(ItemKind::skipped_if(
-                hooks.any(|hook| library.sets_up_with(hook)),
+                hooks.any(|hook| heeded.sets_up_with(hook)),
                 "an assumption of its set-up never holds",
             ));
         // A static or abstract class runs elsewhere, whatever is said of the class around it.
@@ -139,18 +172,29 @@ impl<'a> Finder<'a> {
             .is_some_and(|test| {
                 test.sets(tokens, "enabled", "false") || test.sets(tokens, "invocationCount", "0")
             });
-        let is_disabled = is_switched_off || library.is_disabled_by(&method.header);
+        let is_disabled =
+            is_switched_off || library.heeded_in(self.file).is_disabled_by(&method.header);
+        let is_suspending = method.header.modifiers.is_suspending && !self.runs_suspending();
         let kind = ItemKind::skipped_if(is_disabled, "it is disabled")
             .or(library.signature_kind(method, class))
+            .or(ItemKind::refused_if(is_suspending, &SUSPENDING))
             .or(ItemKind::skipped_if(
                 skips::always_aborts(self.file, method),
                 "its assumption never holds",
             ));
-        if skips::is_placeholder(tokens, method) {
+        if skips::is_placeholder(self.file, method) {
             kind.or(ItemKind::PLACEHOLDER)
         } else {
             kind
         }
+    }
+
+    fn runs_suspending(&self) -> bool {
+        const FIRST_WITH_SUSPEND: u32 = 6;
+        let version = self
+            .jupiter_version
+            .get_or_init(|| build::jupiter_version(self.path, self.files));
+        *version >= Some(FIRST_WITH_SUSPEND) || self.files.is_named_by_runner(self.path)
     }
 
     /// Whether a class that runs inherits `method` from the abstract `class`, or with none, its nested classes.
@@ -193,6 +237,12 @@ mod tests {
     fn fixture() {
         let text = include_str!("fixture.java.txt");
         insta::assert_snapshot!(describe_outline("ServerTest.java", text));
+    }
+
+    #[test]
+    fn kotlin_fixture() {
+        let text = include_str!("kotlin/fixture.kt.txt");
+        insta::assert_snapshot!(describe_outline("ServerTest.kt", text));
     }
 
     #[test]

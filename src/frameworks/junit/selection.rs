@@ -5,28 +5,51 @@ use std::sync::Arc;
 use super::classes::{self, KnownClass};
 use super::hierarchy::Hierarchy;
 use crate::files::paths;
-use crate::frameworks::TestFiles;
 use crate::frameworks::runner::Job;
+use crate::frameworks::{ItemKind, TestFiles};
 use crate::model::TestId;
 
 /// A test's method. No build tool can select one of its cases.
 pub struct Selector<'a> {
     pub test: &'a TestId,
     pub class: Arc<KnownClass>,
-    pub method: &'a str,
+    /// Its compiled name, with `*` for whatever a build tool cannot be given.
+    pub method: String,
 }
 
 impl<'a> Selector<'a> {
-    /// The test of an abstract class has one for each class that inherits it.
+    /// A whole file has one for each of its live tests.
     pub fn all_of(test: &'a TestId, files: &TestFiles) -> Vec<Self> {
-        let (Some(class), Some(method)) = (classes::of_test(test, files), test.name().path.last())
-        else {
+        if !test.name().is_empty() {
+            return Self::of_method(test, test, files);
+        }
+        let Some(file) = files.get(test.owner_name()) else {
             return Vec::new();
         };
+        let items = file.outline.items.iter();
+        items
+            .filter(|item| item.kind == ItemKind::Test)
+            .flat_map(|item| Self::of_method(test, &file.id_of(item), files))
+            .collect()
+    }
+
+    /// The `declared` test of an abstract class has one for each class that inherits it.
+    fn of_method(test: &'a TestId, declared: &TestId, files: &TestFiles) -> Vec<Self> {
+        let (Some(class), Some(method)) = (
+            classes::of_test(declared, files),
+            declared.name().path.last(),
+        ) else {
+            return Vec::new();
+        };
+        // Maven takes these for separators, and Kotlin allows them in a name.
+        let mut pattern = method.replace([',', '+', '#'], "*");
+        if class.internal.contains(&**method) {
+            pattern += "$*";
+        }
         let selector = |class: &Arc<KnownClass>| Self {
             test,
             class: class.clone(),
-            method,
+            method: pattern.clone(),
         };
         if class.is_abstract {
             let all = Hierarchy::of(files);
@@ -65,7 +88,7 @@ pub fn tests<'a>(selectors: &[Selector<'a>]) -> Vec<&'a TestId> {
 pub fn patterns(selectors: &[Selector], separator: &str) -> Vec<String> {
     let mut patterns = Vec::new();
     for selector in selectors {
-        let pattern = [&selector.class.binary_name, separator, selector.method].concat();
+        let pattern = [&selector.class.binary_name, separator, &selector.method].concat();
         // JUnit 4's runners make the case a part of the method's name, as in `method[0]`.
         patterns.extend(
             selector

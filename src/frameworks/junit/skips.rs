@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::header::{ends_argument, last_name};
+use super::kotlin;
 use super::library::is_hook;
-use super::syntax::{self, Class, JavaFile, Method};
+use super::syntax::{self, Class, Language, Method, SourceFile};
 use crate::files::paths;
 use crate::frameworks::TestFiles;
 use crate::frameworks::statements::{
@@ -18,17 +19,28 @@ const ABORTING_EXCEPTIONS: [&str; 3] = [
     "SkipException",
 ];
 
+const UNWRITTEN_EXCEPTIONS: [&str; 3] = [
+    "UnsupportedOperationException",
+    "NotImplementedException",
+    "NotImplementedError",
+];
+
 /// How many superclasses are looked at. It also ends a cycle.
 const MAX_SUPERCLASSES: usize = 8;
 
-pub fn always_aborts(file: &JavaFile, method: &Method) -> bool {
-    always_reached(file.tokens, method.header.end).any(|start| is_abort(file, start))
+pub fn always_aborts(file: &SourceFile, method: &Method) -> bool {
+    let (tokens, body) = (file.tokens, method.body.clone());
+    let is_abort = |start| is_abort(file, start);
+    match file.language {
+        Language::Java => always_reached(tokens, body.start - 1).any(is_abort),
+        Language::Kotlin => kotlin::always_reached(tokens, body).any(is_abort),
+    }
 }
 
-fn is_abort(file: &JavaFile, start: usize) -> bool {
+fn is_abort(file: &SourceFile, start: usize) -> bool {
     let tokens = file.tokens;
     if let Some(exception) = thrown(tokens, start) {
-        return ABORTING_EXCEPTIONS.contains(&exception);
+        return ABORTING_EXCEPTIONS.contains(&tokens.at(exception));
     }
     let name = last_name(tokens, start);
     let is_qualified = name > start;
@@ -58,16 +70,20 @@ fn has_argument(tokens: &Tokens, open: usize, constant: &str) -> bool {
     })
 }
 
-/// The class in the `throw new Class(..)` that begins at `start`.
-fn thrown<'a>(tokens: &Tokens<'a>, start: usize) -> Option<&'a str> {
-    let is_throw = tokens.reads(start, &["throw", "new"]);
-    is_throw.then(|| tokens.at(last_name(tokens, start + 2)))
+/// The index of the class in the `throw new Class(..)` that begins at `start`. Kotlin has no `new`.
+fn thrown(tokens: &Tokens, start: usize) -> Option<usize> {
+    let class = start + 1 + usize::from(tokens.at(start + 1) == "new");
+    (tokens.at(start) == "throw").then(|| last_name(tokens, class))
 }
 
-pub fn is_placeholder(tokens: &Tokens, method: &Method) -> bool {
-    let body = method.header.end;
-    let Some(start) = only_statement(tokens, body) else {
-        return is_empty_with_todo(tokens, body);
+pub fn is_placeholder(file: &SourceFile, method: &Method) -> bool {
+    let (tokens, opening) = (file.tokens, method.body.start - 1);
+    let only = match file.language {
+        Language::Java => only_statement(tokens, opening),
+        Language::Kotlin => kotlin::only_statement(tokens, method.body.clone()),
+    };
+    let Some(start) = only else {
+        return is_empty_with_todo(tokens, opening);
     };
     let expects_exception = method.header.annotation("Test").is_some_and(|test| {
         let names = ["expected", "expectedExceptions"];
@@ -75,11 +91,16 @@ pub fn is_placeholder(tokens: &Tokens, method: &Method) -> bool {
             .iter()
             .any(|name| test.argument(tokens, name).is_some())
     });
-    match thrown(tokens, start) {
-        Some(_) if expects_exception => false,
-        Some("UnsupportedOperationException" | "NotImplementedException") => true,
-        Some(_) => says_unwritten(tokens, body),
-        None => tokens.at(last_name(tokens, start)) == "fail" && says_unwritten(tokens, body),
+    if let Some(class) = thrown(tokens, start) {
+        let is_unwritten = UNWRITTEN_EXCEPTIONS.contains(&tokens.at(class));
+        return !expects_exception && (is_unwritten || says_unwritten(tokens, class + 1));
+    }
+    let function = last_name(tokens, start);
+    match tokens.at(function) {
+        "TODO" => !expects_exception,
+        "error" if function > start => false,
+        "fail" | "error" => says_unwritten(tokens, function + 1),
+        _ => false,
     }
 }
 
@@ -98,12 +119,12 @@ struct Hook {
 
 impl SetUp {
     /// One for each class of `file`, in order.
-    pub fn all_of(file: &JavaFile) -> Vec<Self> {
+    pub fn all_of(file: &SourceFile) -> Vec<Self> {
         let of_class = |class| Self::of(file, class);
         file.classes.iter().map(of_class).collect()
     }
 
-    fn of(file: &JavaFile, class: &Class) -> Self {
+    fn of(file: &SourceFile, class: &Class) -> Self {
         let mut aborting = Vec::new();
         let hooks = class
             .methods
@@ -117,7 +138,7 @@ impl SetUp {
         }
         Self {
             class: class.name.to_owned(),
-            superclass: class.header.supertypes().first().map(|&name| name.into()),
+            superclass: class.supertypes.first().map(|&name| name.into()),
             methods: class
                 .methods
                 .iter()
@@ -149,8 +170,7 @@ pub fn aborting_hooks(
         overriding.extend_from_slice(&set_up.methods);
         let find = |set_ups: &[SetUp]| set_ups.iter().position(|own| own.class == superclass);
         if find(&set_ups).is_none() {
-            let beside = paths::below(paths::folder(path), &format!("{superclass}.java"));
-            set_ups = set_ups_in(&beside, files);
+            set_ups = set_ups_in(&paths::below(paths::folder(path), &superclass), files);
         }
         match find(&set_ups) {
             Some(found) => position = found,
@@ -160,9 +180,13 @@ pub fn aborting_hooks(
     annotations
 }
 
-fn set_ups_in(path: &str, files: &TestFiles) -> Arc<Vec<SetUp>> {
-    files.cached(path, || match files.source(path) {
-        Some(source) => SetUp::all_of(&JavaFile::parse(&syntax::lex(&source.text))),
-        None => Vec::new(),
+/// Those of the file whose path is `stem` with the extension of either language.
+fn set_ups_in(stem: &str, files: &TestFiles) -> Arc<Vec<SetUp>> {
+    let read = |extension| syntax::read_file(&format!("{stem}.{extension}"), files, SetUp::all_of);
+    files.cached(stem, || {
+        Language::EXTENSIONS
+            .into_iter()
+            .find_map(read)
+            .unwrap_or_default()
     })
 }

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use super::maven::Module;
-use super::syntax::{self, JavaFile};
-use crate::files::paths;
+use super::syntax::{Language, SourceFile};
 use crate::frameworks::TestFiles;
 
 const SUITE_WORDS: [&str; 4] = [
@@ -18,7 +17,7 @@ const SUITE_WORDS: [&str; 4] = [
 
 #[derive(Default)]
 struct Members {
-    /// Each `Name` of a `Name.class` in a suite.
+    /// Each `Name` of a `Name.class` or `Name::class` in a suite.
     classes: FxHashSet<String>,
     packages: Vec<String>,
 }
@@ -39,16 +38,19 @@ impl Members {
         let below = files.below(if is_above_root { "" } else { &module.folder });
         let sources = below
             .iter()
-            .filter(|path| paths::extension(path) == "java" && module.is_test_source(path))
-            .filter_map(|path| files.source(path));
+            .filter(|path| module.is_test_source(path))
+            .filter_map(|path| Some((Language::of(path)?, files.source(path)?)));
         let suites: Vec<_> = sources
-            .filter(|source| SUITE_WORDS.iter().any(|word| source.text.contains(word)))
+            .filter(|(_, source)| SUITE_WORDS.iter().any(|word| source.text.contains(word)))
             .collect();
         let tokens: Vec<_> = suites
             .iter()
-            .map(|suite| syntax::lex(&suite.text))
+            .map(|(language, suite)| (language, language.lex(&suite.text)))
             .collect();
-        let mut waiting: Vec<JavaFile> = tokens.iter().map(JavaFile::parse).collect();
+        let mut waiting: Vec<SourceFile> = tokens
+            .iter()
+            .map(|(language, tokens)| language.parse(tokens))
+            .collect();
         // A suite runs if Maven takes it in, or if a suite that runs names it.
         while let Some(position) = waiting.iter().position(|suite| members.runs(suite, module)) {
             members.add(&waiting.swap_remove(position));
@@ -56,17 +58,19 @@ impl Members {
         members
     }
 
-    fn runs(&self, suite: &JavaFile, module: &Module) -> bool {
+    fn runs(&self, suite: &SourceFile, module: &Module) -> bool {
         suite.classes.first().is_some_and(|class| {
             self.classes.contains(class.name)
                 || module.plugin_for(&suite.binary_name(class)).is_some()
         })
     }
 
-    fn add(&mut self, suite: &JavaFile) {
+    fn add(&mut self, suite: &SourceFile) {
         let tokens = suite.tokens;
         for index in 0..tokens.len() {
-            if tokens.reads(index + 1, &[".", "class"]) {
+            if tokens.reads(index + 1, &[".", "class"])
+                || tokens.reads(index + 1, &[":", ":", "class"])
+            {
                 self.classes.insert(tokens.at(index).to_owned());
             } else if tokens.reads(index, &["SelectPackages", "("]) {
                 let names = tokens.inside(index + 1).filter_map(|at| tokens.string(at));

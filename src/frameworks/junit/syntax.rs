@@ -1,12 +1,22 @@
-//! A Java file as its package, imports, classes and methods.
+//! A Java or Kotlin file as its package, imports, classes and methods.
 
 use std::ops::Range;
 
 use super::header::Header;
-use crate::frameworks::tokens::{Kind, Tokens, past_unescaped};
+use super::{java, kotlin};
+use crate::files::paths;
+use crate::frameworks::TestFiles;
+use crate::frameworks::tokens::Tokens;
 use crate::model::TestName;
 
-pub struct JavaFile<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Java,
+    Kotlin,
+}
+
+pub struct SourceFile<'a> {
+    pub language: Language,
     pub tokens: &'a Tokens<'a>,
     /// Empty for the default package.
     pub package: String,
@@ -14,6 +24,8 @@ pub struct JavaFile<'a> {
     pub imports: Vec<String>,
     /// Each comes after the class that holds it.
     pub classes: Vec<Class<'a>>,
+    /// Those that lie outside any class.
+    pub functions: Vec<Method<'a>>,
 }
 
 pub struct Class<'a> {
@@ -23,6 +35,8 @@ pub struct Class<'a> {
     pub path: TestName,
     /// The position of the class that holds it.
     pub outer: Option<usize>,
+    /// Without their packages and type arguments. Any superclass comes first.
+    pub supertypes: Vec<&'a str>,
     /// Those that have a body.
     pub methods: Vec<Method<'a>>,
 }
@@ -30,71 +44,95 @@ pub struct Class<'a> {
 pub struct Method<'a> {
     pub header: Header<'a>,
     pub name: &'a str,
+    pub returns: Returns,
+    /// The tokens of its statements.
+    pub body: Range<usize>,
 }
 
-pub fn lex(text: &str) -> Tokens<'_> {
-    Tokens::lex(text, &mut comment_or_literal)
+#[derive(Clone, Copy, PartialEq)]
+pub enum Returns {
+    Void,
+    Value,
+    /// Only the compiler can tell, as for Kotlin's `fun f() = g()`.
+    Inferred,
 }
 
-fn comment_or_literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
-    const TEXT_BLOCK: &str = r#"""""#;
-    match tokens.text.as_bytes()[start..] {
-        [b'"', b'"', b'"', ..] => {
-            let end = past_unescaped(tokens.text, start + TEXT_BLOCK.len(), TEXT_BLOCK);
-            Some(tokens.push(Kind::Str, start..end))
+impl Language {
+    pub const EXTENSIONS: [&str; 2] = ["java", "kt"];
+
+    /// `None` if the file at `path` is in neither.
+    pub fn of(path: &str) -> Option<Self> {
+        match &*paths::extension(path) {
+            "java" => Some(Self::Java),
+            "kt" => Some(Self::Kotlin),
+            _ => None,
         }
-        [b'"' | b'\'', ..] => Some(tokens.line_string(start)),
-        _ => tokens.slash_comment(start),
     }
-}
 
-impl<'a> JavaFile<'a> {
+    pub fn lex(self, text: &str) -> Tokens<'_> {
+        match self {
+            Self::Java => java::lex(text),
+            Self::Kotlin => kotlin::lex(text),
+        }
+    }
+
     /// A file whose brackets do not balance has no classes.
-    pub fn parse(tokens: &'a Tokens<'a>) -> Self {
-        let mut file = Self {
+    pub fn parse<'a>(self, tokens: &'a Tokens<'a>) -> SourceFile<'a> {
+        let mut file = SourceFile {
+            language: self,
             tokens,
             package: String::new(),
             imports: Vec::new(),
             classes: Vec::new(),
+            functions: Vec::new(),
         };
-        if tokens.unbalanced.is_none() {
-            file.read_declarations(0..tokens.len(), None);
+        match self {
+            _ if tokens.unbalanced.is_some() => {}
+            Self::Java => java::read(&mut file),
+            Self::Kotlin => kotlin::read(&mut file),
         }
         file
     }
+}
 
-    /// Reads the top level of the file, or the body of the class at `outer`.
-    fn read_declarations(&mut self, range: Range<usize>, outer: Option<usize>) {
-        let tokens = self.tokens;
-        let mut next = range.start;
-        while let Some(header) = Header::read(tokens, next, range.end) {
-            next = tokens.after(header.end);
-            let rest = header.start + 1..header.end;
-            match tokens.at(header.start) {
-                "package" => self.package = tokens.spelled(rest),
-                "import" => self.imports.push(tokens.spelled(rest)),
-                // Fields and abstract methods end in `;` instead.
-                _ if tokens.at(header.end) == "{" => self.add_declaration(header, outer),
-                _ => {}
-            }
-        }
+/// What `read` makes of the file at `path`. `None` if that is no readable file of either language.
+pub fn read_file<T>(
+    path: &str,
+    files: &TestFiles,
+    read: impl FnOnce(&SourceFile) -> T,
+) -> Option<T> {
+    let (language, source) = (Language::of(path)?, files.source(path)?);
+    Some(read(&language.parse(&language.lex(&source.text))))
+}
+
+impl<'a> SourceFile<'a> {
+    /// Returns the position of the new class, which lies in the one at `outer`.
+    pub fn add_class(
+        &mut self,
+        header: Header<'a>,
+        name: &'a str,
+        supertypes: Vec<&'a str>,
+        outer: Option<usize>,
+    ) -> usize {
+        let around = outer.map(|outer| self.classes[outer].path.clone());
+        self.classes.push(Class {
+            header,
+            name,
+            path: around.unwrap_or_default().child(name),
+            outer,
+            supertypes,
+            methods: Vec::new(),
+        });
+        self.classes.len() - 1
     }
 
-    fn add_declaration(&mut self, header: Header<'a>, outer: Option<usize>) {
-        if let Some(name) = header.class_name() {
-            let body = self.tokens.inside(header.end);
-            let around = outer.map(|outer| self.classes[outer].path.clone());
-            self.classes.push(Class {
-                header,
-                name,
-                path: around.unwrap_or_default().child(name),
-                outer,
-                methods: Vec::new(),
-            });
-            self.read_declarations(body, Some(self.classes.len() - 1));
-        } else if let (Some(name), Some(outer)) = (header.method_name, outer) {
-            self.classes[outer].methods.push(Method { header, name });
-        }
+    /// Whether it imports anything from `package`.
+    pub fn imports_from(&self, package: &str) -> bool {
+        let mut rests = self
+            .imports
+            .iter()
+            .filter_map(|own| own.strip_prefix(package));
+        rests.any(|rest| rest.starts_with('.'))
     }
 
     pub fn outer_of(&self, class: &Class) -> Option<&Class<'a>> {
@@ -118,14 +156,11 @@ impl<'a> JavaFile<'a> {
 
 impl Class<'_> {
     pub fn is_abstract(&self) -> bool {
-        self.header.has_keyword("abstract") || self.header.has_keyword("interface")
+        self.header.modifiers.is_abstract
     }
 
     /// Whether each of its instances belongs to one of the class around it.
     pub fn is_inner(&self) -> bool {
-        let is_static = ["static", "record", "interface"]
-            .iter()
-            .any(|keyword| self.header.has_keyword(keyword));
-        self.outer.is_some() && !is_static
+        self.outer.is_some() && !self.header.modifiers.is_static
     }
 }

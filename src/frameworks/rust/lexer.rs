@@ -14,7 +14,7 @@ pub fn lex(text: &str) -> Tokens<'_> {
 fn special(tokens: &mut Tokens, start: usize) -> Option<usize> {
     let text = tokens.text;
     match text.as_bytes()[start] {
-        b'/' => comment(tokens, start),
+        b'/' => tokens.nesting_slash_comment(start),
         b'"' => Some(tokens.push(Kind::Str, start..string_end(text, start))),
         b'\'' => Some(tokens.push(Kind::Literal, start..character_end(text, start))),
         // Dropping the `#` of `r#match` leaves two words, which `identifier` puts together again.
@@ -73,7 +73,7 @@ fn skim_body(tokens: &mut Tokens, start: usize) -> usize {
         match bytes[stop] {
             b'"' => offset = string_end(text, stop),
             b'\'' => offset = character_end(text, stop),
-            b'/' => offset = comment(tokens, stop).unwrap_or(offset),
+            b'/' => offset = tokens.nesting_slash_comment(stop).unwrap_or(offset),
             b'{' => depth += 1,
             _ if depth == 1 => return offset,
             _ => depth -= 1,
@@ -81,30 +81,6 @@ fn skim_body(tokens: &mut Tokens, start: usize) -> usize {
     }
     tokens.mark_unbalanced(start);
     text.len()
-}
-
-/// Adds the comment that begins at `start`, if one does. Unlike C's, Rust's block comments nest.
-fn comment(tokens: &mut Tokens, start: usize) -> Option<usize> {
-    let bytes = tokens.text.as_bytes();
-    if !bytes[start..].starts_with(b"/*") {
-        return tokens.slash_comment(start);
-    }
-    let mut end = start + 2;
-    let mut depth = 1_usize;
-    while depth > 0 && end < bytes.len() {
-        match &bytes[end..] {
-            [b'/', b'*', ..] => {
-                depth += 1;
-                end += 2;
-            }
-            [b'*', b'/', ..] => {
-                depth -= 1;
-                end += 2;
-            }
-            _ => end += 1,
-        }
-    }
-    Some(tokens.comment(start..end))
 }
 
 /// The offset after the string whose opening `"` is at `quote`.

@@ -136,6 +136,30 @@ impl<'a> Tokens<'a> {
         Some(self.comment(start..end))
     }
 
+    /// Like [`Self::slash_comment`], in a language whose block comments nest.
+    pub fn nesting_slash_comment(&mut self, start: usize) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        if !bytes[start..].starts_with(b"/*") {
+            return self.slash_comment(start);
+        }
+        let mut end = start + 2;
+        let mut depth = 1_usize;
+        while depth > 0 && end < bytes.len() {
+            match &bytes[end..] {
+                [b'/', b'*', ..] => {
+                    depth += 1;
+                    end += 2;
+                }
+                [b'*', b'/', ..] => {
+                    depth -= 1;
+                    end += 2;
+                }
+                _ => end += 1,
+            }
+        }
+        Some(self.comment(start..end))
+    }
+
     /// Adds the string that opens with the quote at `start`, and cannot go past the end of its line.
     pub fn line_string(&mut self, start: usize) -> usize {
         let quote = &self.text[start..=start];

@@ -167,6 +167,15 @@ impl<'a> Tokens<'a> {
         strings.map(|token| token.start..token.end)
     }
 
+    /// The bytes of each string, and of each other literal.
+    pub fn literals(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_literal = |token: &&Token| matches!(token.kind, Kind::Str | Kind::Literal);
+        self.list
+            .iter()
+            .filter(is_literal)
+            .map(|token| token.start..token.end)
+    }
+
     /// The value of the token at `index`, if it is a string literal.
     pub fn string(&self, index: usize) -> Option<String> {
         if self.kind(index)? != Kind::Str {

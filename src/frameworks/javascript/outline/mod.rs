@@ -52,7 +52,7 @@ const MAX_HELPERS: usize = 20;
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let tokens = lexer::lex(text, Dialect::of(path));
-    let strings = lexer::literals(&tokens);
+    let strings = tokens.literals().collect();
     let (mut groups, mut headers) = (Vec::new(), Vec::new());
     let outline = Outline::new(tokens, |tokens, items| {
         let collection = Collection::of(path, tokens, files);

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::{fs, io};
+
+use regex::Regex;
 
 use super::build::Build;
 use super::selection::{self, Selector};
@@ -14,6 +17,7 @@ use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks, gives_own_r
 
 const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 pub const SCRIPTS: [&str; 4] = ["build.gradle", "build.gradle.kts", SETTINGS[0], SETTINGS[1]];
+pub const CATALOG: &str = "gradle/libs.versions.toml";
 
 /// Whether a script above `path` names source folders of its own.
 pub fn moves_sources(path: &str, files: &TestFiles) -> bool {
@@ -22,6 +26,16 @@ pub fn moves_sources(path: &str, files: &TestFiles) -> bool {
         .flat_map(|folder| SCRIPTS.map(|name| files.source(&paths::join(&folder, name))))
         .flatten()
         .any(|script| script.text.contains("srcDir") || script.text.contains("SrcDir"))
+}
+
+/// The name that the script of a multiplatform `module` gives to its target for the JVM.
+fn jvm_target(module: &str, files: &TestFiles) -> String {
+    static NAMED: LazyLock<Regex> = lazy_regex!(r#"(?m)^\s*jvm\(\s*["'](\w+)["']"#);
+    let named = SCRIPTS.iter().find_map(|name| {
+        let script = files.source(&paths::join(module, name))?;
+        Some(NAMED.captures(&script.text)?[1].to_owned())
+    });
+    named.unwrap_or("jvm".to_owned())
 }
 
 pub struct Gradle;
@@ -73,11 +87,15 @@ impl Task {
     fn of(path: &str, files: &TestFiles) -> Self {
         let build = Build::of(path, files);
         let layout = build.layout(path);
-        let standard = layout.filter(|layout| matches!(layout.language, "java" | "groovy"));
-        Self {
-            module: build.module_of(path).to_owned(),
-            name: standard.map_or("test", |layout| layout.source_set).into(),
-        }
+        let standard =
+            layout.filter(|layout| matches!(layout.language, "java" | "kotlin" | "groovy"));
+        let module = build.module_of(path).to_owned();
+        let name = match standard.map_or("test", |layout| layout.source_set) {
+            // The tests that all of Kotlin's targets share have no task of their own.
+            "commonTest" => format!("{}Test", jvm_target(&module, files)),
+            source_set => source_set.to_owned(),
+        };
+        Self { module, name }
     }
 
     fn batch(&self, selectors: &[Selector], job: &Job, files: &TestFiles) -> Batch {

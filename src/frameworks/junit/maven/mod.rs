@@ -13,14 +13,18 @@ use crate::files::paths;
 use crate::frameworks::TestFiles;
 use plugin::{Execution, Plugin};
 use pom::Poms;
+use xml::Element;
 
 pub const POM: &str = "pom.xml";
+const KOTLIN_PLUGIN: &str = "kotlin-maven-plugin";
 
 pub struct Module {
     pub folder: String,
     /// From the project root. `None` if a property that is not known decides them.
     test_folders: Option<Vec<String>>,
     executions: Vec<Execution>,
+    /// Whether it compiles Kotlin, or a parent that is not in the repository could make it.
+    pub has_kotlin: bool,
 }
 
 impl Module {
@@ -31,6 +35,8 @@ impl Module {
             let plugins = [Plugin::Surefire, Plugin::Failsafe].into_iter();
             Self {
                 folder: folder.to_owned(),
+                has_kotlin: poms.has_outside_parent
+                    || !declarations(&poms, KOTLIN_PLUGIN).is_empty(),
                 test_folders: test_folders(&poms).into_iter().map(in_module).collect(),
                 executions: plugins
                     .flat_map(|plugin| plugin.executions(&poms))
@@ -57,21 +63,39 @@ impl Module {
     }
 }
 
+/// Each declaration of the plugin called `artifact`, with those of the profiles.
+fn declarations<'a>(poms: &'a Poms, artifact: &str) -> Vec<&'a Element> {
+    let builds = [poms.all("build"), poms.all("profiles/profile/build")].concat();
+    pom::plugins(&builds, artifact)
+}
+
 /// The `testSourceDirectory`, and the folders that plugins add to it.
 fn test_folders(poms: &Poms) -> Vec<&str> {
     let configured = poms.all("build/testSourceDirectory");
     let mut folders = vec![configured.first().map_or("src/test/java", |own| own.text())];
-    let builds = [poms.all("build"), poms.all("profiles/profile/build")].concat();
+    let kotlin = declarations(poms, KOTLIN_PLUGIN);
+    // As an extension, Kotlin's plugin adds its usual folder by itself.
+    if poms.has_outside_parent
+        || kotlin
+            .iter()
+            .any(|own| own.text_at("extensions") == Some("true"))
+    {
+        folders.push("src/test/kotlin");
+    }
     for (artifact, goal, setting) in [
         ("build-helper-maven-plugin", "add-test-source", "sources"),
         ("maven-compiler-plugin", "testCompile", "compileSourceRoots"),
+        (KOTLIN_PLUGIN, "test-compile", "sourceDirs"),
     ] {
-        let plugins = pom::plugins(&builds, artifact);
+        let plugins = declarations(poms, artifact);
         let executions = plugins
             .iter()
             .flat_map(|own| own.all("executions/execution"));
         let lists = executions
-            .filter(|own| own.all("goals/goal").iter().any(|own| own.text() == goal))
+            .filter(|own| {
+                own.text_at("id") == Some(goal)
+                    || own.all("goals/goal").iter().any(|own| own.text() == goal)
+            })
             .flat_map(|execution| execution.all(&format!("configuration/{setting}")));
         folders.extend(lists.flat_map(|list| &list.children).map(|own| own.text()));
     }
