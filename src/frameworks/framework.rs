@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::runner::Runner;
-use super::{MacroUse, Outline, TestFiles};
+use super::{MacroUse, Outline, Refusal, TestFiles};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 
 /// One way of writing and running tests.
@@ -98,6 +98,17 @@ pub trait Framework: Sync {
         _origin: &ResultOrigin,
         _files: &TestFiles,
     ) -> Option<Scope> {
+        None
+    }
+
+    /// Why a pass of `test` that is `reported` so proves nothing, if its format would write a skip
+    /// or an expected failure of that test in the same way.
+    fn doubt_of_pass(
+        &self,
+        _test: &TestId,
+        _reported: &ReportedName,
+        _files: &TestFiles,
+    ) -> Option<&'static Refusal> {
         None
     }
 

@@ -38,6 +38,7 @@ macro_rules! frameworks {
 
 // A result is offered to each in this order, so those that know their own results best come first.
 frameworks! {
+    csharp,
     bats,
     robot,
     phpunit,

@@ -36,6 +36,26 @@ pub fn describe_outline(path: &str, text: &str) -> String {
     describe_file(&test_file(path, text))
 }
 
+/// Outlines `text` cut off after each character, and with each one left out. Each span must lie in the text.
+pub fn assert_survives_damage(path: &str, text: &str) {
+    let (_folder, files) = project(&[]);
+    for (offset, character) in text.char_indices() {
+        let (before, after) = (&text[..offset], &text[offset + character.len_utf8()..]);
+        for damaged in [before.to_owned(), [before, after].concat()] {
+            let outline = super::of(path).outline(path, &damaged, &files);
+            let spans = outline.items.into_iter().map(|item| item.span);
+            let headers = outline.headers.into_iter().map(|header| header.span);
+            for span in spans
+                .chain(headers)
+                .chain(outline.strings)
+                .chain(outline.comments)
+            {
+                assert!(damaged.get(span).is_some(), "{damaged}");
+            }
+        }
+    }
+}
+
 /// A line for each test and group of `file`.
 pub fn describe_file(file: &TestFile) -> String {
     let mut out = String::new();

@@ -2,6 +2,7 @@
 
 mod age;
 mod collisions;
+mod doubts;
 mod files;
 mod fingerprint;
 mod formats;

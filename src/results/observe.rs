@@ -11,7 +11,7 @@ use super::age::Ages;
 use super::formats::Problem;
 use super::reach::Destinations;
 use super::run::{Run, Tests};
-use super::{Manifest, Reach, ResultFile, Shard, collisions, outside, retries};
+use super::{Manifest, Reach, ResultFile, Shard, collisions, doubts, outside, retries};
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::files::paths;
@@ -188,6 +188,9 @@ impl Observer<'_> {
         for record in records {
             self.identify(record, run, &mut results);
         }
+        let files = self.tests.files;
+        let unproven = doubts::drop_unproven_passes(&mut results, &self.covering_owners, files);
+        self.observations.diagnostics.extend(unproven);
         retries::merge_attempts(&mut results, self.tests.files);
         let shared_failures = self.failures_of_lookalikes(&results);
         let warnings = collisions::void_doubtful_passes(

@@ -57,12 +57,12 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
         ("tests/a.sh", "# @@\necho TODO\nexit 0", "placeholder"),
         ("tests/a.sh", "# @@\nexit 0\n./check", "exits before"),
         (
-            "tests/A.cs",
+            "tests/A.vala",
             "class A {\n// @@\n// [Fact]\n// void B() {}\n}",
             "commented out",
         ),
         (
-            "tests/A.cs",
+            "tests/A.vala",
             "class A {\n// @@\n[Test]\n[Ignore(\"x\")]\nvoid B() {}\n}",
             "skipped",
         ),
@@ -79,12 +79,12 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
             "skipped",
         ),
         (
-            "tests/A.cs",
+            "tests/A.vala",
             "[Ignore]\n// Why.\nvoid B()\n{\n  // @@\n  C();\n}",
             "skipped",
         ),
         (
-            "tests/A.cs",
+            "tests/A.vala",
             "class A {\n#if false\n// @@\nvoid B() {}\n#endif\n}",
             "commented out",
         ),

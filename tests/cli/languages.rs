@@ -332,10 +332,7 @@ fn a_test_in_any_other_language_is_its_file_whatever_its_encoding() {
     let project = Project::with_ids(
         "a b c d e",
         &[
-            (
-                "PingTests.cs",
-                "\u{feff}// req:covers a\r\nclass Ping {}\r\n",
-            ),
+            ("PingTests.fs", "\u{feff}// req:covers a\r\nmodule Ping\r\n"),
             (".ci/smoke", "#!/bin/sh\nping --count 1 # req:covers b\n"),
             ("test/q.lua", "-- req:covers c\ncheck()\n"),
             ("copy.sh.bak", "# req:covers e\n"),
@@ -357,7 +354,7 @@ fn a_test_in_any_other_language_is_its_file_whatever_its_encoding() {
     assert_eq!(
         project.tests(),
         [
-            "a PingTests.cs",
+            "a PingTests.fs",
             "b .ci/smoke",
             "c test/q.lua",
             "d a.Tests.ps1"

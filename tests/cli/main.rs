@@ -12,6 +12,7 @@ mod catalogue;
 mod check;
 mod collected_bats;
 mod collected_c_macros;
+mod collected_csharp;
 mod collected_go;
 mod collected_googletest;
 mod collected_javascript;
@@ -52,6 +53,7 @@ mod overrides;
 mod properties;
 mod report;
 mod results;
+mod results_csharp;
 #[cfg(unix)]
 mod run;
 mod selection;

@@ -21,7 +21,7 @@ pub fn batches(job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
     }
     let size = |test: &&TestId| {
         if entry.mentions("{tests}") {
-            test.as_str().len()
+            selector(test, job, files).len()
         } else {
             0
         }

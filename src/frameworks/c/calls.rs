@@ -42,14 +42,7 @@ impl<'a> Call<'a> {
 
     /// The tokens of each argument. As for the preprocessor, a comma in `<>` ends one too.
     pub fn arguments(self) -> Vec<Range<usize>> {
-        let inside = self.tokens.inside(self.start + 1);
-        let children = self.tokens.children(self.start + 1);
-        let commas = children.filter(|&index| self.tokens.at(index) == ",");
-        let mut start = inside.start;
-        commas
-            .chain((!inside.is_empty()).then_some(inside.end))
-            .map(|end| std::mem::replace(&mut start, end + 1)..end)
-            .collect()
+        self.tokens.split_at_commas(self.start + 1)
     }
 
     /// The value of `argument`, if it is one plain name.

@@ -103,6 +103,11 @@ impl<'a> Tokens<'a> {
         offset + 1
     }
 
+    /// How many brackets are open.
+    pub fn depth(&self) -> usize {
+        self.open_brackets.len()
+    }
+
     /// Records a problem with the bracket at `offset`, unless one has been recorded already.
     pub fn mark_unbalanced(&mut self, offset: usize) {
         self.unbalanced.get_or_insert(offset);

@@ -124,6 +124,17 @@ impl<'a> Tokens<'a> {
         self.siblings(self.inside(index))
     }
 
+    /// What stands between the commas of the group that opens at `index`, such as each argument.
+    pub fn split_at_commas(&self, index: usize) -> Vec<Range<usize>> {
+        let inside = self.inside(index);
+        let commas = self.children(index).filter(|&child| self.at(child) == ",");
+        let mut start = inside.start;
+        commas
+            .chain((!inside.is_empty()).then_some(inside.end))
+            .map(|end| std::mem::replace(&mut start, end + 1)..end)
+            .collect()
+    }
+
     /// The siblings before `index`, nearest first, back to the bracket that holds them.
     pub fn earlier_siblings(&self, index: usize) -> impl Iterator<Item = usize> {
         successors(self.previous_sibling(index), |&index| {

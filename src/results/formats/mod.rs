@@ -3,6 +3,7 @@
 
 mod bats;
 mod ctest;
+mod dotnet;
 mod go;
 mod jest;
 mod junit;
@@ -29,6 +30,7 @@ type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
 /// The first reader that recognises a file reads it.
 const READERS: &[Reader] = &[
     read_mcp_checks,
+    dotnet::read,
     junit::read,
     phpunit::read,
     go::read,

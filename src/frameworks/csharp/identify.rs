@@ -1,0 +1,258 @@
+//! The way back from the name of a result to its test.
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::FRAMEWORK;
+use super::library::{Library, Test};
+use super::rules::{Rules, is_set_up};
+use super::syntax::Method;
+use super::types::{Part, Type, Types};
+use crate::frameworks::{Framework, ItemKind, Refusal, ResultOrigin, TestFiles};
+use crate::model::{Owner, ReportedName, TestId};
+
+const MAY_BE_INCONCLUSIVE: Refusal = Refusal {
+    why: "the JUnit logger writes an inconclusive test of NUnit as one that passed",
+    help: "use `--logger trx`, or NUnit's own XML",
+};
+
+/// This keeps the time for a long name linear.
+const MAX_DOTS_IN_TITLE: usize = 16;
+
+pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    let ReportedName::Case {
+        suites,
+        class,
+        name,
+        ..
+    } = reported
+    else {
+        return Vec::new();
+    };
+    let Some(assembly) = suites.last().and_then(|file| assembly_name(file)) else {
+        return Vec::new();
+    };
+    let types = Types::of(files);
+    let Some((classes, name)) = classes_of(class, name, &types) else {
+        return Vec::new();
+    };
+    let mut tests = Vec::new();
+    for class in in_assembly(classes, assembly, origin, &types) {
+        let members = files.cached(&class.position.to_string(), || {
+            Members::of(class, &types, files)
+        });
+        tests.extend(members.reported_as(&name, files));
+    }
+    tests.sort();
+    tests.dedup();
+    tests
+}
+
+/// The name of the assembly whose file is called `file`.
+fn assembly_name(file: &str) -> Option<&str> {
+    let (name, extension) = file.rsplit_once('.')?;
+    matches!(&*extension.to_ascii_lowercase(), "dll" | "exe").then_some(name)
+}
+
+/// The classes that a result could be of, and its name in them. A logger that splits NUnit's full
+/// name at its last dot leaves the start of a title in `class`.
+fn classes_of<'a>(class: &str, name: &str, types: &'a Types) -> Option<(Vec<&'a Type>, String)> {
+    let dots = class.rmatch_indices('.').map(|(dot, _)| dot);
+    let mut ends = [class.len()]
+        .into_iter()
+        .chain(dots)
+        .take(MAX_DOTS_IN_TITLE);
+    ends.find_map(|end| {
+        let classes: Vec<_> = types.called(&dotted_name(&class[..end])).collect();
+        let name = match class.get(end + 1..) {
+            Some(rest) => format!("{rest}.{name}"),
+            None => without_class(name, class).to_owned(),
+        };
+        (!classes.is_empty()).then_some((classes, name))
+    })
+}
+
+/// `A.B.C` for ``A.B`1+C``, `A.B<Int32>+C("x")` and `A.B+C, Assembly`.
+fn dotted_name(class: &str) -> String {
+    static DECORATION: LazyLock<Regex> = lazy_regex!(r"(?s)\(.*|<[^(]*>|`[0-9]+|\[.*\]|, .*");
+    DECORATION.replace_all(class, "").replace('+', ".")
+}
+
+/// The JUnit logger can be told to put the class, with or without its namespace, before the method.
+fn without_class<'a>(name: &'a str, class: &str) -> &'a str {
+    let simple = class.rsplit('.').next().unwrap_or(class);
+    let after = |prefix: &str| name.strip_prefix(prefix)?.strip_prefix('.');
+    after(class).or_else(|| after(simple)).unwrap_or(name)
+}
+
+/// Two projects can each have a class of one name.
+fn in_assembly<'a>(
+    mut classes: Vec<&'a Type>,
+    assembly: &str,
+    origin: &ResultOrigin,
+    types: &Types,
+) -> Vec<&'a Type> {
+    let projects = types.projects.iter();
+    let built: Vec<_> = projects
+        .filter(|own| own.assembly.eq_ignore_ascii_case(assembly))
+        .collect();
+    if !built.is_empty() {
+        // A file outside every project is compiled by those that import it.
+        classes.retain(|class| {
+            let compiles = |part: &Part| built.iter().any(|project| project.compiles(&part.path));
+            class.project.is_none() || class.parts.iter().any(compiles)
+        });
+    }
+    origin.nearest(classes, |class| class.folder())
+}
+
+/// The tests whose results a class reports, whether it declares or inherits them.
+#[derive(Default)]
+struct Members {
+    by_method: FxHashMap<String, Vec<Member>>,
+    by_title: FxHashMap<String, Vec<Member>>,
+    /// Those whose cases could have any name.
+    with_computed_names: Vec<Member>,
+}
+
+#[derive(Clone)]
+struct Member {
+    path: Arc<str>,
+    spelling: String,
+    has_cases: bool,
+    /// It is inherited from a class that runs it too, and has its results there.
+    runs_elsewhere: bool,
+}
+
+impl Members {
+    fn of(class: &Type, types: &Types, files: &TestFiles) -> Self {
+        let (mut members, rules) = (Self::default(), Rules::new(types, files));
+        let lineage: Vec<&Type> = types.lineage(class).collect();
+        for (depth, &owner) in lineage.iter().enumerate() {
+            let is_hidden = |test: &Test| {
+                let mut heirs = lineage[..depth].iter();
+                heirs.any(|heir| heir.methods_called(test.name()).next().is_some())
+            };
+            let tests = owner
+                .parts
+                .iter()
+                .flat_map(|part| Test::all_in(types, owner, part));
+            for test in tests.filter(|test| !is_hidden(test)) {
+                let runs_elsewhere =
+                    depth > 0 && rules.class_kind(owner, test.library) == ItemKind::Test;
+                members.add(&test, runs_elsewhere);
+            }
+        }
+        members
+    }
+
+    fn add(&mut self, test: &Test, runs_elsewhere: bool) {
+        let member = Member {
+            path: test.part.path.clone(),
+            spelling: FRAMEWORK
+                .notation()
+                .spell(&test.part.name.child(test.name())),
+            has_cases: test.method.has_parameters,
+            runs_elsewhere,
+        };
+        for title in test.titles().filter_map(|title| title.text.clone()) {
+            self.by_title.entry(title).or_default().push(member.clone());
+        }
+        if test.has_computed_names() {
+            self.with_computed_names.push(member.clone());
+        }
+        self.by_method
+            .entry(test.name().to_owned())
+            .or_default()
+            .push(member);
+    }
+
+    fn reported_as(&self, name: &str, files: &TestFiles) -> Vec<TestId> {
+        let (head, arguments) = split_off_arguments(name);
+        let method = head.split('<').next().unwrap_or(head).trim_end();
+        let mut found: Vec<(&Member, &str)> = Vec::new();
+        for (members, case) in [
+            (self.by_method.get(method), arguments),
+            (self.by_title.get(name), name),
+            (self.by_title.get(head).filter(|_| head != name), name),
+        ] {
+            found.extend(members.into_iter().flatten().map(|member| (member, case)));
+        }
+        let mut tests = Vec::new();
+        if found.is_empty() {
+            found.extend(self.with_computed_names.iter().map(|member| (member, name)));
+            // It may as well be the result of a test that has been removed.
+            let doubtful = found
+                .iter()
+                .find(|(member, _)| !member.is_seen_to_name_cases(files));
+            tests.extend(
+                doubtful
+                    .map(|(member, _)| TestId::undeclared(Owner::File(member.path.clone()), name)),
+            );
+        }
+        if found.iter().all(|(member, _)| member.runs_elsewhere) {
+            return Vec::new();
+        }
+        tests.extend(found.iter().map(|(member, case)| member.id(case, files)));
+        tests
+    }
+}
+
+impl Member {
+    fn id(&self, case: &str, files: &TestFiles) -> TestId {
+        if self.has_cases && !case.is_empty() {
+            files.id(&self.path, &format!("{}({case})", self.spelling))
+        } else {
+            files.id(&self.path, &self.spelling)
+        }
+    }
+
+    fn is_seen_to_name_cases(&self, files: &TestFiles) -> bool {
+        struct NamesCases(bool);
+        let names_cases = |text: &str| text.contains("SetName") || text.contains("TestName");
+        let read = || {
+            NamesCases(
+                files
+                    .source(&self.path)
+                    .is_some_and(|it| names_cases(&it.text)),
+            )
+        };
+        files.cached(&self.path, read).0
+    }
+}
+
+/// `Adds` and `1, 2` for `Adds(1, 2)`.
+fn split_off_arguments(name: &str) -> (&str, &str) {
+    match name.split_once('(') {
+        Some((head, rest)) => (head, rest.strip_suffix(')').unwrap_or(rest)),
+        None => (name, ""),
+    }
+}
+
+/// The readers of .NET's own formats put the assembly inside a suite for the run. JUnit XML has none.
+pub fn doubt_of_pass(
+    id: &TestId,
+    reported: &ReportedName,
+    files: &TestFiles,
+) -> Option<&'static Refusal> {
+    if !matches!(reported, ReportedName::Case { suites, .. } if suites.len() == 1) {
+        return None;
+    }
+    let types = Types::of(files);
+    let may_be_inconclusive = |test: &Test| {
+        let mut methods = types.lineage(test.owner).flat_map(Type::methods);
+        // Any method that is no test may be a set-up or a helper of this one.
+        let is_shared =
+            |method: &Method| method.declaration.attributes.is_empty() || is_set_up(method);
+        test.library == Library::NUnit
+            && (test.method.body.may_be_inconclusive
+                || methods.any(|method| method.body.may_be_inconclusive && is_shared(method)))
+    };
+    let tests = Test::with_id(&types, id);
+    tests
+        .iter()
+        .any(may_be_inconclusive)
+        .then_some(&MAY_BE_INCONCLUSIVE)
+}

@@ -1,0 +1,54 @@
+//! Finds the tests of a C# file.
+
+use super::attributes::Attribute;
+use super::lexer;
+use super::library::Test;
+use super::rules::Rules;
+use super::types::Types;
+use crate::frameworks::{Cases, Group, Header, Item, Outline, TestFiles};
+
+pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
+    let mut outline = Outline::new(lexer::lex(text).0, |_, _| {});
+    let types = Types::around(path, text, files);
+    let rules = Rules::new(&types, files);
+    let header = |attribute: &Attribute| Header::attribute(attribute.span.clone());
+    for (owner, part) in types.in_file(path) {
+        let class = &part.class().declaration;
+        let span = class.span.clone();
+        outline.groups.push(Group { span, doc: None });
+        outline.headers.extend(class.attributes.iter().map(header));
+        for test in Test::all_in(&types, owner, part) {
+            let method = &test.method.declaration;
+            outline.items.push(Item {
+                name: part.name.child(&method.name),
+                span: method.span.clone(),
+                kind: rules.kind_of(&test),
+                cases: Cases::default(),
+            });
+            outline.headers.extend(method.attributes.iter().map(header));
+            let titles = method.attributes.iter().filter_map(Attribute::title);
+            outline
+                .headers
+                .extend(titles.map(|title| Header::title(title.span.clone())));
+        }
+    }
+    outline.items.sort_by_key(|item| item.span.start);
+    outline
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::frameworks::testing::{assert_survives_damage, describe_outline};
+
+    const FIXTURE: &str = include_str!("fixture.cs.txt");
+
+    #[test]
+    fn fixture() {
+        insta::assert_snapshot!(describe_outline("CartTests.cs", FIXTURE));
+    }
+
+    #[test]
+    fn damaged_files_are_read() {
+        assert_survives_damage("CartTests.cs", FIXTURE);
+    }
+}
