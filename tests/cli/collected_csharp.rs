@@ -135,6 +135,18 @@ fn a_class_is_read_with_its_relatives() {
             "namespace N; abstract class H : T {}",
             no_heir,
         ),
+        (
+            "class T",
+            "Test",
+            "class TestAttribute : B {} class B : Attribute {}",
+            None,
+        ),
+        (
+            "public class T",
+            "FunFact",
+            "class FunFact : Attribute {}",
+            Some("test"),
+        ),
         ("public class T<V>", "Fact", "", no_heir),
         (
             "public class T<V>",
@@ -197,7 +209,8 @@ fn a_file_counts_only_if_its_project_compiles_it() {
 // req:covers csharp-whole-file
 #[test]
 fn a_cover_may_name_a_class_or_a_whole_file() {
-    let source = "namespace N; public class T { [Fact] void A() {} [Fact(Skip = \"x\")] void B() {} }";
+    let source =
+        "namespace N; public class T { [Fact] void A() {} [Fact(Skip = \"x\")] void B() {} }";
     let covers = "[[cover]]\nid = 'a'\ntest = 'T.cs'\n[[cover]]\nid = 'b'\ntest = 'T.cs::T'\n";
     let project = Project::with_ids("a b", &[("T.cs", source), ("overrides/o.toml", covers)]);
     assert_eq!(project.tests(), ["a T.cs", "b T.cs::T.A"]);

@@ -5,6 +5,19 @@ use super::syntax::Method;
 use super::types::{Part, Type, Types};
 use crate::model::TestId;
 
+/// The attributes that make a method a test of NUnit.
+const NUNIT_MARKS: [&str; 7] = [
+    "Test",
+    "TestCase",
+    "TestCaseSource",
+    "Combinatorial",
+    "Pairwise",
+    "Sequential",
+    "UnityTest",
+];
+/// Those that the tests and classes of xUnit and MSTest have, or extend.
+const OTHER_MARKS: [&str; 4] = ["Fact", "Theory", "TestMethod", "TestClass"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Library {
     XUnit,
@@ -27,8 +40,7 @@ impl Library {
     /// By the name of an attribute. Packages name their own after the one that they extend.
     fn by_name(name: &str) -> Option<Self> {
         match name {
-            "Test" | "TestCase" | "TestCaseSource" | "Combinatorial" | "Pairwise"
-            | "Sequential" | "UnityTest" => Some(Self::NUnit),
+            _ if NUNIT_MARKS.contains(&name) => Some(Self::NUnit),
             _ if name.ends_with("Fact") || name.ends_with("Theory") => Some(Self::XUnit),
             _ if name.ends_with("TestMethod") => Some(Self::MsTest),
             _ => None,
@@ -57,13 +69,13 @@ pub fn classes_of<'a>(attribute: &Attribute, types: &'a Types) -> impl Iterator<
 
 /// The name of `attribute`, or for one of the project's own, that of the library's which it extends.
 pub fn extended_name<'a>(attribute: &'a Attribute, types: &'a Types) -> &'a str {
-    match classes_of(attribute, types).last().and_then(outside_base) {
-        // The project declares it from nothing, as a library's own source does.
-        Some("Attribute" | "NUnitAttribute") | None => classes_of(attribute, types)
-            .last()
-            .map_or(&attribute.name, |it| short_name(it.name())),
-        Some(base) => short_name(base),
-    }
+    // A project may hold the source of its library.
+    let mut names = classes_of(attribute, types).map(|class| short_name(class.name()));
+    let declared = names.find(|name| NUNIT_MARKS.contains(name) || OTHER_MARKS.contains(name));
+    let outside = || classes_of(attribute, types).last().and_then(outside_base);
+    declared
+        .or_else(|| outside().map(short_name))
+        .unwrap_or(&attribute.name)
 }
 
 /// The simple name of what `root` inherits from, where the project does not declare that.
