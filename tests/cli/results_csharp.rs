@@ -143,6 +143,16 @@ fn a_computed_name_counts_only_if_one_test_could_have_it() {
     assert_results(&project, &trx(&[other], "Completed", ""), &[]);
 }
 
+// req:covers csharp-results
+#[test]
+fn overloads_share_their_results() {
+    let source = "class T {\n// req:covers a\n[Test] public void A() {} [TestCase(1)] public void A(int n) {} }";
+    let project = Project::with_ids("a", &[("T.cs", source)]);
+    let results = ["Passed|T|A|A", "Passed|T|A(1)|A(1)"];
+    assert_results(&project, &trx(&results, "Completed", ""), &["a passed"]);
+    assert_results(&project, &trx(&results[1..], "Completed", ""), &[]);
+}
+
 // req:covers csharp-outside
 #[test]
 fn a_failure_outside_the_tests_fails_those_around_it() {

@@ -1,9 +1,10 @@
 //! The `--filter` of `dotnet test` that selects a test, with all its cases.
 
 use super::attributes::has;
+use super::class::Type;
 use super::library::{Library, Test};
 use super::rules::{Rules, has_fixture_arguments};
-use super::types::{Type, Types};
+use super::types::Types;
 use crate::frameworks::TestFiles;
 use crate::model::TestId;
 

@@ -1,8 +1,9 @@
 //! Which methods are tests, of which library, and what their attributes call them.
 
 use super::attributes::{Argument, Attribute, has, short_name};
+use super::class::{Part, Type};
 use super::syntax::Method;
-use super::types::{Part, Type, Types};
+use super::types::Types;
 use crate::model::TestId;
 
 /// The attributes that make a method a test of NUnit.

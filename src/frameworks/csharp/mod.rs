@@ -2,11 +2,14 @@
 
 mod attributes;
 mod body;
+mod class;
 mod filter;
 mod identify;
 mod lexer;
 mod library;
+mod members;
 mod outline;
+mod parser;
 mod project;
 mod rules;
 mod syntax;

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::attributes::{Attribute, has};
+use super::class::{Part, Type};
 use super::library::{Library, Test, classes_of, extended_name};
 use super::syntax::Method;
-use super::types::{Part, Type, Types};
+use super::types::Types;
 use crate::frameworks::{ItemKind, Refusal, TestFiles};
 
 const NOT_COMPILED: Refusal = Refusal {

@@ -6,38 +6,13 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FRAMEWORK;
-use super::attributes::Attribute;
+use super::class::{Part, Type};
+use super::parser;
 use super::project::Project;
-use super::syntax::{Class, File, Method, TypeName, dotted};
+use super::syntax::{Class, File, TypeName, dotted};
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::{TestFiles, is_file_of};
-use crate::model::TestName;
-
-/// A class, with all its parts if it is `partial`.
-pub struct Type {
-    /// Among all the types.
-    pub position: usize,
-    /// Such as `Shop.Outer+Inner`. The runtime adds the number of any type parameters.
-    pub runtime_name: String,
-    /// The namespace and the classes that hold it, with dots between them.
-    container: String,
-    pub project: Option<Arc<Project>>,
-    pub parts: Vec<Part>,
-    outer: Option<usize>,
-    base: Option<usize>,
-    children: Vec<usize>,
-    /// The position of the part, and of the method in it.
-    methods: FxHashMap<String, Vec<(usize, usize)>>,
-}
-
-pub struct Part {
-    pub path: Arc<str>,
-    /// What the names of its tests start with.
-    pub name: TestName,
-    pub file: Arc<File>,
-    position: usize,
-}
 
 #[derive(Default)]
 pub struct Types {
@@ -53,58 +28,6 @@ pub struct Types {
     assembly_attributes: FxHashSet<(String, String)>,
 }
 
-impl Part {
-    pub fn class(&self) -> &Class {
-        &self.file.classes[self.position]
-    }
-}
-
-impl Type {
-    pub fn name(&self) -> &str {
-        &self.parts[0].class().declaration.name
-    }
-
-    pub fn is(&self, modifier: &str) -> bool {
-        self.classes().any(|class| class.declaration.is(modifier))
-    }
-
-    pub fn arity(&self) -> usize {
-        self.parts[0].class().arity
-    }
-
-    pub fn classes(&self) -> impl Iterator<Item = &Class> {
-        self.parts.iter().map(Part::class)
-    }
-
-    pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        self.classes()
-            .flat_map(|class| &class.declaration.attributes)
-    }
-
-    pub fn methods(&self) -> impl Iterator<Item = &Method> {
-        self.classes().flat_map(|class| &class.methods)
-    }
-
-    pub fn methods_called(&self, name: &str) -> impl Iterator<Item = (&Part, &Method)> + use<'_> {
-        let positions = self.methods.get(name).into_iter().flatten();
-        positions.map(|&(part, method)| {
-            let part = &self.parts[part];
-            (part, &part.class().methods[method])
-        })
-    }
-
-    /// Empty if it has no project.
-    pub fn folder(&self) -> &str {
-        self.project.as_ref().map_or("", |project| &project.folder)
-    }
-}
-
-impl PartialEq for Type {
-    fn eq(&self, other: &Self) -> bool {
-        self.position == other.position
-    }
-}
-
 impl Types {
     /// An outline asks for this. So it is made on one thread, while any others wait.
     pub fn of(files: &TestFiles) -> Arc<Self> {
@@ -112,7 +35,7 @@ impl Types {
             let paths = files.tree.files().iter();
             let parsed = paths
                 .filter(|path| is_file_of(&FRAMEWORK, path))
-                .filter_map(|path| Some((path.clone(), File::parse(&files.source(path)?.text))));
+                .filter_map(|path| Some((path.clone(), parser::parse(&files.source(path)?.text))));
             Arc::new(Self::new(parsed, Project::all(files)))
         };
         let once = files.cached("", OnceLock::<Arc<Self>>::new);
@@ -126,7 +49,7 @@ impl Types {
         if is_same && all.by_file.contains_key(path) {
             return all;
         }
-        Arc::new(Self::new([(path.into(), File::parse(text))], Vec::new()))
+        Arc::new(Self::new([(path.into(), parser::parse(text))], Vec::new()))
     }
 
     fn new(files: impl IntoIterator<Item = (Arc<str>, File)>, projects: Vec<Arc<Project>>) -> Self {
@@ -299,7 +222,7 @@ impl Types {
                 };
                 // `base` has the method too, so this also ends a cycle.
                 let heir = &self.all[next];
-                if !heir.methods.contains_key(method) {
+                if !heir.methods.contains_key(method) && waiting.len() < limits::NESTING {
                     waiting.push(heir.children.iter());
                     return Some(heir);
                 }

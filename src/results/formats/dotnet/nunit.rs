@@ -24,7 +24,12 @@ fn read_suite<'a>(suite: &'a Element, mut place: Place<'a>, parsed: &mut Parsed)
     let mut scope = Scope::Run;
     match value(suite, "type") {
         "Assembly" => place.assembly = value(suite, "name"),
-        "TestFixture" => place.fixture = value(suite, "fullname"),
+        "TestFixture" => {
+            // A source of fixtures may give each any `fullname`.
+            place.fixture = suite
+                .attribute("classname")
+                .unwrap_or(value(suite, "fullname"));
+        }
         _ => {}
     }
     if !place.fixture.is_empty() {
