@@ -1,6 +1,8 @@
 //! Which test a comment belongs to.
 
-use super::comments::{Block, Line, is_single_break};
+use std::ops::Range;
+
+use super::comments::{Block, Line, blocks_at, is_single_break};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Lines, line_start};
 use crate::frameworks::{Group, Item, ItemKind, Refusal, TestFile};
@@ -27,6 +29,10 @@ pub enum Unbound {
     },
     /// It is on a class, suite or module that holds nothing like a test.
     EmptyGroup,
+    /// A TODO or FIXME stands before it.
+    ToDo,
+    /// It stands in the middle of a sentence, which may say anything of it.
+    InSentence,
 }
 
 /// How a diagnostic speaks of a test.
@@ -54,6 +60,8 @@ impl Subject {
 pub enum Gaps {
     /// The comment does not belong to that test.
     Detach,
+    /// One is allowed, as it is above a tag's test.
+    OneLine,
     Allowed,
 }
 
@@ -91,11 +99,17 @@ fn group_of<'a>(file: &'a TestFile, block: &Block, index: usize, gaps: Gaps) -> 
     group.filter(|_| file.outline.starting_at(next).is_none())
 }
 
-/// If no test of the group is live, the error is the first one's.
 fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>, Unbound> {
     // A subtest runs with its test.
     let items = file.index().items_in(group).iter();
-    let mut tests = items.filter(|item| item.name.case.is_empty());
+    live_among(file, items.filter(|item| item.name.case.is_empty()))
+}
+
+/// If none of the `tests` is live, the error is the first one's.
+pub fn live_among<'a>(
+    file: &TestFile,
+    mut tests: impl Iterator<Item = &'a Item> + Clone,
+) -> Result<Vec<&'a Item>, Unbound> {
     let live: Vec<&Item> = tests
         .clone()
         .filter(|item| item.kind == ItemKind::Test)
@@ -110,9 +124,54 @@ fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>,
 /// of one test does not stand above the next.
 fn code_below(file: &TestFile, block: &Block, index: usize, gaps: Gaps) -> Option<usize> {
     let next = next_code(file, block.span.end);
-    let adjoins = gaps == Gaps::Allowed || is_single_break(&file.text()[block.span.end..next]);
+    let adjoins = match gaps {
+        Gaps::Detach => is_single_break(&file.text()[block.span.end..next]),
+        Gaps::OneLine => is_one_line_above(file, block.span.end..next),
+        Gaps::Allowed => true,
+    };
     let around = file.index().item_around(block.lines[index].start);
     (adjoins && around.is_none_or(|item| item.span.contains(&next))).then_some(next)
+}
+
+/// Whether the `gap` above some code has one blank line at most, and no test that is commented out.
+fn is_one_line_above(file: &TestFile, gap: Range<usize>) -> bool {
+    let text = file.text();
+    let spacing = &text[gap.clone()];
+    let first_comment = gap.end - spacing.trim_start().len();
+    if text[gap.start..first_comment].matches('\n').count() > 2 {
+        return false;
+    }
+    if first_comment == gap.end {
+        return true;
+    }
+    let blocks = blocks_at(text, &file.outline.comments, &[first_comment]);
+    blocks.first().is_some_and(|block| {
+        text.get(block.span.end..gap.end)
+            .is_some_and(is_single_break)
+            && !block
+                .lines
+                .iter()
+                .take(LINES_SEARCHED)
+                .any(|line| opens_test(file, line))
+    })
+}
+
+/// The tests that the code at `offset` speaks of: the test around it, or else each live test of the
+/// group around it.
+pub fn tests_around(file: &TestFile, offset: usize) -> Result<Vec<&Item>, Unbound> {
+    if let Some(offset) = file.outline.unbalanced {
+        return Err(Unbound::Unbalanced(offset));
+    }
+    let index = file.index();
+    match (index.item_around(offset), index.group_around(offset)) {
+        // A suite may be declared inside a test.
+        (Some(item), Some(group)) if item.span.start < group.span.start => {
+            live_tests_in(file, group)
+        }
+        (Some(item), _) => Ok(file.outline.sharing_source(runnable(file, item)?)),
+        (None, Some(group)) => live_tests_in(file, group),
+        (None, None) => Err(Unbound::NoTest),
+    }
 }
 
 /// The test of the comment on line `index` of `block`: the test whose line it ends, or else the
@@ -222,6 +281,19 @@ impl Unbound {
         }
     }
 
+    /// Whether it has nothing to do with any test, as a comment in the product's code has not.
+    pub fn is_off_tests(&self) -> bool {
+        matches!(
+            self,
+            Self::NoTest
+                | Self::EmptyGroup
+                | Self::Refused {
+                    test: Subject::WholeFile,
+                    ..
+                }
+        )
+    }
+
     /// A warning that `subject` covers nothing. `text` is that of the test's file.
     pub fn explain(&self, subject: &str, text: &str) -> Diagnostic {
         let message = format!("{subject} covers nothing: {}", self.cause(text));
@@ -232,6 +304,7 @@ impl Unbound {
         match self {
             Self::Unbalanced(_) => Code::Syntax,
             Self::Skipped { .. } => Code::SkippedTest,
+            Self::ToDo | Self::InSentence => Code::MisplacedAnnotation,
             _ => Code::NotATest,
         }
     }
@@ -260,12 +333,17 @@ impl Unbound {
                 }
             }
             Self::EmptyGroup => "what it is on holds no test".into(),
+            Self::ToDo => "its line says that there is work to do".into(),
+            Self::InSentence => "it stands in the middle of a sentence".into(),
         }
     }
 
     fn help(&self) -> &'static str {
         match self {
             Self::Detached => "remove the blank line",
+            Self::ToDo | Self::InSentence => {
+                "open a comment line with it; to speak of one, put it in backticks"
+            }
             Self::Refused { refusal, .. } => refusal.help,
             Self::Skipped { .. } => {
                 "lift the skip, move the cover to a test that runs, or record a [[gap]]"

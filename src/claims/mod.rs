@@ -1,4 +1,4 @@
-//! What the project says about its requirements: annotations in source files, and override files.
+//! What the project says about its requirements: annotations and tags in source files, and override files.
 
 pub mod annotation;
 pub mod binding;
@@ -9,6 +9,7 @@ mod scan;
 mod scopes;
 mod sources;
 mod submodules;
+pub mod tags;
 mod target;
 pub mod unread;
 mod written;

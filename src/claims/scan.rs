@@ -8,6 +8,7 @@ use regex::bytes::Regex;
 
 use super::comments::{self, Block};
 use super::sources::original_of;
+use super::tags::{Miss, TagClaims, Tags};
 use super::unread::{self, InCode};
 use super::{Scopes, annotation, source_files, submodules};
 use crate::config::Project;
@@ -32,6 +33,8 @@ pub trait Dialect: Sync {
 pub struct Scanned<T> {
     pub claims: Vec<Claim>,
     pub of_dialect: Vec<T>,
+    /// The tags that make no claim.
+    misses: Vec<Miss>,
     /// Only the catalogue can tell which of these deserve a warning.
     pub in_code: Vec<InCode>,
     pub diagnostics: Vec<Diagnostic>,
@@ -42,13 +45,14 @@ impl<T> Default for Scanned<T> {
         Self {
             claims: Vec::new(),
             of_dialect: Vec::new(),
+            misses: Vec::new(),
             in_code: Vec::new(),
             diagnostics: Vec::new(),
         }
     }
 }
 
-/// Reads every annotation, and every comment in the `dialect`.
+/// Reads every annotation and tag, and every comment in the `dialect`.
 ///
 /// A file that the join will look a test up in is kept in `test_files`, so that it is not read
 /// twice. Those are the files that `is_wanted` accepts, and those with a `case=` annotation.
@@ -56,6 +60,7 @@ pub fn scan<D: Dialect>(
     project: &Project,
     scopes: &Scopes,
     dialect: &D,
+    tags: Option<&Tags>,
     test_files: &TestFiles,
     is_wanted: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Scanned<D::Item>> {
@@ -63,6 +68,7 @@ pub fn scan<D: Dialect>(
         project,
         scopes,
         dialect,
+        tags,
         test_files,
         is_wanted,
         marker: marker_regex(project, dialect)?,
@@ -77,8 +83,13 @@ pub fn scan<D: Dialect>(
     for mut batch in batches {
         all.claims.append(&mut batch.claims);
         all.of_dialect.append(&mut batch.of_dialect);
+        all.misses.append(&mut batch.misses);
         all.in_code.append(&mut batch.in_code);
         all.diagnostics.append(&mut batch.diagnostics);
+    }
+    if let Some(tags) = tags {
+        all.diagnostics
+            .extend(tags.explain(std::mem::take(&mut all.misses)));
     }
     let backups = sources.backups.iter();
     all.diagnostics
@@ -113,6 +124,7 @@ struct Scanner<'a, D> {
     project: &'a Project,
     scopes: &'a Scopes,
     dialect: &'a D,
+    tags: Option<&'a Tags<'a>>,
     test_files: &'a TestFiles,
     is_wanted: &'a (dyn Fn(&str) -> bool + Sync),
     marker: Regex,
@@ -133,12 +145,19 @@ impl<D: Dialect> Scanner<'_, D> {
                 .find_iter(text.as_bytes())
                 .map(|marker| marker.start())
                 .collect();
-            if !offsets.is_empty() {
+            let tag_markers = self.tags.and_then(|tags| tags.skim(path, &text));
+            if !offsets.is_empty() || tag_markers.is_some() {
                 let source = Source {
                     path: path.clone(),
                     text: text.into_owned(),
                 };
                 let file = TestFile::new(Arc::new(source), self.test_files);
+                if let Some((tags, markers)) = self.tags.zip(tag_markers) {
+                    let reader = TagClaims::new(tags, &file, self.scopes);
+                    for tag in tags.in_file(&file, &markers) {
+                        reader.add(tag, &mut scanned.claims, &mut scanned.misses);
+                    }
+                }
                 self.scan_file(file, &offsets, &mut scanned);
             }
         }
@@ -151,6 +170,7 @@ impl<D: Dialect> Scanner<'_, D> {
             of_dialect,
             in_code,
             diagnostics,
+            ..
         } = scanned;
         in_code.extend(unread::in_code(&file, marker_offsets));
         let first_claim = claims.len();

@@ -52,19 +52,10 @@ impl Scopes {
 impl Defaults {
     fn new(scope: &Scope, project: &Project) -> Result<Self> {
         let config = &project.config_span;
-        for glob in scope.paths.iter() {
-            let matches = project
-                .tree
-                .find(glob)
-                .map_err(|failure| failure.at(&config.of(glob)))?;
-            if matches.is_empty() {
-                return project.unmatched(glob).fail();
-            }
-        }
         Ok(Self {
             revs: parse_list(&project.axes.revs, scope.rev.as_ref(), config)?,
             roles: parse_list(&project.axes.roles, scope.role.as_ref(), config)?,
-            paths: Globs::new(scope.paths.strs())?,
+            paths: project.matcher_of(&scope.paths)?,
             id_prefix: scope.id_prefix.as_deref().cloned(),
         })
     }

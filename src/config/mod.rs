@@ -8,6 +8,7 @@ mod matrix_links;
 mod placeholders;
 mod settings;
 mod tables;
+mod tag;
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,13 +17,14 @@ pub use location::Location;
 pub use placeholders::unknown_placeholder;
 pub use settings::{Config, DEFAULT_CATALOGUE, DEFAULT_OVERRIDES, DEFAULT_SOURCES};
 pub use tables::{
-    Assess, Breakdown, Columns, Criterion, Duvet, Figure, Layout, Output, Require, RunnerEntry,
-    Scope, Set, Spec, TestMacros, Tracey,
+    Assess, Breakdown, Columns, Criterion, Duvet, Figure, Layout, OpenFastTrace, Output, Require,
+    RunnerEntry, Scope, Set, Spec, TestMacros, Tracey,
 };
+pub use tag::{TagEntry, TagPlace, TagVerb};
 
 use crate::diagnostic::{Result, Span};
 use crate::files::{Globs, Tree, document};
-use crate::model::Axes;
+use crate::model::{Axes, List};
 
 pub const CONFIG_FILE: &str = "reqmatrix.toml";
 
@@ -83,6 +85,20 @@ impl Project {
             linked_from_matrix: OnceLock::new(),
             ..self.clone()
         }
+    }
+
+    /// Matches the files of some `globs` in the config. It is an error if one of them names none.
+    pub fn matcher_of(&self, globs: &List) -> Result<Globs> {
+        for glob in globs.iter() {
+            let matches = self.tree.find(glob);
+            if matches
+                .map_err(|failure| failure.at(&self.config_span.of(glob)))?
+                .is_empty()
+            {
+                return self.unmatched(glob).fail();
+            }
+        }
+        Globs::new(globs.strs())
     }
 
     /// Matches every file that `generate` could write, whatever the revisions and roles.

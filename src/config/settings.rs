@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use super::placeholders;
 use super::tables::{
-    Assess, Breakdown, Columns, Dismissal, Duvet, Output, Require, RunnerEntry, Scope, Set, Spec,
-    TestMacros, Tracey,
+    Assess, Breakdown, Columns, Dismissal, Duvet, OpenFastTrace, Output, Require, RunnerEntry,
+    Scope, Set, Spec, TestMacros, Tracey,
 };
+use super::tag::TagEntry;
 use crate::diagnostic::{Failure, OrReport, Result, Span, Spanned};
 use crate::files::Globs;
 use crate::model::{List, OneOrMany, fill};
@@ -50,6 +51,10 @@ pub struct Config {
     /// The cells that `check` will not let be missing: a selection, `true` (the default) or `false`.
     pub require: Spanned<Require>,
     pub scope: OneOrMany<Scope>,
+    /// Where the project's tests already name requirements.
+    pub tag: OneOrMany<Spanned<TagEntry>>,
+    /// The `id-prefix` that each opening of a tag's id is short for, as in `"8A-" = "08a-client/"`.
+    pub tag_prefixes: BTreeMap<Spanned<String>, String>,
     /// The matrix files. Default: one, `MATRIX.md`.
     pub output: Option<OneOrMany<Output>>,
     pub breakdown: OneOrMany<Breakdown>,
@@ -61,6 +66,7 @@ pub struct Config {
     pub dismiss: OneOrMany<Dismissal>,
     pub duvet: Option<Duvet>,
     pub tracey: Option<Tracey>,
+    pub openfasttrace: Option<OpenFastTrace>,
     /// JSON files, by the name that expressions know them by.
     pub facts: BTreeMap<String, Spanned<String>>,
 }
@@ -114,6 +120,11 @@ impl Config {
     /// Refuses unknown placeholders, and globs that are malformed.
     pub(super) fn validate(&self, file: &Span) -> Result<()> {
         let mut errors = placeholders::errors(self, file);
+        errors.extend(
+            self.tag
+                .iter()
+                .filter_map(|tag| Some(tag.fault()?.at(&file.of(tag)))),
+        );
         let of_tools = [
             self.duvet.as_ref().map(|duvet| &duvet.sources),
             self.tracey

@@ -303,3 +303,12 @@ pub struct Tracey {
     /// Globs of the files that hold references. Default: all.
     pub sources: Option<List>,
 }
+
+/// Reads OpenFastTrace's coverage tags.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct OpenFastTrace {
+    /// Globs of the files that hold tags. Default: all.
+    pub sources: Option<List>,
+}

@@ -90,6 +90,9 @@ codes! {
     PartialQuote = "partial-quote",
     UntrackedTodo = "untracked-todo",
     StaleReference = "stale-reference",
+    UnmetNeed = "unmet-need",
+    UnclaimedProperty = "unclaimed-property",
+    UnsettledTags = "unsettled-tags",
     Unmeasured = "unmeasured",
     BelowTier = "below-tier",
 }

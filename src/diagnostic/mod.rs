@@ -32,6 +32,8 @@ pub struct Diagnostic {
     pub detail: Option<String>,
     /// The edits that would do what `help` says. Empty if there is no one right way.
     pub fix: Vec<Edit>,
+    /// Another diagnostic counts it among many, so a terminal shows it only on request.
+    pub is_summed_up: bool,
 }
 
 impl Diagnostic {
@@ -46,6 +48,7 @@ impl Diagnostic {
             related: vec![],
             detail: None,
             fix: Vec::new(),
+            is_summed_up: false,
         }
     }
 

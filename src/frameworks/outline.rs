@@ -84,6 +84,10 @@ impl Header {
         Self { span, kind }
     }
 
+    pub fn is_attribute(&self) -> bool {
+        self.kind == HeaderKind::Attribute
+    }
+
     pub fn title(span: Range<usize>) -> Self {
         let kind = HeaderKind::Title;
         Self { span, kind }

@@ -1,5 +1,6 @@
 //! Finds what lies at an offset of an outline, in time that does not grow with its tests.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::{Group, Item, Outline};
@@ -13,33 +14,41 @@ pub struct OutlineIndex<'a> {
 pub struct Positions {
     /// For each item, the one that holds it.
     parents: Vec<Option<usize>>,
-    /// The groups, by start and then by end.
+    /// The groups by start, each before those that it holds.
     groups: Vec<usize>,
+    /// For each of `groups`, the one among them that holds it.
+    group_parents: Vec<Option<usize>>,
     /// Each group's documentation, in order.
     docs: Vec<(Range<usize>, usize)>,
 }
 
 impl Positions {
     pub fn of(outline: &Outline) -> Self {
-        let mut parents = Vec::with_capacity(outline.items.len());
-        let mut open: Vec<usize> = Vec::new();
-        for (position, item) in outline.items.iter().enumerate() {
-            let has_ended = |outer: &mut usize| outline.items[*outer].span.end <= item.span.start;
-            while open.pop_if(has_ended).is_some() {}
-            parents.push(open.last().copied());
-            open.push(position);
-        }
         let mut groups: Vec<usize> = (0..outline.groups.len()).collect();
-        groups.sort_by_key(|&at| (outline.groups[at].span.start, outline.groups[at].span.end));
+        let span_of = |&at: &usize| &outline.groups[at].span;
+        groups.sort_by_key(|at| (span_of(at).start, Reverse(span_of(at).end)));
         let doc_of = |&at: &usize| Some((outline.groups[at].doc.clone()?, at));
         let mut docs: Vec<_> = groups.iter().filter_map(doc_of).collect();
         docs.sort_by_key(|(doc, _)| doc.start);
         Self {
-            parents,
+            parents: parents(outline.items.iter().map(|item| &item.span)),
+            group_parents: parents(groups.iter().map(span_of)),
             groups,
             docs,
         }
     }
+}
+
+/// For each of the sorted `spans`, the position of the one that holds it.
+fn parents<'a>(spans: impl Iterator<Item = &'a Range<usize>>) -> Vec<Option<usize>> {
+    let mut parents = Vec::new();
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    for (position, span) in spans.enumerate() {
+        while open.pop_if(|(_, end)| *end <= span.start).is_some() {}
+        parents.push(open.last().map(|&(outer, _)| outer));
+        open.push((position, span.end));
+    }
+    parents
 }
 
 impl<'a> OutlineIndex<'a> {
@@ -58,11 +67,20 @@ impl<'a> OutlineIndex<'a> {
         .find(|item| offset < item.span.end)
     }
 
+    /// The innermost group that holds the byte at `offset`.
+    pub fn group_around(&self, offset: usize) -> Option<&'a Group> {
+        let (groups, order) = (&self.outline.groups, &self.positions.groups);
+        let started_count = order.partition_point(|&at| groups[at].span.start <= offset);
+        let outwards = |&at: &usize| self.positions.group_parents[at];
+        std::iter::successors(started_count.checked_sub(1), outwards)
+            .map(|at| &groups[order[at]])
+            .find(|group| offset < group.span.end)
+    }
+
     /// The innermost group whose first byte is at `offset`.
     pub fn group_starting_at(&self, offset: usize) -> Option<&'a Group> {
-        let (groups, order) = (&self.outline.groups, &self.positions.groups);
-        let first = order.partition_point(|&at| groups[at].span.start < offset);
-        Some(&groups[*order.get(first)?]).filter(|group| group.span.start == offset)
+        self.group_around(offset)
+            .filter(|group| group.span.start == offset)
     }
 
     /// The group whose documentation holds the byte at `offset`.

@@ -3,7 +3,8 @@
 
 pub mod duvet;
 pub mod mcp;
-mod openfasttrace;
+pub mod openfasttrace;
+mod reference;
 pub mod tracey;
 
 use crate::catalogue::{self, Catalogue, Extensions};
@@ -28,12 +29,14 @@ pub fn catalogue_reader(project: &Project) -> catalogue::Reader<'_> {
 pub struct OtherTools {
     duvet: Option<duvet::Settings>,
     tracey: Option<tracey::Settings>,
+    openfasttrace: Option<openfasttrace::Settings>,
 }
 
 /// What a comment says in another tool's syntax.
 pub enum ToolComment {
     Duvet(duvet::Citation),
-    Tracey(tracey::Reference),
+    Tracey(reference::Reference),
+    OpenFastTrace(openfasttrace::CoverageTag),
 }
 
 impl OtherTools {
@@ -50,10 +53,15 @@ impl OtherTools {
                 .as_ref()
                 .map(tracey::Settings::new)
                 .transpose()?,
+            openfasttrace: config
+                .openfasttrace
+                .as_ref()
+                .map(|table| openfasttrace::Settings::new(table, project))
+                .transpose()?,
         })
     }
 
-    /// Adds duvet's requirements, with their claims, to the `catalogue`. Gives tracey's claims.
+    /// Adds duvet's requirements, with their claims, to the `catalogue`. Gives the other tools' claims.
     pub fn finish(
         &self,
         project: &Project,
@@ -62,18 +70,29 @@ impl OtherTools {
         catalogue: &mut Catalogue,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Claim> {
-        let (mut citations, mut references) = (Vec::new(), Vec::new());
+        let (mut citations, mut references, mut tags) = (Vec::new(), Vec::new(), Vec::new());
         for comment in comments {
             match comment {
                 ToolComment::Duvet(citation) => citations.push(citation),
                 ToolComment::Tracey(reference) => references.push(reference),
+                ToolComment::OpenFastTrace(tag) => tags.push(tag),
             }
         }
         if let Some(settings) = &self.duvet {
             catalogue.append(duvet::read(project, settings, citations));
             *catalogue = std::mem::take(catalogue).settle(&project.axes);
         }
-        tracey::claims(references, &catalogue.requirements, scopes, diagnostics)
+        let requirements = &catalogue.requirements;
+        let mut claims = tracey::claims(references, requirements, scopes, diagnostics);
+        if self.openfasttrace.is_some() {
+            claims.extend(openfasttrace::claims(
+                tags,
+                requirements,
+                scopes,
+                diagnostics,
+            ));
+        }
+        claims
     }
 }
 
@@ -84,6 +103,11 @@ impl Dialect for OtherTools {
         let duvet = self.duvet.iter().flat_map(duvet::Settings::markers);
         duvet
             .chain(self.tracey.iter().flat_map(tracey::Settings::markers))
+            .chain(
+                self.openfasttrace
+                    .iter()
+                    .map(|_| openfasttrace::MARKER_PATTERN.to_owned()),
+            )
             .collect()
     }
 
@@ -96,9 +120,14 @@ impl Dialect for OtherTools {
             .tracey
             .iter()
             .flat_map(|settings| tracey::references(file, block, settings));
+        let tags = self
+            .openfasttrace
+            .iter()
+            .flat_map(|settings| settings.tags_in(file, block));
         let citations = citations.map(|citation| citation.map(ToolComment::Duvet));
         citations
             .chain(references.map(|reference| reference.map(ToolComment::Tracey)))
+            .chain(tags.map(|tag| tag.map(ToolComment::OpenFastTrace)))
             .collect()
     }
 }

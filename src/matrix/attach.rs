@@ -57,12 +57,13 @@ pub fn cells_with_claims(
 
 /// An annotation on a class makes a claim for each test. Its ids are looked up, and faulted, once.
 fn is_same_annotation(a: &Claim, b: &Claim) -> bool {
-    let is_annotation = |claim: &Claim| matches!(claim.origin, Origin::Annotation { .. });
-    is_annotation(a) && is_annotation(b) && a.span == b.span
+    let is_annotation =
+        |claim: &Claim| matches!(claim.origin, Origin::Annotation { .. } | Origin::Tag { .. });
+    is_annotation(a) && is_annotation(b) && a.span == b.span && a.target.ids == b.target.ids
 }
 
 fn reported_on(claim: &Claim, id: &Spanned<String>, failure: Failure) -> Failure {
-    let severity = if claim.origin == Origin::OtherTool {
+    let severity = if matches!(claim.origin, Origin::OtherTool | Origin::Tag { .. }) {
         Severity::Warning
     } else {
         Severity::Error
@@ -224,7 +225,7 @@ fn replace_id(claim: &Claim, id: &Spanned<String>, new_id: &str) -> Option<Edit>
         Origin::Annotation { .. } => annotation::spell_id(new_id),
         // The span takes in the quotes. A JSON string is a TOML string too.
         Origin::Override => serde_json::to_string(new_id).ok()?,
-        Origin::Set | Origin::OtherTool => return None,
+        Origin::Set | Origin::OtherTool | Origin::Tag { .. } => return None,
     };
     Some(Edit::new(claim.span.of(id), text))
 }

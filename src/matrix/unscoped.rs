@@ -48,8 +48,10 @@ fn error(claim: &Claim, id: &str, missing: &[MissingKey]) -> Diagnostic {
         "`{id}` has several {}, and this cover does not say which it verifies",
         plurals.join(" and ")
     );
+    let is_tag = matches!(claim.origin, Origin::Tag { .. });
+    let here = if is_tag { "" } else { "here or " };
     let help = format!(
-        "add `{}`, less any that the test does not verify, here or in a [[scope]]",
+        "add `{}`, less any that the test does not verify, {here}in a [[scope]]",
         settings.join("` and `")
     );
     let error = Diagnostic::error(Code::UnscopedCover, message, help);

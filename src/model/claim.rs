@@ -46,6 +46,10 @@ pub enum Origin {
         /// The offset of the test that it covers, which tells that test from others of its name.
         test_start: Option<usize>,
     },
+    /// A tag in the project's own style. What is wrong with one is only a warning.
+    Tag {
+        test_start: Option<usize>,
+    },
     Override,
     /// A frozen set, or a catalogue that names its own checks.
     Set,

@@ -20,11 +20,18 @@ const MAX_BRIEF_CHARS: usize = 200;
 /// A longer line of a file is pointed at, but not printed.
 const MAX_SOURCE_LINE_BYTES: usize = 2000;
 
+/// Diagnostics that have the same of these are shown together, or not at all.
+fn kind(diagnostic: &Diagnostic) -> (Severity, Code, bool) {
+    (
+        diagnostic.severity,
+        diagnostic.code,
+        diagnostic.is_summed_up,
+    )
+}
+
 /// Errors first, then by code and place, with exact repeats dropped.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.sort_by(|a, b| {
-        (a.severity, a.code, &a.span, &a.message).cmp(&(b.severity, b.code, &b.span, &b.message))
-    });
+    diagnostics.sort_by(|a, b| (kind(a), &a.span, &a.message).cmp(&(kind(b), &b.span, &b.message)));
     diagnostics.dedup();
 }
 
@@ -76,7 +83,8 @@ impl<'a> Group<'a> {
 /// Warnings go first, so that the errors are what is left on the screen.
 fn groups(sorted: &[Diagnostic], verbosity: Verbosity) -> Vec<Group<'_>> {
     let mut runs: Vec<&[Diagnostic]> = sorted
-        .chunk_by(|a, b| a.severity == b.severity && a.code == b.code)
+        .chunk_by(|a, b| kind(a) == kind(b))
+        .filter(|run| !run[0].is_summed_up || verbosity == Verbosity::Verbose)
         .collect();
     runs.sort_by_key(|run| run[0].severity == Severity::Error);
     let runs = runs.into_iter();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Purpose;
 use crate::catalogue::Catalogue;
 use crate::catalogue::sets::{self, FrozenSet};
+use crate::claims::tags::Tags;
 use crate::claims::{self, Scopes, overrides};
 use crate::config::{Facts, Project};
 use crate::diagnostic::{Diagnostic, Result};
@@ -58,7 +59,7 @@ impl Inputs {
         let other_tools = OtherTools::read(&project)?;
         let test_files = Arc::new(TestFiles::new(project.tree.clone(), &project.config));
 
-        let read_claims = || {
+        let mut read_claims = |tags: Option<&Tags>| {
             let overrides = overrides::read(
                 &project,
                 &scopes,
@@ -68,11 +69,27 @@ impl Inputs {
             // The join looks up each test that an override names, so its file is kept too.
             let named_files = claims::files_named_by(&overrides);
             let is_wanted = |path: &str| purpose == Purpose::Tests || named_files.contains(path);
-            let scanned = claims::scan(&project, &scopes, &other_tools, &test_files, &is_wanted);
+            let scanned = claims::scan(
+                &project,
+                &scopes,
+                &other_tools,
+                tags,
+                &test_files,
+                &is_wanted,
+            );
             (overrides, scanned)
         };
-        let (requirements, (overrides, scanned)) =
-            rayon::join(|| read_requirements(&project), read_claims);
+        let (requirements, (overrides, scanned)) = if project.config.tag.is_empty() {
+            rayon::join(|| read_requirements(&project), || read_claims(None))
+        } else {
+            // Only the catalogue can tell the ids in a tag from the words around them.
+            let requirements = read_requirements(&project);
+            let rows = &requirements.catalogue.requirements;
+            let entries = project.config.tag.iter().map(|entry| &entry.value);
+            let tags = Tags::new(&project, entries, rows)?;
+            let claims = read_claims(Some(&tags));
+            (requirements, claims)
+        };
         let (
             Requirements {
                 mut catalogue,

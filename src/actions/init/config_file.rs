@@ -31,6 +31,13 @@ pub fn text(survey: &Survey) -> String {
     if !survey.catalogue.marker_prefixes.is_empty() {
         document["tracey"] = tracey_table(survey).into();
     }
+    if survey.has_openfasttrace() {
+        let mut table = Table::new();
+        table
+            .decor_mut()
+            .set_suffix(" # reads tags such as [utest->dsn~name~1]");
+        document["openfasttrace"] = table.into();
+    }
     if let Some(duvet) = &survey.duvet {
         document["duvet"] = duvet_table(duvet).into();
     }
@@ -38,7 +45,7 @@ pub fn text(survey: &Survey) -> String {
         document["spec"] = ArrayOfTables::from_iter([spec_table(specification)]).into();
         document.set_trailing(SPEC_URL_EXAMPLE);
     }
-    format!("{HEADER}{document}")
+    format!("{HEADER}{document}{}", survey.conventions.toml())
 }
 
 fn add_axes(root: &mut Table, survey: &Survey) {

@@ -5,12 +5,13 @@ mod documents;
 mod infer;
 mod macros;
 mod specification;
+mod tags;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::catalogue::Catalogue;
-use crate::config::{Config, Duvet};
+use crate::config::{CONFIG_FILE, Config, Duvet, Project};
 use crate::diagnostic::{Diagnostic, Result, Severity, count};
 use crate::files::{Tree, git};
 use crate::interop;
@@ -19,6 +20,7 @@ use documents::Documents;
 pub use documents::PassedOver;
 use macros::Macros;
 use specification::Specification;
+use tags::Conventions;
 
 pub struct Proposal {
     /// The text of the config file.
@@ -59,6 +61,7 @@ struct Survey {
     /// Looked for only if there are no requirements yet.
     specification: Option<Specification>,
     macros: Macros,
+    conventions: Conventions,
     duvet: Option<Duvet>,
     /// The globs of source files in tracey's config.
     tracey_sources: Vec<String>,
@@ -98,6 +101,14 @@ impl Survey {
             config.roles = specification.roles.clone();
         }
         let catalogue = infer::complete_config(tree, &mut config)?;
+        // tracey's comments name ids too, and are read in their own way.
+        let conventions =
+            if catalogue.requirements.is_empty() || !catalogue.marker_prefixes.is_empty() {
+                Conventions::default()
+            } else {
+                let project = Project::with_config(tree.clone(), config.clone(), CONFIG_FILE)?;
+                Conventions::learn(&project, &catalogue.requirements)?
+            };
         let (tracey_sources, excluded) = tracey
             .map(|tracey| (tracey.sources, tracey.excluded))
             .unwrap_or_else(|| (Vec::new(), documents.excluded.clone()));
@@ -107,6 +118,7 @@ impl Survey {
             catalogue,
             specification,
             macros,
+            conventions,
             duvet,
             tracey_sources,
             excluded,
@@ -123,6 +135,21 @@ impl Survey {
             .collect()
     }
 
+    fn has_openfasttrace(&self) -> bool {
+        self.catalogue
+            .requirements
+            .iter()
+            .any(interop::openfasttrace::is_item)
+    }
+
+    /// Whether the tests say already what they cover.
+    fn has_links(&self) -> bool {
+        self.duvet.is_some()
+            || !self.catalogue.marker_prefixes.is_empty()
+            || self.has_openfasttrace()
+            || self.conventions.has_covers()
+    }
+
     fn describe(&self) -> Vec<String> {
         let mut found = Vec::new();
         if let Some(specification) = &self.specification {
@@ -134,6 +161,10 @@ impl Survey {
                 "{requirements} in {}",
                 self.documents.globs.join(", ")
             ));
+        }
+        found.extend(self.conventions.describe());
+        if self.has_openfasttrace() {
+            found.push("OpenFastTrace's items, whose coverage tags are read".to_owned());
         }
         if self.duvet.is_some() {
             found.push("a duvet project".to_owned());
@@ -157,7 +188,7 @@ impl Survey {
     fn next_step(&self, warnings: &[Diagnostic]) -> &'static str {
         if self.specification.is_some() {
             "run `reqmatrix extract` to write the catalogue"
-        } else if self.duvet.is_some() || !self.catalogue.marker_prefixes.is_empty() {
+        } else if self.has_links() {
             "run `reqmatrix generate`"
         } else if !self.catalogue.requirements.is_empty() {
             "run `reqmatrix generate`; `reqmatrix list --suggest` then finds tests to annotate"

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use crate::claims::tags::wording::words;
+
 pub struct IdFinder {
     /// The positions of the ids that have these words.
     by_words: FxHashMap<Vec<String>, Vec<usize>>,
@@ -13,9 +15,12 @@ pub struct IdFinder {
 
 impl IdFinder {
     pub fn new<'a>(ids: impl Iterator<Item = &'a str>) -> Self {
-        let mut by_words = FxHashMap::<_, Vec<usize>>::default();
+        let mut by_words = FxHashMap::<Vec<String>, Vec<usize>>::default();
         for (position, id) in ids.enumerate() {
-            by_words.entry(words(id)).or_default().push(position);
+            by_words
+                .entry(words(id).collect())
+                .or_default()
+                .push(position);
         }
         Self {
             lengths: by_words.keys().map(Vec::len).collect(),
@@ -28,7 +33,7 @@ impl IdFinder {
     /// Numbers are everywhere, so an id that starts with one counts only after a word such as
     /// "requirement", or in the list of ids that follows that word.
     pub fn find(&self, text: &str) -> Vec<&[usize]> {
-        let words = words(text);
+        let words: Vec<String> = words(text).collect();
         let mut mentions = Vec::new();
         let mut is_in_list = false;
         let mut index = 0;
@@ -55,44 +60,9 @@ impl IdFinder {
     }
 }
 
-/// The runs of letters and of digits in `text`, in lower case. Camel case is split too.
-fn words(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut previous = ' ';
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        if c.is_alphanumeric() {
-            if starts_word(previous, c, chars.peek().copied()) {
-                words.push(String::new());
-            }
-            if let Some(word) = words.last_mut() {
-                word.extend(c.to_lowercase());
-            }
-        }
-        previous = c;
-    }
-    words
-}
-
-fn starts_word(previous: char, c: char, next: Option<char>) -> bool {
-    // As the `H` and the `S` of `testHTTPServer` do.
-    let starts_in_camel_case =
-        c.is_uppercase() && (previous.is_lowercase() || next.is_some_and(char::is_lowercase));
-    !previous.is_alphanumeric() || previous.is_numeric() != c.is_numeric() || starts_in_camel_case
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn words_end_at_punctuation_digits_and_capitals() {
-        assert_eq!(
-            words("TestFR001_logsIn"),
-            ["test", "fr", "001", "logs", "in"]
-        );
-        assert_eq!(words("// HTTPServer É-2"), ["http", "server", "é", "2"]);
-    }
 
     #[test]
     fn a_mention_is_of_every_id_with_its_words() {

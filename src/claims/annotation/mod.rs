@@ -97,7 +97,7 @@ pub fn has_marker(comment: &str) -> bool {
 }
 
 /// Whether an annotation opens `line`.
-pub(super) fn opens(line: &Line) -> bool {
+pub fn opens(line: &Line) -> bool {
     let is_verb =
         |(word, _): (&str, &str)| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word));
     !line.fenced && split_verb(line.text).is_some_and(is_verb)

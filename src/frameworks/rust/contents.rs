@@ -6,8 +6,8 @@ use super::attributes::{Attributes, Expansion};
 use super::block::{Block, Declaration, DeclarationKind};
 use super::cfg::Cfg;
 use super::placeholder::is_placeholder;
-use crate::frameworks::Group;
 use crate::frameworks::tokens::Tokens;
+use crate::frameworks::{Group, Header};
 use crate::model::TestName;
 
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub struct Contents<'a> {
     /// The file's `fn main`, which is the test of a target that has no harness.
     pub main: Option<Function<'a>>,
     pub groups: Vec<Group>,
+    pub headers: Vec<Header>,
 }
 
 pub struct Function<'a> {
@@ -47,6 +48,15 @@ impl<'a> Contents<'a> {
         contents
     }
 
+    /// Adds the attributes that start at the token `first`.
+    fn add_headers(&mut self, tokens: &Tokens, mut first: usize) {
+        while tokens.reads(first, &["#", "["]) {
+            self.headers
+                .push(Header::attribute(tokens.span(first, first + 1)));
+            first = tokens.after(first + 1);
+        }
+    }
+
     fn add_block(&mut self, tokens: &Tokens<'a>, block: Block<'a>, outer: &Scope) {
         let built_if = outer.built_if.clone().and(block.built_if);
         for declaration in block.declarations {
@@ -63,6 +73,7 @@ impl<'a> Contents<'a> {
                     let test_if = declaration.attributes.test_if(tokens, keyword);
                     if test_if != Cfg::NEVER {
                         scope.built_if = scope.built_if.and(test_if);
+                        self.add_headers(tokens, declaration.first);
                         self.tests.push(scope.function(tokens, name, declaration));
                     } else if name == "main" && scope.module.path.is_empty() {
                         self.main = Some(scope.function(tokens, name, declaration));
@@ -75,6 +86,7 @@ impl<'a> Contents<'a> {
                         span: tokens.span(declaration.first, body),
                         doc: inner_doc(tokens, opening),
                     });
+                    self.add_headers(tokens, declaration.first);
                     scope.module = scope.module.child(name);
                     scope.is_in_macro |= declaration.attributes.expansion != Expansion::Single;
                     self.add_block(tokens, block, &scope);

@@ -71,7 +71,10 @@ fn skim_body(tokens: &mut Tokens, start: usize) -> usize {
         let stop = offset + distance;
         offset = stop + 1;
         match bytes[stop] {
-            b'"' => offset = string_end(text, stop),
+            b'"' => {
+                offset = string_end(text, stop);
+                tokens.skimmed_strings.push(stop..offset);
+            }
             b'\'' => offset = character_end(text, stop),
             b'/' => offset = tokens.nesting_slash_comment(stop).unwrap_or(offset),
             b'{' => depth += 1,

@@ -10,10 +10,10 @@ use crate::frameworks::{Case, Cases, Item, ItemKind, Outline, TestFiles};
 use crate::model::TestName;
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
-    let mut groups = Vec::new();
+    let (mut groups, mut headers) = (Vec::new(), Vec::new());
     let outline = Outline::new(lex(text), |tokens, items| {
         let contents = Contents::read(tokens);
-        groups = contents.groups;
+        (groups, headers) = (contents.groups, contents.headers);
         // Finding the file's targets reads other files, which a file with no test can do without.
         if contents.tests.is_empty() && contents.main.is_none() {
             return;
@@ -33,7 +33,11 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             items.insert(position, program(main, &builds));
         }
     });
-    Outline { groups, ..outline }
+    Outline {
+        groups,
+        headers,
+        ..outline
+    }
 }
 
 fn item(test: Function, builds: &Builds) -> Item {

@@ -26,6 +26,7 @@ impl<'a> Tokens<'a> {
             list: Vec::new(),
             open_brackets: Vec::new(),
             comments: Vec::new(),
+            skimmed_strings: Vec::new(),
             unbalanced: None,
         }
     }

@@ -46,6 +46,8 @@ pub struct Tokens<'a> {
     open_brackets: Vec<usize>,
     /// The byte ranges of the comments, which are not tokens.
     pub comments: Vec<Range<usize>>,
+    /// The bytes of the string literals inside a [`Kind::Literal`], which are not tokens either.
+    pub skimmed_strings: Vec<Range<usize>>,
     /// The offset of the first bracket that has no partner, or is nested too deeply.
     pub unbalanced: Option<usize>,
 }
@@ -175,7 +177,10 @@ impl<'a> Tokens<'a> {
     /// The bytes of each string literal.
     pub fn strings(&self) -> impl Iterator<Item = Range<usize>> {
         let strings = self.list.iter().filter(|token| token.kind == Kind::Str);
-        strings.map(|token| token.start..token.end)
+        let own = strings.map(|token| token.start..token.end);
+        let mut all: Vec<_> = own.chain(self.skimmed_strings.iter().cloned()).collect();
+        all.sort_by_key(|string| string.start);
+        all.into_iter()
     }
 
     /// The bytes of each string, and of each other literal.

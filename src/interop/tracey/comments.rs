@@ -14,6 +14,7 @@ use crate::config::Tracey;
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span, Spanned, closest, did_you_mean};
 use crate::files::Globs;
 use crate::frameworks::TestFile;
+use crate::interop::reference::Reference;
 use crate::model::{ClaimKind, Cover, Verb};
 
 const VERBS: [&str; 5] = ["impl", "verify", "depends", "related", "define"];
@@ -66,14 +67,6 @@ impl Settings {
     fn reads_relations(&self) -> bool {
         self.prefixes.iter().any(|prefix| prefix == "r")
     }
-}
-
-/// A tracey reference, such as `r[verify auth.login+2]`.
-pub struct Reference {
-    pub id: Spanned<String>,
-    pub version: String,
-    pub kind: ClaimKind,
-    pub span: Span,
 }
 
 pub fn references(file: &TestFile, block: &Block, settings: &Settings) -> Vec<Result<Reference>> {

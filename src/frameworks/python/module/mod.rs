@@ -69,6 +69,8 @@ pub struct Namespace {
     supporting: Vec<usize>,
     /// Its `pytestmark`, its decorators and any skip that it calls.
     pub marks: Marks,
+    /// The bytes of each mark that its `pytestmark` is sure to have.
+    pub attributes: Vec<Range<usize>>,
     /// Its `__test__`.
     pub is_test: Option<bool>,
     /// It has `import *`, and so members that cannot be seen.
@@ -138,6 +140,8 @@ pub struct Definition {
     /// From its first decorator.
     pub span: Range<usize>,
     pub doc: Option<Range<usize>>,
+    /// The bytes of its decorators.
+    pub attributes: Vec<Range<usize>>,
     /// Why it is not there after the import, if it is not.
     pub kind: ItemKind,
     /// What a later `NAME.__test__ =` says.

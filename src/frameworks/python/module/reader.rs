@@ -137,6 +137,10 @@ impl Reader<'_> {
             name: name.to_owned(),
             span: tokens.start(start)..block.end_offset(tokens),
             doc: docstring(tokens, block.head, block.body.first()),
+            attributes: decorators
+                .iter()
+                .flat_map(|it| self.attributes_in(it.tokens.clone()))
+                .collect(),
             kind: if is_defined {
                 ItemKind::Test
             } else {
@@ -146,6 +150,29 @@ impl Reader<'_> {
             value,
         };
         namespace.define(definition, branch.first_replaced());
+    }
+
+    /// The bytes of a decorator. Parameters are data, so of those only the marks of live cases are given.
+    fn attributes_in(&self, decorator: Range<usize>) -> Vec<Range<usize>> {
+        let tokens = self.tokens;
+        let bytes = |range: &Range<usize>| tokens.span(range.start, range.end - 1);
+        let open = find(tokens, decorator.clone(), "(").unwrap_or(decorator.end);
+        if tokens.before(open, 1) != "parametrize" {
+            return vec![bytes(&decorator)];
+        }
+        let is_case = |&index: &usize| tokens.reads(index, &["param", "("]);
+        let marks = |index: usize| Arguments::at(tokens, index + 1).keyword("marks");
+        let is_live = |marks: &Range<usize>| {
+            Marks::of(tokens, marks.clone(), &self.names).kind == ItemKind::Test
+        };
+        let of_cases = decorator
+            .filter(is_case)
+            .filter_map(marks)
+            .filter(|marks| !marks.is_empty());
+        of_cases
+            .filter(is_live)
+            .map(|marks| bytes(&marks))
+            .collect()
     }
 
     fn value_of(&mut self, block: Block, decorators: &[&Statement]) -> Value {
@@ -217,6 +244,12 @@ impl Reader<'_> {
             "pytestmark" => {
                 if !keeps_old {
                     namespace.marks = Marks::default();
+                    namespace.attributes.clear();
+                }
+                if is_certain && !value.is_empty() {
+                    namespace
+                        .attributes
+                        .push(tokens.span(value.start, value.end - 1));
                 }
                 namespace.marks.add(&if is_certain {
                     Marks::of(tokens, value, &self.names)

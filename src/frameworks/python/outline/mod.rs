@@ -15,7 +15,7 @@ use super::module::{Class, Definition, Function, Module, Namespace, Value};
 use super::settings::Settings;
 use super::syntax::{self, Statement};
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Group, Item, ItemKind, Outline, TestFiles};
+use crate::frameworks::{Group, Header, Item, ItemKind, Outline, TestFiles};
 use scope::{Scope, Verdict};
 
 /// Each subclass repeats the methods of its bases, so their number in one file needs a limit.
@@ -40,6 +40,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         });
         collector.collect(&module.namespace, &scope);
         outline.groups = std::mem::take(&mut collector.groups);
+        outline.headers = std::mem::take(&mut collector.headers);
         outline.items = collector.into_items();
     }
     outline.comments = comments_and_docstrings(tokens, &statements);
@@ -65,6 +66,7 @@ struct Collector<'a> {
     path: String,
     settings: &'a Settings,
     groups: Vec<Group>,
+    headers: Vec<Header>,
     /// Each function that looks like a test, under the name of its own class.
     declared: Vec<Item>,
     /// The live tests that subclasses inherit, by where each method starts.
@@ -80,6 +82,7 @@ impl<'a> Collector<'a> {
             path,
             settings,
             groups: Vec::new(),
+            headers: Vec::new(),
             declared: Vec::new(),
             inherited: FxHashMap::default(),
             inherited_count: 0,
@@ -88,12 +91,17 @@ impl<'a> Collector<'a> {
     }
 
     fn collect<'s>(&mut self, namespace: &'s Namespace, scope: &Scope<'s>) {
+        self.add_headers(&namespace.attributes);
         for definition in &namespace.definitions {
             match &definition.value {
                 Value::Function(function) => {
-                    self.declared.extend(self.item(definition, function, scope))
+                    if let Some(item) = self.item(definition, function, scope) {
+                        self.add_headers(&definition.attributes);
+                        self.declared.push(item);
+                    }
                 }
                 Value::Class(class) => {
+                    self.add_headers(&definition.attributes);
                     let inner = scope.of_class(definition, class);
                     self.groups.push(Group {
                         span: definition.span.clone(),
@@ -107,6 +115,11 @@ impl<'a> Collector<'a> {
                 }
             }
         }
+    }
+
+    fn add_headers(&mut self, attributes: &[Range<usize>]) {
+        self.headers
+            .extend(attributes.iter().cloned().map(Header::attribute));
     }
 
     fn collect_inherited(&mut self, class: &Class, scope: &Scope) {

@@ -26,7 +26,7 @@ fn read<'a>(first_line: &str, text: &'a str) -> Option<Marker<'a>> {
     let captures = ITEM_ID.captures(text)?;
     let part = |name: &str| captures.name(name).map(|part| part.as_str());
     let kind = part("type")?;
-    let exclusion = (kind == "impl" || kind.ends_with("test"))
+    let exclusion = (kind == "impl" || super::is_test_type(kind))
         .then_some("its type is that of code or of a test");
     Some(Marker {
         reach: MarkerReach::Section { exclusion },
