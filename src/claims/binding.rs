@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::comments::{Block, Line, blocks_at, is_single_break};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Lines, line_start};
-use crate::frameworks::{Group, Item, ItemKind, Refusal, TestFile};
+use crate::frameworks::{Group, Item, ItemKind, Refusal, TestFile, range_around};
 
 /// How far below a comment a commented-out test is looked for. Without a limit, a huge block of
 /// annotations would take quadratic time.
@@ -213,7 +213,9 @@ pub fn test_of<'a>(
 
 /// Whether line `index` was commented out with its code, or stands above a test that was.
 fn is_commented_out(file: &TestFile, block: &Block, index: usize) -> bool {
-    if block.lines[index].doubled {
+    // A docstring has no leader of its own, so a `#` in it is not a second one.
+    let line = &block.lines[index];
+    if line.doubled && range_around(&file.outline.strings, line.start).is_none() {
         return true;
     }
     let mut below = block.lines[index + 1..].iter().take(LINES_SEARCHED);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Source, Tree};
-use crate::frameworks::{ItemKind, TestFile};
+use crate::frameworks::{ItemKind, TestFile, range_around};
 use crate::model::Requirement;
 
 /// How much of a line is looked at before a marker. This keeps the time linear in a minified file.
@@ -23,10 +23,7 @@ pub struct InCode {
 /// The covers at any of the `marker_offsets` of a test file that are in no comment.
 pub fn in_code(file: &TestFile, marker_offsets: &[usize]) -> Vec<InCode> {
     let comments = &file.outline.comments;
-    let is_in_code = |offset: &&usize| {
-        let next = comments.partition_point(|comment| comment.end <= **offset);
-        comments.get(next).is_none_or(|it| !it.contains(offset))
-    };
+    let is_in_code = |offset: &&usize| range_around(comments, **offset).is_none();
     let mut offsets = marker_offsets.iter().filter(is_in_code).peekable();
     let mut items = file.outline.items.iter();
     if offsets.peek().is_none() || !items.any(|item| item.kind == ItemKind::Test) {

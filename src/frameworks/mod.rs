@@ -18,7 +18,9 @@ mod tokens;
 
 pub use framework::{Framework, ResultOrigin};
 pub use macro_use::{MacroRole, MacroUse};
-pub use outline::{Case, Cases, Group, Header, Item, ItemKind, Outline, Refusal, says_todo};
+pub use outline::{
+    Case, Cases, Group, Header, Item, ItemKind, Outline, Refusal, range_around, says_todo,
+};
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;
 pub use whole_file::{FileType, is_test_folder, says_test};

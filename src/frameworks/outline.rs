@@ -149,6 +149,12 @@ pub fn says_todo(text: &str) -> bool {
     WORD.is_match(text.as_bytes())
 }
 
+/// The one among some sorted `ranges`, such as the comments of a file, that holds the byte at `offset`.
+pub fn range_around(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
+    let next = ranges.partition_point(|range| range.end <= offset);
+    ranges.get(next).filter(|range| range.contains(&offset))
+}
+
 impl Outline {
     /// The outline of a lexed file. `find_items` is called only if the brackets are balanced.
     pub fn new(tokens: Tokens, find_items: impl FnOnce(&Tokens, &mut Vec<Item>)) -> Self {

@@ -13,6 +13,8 @@ pub struct Record {
     pub message: String,
     /// The parts of the specification that a check cites.
     pub references: Vec<String>,
+    /// The names and values that the test recorded of itself.
+    pub properties: Vec<(String, String)>,
     /// When it ran, if the format says.
     pub date: Option<Date>,
     /// It failed at least once before the attempt that `outcome` is of.
@@ -123,6 +125,7 @@ impl Record {
             outcome,
             message: shorten(message.trim(), LONGEST_MESSAGE),
             references: Vec::new(),
+            properties: Vec::new(),
             date: None,
             was_retried: false,
         }

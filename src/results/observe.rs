@@ -26,6 +26,7 @@ pub struct Observation {
     pub outcome: Outcome,
     pub message: String,
     pub references: Vec<String>,
+    pub properties: Vec<(String, String)>,
     /// It failed before the attempt that `outcome` is of.
     pub was_retried: bool,
     pub context: Arc<FileContext>,
@@ -173,6 +174,7 @@ impl Observer<'_> {
                 outcome: record.outcome,
                 message: record.message,
                 references: record.references,
+                properties: record.properties,
                 was_retried: record.was_retried,
                 context: context.clone(),
             });

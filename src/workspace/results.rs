@@ -112,6 +112,12 @@ impl WithResults {
         diagnostics.extend(stale);
         let mut observed = workspace.observe(files);
         diagnostics.append(&mut observed.diagnostics);
+        diagnostics.extend(results::unclaimed_properties(
+            &workspace.project,
+            &workspace.matrix,
+            &workspace.test_files,
+            &observed.all,
+        ));
         let entries = unlisted_scenarios(&workspace, &observed.all, unlisted);
         if let Some(inputs) = for_second_join
             && !entries.is_empty()

@@ -63,6 +63,7 @@ mod spreadsheets;
 #[cfg(unix)]
 mod sturdiness;
 mod suites;
+mod tags;
 mod terminal;
 mod tracey;
 #[cfg(unix)]

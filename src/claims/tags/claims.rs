@@ -9,6 +9,7 @@ use super::misses::Miss;
 use super::places::Tag;
 use super::{Rule, Tags};
 use crate::claims::Scopes;
+use crate::claims::binding::Unbound;
 use crate::diagnostic::{Span, Spanned};
 use crate::frameworks::TestFile;
 use crate::model::{Claim, ClaimKind, Cover, Origin, Target};
@@ -53,6 +54,7 @@ impl<'a> TagClaims<'a> {
             return;
         }
         let kinds = match (rule.entry.verb.link(), &tag.tests) {
+            (Some(_), Err(Unbound::ToDo | Unbound::InSentence)) => return,
             (Some(verb), _) => vec![(ClaimKind::Link(verb), None)],
             (None, Ok(tests)) => {
                 let cover = |test| ClaimKind::Cover(Cover::Known(self.file.id_of(test)));

@@ -14,7 +14,7 @@ const MAX_SINGLE: usize = 12;
 /// Each suggestion compares every id, so a run with thousands of unknown ids gets only some.
 const SUGGESTIONS: usize = 25;
 /// How many folders, series or prefixes a summary names.
-const SHOWN: usize = 4;
+const SHOWN: usize = 3;
 const SHOWN_PREFIXES: usize = 8;
 
 pub enum Miss {
@@ -120,7 +120,7 @@ fn summary(misses: &[Miss], index: &IdIndex) -> Diagnostic {
         (&ambiguous, "could mean the id of several documents", "in"),
         (&leads, "have a prefix that the catalogue has not", "with"),
         (&unknown, "name no requirement", "like"),
-        (&off_tests, "are on no test", "in"),
+        (&off_tests, "are on nothing that counts as a test", "in"),
         (&skipped, "are on a test that never has to pass", "in"),
         (
             &ranges,

@@ -8,11 +8,13 @@ pub mod ids;
 mod misses;
 pub mod places;
 mod rules;
+mod sightings;
 pub mod wording;
 
 pub use claims::TagClaims;
 pub use misses::Miss;
 pub use rules::{Markers, Rule, plain_marker};
+pub use sightings::{Sighting, Site};
 
 use regex::bytes::Regex;
 

@@ -82,6 +82,13 @@ impl Parser {
             }
             "testsuites" => self.open_suite(tag)?,
             "testcase" => self.case = Some(self.open_case(tag)?),
+            "property" => {
+                if let Some(case) = &mut self.case
+                    && let [Some(name), Some(value)] = attributes(tag, ["name", "value"])?
+                {
+                    case.properties.push((name, value));
+                }
+            }
             "system-out" => self.in_output = self.case.as_ref().is_some_and(Case::is_of_ctest),
             // Surefire and nextest keep the failed attempts of a test that passed in the end.
             "flakyFailure" | "flakyError" => {
@@ -185,6 +192,7 @@ impl Parser {
         let mut record = Record::new(case.name, case.outcome, &case.message);
         record.date = self.open_suites.last().and_then(|suite| suite.date);
         record.was_retried = case.was_retried;
+        record.properties = case.properties;
         if let Some(bats) = self.open_suites.last_mut().and_then(|it| it.bats.as_mut()) {
             return bats.add(record, case.time);
         }
@@ -228,6 +236,7 @@ impl Parser {
             has_status: status.is_some(),
             output: String::new(),
             was_retried: false,
+            properties: Vec::new(),
             time,
         })
     }
@@ -312,6 +321,7 @@ struct Case {
     /// Its `<system-out>`, if it is one of CTest's.
     output: String,
     was_retried: bool,
+    properties: Vec<(String, String)>,
     time: Option<String>,
 }
 

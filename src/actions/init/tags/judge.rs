@@ -4,8 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::Convention;
-use super::candidates::{Candidate, Site};
+use super::candidate::Candidate;
 use super::usage::{Tally, Usage};
+use crate::claims::tags::Site;
 use crate::claims::tags::ids::IdIndex;
 use crate::claims::tags::wording::{claims_proof, is_any, opens_with_any, words};
 use crate::config::{TagEntry, TagVerb};
@@ -46,8 +47,8 @@ pub fn markers(candidates: &[Candidate], usages: &[Usage], index: &IdIndex) -> V
         let is_main_way = on_tests.ids.len() >= MAIN_WAY && on_tests.ids.len() * 2 > all_ids.len();
         let covers = !is_of_code && marker.covers(on_tests, is_main_way);
         let is_link = (is_of_code || covers || claims_proof(&candidate.marker))
-            && marker.is_habit(in_product);
-        if covers || !is_of_code && on_tests.ids.len() >= HABIT {
+            && in_product.ids.len() >= if is_of_code { 1 } else { HABIT };
+        if covers || !is_of_code && candidate.is_label() && on_tests.ids.len() >= HABIT {
             conventions.push(on_tests.convention(candidate.entry(), covers));
         }
         if is_link && !marker.has_any(DISCLAIMERS) && !marker.says_tests() {

@@ -1,30 +1,27 @@
 //! Learns how a project's tests name its requirements.
 //!
-//! `candidates` collects what stands before the ids. The reader of tags then counts what each would
+//! `candidate` collects what stands before the ids. The reader of tags then counts what each would
 //! give, and `judge` says which are claims.
 
-mod candidates;
+mod candidate;
 mod judge;
 mod toml;
 mod usage;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::claims::source_files;
-use crate::claims::tags::{Tags, plain_marker};
+use crate::claims::tags::Tags;
 use crate::config::{Project, TagEntry, TagPlace, TagVerb};
 use crate::diagnostic::{Result, count};
 use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Requirement;
-use candidates::Candidate;
+use candidate::Candidate;
 use usage::Usage;
 
-/// The commonest this many markers are tried.
-const MAX_CANDIDATES: usize = 60;
 /// The commonest this many are offered, of those that may not be claims.
 const MAX_OFFERED: usize = 5;
 
@@ -48,7 +45,7 @@ impl Conventions {
         });
         let unmarked = Tags::new(project, &places, requirements)?;
         let files = files_with_ids(project, &unmarked);
-        let candidates = commonest(&files, &unmarked);
+        let candidates = Candidate::commonest(&files, &unmarked.index);
         let count = |entries: &[TagEntry]| -> Result<Vec<Usage>> {
             Ok(Usage::count(
                 &Tags::new(project, entries, requirements)?,
@@ -129,24 +126,4 @@ fn files_with_ids(project: &Project, tags: &Tags) -> Vec<TestFile> {
     let sources = source_files(project, &mut Vec::new()).own;
     let code = sources.par_iter().filter(|path| frameworks::is_code(path));
     code.filter_map(read).collect()
-}
-
-fn commonest(files: &[TestFile], tags: &Tags) -> Vec<Candidate> {
-    let found = files
-        .par_iter()
-        .flat_map_iter(|file| candidates::in_file(file, &tags.index));
-    let mut by_marker = BTreeMap::<String, Vec<Candidate>>::new();
-    for candidate in found.collect::<Vec<_>>() {
-        by_marker
-            .entry(plain_marker(&candidate.marker))
-            .or_default()
-            .push(candidate);
-    }
-    let mut uses: Vec<Vec<Candidate>> = by_marker.into_values().collect();
-    // A label that is used once says more than a phrase that is.
-    uses.sort_by_key(|uses| Reverse((uses.len(), uses[0].is_label())));
-    uses.into_iter()
-        .take(MAX_CANDIDATES)
-        .map(Candidate::merged)
-        .collect()
 }

@@ -19,7 +19,7 @@ pub struct Usage {
 #[derive(Clone, Default)]
 pub struct Tally {
     pub tag_count: usize,
-    /// As they are written.
+    /// Without their prefixes.
     pub ids: BTreeSet<String>,
 }
 
@@ -43,7 +43,9 @@ impl Usage {
                 Err(_) => continue,
             };
             let ids = tag.list.ids.into_iter().map(|id| id.value);
-            let known: Vec<String> = ids.filter(|id| tags.index.knows(id)).collect();
+            let known: Vec<String> = ids
+                .filter_map(|id| Some(tags.index.bare_id(&id)?.to_owned()))
+                .collect();
             tally.tag_count += usize::from(!known.is_empty());
             tally.ids.extend(known);
         }

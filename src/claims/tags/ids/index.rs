@@ -85,9 +85,16 @@ impl<'a> IdIndex<'a> {
 
     /// Whether `written` could mean any requirement.
     pub fn knows(&self, written: &str) -> bool {
-        !self
-            .candidates(self.split_short_prefix(written).1)
-            .is_empty()
+        self.bare_id(written).is_some()
+    }
+
+    /// How the catalogue spells what `written` could mean, less any prefix.
+    pub fn bare_id(&self, written: &str) -> Option<&'a str> {
+        Some(
+            self.candidates(self.split_short_prefix(written).1)
+                .first()?
+                .bare_id(),
+        )
     }
 
     /// Whether `spelling` has the letters and digits of a coded id.

@@ -234,7 +234,7 @@ mod tests {
         for (text, ids) in [
             (": FR-001, FR-002 and FR-003.", "FR-001 FR-002 FR-003"),
             ("FR-001 (locks), **FR-002**", "FR-001 FR-002"),
-            ("[FR-001][FR-002] a/SEC-1", "FR-001 FR-002 a/SEC-1"),
+            ("[FR-001][FR-002], a/SEC-1", "FR-001 FR-002 a/SEC-1"),
             ("FR-001: unlike FR-002", "FR-001"),
             ("FR-001 (see FR-002)", "FR-001"),
             ("FR-001, 2 retries", "FR-001"),

@@ -167,7 +167,7 @@ mod tests {
 
     /// The known ids that `text` plainly names.
     fn telling(text: &str) -> String {
-        let ids = ["1.2", "FR-1", "FR-1.1", "FR-12", "REQ-012", "S3", "log-in"];
+        let ids = ["1.2", "FR-1", "FR-1.1", "FR-12", "SRS-012", "S3", "log-in"];
         with_index(&ids, |index| {
             let mentions = Mention::all_in(text, 0, index).into_iter();
             let written = mentions
@@ -181,7 +181,7 @@ mod tests {
     #[test]
     fn an_id_is_found_however_a_name_spells_it() {
         for (text, ids) in [
-            ("test_req_012_locks", "REQ-012"),
+            ("test_srs_012_locks", "SRS-012"),
             ("TestFR12Locks", "FR-12"),
             ("test_fr_12_404", "FR-12"),
             ("locks (FR-1, FR-12)", "FR-1 FR-12"),

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{MarkerAt, Tag, range_around};
+use super::{MarkerAt, Tag};
 use crate::claims::binding::{self, Unbound};
 use crate::claims::tags::ids::{IdIndex, IdList};
 use crate::claims::tags::{Tags, wording};
-use crate::frameworks::{Item, TestFile};
+use crate::frameworks::{Item, TestFile, range_around};
 
 /// How far the arguments of a marker are read. This keeps the time linear where brackets do not close.
 const MAX_ARGUMENTS: usize = 4000;
@@ -63,8 +63,9 @@ fn tag_at<'f>(
     let takes_arguments = text[range.end..].starts_with('(') || written.contains('(');
     let (end, tests) = match attribute {
         Some(attribute) => (attribute.end, binding::tests_around(file, range.start)),
-        None if is_data || !is_exact || !takes_arguments => return None,
-        None => (text.len(), tests_calling(file, range.start)?),
+        None if is_data || !is_exact => return None,
+        None if takes_arguments => (text.len(), tests_calling(file, range.start)?),
+        None => return stray(tags, file, marker),
     };
     let end = text.floor_char_boundary(end.min(range.end + MAX_ARGUMENTS));
     let mut list = IdList::default();
@@ -77,6 +78,23 @@ fn tag_at<'f>(
         span: range.start..list.end,
         list,
         tests,
+    })
+}
+
+/// A tag that is written as in a comment, and stands in code, as under `#if 0`.
+fn stray<'f>(tags: &Tags, file: &TestFile, marker: &MarkerAt) -> Option<Tag<'f>> {
+    let (text, range) = (file.text(), &marker.range);
+    let rest = &text[range.end..text.floor_char_boundary(range.end + MAX_QUALIFIER)];
+    let rest = rest.lines().next()?;
+    let list = IdList::read(rest, range.end, &tags.index);
+    let is_tag = rest.trim_start().starts_with(char::is_alphabetic)
+        && list.ids.first().is_some_and(|id| tags.index.knows(id))
+        && file.index().item_around(range.start).is_none();
+    is_tag.then(|| Tag {
+        rules: marker.rules.clone(),
+        span: range.start..list.end,
+        list,
+        tests: Err(Unbound::NoTest),
     })
 }
 

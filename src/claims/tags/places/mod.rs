@@ -32,14 +32,8 @@ impl Tag<'_> {
     /// Whether it is on the product's own code, where no test was to be expected.
     pub fn is_in_product(&self, file: &TestFile) -> bool {
         let mut folders = paths::folder(file.path()).split('/');
-        self.tests.as_ref().is_err_and(Unbound::is_off_tests)
+        (file.outline.items.is_empty() || self.tests.as_ref().is_err_and(Unbound::is_off_tests))
             && !frameworks::says_test(file.path())
             && !folders.any(frameworks::is_test_folder)
     }
-}
-
-/// The one among some sorted `ranges` that holds the byte at `offset`.
-pub fn range_around(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
-    let next = ranges.partition_point(|range| range.end <= offset);
-    ranges.get(next).filter(|range| range.contains(&offset))
 }

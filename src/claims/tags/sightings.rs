@@ -6,26 +6,24 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::ids::{IdIndex, Mention};
+use super::places::{code, comments};
+use super::wording::claims_proof;
 use crate::claims::annotation;
 use crate::claims::comments::Line;
-use crate::claims::tags::ids::{IdIndex, Mention};
-use crate::claims::tags::places::{code, comments, range_around};
-use crate::claims::tags::wording::claims_proof;
-use crate::config::TagEntry;
-use crate::files::paths;
-use crate::frameworks::TestFile;
-use crate::model::List;
+use crate::frameworks::{TestFile, range_around};
 
 /// More words than this before an id are a sentence.
 const MAX_WORDS: usize = 3;
 /// How much of the text before an id is looked at.
 const MAX_LOOKBEHIND: usize = 400;
 
-pub struct Candidate {
+/// One use of what could be a marker.
+pub struct Sighting {
     pub marker: String,
     pub site: Site,
-    /// Of the files that have it.
-    extensions: BTreeSet<String>,
+    /// The offset of the id that follows it.
+    pub id_start: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,52 +33,24 @@ pub enum Site {
     Call,
 }
 
-impl Candidate {
-    /// One for all the `uses` of a marker, of which there must be some.
-    pub fn merged(mut uses: Vec<Self>) -> Self {
-        let extensions = uses.iter().flat_map(|it| it.extensions.clone()).collect();
-        Self {
-            extensions,
-            ..uses.swap_remove(0)
-        }
-    }
-
-    /// Whether it is set off from prose by more than its words, as `@req`, `Req:` and `Req_` are.
-    pub fn is_label(&self) -> bool {
-        self.site != Site::Comment || self.marker.contains(['@', '\\', ':', '：', '_'])
-    }
-
-    pub fn entry(&self) -> TagEntry {
-        // A marker with no word, such as `@`, is in nearly every file.
-        let is_sign = !self.marker.contains(char::is_alphanumeric);
-        let globs = self
-            .extensions
-            .iter()
-            .map(|extension| format!("**/*.{extension}"));
-        TagEntry {
-            marker: Some(self.marker.clone()),
-            paths: is_sign.then(|| List::from_iter(globs)),
-            ..TagEntry::default()
-        }
+impl Sighting {
+    pub fn all_in(file: &TestFile, index: &IdIndex) -> Vec<Self> {
+        let attributes = code::attributes(file);
+        let mut all = in_comments(file, index);
+        all.extend(in_attributes(file, &attributes, index));
+        all.extend(in_calls(file, &attributes, index));
+        all
     }
 }
 
-pub fn in_file(file: &TestFile, index: &IdIndex) -> Vec<Candidate> {
-    let attributes = code::attributes(file);
-    let found = [
-        (Site::Comment, in_comments(file, index)),
-        (Site::Attribute, in_attributes(file, &attributes, index)),
-        (Site::Call, in_calls(file, &attributes, index)),
-    ];
-    let mut candidates = Vec::new();
-    for (site, markers) in found {
-        candidates.extend(markers.into_iter().map(|marker| Candidate {
-            marker,
-            site,
-            extensions: BTreeSet::from([paths::extension(file.path())]),
-        }));
+impl Site {
+    fn sighting(self, marker: impl Into<String>, id_start: usize) -> Sighting {
+        Sighting {
+            marker: marker.into(),
+            site: self,
+            id_start,
+        }
     }
-    candidates
 }
 
 /// The offset of each id of the catalogue, or list of them, in some bytes of a file.
@@ -96,7 +66,7 @@ fn text_before(file: &TestFile, start: usize, offset: usize) -> &str {
     &text[text.ceil_char_boundary(start.max(offset.saturating_sub(MAX_LOOKBEHIND)))..offset]
 }
 
-fn in_comments(file: &TestFile, index: &IdIndex) -> Vec<String> {
+fn in_comments(file: &TestFile, index: &IdIndex) -> Vec<Sighting> {
     let mut markers = Vec::new();
     for block in comments::all_blocks(file) {
         let mut heading = "";
@@ -113,7 +83,7 @@ fn in_comments(file: &TestFile, index: &IdIndex) -> Vec<String> {
 }
 
 /// `heading` is the line above, which is the marker of a list that opens on this one.
-fn on_line(file: &TestFile, line: &Line, heading: &str, index: &IdIndex) -> Vec<String> {
+fn on_line(file: &TestFile, line: &Line, heading: &str, index: &IdIndex) -> Vec<Sighting> {
     // In `//@req` the sign was taken for part of the leader.
     let start = line.start - usize::from(file.text()[..line.start].ends_with(['@', '\\']));
     let marker = |id_start: usize| match text_before(file, start, id_start) {
@@ -124,7 +94,8 @@ fn on_line(file: &TestFile, line: &Line, heading: &str, index: &IdIndex) -> Vec<
         _ => None,
     };
     let starts = id_starts(file, line.start..line.end(), index);
-    starts.into_iter().filter_map(marker).collect()
+    let sighting = |start| Some(Site::Comment.sighting(marker(start)?, start));
+    starts.into_iter().filter_map(sighting).collect()
 }
 
 /// The last clause of `text`, or its last word that has a sign, if that is short enough to be a marker.
@@ -141,13 +112,13 @@ fn label_ending(text: &str) -> Option<String> {
         .replace('*', "");
     let words: Vec<&str> = label.split_whitespace().collect();
     let is_marker = (1..=MAX_WORDS).contains(&words.len())
-        && !label.contains(|c: char| c.is_ascii_digit() || "\"'`)]".contains(c))
-        && !label.ends_with([',', '/', '.', '&', '+'])
+        && !label.contains(|c: char| c.is_ascii_digit() || "\"'`)].".contains(c))
+        && !label.ends_with([',', '/', '&', '+'])
         && (!is_aside || label.starts_with('@'));
     is_marker.then(|| words.join(" "))
 }
 
-fn in_attributes(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) -> Vec<String> {
+fn in_attributes(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) -> Vec<Sighting> {
     let headers = file.outline.headers.iter();
     let titles: BTreeSet<usize> = headers
         .filter(|it| !it.is_attribute())
@@ -160,7 +131,8 @@ fn in_attributes(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) 
         if !is_title {
             let starts = id_starts(file, attribute.clone(), index).into_iter();
             let marker = |start| in_attribute(text_before(file, attribute.start, start));
-            markers.extend(starts.filter_map(marker).map(str::to_owned));
+            let sighting = |start| Some(Site::Attribute.sighting(marker(start)?, start));
+            markers.extend(starts.filter_map(sighting));
         }
     }
     markers
@@ -217,7 +189,7 @@ fn callee(text: &str) -> Option<Range<usize>> {
 }
 
 /// The calls in a test that are statements of their own, and are given a string that opens with an id.
-fn in_calls(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) -> Vec<String> {
+fn in_calls(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) -> Vec<Sighting> {
     let marker = |string: &Range<usize>| {
         let is_other = |ranges| range_around(ranges, string.start).is_some();
         if string.len() > MAX_LOOKBEHIND || is_other(attributes) || is_other(&file.outline.comments)
@@ -232,7 +204,7 @@ fn in_calls(file: &TestFile, attributes: &[Range<usize>], index: &IdIndex) -> Ve
             && id_start - before.len() + name.start > test.span.start
             && code::opens_statement(file, id_start - before.len() + name.start);
         let marker = named_value(&before[name.start..]).unwrap_or(&before[name]);
-        is_call.then(|| marker.to_owned())
+        is_call.then(|| Site::Call.sighting(marker, id_start))
     };
     file.outline.strings.iter().filter_map(marker).collect()
 }
