@@ -24,6 +24,8 @@ pub struct Outline {
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
     pub unbalanced: Option<usize>,
+    /// A cover cannot name this file as a whole, though it can name others of its framework.
+    pub must_name_tests: bool,
 }
 
 /// A test, or something that looks like one.
@@ -169,6 +171,7 @@ impl Outline {
             headers: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
+            must_name_tests: false,
         }
     }
 

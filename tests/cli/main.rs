@@ -11,6 +11,7 @@ mod base;
 mod catalogue;
 mod check;
 mod collected_bats;
+mod collected_c;
 mod collected_c_macros;
 mod collected_csharp;
 mod collected_go;

@@ -8,6 +8,7 @@ mod support;
 mod action;
 mod bats;
 mod browser;
+mod c;
 mod go;
 mod googletest;
 mod javascript;

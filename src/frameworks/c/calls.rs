@@ -22,6 +22,35 @@ impl<'a> Call<'a> {
         range.filter_map(move |index| Self::at(tokens, index))
     }
 
+    /// Those in `range` that are not inside any brackets there.
+    pub fn among(tokens: &'a Tokens<'a>, range: Range<usize>) -> impl Iterator<Item = Self> {
+        tokens
+            .siblings(range)
+            .filter_map(move |index| Self::at(tokens, index))
+    }
+
+    /// The bytes from the name to the `)`.
+    pub fn span(self) -> Range<usize> {
+        self.tokens.span(self.start, self.start + 1)
+    }
+
+    /// The bytes of an `argument` that is not empty.
+    pub fn span_of(self, argument: &Range<usize>) -> Range<usize> {
+        self.tokens
+            .span(argument.start, argument.end.saturating_sub(1))
+    }
+
+    pub fn spelled_arguments(self) -> String {
+        self.tokens.spelled(self.tokens.inside(self.start + 1))
+    }
+
+    /// The first two arguments, if each is one word.
+    pub fn pair(self) -> Option<[&'a str; 2]> {
+        let [first, comma, second, end] =
+            [2, 3, 4, 5].map(|step| self.tokens.at(self.start + step));
+        (comma == "," && matches!(end, "," | ")")).then_some([first, second])
+    }
+
     pub fn name(self) -> &'a str {
         self.tokens.at(self.start)
     }

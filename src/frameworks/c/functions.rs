@@ -1,22 +1,21 @@
-//! Plain functions as tests. Such a function is a test because a macro is given its name.
+//! Plain functions as tests, as Unity, cmocka and a project's own macros have them.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Call, definitions};
-use super::code::{Code, sources_with};
-use super::lexer::lex;
-use crate::files::paths;
-use crate::frameworks::TestFiles;
+use super::found::{File, Found, Test};
+use super::library::Library;
+use super::registrations::{NOT_RUN, Registrations};
+use super::unity::generator;
+use super::{cmocka, own, unity};
 use crate::frameworks::tokens::{Kind, Tokens};
+use crate::frameworks::{Header, ItemKind};
 
 pub struct Function<'a> {
     pub name: &'a str,
     /// The index of the first token of its type.
     start: usize,
-    pub head: Call<'a>,
+    head: Call<'a>,
     pub body: usize,
 }
 
@@ -39,108 +38,79 @@ impl<'a> Function<'a> {
         })
     }
 
-    pub fn span(&self) -> Range<usize> {
-        self.head.tokens.span(self.start, self.body)
+    fn type_has(&self, word: &str) -> bool {
+        (self.start..self.head.start).any(|index| self.head.tokens.at(index) == word)
     }
 
-    fn is_static(&self) -> bool {
-        (self.start..self.head.start).any(|index| self.head.tokens.at(index) == "static")
-    }
-}
-
-/// The names that a file assigns to, which are therefore no functions.
-pub struct Variables<'a>(FxHashSet<&'a str>);
-
-impl<'a> Variables<'a> {
-    pub fn of(tokens: &Tokens<'a>) -> Self {
-        let assigned = (0..tokens.len()).filter(|&index| tokens.at(index + 1) == "=");
-        Self(assigned.map(|index| tokens.at(index)).collect())
+    /// Unity's `TEST_CASE(1, 2)` and the like, nearest first.
+    fn parameter_lists(&self) -> Vec<Call<'a>> {
+        let tokens = self.head.tokens;
+        let names = tokens.earlier_siblings(self.start).skip(1).step_by(2);
+        names
+            .map_while(|index| Call::at(tokens, index))
+            .take_while(|call| unity::PARAMETER_MACROS.contains(&call.name()))
+            .collect()
     }
 
-    /// The function that `call` is given: its first argument that is a name, and no variable's.
-    pub fn function_in<'c>(&self, call: Call<'c>) -> Option<&'c str> {
-        let tokens = call.tokens;
-        call.arguments().into_iter().find_map(|mut argument| {
-            argument.start += usize::from(tokens.at(argument.start) == "&");
-            call.word(&argument).filter(|name| !self.0.contains(name))
-        })
+    fn span(&self) -> Range<usize> {
+        let start = self
+            .parameter_lists()
+            .last()
+            .map_or(self.start, |first| first.start);
+        self.head.tokens.span(start, self.body)
     }
 }
 
-/// The names that are given to some macros, in one file and in the rest of the project.
-pub struct Registrations<'a> {
-    macros: &'a [&'a str],
-    path: &'a str,
-    files: &'a TestFiles,
-    here: FxHashSet<&'a str>,
-}
-
-/// For each name, the files that give it to a macro and do not define it.
-#[derive(Default)]
-struct Elsewhere(FxHashMap<String, Vec<IncludedNames>>);
-
-/// The names of the files that a file includes.
-type IncludedNames = std::sync::Arc<FxHashSet<String>>;
-
-impl<'a> Registrations<'a> {
-    pub fn new(macros: &'a [&'a str], path: &'a str, code: &'a Code, files: &'a TestFiles) -> Self {
-        Self {
-            macros,
-            path,
-            files,
-            here: registered_in(code, macros),
+/// Finds the functions that are run, and beside them those that only have the name of a test.
+pub fn find(file: &File, found: &mut Found) {
+    let (library, own_macros, skips) = if file.includes(Library::Cmocka) {
+        (Library::Cmocka, cmocka::RUN_MACROS, cmocka::SKIP_MACROS)
+    } else if file.includes(Library::Unity) {
+        (Library::Unity, unity::RUN_MACROS, unity::SKIP_MACROS)
+    } else {
+        (own::library_of(file), &[][..], &[][..])
+    };
+    let macros: Vec<&str> = own_macros
+        .iter()
+        .copied()
+        .chain(file.files.test_macros.run.strs())
+        .collect();
+    if macros.is_empty() {
+        return;
+    }
+    let (code, runs) = (file.code, Registrations::new(&macros, file));
+    let functions = Function::all(&code.tokens);
+    let is_registered = |function: &Function| runs.has(function.name, function.type_has("static"));
+    let has_registered = functions.iter().any(is_registered);
+    let is_generated = library == Library::Unity
+        && !has_registered
+        && functions.iter().all(|function| function.name != "main")
+        && generator::writes_runner_for(file);
+    if !has_registered && own_macros.is_empty() {
+        return;
+    }
+    let always_skips = |function: &Function| code.always_calls(function.body, skips);
+    let set_up_skips = functions
+        .iter()
+        .any(|function| function.name == "setUp" && always_skips(function));
+    for function in &functions {
+        let has_test_name = function.type_has("void") && generator::collects(function.name);
+        let is_run = is_registered(function)
+            || (is_generated && has_test_name && !function.type_has("static"));
+        if is_run || has_test_name {
+            let kind = ItemKind::skipped_if(
+                set_up_skips || always_skips(function),
+                "it always skips itself",
+            )
+            .or(code.kind_of(function.body))
+            .or(ItemKind::refused_if(!is_run, &NOT_RUN));
+            found
+                .tests
+                .push(Test::new(library, &[function.name], function.span(), kind));
+            let lists = function.parameter_lists().into_iter();
+            found
+                .headers
+                .extend(lists.map(|list| Header::attribute(list.span())));
         }
     }
-
-    pub fn has_here(&self, name: &str) -> bool {
-        self.here.contains(name)
-    }
-
-    pub fn has(&self, function: &Function) -> bool {
-        self.has_here(function.name) || self.has_elsewhere(function.name, function.is_static())
-    }
-
-    /// Another file can name a static function only if it includes this one.
-    pub fn has_elsewhere(&self, name: &str, is_static: bool) -> bool {
-        let once = self.files.cached(&self.macros.join(" "), OnceLock::new);
-        let elsewhere: &Elsewhere = once.get_or_init(|| Elsewhere::find(self.macros, self.files));
-        let mut callers = elsewhere.0.get(name).into_iter().flatten();
-        callers.any(|included| !is_static || included.contains(paths::file_name(self.path)))
-    }
-}
-
-impl Elsewhere {
-    fn find(macros: &[&str], files: &TestFiles) -> Self {
-        let mut found = Self::default();
-        for source in sources_with(macros, files) {
-            let code = lex(&source.text);
-            let mut names = registered_in(&code, macros);
-            for definition in definitions(&code.tokens) {
-                names.remove(definition.name());
-                // A macro that defines a test has the name as its argument.
-                names.remove(code.tokens.at(definition.start + 2));
-            }
-            let included = code
-                .includes
-                .iter()
-                .map(|path| paths::file_name(path).to_owned());
-            let included = IncludedNames::new(included.collect());
-            for name in names {
-                found
-                    .0
-                    .entry(name.to_owned())
-                    .or_default()
-                    .push(included.clone());
-            }
-        }
-        found
-    }
-}
-
-fn registered_in<'a>(code: &'a Code, macros: &[&str]) -> FxHashSet<&'a str> {
-    let variables = Variables::of(&code.tokens);
-    code.live_calls()
-        .filter(|call| macros.contains(&call.name()) && call.body().is_none())
-        .filter_map(|call| variables.function_in(call))
-        .collect()
 }

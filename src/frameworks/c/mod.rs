@@ -1,13 +1,24 @@
 //! C and C++: the test libraries of both, and CTest as their runner.
 
+mod boost;
 mod calls;
+mod catch2;
+mod cmocka;
 mod code;
+mod cpputest;
 mod ctest;
+mod doctest;
+mod found;
 mod functions;
 mod googletest;
+mod identify;
 mod lexer;
+mod library;
 mod outline;
 mod own;
+mod registrations;
+mod unity;
+mod ztest;
 
 use std::sync::LazyLock;
 
@@ -15,8 +26,10 @@ use regex::Regex;
 
 use super::conditionals;
 use super::runner::Runner;
-use super::{Framework, MacroUse, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use super::{Framework, Item, ItemKind, MacroUse, Outline, ResultOrigin, TestFiles};
+use crate::model::{Notation, ReportedName, Scope, TestId};
+use identify::Reported;
+use library::Library;
 
 pub struct C;
 
@@ -35,9 +48,9 @@ impl Framework for C {
         outline::outline(path, text, files)
     }
 
-    /// A file of GoogleTest's has always had to name its tests.
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
-        outline.items.iter().all(|item| item.name.path.len() == 1)
+        let has_live_test = outline.items.iter().any(|item| item.kind == ItemKind::Test);
+        outline.items.is_empty() || (has_live_test && !outline.must_name_tests)
     }
 
     fn unknown_macros(&self, path: &str, files: &TestFiles) -> Vec<MacroUse> {
@@ -45,7 +58,8 @@ impl Framework for C {
             return Vec::new();
         };
         let mut uses = own::macro_uses(&lexer::lex(file.text()));
-        uses.retain(|used| file.index().item_around(used.body).is_none());
+        let is_known = |item: &Item| item.kind != ItemKind::Refused(&registrations::NOT_RUN);
+        uses.retain(|used| !file.index().item_around(used.body).is_some_and(is_known));
         uses
     }
 
@@ -54,8 +68,9 @@ impl Framework for C {
     }
 
     fn opens_test(&self, line: &str) -> bool {
-        // `TEST(`, `TEST_F(` or `TYPED_TEST_P(`.
-        static OPENING: LazyLock<Regex> = lazy_regex!(r"^(TYPED_)?TEST(_[FP])?\s*\(");
+        static OPENING: LazyLock<Regex> = lazy_regex!(
+            r"^((TYPED_|IGNORE_|Z)?TEST(_USER)?(_[FP])?|[A-Z_]*(TEST_CASE|SCENARIO)[A-Z_]*|(static )?void test\w*)\s*\("
+        );
         OPENING.is_match(line)
     }
 
@@ -72,7 +87,15 @@ impl Framework for C {
     }
 
     fn selector(&self, test: &TestId, files: &TestFiles) -> String {
-        googletest::filter(test, files).unwrap_or_else(|| test.spelling().to_owned())
+        let own = outline::tests_in(test, files).pop();
+        let filter = own.and_then(|own| match own.library {
+            Library::Catch2 => Some(catch2::filter(&own)),
+            Library::Doctest => Some(doctest::filter(&own)),
+            Library::Boost => Some(boost::filter(&own)),
+            Library::Ztest => Some(own.joined("::")),
+            _ => googletest::filter(test, files),
+        });
+        filter.unwrap_or_else(|| test.spelling().to_owned())
     }
 
     fn selector_separator(&self) -> &'static str {
@@ -85,6 +108,17 @@ impl Framework for C {
         origin: &ResultOrigin,
         files: &TestFiles,
     ) -> Vec<TestId> {
-        googletest::identify(reported, origin, files)
+        Reported::of(reported).map_or_else(Vec::new, |reported| {
+            identify::identify(&reported, origin, files)
+        })
+    }
+
+    fn scope_of_failure(
+        &self,
+        failed: &ReportedName,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Option<Scope> {
+        boost::scope_of_failure(&Reported::of(failed)?)
     }
 }

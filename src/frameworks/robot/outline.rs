@@ -60,7 +60,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         comments,
         strings: suite.data,
         headers,
-        unbalanced: None,
+        ..Outline::default()
     }
 }
 

@@ -1,23 +1,75 @@
-//! What CTest's JUnit XML says of a GoogleTest test only in the test's output.
+//! What CTest's JUnit XML says of a single test of C or C++ only in the test's output.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::model::{Outcome, ReportedName};
 
 /// CTest gives a test's name as its class too, and the name may have a prefix, or a value in place
-/// of an index. The filter that the program was run with has GoogleTest's own name for it.
-pub fn googletest_name(reported: &ReportedName, output: &str) -> Option<ReportedName> {
+/// of an index. This gives the name that the test's library would report.
+pub fn own_name(reported: &ReportedName, output: &str) -> Option<ReportedName> {
+    let ReportedName::Case { suites, name, .. } = reported else {
+        return None;
+    };
+    let program = suites.last().map_or("", String::as_str);
+    let (class, name) = googletest_name(output)
+        .or_else(|| Some((format!("{program}.global"), catch2_name(output)?)))
+        .or_else(|| {
+            output
+                .contains("[doctest] test cases:")
+                .then(|| ("doctest".to_owned(), name.clone()))
+        })?;
+    Some(ReportedName::Case {
+        suites: suites.clone(),
+        class,
+        name,
+        file: None,
+    })
+}
+
+/// The filter that the program was run with has GoogleTest's own name for the test.
+fn googletest_name(output: &str) -> Option<(String, String)> {
     let (_, rest) = output.split_once("Note: Google Test filter = ")?;
     let filter = rest.lines().next()?.trim();
     let (class, name) = filter
         .split_once('.')
         .filter(|_| !filter.contains([':', '-']))?;
-    let ReportedName::Case { suites, .. } = reported else {
-        return None;
-    };
-    Some(ReportedName::Case {
-        suites: suites.clone(),
-        class: class.to_owned(),
-        name: name.to_owned(),
-        file: None,
+    Some((class.to_owned(), name.to_owned()))
+}
+
+/// So has Catch2's, which version 3 puts in quotes.
+fn catch2_name(output: &str) -> Option<String> {
+    static ESCAPE: LazyLock<Regex> = lazy_regex!(r"\\(.)");
+    let filter = output
+        .lines()
+        .find_map(|line| line.strip_prefix("Filters: "))?;
+    let unquoted = filter
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    Some(
+        ESCAPE
+            .replace_all(unquoted.unwrap_or(filter), "$1")
+            .into_owned(),
+    )
+}
+
+/// What the summary of Catch2, doctest or CppUTest makes of an exit code of 0. It is a pass only if
+/// one test ran, and passed. `None` if the output is of none of them.
+fn outcome_of_summary(output: &str) -> Option<Outcome> {
+    static LIBRARY: LazyLock<Regex> =
+        lazy_regex!(r"(?m)^Filters: |^\[doctest\] |^(OK|Errors) \(.* ran, ");
+    static PASSED: LazyLock<Regex> = lazy_regex!(
+        r"(?m)^All tests passed \(.* in 1 test case\)|^(\[doctest\] )?test cases: +1 \| +1 passed|^OK \(\d+ tests, 1 ran,"
+    );
+    static SKIPPED: LazyLock<Regex> = lazy_regex!(r"(?m)^test cases: 1 \| 1 skipped");
+    LIBRARY.find(output)?;
+    Some(if PASSED.is_match(output) {
+        Outcome::Passed
+    } else if SKIPPED.is_match(output) {
+        Outcome::Skipped
+    } else {
+        Outcome::Unfinished
     })
 }
 
@@ -40,6 +92,9 @@ pub fn outcome(stated: Outcome, reason: &str, output: &str) -> Outcome {
         Outcome::Passed if has_line("[  FAILED  ]") => Outcome::Failed,
         Outcome::Passed if has_line("[  SKIPPED ]") && !has_line("[       OK ]") => {
             Outcome::Skipped
+        }
+        Outcome::Passed if !has_line("[==========]") => {
+            outcome_of_summary(output).unwrap_or(stated)
         }
         _ => stated,
     }

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem, ctest, pytest};
+use super::{Parsed, Problem, ctest, doctest, printed, pytest};
 use crate::diagnostic::limits;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
@@ -74,7 +74,10 @@ impl Parser {
         self.depth += 1;
         match tag.name().0 {
             "testsuite" => {
-                let [name] = attributes(tag, ["name"])?;
+                let [name, doctest_version] = attributes(tag, ["name", "doctest_version"])?;
+                if let Some(version) = doctest_version {
+                    doctest::check_junit_version(&version)?;
+                }
                 let mut suites = self.suites.to_vec();
                 suites.push(name.unwrap_or_default());
                 self.suites = suites.into();
@@ -171,8 +174,14 @@ impl Parser {
 
     fn close_case(&mut self, mut case: Case) {
         if case.is_of_ctest() {
+            let mut program = Record::new(case.name.clone(), case.outcome, "");
+            program.date = self.open_suites.last().and_then(|suite| suite.date);
+            if let Some(printed) = printed::tests_of(&program, &case.output) {
+                self.records.extend(printed.records);
+                return self.problems.extend(printed.problems);
+            }
             case.outcome = ctest::outcome(case.outcome, &case.message, &case.output);
-            case.name = ctest::googletest_name(&case.name, &case.output).unwrap_or(case.name);
+            case.name = ctest::own_name(&case.name, &case.output).unwrap_or(case.name);
             if case.outcome == Outcome::Failed {
                 case.message += ctest::failure_message(&case.output);
             }
@@ -398,7 +407,7 @@ fn unfinished_node_test(mut titles: Vec<String>) -> Record {
 }
 
 /// The value of each of the attributes called `names`.
-fn attributes<const N: usize>(
+pub fn attributes<const N: usize>(
     tag: &BytesStart,
     names: [&str; N],
 ) -> quick_xml::Result<[Option<String>; N]> {

@@ -3,6 +3,7 @@
 
 mod bats;
 mod ctest;
+mod doctest;
 mod dotnet;
 mod go;
 mod jest;
@@ -10,11 +11,13 @@ mod junit;
 mod libtest;
 mod node;
 mod phpunit;
+mod printed;
 mod problem;
 mod pytest;
 mod stream;
 #[cfg(test)]
 mod testing;
+mod unity;
 
 use std::path::Path;
 
@@ -31,12 +34,14 @@ type Reader = fn(text: &str, path: &Path) -> Option<Result<Parsed, String>>;
 const READERS: &[Reader] = &[
     read_mcp_checks,
     dotnet::read,
+    doctest::read,
     junit::read,
     phpunit::read,
     go::read,
     node::read,
     jest::read,
     libtest::read,
+    unity::read,
 ];
 
 #[derive(Debug, Default)]

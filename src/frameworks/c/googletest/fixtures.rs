@@ -2,9 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::frameworks::c::conditionals::Conditionals;
+use crate::frameworks::c::code::Code;
 use crate::frameworks::statements::always_reached;
 use crate::frameworks::tokens::{Kind, Tokens};
+
+pub const SKIP_MACROS: &[&str] = &["GTEST_SKIP"];
 
 const HOOKS: [&str; 3] = ["SetUp", "SetUpTestSuite", "SetUpTestCase"];
 
@@ -12,8 +14,7 @@ const HOOKS: [&str; 3] = ["SetUp", "SetUpTestSuite", "SetUpTestCase"];
 const MAX_BASES: usize = 8;
 
 pub struct Fixtures<'a> {
-    tokens: &'a Tokens<'a>,
-    conditionals: &'a Conditionals,
+    code: &'a Code<'a>,
     by_name: FxHashMap<&'a str, Fixture<'a>>,
 }
 
@@ -28,10 +29,10 @@ struct Fixture<'a> {
 }
 
 impl<'a> Fixtures<'a> {
-    pub fn find(tokens: &'a Tokens<'a>, conditionals: &'a Conditionals) -> Self {
+    pub fn find(code: &'a Code<'a>) -> Self {
+        let tokens = &code.tokens;
         let mut fixtures = Self {
-            tokens,
-            conditionals,
+            code,
             by_name: FxHashMap::default(),
         };
         for index in 0..tokens.len() {
@@ -51,7 +52,7 @@ impl<'a> Fixtures<'a> {
     }
 
     fn add_class(&mut self, keyword: usize) {
-        let tokens = self.tokens;
+        let tokens = &self.code.tokens;
         let is_definition = matches!(tokens.at(keyword + 2), "{" | ":" | "final");
         let Some(body) = is_definition.then(|| body_of(tokens, keyword)).flatten() else {
             return;
@@ -67,14 +68,17 @@ impl<'a> Fixtures<'a> {
     }
 
     fn declare(&mut self, keyword: usize, base: Option<&'a str>) {
-        let fixture = self.by_name.entry(self.tokens.at(keyword + 1)).or_default();
+        let fixture = self
+            .by_name
+            .entry(self.code.tokens.at(keyword + 1))
+            .or_default();
         fixture.starts.push(keyword);
         fixture.base = base;
     }
 
     fn add_hook(&mut self, class: &'a str, name: usize) {
         let hooks = &mut self.by_name.entry(class).or_default().hooks;
-        hooks.insert(self.tokens.at(name), body_of(self.tokens, name));
+        hooks.insert(self.code.tokens.at(name), body_of(&self.code.tokens, name));
     }
 
     /// The first token of the class, if the file declares it once.
@@ -90,7 +94,7 @@ impl<'a> Fixtures<'a> {
     }
 
     fn skips_in(&self, name: &str, hook: &str) -> bool {
-        let tokens = self.tokens;
+        let tokens = &self.code.tokens;
         let lineage = std::iter::successors(self.by_name.get(name), |fixture| {
             self.by_name.get(fixture.base?)
         });
@@ -101,7 +105,7 @@ impl<'a> Fixtures<'a> {
                 Some(None) => return false,
                 Some(&Some(body)) => body,
             };
-            if always_skips(tokens, self.conditionals, body) {
+            if self.code.always_calls(body, SKIP_MACROS) {
                 return true;
             }
             let calls_base = |start| tokens.reads(start + 1, &[":", ":", hook]);
@@ -111,14 +115,6 @@ impl<'a> Fixtures<'a> {
         }
         false
     }
-}
-
-/// Whether every run of `body` comes to a `GTEST_SKIP`. One under an `#if` may not be compiled.
-pub fn always_skips(tokens: &Tokens, conditionals: &Conditionals, body: usize) -> bool {
-    always_reached(tokens, body).any(|start| {
-        tokens.at(start) == "GTEST_SKIP"
-            && conditionals.are_compiled_together(tokens.start(body), tokens.start(start))
-    })
 }
 
 /// The name at `start`, unless it is of another namespace.

@@ -9,13 +9,12 @@
 //! Each of these is the test `Suite.Name`, and the `0` is its case. CTest has a value in place of
 //! the `0`, and writes a typed test as `Suite.Name<int>`.
 
-use std::sync::Arc;
-
 use super::macros::Parameter;
-use crate::files::paths;
-use crate::frameworks::c::FRAMEWORK;
-use crate::frameworks::{ResultOrigin, TestFile, TestFiles};
-use crate::model::{ReportedName, TestId};
+use crate::frameworks::TestFiles;
+use crate::frameworks::c::found::Test;
+use crate::frameworks::c::identify::{Lookup, Reported};
+use crate::frameworks::c::library::Library;
+use crate::model::TestId;
 
 pub fn parameter_of(test: &TestId, files: &TestFiles) -> Option<Parameter> {
     let file = files.get(test.owner_name())?;
@@ -71,50 +70,26 @@ impl<'a> RunName<'a> {
             case,
         })
     }
-
-    fn spelling(&self) -> String {
-        match self.parameter {
-            Parameter::None => format!("{}.{}", self.suite, self.name),
-            _ => format!("{}.{}/{}", self.suite, self.name, self.case),
-        }
-    }
 }
 
-pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
-    let ReportedName::Case {
+/// CppUTest and Unity's fixtures name a test in the same way.
+pub fn identify(reported: &Reported, lookup: &Lookup) -> Vec<TestId> {
+    let Reported {
         class, name, file, ..
-    } = reported
-    else {
-        return Vec::new();
-    };
+    } = *reported;
     // CTest gives the whole name as both the class and the name.
     let whole = name.split_once('.').filter(|_| class == name);
     let (class, rest) = whole.unwrap_or((class, name));
     let Some(name) = RunName::parse(class, rest) else {
         return Vec::new();
     };
-    let by_name = files.by_test(&FRAMEWORK, TestFile::spelling);
-    let Some(declaring) = by_name.get(&format!("{}.{}", name.suite, name.name)) else {
-        return Vec::new();
+    let fits = |test: &Test| {
+        matches!(
+            test.library,
+            Library::GoogleTest | Library::CppUTest | Library::UnityFixture | Library::Own
+        ) && test.item.name.path.len() == 2
     };
-    let is_reported = file_matcher(file.as_deref(), origin, files);
-    let in_files = declaring.iter().filter(|path| is_reported(path));
-    in_files
-        .map(|path| files.id(path, &name.spelling()))
-        .filter(|test| parameter_of(test, files) == Some(name.parameter))
-        .collect()
-}
-
-/// Tells whether a path may be the `reported` file, which is named as the compiler saw it.
-fn file_matcher(
-    reported: Option<&str>,
-    origin: &ResultOrigin,
-    files: &TestFiles,
-) -> impl Fn(&Arc<str>) -> bool {
-    let reported = reported.map(paths::normalize);
-    // The compiler often runs in a build folder.
-    let known = reported.as_ref().map_or_else(Vec::new, |reported| {
-        files.reported_as(reported.trim_start_matches("../"), origin)
-    });
-    move |path| reported.is_none() || known.contains(path)
+    let mut tests = lookup.declared(&format!("{}.{}", name.suite, name.name), name.case, fits);
+    tests.retain(|test| parameter_of(test, lookup.files) == Some(name.parameter));
+    lookup.in_file(tests, file)
 }

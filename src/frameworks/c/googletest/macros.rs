@@ -21,13 +21,21 @@ impl Parameter {
         }
     }
 
-    /// An outline does not keep the macro, but it is always the first word of the test's source.
     pub fn of(item: &Item, file: &TestFile) -> Self {
-        let mut words = file
-            .source_of(item)
-            .split(|c: char| c != '_' && !c.is_alphabetic());
-        words.next().and_then(Self::of_macro).unwrap_or(Self::None)
+        Self::of_macro(macro_of(item, file.text())).unwrap_or(Self::None)
     }
+}
+
+/// An outline does not keep the macro, but it is always the first word of the test's source.
+fn macro_of<'a>(item: &Item, text: &'a str) -> &'a str {
+    let source = text.get(item.span.clone()).unwrap_or_default();
+    let mut words = source.split(|c: char| c != '_' && !c.is_alphabetic());
+    words.next().unwrap_or_default()
+}
+
+/// Whether `item` is written as one of GoogleTest's is.
+pub fn has_macro(item: &Item, text: &str) -> bool {
+    item.name.path.len() == 2 && Parameter::of_macro(macro_of(item, text)).is_some()
 }
 
 /// `TEST(Suite, Name) { body }`

@@ -7,5 +7,5 @@ mod macros;
 mod outline;
 
 pub use identify::{filter, identify, parameter_of};
-pub use macros::Parameter;
+pub use macros::{Parameter, has_macro};
 pub use outline::find;

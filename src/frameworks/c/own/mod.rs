@@ -5,30 +5,26 @@ mod uses;
 pub use uses::macro_uses;
 
 use super::calls::Call;
-use super::code::Code;
-use super::functions::{Function, Registrations};
-use crate::frameworks::{Cases, Item, ItemKind, Refusal, TestFiles};
-use crate::model::TestName;
+use super::found::{File, Found, Test};
+use super::identify::{Lookup, Reported};
+use super::library::Library;
+use super::registrations::{NOT_RUN, Registrations};
+use crate::files::paths;
+use crate::frameworks::{Cases, Item, ItemKind};
+use crate::model::{TestId, TestName};
 
-const NOT_RUN: Refusal = Refusal {
-    why: "no macro runs it",
-    help: "give its name to a macro that `run` lists in [test-macros]",
-};
-
-pub fn find(path: &str, code: &Code, files: &TestFiles) -> Vec<Item> {
-    let defining: Vec<&str> = files.test_macros.define.strs().collect();
-    let running: Vec<&str> = files.test_macros.run.strs().collect();
-    let runs = (!running.is_empty()).then(|| Registrations::new(&running, path, code, files));
-    let mut items = defined_tests(code, &defining, runs.as_ref());
-    if let Some(runs) = &runs {
-        items.extend(function_tests(code, runs));
-    }
-    items
+/// A macro of the project's own most often wraps one of the library that its file includes.
+pub fn library_of(file: &File) -> Library {
+    file.libraries.first().copied().unwrap_or(Library::Own)
 }
 
-fn defined_tests(code: &Code, macros: &[&str], runs: Option<&Registrations>) -> Vec<Item> {
-    let uses = code.calls().filter(|call| macros.contains(&call.name()));
-    let tests = uses.filter_map(|call| {
+/// Finds the tests that a macro defines. Those that a macro only runs are functions like any other.
+pub fn find(file: &File, found: &mut Found) {
+    let (code, macros) = (file.code, &file.files.test_macros);
+    let uses = code
+        .calls()
+        .filter(|call| macros.define.strs().any(|name| name == call.name()));
+    let items = uses.filter_map(|call| {
         let body = call.body()?;
         Some(Item {
             name: name_of(call)?,
@@ -37,23 +33,30 @@ fn defined_tests(code: &Code, macros: &[&str], runs: Option<&Registrations>) -> 
             cases: Cases::default(),
         })
     });
+    let mut items: Vec<Item> = items.collect();
+    if !items.is_empty() && !macros.run.is_empty() {
+        let running: Vec<&str> = macros.run.strs().collect();
+        refuse_idle(&mut items, &Registrations::new(&running, file));
+    }
+    found.tests.extend(
+        items
+            .into_iter()
+            .map(|item| Test::of_item(library_of(file), item)),
+    );
+}
+
+/// If none is run by name, the macro that defines them registers them too.
+fn refuse_idle(items: &mut [Item], runs: &Registrations) {
+    // The macro may put a prefix before the name of the function that it defines.
     let is_run = |item: &Item| {
-        let (Some(runs), Some(name)) = (runs, item.name.path.last()) else {
-            return false;
-        };
-        // The macro may put a prefix before the name of the function that it defines.
-        [name.to_string(), format!("test_{name}")]
-            .iter()
-            .any(|name| runs.has_here(name) || runs.has_elsewhere(name, false))
+        let name = item.name.path.last().map_or("", |name| name);
+        runs.has(name, false) || runs.has(&format!("test_{name}"), false)
     };
-    let mut tests: Vec<Item> = tests.collect();
-    // If none is run by name, the macro that defines them registers them too.
-    if tests.iter().any(is_run) {
-        for test in &mut tests {
-            test.kind = test.kind.or(ItemKind::refused_if(!is_run(test), &NOT_RUN));
+    if items.iter().any(is_run) {
+        for item in items {
+            item.kind = item.kind.or(ItemKind::refused_if(!is_run(item), &NOT_RUN));
         }
     }
-    tests
 }
 
 /// The first argument if that is a string, or else the names among the first two.
@@ -70,22 +73,13 @@ fn name_of(call: Call) -> Option<TestName> {
     (!name.is_empty()).then_some(name)
 }
 
-/// The functions that are run, and beside them those that only have the name of a test.
-fn function_tests(code: &Code, runs: &Registrations) -> Vec<Item> {
-    let functions = Function::all(&code.tokens);
-    if !functions.iter().any(|function| runs.has(function)) {
-        return Vec::new();
-    }
-    let item = |function: &Function| {
-        let is_run = runs.has(function);
-        (is_run || function.name.starts_with("test")).then(|| Item {
-            name: TestName::default().child(function.name),
-            span: function.span(),
-            kind: code
-                .kind_of(function.body)
-                .or(ItemKind::refused_if(!is_run, &NOT_RUN)),
-            cases: Cases::default(),
-        })
-    };
-    functions.iter().filter_map(item).collect()
+/// Nothing is known of how such a test is reported, so a result must also name its file, or have no class.
+pub fn identify(reported: &Reported, lookup: &Lookup) -> Vec<TestId> {
+    let mut tests = lookup.declared(reported.name, "", |test| test.library == Library::Own);
+    tests.retain(|test| {
+        let path = test.owner_name();
+        reported.file.is_some()
+            || ["", paths::stem(path), paths::file_name(path), path].contains(&reported.class)
+    });
+    lookup.in_file(tests, reported.file)
 }

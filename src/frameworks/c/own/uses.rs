@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::name_of;
 use crate::frameworks::c::calls::{Call, definitions};
 use crate::frameworks::c::code::Code;
-use crate::frameworks::c::functions::{Function, Variables};
+use crate::frameworks::c::functions::Function;
+use crate::frameworks::c::registrations::Variables;
 use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{MacroRole, MacroUse};
 
