@@ -5,11 +5,12 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::calls::Call;
+use super::code::sources_with;
 use super::found::{File, Found, Test};
 use super::identify::{Lookup, Reported};
 use super::library::Library;
 use crate::diagnostic::limits;
-use crate::frameworks::{Header, ItemKind};
+use crate::frameworks::{Header, ItemKind, TestFiles};
 use crate::model::{Scope, TestId};
 
 const MAY_FAIL: ItemKind = ItemKind::Skipped("it has expected failures");
@@ -157,11 +158,15 @@ pub fn identify(reported: &Reported, lookup: &Lookup) -> Vec<TestId> {
 }
 
 /// A failure in a suite's fixture is a case of its own, in the suite above.
-pub fn scope_of_failure(failed: &Reported) -> Option<Scope> {
+pub fn scope_of_failure(failed: &Reported, files: &TestFiles) -> Option<Scope> {
     let suite = failed
         .name
         .strip_suffix("-setup-teardown")
         .or(failed.name.strip_suffix("-timed-execution"))?;
+    // Another framework's test may have such a name.
+    if sources_with(&["boost/test/", "BOOST_AUTO_TEST_SUITE"], files).is_empty() {
+        return None;
+    }
     Some(match failed.class {
         "" if suite == failed.suite || suite == "boost_test" => Scope::Run,
         "" => Scope::Dotted(suite.to_owned()),

@@ -13,11 +13,13 @@ const NOT_WRAPPED: Refusal = Refusal {
 };
 
 pub fn is_used_in(file: &File) -> bool {
-    file.includes(Library::CppUTest) || (file.libraries.is_empty() && file.calls_any(&GROUP_MACROS))
+    // A test of GoogleTest's may use the mocks of CppUTest.
+    (file.includes(Library::CppUTest) && !file.includes(Library::GoogleTest))
+        || (file.libraries.is_empty() && file.calls_any(&GROUP_MACROS))
 }
 
 pub fn find(file: &File, found: &mut Found) {
-    let wrapped = Pairs::new("TEST_C_WRAPPER", file);
+    let wrapped = ["TEST_C_WRAPPER", "TEST_ORDERED_C_WRAPPER"].map(|name| Pairs::new(name, file));
     for call in file.code.calls() {
         let kind = match call.name() {
             "TEST" | "TEST_ORDERED" | "TEST_C" => ItemKind::Test,
@@ -27,7 +29,7 @@ pub fn find(file: &File, found: &mut Found) {
         let Some((path, body)) = call.pair().zip(call.body()) else {
             continue;
         };
-        let is_idle = call.name() == "TEST_C" && !wrapped.has(path);
+        let is_idle = call.name() == "TEST_C" && !wrapped.iter().any(|pairs| pairs.has(path));
         let kind = kind
             .or(file.code.kind_of(body))
             .or(ItemKind::refused_if(is_idle, &NOT_WRAPPED));

@@ -24,8 +24,13 @@ pub enum Library {
 /// How many of the project's own headers are followed in search of a library's.
 const MAX_HEADERS: usize = 64;
 
-/// What a header of the project includes.
-struct Includes(Vec<String>);
+/// What one file includes.
+#[derive(Default)]
+struct Includes {
+    libraries: Vec<Library>,
+    /// The project's own headers. They are not looked for if there is a library's.
+    headers: Vec<Arc<str>>,
+}
 
 impl Library {
     fn of_header(path: &str) -> Option<Self> {
@@ -48,30 +53,46 @@ impl Library {
     /// Those that the file at `path` includes, or else those that the nearest of its headers do.
     pub fn included(path: &str, includes: &[&str], files: &TestFiles) -> Vec<Self> {
         let mut seen: Vec<Arc<str>> = Vec::new();
-        let own = Includes(includes.iter().map(|&path| path.to_owned()).collect());
-        let mut level = vec![(Arc::<str>::from(path), Arc::new(own))];
+        let mut level = vec![Arc::new(Includes::new(path, includes, files))];
         while !level.is_empty() {
-            let written = level.iter().flat_map(|(_, includes)| &includes.0);
-            let libraries: Vec<Self> = written.filter_map(|path| Self::of_header(path)).collect();
+            let libraries: Vec<Self> = level
+                .iter()
+                .flat_map(|file| file.libraries.clone())
+                .collect();
             if !libraries.is_empty() {
                 return libraries;
             }
             let known = seen.len();
-            for (from, includes) in &level {
-                for header in includes
-                    .0
-                    .iter()
-                    .filter_map(|path| resolve(path, from, files))
-                {
-                    if seen.len() < MAX_HEADERS && !seen.contains(&header) {
-                        seen.push(header);
-                    }
+            for header in level.iter().flat_map(|file| &file.headers) {
+                if seen.len() < MAX_HEADERS && !seen.contains(header) {
+                    seen.push(header.clone());
                 }
             }
-            let with_includes = |header: &Arc<str>| (header.clone(), includes_of(header, files));
-            level = seen[known..].iter().map(with_includes).collect();
+            level = seen[known..]
+                .iter()
+                .map(|header| Includes::of_header(header, files))
+                .collect();
         }
         Vec::new()
+    }
+}
+
+impl Includes {
+    fn new(from: &str, written: &[&str], files: &TestFiles) -> Self {
+        let libraries: Vec<Library> = written
+            .iter()
+            .filter_map(|path| Library::of_header(path))
+            .collect();
+        let own = written.iter().filter(|_| libraries.is_empty());
+        let headers = own.filter_map(|path| resolve(path, from, files)).collect();
+        Self { libraries, headers }
+    }
+
+    fn of_header(path: &str, files: &TestFiles) -> Arc<Self> {
+        files.cached(path, || match files.source(path) {
+            Some(source) => Self::new(path, &lex(&source.text).includes, files),
+            None => Self::default(),
+        })
     }
 }
 
@@ -89,12 +110,4 @@ fn resolve(written: &str, from: &str, files: &TestFiles) -> Option<Arc<str>> {
     named
         .filter(|path| path.ends_with(tail))
         .max_by_key(|path| (**path == beside, shared_length(path)))
-}
-
-fn includes_of(header: &str, files: &TestFiles) -> Arc<Includes> {
-    files.cached(header, || {
-        let source = files.source(header);
-        let written = source.iter().flat_map(|source| lex(&source.text).includes);
-        Includes(written.map(str::to_owned).collect())
-    })
 }

@@ -117,8 +117,8 @@ impl Framework for C {
         &self,
         failed: &ReportedName,
         _origin: &ResultOrigin,
-        _files: &TestFiles,
+        files: &TestFiles,
     ) -> Option<Scope> {
-        boost::scope_of_failure(&Reported::of(failed)?)
+        boost::scope_of_failure(&Reported::of(failed)?, files)
     }
 }

@@ -42,9 +42,8 @@ fn find(path: &str, code: &Code, files: &TestFiles) -> Found {
         unity::fixture::find(&file, &mut found);
     } else if cpputest::is_used_in(&file) {
         cpputest::find(&file, &mut found);
-    } else {
-        googletest::find(&file, &mut found);
     }
+    googletest::find(&file, &mut found);
     if doctest::is_used_in(&file) {
         doctest::find(&file, &mut found);
     } else {

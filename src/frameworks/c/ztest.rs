@@ -51,7 +51,7 @@ pub fn key<'a>(file: &TestFile, item: &'a Item) -> Option<&'a str> {
     is_ztest.then(|| name.strip_prefix("test_").unwrap_or(name))
 }
 
-/// A result is `scenario.suite.name`, or before Zephyr 4.1 `scenario.name`, and its class is the
+/// A result is `scenario.suite.name`, or from an older Twister `scenario.name`, and its class is the
 /// scenario or the start of it.
 pub fn identify(reported: &Reported, lookup: &Lookup) -> Vec<TestId> {
     let Some((head, name)) = reported.name.rsplit_once('.') else {
