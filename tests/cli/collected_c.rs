@@ -236,7 +236,7 @@ fn results_of_catch2() {
     let own = |name| case("t.global", name);
     let by_name = |summary| ctest("unit.lamp", "run", &format!("Filters: \"lamp\"\n{summary}"));
     assert_results(
-        &[("t.cc", &source)],
+        &[("t.cc", &source), ("t.py", "def test_a(): pass")],
         &[
             (&suite("t", &own("lamp/on")), "passed"),
             (

@@ -28,7 +28,8 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     for module_length in (1..=parts.len()).rev() {
         let (module, classes) = parts.split_at(module_length);
         let candidates = files_of_module(module, origin, files);
-        if candidates.is_empty() {
+        // No class can be called `global`. Catch2 puts that after the name of its program.
+        if candidates.is_empty() || classes == ["global"] {
             continue;
         }
         let spelling = [classes, &[without_group(name)]].concat().join("::");

@@ -16,7 +16,7 @@ use crate::config::RunnerEntry;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::paths;
 use crate::frameworks::TestFiles;
-use crate::frameworks::runner::{Batch, Job, Runner, gives_own_results};
+use crate::frameworks::runner::{Batch, Job, Runner, gives_own_results, regex_literal};
 use crate::model::TestId;
 use build::{build_commands, build_folder, option};
 use dialect::Dialect;
@@ -120,11 +120,11 @@ fn has_unfiled_namesake(path: &str, files: &TestFiles) -> bool {
     })
 }
 
-/// The strings that the programs to run have. CMake gives the compiler each file by its whole path.
+/// Patterns for the strings that the programs to run have. CMake gives the compiler each file by its whole path.
 fn traces(wanted: &[Wanted], only_file: Option<&str>, job: &Job) -> Vec<String> {
     if let Some(path) = only_file {
         let path = job.tree.root().join(path);
-        return vec![paths::normalize(&path.to_string_lossy())];
+        return vec![regex_literal(&paths::normalize(&path.to_string_lossy()))];
     }
     let mut traces: Vec<String> = wanted
         .iter()

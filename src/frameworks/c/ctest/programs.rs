@@ -23,12 +23,16 @@ pub struct Wrapper {
     variables: Vec<(&'static str, String)>,
 }
 
-/// A string that a program has if it was built from `test`, which is in the file at `path`.
+/// A pattern for a string that a program has if it was built from `test`, of the file at `path`.
 pub fn trace_of(test: &Test, path: &str) -> String {
     match test.library {
-        // These do not keep the name of a test's file.
-        Library::Unity | Library::Cmocka => test.joined(""),
-        _ => paths::file_name(path).to_owned(),
+        // Unity keeps only the name of the file that runs a test.
+        Library::Unity => regex_literal(&test.joined("")),
+        _ => {
+            // CMake allows a pattern only nine groups.
+            let name = regex_literal(paths::file_name(path));
+            format!(r"^{name}|[/\]{name}")
+        }
     }
 }
 
@@ -39,7 +43,6 @@ pub fn capture(
     traces: &[String],
     build_folder: PathBuf,
 ) -> Capture {
-    let traces: Vec<String> = traces.iter().map(|trace| regex_literal(trace)).collect();
     let names: Vec<String> = tests.iter().flat_map(dialect.names).collect();
     let filter: Vec<String> = (dialect.filter)(tests)
         .iter()
