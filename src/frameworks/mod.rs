@@ -41,6 +41,7 @@ macro_rules! frameworks {
 // A result is offered to each in this order, so those that know their own results best come first.
 frameworks! {
     csharp,
+    swift,
     bats,
     robot,
     phpunit,

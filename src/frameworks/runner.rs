@@ -106,6 +106,10 @@ pub trait ResultOptions: Send + Sync {
 /// The name under which the output of a Rust test binary is kept. Its text has no mark of its format.
 pub const LIBTEST_FILE: &str = "libtest.txt";
 
+/// The one suite in the XML of `swift test`, and the one that the reader of XCTest's output gives.
+pub const SWIFTPM_SUITE: &str = "TestResults";
+pub const XCTEST_LOG_SUITE: &str = "XCTest";
+
 /// Stands for `{results}` until the folder is known. No test's name can hold it, since no argument can.
 pub const RESULTS: &str = "\0results\0";
 

@@ -10,13 +10,17 @@ use super::tokens::{Kind, Tokens};
 /// The first token of each statement that every run of `body` comes to. One inside an `if` or a
 /// loop may not be reached, and nor may one after a `return`.
 pub fn always_reached(tokens: &Tokens, body: usize) -> impl Iterator<Item = usize> {
+    before_return(tokens, body).filter(|&index| tokens.opens_statement(index))
+}
+
+/// The tokens directly inside `body` that come before any `return`.
+pub fn before_return(tokens: &Tokens, body: usize) -> impl Iterator<Item = usize> {
     let first_return = tokens
         .inside(body)
         .find(|&index| tokens.at(index) == "return");
     tokens
         .children(body)
         .take_while(move |&index| first_return.is_none_or(|end| index < end))
-        .filter(|&index| tokens.opens_statement(index))
 }
 
 /// Whether `body` has no statement, and a comment that says TODO or FIXME.

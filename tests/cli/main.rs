@@ -24,6 +24,7 @@ mod collected_phpunit;
 mod collected_python;
 mod collected_robot;
 mod collected_rust;
+mod collected_swift;
 mod completions;
 mod config;
 mod diagnostics;

@@ -27,7 +27,7 @@ fn project() -> Project {
 
 /// Holds the cells that have a result in `xml` against those `expected`.
 #[track_caller]
-fn assert_results(project: &Project, xml: &str, expected: &[&str]) {
+pub fn assert_results(project: &Project, xml: &str, expected: &[&str]) {
     project.write("results.xml", xml);
     let mut cells = project.cells("report --results results.xml", "result");
     cells.retain(|cell| !cell.ends_with("not-run"));

@@ -18,4 +18,5 @@ mod phpunit;
 mod python;
 mod runners;
 mod rust;
+mod swift;
 mod terminal;

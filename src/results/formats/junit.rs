@@ -11,6 +11,7 @@ use quick_xml::{Reader, escape};
 use super::bats::{self, Hook};
 use super::{Parsed, Problem, ctest, doctest, printed, pytest};
 use crate::diagnostic::limits;
+use crate::frameworks::runner::SWIFTPM_SUITE;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
 
 /// How far into a file its first `<testsuite>` or `<testsuites>` may be.
@@ -118,6 +119,11 @@ impl Parser {
     fn open_suite(&mut self, tag: &BytesStart) -> quick_xml::Result<()> {
         let [name, file, timestamp, errors, tests] =
             attributes(tag, ["name", "file", "timestamp", "errors", "tests"])?;
+        // Swift Testing counts an issue outside its tests among the failures.
+        let [failures] = attributes(tag, ["failures"])?;
+        let errors = failures
+            .filter(|count| count != "0" && name.as_deref() == Some(SWIFTPM_SUITE))
+            .or(errors);
         let is_of_bats = name.is_some_and(|name| name.ends_with(".bats"));
         let outer = self.open_suites.last();
         let date = timestamp.and_then(|text| Date::parse(&text));

@@ -18,6 +18,7 @@ mod stream;
 #[cfg(test)]
 mod testing;
 mod unity;
+mod xctest;
 
 use std::path::Path;
 
@@ -42,6 +43,7 @@ const READERS: &[Reader] = &[
     jest::read,
     libtest::read,
     unity::read,
+    xctest::read,
 ];
 
 #[derive(Debug, Default)]
