@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::runner::Runner;
 use super::{MacroUse, Outline, Refusal, TestFiles};
-use crate::model::{Notation, ReportedName, Scope, TestId};
+use crate::model::{Notation, Record, ReportedName, Scope, TestId};
 
 /// One way of writing and running tests.
 pub trait Framework: Sync {
@@ -109,6 +109,17 @@ pub trait Framework: Sync {
         _reported: &ReportedName,
         _files: &TestFiles,
     ) -> Option<&'static Refusal> {
+        None
+    }
+
+    /// If the message of a `failed` test shows that a hook of its suite failed, the results that
+    /// this counts against. The test keeps its own result.
+    fn scope_of_hook(
+        &self,
+        _failed: &Record,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Option<Scope> {
         None
     }
 

@@ -27,7 +27,7 @@ pub use whole_file::{FileType, is_test_folder, says_test};
 
 use crate::config::RunnerEntry;
 use crate::files::paths;
-use crate::model::{ReportedName, Scope, TestId};
+use crate::model::{Record, ReportedName, Scope, TestId};
 use runner::Runner;
 
 /// Declares each framework's module, and lists the `FRAMEWORK` that it exports.
@@ -128,4 +128,11 @@ pub fn scope_of_failure(
     FRAMEWORKS
         .iter()
         .find_map(|framework| framework.scope_of_failure(failed, origin, files))
+}
+
+/// The results that a hook counts against, if the runner has laid its failure on this `failed` test.
+pub fn scope_of_hook(failed: &Record, origin: &ResultOrigin, files: &TestFiles) -> Option<Scope> {
+    FRAMEWORKS
+        .iter()
+        .find_map(|framework| framework.scope_of_hook(failed, origin, files))
 }

@@ -133,6 +133,9 @@ impl Record {
 }
 
 impl ReportedName {
+    /// The one suite of Mocha's results. The class of each is the titles of the suites around its test.
+    pub const MOCHA_SUITE: &str = "Mocha Tests";
+
     /// The name for a message.
     pub fn describe(&self) -> String {
         match self {

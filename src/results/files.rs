@@ -219,7 +219,7 @@ impl Candidate<'_> {
     }
 }
 
-const FORMATS: &str = "a JUnit XML, TRX, `go test -json`, Jest or Vitest JSON, or checks.json file";
+const FORMATS: &str = "a JUnit XML, TRX, `go test -json`, Jest, Vitest, Mocha or Playwright JSON, or checks.json file";
 
 /// Looks only at the file's head, since a results folder may hold videos and archives.
 fn is_binary(path: &Path) -> bool {

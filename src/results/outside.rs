@@ -20,6 +20,11 @@ pub fn count_against_tests(parsed: &mut Parsed, run: &Run) {
         }
         None => true,
     });
+    problems.extend(
+        records
+            .iter()
+            .filter_map(|record| problem_of_hook(record, run)),
+    );
     for record in records {
         let surrounds = |problem: &&Problem| problem.scope.surrounds(&record.name);
         if record.outcome == Outcome::Passed
@@ -75,5 +80,14 @@ fn problem_of(record: &Record, run: &Run) -> Option<Problem> {
         }
         _ => format!("`{}` failed outside its tests", record.name.describe()),
     };
+    Some(Problem::new(message, &record.message).within(scope))
+}
+
+fn problem_of_hook(record: &Record, run: &Run) -> Option<Problem> {
+    if record.outcome != Outcome::Failed {
+        return None;
+    }
+    let scope = run.scope_of_hook(record)?;
+    let message = format!("a hook failed after `{}`", record.name.describe());
     Some(Problem::new(message, &record.message).within(scope))
 }

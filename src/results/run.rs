@@ -6,7 +6,7 @@ use super::{Manifest, ResultFile};
 use crate::config::Project;
 use crate::files::paths;
 use crate::frameworks::{self, ResultOrigin, TestFiles};
-use crate::model::{ReportedName, Scope, TestId, TestKey};
+use crate::model::{Record, ReportedName, Scope, TestId, TestKey};
 
 pub struct Run<'a> {
     tests: Tests<'a>,
@@ -82,6 +82,11 @@ impl<'a> Run<'a> {
             return None;
         }
         frameworks::scope_of_failure(failed, &self.origin, self.tests.files)
+    }
+
+    /// The results that a hook counts against, if the runner has laid its failure on this `failed` test.
+    pub fn scope_of_hook(&self, failed: &Record) -> Option<Scope> {
+        frameworks::scope_of_hook(failed, &self.origin, self.tests.files)
     }
 
     /// Whether all that is known of its one test is how the process ended.

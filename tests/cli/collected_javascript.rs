@@ -224,6 +224,7 @@ fn a_test_that_is_skipped_only_sometimes_counts() {
         "@it('a', () => { cursor.skip() })",
         "@it('a', { skip: '' }, f)",
         "@it('a', () => {})",
+        "describe('s', () => { test(app) }); function test(app) { @it('a', f) }",
         "describe('s', () => { if (offline) return; @it('a', f) })",
         "describe('s', () => { if (offline) { return; } @it('a', f) })",
         "import { it } from 'mocha'; describe('s', () => { before(async () => { await load() }); @it('a', f) })",

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, repository};
 
-fn project(ids: &str, files: &[(&str, &str)]) -> Project {
+pub fn project(ids: &str, files: &[(&str, &str)]) -> Project {
     let project = Project::with_ids(ids, files);
     let modules = repository("tests/tools/node_modules");
     std::os::unix::fs::symlink(modules, project.path("node_modules")).unwrap();

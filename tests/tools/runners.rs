@@ -299,7 +299,7 @@ def test_table(n): assert n == 1
     );
 }
 
-fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {
+pub fn javascript_project(imports: &str, table: &str, skip: &str) -> Project {
     let prelude = format!(
         "{imports}\nconst record = (name) => appendFileSync(process.env.RAN, name + '\\n');\n"
     );

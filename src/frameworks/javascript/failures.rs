@@ -11,6 +11,7 @@ use crate::frameworks::{ResultOrigin, TestFile, TestFiles, is_file_of};
 use crate::model::{ReportedName, Scope};
 
 const VITEST_UNHANDLED: &str = "vitest unhandled errors";
+const MOCHA_UNCAUGHT: &str = "Uncaught error outside test suite";
 
 /// What jest-junit calls a failure of a file, in the name or the class as its templates have it.
 const JEST_FAILURES: [&str; 2] = [
@@ -35,7 +36,7 @@ pub fn scope_of_failure(
     else {
         return None;
     };
-    if class == VITEST_UNHANDLED {
+    if class == VITEST_UNHANDLED || name == MOCHA_UNCAUGHT {
         return Some(Scope::Run);
     }
     if JEST_FAILURES

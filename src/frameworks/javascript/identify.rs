@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::titles::{SEPARATOR, has_placeholder, joined_by_spaces};
+use rustc_hash::FxHashMap;
+
+use super::titles::{PLAYWRIGHT_SEPARATOR, SEPARATOR, has_placeholder, words_of};
 use super::{FRAMEWORK, tables};
 use crate::frameworks::{Item, ResultOrigin, TestFile, TestFiles, is_file_of};
 use crate::model::{ReportedName, TestId};
@@ -22,6 +24,8 @@ struct Reported<'a> {
     line: Option<usize>,
     /// A JUnit class that is neither the file nor a part of the name.
     other_class: Option<&'a str>,
+    /// The test's own title, where only spaces stand between those of its suites, as in Mocha.
+    own_title: Option<&'a str>,
 }
 
 impl<'a> Reported<'a> {
@@ -32,6 +36,7 @@ impl<'a> Reported<'a> {
                 name: titles.join(SEPARATOR),
                 line: *line,
                 other_class: None,
+                own_title: None,
             }),
             ReportedName::Case {
                 suites,
@@ -43,15 +48,32 @@ impl<'a> Reported<'a> {
                 name: node_name(suites, name),
                 line: None,
                 other_class: None,
+                own_title: None,
+            }),
+            ReportedName::Case {
+                suites,
+                class,
+                name,
+                file,
+            } if suites[..] == [ReportedName::MOCHA_SUITE] => Some(Self {
+                file: file.as_deref(),
+                name: match class.trim() {
+                    "" => name.clone(),
+                    class => [class, SEPARATOR, name].concat(),
+                },
+                line: None,
+                other_class: None,
+                own_title: Some(name),
             }),
             ReportedName::Case {
                 class, name, file, ..
             } => {
-                // Vitest gives the file as the class.
+                // Vitest and Playwright give the file as the class.
                 let class_as_file = is_file_of(&FRAMEWORK, class).then_some(class.as_str());
                 Some(Self {
                     file: file.as_deref().or(class_as_file),
-                    name: name.trim_start().to_owned(),
+                    name: name.trim_start().replace(PLAYWRIGHT_SEPARATOR, SEPARATOR),
+                    own_title: None,
                     line: None,
                     other_class: Some(class.trim())
                         .filter(|class| class_as_file.is_none() && !name.contains(class)),
@@ -110,7 +132,7 @@ fn tests_named(reported: &Reported, origin: &ResultOrigin, files: &TestFiles) ->
 fn tests_in_any_file(reported: &Reported, files: &TestFiles) -> Vec<TestId> {
     let index = files.by_test(&FRAMEWORK, index_key);
     let paths_with_tables = index.get(TABLE_KEY).map_or(&[][..], Vec::as_slice);
-    let Some(paths_with_name) = index.get(&joined_by_spaces(&reported.name)) else {
+    let Some(paths_with_name) = index.get(&words_of(&reported.name)) else {
         return tests_in_files(paths_with_tables, reported, files);
     };
     let mut tests = tests_in_files(paths_with_name, reported, files);
@@ -130,7 +152,7 @@ fn index_key(file: &TestFile, item: &Item) -> String {
     if has_placeholder(&spelling) {
         TABLE_KEY.to_owned()
     } else {
-        joined_by_spaces(&spelling)
+        words_of(&spelling)
     }
 }
 
@@ -146,6 +168,16 @@ fn tests_in_files(paths: &[Arc<str>], reported: &Reported, files: &TestFiles) ->
 /// The test of `file` that ran, or several if that cannot be told.
 fn tests_in_file(file: &TestFile, reported: &Reported, files: &TestFiles) -> Vec<TestId> {
     let name = &reported.name;
+    if let Some(title) = reported.own_title {
+        let mut spellings = spellings_with_words(file, name, files);
+        spellings.retain(|spelling| {
+            spelling == title || spelling.ends_with(&[SEPARATOR, title].concat())
+        });
+        if spellings.is_empty() {
+            spellings = closest_rows(file, reported, files);
+        }
+        return spellings.iter().map(|spelling| file.id(spelling)).collect();
+    }
     let is_declared_there = file
         .namesakes(name)
         .any(|item| reported.could_be_in(item, file));
@@ -158,7 +190,7 @@ fn tests_in_file(file: &TestFile, reported: &Reported, files: &TestFiles) -> Vec
     if rows.is_empty() && file.declares(name) {
         return vec![file.id(name)];
     }
-    let mut spellings = spellings_joined_by_spaces(file, name);
+    let mut spellings = spellings_with_words(file, name, files);
     if spellings.is_empty() {
         spellings = rows;
     }
@@ -169,12 +201,23 @@ fn tests_in_file(file: &TestFile, reported: &Reported, files: &TestFiles) -> Vec
     spellings.iter().map(|spelling| file.id(spelling)).collect()
 }
 
-/// The tests that jest-junit would report as `name`, since it joins titles with spaces.
-fn spellings_joined_by_spaces(file: &TestFile, name: &str) -> BTreeSet<String> {
-    let spellings = file.outline.items.iter().map(|item| file.spelling(item));
-    spellings
-        .filter(|spelling| spelling != name && joined_by_spaces(spelling) == name)
-        .collect()
+/// The spellings of a file's tests, by their [words](words_of).
+struct ByWords(FxHashMap<String, BTreeSet<String>>);
+
+/// The tests that jest-junit or Mocha could report as `name`, since they join titles with spaces.
+fn spellings_with_words(file: &TestFile, name: &str, files: &TestFiles) -> BTreeSet<String> {
+    let index = files.cached(file.path(), || {
+        let mut index = ByWords(FxHashMap::default());
+        for spelling in file.outline.items.iter().map(|item| file.spelling(item)) {
+            index
+                .0
+                .entry(words_of(&spelling))
+                .or_default()
+                .insert(spelling);
+        }
+        index
+    });
+    index.0.get(&words_of(name)).cloned().unwrap_or_default()
 }
 
 /// The result as a row of each table that matches it best, which is the one with the most fixed

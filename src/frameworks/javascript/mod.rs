@@ -1,5 +1,6 @@
-//! JavaScript and TypeScript: the `describe` and `it` calls of Vitest, Jest, node:test and the like.
+//! JavaScript and TypeScript: the `describe` and `it` calls of Vitest, Jest, Mocha, Playwright and the like.
 
+mod after_all;
 mod collection;
 mod failures;
 mod identify;
@@ -15,7 +16,7 @@ use regex::Regex;
 
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, Scope, TestId};
+use crate::model::{Notation, Record, ReportedName, Scope, TestId};
 
 pub struct JavaScript;
 
@@ -51,7 +52,13 @@ impl Framework for JavaScript {
     }
 
     fn runners(&self) -> &'static [&'static dyn Runner] {
-        &[&runners::Node, &runners::Vitest, &runners::Jest]
+        &[
+            &runners::Node,
+            &runners::Vitest,
+            &runners::Jest,
+            &runners::Mocha,
+            &runners::Playwright,
+        ]
     }
 
     fn identify(
@@ -70,6 +77,15 @@ impl Framework for JavaScript {
         files: &TestFiles,
     ) -> Option<Scope> {
         failures::scope_of_failure(failed, origin, files)
+    }
+
+    fn scope_of_hook(
+        &self,
+        failed: &Record,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Option<Scope> {
+        after_all::scope(failed, origin, files)
     }
 
     fn lookalikes(&self, test: &TestId, result_count: usize, files: &TestFiles) -> Vec<TestId> {

@@ -9,6 +9,9 @@ use crate::frameworks::runner::regex_literal;
 /// What stands between the titles in a name.
 pub const SEPARATOR: &str = " > ";
 
+/// What stands between them in Playwright's JUnit XML.
+pub const PLAYWRIGHT_SEPARATOR: &str = " › ";
+
 /// The parts of a title that are filled in at run time. The three alternatives match `%s` or `%#`,
 /// `${code}`, and `$name` or `$user.name`.
 pub static PLACEHOLDER: LazyLock<Regex> =
@@ -26,16 +29,23 @@ pub fn joined_by_spaces(name: &str) -> String {
     name.replace(SEPARATOR, " ")
 }
 
+/// The form in which two names are equal if a runner that joins titles with spaces could mean either.
+/// A suite with no title may add a space.
+pub fn words_of(name: &str) -> String {
+    let joined = joined_by_spaces(name);
+    joined.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A JavaScript regular expression for every name that the declared `name` can run under.
-/// Runners differ on what joins titles, so it accepts both ways.
-pub fn pattern(name: &str) -> String {
+/// Runners differ on what joins titles, so it accepts both the separator and the pattern `gap`.
+pub fn pattern(name: &str, gap: &str) -> String {
     let titles: Vec<String> = name.split(SEPARATOR).map(title_pattern).collect();
-    titles.join("(?: > | )")
+    titles.join(&format!("(?:{SEPARATOR}|{gap})"))
 }
 
 /// The same as [`pattern`], compiled to match whole names.
 pub fn regex(name: &str) -> Option<Regex> {
-    let pattern = pattern(name).replace(ANY_TEXT, "(?s:.*)");
+    let pattern = pattern(name, " ").replace(ANY_TEXT, "(?s:.*)");
     Regex::new(&format!("^{pattern}$")).ok()
 }
 
@@ -56,9 +66,12 @@ mod tests {
 
     #[test]
     fn a_pattern_escapes_the_text_and_leaves_placeholders_open() {
-        assert_eq!(pattern("sum > adds (1+1)"), r"sum(?: > | )adds \(1\+1\)");
-        assert_eq!(pattern("%i, $a.b and ${c}"), "[^]*, [^]* and [^]*");
-        assert_eq!(pattern("100%%s"), "100%%?s");
+        assert_eq!(
+            pattern("sum > adds (1+1)", " "),
+            r"sum(?: > | )adds \(1\+1\)"
+        );
+        assert_eq!(pattern("%i, $a.b and ${c}", " "), "[^]*, [^]* and [^]*");
+        assert_eq!(pattern("100%%s", " "), "100%%?s");
     }
 
     #[test]

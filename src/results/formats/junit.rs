@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem, ctest, doctest, printed, pytest};
+use super::{Parsed, Problem, ctest, doctest, playwright, printed, pytest};
 use crate::diagnostic::limits;
 use crate::frameworks::runner::SWIFTPM_SUITE;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
@@ -88,9 +88,14 @@ impl Parser {
             "testcase" => self.case = Some(self.open_case(tag)?),
             "property" => {
                 if let Some(case) = &mut self.case
-                    && let [Some(name), Some(value)] = attributes(tag, ["name", "value"])?
+                    && let [Some(name), value] = attributes(tag, ["name", "value"])?
                 {
-                    case.properties.push((name, value));
+                    if case.outcome == Outcome::Passed
+                        && playwright::expects_failure(&name, &case.name)
+                    {
+                        case.outcome = Outcome::Skipped;
+                    }
+                    case.properties.extend(value.map(|value| (name, value)));
                 }
             }
             "system-out" => self.in_output = self.case.as_ref().is_some_and(Case::is_of_ctest),
@@ -124,11 +129,13 @@ impl Parser {
         let errors = failures
             .filter(|count| count != "0" && name.as_deref() == Some(SWIFTPM_SUITE))
             .or(errors);
+        let [hostname] = attributes(tag, ["hostname"])?;
         let is_of_bats = name.is_some_and(|name| name.ends_with(".bats"));
         let outer = self.open_suites.last();
         let date = timestamp.and_then(|text| Date::parse(&text));
         self.open_suites.push(Suite {
             file,
+            hostname,
             date: date.or(outer.and_then(|outer| outer.date)),
             has_errors: errors.is_some_and(|count| count.parse().is_ok_and(|count: u64| count > 0)),
             first_record: self.records.len(),
@@ -228,6 +235,11 @@ impl Parser {
         )?;
         // pytest writes a case with no name for the test that it was stopped in.
         let name = name.ok_or("its run was interrupted in a test")?;
+        let hostname = self
+            .open_suites
+            .last()
+            .and_then(|suite| suite.hostname.as_deref());
+        let name = playwright::without_project(name, hostname);
         // GoogleTest and CTest may give the outcome in an attribute alone.
         let outcome = match (status.as_deref(), result.as_deref()) {
             (Some("notrun" | "disabled" | "skipped"), _) => Outcome::Skipped,
@@ -317,6 +329,7 @@ impl Parser {
 struct Suite {
     /// It stands in for the `file` of a case that has none.
     file: Option<String>,
+    hostname: Option<String>,
     date: Option<Date>,
     has_errors: bool,
     /// How many records and problems came before it.

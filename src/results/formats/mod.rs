@@ -9,9 +9,11 @@ mod go;
 mod jest;
 mod junit;
 mod libtest;
+mod mocha;
 mod node;
 mod phpunit;
 mod printed;
+mod playwright;
 mod problem;
 mod pytest;
 mod stream;
@@ -40,6 +42,8 @@ const READERS: &[Reader] = &[
     phpunit::read,
     go::read,
     node::read,
+    mocha::read,
+    playwright::read,
     jest::read,
     libtest::read,
     unity::read,

@@ -67,6 +67,30 @@ const VALUED: &[&str] = &[
     "--project",
 ];
 
+/// The options of a script that decide how its tests load and run, and not which of them do.
+const KEPT_VALUED: [&[&str]; 12] = [
+    &["--require", "-r"],
+    &["--ui", "-u"],
+    &["--timeout", "--timeouts", "-t"],
+    &["--node-option", "-n"],
+    &["--global", "--globals"],
+    &["--config"],
+    &["--package"],
+    &["--file"],
+    &["--extension"],
+    &["--import"],
+    &["--loader"],
+    &["--retries"],
+];
+const KEPT_FLAGS: [&str; 6] = [
+    "--exit",
+    "--delay",
+    "--check-leaks",
+    "--no-timeouts",
+    "--no-config",
+    "--no-package",
+];
+
 pub fn invocations(folder: &Folder, files: &TestFiles) -> Vec<Invocation> {
     let commands = folder.commands_of(Tool::Mocha);
     let mut invocations: Vec<Invocation> = commands
@@ -119,7 +143,21 @@ fn scripted(command: &Command, package: &Folder, files: &TestFiles) -> Invocatio
     if command.has_flag("--recursive") {
         settings["recursive"] = true.into();
     }
-    command.invocation(&package.path, selection(&settings, &home, files))
+    Invocation {
+        options: kept_options(command),
+        ..command.invocation(&package.path, selection(&settings, &home, files))
+    }
+}
+
+fn kept_options(command: &Command) -> Vec<String> {
+    let mut options = Vec::new();
+    for names in KEPT_VALUED {
+        let values = command.values(names).into_iter();
+        options.extend(values.map(|value| format!("{}={value}", names[0])));
+    }
+    let flags = KEPT_FLAGS.into_iter().filter(|flag| command.has_flag(flag));
+    options.extend(flags.map(str::to_owned));
+    options
 }
 
 pub fn selection(settings: &Value, home: &str, files: &TestFiles) -> Selection {

@@ -14,11 +14,13 @@ mod selection;
 mod tool;
 mod vitest;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::FRAMEWORK;
+use super::lexer::{self, Dialect};
 use crate::frameworks::test_files::default_home;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{ItemKind, TestFiles};
+use crate::frameworks::{ItemKind, TestFiles, is_file_of};
 use folder::Folder;
 pub use imports::DENO_TEST;
 use imports::Provider;
@@ -32,6 +34,10 @@ pub struct Invocation {
     pub home: String,
     /// Its config file, from `home`, if the runner would not find that by itself.
     pub config: Option<String>,
+    /// The other options that its tests need.
+    pub options: Vec<String>,
+    /// Whether one of its files has an `.only`, once an outline has asked.
+    pub has_focus: Arc<OnceLock<bool>>,
     origin: Origin,
     selection: Arc<Selection>,
 }
@@ -51,9 +57,21 @@ impl Invocation {
         Self {
             home: home.to_owned(),
             config: None,
+            options: Vec::new(),
+            has_focus: Arc::default(),
             origin: Origin::Settings,
             selection: Arc::new(selection),
         }
+    }
+
+    /// The paths of the files that it loads, other than those with in-source tests.
+    pub fn files<'a>(&self, files: &'a TestFiles) -> impl Iterator<Item = &'a Arc<str>> {
+        files.tree.files().iter().filter(|path| {
+            is_file_of(&FRAMEWORK, path)
+                && self
+                    .selection
+                    .takes(&Candidate::new(path, false, files), files)
+        })
     }
 
     /// A config that no script names may be only a project of a config further up.
@@ -70,6 +88,15 @@ pub struct Collection {
 }
 
 impl Collection {
+    /// The same as [`Self::of`], for a file that has not been lexed.
+    pub fn at(path: &str, files: &TestFiles) -> Arc<Self> {
+        files.cached(path, || {
+            let source = files.source(path);
+            let text = source.as_ref().map_or("", |source| &source.text);
+            Self::of(path, &lexer::lex(text, Dialect::of(path)), files)
+        })
+    }
+
     pub fn of(path: &str, tokens: &Tokens, files: &TestFiles) -> Self {
         let folders = folder::above(path, files);
         let provider = imports::provider(tokens);

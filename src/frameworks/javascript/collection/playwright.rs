@@ -22,14 +22,25 @@ const TEST_MATCH: &[&str] = &["**/*.@(spec|test).?(c|m)[jt]s?(x)"];
 
 pub fn invocations(folder: &Folder, files: &TestFiles) -> Vec<Invocation> {
     let named = folder.commands_of(Tool::Playwright).filter_map(|command| {
-        Some(paths::join(
+        let path = paths::join(
             &command.home(&folder.path),
             command.value(&["--config", "-c"])?,
-        ))
+        );
+        // The option may name the folder of the config.
+        Some(
+            Folder::at(&path, files)
+                .config_of(Tool::Playwright, files)
+                .unwrap_or(path),
+        )
     });
     let invocation = |path: String| {
         let home = paths::folder(&path);
-        Invocation::new(home, selection(&config::read(&path, files), home, files))
+        let is_found =
+            Folder::at(home, files).config_of(Tool::Playwright, files) == Some(path.clone());
+        Invocation {
+            config: (!is_found).then(|| paths::file_name(&path).to_owned()),
+            ..Invocation::new(home, selection(&config::read(&path, files), home, files))
+        }
     };
     named
         .chain(folder.config_of(Tool::Playwright, files))

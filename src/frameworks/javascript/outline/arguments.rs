@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::callback::Callback;
+use super::callback::{Callback, is_function};
 use crate::frameworks::ItemKind;
 use crate::frameworks::tokens::{Kind, Tokens};
 
@@ -37,6 +37,36 @@ impl<'a> Arguments<'a> {
             Some(last_comma + 1).filter(|&brace| tokens.at(brace) == "{")
         });
         Self::new(tokens, start..comma, options, callback)
+    }
+
+    /// The same for a suite, which may have nothing but a callback.
+    pub fn of_suite(tokens: &'a Tokens<'a>, open: usize) -> Self {
+        let inside = tokens.inside(open);
+        let first = inside.start..find_sibling(tokens, inside.clone(), ",").unwrap_or(inside.end);
+        if is_function(tokens, &first) {
+            Self::untitled(tokens, "", None, first)
+        } else {
+            Self::parse(tokens, open)
+        }
+    }
+
+    /// Those of a call that has no title, so that `name` stands in.
+    pub fn untitled(
+        tokens: &'a Tokens<'a>,
+        name: &str,
+        options: Option<usize>,
+        callback: Range<usize>,
+    ) -> Self {
+        Self {
+            title: name.to_owned(),
+            is_title_computed: false,
+            ..Self::new(tokens, 0..0, options, callback)
+        }
+    }
+
+    /// Whether they have neither a written title nor a callback.
+    pub fn are_of_no_test(&self) -> bool {
+        self.is_title_computed && (self.callback.is_absent() || self.callback.is_text())
     }
 
     /// `options` is the brace that opens them.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::frameworks::ItemKind;
 use crate::frameworks::javascript::collection::{DENO_TEST, Tool};
@@ -160,51 +160,79 @@ fn skip_type_arguments(tokens: &Tokens, start: usize) -> usize {
     start
 }
 
-/// The names that a file gives to `describe` and `test` at its top level, as in
+/// The names that a file gives to `describe` and `test` at its top level, as in `import { test as setup }`,
 /// `const dbTest = test.extend(...)` or `const unixOnly = isUnix ? describe : describe.skip`.
-pub struct Aliases<'a>(FxHashMap<&'a str, &'static str>);
+#[derive(Default)]
+pub struct Aliases<'a> {
+    standard_names: FxHashMap<&'a str, &'static str>,
+    /// The name of each `function` there.
+    own_functions: FxHashSet<&'a str>,
+}
 
 impl<'a> Aliases<'a> {
     pub fn of(tokens: &Tokens<'a>) -> Self {
-        let mut aliases = FxHashMap::default();
+        let mut aliases = Self::default();
         for keyword in tokens.siblings(0..tokens.len()) {
+            if tokens.at(keyword) == "{" && tokens.at(tokens.after(keyword)) == "from" {
+                let renamed = tokens
+                    .children(keyword)
+                    .filter(|&at| tokens.reads(at, &["test", "as"]));
+                aliases
+                    .standard_names
+                    .extend(renamed.map(|at| (tokens.at(at + 2), "test")));
+            }
+            if tokens.at(keyword) == "function" {
+                aliases.own_functions.insert(tokens.at(keyword + 1));
+            }
             // `const NAME = VALUE`
             let [name, equals, value] = [keyword + 1, keyword + 2, keyword + 3];
             if matches!(tokens.at(keyword), "const" | "let" | "var")
                 && tokens.at(equals) == "="
-                && let Some(function) = aliased_function(tokens, value)
+                && let Some(function) = aliased_function(tokens, value, &aliases)
             {
-                aliases.insert(tokens.at(name), function);
+                aliases.standard_names.insert(tokens.at(name), function);
             }
         }
-        Self(aliases)
+        aliases
+    }
+
+    pub fn is_own_function(&self, name: &str) -> bool {
+        self.own_functions.contains(name)
     }
 
     /// The standard function that `name` is an alias of, or else `name` itself.
-    fn resolve<'n>(&self, name: &'n str) -> &'n str {
-        self.0.get(name).copied().unwrap_or(name)
+    pub fn resolve<'n>(&self, name: &'n str) -> &'n str {
+        self.standard_names.get(name).copied().unwrap_or(name)
     }
 }
 
 /// The standard function that the expression at `value` behaves like.
-fn aliased_function(tokens: &Tokens, value: usize) -> Option<&'static str> {
+fn aliased_function(tokens: &Tokens, value: usize, aliases: &Aliases) -> Option<&'static str> {
     let function = tokens
         .siblings(value..tokens.len())
         .take(MAX_ALIAS_TOKENS)
         .take_while(|&index| !matches!(tokens.at(index), ";" | "const" | "="))
         // It opens the value, or a branch of `a ? b : c`.
         .filter(|&index| index == value || matches!(tokens.before(index, 1), "?" | ":"))
-        .find(|&index| is_uncalled_function(tokens, index))?;
+        .find(|&index| is_uncalled_function(tokens, index, aliases))?;
     // A `.skip` in one branch of a condition does not always apply.
     let is_skipped = function == value && tokens.reads(function + 1, &[".", "skip"]);
-    Some(match tokens.at(function) {
+    Some(match aliases.resolve(tokens.at(function)) {
         "describe" if is_skipped => "xdescribe",
         "describe" => "describe",
+        // Playwright's `test.describe`.
+        _ if tokens.reads(function + 1, &[".", "describe", ".", "skip"]) && function == value => {
+            "xdescribe"
+        }
+        _ if tokens.reads(function + 1, &[".", "describe"]) => "describe",
         _ if is_skipped => "xtest",
         _ => "test",
     })
 }
 
-fn is_uncalled_function(tokens: &Tokens, index: usize) -> bool {
-    matches!(tokens.at(index), "describe" | "test" | "it") && tokens.at(index + 1) != "("
+fn is_uncalled_function(tokens: &Tokens, index: usize, aliases: &Aliases) -> bool {
+    matches!(
+        aliases.resolve(tokens.at(index)),
+        "describe" | "test" | "it"
+    ) && tokens.at(index + 1) != "("
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::call::Aliases;
 use crate::frameworks::ItemKind;
 use crate::frameworks::javascript::collection::Tool;
 use crate::frameworks::outline::says_todo;
@@ -23,6 +24,11 @@ impl<'a> Callback<'a> {
 
     pub fn is_absent(&self) -> bool {
         self.range.is_empty()
+    }
+
+    /// Whether a string stands in its place, as the reason of `test.skip(condition, "reason")` does.
+    pub fn is_text(&self) -> bool {
+        self.tokens.kind(self.range.start) == Some(Kind::Str)
     }
 
     /// Its first parameter, through which a test makes subtests or skips itself.
@@ -68,8 +74,12 @@ impl<'a> Callback<'a> {
     }
 
     /// Whether it always skips its test, or marks it as one that is expected to fail.
-    pub fn skip_kind(&self, tool: Tool) -> ItemKind {
-        let kind_at = |start| skip_at(self.tokens, start, tool, |name| self.has_parameter(name));
+    pub fn skip_kind(&self, tool: Tool, aliases: &Aliases) -> ItemKind {
+        let kind_at = |start| {
+            skip_at(self.tokens, start, tool, aliases, |name| {
+                self.has_parameter(name)
+            })
+        };
         let kinds = self.certain_statements().into_iter().filter_map(kind_at);
         kinds.fold(ItemKind::Test, ItemKind::or)
     }
@@ -144,16 +154,22 @@ pub fn skip_at(
     tokens: &Tokens,
     start: usize,
     tool: Tool,
+    aliases: &Aliases,
     is_parameter: impl Fn(&str) -> bool,
 ) -> Option<ItemKind> {
-    let function = if tokens.reads(start, &["test", ".", "info", "(", ")", "."]) {
+    let receiver = match tokens.at(start) {
+        name if tool == Tool::Playwright && matches!(aliases.resolve(name), "test" | "it") => {
+            "test"
+        }
+        name => name,
+    };
+    let function = if receiver == "test" && tokens.reads(start + 1, &[".", "info", "(", ")", "."]) {
         start + 6
     } else if tokens.at(start + 1) == "." {
         start + 2
     } else {
         start
     };
-    let receiver = tokens.at(start);
     // Elsewhere, `fail()` is an assertion.
     let is_playwright = receiver == "test" || (tool == Tool::Playwright && function > start);
     let kind = match tokens.at(function) {
@@ -176,4 +192,14 @@ pub fn skip_at(
     };
     let is_skip = tokens.at(open) == "(" && has_no_condition;
     (is_skip && (matches!(receiver, "this" | "test") || is_parameter(receiver))).then_some(kind)
+}
+
+pub fn is_function(tokens: &Tokens, expression: &Range<usize>) -> bool {
+    let is_arrow = |index| tokens.reads(index, &["=", ">"]);
+    tokens.at(past_async(tokens, expression.start)) == "function"
+        || tokens.siblings(expression.clone()).any(is_arrow)
+}
+
+pub fn past_async(tokens: &Tokens, index: usize) -> usize {
+    index + usize::from(tokens.at(index) == "async")
 }

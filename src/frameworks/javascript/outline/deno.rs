@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::arguments::Arguments;
+use super::callback::{is_function, past_async};
 use crate::frameworks::tokens::{Kind, Tokens};
 
 /// Reads the arguments in the parentheses at `open`.
@@ -20,11 +21,7 @@ pub fn arguments<'a>(tokens: &'a Tokens<'a>, open: usize) -> Arguments<'a> {
     let (own_name, callback) = split_off_name(tokens, function.unwrap_or(open..open));
     match title.or_else(|| in_options("name")) {
         Some(title) => Arguments::new(tokens, title, options, callback),
-        None => Arguments {
-            title: own_name.unwrap_or_default().to_owned(),
-            is_title_computed: false,
-            ..Arguments::new(tokens, open..open, options, callback)
-        },
+        None => Arguments::untitled(tokens, own_name.unwrap_or_default(), options, callback),
     }
 }
 
@@ -57,12 +54,6 @@ fn property(tokens: &Tokens, brace: usize, key: &str) -> Option<Range<usize>> {
     })
 }
 
-fn is_function(tokens: &Tokens, expression: &Range<usize>) -> bool {
-    let is_arrow = |index| tokens.reads(index, &["=", ">"]);
-    tokens.at(past_async(tokens, expression.start)) == "function"
-        || tokens.siblings(expression.clone()).any(is_arrow)
-}
-
 fn is_name(tokens: &Tokens, expression: &Range<usize>) -> bool {
     expression.len() == 1 && tokens.kind(expression.start) == Some(Kind::Word)
 }
@@ -78,8 +69,4 @@ fn split_off_name<'a>(
     } else {
         (None, function)
     }
-}
-
-fn past_async(tokens: &Tokens, index: usize) -> usize {
-    index + usize::from(tokens.at(index) == "async")
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod call;
 mod callback;
 mod deno;
+mod focus;
 mod helpers;
 mod suites;
 
@@ -20,7 +21,7 @@ use crate::model::TestName;
 use arguments::Arguments;
 use call::{Aliases, Call};
 use callback::Callback;
-use suites::Focus;
+use focus::Focus;
 
 const IN_UNUSED_HELPER: ItemKind = ItemKind::Refused(&Refusal {
     why: "it is declared by a helper that its own file does not call",
@@ -47,6 +48,9 @@ const NO_TITLE: ItemKind = ItemKind::Refused(&Refusal {
     help: "give the test a title",
 });
 
+const FOCUS_ELSEWHERE: ItemKind =
+    ItemKind::Skipped("a test in another file of its run has `.only`");
+
 /// Following a helper makes the walk recurse further, so this bounds the stack.
 const MAX_HELPERS: usize = 20;
 
@@ -56,8 +60,19 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let (mut groups, mut headers) = (Vec::new(), Vec::new());
     let outline = Outline::new(tokens, |tokens, items| {
         let collection = Collection::of(path, tokens, files);
-        (groups, headers) =
-            find_tests(tokens, items, collection.tool, collection.kind(path, files));
+        let tool = collection.tool;
+        let walker = Walker::run(tokens, tool, collection.kind(path, files));
+        (*items, groups, headers) = (walker.items, walker.groups, walker.headers);
+        if walker.focused.is_empty() {
+            if !items.is_empty() && has_focus_elsewhere(&collection, files) {
+                items
+                    .iter_mut()
+                    .for_each(|item| item.kind = item.kind.or(FOCUS_ELSEWHERE));
+            }
+        // node ignores `.only` unless it is run with `--test-only`.
+        } else if tool != Tool::Node {
+            focus::skip_unfocused(items, walker.focused, tool);
+        }
     });
     Outline {
         groups,
@@ -67,34 +82,28 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     }
 }
 
-/// Adds the tests to `items`, and returns the suites and the headers of both.
-fn find_tests(
-    tokens: &Tokens,
-    items: &mut Vec<Item>,
-    tool: Tool,
-    file_kind: ItemKind,
-) -> (Vec<Group>, Vec<Header>) {
-    let mut walker = Walker {
-        tokens,
-        items,
-        groups: Vec::new(),
-        headers: Vec::new(),
-        tool,
-        file_kind,
-        aliases: Aliases::of(tokens),
-        focused: Vec::new(),
-        helpers: FxHashMap::default(),
-        pass: Pass::FindHelpers,
+/// Mocha and Playwright load all their files first, so an `.only` in one skips the tests of the others.
+fn has_focus_elsewhere(collection: &Collection, files: &TestFiles) -> bool {
+    let tool = collection.tool;
+    let has_focus = |path: &str| {
+        let Some(source) = files
+            .source(path)
+            .filter(|source| source.text.contains(".only"))
+        else {
+            return false;
+        };
+        let tokens = lexer::lex(&source.text, Dialect::of(path));
+        tokens.unbalanced.is_none()
+            && !Walker::run(&tokens, tool, ItemKind::Test)
+                .focused
+                .is_empty()
     };
-    walker.walk_file();
-    if !walker.helpers.is_empty() {
-        walker.follow_helpers();
-    }
-    // node ignores `.only` unless it is run with `--test-only`.
-    if !walker.focused.is_empty() && tool != Tool::Node {
-        walker.skip_unfocused();
-    }
-    (walker.groups, walker.headers)
+    let invocation = collection.invocation.as_ref();
+    matches!(tool, Tool::Mocha | Tool::Playwright)
+        && invocation.is_some_and(|own| {
+            *own.has_focus
+                .get_or_init(|| own.files(files).any(|path| has_focus(path)))
+        })
 }
 
 /// What is around the code that is being walked.
@@ -104,6 +113,8 @@ struct Scope<'a> {
     /// What every test in it inherits.
     kind: ItemKind,
     body: Body<'a>,
+    /// The bytes of the innermost suite or test, or of the file.
+    span: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +156,7 @@ enum Pass {
 
 struct Walker<'a> {
     tokens: &'a Tokens<'a>,
-    items: &'a mut Vec<Item>,
+    items: Vec<Item>,
     groups: Vec<Group>,
     headers: Vec<Header>,
     tool: Tool,
@@ -159,17 +170,39 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
+    /// Finds all that the file declares.
+    fn run(tokens: &'a Tokens<'a>, tool: Tool, file_kind: ItemKind) -> Self {
+        let mut walker = Self {
+            tokens,
+            items: Vec::new(),
+            groups: Vec::new(),
+            headers: Vec::new(),
+            tool,
+            file_kind,
+            aliases: Aliases::of(tokens),
+            focused: Vec::new(),
+            helpers: FxHashMap::default(),
+            pass: Pass::FindHelpers,
+        };
+        walker.walk_file();
+        if !walker.helpers.is_empty() {
+            walker.follow_helpers();
+        }
+        walker
+    }
+
     fn walk_file(&mut self) {
         let top_level = Scope {
             name: TestName::default(),
             kind: self.file_kind,
             body: Body::Suite,
+            span: 0..self.tokens.text.len(),
         };
         self.walk_suite(0..self.tokens.len(), &top_level);
     }
 
     fn walk_suite(&mut self, body: Range<usize>, scope: &Scope<'a>) {
-        let inherited = suites::inherited_kind(self.tokens, body.clone(), self.tool);
+        let inherited = suites::inherited_kind(self.tokens, body.clone(), self.tool, &self.aliases);
         self.walk(body, &scope.with_kind(scope.kind.or(inherited)));
     }
 
@@ -185,18 +218,6 @@ impl<'a> Walker<'a> {
         self.groups.dedup_by_key(|group| group.span.start);
         self.headers.sort_by_key(|header| header.span.start);
         self.headers.dedup_by_key(|header| header.span.start);
-    }
-
-    fn skip_unfocused(&mut self) {
-        const UNFOCUSED: ItemKind = ItemKind::Skipped("another test in its file has `.only`");
-        let spans = suites::focused_spans(std::mem::take(&mut self.focused), self.tool);
-        for item in self.items.iter_mut() {
-            let start = item.span.start;
-            let next = spans.get(spans.partition_point(|span| span.end <= start));
-            if !next.is_some_and(|span| span.contains(&start)) {
-                item.kind = item.kind.or(UNFOCUSED);
-            }
-        }
     }
 
     fn walk(&mut self, range: Range<usize>, scope: &Scope<'a>) {
@@ -234,9 +255,21 @@ impl<'a> Walker<'a> {
 
     fn call_at(&self, index: usize, scope: &Scope) -> Option<Call> {
         match scope.body {
-            Body::Suite => Call::parse(self.tokens, index, &self.aliases),
+            Body::Suite => {
+                Call::parse(self.tokens, index, &self.aliases).filter(|call| self.declares(call))
+            }
             Body::Test { context } => Call::parse_subtest(self.tokens, index, context?, self.tool),
         }
+    }
+
+    /// A call that has neither a title nor a callback may be Playwright's `test.skip(condition)`, or
+    /// the use of a helper that the file calls `test`.
+    fn declares(&self, call: &Call) -> bool {
+        let function = self.tokens.before(call.arguments, 1);
+        let may_be_other = self.tool == Tool::Playwright || self.aliases.is_own_function(function);
+        call.is_suite
+            || !may_be_other
+            || !Arguments::parse(self.tokens, call.arguments).are_of_no_test()
     }
 
     /// Walks what is between the bracket at `open` and its partner.
@@ -275,6 +308,8 @@ impl<'a> Walker<'a> {
     fn declare(&mut self, call: &Call, scope: &Scope<'a>) {
         let arguments = if call.is_of_deno {
             deno::arguments(self.tokens, call.arguments)
+        } else if call.is_suite {
+            Arguments::of_suite(self.tokens, call.arguments)
         } else {
             Arguments::parse(self.tokens, call.arguments)
         };
@@ -287,18 +322,22 @@ impl<'a> Walker<'a> {
             self.focused.push(Focus {
                 span: span.clone(),
                 is_suite: call.is_suite,
+                parent: scope.span.clone(),
             });
         }
         let mut inner = Scope {
             name: scope.name_of(call, &arguments.title),
             kind: scope.kind.or(call.kind).or(arguments.options_kind),
             body: Body::Suite,
+            span: span.clone(),
         };
         if call.is_suite {
             self.groups.push(Group { span, doc: None });
             return self.walk_suite(arguments.callback.body(), &inner);
         }
-        inner.kind = inner.kind.or(test_kind(&inner.name, &arguments, self.tool));
+        inner.kind = inner
+            .kind
+            .or(test_kind(&inner.name, &arguments, self.tool, &self.aliases));
         inner.body = Body::Test {
             context: arguments.callback.context(),
         };
@@ -355,7 +394,7 @@ impl<'a> Walker<'a> {
 }
 
 /// What a test's own title and callback say about whether it runs.
-fn test_kind(name: &TestName, arguments: &Arguments, tool: Tool) -> ItemKind {
+fn test_kind(name: &TestName, arguments: &Arguments, tool: Tool, aliases: &Aliases) -> ItemKind {
     let callback = &arguments.callback;
     if callback.is_absent() {
         ItemKind::Skipped("it has no body")
@@ -366,7 +405,7 @@ fn test_kind(name: &TestName, arguments: &Arguments, tool: Tool) -> ItemKind {
     } else if callback.is_placeholder() {
         ItemKind::PLACEHOLDER
     } else {
-        callback.skip_kind(tool)
+        callback.skip_kind(tool, aliases)
     }
 }
 

@@ -1,32 +1,22 @@
 //! Works out which runner a file is written for, where to run it, and where its program is.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use crate::frameworks::TestFiles;
 use crate::frameworks::javascript::collection::{Collection, Tool};
-use crate::frameworks::javascript::lexer::{self, Dialect};
 use crate::frameworks::runner::{Job, program_in};
 use crate::frameworks::test_files::default_home;
 use crate::model::TestId;
 
-fn collection(path: &str, files: &TestFiles) -> Arc<Collection> {
-    files.cached(path, || {
-        let source = files.source(path);
-        let text = source.as_ref().map_or("", |source| &source.text);
-        Collection::of(path, &lexer::lex(text, Dialect::of(path)), files)
-    })
-}
-
 /// Whether the file at `path` is written for `tool`. `None` if nothing says.
 pub fn is_written_for(tool: Tool, path: &str, files: &TestFiles) -> Option<bool> {
-    let detected = collection(path, files).tool;
+    let detected = Collection::at(path, files).tool;
     (detected != Tool::Unknown).then_some(detected == tool)
 }
 
 /// The folder from which the project runs the file, or else that of its package.
 pub fn home(path: &str, files: &TestFiles) -> String {
-    match &collection(path, files).invocation {
+    match &Collection::at(path, files).invocation {
         Some(invocation) => invocation.home.clone(),
         None => files
             .folders_with(path, &["package.json"])
@@ -35,20 +25,28 @@ pub fn home(path: &str, files: &TestFiles) -> String {
     }
 }
 
-/// The job's tests, by the `--config` option that their files need, if they need one.
-pub fn tests_by_config(job: &Job, files: &TestFiles) -> BTreeMap<Option<String>, Vec<TestId>> {
+/// The job's tests, by the options with which the project runs their files, such as `--config`.
+pub fn tests_by_options(job: &Job, files: &TestFiles) -> BTreeMap<Vec<String>, Vec<TestId>> {
     let is_users_choice = job.entry.command.is_some() || has_option(job, &["--config", "-c"]);
-    let mut by_config = BTreeMap::<_, Vec<TestId>>::new();
+    let mut by_options = BTreeMap::<_, Vec<TestId>>::new();
     for test in &job.tests {
-        let collection = collection(test.owner_name(), files);
-        let invocation = collection
-            .invocation
-            .as_ref()
-            .filter(|own| !is_users_choice && own.home == job.cwd);
-        let option = invocation.and_then(|own| Some(format!("--config={}", own.config.as_ref()?)));
-        by_config.entry(option).or_default().push(test.clone());
+        let collection = Collection::at(test.owner_name(), files);
+        let mut options = Vec::new();
+        if let Some(invocation) = &collection.invocation
+            && !is_users_choice
+            && invocation.home == job.cwd
+        {
+            options.extend(
+                invocation
+                    .config
+                    .iter()
+                    .map(|path| format!("--config={path}")),
+            );
+            options.extend_from_slice(&invocation.options);
+        }
+        by_options.entry(options).or_default().push(test.clone());
     }
-    by_config
+    by_options
 }
 
 /// Whether the user gives the runner an option that starts like one of these.

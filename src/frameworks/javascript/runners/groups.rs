@@ -1,6 +1,6 @@
 //! Groups test files into as few processes as possible.
 //!
-//! All three runners take a list of files and one pattern over names, which applies to every file.
+//! All the runners take a list of files and one pattern over names, which applies to every file.
 //! Two files can therefore share a process only if a name selected in one does not also match a
 //! test that is not selected in the other.
 
@@ -126,6 +126,17 @@ impl<'a> Group<'a> {
         self.bytes += other.bytes;
     }
 
+    pub fn tests(&self) -> impl Iterator<Item = &'a TestId> {
+        self.tests.iter().copied()
+    }
+
+    /// A pattern for any of its names, where the pattern `gap` is what the runner puts between titles.
+    pub fn pattern(&self, gap: &str) -> String {
+        let names = self.selected.iter();
+        let patterns: Vec<String> = names.map(|name| titles::pattern(name, gap)).collect();
+        format!("(?:{})", patterns.join("|"))
+    }
+
     /// The process for this group. `pattern_option` is the runner's option for the pattern, and
     /// `spell_path` writes a path as the runner reads it.
     pub fn batch(
@@ -136,12 +147,7 @@ impl<'a> Group<'a> {
         spell_path: fn(&str) -> String,
         capture: Capture,
     ) -> Batch {
-        let patterns: Vec<String> = self
-            .selected
-            .iter()
-            .map(|name| titles::pattern(name))
-            .collect();
-        let mut selection = vec![format!("{pattern_option}=^(?:{})$", patterns.join("|"))];
+        let mut selection = vec![format!("{pattern_option}=^{}$", self.pattern(" "))];
         selection.extend(
             self.paths
                 .iter()
@@ -149,7 +155,7 @@ impl<'a> Group<'a> {
         );
         Batch {
             failure_code: Some(1),
-            ..job.batch(command, selection, capture, self.tests.iter().copied())
+            ..job.batch(command, selection, capture, self.tests())
         }
     }
 }

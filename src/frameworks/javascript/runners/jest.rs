@@ -28,7 +28,7 @@ impl Runner for Jest {
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
         let program = detect::program("jest", job);
         let mut batches = Vec::new();
-        for (config, tests) in detect::tests_by_config(job, files) {
+        for (config, tests) in detect::tests_by_options(job, files) {
             let mut command = job.command(&[&program], &["--runTestsByPath"]);
             command.extend(config);
             command.extend(detect::without_coverage(job, "--coverage=false"));

@@ -37,7 +37,7 @@ impl Runner for Vitest {
             .filter(|path| is_file_of(&FRAMEWORK, path))
             .collect();
         let mut batches = Vec::new();
-        for (config, tests) in detect::tests_by_config(job, files) {
+        for (config, tests) in detect::tests_by_options(job, files) {
             for group in group_tests(&tests, files, Matching::FullName) {
                 let mut command = job.command(&[&program, "run"], &[]);
                 command.extend(config.clone());
