@@ -45,6 +45,7 @@ frameworks! {
     bats,
     robot,
     phpunit,
+    ruby,
     go,
     python,
     rust,

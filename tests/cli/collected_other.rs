@@ -23,8 +23,8 @@ fn prose_config_and_product_code_are_no_tests() {
             "switches it off",
         ),
         ("tests/a.feature", "# @@\nFeature: A", "not a program"),
-        ("lib/latest.rb", "# @@\ndef login; end", "its path"),
-        ("spec/spec_helper.rb", "# @@\nrequire 'a'", "its path"),
+        ("lib/latest.cr", "# @@\ndef login; end", "its path"),
+        ("spec/spec_helper.cr", "# @@\nrequire 'a'", "its path"),
     ]);
 }
 
@@ -66,13 +66,17 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
             "class A {\n// @@\n[Test]\n[Ignore(\"x\")]\nvoid B() {}\n}",
             "skipped",
         ),
-        ("spec/a.rb", "a do\n# # @@\n# check\nend", "commented out"),
         (
-            "spec/a.rb",
+            "spec/a_spec.cr",
+            "a do\n# # @@\n# check\nend",
+            "commented out",
+        ),
+        (
+            "spec/a_spec.rb",
             "a do\n=begin\n# @@\ncheck\n=end\nend",
             "commented out",
         ),
-        ("spec/a.rb", "# @@\nxit 'a' do\nend", "skipped"),
+        ("spec/a_spec.cr", "# @@\nxit 'a' do\nend", "skipped"),
         (
             "tests/A.groovy",
             "@Disabled\nclass A {\n  // @@\n  @Test void b() {}\n}",

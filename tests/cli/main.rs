@@ -25,6 +25,7 @@ mod collected_phpunit;
 mod collected_playwright;
 mod collected_python;
 mod collected_robot;
+mod collected_ruby;
 mod collected_rust;
 mod collected_swift;
 mod completions;

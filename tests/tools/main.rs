@@ -18,6 +18,7 @@ mod mocha;
 mod phpunit;
 mod playwright;
 mod python;
+mod ruby;
 mod runners;
 mod rust;
 mod swift;

@@ -63,7 +63,9 @@ impl<'a> Tokens<'a> {
                 },
                 _ => match special(self, offset) {
                     Some(end) => end,
-                    None if matches!(byte, b'(' | b'[' | b'{') => self.opening_bracket(offset),
+                    None if matches!(byte, b'(' | b'[' | b'{') => {
+                        self.open_group(offset..offset + 1)
+                    }
                     None => self.push(Kind::Punctuation, offset..offset + 1),
                 },
             };
@@ -77,14 +79,26 @@ impl<'a> Tokens<'a> {
         self.push(Kind::Word, start..start + length.unwrap_or(rest.len()))
     }
 
-    fn opening_bracket(&mut self, offset: usize) -> usize {
+    /// Adds the bytes of `range` as a token that opens a group: a bracket, or a keyword such as `do`.
+    pub fn open_group(&mut self, range: Range<usize>) -> usize {
         // The outlines recurse once for each level, so this limit also bounds their stack.
         if self.open_brackets.len() >= limits::NESTING {
-            self.mark_unbalanced(offset);
+            self.mark_unbalanced(range.start);
             return self.text.len();
         }
         self.open_brackets.push(self.list.len());
-        self.push(Kind::Open, offset..offset + 1)
+        self.push(Kind::Open, range)
+    }
+
+    /// Adds the bytes of `range` as the token that closes the innermost group, whatever opened that.
+    pub fn close_group(&mut self, range: Range<usize>) -> usize {
+        match self.open_brackets.pop() {
+            Some(opening) => self.partner(opening, range),
+            None => {
+                self.mark_unbalanced(range.start);
+                range.end
+            }
+        }
     }
 
     /// Adds the bracket at `offset` as the partner of the token at index `opening`.
@@ -94,14 +108,18 @@ impl<'a> Tokens<'a> {
         if !matches!(&pair, b"()" | b"[]" | b"{}") {
             self.mark_unbalanced(offset);
         }
+        self.partner(opening, offset..offset + 1)
+    }
+
+    fn partner(&mut self, opening: usize, range: Range<usize>) -> usize {
         self.list[opening].partner = self.list.len();
         self.list.push(Token {
             kind: Kind::Close,
-            start: offset,
-            end: offset + 1,
+            start: range.start,
+            end: range.end,
             partner: opening,
         });
-        offset + 1
+        range.end
     }
 
     /// How many brackets are open.

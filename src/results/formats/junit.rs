@@ -164,8 +164,13 @@ impl Parser {
                 None => {}
             }
         }
+        // rspec_junit_formatter counts only the errors outside examples, so no case explains one.
+        let is_of_rspec = self
+            .suites
+            .last()
+            .is_some_and(|name| name.trim_end_matches(char::is_numeric) == "rspec");
         let is_explained = self.problems.len() > suite.first_problem
-            || self.records[suite.first_record..].iter().any(has_failed);
+            || (!is_of_rspec && self.records[suite.first_record..].iter().any(has_failed));
         if suite.has_errors && !is_explained {
             self.add_suite_problem("");
         }

@@ -16,6 +16,7 @@ mod printed;
 mod playwright;
 mod problem;
 mod pytest;
+mod rspec;
 mod stream;
 #[cfg(test)]
 mod testing;
@@ -45,6 +46,7 @@ const READERS: &[Reader] = &[
     mocha::read,
     playwright::read,
     jest::read,
+    rspec::read,
     libtest::read,
     unity::read,
     xctest::read,
