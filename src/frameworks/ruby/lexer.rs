@@ -209,7 +209,10 @@ impl<'a> Lexer<'a> {
         let is_in_loop_head = matches!(self.groups.last(), Some((Group::LoopHead, _)));
         match word {
             "end" => self.close(Group::Keyword, range),
-            "def" => self.definition(range),
+            "def" => {
+                let end = self.open(Group::DefHead(self.tokens.len() + 2), range);
+                self.method_name(end)
+            }
             "do" if is_in_loop_head => self.end_statement(end),
             "do" => self.block(Group::Keyword, range),
             "begin" | "case" | "class" | "module" => self.open(Group::Keyword, range),
@@ -222,7 +225,10 @@ impl<'a> Lexer<'a> {
             }
             "and" | "elsif" | "if" | "in" | "not" | "or" | "unless" | "until" | "when"
             | "while" => self.push(Kind::Word, range, After::Operator),
-            "alias" | "undef" => self.push(Kind::Word, range, After::Dot),
+            "alias" | "undef" => {
+                self.tokens.push(Kind::Word, range);
+                self.method_name(end)
+            }
             "false" | "nil" | "self" | "true" => self.push(Kind::Word, range, After::Value),
             _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
                 self.push(Kind::Word, range, After::Value)
@@ -231,9 +237,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Opens a `def`, and takes its name as one word, be it `self.a`, `end` or `[]=`.
-    fn definition(&mut self, keyword: Range<usize>) -> usize {
-        let end = self.open(Group::DefHead(self.tokens.len() + 2), keyword);
+    /// Takes the name that follows a keyword as one word, be it `self.a`, `end` or `[]=`.
+    fn method_name(&mut self, end: usize) -> usize {
         let name = self.text[end..].trim_start_matches(' ');
         let start = self.text.len() - name.len();
         let length = name.find(|c: char| c.is_whitespace() || "(;".contains(c));
@@ -242,7 +247,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn expects_value(&self) -> bool {
-        matches!(self.after, After::Operator | After::StatementEnd)
+        matches!(self.after, After::Operator | After::StatementEnd) || self.ends_parameters()
+    }
+
+    /// Whether the last token closes the parameters of a `def`, whose body may go on on this line.
+    fn ends_parameters(&self) -> bool {
+        matches!(self.groups.last(), Some(&(Group::DefHead(first), _))
+            if self.tokens.at(first) == "(" && self.tokens.after(first) == self.tokens.len())
     }
 
     /// Whether `/`, `%`, `?` or `<<` opens a literal here. As in Ruby, `a /b/` is a call and `a / b` is not.
@@ -279,13 +290,12 @@ impl<'a> Lexer<'a> {
             [b'.', ..] => (1, After::Dot),
             _ => (1, After::Operator),
         };
+        let (ends_parameters, count) = (self.ends_parameters(), self.tokens.len());
         if &self.text[start..start + length] == "="
             && let Some((group, _)) = self.groups.last_mut()
-            && let Group::DefHead(parameters) = *group
-            && (parameters == self.tokens.len()
-                || (self.tokens.at(parameters) == "("
-                    && self.tokens.after(parameters) == self.tokens.len()))
+            && (ends_parameters || *group == Group::DefHead(count))
         {
+            // A break stands in for the `=`, so that the value is the first statement.
             *group = Group::EndlessDef;
             return self.push(Kind::Punctuation, start..start, After::Operator) + 1;
         }

@@ -44,7 +44,10 @@ pub fn at(text: &str, start: usize, may_open: bool, depth: usize) -> Option<(Kin
         [b'"' | b'`', ..] => quoted(Kind::Str, start, true),
         [b':', quote @ (b'\'' | b'"'), ..] => quoted(Kind::Literal, start + 1, *quote == b'"'),
         [b':', next, ..] if is_name_byte(*next) => {
-            Some((Kind::Literal, Some(name_end(text, start + 1))))
+            let end = name_end(text, start + 1);
+            let is_setter =
+                text[end..].starts_with('=') && !text[end + 1..].starts_with(['>', '=', '~']);
+            Some((Kind::Literal, Some(end + usize::from(is_setter))))
         }
         [b'@' | b'$' | b':', ..] => short(&SHORT),
         _ if !may_open => None,
