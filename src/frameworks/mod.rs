@@ -15,6 +15,7 @@ mod test_files;
 #[cfg(test)]
 pub mod testing;
 mod tokens;
+mod wildcards;
 
 pub use framework::{Framework, ResultOrigin};
 pub use macro_use::{MacroRole, MacroUse};

@@ -19,6 +19,7 @@ mod phpunit;
 mod playwright;
 mod python;
 mod ruby;
+mod robot;
 mod runners;
 mod rust;
 mod swift;

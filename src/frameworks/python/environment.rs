@@ -1,4 +1,4 @@
-//! How pytest is started: from a virtual environment, through uv or Poetry, or from the `PATH`.
+//! How a Python tool is started: from a virtual environment, through uv or Poetry, or from the `PATH`.
 
 use crate::files::paths;
 use crate::frameworks::TestFiles;
@@ -11,10 +11,17 @@ const VENV_PROGRAMS: &str = if cfg!(windows) {
     ".venv/bin"
 };
 
-/// A tool that keeps a project's environment, with a file that shows it to be in use.
+/// A test runner that is written in Python.
+pub struct Tool {
+    /// The name of its command, and of its module.
+    pub program: &'static str,
+    pub package: &'static str,
+}
+
+/// A program that keeps a project's environment, with a file that shows it to be in use.
 struct Manager {
     file: &'static str,
-    /// The file has all of these, since the environment must also hold pytest.
+    /// The file has all of these, since the environment must also hold the tool.
     signs: &'static [&'static str],
     command: &'static [&'static str],
 }
@@ -23,69 +30,74 @@ const MANAGERS: [Manager; 4] = [
     // `--frozen` leaves the lock file as it is.
     Manager {
         file: "uv.lock",
-        signs: &["name = \"pytest\""],
+        signs: &["name = \"{package}\""],
         command: &["uv", "run", "--frozen"],
     },
     Manager {
         file: "poetry.lock",
-        signs: &["name = \"pytest\""],
+        signs: &["name = \"{package}\""],
         command: &["poetry", "run"],
     },
     Manager {
         file: "pyproject.toml",
-        signs: &["[tool.uv", "\"pytest"],
+        signs: &["[tool.uv", "\"{package}"],
         command: &["uv", "run"],
     },
     Manager {
         file: "pyproject.toml",
-        signs: &["[tool.poetry", "pytest"],
+        signs: &["[tool.poetry", "{package}"],
         command: &["poetry", "run"],
     },
 ];
 
-pub fn command(job: &Job, files: &TestFiles) -> Vec<String> {
+/// The command that starts `tool` with `options`.
+pub fn command(tool: &Tool, options: &[&str], job: &Job, files: &TestFiles) -> Vec<String> {
+    let with_python =
+        |python: &[&str]| job.command(&[python, &["-m", tool.program]].concat(), options);
     // An environment that the user has activated comes before the project's own.
     if std::env::var_os("VIRTUAL_ENV").is_none() {
-        if let Some(python) = venv_python(job) {
-            return job.command(&[&python, "-m", "pytest"], &[]);
+        if let Some(python) = venv_python(tool, job) {
+            return with_python(&[&python]);
         }
         if let Some(manager) = MANAGERS
             .iter()
-            .find(|manager| manager.keeps(&job.cwd, files))
+            .find(|manager| manager.keeps(tool, &job.cwd, files))
         {
-            return job.command(
-                &[manager.command, &["python", "-m", "pytest"]].concat(),
-                &[],
-            );
+            return with_python(&[manager.command, &["python"]].concat());
         }
     }
-    if which::which("pytest").is_ok() {
-        job.command(&["pytest"], &[])
+    if which::which(tool.program).is_ok() {
+        job.command(&[tool.program], options)
     } else {
-        job.command(&[SYSTEM_PYTHON, "-m", "pytest"], &[])
+        with_python(&[SYSTEM_PYTHON])
     }
 }
 
 impl Manager {
     /// A workspace has one lock file, above its members.
-    fn keeps(&self, folder: &str, files: &TestFiles) -> bool {
+    fn keeps(&self, tool: &Tool, folder: &str, files: &TestFiles) -> bool {
         let nearest = files
             .folders_with(&paths::below(folder, self.file), &[self.file])
             .next();
         let source = nearest.and_then(|folder| files.source(&paths::join(&folder, self.file)));
-        source.is_some_and(|source| self.signs.iter().all(|sign| source.text.contains(sign)))
-            && which::which(self.command[0]).is_ok()
+        source.is_some_and(|source| {
+            self.signs.iter().all(|sign| {
+                source
+                    .text
+                    .contains(&sign.replace("{package}", tool.package))
+            })
+        }) && which::which(self.command[0]).is_ok()
     }
 }
 
-/// The Python of the nearest `.venv` that has pytest.
-fn venv_python(job: &Job) -> Option<String> {
+/// The Python of the nearest `.venv` that has `tool`.
+fn venv_python(tool: &Tool, job: &Job) -> Option<String> {
     let above_root = (1..=job.tree.depth()).map(|levels| vec![".."; levels].join("/"));
     let programs = std::iter::once(job.cwd.as_str())
         .chain(paths::ancestors(&job.cwd))
         .map(str::to_owned)
         .chain(above_root)
         .map(|folder| paths::join(&folder, VENV_PROGRAMS))
-        .find(|programs| program_in(&job.tree.root().join(programs), "pytest").is_some())?;
+        .find(|programs| program_in(&job.tree.root().join(programs), tool.program).is_some())?;
     Some(job.relative(&paths::join(&programs, "python")))
 }

@@ -2,7 +2,7 @@
 
 mod config;
 mod conftest;
-mod environment;
+pub mod environment;
 mod expression;
 mod folder;
 mod identify;

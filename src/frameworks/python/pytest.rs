@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::environment;
+use super::environment::{self, Tool};
 use super::folder::Folder;
 use crate::diagnostic::Result;
 use crate::files::paths;
@@ -11,6 +11,10 @@ use crate::frameworks::TestFiles;
 use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks};
 use crate::model::TestId;
 
+const PYTEST: Tool = Tool {
+    program: "pytest",
+    package: "pytest",
+};
 const PLUGIN: &str = "reqmatrix_pytest";
 /// Gives the plugin the node ids that cannot be arguments.
 const IDS_VARIABLE: &str = "REQMATRIX_PYTEST_IDS";
@@ -28,7 +32,7 @@ impl Runner for Pytest {
     }
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
-        let command = environment::command(job, files);
+        let command = environment::command(&PYTEST, &[], job, files);
         let batch = |tests: &[&TestId], selection| Batch {
             failure_code: Some(TESTS_FAILED),
             search_path: Some("PYTHONPATH"),

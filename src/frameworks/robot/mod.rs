@@ -2,13 +2,17 @@
 
 mod commented_out;
 mod folders;
+mod identify;
 mod kind;
 mod lexer;
+mod names;
 mod outline;
+mod runner;
 mod suite;
 mod tags;
 mod words;
 
+use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
 
@@ -47,12 +51,20 @@ impl Framework for Robot {
         Notation::joined_by("::")
     }
 
+    fn runners(&self) -> &'static [&'static dyn Runner] {
+        &[&Robot]
+    }
+
+    fn selector(&self, test: &TestId, _files: &TestFiles) -> String {
+        runner::test_pattern(test)
+    }
+
     fn identify(
         &self,
-        _reported: &ReportedName,
-        _origin: &ResultOrigin,
-        _files: &TestFiles,
+        reported: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
     ) -> Vec<TestId> {
-        Vec::new()
+        identify::tests(reported, origin, files)
     }
 }

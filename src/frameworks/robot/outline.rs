@@ -39,10 +39,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
                 &REPLACED,
             ))
             .or(kind::of(test, &text[test.span.clone()], &suite, inherited)),
-        cases: Cases {
-            listed: Vec::new(),
-            is_complete: !is_data_driven,
-        },
+        cases: cases(is_data_driven && position == 0),
     };
     let mut items: Vec<Item> = suite.tests.iter().enumerate().map(item).collect();
     let commented_out = commented_out::tests(&suite, text);
@@ -70,7 +67,15 @@ fn commented_out_item(test: &CommentedOut) -> Item {
         name: TestName::default().child(&format!("# {}", test.name)),
         span: test.span.clone(),
         kind: ItemKind::Refused(&COMMENTED_OUT),
-        cases: Cases::default(),
+        cases: cases(false),
+    }
+}
+
+/// The rows of a template are reported as one test, so only DataDriver gives a test cases.
+fn cases(is_data_driven: bool) -> Cases {
+    Cases {
+        listed: Vec::new(),
+        is_complete: !is_data_driven,
     }
 }
 

@@ -17,6 +17,7 @@ mod playwright;
 mod problem;
 mod pytest;
 mod rspec;
+mod robot;
 mod stream;
 #[cfg(test)]
 mod testing;
@@ -39,6 +40,7 @@ const READERS: &[Reader] = &[
     read_mcp_checks,
     dotnet::read,
     doctest::read,
+    robot::read,
     junit::read,
     phpunit::read,
     go::read,
