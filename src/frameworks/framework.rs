@@ -123,6 +123,12 @@ pub trait Framework: Sync {
         None
     }
 
+    /// The test of this framework that another framework's `test` exists to run, as a pytest test
+    /// may run a scenario. Each result of `test` counts for it too.
+    fn run_by(&self, _test: &TestId, _files: &TestFiles) -> Option<TestId> {
+        None
+    }
+
     /// Whether one run gives `test` a single result called `name`, so that a second one is a retry.
     fn is_reported_once(&self, _test: &TestId, _name: &str, _files: &TestFiles) -> bool {
         false

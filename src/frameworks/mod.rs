@@ -1,6 +1,7 @@
 //! All that is known about each way of writing and running tests. No other module asks which
 //! language a file is in: it asks the file's [`Framework`].
 
+mod commented_out;
 mod conditionals;
 mod framework;
 mod macro_use;
@@ -47,6 +48,7 @@ frameworks! {
     robot,
     phpunit,
     ruby,
+    gherkin,
     go,
     python,
     rust,
@@ -119,6 +121,13 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     candidates
         .find(|tests| !tests.is_empty())
         .unwrap_or_default()
+}
+
+/// The tests of other frameworks that `test` runs, and that so have its results.
+pub fn run_by(test: &TestId, files: &TestFiles) -> impl Iterator<Item = TestId> {
+    FRAMEWORKS
+        .iter()
+        .filter_map(|framework| framework.run_by(test, files))
 }
 
 /// The results that a `failed` result counts against, if it is no test's own.

@@ -236,6 +236,11 @@ impl Observer<'_> {
     fn identify(&mut self, record: Record, run: &Run, results: &mut Vec<Identified>) {
         let candidates = run.identify(&record.name);
         if let [only] = &candidates[..] {
+            let inner = frameworks::run_by(only, self.tests.files);
+            results.extend(inner.map(|test| Identified {
+                test,
+                record: record.clone(),
+            }));
             return results.push(Identified {
                 test: only.clone(),
                 record,

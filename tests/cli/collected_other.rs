@@ -22,7 +22,7 @@ fn prose_config_and_product_code_are_no_tests() {
             "#!/bin/sh\n# @@\n./check",
             "switches it off",
         ),
-        ("tests/a.feature", "# @@\nFeature: A", "not a program"),
+        ("tests/a.hurl", "# @@\nGET /", "not a program"),
         ("lib/latest.cr", "# @@\ndef login; end", "its path"),
         ("spec/spec_helper.cr", "# @@\nrequire 'a'", "its path"),
     ]);

@@ -14,6 +14,7 @@ mod collected_bats;
 mod collected_c;
 mod collected_c_macros;
 mod collected_csharp;
+mod collected_gherkin;
 mod collected_go;
 mod collected_googletest;
 mod collected_javascript;

@@ -9,6 +9,7 @@ mod action;
 mod bats;
 mod browser;
 mod c;
+mod gherkin;
 mod go;
 mod googletest;
 mod javascript;

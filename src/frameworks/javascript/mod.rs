@@ -14,6 +14,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+pub use runners::program;
+
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, Record, ReportedName, Scope, TestId};

@@ -9,7 +9,7 @@ mod identify;
 mod module;
 mod outline;
 mod patterns;
-mod pytest;
+pub mod pytest;
 mod settings;
 mod syntax;
 

@@ -1,7 +1,4 @@
 //! Finds the tests that are commented out.
-//!
-//! No word opens a Robot test, so one line cannot show that a comment is one. Without this, what
-//! is written above or inside such a test would pass to the next.
 
 use std::ops::Range;
 
@@ -9,11 +6,7 @@ use super::kind::without_bdd_prefix;
 use super::lexer::{Cell, cells_of};
 use super::suite::Suite;
 use super::words::{english, is_test_setting};
-
-pub struct CommentedOut<'a> {
-    pub name: &'a str,
-    pub span: Range<usize>,
-}
+use crate::frameworks::commented_out::CommentedOut;
 
 /// Each comment between the tests that holds a name, with indented steps in the comments below it.
 pub fn tests<'a>(suite: &Suite, text: &'a str) -> Vec<CommentedOut<'a>> {

@@ -1,8 +1,7 @@
 //! The outline of a file: its tests, and a group for the suite that it is.
 
-use super::commented_out::{self, CommentedOut};
 use super::suite::{Suite, Test};
-use super::{folders, kind, tags};
+use super::{commented_out, folders, kind, tags};
 use crate::frameworks::{Cases, Group, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 
@@ -17,10 +16,6 @@ const MIXED: Refusal = Refusal {
 const REPLACED: Refusal = Refusal {
     why: "DataDriver keeps only the first test of a file",
     help: "move the test to a file that does not import DataDriver",
-};
-const COMMENTED_OUT: Refusal = Refusal {
-    why: "it is commented out",
-    help: "move the cover to a test that runs, or record a [[gap]]",
 };
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
@@ -41,34 +36,17 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             .or(kind::of(test, &text[test.span.clone()], &suite, inherited)),
         cases: cases(is_data_driven && position == 0),
     };
-    let mut items: Vec<Item> = suite.tests.iter().enumerate().map(item).collect();
     let commented_out = commented_out::tests(&suite, text);
-    items.extend(commented_out.iter().map(commented_out_item));
-    items.sort_by_key(|item| item.span.start);
-    let (group, headers) = (group(&suite, text), tags::headers(&suite));
-    // The line with the name of such a test is code, so that a comment can stand above it.
-    let mut comments = suite.comments;
-    comments.retain(|comment| {
-        (commented_out.binary_search_by_key(&comment.start, |test| test.span.start)).is_err()
-    });
-    Outline {
-        items,
-        groups: vec![group],
-        comments,
+    let mut outline = Outline {
+        items: suite.tests.iter().enumerate().map(item).collect(),
+        groups: vec![group(&suite, text)],
+        headers: tags::headers(&suite),
+        comments: suite.comments,
         strings: suite.data,
-        headers,
         ..Outline::default()
-    }
-}
-
-fn commented_out_item(test: &CommentedOut) -> Item {
-    Item {
-        // The leader keeps it apart from a live test of that name.
-        name: TestName::default().child(&format!("# {}", test.name)),
-        span: test.span.clone(),
-        kind: ItemKind::Refused(&COMMENTED_OUT),
-        cases: cases(false),
-    }
+    };
+    outline.add_commented_out(&commented_out);
+    outline
 }
 
 /// The rows of a template are reported as one test, so only DataDriver gives a test cases.

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem, ctest, doctest, playwright, printed, pytest};
+use super::{Parsed, Problem, ctest, cucumber, doctest, playwright, printed, pytest};
 use crate::diagnostic::limits;
 use crate::frameworks::runner::SWIFTPM_SUITE;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
@@ -220,6 +220,9 @@ impl Parser {
         record.date = self.open_suites.last().and_then(|suite| suite.date);
         record.was_retried = case.was_retried;
         record.properties = case.properties;
+        if cucumber::is_row_left_out(&record) {
+            return;
+        }
         if let Some(bats) = self.open_suites.last_mut().and_then(|it| it.bats.as_mut()) {
             return bats.add(record, case.time);
         }

@@ -4,6 +4,7 @@
 mod bats;
 mod ctest;
 mod doctest;
+mod cucumber;
 mod dotnet;
 mod go;
 mod jest;
@@ -43,6 +44,8 @@ const READERS: &[Reader] = &[
     robot::read,
     junit::read,
     phpunit::read,
+    cucumber::json::read,
+    cucumber::messages::read,
     go::read,
     node::read,
     mocha::read,

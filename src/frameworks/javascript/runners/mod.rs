@@ -9,6 +9,7 @@ mod playwright;
 mod reporters;
 mod vitest;
 
+pub use detect::program;
 pub use jest::Jest;
 pub use mocha::Mocha;
 pub use node::Node;
