@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::behave;
+use crate::frameworks::TestFiles;
+
 /// A line for each language, English first: its code, the keywords for each of `KEYWORDS`, and
 /// those of steps. These are the keywords that Cucumber's gherkin 43 defines.
 const DIALECTS: &str = include_str!("dialects.txt");
@@ -15,6 +18,27 @@ const KEYWORDS: [Keyword; 6] = [
     Keyword::Outline,
     Keyword::Examples,
 ];
+
+/// behave has a parser of its own, which allows a little more than Cucumber's.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Grammar {
+    #[default]
+    Cucumber,
+    Behave,
+}
+
+impl Grammar {
+    pub fn of(path: &str, files: &TestFiles) -> Self {
+        behave::base(path, files).map_or(Self::Cucumber, |_| Self::Behave)
+    }
+
+    pub fn doc_string_marks(self) -> [&'static str; 2] {
+        match self {
+            Self::Cucumber => ["\"\"\"", "```"],
+            Self::Behave => ["\"\"\"", "'''"],
+        }
+    }
+}
 
 /// What a title opens.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,8 +108,13 @@ impl Dialect {
         })
     }
 
-    pub fn is_step(&self, line: &str) -> bool {
+    pub fn is_step(&self, line: &str, grammar: Grammar) -> bool {
+        let is_in_other_case = |keyword: &&str| {
+            let opening = line.get(..keyword.len()).unwrap_or_default();
+            opening.to_lowercase() == keyword.to_lowercase()
+        };
         self.steps.iter().any(|keyword| line.starts_with(keyword))
+            || (grammar == Grammar::Behave && self.steps.iter().any(is_in_other_case))
     }
 }
 

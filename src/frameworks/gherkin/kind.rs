@@ -1,6 +1,6 @@
 //! Whether a scenario runs, and has to pass.
 
-use super::dialect::Keyword;
+use super::dialect::{Grammar, Keyword};
 use super::parser::{Block, Document};
 use super::scenarios::Scenario;
 use crate::frameworks::{ItemKind, Refusal};
@@ -32,6 +32,7 @@ const NO_ROWS: Refusal = Refusal {
 
 /// What holds for each scenario of one file.
 pub struct Rules {
+    grammar: Grammar,
     is_broken: bool,
     has_focus: bool,
 }
@@ -39,6 +40,7 @@ pub struct Rules {
 impl Rules {
     pub fn of(document: &Document) -> Self {
         Self {
+            grammar: document.grammar,
             is_broken: document.is_broken,
             has_focus: document.blocks.iter().any(|it| has_tag(it, FOCUS_TAG)),
         }
@@ -54,8 +56,10 @@ impl Rules {
             return ItemKind::Test;
         }
         of_examples.next().unwrap_or_else(|| {
-            let is_outline = scenario.block.title.keyword == Keyword::Outline;
-            (self.with_tags(scenario, None)).or(ItemKind::refused_if(is_outline, &NO_ROWS))
+            // Cucumber runs an outline that has no `Examples` once, and behave never.
+            let never_runs =
+                scenario.block.title.keyword == Keyword::Outline && self.grammar == Grammar::Behave;
+            (self.with_tags(scenario, None)).or(ItemKind::refused_if(never_runs, &NO_ROWS))
         })
     }
 

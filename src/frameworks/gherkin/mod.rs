@@ -1,5 +1,6 @@
 //! Gherkin: the scenarios of `.feature` files, run by Cucumber, behave or pytest-bdd.
 
+mod behave;
 mod bindings;
 mod dialect;
 mod identify;
@@ -13,6 +14,7 @@ mod scenarios;
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
+use dialect::Grammar;
 use runners::FeatureRunner;
 
 /// The second row of an outline's first `Examples` is `Rule::Outline/1/2`.
@@ -35,8 +37,8 @@ impl Framework for Gherkin {
         &["feature"]
     }
 
-    fn outline(&self, _path: &str, text: &str, _files: &TestFiles) -> Outline {
-        outline::outline(text)
+    fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
+        outline::outline(text, Grammar::of(path, files))
     }
 
     fn comment_leader(&self) -> &'static str {

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::dialect::{Dialect, Keyword};
+use super::dialect::{Dialect, Grammar, Keyword};
 use super::kind::Rules;
 use super::parser::{Block, Document};
 use super::scenarios::{self, Scenario};
 use crate::frameworks::commented_out::CommentedOut;
 use crate::frameworks::{Case, Cases, Group, Header, Item, ItemKind, Outline};
 
-pub fn outline(text: &str) -> Outline {
-    let document = Document::read(text);
+pub fn outline(text: &str, grammar: Grammar) -> Outline {
+    let document = Document::read(text, grammar);
     let rules = Rules::of(&document);
     let scenarios = scenarios::of(&document);
     let mut outline = Outline {
@@ -107,7 +107,9 @@ fn commented_out<'a>(
         let title = dialect.title(code(comment))?;
         matches!(title.keyword, Keyword::Scenario | Keyword::Outline).then_some(title.name)
     };
-    let is_step = |line: &Range<usize>| dialect.is_step(code(line)) || code(line).starts_with('|');
+    let is_step = |line: &Range<usize>| {
+        dialect.is_step(code(line), Grammar::Cucumber) || code(line).starts_with('|')
+    };
     let continues = |above: &Range<usize>, below: &Range<usize>| {
         text[above.end..below.start].trim().is_empty() && title(below).is_none()
     };
@@ -121,14 +123,18 @@ fn commented_out<'a>(
 
 #[cfg(test)]
 mod tests {
-    use super::outline;
+    use super::{Grammar, outline};
     use crate::frameworks::ItemKind;
     use crate::frameworks::testing::describe_outline;
 
     const AWKWARD: &str = include_str!("fixture.feature.txt");
 
     fn live(text: &str) -> Vec<String> {
-        let items = outline(text).items;
+        live_in(text, Grammar::Cucumber)
+    }
+
+    fn live_in(text: &str, grammar: Grammar) -> Vec<String> {
+        let items = outline(text, grammar).items;
         let live = items.iter().filter(|item| item.kind == ItemKind::Test);
         live.map(|item| item.name.path.join("::")).collect()
     }
@@ -156,10 +162,21 @@ mod tests {
             "@tag",
             "\"\"\"",
             "Background:",
+            "|a|\n|1|2|",
             "Examples:\n|a|\n|1|2|",
         ] {
             assert!(live(&format!("{valid}{rest}\n")).is_empty(), "{rest}");
         }
+    }
+
+    #[test]
+    fn behave_and_cucumber_differ() {
+        let lenient = "Feature: A\nScenario: b\n  Given c\n  and d\n  '''\n  e\n  '''\n";
+        assert!(live(lenient).is_empty());
+        assert_eq!(live_in(lenient, Grammar::Behave), ["b"]);
+        let without_examples = "Feature: A\nScenario Outline: b\n  Given c\n";
+        assert_eq!(live(without_examples), ["b"]);
+        assert!(live_in(without_examples, Grammar::Behave).is_empty());
     }
 
     #[test]
@@ -176,7 +193,7 @@ mod tests {
     #[test]
     fn a_file_can_be_cut_anywhere() {
         for (cut, _) in AWKWARD.char_indices() {
-            let outline = outline(&AWKWARD[..cut]);
+            let outline = outline(&AWKWARD[..cut], Grammar::Cucumber);
             assert!(outline.items.is_sorted_by_key(|item| item.span.start));
             assert!(outline.comments.is_sorted_by(|a, b| a.end <= b.start));
             assert!(outline.strings.is_sorted_by(|a, b| a.end <= b.start));

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::dialect::{Dialect, Keyword, Title};
-
-const DOC_STRING_MARKS: [&str; 2] = ["\"\"\"", "```"];
+use super::dialect::{Dialect, Grammar, Keyword, Title};
 
 /// A line without the space around it.
 #[derive(Clone, Copy)]
@@ -34,7 +32,7 @@ pub struct Block<'a> {
     /// Where its description ends, or else its title.
     pub description_end: usize,
     pub has_steps: bool,
-    /// The table of an `Examples`, with its heading.
+    /// The table of an `Examples`, with its heading, or else that of the last step.
     pub rows: Vec<Line<'a>>,
     pub end: usize,
 }
@@ -55,6 +53,7 @@ impl Block<'_> {
 
 #[derive(Default)]
 pub struct Document<'a> {
+    pub grammar: Grammar,
     pub dialect: Dialect,
     pub blocks: Vec<Block<'a>>,
     /// The comments and the lines of descriptions.
@@ -68,19 +67,21 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn read(text: &'a str) -> Self {
+    pub fn read(text: &'a str, grammar: Grammar) -> Self {
         let body = text.trim_start_matches('\u{feff}');
         let mut document = Self {
+            grammar,
             dialect: Dialect::of(body),
             ..Self::default()
         };
         let mut lines = lines(body, text.len() - body.len());
         while let Some(line) = lines.next() {
             let is_in_steps = document.blocks.last().is_some_and(|block| block.has_steps);
-            let mark = DOC_STRING_MARKS
+            let marks = grammar.doc_string_marks();
+            match marks
                 .iter()
-                .find(|it| line.text.starts_with(*it));
-            match mark.filter(|_| is_in_steps) {
+                .find(|it| is_in_steps && line.text.starts_with(*it))
+            {
                 Some(mark) => {
                     let closing = lines.find(|line| line.text.starts_with(mark));
                     document.is_broken |= closing.is_none();
@@ -156,17 +157,20 @@ impl<'a> Document<'a> {
         };
         let is_row = line.text.starts_with('|');
         let takes_steps = block.is_scenario() || block.title.keyword == Keyword::Background;
-        if takes_steps && self.dialect.is_step(line.text) {
+        if takes_steps && self.dialect.is_step(line.text, self.grammar) {
             block.has_steps = true;
-        } else if is_row && block.title.keyword == Keyword::Examples {
-            let width = |row: &Line| cells(row.text).len();
+            block.rows.clear();
+        } else if is_row && (block.has_steps || block.title.keyword == Keyword::Examples) {
+            // behave does not mind if a row lacks its last pipe.
+            let is_open = |row: &Line| self.grammar == Grammar::Behave && !row.text.ends_with('|');
+            let width = |row: &Line| cells(row.text).len() + usize::from(is_open(row));
             self.is_broken |= block
                 .rows
                 .last()
                 .is_some_and(|it| width(it) != width(&line));
             block.rows.push(line);
         } else if block.has_body() {
-            self.is_broken |= !is_row;
+            self.is_broken = true;
         } else {
             (block.description_end, block.end) = (line.end(), line.end());
             return self.comments.push(line.span());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::NOTATION;
+use super::dialect::Grammar;
 use super::parser::{Block, Document, Line, cells};
 use super::scenarios::{self, Scenario, name_or_keyword};
 use crate::frameworks::TestFiles;
@@ -41,7 +42,8 @@ impl Pickles {
         files.cached(path, || {
             let mut pickles = Self::default();
             let source = files.source(path);
-            let document = Document::read(source.as_ref().map_or("", |source| &source.text));
+            let text = source.as_ref().map_or("", |source| &source.text);
+            let document = Document::read(text, Grammar::of(path, files));
             for scenario in scenarios::of(&document) {
                 pickles.add_scenario(&scenario, &Owner::File(path.into()));
             }

@@ -1,15 +1,15 @@
 //! Runs chosen scenarios with cucumber-js, behave or pytest-bdd.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
+use super::behave;
 use super::bindings::Bound;
 use super::pickles::Pickles;
 use crate::config::RunnerEntry;
 use crate::diagnostic::Result;
 use crate::files::paths;
-use crate::frameworks::python::environment::{self, Tool};
 use crate::frameworks::python::pytest::Pytest;
 use crate::frameworks::runner::{
     Batch, Capture, Job, Runner, chunks, gives_own_results, regex_literal,
@@ -18,19 +18,7 @@ use crate::frameworks::test_files::default_home;
 use crate::frameworks::{TestFiles, javascript};
 use crate::model::TestId;
 
-const BEHAVE: Tool = Tool {
-    program: "behave",
-    package: "behave",
-};
-const FORMATTER: &str = "reqmatrix_behave";
-const BEHAVE_SETTINGS: [&str; 5] = [
-    "behave.ini",
-    ".behaverc",
-    "setup.cfg",
-    "tox.ini",
-    "pyproject.toml",
-];
-const TESTS_FAILED: i32 = 1;
+pub const TESTS_FAILED: i32 = 1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FeatureRunner {
@@ -44,7 +32,7 @@ impl FeatureRunner {
     fn detect(path: &str, files: &TestFiles) -> Option<Self> {
         if Bound::of_project(files).0.contains_key(path) {
             Some(Self::PytestBdd)
-        } else if behave_base(path, files).is_some() {
+        } else if behave::base(path, files).is_some() {
             Some(Self::Behave)
         } else {
             cucumber_package(path, files).map(|_| Self::CucumberJs)
@@ -76,8 +64,7 @@ impl Runner for FeatureRunner {
                 let first = bound.0.get(path)?.values().flatten().min()?;
                 Pytest.home(first.owner_name(), files)
             }
-            Self::Behave => (files.folders_with(path, &BEHAVE_SETTINGS).next())
-                .or_else(|| Some(paths::folder(behave_base(path, files)?).to_owned())),
+            Self::Behave => behave::home(path, files),
             Self::CucumberJs => files.folders_with(path, &["package.json"]).next(),
         };
         Some(home.unwrap_or_else(|| default_home(path)))
@@ -86,7 +73,7 @@ impl Runner for FeatureRunner {
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
         match self {
             Self::PytestBdd => pytest_batches(job, files),
-            Self::Behave => Ok(behave_batches(job, files)),
+            Self::Behave => Ok(behave::batches(job, files)),
             Self::CucumberJs => Ok(cucumber_batches(job, files)),
         }
     }
@@ -99,7 +86,7 @@ pub fn lines(test: &TestId, files: &TestFiles) -> Vec<usize> {
 }
 
 /// An argument such as `features/a.feature:12` for each of those lines.
-fn locations(test: &TestId, job: &Job, files: &TestFiles) -> Vec<String> {
+pub fn locations(test: &TestId, job: &Job, files: &TestFiles) -> Vec<String> {
     let path = job.path_argument(test.owner_name());
     let lines = lines(test, files).into_iter();
     lines.map(|line| format!("{path}:{line}")).collect()
@@ -136,49 +123,6 @@ fn cucumber_batches(job: &Job, files: &TestFiles) -> Vec<Batch> {
 fn message_options(folder: &Path) -> io::Result<Vec<String>> {
     let path = std::path::absolute(folder.join("cucumber.ndjson"))?;
     Ok(vec![format!("--format=\"message\":\"{}\"", path.display())])
-}
-
-/// The nearest folder above `path` whose `steps` folder has Python in it.
-fn behave_base<'a>(path: &'a str, files: &TestFiles) -> Option<&'a str> {
-    paths::ancestors(path).find(|folder| {
-        let steps = files.below(&paths::join(folder, "steps")).iter();
-        let mut modules = steps.filter(|path| path.ends_with(".py"));
-        modules.any(|path| {
-            files
-                .source(path)
-                .is_some_and(|it| it.text.contains("behave"))
-        })
-    })
-}
-
-/// behave takes its steps from around the first feature, so each such folder needs a process.
-fn behave_batches(job: &Job, files: &TestFiles) -> Vec<Batch> {
-    let command = environment::command(&BEHAVE, &["--no-skipped"], job, files);
-    let mut by_base = BTreeMap::<_, Vec<&TestId>>::new();
-    for test in &job.tests {
-        let base = behave_base(test.owner_name(), files);
-        by_base.entry(base).or_default().push(test);
-    }
-    let arguments = |test: &&TestId| locations(test, job, files);
-    let batch = |tests: &[&TestId]| {
-        let selection = tests.iter().flat_map(arguments).collect();
-        let capture = Capture::Options(install_formatter);
-        Batch {
-            failure_code: Some(TESTS_FAILED),
-            search_path: Some("PYTHONPATH"),
-            ..job.batch(command.clone(), selection, capture, tests.iter().copied())
-        }
-    };
-    let runs = by_base.values();
-    runs.flat_map(|tests| chunks(tests, |test| arguments(test).join(" ").len()))
-        .map(batch)
-        .collect()
-}
-
-fn install_formatter(folder: &Path) -> io::Result<Vec<String>> {
-    let path = folder.join(format!("{FORMATTER}.py"));
-    fs::write(path, include_str!("formatter.py"))?;
-    Ok(vec![format!("--format={FORMATTER}:Formatter")])
 }
 
 /// pytest runs the tests that bind the scenarios, each with all its rows.

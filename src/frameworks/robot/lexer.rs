@@ -27,8 +27,8 @@ pub struct Statement<'a> {
     /// Never empty, and none of them is.
     pub cells: Vec<Cell<'a>>,
     pub is_indented: bool,
-    /// Where its first line starts, which is before its first cell in a row with pipes.
-    pub line_start: usize,
+    /// Where its first cell starts, or the pipe before that.
+    pub start: usize,
     /// Each line that continues it, from its `...` to its last cell.
     pub continuations: Vec<Range<usize>>,
 }
@@ -73,7 +73,7 @@ impl<'a> Lexed<'a> {
             _ => self.statements.push(Statement {
                 cells,
                 is_indented,
-                line_start: line.start,
+                start: line.end() - line.text.trim_start().len(),
                 continuations: Vec::new(),
             }),
         }

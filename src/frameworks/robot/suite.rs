@@ -77,7 +77,7 @@ impl<'a> Suite<'a> {
             .chunk_by(|_, next| !is_header(next))
             .peekable();
         while let Some(statements) = sections.next() {
-            let end = sections.peek().map_or(text.len(), |it| it[0].line_start);
+            let end = sections.peek().map_or(text.len(), |it| it[0].start);
             let (section, body) = match statements {
                 [header, body @ ..] if is_header(header) => {
                     (Section::of(header.cells[0].text), body)
@@ -85,7 +85,7 @@ impl<'a> Suite<'a> {
                 _ => (Section::Ignored, statements),
             };
             if matches!(section, Section::Tests | Section::Tasks) {
-                suite.test_sections.push(statements[0].line_start..end);
+                suite.test_sections.push(statements[0].start..end);
                 suite.add_tests(body, end, &lexed.comments, text);
                 kinds.push(section);
             } else {
@@ -124,7 +124,7 @@ impl<'a> Suite<'a> {
     ) {
         let mut tests = body.chunk_by(|_, next| next.is_indented).peekable();
         while let Some(statements) = tests.next() {
-            let next = tests.peek().map_or(end, |it| it[0].line_start);
+            let next = tests.peek().map_or(end, |it| it[0].start);
             if statements[0].is_indented {
                 continue;
             }
@@ -139,7 +139,7 @@ impl<'a> Suite<'a> {
         let name = statements[0].cells[0];
         let mut test = Test {
             name: name.text,
-            span: statements[0].line_start..name.end(),
+            span: statements[0].start..name.end(),
             settings: Settings::default(),
             steps: Vec::new(),
         };
