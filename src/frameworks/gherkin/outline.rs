@@ -162,6 +162,7 @@ mod tests {
             "@tag",
             "\"\"\"",
             "Background:",
+            "```\n```\n```\n```",
             "|a|\n|1|2|",
             "Examples:\n|a|\n|1|2|",
         ] {

@@ -64,6 +64,8 @@ pub struct Document<'a> {
     pub is_broken: bool,
     /// The tags that wait for their title.
     tags: Vec<Line<'a>>,
+    /// Whether the last step has one.
+    has_doc_string: bool,
 }
 
 impl<'a> Document<'a> {
@@ -84,7 +86,8 @@ impl<'a> Document<'a> {
             {
                 Some(mark) => {
                     let closing = lines.find(|line| line.text.starts_with(mark));
-                    document.is_broken |= closing.is_none();
+                    document.is_broken |= closing.is_none() || document.has_doc_string;
+                    document.has_doc_string = true;
                     document.add_data(line.start..closing.map_or(text.len(), |it| it.end()));
                 }
                 None => document.add_line(line),
@@ -160,6 +163,7 @@ impl<'a> Document<'a> {
         if takes_steps && self.dialect.is_step(line.text, self.grammar) {
             block.has_steps = true;
             block.rows.clear();
+            self.has_doc_string = false;
         } else if is_row && (block.has_steps || block.title.keyword == Keyword::Examples) {
             // behave does not mind if a row lacks its last pipe.
             let is_open = |row: &Line| self.grammar == Grammar::Behave && !row.text.ends_with('|');
