@@ -219,7 +219,7 @@ impl Candidate<'_> {
     }
 }
 
-const FORMATS: &str = "a JUnit XML, TRX, `go test -json`, Jest, Vitest, Mocha or Playwright JSON, or checks.json file";
+const FORMATS: &str = "JUnit XML, TRX, or the output of a known runner";
 
 /// Looks only at the file's head, since a results folder may hold videos and archives.
 fn is_binary(path: &Path) -> bool {

@@ -75,6 +75,7 @@ fn namesakes() -> Project {
     Project::with_ids(
         "a b",
         &[
+            ("t/api/__init__.robot", ""),
             ("t/api/01__log_in.robot", &test("a")),
             ("t/web/log_in.robot", &test("b")),
         ],

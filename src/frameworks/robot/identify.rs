@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::folders::INIT_FILE;
 use super::{Robot, names};
 use crate::files::paths;
 use crate::frameworks::test_files::FilesByName;
@@ -112,7 +113,7 @@ fn files_of_class(class: &str, suites: &[String], files: &TestFiles) -> Vec<Arc<
 fn by_suite(files: &TestFiles) -> BySuite {
     let mut index = FilesByName::default();
     for path in files.tree.files() {
-        if is_file_of(&Robot, path) {
+        if is_file_of(&Robot, path) && paths::file_name(path) != INIT_FILE {
             let key = last_part(&names::of_file(path, files).0).to_owned();
             index.entry(key).or_default().push(path.clone());
         }
