@@ -34,7 +34,7 @@ pub use formats::{
 };
 pub use mapper::Mapper;
 pub use reader::{Reader, export_help};
-pub use record::Record;
+pub use record::{Record, append};
 pub use restated::says_the_same_in_part;
 
 /// The label that holds the version that a `Marker` gives its requirement.

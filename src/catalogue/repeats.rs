@@ -1,8 +1,8 @@
 //! Ids that stand on several rows. That is allowed for different revisions, or to say the same thing
 //! again. Anything else is a duplicate.
 
-use super::Catalogue;
 use super::candidate::{Decision, Outcome};
+use super::{Catalogue, says_the_same_in_part};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::paths;
 use crate::model::{Axes, Requirement, natural_order};
@@ -44,7 +44,10 @@ pub fn remove(catalogue: &mut Catalogue, axes: &Axes) {
 fn give_way(row: &mut Requirement, earlier: &mut Requirement, all: &mut Catalogue, axes: &Axes) {
     let are_same = say_the_same(earlier, row);
     // The `spec.md` files of two features may say the same under one id, and each needs its own test.
-    if are_in_namesakes(earlier, row) || (!are_same && earlier.span.path != row.span.path) {
+    // A copy in other words is a slip, which no prefix should hide.
+    let are_strangers =
+        || earlier.span.path != row.span.path && !are_same && !says_the_same_in_part(earlier, row);
+    if are_in_namesakes(earlier, row) || are_strangers() {
         let files = [earlier.span.path.clone(), row.span.path.clone()];
         all.collisions.push(files);
     }

@@ -26,7 +26,9 @@ pub fn judge(members: &[Member]) -> Option<Doubt> {
     let first = members.first()?;
     let rules = members.iter().filter(|member| states_rule(member.text));
     let rules = rules.count();
-    if IdShape::of(first.id) == Some(IdShape::Dotted) {
+    let is_number_first =
+        first.id.split(['-', '.']).next().map(IdShape::of) == Some(Some(IdShape::Number));
+    if is_number_first && IdShape::of(first.id) != Some(IdShape::Number) {
         let is_series_of_rules = rules * 2 >= members.len() && (rules > 1 || !first.is_heading);
         return (!is_series_of_rules).then_some(Doubt::NoRule);
     }

@@ -28,10 +28,12 @@ impl IdShape {
         if text.is_empty() || text.len() > LONGEST_ID || leading_word(text).len() != text.len() {
             return None;
         }
-        // `5G-1` opens with a name, and `2030-01` does not.
+        // `5G-1` opens with a name, and `1-F` ends in one. `2030-01` has none.
         let (first_part, rest) = text.split_once(is_separator).unwrap_or((text, ""));
         let opens_with_name = !rest.is_empty() && first_part.ends_with(char::is_uppercase);
-        if text.starts_with(|c: char| c.is_ascii_digit()) && !opens_with_name {
+        let ends_in_name =
+            matches!(rest.len(), 1 | 2) && rest.bytes().all(|byte| byte.is_ascii_uppercase());
+        if text.starts_with(|c: char| c.is_ascii_digit()) && !opens_with_name && !ends_in_name {
             return Self::of_number(text);
         }
         if has_serial_number(text) {
@@ -267,6 +269,7 @@ mod tests {
             "SRS_dns_30_051",
             "ФТ-1",
             "5G-WAN.1",
+            "1-F",
             "需求-1",
             "FR-1(a)",
             "FR\u{2011}2",

@@ -16,7 +16,7 @@ use crate::frameworks::TestFile;
 use crate::model::Claim;
 
 static CATALOGUE_EXTENSIONS: Extensions = Extensions {
-    formats: &[mcp::SEP_FORMAT],
+    formats: &[mcp::SEP_FORMAT, openfasttrace::ASCIIDOC_FORMAT],
     markers: &[tracey::MARKER_SYNTAX, openfasttrace::MARKER_SYNTAX],
 };
 

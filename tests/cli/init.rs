@@ -222,3 +222,95 @@ fn the_number_of_a_chapter_is_not_the_id_of_its_file() {
     .run("init")
     .stdout_has("3 requirements in 02-lamp.md");
 }
+
+fn rules(ids: impl IntoIterator<Item = String>) -> String {
+    let row = |(n, id)| format!("| {id} | The lamp shall have mode {n} of its modes. |\n");
+    "| ID | Requirement |\n|-|-|\n".to_owned()
+        + &ids.into_iter().enumerate().map(row).collect::<String>()
+}
+
+// req:covers init-by-content, init-prefix
+#[test]
+fn the_specification_of_one_release_restates_the_whole() {
+    let ids = |count| (1..=count).map(|n| format!("FR-{n}"));
+    let release = format!(
+        "# SPEC-R1: The first release\n\nIt is due soon.\n\n{}",
+        rules(ids(9))
+    );
+    let release = release.replace("of its modes", "of modes");
+    let project = Project::new(&[
+        ("specs/SPEC-ALL.md", &rules(ids(12))),
+        ("specs/SPEC-R1.md", &release),
+    ]);
+    project
+        .run("init")
+        .stdout_has("12 requirements")
+        .stdout_has("Passed over specs/SPEC-R1.md");
+    assert!(!project.read("reqmatrix.toml").contains("id-prefix"));
+}
+
+// req:covers init-by-content
+#[test]
+fn a_checklist_and_a_renumbered_copy_define_nothing() {
+    let checklist = "| ID | Criterion |\n|-|-|\n| REQ_01 | Is it atomic? |\n| REQ_02 | Can it be tested at all? |\n";
+    Project::new(&[
+        (
+            "requirements/lamp.md",
+            &rules((1..=4).map(|n| format!("FR-{n}"))),
+        ),
+        (
+            "requirements/compliance.md",
+            &rules((1..=4).map(|n| n.to_string())),
+        ),
+        ("requirements/inspection.md", checklist),
+    ])
+    .run("init")
+    .stdout_has("4 requirements in requirements/lamp.md")
+    .stdout_has("under other numbers")
+    .stdout_has("they are questions");
+}
+
+// req:covers init-by-content
+#[test]
+fn a_template_that_is_filled_in_is_taken_where_there_is_nothing_else() {
+    let item =
+        |n| format!("[REQUIREMENT]\nUID: P-{n}\nSTATEMENT: The lamp shall have mode {n}.\n\n");
+    let document = format!(
+        "[DOCUMENT]\nTITLE: Lamp\n\n{}",
+        (1..=20).map(item).collect::<String>()
+    );
+    Project::new(&[("templates/lamp.sdoc", &document)])
+        .run("init")
+        .stdout_has("20 requirements");
+}
+
+// req:covers init-by-content
+#[test]
+fn the_ids_of_other_things_beside_requirements_are_not_taken() {
+    for (path, text, ids) in [
+        (
+            "srs.md",
+            "### 1-F\nIt must light.\n\n### 2-F\nIt must dim.\n\n### 3.1 Notes\n",
+            "1-F 2-F",
+        ),
+        (
+            "srs.md",
+            "| For | Test ID | Text |\n|-|-|-|\n| HL1 | LL1 | It shall light. |\n| HL2 | LL2 | It shall dim. |\n",
+            "LL1 LL2",
+        ),
+        (
+            "srs.md",
+            "| Field | Value |\n|-|-|\n| Document ID | RS-001 |\n\n- FR-1: It shall light.\n- FR-2: It shall dim.\n",
+            "FR-1 FR-2",
+        ),
+        (
+            "srs.rst",
+            "SWE.1 Analysis\n==============\n\n.. req:: Light\n   :id: FR_1\n\n   It shall light.\n",
+            "FR_1",
+        ),
+    ] {
+        let project = Project::new(&[(path, text)]);
+        project.run("init").stderr_is_empty();
+        assert_eq!(project.statuses().join(" ").replace(" missing", ""), ids);
+    }
+}

@@ -446,3 +446,17 @@ fn openfasttrace_s_tags_cover_by_their_type_and_revision() {
         .has_warning("unmet-need", "`dsn~b`")
         .stderr_lacks("`dsn~c` needs");
 }
+
+// req:covers oft-tags
+#[test]
+fn openfasttrace_s_items_are_read_in_asciidoc() {
+    let design = "= Lamp\n\n[.specitem,oft-sid=\"dsn~light~1\",oft-needs=\"utest\"]\n--\nIt *MUST* light.\n\nAt once.\n--\n\nProse.\n\n----\n[.specitem,oft-sid=\"dsn~example~1\"]\n----\n";
+    let source = "// [utest->dsn~light~1]\n#[test]\nfn t() { f() }\n";
+    let project = Project::new(&[("lamp.adoc", design), ("src/lib.rs", source)]);
+    project.run("init").stdout_has("1 requirement");
+    assert_eq!(
+        project.cells("list", "text"),
+        ["dsn~light It MUST light. At once."]
+    );
+    assert_eq!(project.statuses(), ["dsn~light tested"]);
+}

@@ -84,6 +84,14 @@ impl Evidence {
         let has_other_ids =
             (profiles.iter().enumerate()).any(|(at, it)| at != reading.id && it.has_ids());
         let cites = has_unnamed_ids && has_other_ids && text.is_some_and(|text| text < reading.id);
+        // A trace table has other ids, and then tests where a text would be.
+        let traces = text.is_some_and(|text| {
+            let between = profiles.get(reading.id + 1..text).unwrap_or_default();
+            between.iter().any(Profile::has_id_lists)
+                && profiles[text].rules < RULES
+                && !has_requirement_text
+                && hints::mentions_testing(&headers[text])
+        });
         Self {
             is_headed: has_requirement_ids
                 || has_requirement_text
@@ -95,6 +103,7 @@ impl Evidence {
             has_requirement_text,
             is_test_plan: !has_requirement_ids && (has_procedure || is_of_tests),
             restates: cites
+                || traces
                 || section.is_summary
                 || has_procedure
                 || headers.iter().any(is_test_column),

@@ -88,7 +88,11 @@ impl Profile {
     }
 
     pub fn has_sentences(&self) -> bool {
-        self.mean_words >= SENTENCE_WORDS && self.id_lists < MOST
+        self.mean_words >= SENTENCE_WORDS && !self.has_id_lists()
+    }
+
+    pub fn has_id_lists(&self) -> bool {
+        self.id_lists >= MOST
     }
 
     /// Whether it could hold ids that have no usual shape.
@@ -190,6 +194,8 @@ fn find_id(assignment: &Assignment, profiles: &[Profile], config: &Columns) -> O
 struct Rank {
     is_coded: bool,
     is_before_sentences: bool,
+    /// It is headed as ids and the rules come next, so ids further left are those of their parents.
+    is_id_of_rules: bool,
     is_all_distinct: bool,
     is_full: bool,
     is_headed_as_requirement: bool,
@@ -217,6 +223,10 @@ impl Rank {
             is_coded,
             is_before_sentences: !profiles[..index].iter().any(Profile::has_sentences)
                 || is_headed_as_id,
+            is_id_of_rules: is_headed_as_id
+                && profiles
+                    .get(index + 1)
+                    .is_some_and(|next| next.rules >= MOST),
             is_all_distinct: profile.distinct == 1.0,
             is_full: profile.filled as f64 >= fullest as f64 * NEARLY_ALL,
             is_headed_as_requirement,
@@ -260,7 +270,7 @@ fn find_text(assignment: &Assignment, profiles: &[Profile]) -> Option<usize> {
     let is_named = |index: &usize| {
         let header = &assignment.headers[*index];
         !profiles[*index].has_ids()
-            && profiles[*index].id_lists < MOST
+            && !profiles[*index].has_id_lists()
             && (hints::names_requirements(header) || header == "name")
     };
     let after_id = free

@@ -25,15 +25,19 @@ fn read<'a>(first_line: &str, text: &'a str) -> Option<Marker<'a>> {
     }
     let captures = ITEM_ID.captures(text)?;
     let part = |name: &str| captures.name(name).map(|part| part.as_str());
-    let kind = part("type")?;
-    let exclusion = (kind == "impl" || super::is_test_type(kind))
-        .then_some("its type is that of code or of a test");
+    let exclusion = exclusion(part("type")?);
     Some(Marker {
         reach: MarkerReach::Section { exclusion },
         id: captures.name("id")?.range(),
         version: part("revision")?,
         text: part("text").unwrap_or_default(),
     })
+}
+
+/// Why an item of this type is no requirement, if it is none.
+pub fn exclusion(artifact_type: &str) -> Option<&'static str> {
+    (artifact_type == "impl" || super::is_test_type(artifact_type))
+        .then_some("its type is that of code or of a test")
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 //! OpenFastTrace's items, its coverage tags, and the kinds of test that each item needs.
 
+mod asciidoc;
 mod items;
 mod tags;
 
 use rustc_hash::FxHashSet;
 
+pub use asciidoc::FORMAT as ASCIIDOC_FORMAT;
 pub use items::MARKER_SYNTAX;
 pub use tags::{CoverageTag, MARKER_PATTERN, Settings};
 

@@ -39,7 +39,9 @@ pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
     for (tier, document) in tiered {
         let is_wanted = tier.is_some()
             && (tier == best || (document.place == Place::Own && sources.is_beside(&document)));
-        let objection = sources.restated_by(&document);
+        let objection = sources
+            .restated_by(&document)
+            .or_else(|| sources.renumbered_by(&document));
         match objection.or_else(|| (!is_wanted).then(|| doubt(&document, has_cited).to_owned())) {
             None => sources.add(document),
             // Any data file has ids, and naming them all would bury what matters.
@@ -60,7 +62,9 @@ fn tier(document: &Document, has_cited: bool) -> Option<Tier> {
     let is_series =
         (document.requirements.len() > 1 || document.is_item()) && document.has_coded_ids();
     match document.place {
+        Place::Template if document.is_filled_in() => Some(Tier::Aside),
         Place::Template | Place::Foreign => None,
+        _ if document.asks_questions() => None,
         Place::Aside => (signs > 1).then_some(Tier::Aside),
         Place::Own if signs > 1 && is_preferred => Some(Tier::Plain),
         Place::Own if signs > 0 && (document.is_named || document.has_sentences()) => {
@@ -89,6 +93,7 @@ fn as_source(document: &Document) -> impl Ord + use<> {
 fn doubt(document: &Document, has_cited: bool) -> &'static str {
     match document.place {
         Place::Template | Place::Foreign => "its path is that of a template or a guide",
+        _ if document.asks_questions() => "they are questions, as those of a checklist are",
         Place::Aside => "its path is that of an example or an old copy",
         Place::Own if has_cited && !document.is_cited => {
             "no test cites them, and it is not named as requirements"
@@ -103,6 +108,8 @@ struct Sources {
     documents: Vec<Document>,
     /// For each id, the first document that has it, and its position there.
     by_id: FxHashMap<String, (usize, usize)>,
+    /// For each text, the first document that has it.
+    by_text: FxHashMap<String, usize>,
     /// The folder, the extension and the family of ids of each document.
     kinds: FxHashSet<(String, String, String)>,
 }
@@ -112,6 +119,9 @@ impl Sources {
         for (row, requirement) in document.requirements.iter().enumerate() {
             let position = (self.documents.len(), row);
             self.by_id.entry(requirement.id.clone()).or_insert(position);
+            self.by_text
+                .entry(requirement.text.clone())
+                .or_insert(position.0);
         }
         self.kinds.insert(kind(&document));
         self.documents.push(document);
@@ -120,6 +130,22 @@ impl Sources {
     /// Whether `document` carries on a series of the files in its folder.
     fn is_beside(&self, document: &Document) -> bool {
         self.kinds.contains(&kind(document))
+    }
+
+    /// If `document` only numbers the texts of the sources anew, the words that say so.
+    fn renumbered_by(&self, document: &Document) -> Option<String> {
+        let rows = &document.requirements;
+        let source_of = |row: &Requirement| {
+            self.by_text
+                .get(&row.text)
+                .filter(|_| !self.by_id.contains_key(&row.id))
+        };
+        let sources: Vec<&usize> = rows.iter().filter_map(source_of).collect();
+        let source = &self.documents[**sources.first()?];
+        let is_copy = sources.len() * 10 >= rows.len() * 9
+            && !document.has_coded_ids()
+            && document.has_sentences();
+        is_copy.then(|| format!("it has the texts of {} under other numbers", source.path))
     }
 
     /// If `document` only repeats the ids of the sources, the words that say so.

@@ -21,6 +21,10 @@ use crate::model::{Level, List, Requirement};
 /// A larger file is data, unless it is named as requirements.
 const LARGEST_BYTES: usize = 8 << 20;
 const SHORTEST_SERIES: usize = 3;
+/// A file that is named after an id, and has more other ids than this, is a whole specification.
+const MOST_REFERENCES: usize = 7;
+/// A form to fill in has fewer items than this.
+const FILLED_IN: usize = 15;
 /// How much of a file may stand before its notice that it is generated.
 const NOTICE_WITHIN: usize = 600;
 
@@ -116,11 +120,11 @@ fn mention(path: &Arc<str>, text: &str) -> Option<PassedOver> {
     for (_, id) in coded_words(text).filter(|(_, id)| id.starts_with(char::is_uppercase)) {
         by_series.entry(series_key(id)).or_default().insert(id);
     }
-    let starts_at_one =
-        |ids: &BTreeSet<&str>| ids.iter().any(|id| last_number(id).parse() == Ok(1));
+    let is_early = |id: &&str| matches!(last_number(id).parse(), Ok(1 | 2));
+    let is_from_start = |ids: &BTreeSet<&str>| ids.iter().any(is_early);
     let ids = by_series
         .into_values()
-        .filter(starts_at_one)
+        .filter(is_from_start)
         .max_by_key(BTreeSet::len)?;
     let reason = format!(
         "it has ids such as {}, but none opens a requirement",
@@ -142,7 +146,9 @@ fn keep_own(catalogue: &mut Catalogue, path: &str) {
         rows.retain(is_defined);
     }
     let item = rows.iter().find(|row| is_named_after(path, &row.id));
-    if let Some(id) = item.map(|row| row.id.clone()) {
+    if let Some(id) = item.map(|row| row.id.clone())
+        && rows.iter().filter(|row| !row.id.starts_with(&id)).count() <= MOST_REFERENCES
+    {
         rows.retain(|row| row.id.starts_with(&id));
     }
 }
@@ -200,6 +206,21 @@ impl Document {
     /// Whether it is the file of one requirement, and named after that.
     pub fn is_item(&self) -> bool {
         is_named_after(&self.path, &self.requirements[0].id)
+    }
+
+    /// Whether a requirements tool has so many rules in it that it is more than a form.
+    pub fn is_filled_in(&self) -> bool {
+        self.signs.is_declared && self.has_sentences() && self.requirements.len() >= FILLED_IN
+    }
+
+    pub fn asks_questions(&self) -> bool {
+        !self.signs.is_declared
+            && self.mostly(|row| {
+                row.text
+                    .split(". ")
+                    .next()
+                    .is_some_and(|it| it.contains('?'))
+            })
     }
 
     pub fn has_sentences(&self) -> bool {

@@ -124,6 +124,7 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
             }
             Block::Fenced(range) => self.prose.read_code(range),
             Block::Directive(directive) => {
+                self.prose.note_directive();
                 let area = self.prose.section().area;
                 let record = needs::record(self.source, directive, area);
                 self.mapper.add_declared(record);

@@ -175,7 +175,9 @@ fn id_of_attributes<'l>(
                 .count()
                 == 1
         };
-        let opens_table = position < 2 && !is_in_definition && kind_of(key).is_none();
+        let is_of_document = key.text.to_lowercase().starts_with("doc");
+        let opens_table =
+            position < 2 && !is_in_definition && !is_of_document && kind_of(key).is_none();
         let is_id_row = kind_of(key) == Some(Attribute::Id) || key.text.starts_with("ID ");
         if (is_id_row && opens_with_id(value)) || (has_id(value) && opens_table && is_only_id()) {
             return Some((&key.text, value));

@@ -6,7 +6,7 @@ use super::{Definition, Definitions, Entry, Grouping, Proof, Reach};
 use crate::catalogue::candidate::{Doubt, Form};
 use crate::catalogue::record::append;
 use crate::catalogue::series::{self, Member};
-use crate::catalogue::shape::{family, series_key, states_rule};
+use crate::catalogue::shape::{family, is_coded, series_key, states_rule};
 use crate::catalogue::{Mapper, hints};
 use crate::model::Level;
 
@@ -114,10 +114,14 @@ impl Definitions {
                 continue;
             }
             let is_heading = matches!(reach, Reach::Section(_));
+            if is_heading && self.has_directives && !states_rule(text) {
+                doubts.push((index, Doubt::Group));
+                continue;
+            }
             // Numbered sections and numbered paragraphs are two series.
             let key = (
                 series_key(id),
-                is_heading && id.starts_with(char::is_numeric),
+                is_heading && id.starts_with(char::is_numeric) && !is_coded(id),
             );
             let (indexes, members) = by_family.entry(key).or_default();
             indexes.push(index);

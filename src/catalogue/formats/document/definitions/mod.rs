@@ -85,6 +85,8 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Definitions {
+    /// The document declares its items with directives, so its headings only group them.
+    pub has_directives: bool,
     entries: Vec<Entry>,
     /// Those that reach the block that is being read, outermost first.
     open: Vec<usize>,

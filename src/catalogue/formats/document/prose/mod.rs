@@ -60,6 +60,10 @@ impl<'a> Prose<'a> {
         self.outline.section()
     }
 
+    pub fn note_directive(&mut self) {
+        self.definitions.has_directives = true;
+    }
+
     pub fn is_in_definition(&self) -> bool {
         self.definitions.is_open()
     }
