@@ -4,6 +4,7 @@
 mod absent;
 pub mod archive;
 pub mod asciidoc;
+pub mod boundary;
 mod commit;
 pub mod document;
 pub mod generated;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Edit, SheetRow, Span};
 use crate::files::Lines;
+use crate::files::boundary;
 
 /// The files that an output points into, by their paths from the project root. A span in any other
 /// file is shown by its path alone.
@@ -64,9 +65,7 @@ impl Text {
     /// The nearest character boundary at or before `offset`. The file may have changed since the
     /// span was made, so no offset is trusted.
     fn boundary(&self, offset: usize) -> usize {
-        (0..=offset.min(self.content.len()))
-            .rfind(|&offset| self.content.is_char_boundary(offset))
-            .unwrap_or(0)
+        boundary::floor(&self.content, offset)
     }
 
     fn clamp(&self, range: Range<usize>) -> Range<usize> {

@@ -219,7 +219,7 @@ impl Candidate<'_> {
     }
 }
 
-const FORMATS: &str = "JUnit XML, TRX, or the output of a known runner";
+const FORMATS: &str = "a JUnit XML or TRX file, or a runner's own report";
 
 /// Looks only at the file's head, since a results folder may hold videos and archives.
 fn is_binary(path: &Path) -> bool {

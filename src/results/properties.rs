@@ -31,12 +31,7 @@ pub fn unclaimed_properties(
     let mut claimed = FxHashSet::default();
     for cell in &matrix.cells {
         let id = matrix.requirement(cell).bare_id();
-        claimed.extend(
-            matrix
-                .covers(cell)
-                .into_iter()
-                .map(|test| (id, whole_test(&test))),
-        );
+        claimed.extend(matrix.covers(cell).map(|test| (id, whole_test(&test))));
     }
     // The cases of a test are told of once.
     let mut unclaimed = BTreeMap::new();

@@ -246,8 +246,7 @@ fn each_library_gets_a_command_that_selects_its_tests() {
     let commands = project().run("run --dry-run --id free,plain,rows").stdout;
     let of_xctest = r"swift test --filter '^A_Tests\.Cart/testAdds(/|$)'";
     let of_testing =
-        r"results.xml --filter '^A_Tests\.Till/Inner/sums\(_:\)(/|$)|^A_Tests\.free\(\)(/|$)'";
-    let commands = commands.replace("results.xml'", "results.xml");
+        r"swift test --filter '^A_Tests\.Till/Inner/sums\(_:\)(/|$)|^A_Tests\.free\(\)(/|$)'";
     assert!(
         commands.contains(of_xctest) && commands.contains(of_testing),
         "{commands}"

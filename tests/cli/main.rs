@@ -70,6 +70,7 @@ mod spreadsheets;
 mod sturdiness;
 mod suites;
 mod tags;
+mod tags_by_framework;
 mod terminal;
 mod tracey;
 #[cfg(unix)]

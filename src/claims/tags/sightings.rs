@@ -11,6 +11,7 @@ use super::places::{code, comments};
 use super::wording::claims_proof;
 use crate::claims::annotation;
 use crate::claims::comments::Line;
+use crate::files::boundary;
 use crate::frameworks::{TestFile, range_around};
 
 /// More words than this before an id are a sentence.
@@ -63,7 +64,7 @@ fn id_starts(file: &TestFile, range: Range<usize>, index: &IdIndex) -> Vec<usize
 /// The text before `offset`, back to `start` at the most.
 fn text_before(file: &TestFile, start: usize, offset: usize) -> &str {
     let text = file.text();
-    &text[text.ceil_char_boundary(start.max(offset.saturating_sub(MAX_LOOKBEHIND)))..offset]
+    &text[boundary::ceil(text, start.max(offset.saturating_sub(MAX_LOOKBEHIND)))..offset]
 }
 
 fn in_comments(file: &TestFile, index: &IdIndex) -> Vec<Sighting> {

@@ -38,7 +38,11 @@ pub fn find(file: &File, found: &mut Found) {
         let mut kind = ItemKind::Test;
         if let Some((text, tokens)) = tags {
             kind = kind_of_tags(&text.to_lowercase(), is_unity);
-            found.headers.push(Header::attribute(call.span_of(&tokens)));
+            // A tag such as `[FR-1]` has no marker, and so is read as a part of the title.
+            let span = call.span_of(&tokens);
+            found
+                .headers
+                .extend([Header::attribute(span.clone()), Header::title(span)]);
         }
         let skips = file.code.always_calls(body, &["SKIP", "CATCH_SKIP"]);
         let kind = kind

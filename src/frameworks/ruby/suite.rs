@@ -28,8 +28,10 @@ pub struct Suite {
     named: FxHashMap<String, Vec<Located>>,
     /// For a module or a shared group, by its path and position, the scopes that include it and are
     /// not skipped.
-    includers: FxHashMap<(Arc<str>, usize), Vec<(Located, Tool)>>,
+    includers: FxHashMap<(Arc<str>, usize), Includers>,
 }
+
+type Includers = Vec<(Located, Tool)>;
 
 /// What a class descends from.
 #[derive(Clone, Copy, PartialEq)]

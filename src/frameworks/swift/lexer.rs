@@ -1,6 +1,7 @@
 //! The comments, literals and directives of Swift.
 
 use crate::diagnostic::limits;
+use crate::files::boundary;
 use crate::files::line_end;
 use crate::frameworks::conditionals::{Conditionals, opens_directive};
 use crate::frameworks::tokens::{Kind, Tokens, past, past_unescaped_on_line};
@@ -50,7 +51,7 @@ fn literal_or_comment(tokens: &mut Tokens, start: usize) -> Option<usize> {
 }
 
 fn ahead_on_line(text: &str, offset: usize) -> &str {
-    let ahead = &text[offset..text.floor_char_boundary(offset + MAX_LOOKAHEAD)];
+    let ahead = &text[offset..boundary::floor(text, offset + MAX_LOOKAHEAD)];
     &ahead[..line_end(ahead, 0)]
 }
 

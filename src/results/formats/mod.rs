@@ -3,8 +3,8 @@
 
 mod bats;
 mod ctest;
-mod doctest;
 mod cucumber;
+mod doctest;
 mod dotnet;
 mod go;
 mod jest;
@@ -13,12 +13,12 @@ mod libtest;
 mod mocha;
 mod node;
 mod phpunit;
-mod printed;
 mod playwright;
+mod printed;
 mod problem;
 mod pytest;
-mod rspec;
 mod robot;
+mod rspec;
 mod stream;
 #[cfg(test)]
 mod testing;

@@ -105,9 +105,10 @@ impl Marker<'_> {
         }
         // "Test 1.2" and "Step 3" number other things than requirements.
         let has_only_numbers = !tally.ids.iter().any(|id| id.contains(char::is_alphabetic));
+        let files_test = self.words().any(|word| opens_with_any(&word, OF_FILING));
         let is_of_tests = match site {
-            Site::Comment => self.has_any(OF_TESTING),
-            _ => self.words().any(|word| opens_with_any(&word, OF_FILING)) || marker.ends_with('.'),
+            Site::Comment => self.has_any(OF_TESTING) || marker.starts_with('@') && files_test,
+            _ => files_test || marker.ends_with('.'),
         };
         let is_named_for_ids = self.candidate.is_label()
             && (marker == "@" || self.words().any(|word| self.index.is_family(&word)));

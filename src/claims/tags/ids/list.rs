@@ -8,6 +8,7 @@ use regex::Regex;
 use super::IdIndex;
 use crate::catalogue::shape::{IdShape, is_coded, last_number, leading_word};
 use crate::diagnostic::Spanned;
+use crate::files::boundary;
 
 /// The most ids that a range may stand for.
 const LONGEST_RANGE: u64 = 100;
@@ -132,7 +133,7 @@ impl IdList {
 
 /// The id, known or not, that opens `text`.
 fn id_opening<'t>(text: &'t str, index: &IdIndex) -> Option<&'t str> {
-    let text = &text[..text.floor_char_boundary(LONGEST_ID)];
+    let text = &text[..boundary::floor(text, LONGEST_ID)];
     let word = leading_word(text);
     if word.is_empty() {
         return None;

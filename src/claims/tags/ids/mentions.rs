@@ -6,6 +6,7 @@ use super::parts::parts;
 use super::{IdIndex, IdList};
 use crate::catalogue::shape::{IdShape, family, last_number, leading_word};
 use crate::diagnostic::Spanned;
+use crate::files::boundary;
 
 /// A name that is longer than this is data.
 const LONGEST_NAME: usize = 300;
@@ -79,9 +80,14 @@ fn mentions_in_name(name: &str, start: usize, index: &IdIndex) -> Vec<Mention> {
         let range = start + parts[first].start..start + parts[first + count - 1].end;
         let before = &name[..parts[first].start];
         let opens_name = first == 0 || first == 1 && is_word_for_test(before);
+        // A bare number is only found after "req".
+        let is_number = id.starts_with(char::is_numeric);
         mentions.push(Mention {
             start: range.start,
-            is_telling: opens_name || family(&id).len() != 1 || last_number(&id).starts_with('0'),
+            is_telling: opens_name
+                || is_number
+                || family(&id).len() != 1
+                || last_number(&id).starts_with('0'),
             list: IdList {
                 end: range.end,
                 ids: vec![Spanned::new(id, range)],
@@ -153,7 +159,7 @@ fn is_word_for_test(text: &str) -> bool {
 
 /// Whether `before` ends in "Req" or "requirements", but not in "request".
 fn follows_word_for_requirement(before: &str) -> bool {
-    let recent = &before[before.ceil_char_boundary(before.len().saturating_sub(32))..];
+    let recent = &before[boundary::ceil(before, before.len().saturating_sub(32))..];
     parts(recent).pop().is_some_and(|last| {
         let word = recent[last].to_lowercase();
         matches!(word.trim_end_matches('s'), "req" | "requirement")

@@ -6,6 +6,7 @@ use super::{MarkerAt, Tag};
 use crate::claims::binding::{self, Unbound};
 use crate::claims::tags::ids::{IdIndex, IdList};
 use crate::claims::tags::{Tags, wording};
+use crate::files::boundary;
 use crate::frameworks::{Item, TestFile, range_around};
 
 /// How far the arguments of a marker are read. This keeps the time linear where brackets do not close.
@@ -67,7 +68,7 @@ fn tag_at<'f>(
         None if takes_arguments => (text.len(), tests_calling(file, range.start)?),
         None => return stray(tags, file, marker),
     };
-    let end = text.floor_char_boundary(end.min(range.end + MAX_ARGUMENTS));
+    let end = boundary::floor(text, end.min(range.end + MAX_ARGUMENTS));
     let mut list = IdList::default();
     for value in values(file, range.end..end.max(range.end)) {
         let value = without_label(text, value, &tags.index);
@@ -84,7 +85,7 @@ fn tag_at<'f>(
 /// A tag that is written as in a comment, and stands in code, as under `#if 0`.
 fn stray<'f>(tags: &Tags, file: &TestFile, marker: &MarkerAt) -> Option<Tag<'f>> {
     let (text, range) = (file.text(), &marker.range);
-    let rest = &text[range.end..text.floor_char_boundary(range.end + MAX_QUALIFIER)];
+    let rest = &text[range.end..boundary::floor(text, range.end + MAX_QUALIFIER)];
     let rest = rest.lines().next()?;
     let list = IdList::read(rest, range.end, &tags.index);
     let is_tag = rest.trim_start().starts_with(char::is_alphabetic)
@@ -113,7 +114,7 @@ fn tests_calling(file: &TestFile, offset: usize) -> Option<Result<Vec<&Item>, Un
 /// Whether only its owners, such as `testing::Test::`, stand before a call in its statement.
 pub fn opens_statement(file: &TestFile, offset: usize) -> bool {
     let text = file.text();
-    let recent = &text[text.ceil_char_boundary(offset.saturating_sub(MAX_QUALIFIER))..offset];
+    let recent = &text[boundary::ceil(text, offset.saturating_sub(MAX_QUALIFIER))..offset];
     let is_in_name = |c: char| c.is_alphanumeric() || "_.:$->".contains(c);
     let before = recent
         .trim_end_matches(is_in_name)
@@ -137,7 +138,8 @@ fn values(file: &TestFile, after: Range<usize>) -> Vec<Range<usize>> {
     if let Some(string) = range_around(strings, after.start.saturating_sub(1))
         && after.start + 1 < string.end
     {
-        return vec![after.start..string.end.min(after.end)];
+        let rest_of_string = after.start..string.end.min(after.end);
+        return vec![rest_of_string];
     }
     let arguments = arguments(file, after);
     let first = strings.partition_point(|string| string.start < arguments.start);

@@ -6,6 +6,7 @@ use crate::claims::binding::{self, Gaps, Unbound};
 use crate::claims::comments::{Block, Line, blocks_at};
 use crate::claims::tags::Tags;
 use crate::claims::tags::ids::{IdIndex, IdList, Mention};
+use crate::files::boundary;
 use crate::files::line_start;
 use crate::frameworks::{TestFile, says_todo};
 
@@ -40,7 +41,7 @@ fn tag_at<'f>(
     let (text, range) = (file.text(), &marker.range);
     let index = block.lines.partition_point(|line| line.end() < range.end);
     let line = block.lines.get(index).filter(|line| !line.fenced)?;
-    let earliest = text.ceil_char_boundary(range.start.saturating_sub(MAX_LOOKBEHIND));
+    let earliest = boundary::ceil(text, range.start.saturating_sub(MAX_LOOKBEHIND));
     let before = text
         .get(line.start.max(earliest)..range.start)
         .unwrap_or_default();

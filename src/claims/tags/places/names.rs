@@ -6,6 +6,7 @@ use super::Tag;
 use crate::claims::binding::{self, Unbound};
 use crate::claims::tags::Tags;
 use crate::claims::tags::ids::Mention;
+use crate::files::boundary;
 use crate::frameworks::{Item, TestFile};
 
 /// How far from a test the text of its name, or of its suite's, is looked for.
@@ -92,11 +93,11 @@ fn segment(item: &Item, depth: usize) -> Option<&str> {
 /// escapes, the error is the start of the test.
 fn place_of(text: &str, name: &str, test: &Range<usize>, is_own: bool) -> Result<usize, usize> {
     let inside = || {
-        let end = text.floor_char_boundary(test.end.min(test.start + MAX_DISTANCE));
+        let end = boundary::floor(text, test.end.min(test.start + MAX_DISTANCE));
         Some(test.start + text.get(test.start..end)?.find(name)?)
     };
     let before = || {
-        let start = text.ceil_char_boundary(test.start.saturating_sub(MAX_DISTANCE));
+        let start = boundary::ceil(text, test.start.saturating_sub(MAX_DISTANCE));
         Some(start + text.get(start..test.start)?.rfind(name)?)
     };
     let found = if is_own {
