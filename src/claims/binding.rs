@@ -1,6 +1,9 @@
 //! Which test a comment belongs to.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::comments::{Block, Line, blocks_at, is_single_break};
 use crate::diagnostic::{Code, Diagnostic};
@@ -99,10 +102,29 @@ fn group_of<'a>(file: &'a TestFile, block: &Block, index: usize, gaps: Gaps) -> 
     group.filter(|_| file.outline.starting_at(next).is_none())
 }
 
+/// Whether `block` speaks of the whole file: it stands among or above the imports, or opens the file
+/// and has a blank line below it. Neither can have been left by a test that was deleted.
+pub fn heads_file(file: &TestFile, block: &Block) -> bool {
+    static IMPORT: LazyLock<Regex> = lazy_regex!(
+        r"^(import|package|using|use|namespace|from|require|require_relative|# *include)\b"
+    );
+    let (text, next) = (file.text(), next_code(file, block.span.end));
+    let opens_file = next == next_code(file, 0) && !is_single_break(&text[block.span.end..next]);
+    let is_above_tests = (file.outline.items.first()).is_some_and(|test| next < test.span.start);
+    is_above_tests && (opens_file || IMPORT.is_match(&text[next..]))
+}
+
+pub fn tests_of_file(file: &TestFile) -> Result<Vec<&Item>, Unbound> {
+    live_outermost(file, &file.outline.items)
+}
+
 fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>, Unbound> {
-    // A subtest runs with its test.
-    let items = file.index().items_in(group).iter();
-    live_among(file, items.filter(|item| item.name.case.is_empty()))
+    live_outermost(file, file.index().items_in(group))
+}
+
+/// Leaves out the subtests, which run with their tests.
+fn live_outermost<'a>(file: &TestFile, items: &'a [Item]) -> Result<Vec<&'a Item>, Unbound> {
+    live_among(file, items.iter().filter(|item| item.name.case.is_empty()))
 }
 
 /// If none of the `tests` is live, the error is the first one's.

@@ -460,3 +460,25 @@ fn openfasttrace_s_items_are_read_in_asciidoc() {
     );
     assert_eq!(project.statuses(), ["dsn~light tested"]);
 }
+
+// req:covers tag-file
+#[test]
+fn a_tag_at_the_head_of_a_test_file_holds_for_its_live_tests() {
+    let go = "package a\n\n// Traces: FR-1\n\nimport \"testing\"\n\n// Traces: FR-4\nfunc helper() {}\n\nfunc TestA(t *testing.T) { helper() }\nfunc TestB(t *testing.T) { t.Skip() }\n";
+    let script = "// Traces: FR-2\n\nconst a = require('a');\ntest('b', () => { a() });\n";
+    let helper = "// Traces: FR-12\nfunction a() {}\ntest('c', () => { a() });\n";
+    let product = "// Traces: FR-3\nuse std::fmt;\n#[test]\nfn t() { f() }\n";
+    let project = tagged(
+        "{ marker = 'Traces:' }",
+        &[
+            ("a_test.go", go),
+            ("a.test.js", script),
+            ("b.test.js", helper),
+            ("src/lib.rs", product),
+        ],
+    );
+    assert_eq!(
+        project.tests(),
+        ["FR-1 a_test.go::TestA", "FR-2 a.test.js::b"]
+    );
+}

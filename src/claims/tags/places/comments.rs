@@ -1,6 +1,6 @@
 //! Tags in comments and docstrings.
 
-use super::{MarkerAt, Tag};
+use super::{MarkerAt, Tag, is_among_tests};
 use crate::claims::annotation;
 use crate::claims::binding::{self, Gaps, Unbound};
 use crate::claims::comments::{Block, Line, blocks_at};
@@ -63,7 +63,12 @@ fn tag_at<'f>(
     let tests = if says_todo(before) {
         Err(Unbound::ToDo)
     } else if has_sigil || follows_tag || clause_start(before) == before.len() {
-        binding::tests_of(file, block, index, Gaps::OneLine)
+        match binding::tests_of(file, block, index, Gaps::OneLine) {
+            Err(Unbound::NoTest) if is_among_tests(file) && binding::heads_file(file, block) => {
+                binding::tests_of_file(file)
+            }
+            tests => tests,
+        }
     } else if written.contains([':', '_']) {
         Err(Unbound::InSentence)
     } else {

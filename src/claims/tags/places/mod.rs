@@ -31,9 +31,13 @@ pub struct Tag<'f> {
 impl Tag<'_> {
     /// Whether it is on the product's own code, where no test was to be expected.
     pub fn is_in_product(&self, file: &TestFile) -> bool {
-        let mut folders = paths::folder(file.path()).split('/');
         (file.outline.items.is_empty() || self.tests.as_ref().is_err_and(Unbound::is_off_tests))
-            && !frameworks::says_test(file.path())
-            && !folders.any(frameworks::is_test_folder)
+            && !is_among_tests(file)
     }
+}
+
+/// Whether the file's path says that it has only tests and what they need.
+fn is_among_tests(file: &TestFile) -> bool {
+    let mut folders = paths::folder(file.path()).split('/');
+    frameworks::says_test(file.path()) || folders.any(frameworks::is_test_folder)
 }
