@@ -58,6 +58,7 @@ pub enum Doubt {
 
 impl Doubt {
     pub const STRUCK: Self = Self::Excluded("it is struck out");
+    pub const SCALE: Self = Self::Excluded("it is a step of a scale, such as a priority");
 
     pub fn reason(self) -> &'static str {
         match self {
@@ -120,12 +121,22 @@ impl Section {
         }
     }
 
+    /// Whether `id` is a step of a scale that the section explains, as `P0` under "Priorities" is.
+    pub fn explains_scale(&self, id: &str) -> bool {
+        is_scale_step(id) && hints::names_scale(&self.area)
+    }
+
     /// It takes two signs: the heading, and either the id or the lack of a rule.
     pub fn lists_test_case(&self, id: &str, text: &str) -> bool {
         self.mentions_testing
             && (hints::has_test_prefix(id)
                 || (self.names_tests && !states_rule(text) && !hints::has_requirement_prefix(id)))
     }
+}
+
+/// `P0` to `P9`, and likewise for severities.
+fn is_scale_step(id: &str) -> bool {
+    matches!(id.as_bytes(), [b'P' | b'S', b'0'..=b'9'])
 }
 
 /// A candidate that did not become a requirement of its own.

@@ -38,6 +38,13 @@ static NEUTRAL: LazyLock<Regex> = lazy_regex!(
     r"(?i)^(\W*|[\w.]*\d[\w.]*|\w\W*|of|and|the|table|matrix|appendix\W*|executive|test|status|priority|implementation|verification|acceptance|compliance|review)$"
 );
 
+static SCALE: LazyLock<Regex> = lazy_regex!(r"(?i)priori[dt]|severi[dt]|legend|leyenda");
+
+/// Whether `title` is that of the key to codes such as `P0` and `P1`.
+pub fn names_scale(title: &str) -> bool {
+    SCALE.is_match(title)
+}
+
 pub fn names_requirements(title: &str) -> bool {
     REQUIREMENT.is_match(title)
 }

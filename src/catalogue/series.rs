@@ -21,8 +21,13 @@ pub struct Member<'a> {
     pub is_under_requirements: bool,
 }
 
+/// Whether the `members` are several, with ids such as `FR-1` that only requirements have.
+pub fn is_named(members: &[Member]) -> bool {
+    members.len() > 1 && hints::has_requirement_prefix(members[0].id)
+}
+
 /// The doubt about the `members` of one file that share a family, if there is any.
-pub fn judge(members: &[Member]) -> Option<Doubt> {
+pub fn judge(members: &[Member], is_beside_named_series: bool) -> Option<Doubt> {
     let first = members.first()?;
     let rules = members.iter().filter(|member| states_rule(member.text));
     let rules = rules.count();
@@ -41,7 +46,8 @@ pub fn judge(members: &[Member]) -> Option<Doubt> {
     let is_series = if members.iter().any(|member| member.id != first.id) {
         rules > 1 || is_numbered(members) || members.iter().all(|member| member.is_heading)
     } else {
-        is_enough_alone(first)
+        let is_reference = is_beside_named_series && rules == 0 && !first.is_heading;
+        is_enough_alone(first) && !is_reference
     };
     (!is_series).then_some(Doubt::Alone)
 }

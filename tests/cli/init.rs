@@ -314,3 +314,29 @@ fn the_ids_of_other_things_beside_requirements_are_not_taken() {
         assert_eq!(project.statuses().join(" ").replace(" missing", ""), ids);
     }
 }
+
+// req:covers init-by-content
+#[test]
+fn a_scale_a_range_and_a_lone_reference_are_no_requirements() {
+    let document = "# Lamp\n\n## Requirement priority\n\n- **P0**: Must have\n- **P1**: Should have\n\n## Light\n\n- **FR-1**: It shall light.\n- **FR-2**: It shall dim.\n\n## Traceability\n\n| Requirement ID | Tests |\n|-|-|\n| FR-1 to 2 | 3 |\n\n## Links\n\n- **TASK-001**: Write the documents\n";
+    let project = Project::new(&[("srs.md", document)]);
+    project.run("init").stdout_has("a step of a scale");
+    assert_eq!(project.statuses(), ["FR-1 missing", "FR-2 missing"]);
+}
+
+// req:covers init-by-content
+#[test]
+fn the_document_that_the_tests_cite_outranks_papers_about_the_work() {
+    let line = |n| format!("<!-- REQ-{n} --> The lamp has the mode {n}.\n");
+    let decisions = "### ADR-1: Use a relay\n\nIt must be cheap.\n\n### ADR-2: Use a fuse\n\nIt must be safe.\n";
+    let project = Project::new(&[
+        ("docs/lamp.md", &(1..=4).map(line).collect::<String>()),
+        ("docs/adr/power.md", decisions),
+        ("specs/001-new/spec.md", "- **REQ-4**: It has the mode 4.\n"),
+        ("a_test.go", "// REQ-1 REQ-2 REQ-3 ADR-1 ADR-2\npackage a\n"),
+    ]);
+    project
+        .run("init")
+        .stdout_has("4 requirements in docs/lamp.md")
+        .stdout_has("a paper about the work");
+}

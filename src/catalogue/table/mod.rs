@@ -8,9 +8,9 @@ mod row;
 
 use std::sync::Arc;
 
-use super::candidate::{Doubt, Section};
+use super::candidate::{Doubt, Form, Section};
 use super::columns::{Assignment, Field, Layout};
-use super::shape::{could_be_id, is_coded, states_rule};
+use super::shape::{could_be_id, is_coded, leading_word, states_rule};
 use super::{Mapper, hints};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted_list};
 use crate::files::markup::Inline;
@@ -201,8 +201,12 @@ impl Table {
 
     fn doubt(&self, id: &str, row: Row) -> Option<Doubt> {
         let text = row.text(Field::Text).unwrap_or_default();
-        if self.id_found == IdFound::ByShape && !could_be_id(id) {
+        let is_range =
+            self.kind.form == Form::Mention && id.contains(' ') && is_coded(leading_word(id));
+        if is_range || self.id_found == IdFound::ByShape && !could_be_id(id) {
             Some(Doubt::NotAnId)
+        } else if self.section.explains_scale(id) {
+            Some(Doubt::SCALE)
         } else if self.kind.lists_test_case(id, text) || self.section.lists_test_case(id, text) {
             Some(Doubt::TestCase)
         } else if self.kind.type_column.is_some_and(|at| row.is_heading(at)) && !states_rule(text) {

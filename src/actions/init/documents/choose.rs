@@ -28,8 +28,11 @@ enum Tier {
 pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
     let has_cited = documents
         .iter()
-        .any(|it| it.is_cited && tier(it, false) == Some(Tier::Plain));
-    let tiers = documents.into_iter().map(|it| (tier(&it, has_cited), it));
+        .any(|it| it.is_cited() && tier(it, false) == Some(Tier::Plain));
+    let has_principal = documents.iter().any(is_principal);
+    let is_side_paper = |document: &Document| has_principal && document.is_of_work();
+    let tier_of = |it: &Document| tier(it, has_cited).filter(|_| !is_side_paper(it));
+    let tiers = documents.into_iter().map(|it| (tier_of(&it), it));
     let mut tiered: Vec<(Option<Tier>, Document)> = tiers.collect();
     let best = tiered.iter().filter_map(|(tier, _)| *tier).min();
     tiered.sort_by(|(_, a), (_, b)| natural_order(&b.path, &a.path));
@@ -42,7 +45,11 @@ pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
         let objection = sources
             .restated_by(&document)
             .or_else(|| sources.renumbered_by(&document));
-        match objection.or_else(|| (!is_wanted).then(|| doubt(&document, has_cited).to_owned())) {
+        let doubt = || match is_side_paper(&document) {
+            true => "it is a paper about the work, beside requirements that the tests cite",
+            false => doubt(&document, has_cited),
+        };
+        match objection.or_else(|| (!is_wanted).then(|| doubt().to_owned())) {
             None => sources.add(document),
             // Any data file has ids, and naming them all would bury what matters.
             Some(_) if tier.is_none() && document.sign_count() == 0 => {}
@@ -54,11 +61,19 @@ pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
     (sources.documents, passed_over)
 }
 
+/// Whether `document` is beyond doubt one of the project's requirements, which its tests cite.
+pub fn is_principal(document: &Document) -> bool {
+    document.cited_count > 2
+        && document.is_cited()
+        && !document.is_of_work()
+        && tier(document, true) == Some(Tier::Plain)
+}
+
 /// Where the tests cite some documents, another has to be named as requirements to count as plain.
 fn tier(document: &Document, has_cited: bool) -> Option<Tier> {
     let signs = document.sign_count();
     let is_preferred =
-        !has_cited || document.is_cited || document.is_named || document.signs.is_declared;
+        !has_cited || document.is_cited() || document.is_named || document.signs.is_declared;
     let is_series =
         (document.requirements.len() > 1 || document.is_item()) && document.has_coded_ids();
     match document.place {
@@ -95,7 +110,7 @@ fn doubt(document: &Document, has_cited: bool) -> &'static str {
         Place::Template | Place::Foreign => "its path is that of a template or a guide",
         _ if document.asks_questions() => "they are questions, as those of a checklist are",
         Place::Aside => "its path is that of an example or an old copy",
-        Place::Own if has_cited && !document.is_cited => {
+        Place::Own if has_cited && !document.is_cited() => {
             "no test cites them, and it is not named as requirements"
         }
         Place::Own => "little says that they are requirements",

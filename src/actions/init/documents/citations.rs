@@ -6,10 +6,7 @@ use rustc_hash::FxHashSet;
 use super::document::Document;
 use crate::catalogue::shape::{coded_words, family};
 use crate::files::Tree;
-use crate::frameworks::FileType;
-
-/// A document is cited if one in this many of its ids is.
-const ONE_IN: usize = 5;
+use crate::frameworks;
 
 pub fn count(tree: &Tree, documents: &mut [Document]) {
     let rows = documents.iter().flat_map(|it| &it.requirements);
@@ -27,12 +24,11 @@ pub fn count(tree: &Tree, documents: &mut [Document]) {
     let code = tree
         .files()
         .par_iter()
-        .filter(|path| FileType::of(path).is_code());
+        .filter(|path| frameworks::is_code(path));
     let cited: FxHashSet<String> = code.flat_map_iter(|path| cited_in(path)).collect();
     for document in documents {
         let rows = &document.requirements;
-        let cited = rows.iter().filter(|row| cited.contains(&row.id)).count();
-        document.is_cited = cited * ONE_IN >= rows.len() && cited >= rows.len().min(2);
+        document.cited_count = rows.iter().filter(|row| cited.contains(&row.id)).count();
     }
 }
 

@@ -25,6 +25,8 @@ const SHORTEST_SERIES: usize = 3;
 const MOST_REFERENCES: usize = 7;
 /// A form to fill in has fewer items than this.
 const FILLED_IN: usize = 15;
+/// A document is cited if one in this many of its ids is.
+const CITED_ONE_IN: usize = 5;
 /// How much of a file may stand before its notice that it is generated.
 const NOTICE_WITHIN: usize = 600;
 
@@ -52,8 +54,8 @@ pub struct Document {
     /// Half of its requirements or more state a rule.
     pub has_rules: bool,
     pub mean_words: usize,
-    /// The project's code or tests name its ids.
-    pub is_cited: bool,
+    /// How many of its ids the project's code and tests name.
+    pub cited_count: usize,
 }
 
 /// `None` for a file that has nothing to do with requirements.
@@ -63,6 +65,9 @@ pub fn read(tree: &Arc<Tree>, reader: &Reader, path: &Arc<str>) -> Option<Readin
         &*extension,
         "json" | "yaml" | "yml" | "toml" | "xml" | "txt"
     );
+    if paths::file_name(path) == "CMakeLists.txt" {
+        return None;
+    }
     let is_named = hints::names_requirements(path) || path.contains("catalog");
     let text = tree
         .read_lossy(path)
@@ -109,7 +114,7 @@ pub fn read(tree: &Arc<Tree>, reader: &Reader, path: &Arc<str>) -> Option<Readin
         is_generated: notice.is_some_and(|notice| notice.start() < NOTICE_WITHIN),
         has_rules: rows.iter().filter(is_rule).count() * 2 >= rows.len(),
         mean_words: rows.iter().map(|row| word_count(&row.text)).sum::<usize>() / rows.len(),
-        is_cited: false,
+        cited_count: 0,
         requirements: catalogue.requirements,
     }))
 }
@@ -198,9 +203,23 @@ impl Document {
             self.has_rules
                 && (is_series || self.is_item() || self.is_named)
                 && (self.is_named || self.has_coded_ids()),
-            self.is_cited && self.has_sentences(),
+            self.is_cited() && self.has_sentences(),
         ];
         signs.into_iter().filter(|&sign| sign).count()
+    }
+
+    pub fn is_cited(&self) -> bool {
+        let count = self.requirements.len();
+        self.cited_count * CITED_ONE_IN >= count && self.cited_count >= count.min(2)
+    }
+
+    /// Whether it is about the work on requirements, as a plan or the record of a decision is.
+    pub fn is_of_work(&self) -> bool {
+        // The name of a task often has that of its requirement in it.
+        let is_among_work = place::is_in_folder_of_work(&self.path)
+            && !hints::names_requirements(paths::folder(&self.path));
+        let is_report = self.is_derived() && !(self.is_named && self.has_rules);
+        !self.signs.is_declared && (is_among_work || is_report)
     }
 
     /// Whether it is the file of one requirement, and named after that.

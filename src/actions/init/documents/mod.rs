@@ -65,12 +65,10 @@ impl Documents {
         let project = Project::with_config(tree.clone(), Config::default(), CONFIG_FILE)?;
         let reader = interop::catalogue_reader(&project);
         let (mut documents, misses, mentions) = read_all(tree, &reader);
+        citations::count(tree, &mut documents);
         let mut found = match by_convention(&documents)? {
             Some(found) => found,
-            None => {
-                citations::count(tree, &mut documents);
-                Self::by_content(tree, documents, &misses)
-            }
+            None => Self::by_content(tree, documents, &misses),
         };
         // Beside a catalogue, many files rightly cite its ids.
         if found.globs.is_empty() {
@@ -182,6 +180,9 @@ fn by_convention(documents: &[Document]) -> Result<Option<Documents>> {
             continue;
         }
         let taken = Globs::new(globs.iter().copied())?;
+        if globs != [DEFAULT_CATALOGUE] && is_outcited(&taken, documents) {
+            continue;
+        }
         let reason = format!("the requirements are kept in {}", globs.join(", "));
         let others = documents
             .iter()
@@ -196,6 +197,16 @@ fn by_convention(documents: &[Document]) -> Result<Option<Documents>> {
         }));
     }
     Ok(None)
+}
+
+/// Whether the tests cite one other document more than all of those that are `taken`.
+fn is_outcited(taken: &Globs, documents: &[Document]) -> bool {
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        documents.iter().partition(|it| taken.is_match(&it.path));
+    let cited_count: usize = inside.iter().map(|it| it.cited_count).sum();
+    outside
+        .into_iter()
+        .any(|it| choose::is_principal(it) && it.cited_count > cited_count)
 }
 
 fn is_unreadable_catalogue(path: &str) -> bool {

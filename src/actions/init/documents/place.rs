@@ -35,6 +35,11 @@ static DERIVED: LazyLock<Regex> = lazy_regex!(
     r"(?i)trace|matri[xz]|rtm|index|report|coverage|status|summary|overview|plan|task|design|architect|test|verif|changelog|checklist|review|audit|roadmap"
 );
 
+/// The folders of documents that speak of requirements, and number things of their own.
+static OF_WORK: LazyLock<Regex> = lazy_regex!(
+    r"(?i)(^|/)(adrs?|decisions|tasks|plans|bugs|issues|reviews|reports|notes|tests?)/"
+);
+
 static LANGUAGE: LazyLock<Regex> = lazy_regex!(
     r"(?i)(^|[/_.-])(en|de|fr|es|pt|it|nl|pl|ru|uk|tr|vi|zh|cn|ja|jp|ko)([_-][a-z]{2})?[/.]"
 );
@@ -55,6 +60,10 @@ impl Place {
 
 pub fn is_named_as_derived(path: &str) -> bool {
     DERIVED.is_match(paths::stem(path))
+}
+
+pub fn is_in_folder_of_work(path: &str) -> bool {
+    OF_WORK.is_match(path)
 }
 
 /// Whether the path has the tag of a language, as that of a translation does.

@@ -14,12 +14,15 @@ mod tables;
 mod tests;
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::catalogue::shape::{is_coded, leading_word};
 use crate::catalogue::table::Line;
 use crate::catalogue::{Mapper, Record};
 use crate::diagnostic::Result;
-use crate::files::markup::{Block, Inline};
+use crate::files::markup::{Block, Inline, Nesting};
 use crate::files::{Source, asciidoc, line_start, rst};
 use prose::Prose;
 use tables::Tables;
@@ -70,6 +73,18 @@ fn anchor_above(source: &Source, block: &Inline) -> Option<Inline> {
     is_id.then(|| Inline::plain(id, range.clone(), range))
 }
 
+/// The id and the sentence of a line such as `<!-- REQ-1 --> It locks.`
+fn hidden_id(source: &Source, line: Range<usize>) -> Option<(Inline, Inline)> {
+    static LINE: LazyLock<Regex> = lazy_regex!(r"^\s*<!--\s*(\S+?)\s*-->[ \t]*([^\s<].*?)\s*$");
+    let parts = LINE.captures(&source.text[line.clone()])?;
+    let inline = |group: usize| {
+        let part = parts.get(group)?;
+        let range = line.start + part.start()..line.start + part.end();
+        Some(Inline::plain(part.as_str(), range.clone(), range))
+    };
+    inline(1).filter(|id| is_coded(&id.text)).zip(inline(2))
+}
+
 pub struct Document<'a, 'm> {
     source: &'a Source,
     mapper: &'a mut Mapper<'m>,
@@ -117,7 +132,11 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
                     .read_row(cells, range, &mut self.prose, self.mapper);
             }
             // What is in a comment is hidden on purpose.
-            Block::Verbatim(range) if self.is_comment(range.clone()) => {}
+            Block::Verbatim(range) if self.is_comment(range.clone()) => {
+                if let Some((id, sentence)) = hidden_id(self.source, range) {
+                    self.prose.read_anchored(id, Nesting::default(), &sentence);
+                }
+            }
             Block::Verbatim(range) => {
                 self.report_lost_row(range.clone());
                 self.prose.read_verbatim(range);

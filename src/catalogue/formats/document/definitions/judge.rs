@@ -113,6 +113,10 @@ impl Definitions {
                 doubts.push((index, Doubt::TestCase));
                 continue;
             }
+            if section.explains_scale(id) {
+                doubts.push((index, Doubt::SCALE));
+                continue;
+            }
             let is_heading = matches!(reach, Reach::Section(_));
             if is_heading && self.has_directives && !states_rule(text) {
                 doubts.push((index, Doubt::Group));
@@ -133,8 +137,9 @@ impl Definitions {
                 is_under_requirements: section.names_requirements,
             });
         }
+        let has_named_series = by_family.values().any(|(_, it)| series::is_named(it));
         for (indexes, members) in by_family.into_values() {
-            if let Some(doubt) = series::judge(&members) {
+            if let Some(doubt) = series::judge(&members, has_named_series) {
                 doubts.extend(indexes.into_iter().map(|index| (index, doubt)));
             }
         }
