@@ -75,7 +75,7 @@ impl<'a> Mapper<'a> {
                 PARENTS_LABEL.to_owned(),
                 Label::Many(record.parents.clone()),
             );
-            requirement.parents = record.parents.into();
+            requirement.parents = [&requirement.parents[..], &record.parents].concat().into();
         }
         Some(requirement)
     }

@@ -10,7 +10,7 @@ const LONGEST_ID: usize = 80;
 /// Words that open alike for this many letters are taken for forms of one word.
 const STEM_LETTERS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum IdShape {
     /// `FR-008a`
     Coded,

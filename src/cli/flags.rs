@@ -42,6 +42,9 @@ pub struct Select {
     /// Ids, or globs such as 'ping-*'
     #[arg(long, value_name = "GLOB")]
     id: Vec<String>,
+    /// A requirement and all its descendants
+    #[arg(long, value_name = "ID")]
+    under: Vec<String>,
     /// Revisions: a,b or a..b or a.. or ..b
     #[arg(long)]
     rev: Vec<String>,
@@ -66,6 +69,7 @@ impl From<Select> for Selection {
     fn from(flags: Select) -> Self {
         Self {
             id: flags.id.into_iter().collect(),
+            under: flags.under.into_iter().collect(),
             rev: flags.rev.into_iter().collect(),
             role: flags.role.into_iter().collect(),
             level: flags.level.into_iter().collect(),

@@ -145,7 +145,7 @@ fn next_step(shard: Option<Shard>, selected: &Selected, session: &Session) -> &'
     } else if selected
         .cells
         .iter()
-        .any(|cell| cell.applies() && cell.tests_to_run().next().is_none())
+        .any(|cell| cell.has_nothing_to_judge())
     {
         "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
     } else {

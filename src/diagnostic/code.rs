@@ -39,6 +39,8 @@ codes! {
     DuplicateId = "duplicate-id",
     UnreadRequirement = "unread-requirement",
     LostRequirement = "lost-requirement",
+    UnknownParent = "unknown-parent",
+    ParentCycle = "parent-cycle",
     UnknownVerb = "unknown-verb",
     MalformedAnnotation = "malformed-annotation",
     MisplacedAnnotation = "misplaced-annotation",

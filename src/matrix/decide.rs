@@ -1,4 +1,4 @@
-//! The only place where a cell gets its status.
+//! The status that a cell gets from its own claims.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};

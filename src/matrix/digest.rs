@@ -3,7 +3,7 @@
 
 use sha2::{Digest as _, Sha256};
 
-use super::Matrix;
+use super::{Direction, Matrix};
 use crate::model::{Cell, Requirement, TestId};
 
 // UTF-8 never has these bytes, so no two different lists of texts give the same input.
@@ -67,6 +67,13 @@ impl Digest {
         self.add(cell.expected_failures().iter().map(TestId::as_str));
         let links = matrix.links(cell).into_iter();
         self.add(links.flat_map(|(verb, path)| [verb.name(), path]));
+        // These add nothing where there are none, so that the digests of such projects stay the same.
+        for direction in [Direction::Up, Direction::Down] {
+            let ids = matrix.relative_ids(cell, direction);
+            if !ids.is_empty() {
+                self.add(ids);
+            }
+        }
         for (key, label) in matrix.labels(cell).iter() {
             self.add([key].into_iter().chain(label.values()).map(String::as_str));
         }

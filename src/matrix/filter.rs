@@ -11,6 +11,8 @@ use crate::model::{Axis, AxisSet, Cell, Level, List, Selection, Status};
 pub struct Filter {
     /// Whether each row is selected. `None` if the selection names no id, level or area.
     rows: Option<Vec<bool>>,
+    /// Whether each node is selected. `None` if the selection has no `under`.
+    nodes: Option<Vec<bool>>,
     revs: AxisSet,
     roles: AxisSet,
     statuses: Vec<Status>,
@@ -71,6 +73,7 @@ impl Filter {
             roles: reader.axis_set(&matrix.axes.roles, &selection.role),
             statuses: reader.statuses(&selection.status),
             rows: reader.rows(selection),
+            nodes: reader.subtrees(&selection.under),
             labels: reader.labels(&selection.label),
         };
         (filter, reader.unknown)
@@ -78,6 +81,7 @@ impl Filter {
 
     pub fn admits(&self, matrix: &Matrix, cell: &Cell) -> bool {
         self.rows.as_ref().is_none_or(|rows| rows[cell.row])
+            && (self.nodes.as_ref()).is_none_or(|nodes| nodes[matrix.node_of(cell)])
             && self.revs.contains(cell.rev)
             && self.roles.contains(cell.role)
             && self.statuses.contains(&cell.status())
@@ -182,6 +186,10 @@ impl<'a> SelectionReader<'a, '_> {
             self.keep_areas(&selection.area, &mut rows);
         }
         Some(rows)
+    }
+
+    fn subtrees(&mut self, patterns: &'a List) -> Option<Vec<bool>> {
+        (!patterns.is_empty()).then(|| self.matrix.subtrees(&self.rows_by_id(patterns)))
     }
 
     fn rows_by_id(&mut self, patterns: &'a List) -> Vec<bool> {

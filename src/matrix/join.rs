@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attach::{UnreadIds, cells_with_claims};
-use super::{Matrix, decide, warnings};
+use super::{Hierarchy, Matrix, decide, roll_up, warnings};
 use crate::config::Facts;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Axes, Claim, ClaimKind, Requirement, ResolvedName};
@@ -16,17 +16,21 @@ pub struct Join<'a> {
     pub facts: &'a Facts,
     /// The ids of catalogue rows that had an error. A claim on one is not reported as unknown.
     pub unread_ids: UnreadIds<'a>,
+    /// The ids in the catalogue's files that are no requirements. Such a parent is not reported.
+    pub passed_over_ids: FxHashSet<&'a str>,
     /// Looks up the tests that claims give by name, as `[[cover]]` does. It must answer for every name.
     pub resolve_names: &'a dyn Fn(BTreeSet<String>) -> FxHashMap<String, ResolvedName>,
 }
 
 impl Join<'_> {
-    /// `requirements` must be sorted by id, then by revision.
+    /// `requirements` must be sorted by id, then by revision. `slips` gets the errors that leave
+    /// the rest of the matrix true.
     pub fn run(
         &self,
         requirements: Vec<Requirement>,
         claims: Vec<Claim>,
         diagnostics: &mut Vec<Diagnostic>,
+        slips: &mut Vec<Diagnostic>,
     ) -> Result<Matrix> {
         let cells = cells_with_claims(
             self.axes,
@@ -39,16 +43,29 @@ impl Join<'_> {
         let mut matrix = Matrix {
             axes: self.axes.clone(),
             has_links: claims.iter().any(is_link),
+            first_nodes: first_nodes(&requirements),
+            hierarchy: Hierarchy::default(),
             requirements,
             claims,
             cells,
             written_names: FxHashMap::default(),
         };
         matrix.written_names = (self.resolve_names)(written_names(&matrix));
+        matrix.hierarchy = Hierarchy::of(&matrix, &self.passed_over_ids, slips);
         decide::set_statuses(&mut matrix, self.facts, diagnostics);
+        roll_up::set_statuses(&mut matrix);
         warnings::report(&matrix, diagnostics);
         Ok(matrix)
     }
+}
+
+fn first_nodes(requirements: &[Requirement]) -> Vec<usize> {
+    let mut next = 0;
+    let first_of = |row: &Requirement| {
+        next += row.revs.len();
+        next - row.revs.len()
+    };
+    requirements.iter().map(first_of).collect()
 }
 
 /// The test names that claims give, with their placeholders filled for each cell.

@@ -1,17 +1,19 @@
 //! The matrix, and the join of requirements and claims that makes it. Nothing here reads a file.
 //!
-//! Start at `join`, which lists the steps. This file has the questions that are asked of a matrix.
+//! Start at `join`, which lists the steps that give a cell its status. This file has the questions that are asked of a matrix.
 
 mod attach;
 mod decide;
 mod digest;
 mod filter;
 mod glob;
+mod hierarchy;
 mod ids;
 mod join;
 mod labels;
 mod missing;
 mod rank;
+mod roll_up;
 #[cfg(test)]
 mod tests;
 mod unscoped;
@@ -24,6 +26,7 @@ use rustc_hash::FxHashMap;
 pub use attach::UnreadIds;
 pub use digest::Digest;
 pub use filter::Filter;
+pub use hierarchy::{Direction, Hierarchy};
 pub use join::Join;
 pub use missing::missing;
 
@@ -40,6 +43,9 @@ pub struct Matrix {
     pub claims: Vec<Claim>,
     /// In the order of `requirements`; within one, by revision and then by role.
     pub cells: Vec<Cell>,
+    pub hierarchy: Hierarchy,
+    /// For each row, its node in the first of its revisions.
+    first_nodes: Vec<usize>,
     /// Whether any claim is a link. If none is, `links` need not look up each cell's claims, which
     /// is slow in a large matrix.
     has_links: bool,

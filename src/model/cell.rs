@@ -33,6 +33,8 @@ pub enum StatusDetail {
     Gap(Box<Gap>),
     Missing,
     NotApplicable(Exemption),
+    /// The worst status among the children that apply, and words that name those children.
+    OfChildren(Status, Box<str>),
 }
 
 /// A requirement that is known not to be met.
@@ -97,7 +99,17 @@ impl Cell {
             StatusDetail::Gap(_) => Status::Gap,
             StatusDetail::Missing => Status::Missing,
             StatusDetail::NotApplicable(_) => Status::NotApplicable,
+            StatusDetail::OfChildren(status, _) => status,
         }
+    }
+
+    pub fn is_rolled_up(&self) -> bool {
+        matches!(self.status_detail, StatusDetail::OfChildren(..))
+    }
+
+    /// Whether it applies, and nothing could give it a result.
+    pub fn has_nothing_to_judge(&self) -> bool {
+        self.applies() && self.tests_to_run().next().is_none() && !self.is_rolled_up()
     }
 
     pub fn applies(&self) -> bool {
@@ -136,6 +148,7 @@ impl Cell {
             StatusDetail::Gap(gap) if !gap.reason.is_empty() => Some(&gap.reason),
             StatusDetail::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
             StatusDetail::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
+            StatusDetail::OfChildren(_, reason) => Some(reason),
             _ => None,
         }
     }
@@ -149,6 +162,7 @@ impl Cell {
     }
 }
 
+/// Those that apply go from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Status {
     Tested,

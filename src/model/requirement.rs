@@ -28,7 +28,7 @@ pub struct Requirement {
     pub url: Option<Box<str>>,
     pub labels: Labels,
     pub notes: Vec<Note>,
-    /// The ids of the requirements that it refines, as they are written.
+    /// What is written for its parents. An item may have several ids, or other words beside one.
     pub parents: Box<[String]>,
     /// Its id is defined twice, or its row cannot be read whole. So no claim can be known to be
     /// about what it says.

@@ -11,6 +11,8 @@ use super::List;
 pub struct Selection {
     /// Ids, or globs of them.
     pub id: List,
+    /// Ids or globs. Selects those requirements and all their descendants.
+    pub under: List,
     pub rev: List,
     pub role: List,
     /// `MUST` takes in `MUST NOT`, and `SHOULD` takes in `SHOULD NOT`.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::join_non_empty;
 use super::terminal::{Paint, Tone, clean};
 use crate::matrix::Matrix;
 use crate::model::{AxisSet, Cell};
@@ -11,26 +12,45 @@ const BAR_WIDTH: usize = 20;
 /// The part of the matrix that one bar stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slice {
+    layer: Option<usize>,
     revs: AxisSet,
     roles: AxisSet,
 }
 
 impl Slice {
-    /// There is a bar for each revision and role. Where that would fill the screen, there is one
-    /// for each role.
+    /// There is a bar for each layer, revision and role. Where that would fill the screen, the
+    /// revisions share one. Where the layers alone would, those share one.
     pub fn of(matrix: &Matrix, cell: &Cell) -> Self {
         const MAX_BARS: usize = 12;
         let axes = &matrix.axes;
-        let revs = if axes.revs.len() * axes.roles.len() <= MAX_BARS {
+        let layer_count = matrix.hierarchy.layers.names.len();
+        let layer = matrix
+            .layer_of(cell)
+            .filter(|_| layer_count <= 2 * MAX_BARS);
+        let bar_count = axes.revs.len() * axes.roles.len() * layer.map_or(1, |_| layer_count);
+        let revs = if bar_count <= MAX_BARS {
             AxisSet::only(cell.rev)
         } else {
             axes.revs.all()
         };
         Self {
+            layer,
             revs,
             roles: AxisSet::only(cell.role),
         }
     }
+
+    fn name(self, matrix: &Matrix) -> String {
+        let layer = matrix.layer_name(self.layer).unwrap_or_default();
+        let scope = matrix.axes.describe(self.revs, self.roles);
+        clean(&join_non_empty(&[layer, &scope], " ")).into_owned()
+    }
+}
+
+/// Whether a total of the `bars` says more than they do. One over layers would count a test again
+/// for each requirement above it.
+pub fn need_total(bars: &[Bar]) -> bool {
+    bars.len() > 1 && bars[0].slice.layer.is_none()
 }
 
 /// The cells of one slice, counted by the tone that they are drawn in.
@@ -67,10 +87,7 @@ impl Bar {
 
 /// A line for each bar: the name of its slice, the bar, and its caption.
 pub fn chart(matrix: &Matrix, bars: &[Bar], paint: Paint) -> String {
-    let names: Vec<String> = bars
-        .iter()
-        .map(|bar| clean(&matrix.axes.describe(bar.slice.revs, bar.slice.roles)).into_owned())
-        .collect();
+    let names: Vec<String> = bars.iter().map(|bar| bar.slice.name(matrix)).collect();
     let widths = names.iter().map(|name| name.chars().count());
     let width = widths.max().unwrap_or(0);
     let mut out = String::new();

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::locate::{LocatedEdit, Locator};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::matrix::Matrix;
+use crate::matrix::{Direction, Matrix};
 use crate::model::{Cell, Labels, Level, Status, TestId, Unscored, Verb};
 use crate::results::verdict::{Evidence, TestResult};
 
@@ -47,8 +47,10 @@ pub struct CellView<'a> {
     unless: Option<&'a str>,
     issue: Option<&'a str>,
     labels: Cow<'a, Labels>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    parents: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
+    parents: Vec<&'a str>,
+    children: Vec<&'a str>,
     links: Vec<LinkView<'a>>,
     #[serde(flatten)]
     pub results: Option<ResultView<'a>>,
@@ -86,7 +88,9 @@ impl<'a> CellView<'a> {
             unless: cell.unless(),
             issue: cell.issue(),
             labels: matrix.labels(cell),
-            parents: &requirement.parents,
+            layer: matrix.layer_name(matrix.layer_of(cell)),
+            parents: matrix.relative_ids(cell, Direction::Up),
+            children: matrix.relative_ids(cell, Direction::Down),
             links: links.map(|(verb, path)| LinkView { verb, path }).collect(),
             results: None,
         }

@@ -58,6 +58,7 @@ fn column_widths(matrix: &Matrix, cells: &[&Cell]) -> [usize; ALIGNED_COLUMNS] {
 fn last_field(matrix: &Matrix, cell: &Cell) -> String {
     let explanation = explanation(cell);
     match cell.status() {
+        _ if cell.is_rolled_up() => explanation.trim_start().to_owned(),
         Status::Tested => join_tests(&cell.tests, ", ") + &explanation,
         Status::Missing => matrix.requirement(cell).text.clone() + &explanation,
         Status::Gap | Status::NotApplicable => explanation.trim_start().to_owned(),

@@ -7,6 +7,7 @@
 pub mod assess;
 mod bars;
 mod cells;
+mod chain;
 pub mod check;
 pub mod decisions;
 pub mod diagnostics;

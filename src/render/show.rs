@@ -5,11 +5,12 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::cells::explanation;
+use super::chain;
 use super::json::{self, CellView};
 use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
 use crate::diagnostic::Span;
-use crate::matrix::Matrix;
+use crate::matrix::{Direction, Matrix};
 use crate::model::{Cell, Claim, ClaimKind, Labels, Requirement, Status};
 use crate::workspace::Workspace;
 
@@ -117,7 +118,7 @@ impl Printer<'_> {
             let scope = self.matrix.describe(group.iter().copied());
             let separator = if scope.is_empty() { "" } else { ": " };
             let _ = write!(out, "\n  {}{separator}{description}", clean(&scope));
-            if group[0].status() == Status::Missing {
+            if group[0].status() == Status::Missing && !group[0].is_rolled_up() {
                 let _ = writeln!(out, "    {}", clean(&self.matrix.how_to_cover(group[0])));
             }
         }
@@ -137,6 +138,12 @@ impl Printer<'_> {
             };
             let place = self.paint.tone(Tone::Quiet, &self.locator.cite(span));
             let _ = writeln!(out, "    {}  {place}", clean(summary.trim_end()));
+        }
+        for (title, direction) in [("parents:", Direction::Up), ("children:", Direction::Down)] {
+            let tree = chain::tree(self.matrix, cell, direction, self.paint);
+            if !tree.is_empty() {
+                let _ = write!(out, "    {}\n{tree}", self.paint.tone(Tone::Quiet, title));
+            }
         }
         out
     }

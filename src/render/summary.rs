@@ -6,14 +6,15 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::bars::{self, Bar, Slice};
-use super::terminal::Paint;
-use crate::diagnostic::count;
+use super::terminal::{Paint, clean};
+use crate::diagnostic::{count, quoted_list};
 use crate::matrix::Matrix;
 use crate::model::{Cell, Level, Totals};
 
 /// A row of the matrix's summary table.
 #[derive(Serialize)]
 pub struct LevelTotals<'a> {
+    layer: Option<&'a str>,
     rev: Option<&'a str>,
     role: Option<&'a str>,
     level: Level,
@@ -25,10 +26,14 @@ pub fn by_level<'a>(
     matrix: &'a Matrix,
     cells: impl Iterator<Item = &'a Cell>,
 ) -> Vec<LevelTotals<'a>> {
-    let key = |cell: &Cell| (cell.rev, cell.role, matrix.requirement(cell).level);
+    let key = |cell: &Cell| {
+        let level = matrix.requirement(cell).level;
+        (matrix.layer_of(cell), cell.rev, cell.role, level)
+    };
     let mut rows = Vec::new();
-    for ((rev, role, level), totals) in totals_by(cells, key) {
+    for ((layer, rev, role, level), totals) in totals_by(cells, key) {
         rows.push(LevelTotals {
+            layer: matrix.layer_name(layer),
             rev: matrix.axes.revs.name(rev),
             role: matrix.axes.roles.name(role),
             level,
@@ -36,6 +41,30 @@ pub fn by_level<'a>(
         });
     }
     rows
+}
+
+#[derive(Serialize)]
+pub struct LayerTotals<'a> {
+    pub name: &'a str,
+    pub totals: Totals,
+}
+
+/// From the top. Empty in a project that has no parents.
+pub fn by_layer<'a>(
+    matrix: &'a Matrix,
+    cells: impl Iterator<Item = &'a Cell>,
+) -> Vec<LayerTotals<'a>> {
+    if matrix.hierarchy.is_empty() {
+        return Vec::new();
+    }
+    let layers = totals_by(cells, |cell| matrix.layer_of(cell)).into_iter();
+    let named = |(layer, totals)| {
+        Some(LayerTotals {
+            name: matrix.layer_name(layer)?,
+            totals,
+        })
+    };
+    layers.filter_map(named).collect()
 }
 
 fn totals_by<'a, K: Ord>(
@@ -80,10 +109,20 @@ pub fn chart(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
         });
     }
     let mut out = bars::chart(matrix, &bars, paint);
-    if bars.len() > 1 {
+    if bars::need_total(&bars) {
         let _ = writeln!(out, "  {}", counted_sentence(cells));
     }
-    out
+    out + &orphans_line(matrix, cells.iter().copied())
+}
+
+/// Empty if no requirement lacks a parent.
+pub fn orphans_line<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell>) -> String {
+    let orphans = matrix.orphans(cells);
+    if orphans.is_empty() {
+        return String::new();
+    }
+    let ids = quoted_list(orphans);
+    format!("  With no parent, unlike their layer: {}\n", clean(&ids))
 }
 
 /// What to do once the matrix is up to date.

@@ -2,13 +2,16 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 use super::Workspace;
 use super::inputs::Inputs;
 use crate::catalogue::sets::{self, SetEntry};
-use crate::catalogue::{self};
+use crate::catalogue::{self, Decision, Doubt, Outcome};
 use crate::claims;
 use crate::config::{Project, Require};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result, did_you_mean, has_errors};
+use crate::files::paths;
 use crate::matrix::{self, Filter, Matrix, UnreadIds};
 use crate::model::Selection;
 
@@ -58,9 +61,15 @@ impl Inputs {
             } else {
                 UnreadIds::Some(&catalogue.broken_ids)
             },
+            passed_over_ids: passed_over_ids(&catalogue.decisions, &catalogue.broken_ids),
             resolve_names: &|names| claims::resolve_names(names, &project.config, &test_files),
         };
-        let matrix = join.run(catalogue.requirements, all_claims, &mut diagnostics)?;
+        let matrix = join.run(
+            catalogue.requirements,
+            all_claims,
+            &mut diagnostics,
+            &mut catalogue.slips,
+        )?;
 
         let required = required_cells(&project, &matrix)
             .or_report(&mut diagnostics)
@@ -88,6 +97,18 @@ impl Inputs {
             digest: OnceLock::new(),
         })
     }
+}
+
+/// A requirement that is struck out is left out, since a link to it is out of date.
+fn passed_over_ids<'a>(decisions: &'a [Decision], broken_ids: &'a [String]) -> FxHashSet<&'a str> {
+    let is_ignored = |decision: &&Decision| match decision.outcome {
+        Outcome::Ignored(Doubt::STRUCK | Doubt::Cited | Doubt::Misplaced) => false,
+        Outcome::Ignored(_) => true,
+        Outcome::Restated(_) => false,
+    };
+    let ignored = decisions.iter().filter(is_ignored).map(|it| &it.id);
+    let ids = ignored.chain(broken_ids);
+    ids.flat_map(|id| [id, paths::file_name(id)]).collect()
 }
 
 fn required_cells(project: &Project, matrix: &Matrix) -> Result<Option<Filter>> {

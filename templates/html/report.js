@@ -5,11 +5,13 @@
  * @typedef {{id: string, text: string, level: string, shownLevel: string, area: string, url: string}} Row
  * @typedef {{verb: string, name: string, key: number, url: string, result: string, message: string}} Source
  * @typedef {{row: Row, rev: string, role: string, status: string, result: string, scored: boolean,
- *   grounds: string, issueUrl: string, labels: string[], sources: Source[]}} Cell
+ *   grounds: string, issueUrl: string, labels: string[], sources: Source[], layer: string, parents: string[],
+ *   children: string[]}} Cell
  */
 
 const PAGE_SIZE = 50;
 const MOST_PRINTED = 5000;
+const MOST_RELATIVES = 200;
 /** Worst first, each with its tone and a mark that does not need colour. */
 const STATES = new Map([
   ["failed", "bad ✕"], ["partial", "bad ✕"], ["missing", "bad ✕"], ["gap", "warn ▲"], ["not-run", "warn ○"],
@@ -21,6 +23,8 @@ const form = /** @type {HTMLFormElement} */ (byId("filters"));
 const data = JSON.parse(byId("data").textContent ?? "");
 /** @type {string[]} */
 const strings = data.strings;
+/** @type {(indexes?: number[]) => string[]} */
+const stringsAt = (indexes = []) => indexes.map((index) => strings[index]);
 /** @type {Row[]} */
 const rows = data.rows.map((/** @type {number[]} */ [id, text, level, shown, area, url]) => ({
   id: strings[id], text: strings[text], level: strings[level], shownLevel: strings[shown] === "other" ? "" : strings[shown],
@@ -30,7 +34,7 @@ const rows = data.rows.map((/** @type {number[]} */ [id, text, level, shown, are
 const cells = data.cells.map((/** @type {any[]} */ it) => ({
   row: rows[it[0]], rev: data.revs[it[1]] ?? "", role: data.roles[it[2]] ?? "", status: strings[it[3]],
   result: strings[it[4]], scored: it[5] === 1, grounds: strings[it[6]], issueUrl: strings[it[7]],
-  labels: it[8].map((/** @type {number} */ label) => strings[label]),
+  labels: stringsAt(it[8]), layer: String(it[10] ?? ""), parents: stringsAt(it[11]), children: stringsAt(it[12]),
   sources: it[9].map((/** @type {number[]} */ [verb, name, url, result, message]) => ({
     verb: strings[verb], name: strings[name], key: name, url: strings[url], result: strings[result], message: strings[message],
   })),
@@ -82,13 +86,24 @@ function sourceItem({ verb, name, url, result, message }) {
   return element("li", "", lead, element("code", "", link(name, url)), " ", element("small", "", reverse), output);
 }
 
+/** @type {(id: string) => HTMLElement} */
+const idLink = (id) => element("code", "", link(id, `#${new URLSearchParams({ id })}`));
+
+/** @type {(title: string, ids: string[]) => HTMLElement[]} */
+function relativesItem(title, ids) {
+  const links = ids.slice(0, MOST_RELATIVES).flatMap((id) => [" ", idLink(id)]);
+  const more = ids.length > MOST_RELATIVES ? ` and ${ids.length - MOST_RELATIVES} more` : "";
+  return ids.length ? [element("li", "", title, ...links, more)] : [];
+}
+
 /** @type {(cell: Cell) => HTMLElement} */
 function cellLine(cell) {
   // A green "tested" beside a failure would mislead.
   const states = [cell.status === "tested" && cell.result ? "" : cell.status, cell.result].filter(Boolean);
   const issue = cell.issueUrl ? [" ", link("Open the issue", cell.issueUrl)] : [];
   const labels = cell.labels.map((label) => element("span", "level", label));
-  const sources = element("ul", "", ...cell.sources.map(sourceItem));
+  const relatives = [...relativesItem("parents:", cell.parents), ...relativesItem("children:", cell.children)];
+  const sources = element("ul", "", ...cell.sources.map(sourceItem), ...relatives);
   const account = element("div", "", ...states.map((state) => chip(state)), ...prose(cell.grounds), ...issue, ...labels, sources);
   return element("div", "cell", element("div", "", where(cell)), account);
 }
@@ -108,7 +123,7 @@ function requirementBody(/** @type {string} */ id, /** @type {Cell[]} */ selecte
 function testBody(/** @type {string} */ name, /** @type {Cell[]} */ covered) {
   const source = covered[0].sources.find((it) => it.name === name);
   const line = (/** @type {Cell} */ cell) => {
-    const id = element("code", "", link(cell.row.id, `#${new URLSearchParams({ id: cell.row.id })}`));
+    const id = idLink(cell.row.id);
     return element("div", "cell", element("div", "", where(cell)), element("div", "", chip(stateOf(cell)), id, " ", ...prose(cell.row.text)));
   };
   return [link(source?.url ? "Open the test" : "", source?.url ?? ""), source?.message ? element("pre", "", source.message) : "", ...covered.map(line)];
@@ -138,7 +153,7 @@ function showMore(/** @type {number} */ most) {
 }
 
 /** @type {(filters: Record<string, string>) => (cell: Cell) => boolean} */
-function matcher({ q, id, rev, role, level, area, status, result, label }) {
+function matcher({ q, id, rev, role, level, layer, area, status, result, label }) {
   const literal = (/** @type {string} */ text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const glob = id && new RegExp(`^${literal(id).replaceAll("\\*", ".*").replaceAll("\\?", ".")}$`, "i");
   const words = (q ?? "").split(/\s+/).filter(Boolean).map((word) => new RegExp(literal(word), "i"));
@@ -146,6 +161,7 @@ function matcher({ q, id, rev, role, level, area, status, result, label }) {
     word.test(cell.row.id) || word.test(cell.row.text) || word.test(cell.grounds) || cell.sources.some((it) => word.test(it.name));
   return (cell) =>
     (!rev || cell.rev === rev) && (!role || cell.role === role) && (!status || cell.status === status) &&
+    (!layer || cell.layer === layer) &&
     (!result || cell.result === result) && (!area || cell.row.area === area) && (!label || cell.labels.includes(label)) &&
     (!level || cell.row.level.startsWith(level)) && (!glob || glob.test(cell.row.id)) && words.every((word) => has(cell, word));
 }

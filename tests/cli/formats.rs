@@ -11,7 +11,7 @@ const LAMP: [&str; 2] = ["R-1 The lamp shall light.", "R-2 The lamp may hum."];
 fn parents(files: &[(&str, &str)]) -> serde_json::Value {
     let json = Project::new(files).run("list --format json").json();
     let cells = json["cells"].as_array().unwrap().iter();
-    let with_parents = cells.filter(|cell| !cell["parents"].is_null());
+    let with_parents = cells.filter(|cell| cell["parents"] != json!([]));
     with_parents
         .map(|cell| json!([cell["id"], cell["parents"]]))
         .collect()
@@ -134,7 +134,11 @@ fn an_item_of_openfasttrace_keeps_its_revision_apart() {
         ["dsn~light It shall light."]
     );
     assert_eq!(project.cells("list", ""), ["dsn~light"]);
-    assert_eq!(parents(&files), json!([["dsn~light", ["req~see~1"]]]));
+    let files = [
+        files[0],
+        ("catalogue/b.md", "`req~see~1`\n\nUsers shall see.\n"),
+    ];
+    assert_eq!(parents(&files), json!([["dsn~light", ["req~see"]]]));
 }
 
 // req:covers formats-file-each, formats-parents

@@ -56,6 +56,7 @@ mod output;
 #[cfg(unix)]
 mod outside_tests;
 mod overrides;
+mod parents;
 mod properties;
 mod report;
 mod results;

@@ -22,7 +22,11 @@ impl<'a> Selected<'a> {
                 "no test covers the selection, which has {}",
                 count(selected.cells.len(), "cell")
             );
-            let help = "widen the selection, or annotate a test with `req:covers`";
+            let help = if selected.cells.iter().any(|cell| cell.is_rolled_up()) {
+                "to run the tests below a parent, select it with `--under`"
+            } else {
+                "widen the selection, or annotate a test with `req:covers`"
+            };
             return Diagnostic::error(Code::EmptySelection, message, help).fail();
         }
         Ok(selected)

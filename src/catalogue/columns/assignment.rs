@@ -4,7 +4,7 @@ use super::{Column, Field, Layout, MisspeltRole, normalize, notes_or_label};
 use crate::catalogue::Context;
 use crate::config::Columns;
 
-const PARENT_HEADERS: [&str; 14] = [
+const PARENT_HEADERS: [&str; 12] = [
     "parent",
     "parents",
     "parent id",
@@ -16,10 +16,11 @@ const PARENT_HEADERS: [&str; 14] = [
     "derives from",
     "mitigates",
     "covers",
-    "traces to",
-    "source id",
     "parent key",
 ];
+
+/// These hold the ids of other requirements too, but do not say that those are the parents.
+const TRACE_HEADERS: [&str; 2] = ["traces to", "source id"];
 
 /// Headers that mean an id only beside another known column, since any table may number its rows.
 const WEAK_ID_HEADERS: [&str; 9] = [
@@ -115,13 +116,22 @@ impl Assignment {
     }
 
     pub fn parents(&self, config: &Columns) -> Vec<usize> {
-        let is_parent = |header: &String| match &config.parent {
-            Some(names) => names.strs().any(|name| normalize(name) == *header),
-            None => PARENT_HEADERS.contains(&header.as_str()),
-        };
+        self.labels_headed(|header| match &config.parent {
+            Some(names) => names.strs().any(|name| normalize(name) == header),
+            None => PARENT_HEADERS.contains(&header),
+        })
+    }
+
+    /// The columns that hold the ids of other requirements.
+    pub fn references(&self, config: &Columns) -> Vec<usize> {
+        let traces = self.labels_headed(|header| TRACE_HEADERS.contains(&header));
+        [self.parents(config), traces].concat()
+    }
+
+    fn labels_headed(&self, fits: impl Fn(&str) -> bool) -> Vec<usize> {
         let indexes = 0..self.headers.len();
         indexes
-            .filter(|&index| self.fields[index].is_none() && is_parent(&self.headers[index]))
+            .filter(|&index| self.fields[index].is_none() && fits(&self.headers[index]))
             .collect()
     }
 

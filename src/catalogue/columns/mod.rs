@@ -164,9 +164,9 @@ pub fn is_usual_header(header: &str, field: Field) -> bool {
     field.usual_headers().contains(&&*normalize(header))
 }
 
-/// Whether a header, or the name of an attribute, is that of the parents.
-pub fn is_parent_header(header: &str, config: &Columns) -> bool {
-    !Assignment::new(&[header]).parents(config).is_empty()
+/// Whether a header, or the name of an attribute, is that of the ids of other requirements.
+pub fn is_reference_header(header: &str, config: &Columns) -> bool {
+    !Assignment::new(&[header]).references(config).is_empty()
 }
 
 /// A column that holds no field has notes if its header ends in `as ROLE`, and else a label.

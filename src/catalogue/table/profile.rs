@@ -166,13 +166,13 @@ fn find_id(assignment: &Assignment, profiles: &[Profile], config: &Columns) -> O
     if assignment.is_configured(Field::Id, config) || (by_header.is_some() && !numbers_rows) {
         return by_header;
     }
-    let parents = assignment.parents(config);
+    let references = assignment.references(config);
     let text = assignment.position(Field::Text);
     let mut ranked: Vec<(Rank, usize)> = Vec::new();
     for (index, profile) in profiles.iter().enumerate() {
         let is_free = matches!(assignment.field_at(index), None | Some(Field::Text));
         let is_in_place = !numbers_rows || (profile.has_coded_ids() && Some(index) <= text);
-        if is_free && is_in_place && !parents.contains(&index) {
+        if is_free && is_in_place && !references.contains(&index) {
             let rank = Rank::of(&assignment.headers[index], index, profiles);
             ranked.extend(rank.map(|rank| (rank, index)));
         }

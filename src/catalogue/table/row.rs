@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::axis_cell::AxisCell;
 use crate::catalogue::columns::{Column, Field, Layout};
-use crate::catalogue::shape::{IdShape, is_coded, word_count};
+use crate::catalogue::shape::{is_coded, word_count};
 use crate::catalogue::{Catalogue, StruckRow, TITLE_LABEL};
 use crate::diagnostic::{Span, Spanned};
 use crate::files::markup::Inline;
@@ -180,10 +180,10 @@ impl<'a> Row<'a> {
         let cells = self.layout.parents.iter();
         cells
             .filter_map(move |&column| self.cells.get(column))
-            .flat_map(|cell| cell.text.split([',', ';', ' ', '|']))
-            .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-            .filter(|word| IdShape::of(word).is_some() || word.contains('~'))
-            .map(|id| canonical_id(id).into_owned())
+            .flat_map(|cell| cell.text.split([',', ';', '|']))
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+            .map(str::to_owned)
     }
 
     fn url(self) -> Option<&'a str> {

@@ -133,6 +133,8 @@ impl PageView {
             totals => Serde(self.cells().collect::<Totals>()),
             unexplained => self.cells().filter(|cell| is_unexplained(cell)).count(),
             summary => Serde(summary::by_level(matrix, self.cells())),
+            layers => Serde(summary::by_layer(matrix, self.cells())),
+            orphans => Serde(matrix.orphans(self.cells())),
             revisions => self.revisions(),
             breakdowns,
         }

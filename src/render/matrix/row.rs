@@ -8,8 +8,9 @@ use minijinja::{Value, context};
 
 use super::PageView;
 use crate::files::markdown::escape::{code, escape};
-use crate::matrix::{Digest, Matrix};
-use crate::model::{Cell, Exemption, Requirement, Status, StatusDetail, TestId};
+use crate::matrix::{Digest, Direction, Matrix};
+use crate::model::{Cell, Requirement, Status, StatusDetail, TestId};
+use crate::render::cells::is_unexplained;
 use crate::render::json::CellView;
 use crate::render::links::{url_href, write_link};
 
@@ -112,6 +113,7 @@ impl Row {
             out.push_str(" | ");
             escape(&mut out, &requirement.text);
         }
+        self.write_parents(&mut out);
         for cell in self.cells() {
             out.push_str(" | ");
             self.write_cell(&mut out, cell);
@@ -123,14 +125,23 @@ impl Row {
         out
     }
 
+    fn write_parents(&self, out: &mut String) {
+        let matrix = self.matrix();
+        let parents = matrix.relative_ids(&matrix.cells[self.first_cell], Direction::Up);
+        if !parents.is_empty() {
+            out.push_str("<br>*under:* ");
+            escape(out, &parents.join(", "));
+        }
+    }
+
     fn write_cell(&self, out: &mut String, cell: &Cell) {
-        out.push_str(status_text(&cell.status_detail));
+        out.push_str(status_text(cell));
         if !cell.is_addressed() {
             return;
         }
         self.write_explanation(out, cell);
         for (index, test) in cell.tests.iter().enumerate() {
-            let follows_status = index == 0 && cell.status() == Status::Tested;
+            let follows_status = index == 0 && cell.status_detail == StatusDetail::Tested;
             out.push_str(if follows_status { ": " } else { "<br>" });
             self.write_test(out, test);
         }
@@ -192,13 +203,13 @@ impl Row {
     }
 }
 
-fn status_text(status: &StatusDetail) -> &'static str {
-    match status {
-        StatusDetail::Tested => "✅ tested",
-        StatusDetail::Gap(_) => "⚠️ **gap**",
-        StatusDetail::Missing => "❌ **missing**",
-        StatusDetail::NotApplicable(Exemption::OtherRole) => "n/a: other role",
-        StatusDetail::NotApplicable(Exemption::Unexplained) => "n/a: *no reason given*",
-        StatusDetail::NotApplicable(Exemption::Waived { .. }) => "n/a",
+fn status_text(cell: &Cell) -> &'static str {
+    match cell.status() {
+        Status::Tested => "✅ tested",
+        Status::Gap => "⚠️ **gap**",
+        Status::Missing => "❌ **missing**",
+        Status::NotApplicable if !cell.is_addressed() => "n/a: other role",
+        Status::NotApplicable if is_unexplained(cell) => "n/a: *no reason given*",
+        Status::NotApplicable => "n/a",
     }
 }

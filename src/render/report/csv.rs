@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::{Report, sources};
-use crate::matrix::Matrix;
+use crate::matrix::{Direction, Matrix};
 use crate::model::Status;
 use crate::render::cells::join_tests;
 use crate::results::verdict::{CellResult, TestResult};
@@ -31,10 +31,13 @@ enum Column {
     Reason,
     Error,
     Url,
+    Layer,
+    Parents,
+    Children,
     Sources,
 }
 
-const COLUMNS: [(Column, &str); 15] = [
+const COLUMNS: [(Column, &str); 18] = [
     (Column::Id, "id"),
     (Column::Rev, "rev"),
     (Column::Role, "role"),
@@ -49,6 +52,9 @@ const COLUMNS: [(Column, &str); 15] = [
     (Column::Reason, "reason"),
     (Column::Error, "error"),
     (Column::Url, "url"),
+    (Column::Layer, "layer"),
+    (Column::Parents, "parents"),
+    (Column::Children, "children"),
     (Column::Sources, SOURCES),
 ];
 
@@ -57,7 +63,14 @@ impl Column {
     fn is_optional(self) -> bool {
         matches!(
             self,
-            Self::Rev | Self::Role | Self::Result | Self::Error | Self::Sources
+            Self::Rev
+                | Self::Role
+                | Self::Result
+                | Self::Error
+                | Self::Layer
+                | Self::Parents
+                | Self::Children
+                | Self::Sources
         )
     }
 
@@ -67,6 +80,9 @@ impl Column {
             Self::Rev => axes.revs.is_named(),
             Self::Role => axes.roles.is_named(),
             Self::Result | Self::Error | Self::Sources => report.verdict.has_results(),
+            Self::Layer | Self::Parents | Self::Children => {
+                !report.workspace.matrix.hierarchy.is_empty()
+            }
             _ => true,
         }
     }
@@ -90,6 +106,9 @@ impl Column {
             Self::Reason => cell.reason().unwrap_or_default(),
             Self::Error => first_error(cell_result).unwrap_or_default(),
             Self::Sources => return sources_of(cell_result).into(),
+            Self::Layer => matrix.layer_name(matrix.layer_of(cell)).unwrap_or_default(),
+            Self::Parents => return matrix.relative_ids(cell, Direction::Up).join("\n").into(),
+            Self::Children => return matrix.relative_ids(cell, Direction::Down).join("\n").into(),
             Self::Url => requirement.url.as_deref().unwrap_or_default(),
         };
         text.into()

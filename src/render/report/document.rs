@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Report;
 use crate::model::{Axis, AxisSet, Totals};
 use crate::render::json::{CellView, ResultView};
+use crate::render::summary::{self, LayerTotals};
 use crate::results::Source;
 use crate::results::verdict::{Audit, Evidence, Score};
 
@@ -12,9 +13,22 @@ use crate::results::verdict::{Audit, Evidence, Score};
 pub struct Document<'a> {
     digest: String,
     pub totals: Totals,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    layers: Vec<Layer<'a>>,
+    /// The ids that have no parent, in layers where most do.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    orphans: Vec<&'a str>,
     #[serde(flatten)]
     results: Option<Results<'a>>,
     cells: Vec<CellView<'a>>,
+}
+
+#[derive(Serialize)]
+struct Layer<'a> {
+    #[serde(flatten)]
+    counted: LayerTotals<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Score>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +77,8 @@ impl<'a> Document<'a> {
         Self {
             digest: report.workspace.digest().hex(),
             totals: report.totals(),
+            layers: layers(report),
+            orphans: report.workspace.matrix.orphans(report.cells()),
             results,
             cells: Vec::new(),
         }
@@ -86,6 +102,17 @@ fn cell_views<'a>(report: &Report<'a>) -> Vec<CellView<'a>> {
         views.push(view);
     }
     views
+}
+
+fn layers<'a>(report: &Report<'a>) -> Vec<Layer<'a>> {
+    let matrix = &report.workspace.matrix;
+    let scores = report.scores_by(|cell| matrix.layer_of(cell)).into_values();
+    let layer = |(counted, score)| Layer {
+        counted,
+        score: report.verdict.has_results().then_some(score),
+    };
+    let layers = summary::by_layer(matrix, report.cells()).into_iter();
+    layers.zip(scores).map(layer).collect()
 }
 
 fn score_lines<'a>(report: &Report<'a>) -> Vec<ScoreLine<'a>> {

@@ -31,12 +31,21 @@ pub fn markdown(report: &Report, templates: &Templates, template: Option<&str>) 
         has_revisions => axes.revs.is_named(),
         has_roles => axes.roles.is_named(),
         sentence => summary::sentence(document.totals),
+        layer_sentences => layer_sentences(report),
         scenario_notes => document.audit().map(scenario_notes).unwrap_or_default(),
         source_lines => sources::lines(report.sources, MAX_SOURCES),
         rows => rows(report, document.audit()),
         ..Value::from(Serde(&document))
     };
     templates.render(template.unwrap_or(template::REPORT), context)
+}
+
+fn layer_sentences(report: &Report) -> Vec<String> {
+    let layers = summary::by_layer(&report.workspace.matrix, report.cells());
+    layers
+        .iter()
+        .map(|layer| summary::sentence(layer.totals))
+        .collect()
 }
 
 /// By group, then by scenario.

@@ -11,6 +11,11 @@ const MAX_ERROR_CHARS: usize = 160;
 /// What to say of a cell's tests: the worst one with its error, a flaky one, or how many passed.
 pub fn cell_note(cell_result: &CellResult) -> String {
     let evidence = &cell_result.evidence;
+    match (cell_result.worst_child, cell_result.result) {
+        (Some(_), Some(TestResult::Passed)) => return join_tests(&cell_result.cell.tests, ", "),
+        (Some(child), Some(result)) => return format!("{child} is {};", result.name()),
+        _ => {}
+    }
     let Some(worst) = evidence.iter().min_by_key(|evidence| evidence.result) else {
         return match cell_result.result {
             // Each covering test has evidence, even if it never ran, so there is none.

@@ -8,11 +8,11 @@ use super::scenarios::write_audit;
 use super::{Report, sources};
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
-use crate::model::Cell;
+use crate::model::{Cell, Status};
 use crate::render::bars::{self, Bar, Slice};
 use crate::render::cells::explanation;
-use crate::render::summary;
 use crate::render::terminal::{LABEL_WIDTH, Paint, Tone, Verbosity, clean};
+use crate::render::{join_non_empty, summary};
 use crate::results::verdict::{Audit, CellResult, Score, TestResult};
 
 /// Past this many lines of one result, the rest are only counted.
@@ -157,21 +157,28 @@ impl<'a> Printer<'a> {
         }
         self.out.push('\n');
         self.out += &bars::chart(self.matrix, &bars, self.paint);
-        if bars.len() > 1 {
+        if bars::need_total(&bars) {
             let _ = writeln!(self.out, "  In all: {}", score_sentence(total));
         }
+        self.out += &summary::orphans_line(self.matrix, self.report.cells());
     }
 }
 
 /// Whether the cell applies, and there is nothing to run for it.
 fn has_no_test(cell_result: &CellResult) -> bool {
-    cell_result.result.is_some() && cell_result.evidence.is_empty()
+    cell_result.cell.has_nothing_to_judge()
 }
 
 fn line_text(matrix: &Matrix, line: &Line) -> String {
     let cells: Vec<&Cell> = line.iter().map(|cell_result| cell_result.cell).collect();
     let name = matrix.name(&cells).replace('`', "");
-    let gap = if cells[0].gap().is_some() { " gap" } else { "" };
-    let note = cell_note(line[0]);
-    format!("{name}  {note}{gap}{}", explanation(cells[0]))
+    // The label of the line has the result, and these statuses qualify it.
+    let is_qualified = cells[0].status() == Status::Gap || cells[0].is_rolled_up();
+    let status = if is_qualified {
+        cells[0].status().name()
+    } else {
+        ""
+    };
+    let note = join_non_empty(&[&cell_note(line[0]), status], " ");
+    format!("{name}  {note}{}", explanation(cells[0]))
 }

@@ -52,7 +52,8 @@ impl Verdict<'_> {
             return Vec::new();
         };
         let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
-        for result in self.cells.iter().filter(|result| result.cell.is_scored()) {
+        let all = self.cells.iter().chain(&self.below);
+        for result in all.filter(|result| result.cell.is_scored()) {
             let id = self.matrix.requirement(result.cell).id.as_str();
             let mut add = |finding: Finding, failures, absent_cases| {
                 let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {

@@ -4,6 +4,7 @@ mod audit;
 mod evidence;
 mod findings;
 mod index;
+mod roll_up;
 mod score;
 
 use std::collections::BTreeMap;
@@ -23,6 +24,8 @@ use index::ObservationIndex;
 pub struct Verdict<'a> {
     pub matrix: &'a Matrix,
     pub cells: Vec<CellResult<'a>>,
+    /// The cells that are not selected, and that a selected parent rests on.
+    below: Vec<CellResult<'a>>,
     index: Option<ObservationIndex<'a>>,
 }
 
@@ -31,6 +34,8 @@ pub struct CellResult<'a> {
     /// `None` where the cell does not apply, or there are no results at all.
     pub result: Option<TestResult>,
     pub evidence: Vec<Evidence<'a>>,
+    /// The id of the child whose result the cell has taken.
+    pub worst_child: Option<&'a str>,
 }
 
 /// How much of the matrix is reported on.
@@ -65,13 +70,15 @@ impl<'a> Verdict<'a> {
         observations: Option<&'a [Observation]>,
     ) -> Self {
         let index = observations.map(ObservationIndex::new);
-        let cells = cells
-            .iter()
+        let below = roll_up::unselected_below(matrix, cells);
+        let mut results: Vec<CellResult> = (cells.iter().chain(&below))
             .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, index.as_ref()))
             .collect();
+        roll_up::set_results(matrix, &mut results);
         Self {
             matrix,
-            cells,
+            below: results.split_off(cells.len()),
+            cells: results,
             index,
         }
     }
@@ -135,6 +142,7 @@ impl<'a> CellResult<'a> {
                 cell,
                 result: None,
                 evidence: Vec::new(),
+                worst_child: None,
             };
         };
         let mut tests: Vec<&TestId> = cell.tests.iter().collect();
@@ -154,6 +162,11 @@ impl<'a> CellResult<'a> {
                 evidence.iter().map(|evidence| evidence.result),
             )),
             evidence,
+            worst_child: None,
         }
+    }
+
+    fn has_own_evidence(&self) -> bool {
+        !self.evidence.is_empty()
     }
 }

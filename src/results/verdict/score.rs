@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{CellResult, TestResult};
-use crate::model::Cell;
+use crate::model::{Cell, Status};
 
 /// Scored cells that apply, by result. Nothing else leaves the denominator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -22,7 +22,9 @@ impl Score {
     /// Counts a `result`, which is that of `cell` if it has one.
     pub(super) fn add(&mut self, result: TestResult, cell: Option<&Cell>) {
         let counter = match result {
-            TestResult::Passed if cell.and_then(Cell::gap).is_some() => &mut self.passed_in_gap,
+            TestResult::Passed if cell.map(Cell::status) == Some(Status::Gap) => {
+                &mut self.passed_in_gap
+            }
             TestResult::Passed => &mut self.passed,
             TestResult::Partial => &mut self.partial,
             TestResult::Failed => &mut self.failed,

@@ -1,6 +1,6 @@
 //! The attributes of a requirement in prose, such as "**Priority:** high".
 
-use crate::catalogue::columns::{Field, is_parent_header, is_usual_header, normalize};
+use crate::catalogue::columns::{Field, is_reference_header, is_usual_header, normalize};
 use crate::catalogue::hints;
 use crate::config::Columns;
 
@@ -50,7 +50,7 @@ impl Attribute {
         // `REQ_UNIQUE_ID` is itself an id.
         let is_named_id =
             words.ends_with(" id") && name.contains(' ') && hints::names_requirements(&words);
-        if is_parent_header(name, config) || LABELS.contains(&&*words) {
+        if is_reference_header(name, config) || LABELS.contains(&&*words) {
             Some(Self::Label)
         } else if is_usual_header(name, Field::Id) || words == "uid" || is_named_id {
             Some(Self::Id)

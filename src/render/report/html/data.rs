@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::config::Config;
 use crate::diagnostic::{Span, shorten};
-use crate::matrix::Matrix;
+use crate::matrix::{Direction, Matrix};
 use crate::model::{Cell, Claim, ClaimKind, Requirement, TestId, fill};
 use crate::render::cells::explanation;
 use crate::render::links::{file_href, url_href};
@@ -56,6 +56,10 @@ struct CellData {
     issue_url: StringId,
     labels: Vec<StringId>,
     sources: Vec<SourceData>,
+    /// Counted from 1, and 0 in a project that has no parents.
+    layer: usize,
+    parents: Vec<StringId>,
+    children: Vec<StringId>,
 }
 
 /// A test that covers a cell, or a file that is linked to it.
@@ -95,6 +99,11 @@ impl Serialize for CellData {
         fields.serialize_element(&self.issue_url)?;
         fields.serialize_element(&self.labels)?;
         fields.serialize_element(&self.sources)?;
+        if self.layer > 0 {
+            fields.serialize_element(&self.layer)?;
+            fields.serialize_element(&self.parents)?;
+            fields.serialize_element(&self.children)?;
+        }
         fields.end()
     }
 }
@@ -210,7 +219,15 @@ impl Builder<'_> {
             issue_url: self.web_url(issue_url.as_deref()),
             labels,
             sources,
+            layer: self.matrix.layer_of(cell).map_or(0, |layer| layer + 1),
+            parents: self.relatives(cell, Direction::Up),
+            children: self.relatives(cell, Direction::Down),
         }
+    }
+
+    fn relatives(&mut self, cell: &Cell, direction: Direction) -> Vec<StringId> {
+        let ids = self.matrix.relative_ids(cell, direction).into_iter();
+        ids.map(|id| self.strings.intern(id)).collect()
     }
 
     fn labels(&mut self, cell: &Cell) -> Vec<StringId> {

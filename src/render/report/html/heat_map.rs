@@ -19,6 +19,8 @@ const MAX_AREAS: usize = 200;
 pub struct HeatMap<'a> {
     all: Figures,
     musts: Figures,
+    /// Each with its name, from the top.
+    layers: Vec<(&'a str, Figures)>,
     /// The names of each column's revision and role.
     columns: Vec<(Option<&'a str>, Option<&'a str>)>,
     all_line: Vec<Figures>,
@@ -102,7 +104,11 @@ impl<'a> HeatMap<'a> {
         let mut all = Line::default();
         let mut musts = Line::default();
         let mut areas = FxHashMap::<&str, Line>::default();
+        let mut layers = BTreeMap::<usize, Figures>::new();
         for cell_result in &report.verdict.cells {
+            if let Some(layer) = matrix.layer_of(cell_result.cell) {
+                layers.entry(layer).or_default().add(cell_result, report);
+            }
             let requirement = matrix.requirement(cell_result.cell);
             all.add(cell_result, report);
             if requirement.level.strength() == Level::Must {
@@ -114,7 +120,10 @@ impl<'a> HeatMap<'a> {
         let columns: Vec<Column> = all.by_column.keys().copied().collect();
         let axes = &matrix.axes;
         let names = |column: &Column| (axes.revs.name(column.rev), axes.roles.name(column.role));
+        let named =
+            |(layer, figures): (usize, _)| (&*matrix.hierarchy.layers.names[layer], figures);
         Self {
+            layers: layers.into_iter().map(named).collect(),
             all: all.total,
             musts: musts.total,
             columns: columns.iter().map(names).collect(),

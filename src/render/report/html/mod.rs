@@ -29,6 +29,7 @@ pub fn html(report: &Report, templates: &Templates, locator: &Locator) -> Result
         digest => workspace.digest().hex(),
         has_results => report.verdict.has_results(),
         source_lines => sources::lines(report.sources, usize::MAX),
+        orphans => Serde(workspace.matrix.orphans(report.cells())),
         revs => axes.revs.names().to_vec(),
         roles => axes.roles.names().to_vec(),
         statuses => Status::ALL.map(Status::name).to_vec(),

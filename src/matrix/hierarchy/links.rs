@@ -1,0 +1,137 @@
+//! Looks up the ids that requirements give for their parents.
+
+use rustc_hash::FxHashSet;
+
+use crate::catalogue::shape::{IdShape, is_coded, series_key};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::matrix::Matrix;
+use crate::matrix::ids::{IdError, Ids, Rows};
+use crate::model::Requirement;
+
+/// Between two nodes of one revision.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub child: usize,
+    pub parent: usize,
+}
+
+/// A word among the parents of a row, which names no requirement.
+struct Unknown<'a> {
+    row: &'a Requirement,
+    word: &'a str,
+    error: IdError<'a>,
+}
+
+/// Sorted.
+pub fn resolve(
+    matrix: &Matrix,
+    passed_over: &FxHashSet<&str>,
+    slips: &mut Vec<Diagnostic>,
+) -> Vec<Link> {
+    let requirements = &matrix.requirements;
+    if requirements.iter().all(|row| row.parents.is_empty()) {
+        return Vec::new();
+    }
+    let ids = Ids::new(requirements);
+    let (mut links, mut unknown) = (Vec::new(), Vec::new());
+    let mut shapes_by_file = FxHashSet::default();
+    for (index, row) in requirements.iter().enumerate() {
+        for word in row.parents.iter().flat_map(|item| ids_in(item, row, &ids)) {
+            match find(word, row, &ids) {
+                Ok(parents) => {
+                    shapes_by_file.insert((&row.span.path, IdShape::of(word)));
+                    links.extend(in_each_revision(matrix, index, parents));
+                }
+                Err(error) => unknown.push(Unknown { row, word, error }),
+            }
+        }
+    }
+    // A column none of whose values is like the catalogue's ids is only a label.
+    let series = numbered_series(requirements);
+    unknown.retain(|Unknown { row, word, error }| {
+        let is_like_an_id = *error != IdError::Unknown
+            || series.contains(series_of(word))
+            || shapes_by_file.contains(&(&row.span.path, IdShape::of(word)));
+        is_like_an_id && !passed_over.contains(word)
+    });
+    slips.extend(unknown.into_iter().map(|it| it.diagnostic(&ids)));
+    links.sort_unstable();
+    links.dedup();
+    links
+}
+
+/// All of `item` if that is an id or one word, and else those of its words that could be ids.
+fn ids_in<'a>(item: &'a str, row: &Requirement, ids: &Ids) -> Vec<&'a str> {
+    if find(item, row, ids).is_ok() {
+        return vec![item];
+    }
+    let trimmed = |word: &'a str| word.trim_matches(|c: char| !c.is_alphanumeric());
+    let mut words: Vec<&str> = item.split_whitespace().map(trimmed).collect();
+    words.retain(|word| !word.is_empty());
+    if words.len() > 1 {
+        words.retain(|word| {
+            is_coded(word) || word.contains(['~', '.']) && find(word, row, ids).is_ok()
+        });
+    }
+    words.into_iter().map(without_version).collect()
+}
+
+/// OpenFastTrace ends an id with the version that it means, as in `req~log-in~2`.
+fn without_version(word: &str) -> &str {
+    match word.rsplit_once('~') {
+        Some((id, _)) if id.contains('~') => id,
+        _ => word,
+    }
+}
+
+/// A parent with the child's own prefix comes first.
+fn find<'a>(id: &str, child: &Requirement, ids: &Ids<'a>) -> Result<Rows, IdError<'a>> {
+    let prefix = &child.id[..child.prefix_len];
+    match ids.exact(id, Some(prefix)) {
+        // Two layers may each number from 1, and then a child's own number is that of its parent.
+        Ok(rows) if prefix.is_empty() || id != child.bare_id() => Ok(rows),
+        _ => ids.exact(id, None),
+    }
+}
+
+fn in_each_revision(matrix: &Matrix, child: usize, parents: Rows) -> impl Iterator<Item = Link> {
+    parents.flat_map(move |parent| {
+        let shared = matrix.requirements[child].revs & matrix.requirements[parent].revs;
+        shared.iter().map(move |rev| Link {
+            child: matrix.node_at(child, rev),
+            parent: matrix.node_at(parent, rev),
+        })
+    })
+}
+
+fn numbered_series(requirements: &[Requirement]) -> FxHashSet<&str> {
+    let all = requirements.iter().map(|row| series_of(row.bare_id()));
+    all.filter(|series| !series.is_empty()).collect()
+}
+
+/// Empty for an id that is neither numbered nor typed.
+fn series_of(id: &str) -> &str {
+    if is_coded(id) || id.contains('~') {
+        series_key(id)
+    } else {
+        ""
+    }
+}
+
+impl Unknown<'_> {
+    fn diagnostic(self, ids: &Ids) -> Diagnostic {
+        let (id, parent) = (&self.row.id, self.word);
+        let is_ambiguous = self.error != IdError::Unknown;
+        let (explained, nearest) = ids.explain(parent, self.error);
+        let (problem, help) = match nearest {
+            _ if is_ambiguous => ("could be one of several requirements", explained.help),
+            Some(_) => ("is no requirement", explained.help),
+            None => (
+                "is no requirement",
+                "correct the id, or add its file to `catalogue`; if these are no parents, set `parent = []` under [columns]".into(),
+            ),
+        };
+        let message = format!("the parent `{parent}` of `{id}` {problem}");
+        Diagnostic::error(Code::UnknownParent, message, help).at(&self.row.span)
+    }
+}
