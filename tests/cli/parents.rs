@@ -137,7 +137,7 @@ fn under_selects_a_subtree() {
     );
     project.write(
         "reqmatrix.toml",
-        "[[runner]]\nname = 'own'\npaths = 't.rs'\ncommand = ['echo', '{tests}']",
+        "[[runner]]\nname = 'own'\npaths = 't.rs'\ncommand = ['echo', '{tests}', '{results}']",
     );
     project
         .run("run --dry-run --under SYS-1")
