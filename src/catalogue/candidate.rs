@@ -58,6 +58,7 @@ pub enum Doubt {
 
 impl Doubt {
     pub const STRUCK: Self = Self::Excluded("it is struck out");
+    pub const PATTERN: Self = Self::Excluded("it only shows how ids are written");
     pub const SCALE: Self = Self::Excluded("it is a step of a scale, such as a priority");
 
     pub fn reason(self) -> &'static str {

@@ -52,10 +52,15 @@ pub fn judge(members: &[Member], is_beside_named_series: bool) -> Option<Doubt> 
     (!is_series).then_some(Doubt::Alone)
 }
 
-/// `R1` or `V6.1`, but not `R-1`.
+/// `R1` or `V6.1`, but neither `R-1` nor `L2-01`.
 pub fn is_letter_and_number(id: &str) -> bool {
     let family = family(id);
-    family.chars().count() == 1 && id[family.len()..].starts_with(|c: char| c.is_ascii_digit())
+    let number = &id[family.len()..];
+    family.chars().count() == 1
+        && number.starts_with(|c: char| c.is_ascii_digit())
+        && number
+            .split_once('-')
+            .is_none_or(|(_, serial)| serial.len() < 2)
 }
 
 fn letters_are_requirements(members: &[Member]) -> bool {

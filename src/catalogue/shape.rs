@@ -57,6 +57,13 @@ pub fn is_coded(text: &str) -> bool {
     IdShape::of(text) == Some(IdShape::Coded)
 }
 
+/// Whether letters stand for the number of `id`, as in `FR-NNN` and `REQ-UVW-XYZ`.
+pub fn has_blank_number(id: &str) -> bool {
+    let is_run_of = |part: &str, letter| part.len() > 1 && part.chars().all(|c| c == letter);
+    id.rsplit_once(is_separator)
+        .is_some_and(|(_, last)| last == "XYZ" || is_run_of(last, 'X') || is_run_of(last, 'N'))
+}
+
 /// Whether a word has a number as `FR-8`, `R1`, `F-M001` and `REQ-3-login` do, and as names such as
 /// `get_ipv4` and `v0.1` do not.
 fn has_serial_number(word: &str) -> bool {

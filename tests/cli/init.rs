@@ -340,3 +340,28 @@ fn the_document_that_the_tests_cite_outranks_papers_about_the_work() {
         .stdout_has("4 requirements in docs/lamp.md")
         .stdout_has("a paper about the work");
 }
+
+// req:covers init-by-content
+#[test]
+fn a_layer_s_title_and_an_id_s_pattern_hide_and_add_nothing() {
+    let card = |id, title| {
+        format!(
+            "<table>\n<tr><td><b>{id}:</b></td><td>{title}</td></tr>\n<tr><td>Version:</td><td>1.0</td></tr>\n<tr><td>Description:</td><td>It shall {title}.</td></tr>\n</table>\n\n"
+        )
+    };
+    for (text, ids) in [
+        (
+            "# L2 — Details\n\n### L2-01 — Light\nIt shall light.\n\n### L2-02 — Dim\nIt shall dim.\n".to_owned(),
+            "L2-01 L2-02",
+        ),
+        (
+            "## Form\n\n**Requirement ID:** REQ-UVW-XYZ\n\nA name.\n\n## Rules\n\n**Requirement ID:** REQ-FUN-100\n\nIt shall light.\n".to_owned(),
+            "REQ-FUN-100",
+        ),
+        (format!("## Lamp\n\n{}{}", card("FR-01", "light"), card("FR-02", "dim")), "FR-01 FR-02"),
+    ] {
+        let project = Project::new(&[("srs.md", &text)]);
+        project.run("init").stderr_is_empty();
+        assert_eq!(project.statuses().join(" ").replace(" missing", ""), ids);
+    }
+}

@@ -260,7 +260,10 @@ fn bare_id_range(text: &str) -> Range<usize> {
 /// `R-1` of "R-1: Locking", and otherwise all of `text`.
 fn before_title(text: &str) -> &str {
     let Some((id, title)) = text.split_once(' ') else {
-        return text;
+        return text
+            .strip_suffix(':')
+            .filter(|id| is_coded(id))
+            .unwrap_or(text);
     };
     let has_mark = id.ends_with(':') || title.starts_with(['-', '–', '—', ':', '(']);
     let id = id.trim_end_matches([':', '`']);

@@ -64,9 +64,9 @@ pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
 /// Whether `document` is beyond doubt one of the project's requirements, which its tests cite.
 pub fn is_principal(document: &Document) -> bool {
     document.cited_count > 2
-        && document.is_cited()
+        && (document.is_cited() || document.has_rules)
         && !document.is_of_work()
-        && tier(document, true) == Some(Tier::Plain)
+        && tier(document, false) == Some(Tier::Plain)
 }
 
 /// Where the tests cite some documents, another has to be named as requirements to count as plain.

@@ -32,12 +32,12 @@ static ASIDE: LazyLock<Regex> = lazy_regex!(
 
 /// The names of documents that list requirements for some other purpose.
 static DERIVED: LazyLock<Regex> = lazy_regex!(
-    r"(?i)trace|matri[xz]|rtm|index|report|coverage|status|summary|overview|plan|task|design|architect|test|verif|changelog|checklist|review|audit|roadmap"
+    r"(?i)trace|matri[xz]|rtm|index|report|coverage|status|summary|overview|plan|task|design|architect|test|verif|changelog|checklist|review|audit|roadmap|^adrs?$|decision"
 );
 
 /// The folders of documents that speak of requirements, and number things of their own.
 static OF_WORK: LazyLock<Regex> = lazy_regex!(
-    r"(?i)(^|/)(adrs?|decisions|tasks|plans|bugs|issues|reviews|reports|notes|tests?)/"
+    r"(?i)(^|/)(adrs?|decisions|tasks|plans?|history|bugs|issues|reviews|reports|notes|tests?)/"
 );
 
 static LANGUAGE: LazyLock<Regex> = lazy_regex!(

@@ -6,7 +6,7 @@ use super::{Definition, Definitions, Entry, Grouping, Proof, Reach};
 use crate::catalogue::candidate::{Doubt, Form};
 use crate::catalogue::record::append;
 use crate::catalogue::series::{self, Member};
-use crate::catalogue::shape::{family, is_coded, series_key, states_rule};
+use crate::catalogue::shape::{family, has_blank_number, is_coded, series_key, states_rule};
 use crate::catalogue::{Mapper, hints};
 use crate::model::Level;
 
@@ -19,6 +19,7 @@ impl Definitions {
         let texts = self.texts();
         self.judge_series(&texts);
         self.judge_inner();
+        self.judge_patterns();
         self.note_groups();
         let texts = self.texts();
         let chapters = self.families_of_chapters();
@@ -122,10 +123,11 @@ impl Definitions {
                 doubts.push((index, Doubt::Group));
                 continue;
             }
-            // Numbered sections and numbered paragraphs are two series.
+            // Numbered sections and numbered paragraphs are two series, as `L2` and `L2-01` are.
+            let is_section_number = is_heading && id.starts_with(char::is_numeric) && !is_coded(id);
             let key = (
                 series_key(id),
-                is_heading && id.starts_with(char::is_numeric) && !is_coded(id),
+                is_section_number || series::is_letter_and_number(id),
             );
             let (indexes, members) = by_family.entry(key).or_default();
             indexes.push(index);
@@ -145,6 +147,16 @@ impl Definitions {
         }
         for (index, doubt) in doubts {
             self.entries[index].definition.proof = Proof::Doubted(doubt);
+        }
+    }
+
+    /// Finds the `REQ-XYZ` with which a document shows how its ids are made.
+    fn judge_patterns(&mut self) {
+        for entry in &mut self.entries {
+            let id = &entry.definition.record.id.text;
+            if has_blank_number(id) {
+                entry.definition.proof = Proof::Doubted(Doubt::PATTERN);
+            }
         }
     }
 
