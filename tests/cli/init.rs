@@ -365,3 +365,14 @@ fn a_layer_s_title_and_an_id_s_pattern_hide_and_add_nothing() {
         assert_eq!(project.statuses().join(" ").replace(" missing", ""), ids);
     }
 }
+
+// req:covers init-by-content
+#[test]
+fn a_theme_in_the_folder_of_overrides_is_left_alone() {
+    let project = Project::new(&[
+        ("srs.md", &rules((1..=2).map(|n| format!("FR-{n}")))),
+        ("overrides/partials/footer.html", "<footer></footer>"),
+    ]);
+    project.run("init");
+    project.run("generate").exits(0);
+}

@@ -69,6 +69,10 @@ fn add_catalogue(root: &mut Table, survey: &Survey) {
     if !survey.excluded.is_empty() {
         root["exclude"] = list(&survey.excluded);
     }
+    if survey.has_foreign_overrides {
+        let comment = "the folder overrides/ is another tool's, so name yours here";
+        root["overrides"] = with_comment(value(Array::new()), comment);
+    }
     if let Some(prefix) = &survey.config.id_prefix {
         let comment = "the same ids are used in several places";
         root["id-prefix"] = with_comment(value(prefix.as_str()), comment);

@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::catalogue::Catalogue;
-use crate::config::{CONFIG_FILE, Config, Duvet, Project};
+use crate::claims::overrides;
+use crate::config::{CONFIG_FILE, Config, DEFAULT_OVERRIDES, Duvet, Project};
 use crate::diagnostic::{Diagnostic, Result, Severity, count};
 use crate::files::{Tree, git};
 use crate::interop;
@@ -63,6 +64,7 @@ struct Survey {
     macros: Macros,
     conventions: Conventions,
     duvet: Option<Duvet>,
+    has_foreign_overrides: bool,
     /// The globs of source files in tracey's config.
     tracey_sources: Vec<String>,
     /// The repository's page on its forge.
@@ -113,6 +115,7 @@ impl Survey {
             .map(|tracey| (tracey.sources, tracey.excluded))
             .unwrap_or_else(|| (Vec::new(), documents.excluded.clone()));
         Ok(Self {
+            has_foreign_overrides: overrides::are_foreign(&tree.matching(DEFAULT_OVERRIDES)?),
             documents,
             config,
             catalogue,

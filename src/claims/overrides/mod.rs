@@ -3,6 +3,8 @@
 mod entries;
 mod schema;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 pub use entries::tracked;
@@ -46,11 +48,18 @@ pub fn read(
 /// Whether a file that the `overrides` globs name is read. Markdown notes and dotfiles may lie
 /// beside the overrides, and are skipped.
 pub fn is_input(path: &str) -> bool {
-    match &*paths::extension(path) {
-        "toml" | "json" | "yml" | "yaml" => true,
-        "md" => false,
-        _ => !paths::file_name(path).starts_with('.'),
-    }
+    is_data(path) || paths::extension(path) != "md" && !paths::file_name(path).starts_with('.')
+}
+
+/// Whether the `files` of the default folder are another tool's, as those of a MkDocs theme are.
+pub fn are_foreign(files: &[Arc<str>]) -> bool {
+    let mut inputs = files.iter().filter(|path| is_input(path));
+    let is_own = |path: &Arc<str>| paths::extension(path) == "toml";
+    inputs.any(|path| !is_data(path)) && !files.iter().any(is_own)
+}
+
+fn is_data(path: &str) -> bool {
+    matches!(&*paths::extension(path), "toml" | "json" | "yml" | "yaml")
 }
 
 fn read_file(

@@ -142,9 +142,17 @@ impl Sources {
         self.documents.push(document);
     }
 
-    /// Whether `document` carries on a series of the files in its folder.
+    /// Whether `document` carries on a series of the files in its folder, or is one more file of
+    /// rules among several.
     fn is_beside(&self, document: &Document) -> bool {
-        self.kinds.contains(&kind(document))
+        let (folder, extension, _) = kind(document);
+        let is_neighbour = |(a, b, _): &&(String, String, String)| *a == folder && *b == extension;
+        let is_among_rules = || {
+            document.has_rules
+                && tier(document, false) == Some(Tier::Plain)
+                && self.kinds.iter().filter(is_neighbour).nth(1).is_some()
+        };
+        self.kinds.contains(&kind(document)) || is_among_rules()
     }
 
     /// If `document` only numbers the texts of the sources anew, the words that say so.

@@ -26,7 +26,7 @@ static TEMPLATE: LazyLock<Regex> = lazy_regex!(
     | (^|[/_.-]) (template|guidelines?|contributing) \. [^/]* $"
 );
 static ASIDE: LazyLock<Regex> = lazy_regex!(
-    r"(?ix) (^|/) [._]? (fixtures?|test[_-]?data|examples?|samples?|archived?|old|backups?|deprecated|legacy|_?build|_site) /
+    r"(?ix) (^|/) [._]? (fixtures?|test[_-]?data|examples?|samples?|archived?([_-][a-z]+)?|old|backups?|deprecated|legacy|_?build|_site) /
     | (^|/) (sample|example) ([_.-][^/]*) $ | [_.-] (sample|example|old|backup|bak|copy) \. [^/]* $"
 );
 
