@@ -41,7 +41,8 @@ pub fn choose(documents: Vec<Document>) -> (Vec<Document>, Vec<PassedOver>) {
     let (mut sources, mut passed_over) = (Sources::default(), Vec::new());
     for (tier, document) in tiered {
         let is_wanted = tier.is_some()
-            && (tier == best || (document.place == Place::Own && sources.is_beside(&document)));
+            && (tier == best || (document.place == Place::Own && sources.is_beside(&document)))
+            || document.place == Place::Own && sources.is_among_rules(&document);
         let objection = sources
             .restated_by(&document)
             .or_else(|| sources.renumbered_by(&document));
@@ -142,17 +143,18 @@ impl Sources {
         self.documents.push(document);
     }
 
-    /// Whether `document` carries on a series of the files in its folder, or is one more file of
-    /// rules among several.
+    /// Whether `document` carries on a series of the files in its folder.
     fn is_beside(&self, document: &Document) -> bool {
+        self.kinds.contains(&kind(document))
+    }
+
+    /// Whether `document` is one more file of rules, in a folder that has several with other series.
+    fn is_among_rules(&self, document: &Document) -> bool {
         let (folder, extension, _) = kind(document);
         let is_neighbour = |(a, b, _): &&(String, String, String)| *a == folder && *b == extension;
-        let is_among_rules = || {
-            document.has_rules
-                && tier(document, false) == Some(Tier::Plain)
-                && self.kinds.iter().filter(is_neighbour).nth(1).is_some()
-        };
-        self.kinds.contains(&kind(document)) || is_among_rules()
+        document.has_rules
+            && document.has_coded_ids()
+            && self.kinds.iter().filter(is_neighbour).nth(2).is_some()
     }
 
     /// If `document` only numbers the texts of the sources anew, the words that say so.
