@@ -1,5 +1,6 @@
 //! What the commands do with a workspace, apart from showing it.
 
+pub mod accept;
 pub mod assess;
 pub mod diff;
 pub mod extract;

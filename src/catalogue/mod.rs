@@ -163,6 +163,10 @@ impl Catalogue {
     }
 }
 
+pub fn version_of(requirement: &Requirement) -> Option<&str> {
+    Some(requirement.labels.get(VERSION_LABEL)?.values().first()?)
+}
+
 /// The error for a project that has no requirements at all.
 pub fn empty() -> Diagnostic {
     Diagnostic::error(

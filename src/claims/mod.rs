@@ -1,9 +1,11 @@
-//! What the project says about its requirements: annotations and tags in source files, and override files.
+//! What the project says about its requirements: annotations and tags in source files, override files
+//! and the lock file.
 
 pub mod annotation;
 pub mod binding;
 pub mod comments;
 mod groups;
+pub mod lock;
 pub mod overrides;
 mod scan;
 mod scopes;

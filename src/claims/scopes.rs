@@ -13,6 +13,7 @@ pub struct Scopes(Vec<Defaults>);
 struct Defaults {
     paths: Globs,
     revs: Option<AxisSet>,
+    last_named_rev: Option<u8>,
     roles: Option<AxisSet>,
     /// It may have placeholders, which are filled from the file's path.
     id_prefix: Option<String>,
@@ -37,7 +38,10 @@ impl Scopes {
             if !defaults.paths.is_match(path) {
                 continue;
             }
-            target.revs = target.revs.or(defaults.revs);
+            if target.revs.is_none() {
+                target.revs = defaults.revs;
+                target.last_named_rev = defaults.last_named_rev;
+            }
             target.roles = target.roles.or(defaults.roles);
             if target.id_prefix.is_none()
                 && let Some(prefix) = &defaults.id_prefix
@@ -54,6 +58,8 @@ impl Defaults {
         let config = &project.config_span;
         Ok(Self {
             revs: parse_list(&project.axes.revs, scope.rev.as_ref(), config)?,
+            last_named_rev: (scope.rev.as_ref())
+                .and_then(|rev| project.axes.revs.last_named(&rev.joined())),
             roles: parse_list(&project.axes.roles, scope.role.as_ref(), config)?,
             paths: project.matcher_of(&scope.paths)?,
             id_prefix: scope.id_prefix.as_deref().cloned(),

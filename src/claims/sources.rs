@@ -11,8 +11,8 @@ use crate::frameworks;
 use crate::model::List;
 
 /// The extensions of patches, logs and generated data. They may quote an annotation, but hold no tests.
-const NOT_SOURCE: [&str; 9] = [
-    "rej", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map",
+const NOT_SOURCE: [&str; 10] = [
+    "rej", "swp", "patch", "diff", "snap", "log", "json", "jsonl", "map", "lock",
 ];
 const BACKUP_ENDINGS: [&str; 3] = ["~", ".orig", ".bak"];
 

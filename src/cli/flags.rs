@@ -57,7 +57,7 @@ pub struct Select {
     /// Areas of the catalogue
     #[arg(long)]
     area: Vec<String>,
-    /// tested, gap, missing or n/a
+    /// tested, manual, gap, suspect, missing or n/a
     #[arg(long)]
     status: Vec<String>,
     /// Labels

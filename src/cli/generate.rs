@@ -21,10 +21,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let workspace = session.workspace(Purpose::Matrix)?;
+    let workspace = session.workspace(Purpose::Generate)?;
     session.note_decisions(&workspace.matrix.requirements, &workspace.decisions);
     let planned = outputs::plan(&workspace)?;
     check_all_replaceable(&workspace, &planned, overwrite(args.force))?;
+    // The lock file comes first, so that no matrix shows a cell as tested whose wording is not recorded.
+    let lock = outputs::lock::write(&workspace, None)?;
+    session.report(Vec::from_iter(outputs::lock::warning_if_ignored(
+        &workspace,
+    )));
     let mut written = Vec::new();
     for file in &planned {
         written.push((file.path.as_str(), file.write()?));
@@ -33,9 +38,13 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let leftovers = Failure(outputs::leftovers(&workspace, &planned));
     session.report(leftovers.with_severity(Severity::Warning).0);
 
+    let lock = lock.as_ref().map(|(path, state)| (path.as_str(), *state));
     match args.format {
-        TextOrJson::Text => print_text(&workspace, &written, session),
-        TextOrJson::Json => print_json(&workspace, &written, session),
+        TextOrJson::Text => {
+            written.extend(lock.filter(|(_, state)| *state != Written::Unchanged));
+            print_text(&workspace, &written, session);
+        }
+        TextOrJson::Json => print_json(&workspace, &written, lock, session),
     }
     Ok(())
 }
@@ -70,15 +79,19 @@ fn print_text(workspace: &Workspace, written: &[(&str, Written)], session: &mut 
     session.print_next(summary::next_step(matrix.cells.iter().collect()));
 }
 
-fn print_json(workspace: &Workspace, written: &[(&str, Written)], session: &mut Session) {
+fn print_json(
+    workspace: &Workspace,
+    written: &[(&str, Written)],
+    lock: Option<(&str, Written)>,
+    session: &mut Session,
+) {
     let totals: Totals = workspace.matrix.cells.iter().collect();
-    let outputs: Vec<Value> = written
-        .iter()
-        .map(|(path, state)| json!({ "path": path, "state": state }))
-        .collect();
+    let file = |(path, state): (&str, Written)| json!({ "path": path, "state": state });
+    let outputs: Vec<Value> = written.iter().copied().map(file).collect();
     session.print(&json::document(json!({
         "digest": workspace.digest().hex(),
         "totals": totals,
         "outputs": outputs,
+        "lock": lock.map(file),
     })));
 }

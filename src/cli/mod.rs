@@ -1,5 +1,6 @@
 //! The command line: its commands, each of which has a file of the same name.
 
+mod accept;
 mod assess;
 mod check;
 mod destination;
@@ -42,12 +43,14 @@ enum Command {
     Init(init::Args),
     /// Write the matrix
     Generate(generate::Args),
-    /// Fail on a stale matrix, any error, or a required cell that is missing
+    /// Fail on a stale matrix, any error, or a required cell that is missing or suspect
     Check(check::Args),
     /// Print the selected cells
     List(list::Args),
     /// Print everything about one requirement
     Show(show::Args),
+    /// Record that the evidence of changed requirements still holds
+    Accept(accept::Args),
     /// Show what changed since the merge base with a branch, and fail on a regression
     Diff(diff::Args),
     /// Run exactly the tests that cover the selection, and prove that each one ran
@@ -73,6 +76,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args, &mut session),
         Command::List(args) => list::run(args, &mut session),
         Command::Show(args) => show::run(args, &mut session),
+        Command::Accept(args) => accept::run(args, &mut session),
         Command::Diff(args) => diff::run(args, &mut session),
         Command::Run(args) => run::run(args, &mut session),
         Command::Report(args) => report::run(args, &mut session),

@@ -72,7 +72,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         None => RunFolder::temporary(args.shard)?,
     };
     session.report(folder.warnings.clone());
-    if selected.tests.is_empty() && args.format == TextOrJson::Text {
+    if selected.is_empty() && args.format == TextOrJson::Text {
         let why = if args.shard.is_some() {
             "this shard's share of the tests is empty"
         } else {

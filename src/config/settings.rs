@@ -50,9 +50,13 @@ pub struct Config {
     pub columns: Columns,
     /// The cells that `check` will not let be missing: a selection, `true` (the default) or `false`.
     pub require: Spanned<Require>,
+    /// `false` turns off `reqmatrix.lock`, so that no cell is ever suspect.
+    pub lock: Option<bool>,
     pub scope: OneOrMany<Scope>,
     /// Where the project's tests already name requirements.
-    pub tag: OneOrMany<Spanned<TagEntry>>,
+    #[serde(deserialize_with = "crate::model::spanned_items")]
+    #[cfg_attr(test, schemars(with = "OneOrMany<TagEntry>"))]
+    pub tag: Vec<Spanned<TagEntry>>,
     /// The `id-prefix` that each opening of a tag's id is short for, as in `"8A-" = "08a-client/"`.
     pub tag_prefixes: BTreeMap<Spanned<String>, String>,
     /// The matrix files. Default: one, `MATRIX.md`.
@@ -72,6 +76,10 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn has_lock(&self) -> bool {
+        self.lock != Some(false)
+    }
+
     /// Whether tests written `owner::NAME` belong to a configured runner, and not to a file.
     pub fn is_runner(&self, owner: &str) -> bool {
         let mut custom_runners = self.runner.iter().filter(|runner| runner.is_custom());

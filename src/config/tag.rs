@@ -79,3 +79,7 @@ impl TagEntry {
         Some(Diagnostic::error(Code::InvalidValue, message, help))
     }
 }
+
+impl crate::model::ListItem for TagEntry {
+    const EXPECTED: &str = "a table, or a list of them";
+}

@@ -137,6 +137,55 @@ fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnost
     ))
 }
 
+/// Whether git would leave the file at `path`, from `folder`, out of a commit.
+pub fn ignores(folder: &Path, path: &str) -> bool {
+    let options = [
+        "ls-files",
+        "--others",
+        "--ignored",
+        "--exclude-standard",
+        "--",
+        path,
+    ];
+    first_line(command(folder).args(options)).is_some_and(|line| !line.is_empty())
+}
+
+/// The name that the user commits under.
+pub fn user_name(folder: &Path) -> Option<String> {
+    let identity = first_line(command(folder).args([
+        "-c",
+        "user.useConfigOnly=true",
+        "var",
+        "GIT_AUTHOR_IDENT",
+    ]));
+    let name = identity.and_then(|it| Some(it.split_once(" <")?.0.to_owned()));
+    name.or_else(|| first_line(command(folder).args(["config", "--get", "user.name"])))
+}
+
+/// The commits that put `text` into the file at `path` or took it out, newest first.
+pub fn commits_changing(folder: &Path, text: &str, path: &str) -> Vec<String> {
+    let options = [
+        "log",
+        "--format=%H",
+        "--no-patch",
+        "--no-textconv",
+        "--no-show-signature",
+        "-S",
+        text,
+        "--",
+        path,
+    ];
+    let log = output(command(folder).args(options)).unwrap_or_default();
+    String::from_utf8_lossy(&log)
+        .lines()
+        .map(str::to_owned)
+        .collect()
+}
+
+pub fn head(folder: &Path) -> Option<String> {
+    first_line(command(folder).args(["rev-parse", "--verify", "HEAD"]))
+}
+
 pub fn is_shallow(folder: &Path) -> Result<bool> {
     let answer = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?;
     Ok(answer.starts_with(b"true"))

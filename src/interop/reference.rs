@@ -1,11 +1,11 @@
-//! A reference to one version of a requirement. One to another version is stale, and claims nothing.
+//! A reference to one version of a requirement. One to another version verifies nothing.
 
 use rustc_hash::FxHashMap;
 
-use crate::catalogue::VERSION_LABEL;
+use crate::catalogue::version_of;
 use crate::claims::Scopes;
-use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
-use crate::model::{Claim, ClaimKind, Origin, Requirement, Target};
+use crate::diagnostic::{Code, Diagnostic, Span, Spanned};
+use crate::model::{Anchor, Claim, ClaimKind, Origin, Requirement, Target};
 
 /// Such as tracey's `r[verify auth.login+2]`, or OpenFastTrace's `[utest->dsn~login~2]`.
 pub struct Reference {
@@ -27,28 +27,36 @@ impl<'a> Versions<'a> {
         Self { by_id, separator }
     }
 
-    /// Fails with a warning if the reference is stale.
-    pub fn claim(&self, reference: Reference, scopes: &Scopes) -> Result<Claim> {
-        if let Some(warning) = self.stale_warning(&reference) {
-            return warning.fail();
-        }
+    /// Warns if the reference is stale. Then only a cover makes a claim, and that is outdated.
+    pub fn claim(
+        &self,
+        reference: Reference,
+        scopes: &Scopes,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Claim> {
+        let warning = self.stale_warning(&reference);
+        let anchor = warning
+            .as_ref()
+            .map_or(Anchor::Version, |_| Anchor::Outdated);
+        diagnostics.extend(warning);
         let target = Target {
             ids: vec![reference.id],
             ..Target::default()
         };
-        Ok(Claim {
+        let claim = Claim {
             target: scopes.complete(target, &reference.span.path),
             kind: reference.kind,
-            origin: Origin::OtherTool,
+            origin: Origin::OtherTool(anchor),
             span: reference.span,
-        })
+        };
+        (anchor == Anchor::Version || claim.cover().is_some()).then_some(claim)
     }
 
     /// `None` if the reference is to the current version, or if the requirement has no version.
     fn stale_warning(&self, reference: &Reference) -> Option<Diagnostic> {
         let Reference { id, version, .. } = reference;
         let requirement = self.by_id.get(id.as_str())?;
-        let current = requirement.labels.get(VERSION_LABEL)?.values().first()?;
+        let current = version_of(requirement)?;
         if current == version {
             return None;
         }

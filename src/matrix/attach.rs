@@ -63,7 +63,7 @@ fn is_same_annotation(a: &Claim, b: &Claim) -> bool {
 }
 
 fn reported_on(claim: &Claim, id: &Spanned<String>, failure: Failure) -> Failure {
-    let severity = if matches!(claim.origin, Origin::OtherTool | Origin::Tag { .. }) {
+    let severity = if matches!(claim.origin, Origin::OtherTool(_) | Origin::Tag { .. }) {
         Severity::Warning
     } else {
         Severity::Error
@@ -225,7 +225,7 @@ fn replace_id(claim: &Claim, id: &Spanned<String>, new_id: &str) -> Option<Edit>
         Origin::Annotation { .. } => annotation::spell_id(new_id),
         // The span takes in the quotes. A JSON string is a TOML string too.
         Origin::Override => serde_json::to_string(new_id).ok()?,
-        Origin::Set | Origin::OtherTool | Origin::Tag { .. } => return None,
+        Origin::Set | Origin::OtherTool(_) | Origin::Tag { .. } => return None,
     };
     Some(Edit::new(claim.span.of(id), text))
 }

@@ -10,7 +10,7 @@ use super::rank::Rank;
 use crate::config::Facts;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Severity, Spanned};
 use crate::model::{
-    Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Requirement, StatusDetail,
+    Anchor, Cell, Claim, ClaimKind, Cover, Exemption, Gap, Note, Origin, Requirement, StatusDetail,
     StatusOverride, TestFault, TestId,
 };
 
@@ -60,7 +60,8 @@ struct Override<'a> {
 }
 
 impl<'a> StatusResolver<'a> {
-    /// An override comes first, then a waiver in the catalogue, and then the covers.
+    /// An override comes first, then a waiver in the catalogue, then the covers, and then a
+    /// manual record.
     fn set_status(&mut self, cell: &mut Cell) {
         let requirement = self.matrix.requirement(cell);
         if !requirement.roles.contains(cell.role) {
@@ -72,13 +73,18 @@ impl<'a> StatusResolver<'a> {
             return;
         }
         let mut tests = Vec::new();
+        let mut records = Vec::new();
         for &index in &cell.claims {
-            match &self.matrix.claim(index).kind {
+            let claim = self.matrix.claim(index);
+            match &claim.kind {
+                _ if claim.anchor() == Anchor::Outdated => {}
                 ClaimKind::Cover(cover) => tests.extend(self.usable_test(cover, index, cell)),
+                ClaimKind::Manual(record) => records.push(record),
                 ClaimKind::Unscored(unscored) => cell.unscored = Some(unscored.clone()),
                 _ => {}
             }
         }
+        let record = records.into_iter().max_by_key(|record| record.precedence());
         let overrides = self.highest_overrides(cell);
         let overridden = if overrides.is_empty() {
             catalogue_waiver(requirement, cell.role).map(StatusDetail::NotApplicable)
@@ -88,13 +94,15 @@ impl<'a> StatusResolver<'a> {
         cell.decided_by = overrides.first().map(|first| first.claim);
         cell.status_detail = match overridden {
             Some(status) => status,
-            None if tests.is_empty() => StatusDetail::Missing,
-            None => StatusDetail::Tested,
+            None if !tests.is_empty() => StatusDetail::Tested,
+            None if record.is_some_and(|record| !record.has_failed()) => StatusDetail::Manual,
+            None => StatusDetail::Missing,
         };
         if cell.applies() {
             tests.sort_unstable();
             tests.dedup();
             cell.tests = tests;
+            cell.record = record.cloned();
         }
     }
 

@@ -74,6 +74,9 @@ impl Digest {
                 self.add(ids);
             }
         }
+        if let Some(record) = &cell.record {
+            self.add([&*record.describe()]);
+        }
         for (key, label) in matrix.labels(cell).iter() {
             self.add([key].into_iter().chain(label.values()).map(String::as_str));
         }

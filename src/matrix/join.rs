@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attach::{UnreadIds, cells_with_claims};
-use super::{Hierarchy, Matrix, decide, roll_up, warnings};
+use super::{Hierarchy, Matrix, Review, decide, roll_up, warnings};
+use crate::claims::lock::Lock;
 use crate::config::Facts;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::model::{Axes, Claim, ClaimKind, Requirement, ResolvedName};
@@ -29,6 +30,7 @@ impl Join<'_> {
         &self,
         requirements: Vec<Requirement>,
         claims: Vec<Claim>,
+        lock: Option<Lock>,
         diagnostics: &mut Vec<Diagnostic>,
         slips: &mut Vec<Diagnostic>,
     ) -> Result<Matrix> {
@@ -45,14 +47,17 @@ impl Join<'_> {
             has_links: claims.iter().any(is_link),
             first_nodes: first_nodes(&requirements),
             hierarchy: Hierarchy::default(),
+            review: None,
             requirements,
             claims,
             cells,
             written_names: FxHashMap::default(),
         };
         matrix.written_names = (self.resolve_names)(written_names(&matrix));
+        let may_have_lost_rows = !slips.is_empty();
         matrix.hierarchy = Hierarchy::of(&matrix, &self.passed_over_ids, slips);
         decide::set_statuses(&mut matrix, self.facts, diagnostics);
+        matrix.review = lock.map(|lock| Review::of(&matrix, lock, may_have_lost_rows));
         roll_up::set_statuses(&mut matrix);
         warnings::report(&matrix, diagnostics);
         Ok(matrix)

@@ -1,24 +1,29 @@
-//! The error for a required cell that has no test, and the annotation that would give it one.
+//! The errors for required cells that are missing, suspect or expired, and
+//! the annotation that would give it one.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::{Direction, Matrix};
 use crate::claims::annotation::{spell_id, spell_setting};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Cell, Status, StatusDetail};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::model::{Cell, ManualRecord, Status, StatusDetail};
 
-/// An error for each row that has missing cells among `required`.
+/// An error for each row that has missing or suspect cells among `required`.
 pub fn missing<'a>(
     matrix: &'a Matrix,
     required: impl Iterator<Item = &'a Cell>,
 ) -> Vec<Diagnostic> {
     let cells: Vec<&Cell> = required
-        .filter(|cell| cell.status() == Status::Missing && cell.is_scored())
+        .filter(|cell| {
+            matches!(cell.status(), Status::Missing | Status::Suspect) && cell.is_scored()
+        })
         // A slip has its own error, and no test would help it.
         .filter(|cell| !matrix.requirement(cell).has_slip)
         .collect();
     without_blameless_parents(matrix, cells)
-        .chunk_by(|a, b| a.row == b.row)
+        .chunk_by(|a, b| a.row == b.row && a.status_detail == b.status_detail)
         .map(|cells| missing_in_row(matrix, cells))
         .collect()
 }
@@ -34,26 +39,74 @@ fn without_blameless_parents<'a>(matrix: &Matrix, mut cells: Vec<&'a Cell>) -> V
         let is_to_blame = |child: &Cell| {
             child.status() == cell.status() && listed.contains(&matrix.index_of(child))
         };
-        !cell.is_rolled_up() || !children.any(is_to_blame)
+        !matches!(cell.status_detail, StatusDetail::OfChildren(..)) || !children.any(is_to_blame)
     });
     cells
 }
 
+/// `cells` are of one row, and have one status for one reason.
 fn missing_in_row(matrix: &Matrix, cells: &[&Cell]) -> Diagnostic {
-    let name = matrix.name(cells);
-    let message = match &cells[0].status_detail {
-        StatusDetail::OfChildren(_, reason) => format!("{name} is missing {reason}"),
+    let (name, cell) = (matrix.name(cells), cells[0]);
+    let status = cell.status().name();
+    let message = match (&cell.status_detail, &cell.record) {
+        (StatusDetail::OfChildren(_, reason), _) => format!("{name} is {status} {reason}"),
+        (StatusDetail::Suspect(suspect), _) => format!("{name} is {status}: {}", suspect.reason),
+        (_, Some(record)) => format!("{name} is missing: it has only a {}", record.summary()),
         _ => format!("{name} is missing: it applies, and has no test and no gap"),
     };
-    Diagnostic::error(Code::MissingCell, message, matrix.how_to_cover(cells[0]))
-        .at(&matrix.requirement(cells[0]).id_span())
+    let code = match cell.status() {
+        Status::Suspect => Code::SuspectCell,
+        _ => Code::MissingCell,
+    };
+    Diagnostic::error(code, message, matrix.how_to_cover(cell))
+        .at(&matrix.requirement(cell).id_span())
+}
+
+/// A diagnostic for each record that has expired by `today`. It is an error if a cell has
+/// nothing else.
+pub fn expired<'a>(
+    matrix: &Matrix,
+    cells: impl Iterator<Item = &'a Cell>,
+    today: jiff::civil::Date,
+) -> Vec<Diagnostic> {
+    let has_expired =
+        |record: &Arc<ManualRecord>| !record.has_failed() && record.has_expired(today);
+    let cells: Vec<&Cell> = cells
+        .filter(|cell| cell.record.as_ref().is_some_and(has_expired))
+        .collect();
+    let diagnostic = |cells: &[&Cell]| {
+        let record = cells[0].record.as_ref()?;
+        let rests_on_it =
+            |cell: &&Cell| cell.status_detail == StatusDetail::Manual && cell.is_scored();
+        let severity = if cells.iter().any(rests_on_it) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        let message = format!(
+            "the record of {} has expired: {}",
+            matrix.name(cells),
+            record.summary()
+        );
+        let help = "verify it again, and add a [[manual]] with the new date";
+        Some(
+            Diagnostic::error(Code::RecordExpired, message, help)
+                .with_severity(severity)
+                .at(&record.span),
+        )
+    };
+    let by_record = cells.chunk_by(|a, b| a.row == b.row && a.record == b.record);
+    by_record.filter_map(diagnostic).collect()
 }
 
 impl Matrix {
-    /// The help for a missing cell.
+    /// The help for a cell that is missing or suspect.
     pub fn how_to_cover(&self, cell: &Cell) -> String {
+        if let StatusDetail::Suspect(suspect) = &cell.status_detail {
+            return self.how_to_clear(cell, suspect.cause);
+        }
         if cell.is_rolled_up() {
-            let id = shell_escape::escape((&self.requirement(cell).id).into());
+            let id = self.id_for_shell(cell);
             return format!("start below it: `reqmatrix list --under {id}` shows what is there");
         }
         format!(

@@ -13,6 +13,7 @@ mod join;
 mod labels;
 mod missing;
 mod rank;
+mod review;
 mod roll_up;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,8 @@ pub use digest::Digest;
 pub use filter::Filter;
 pub use hierarchy::{Direction, Hierarchy};
 pub use join::Join;
-pub use missing::missing;
+pub use missing::{expired, missing};
+pub use review::{Accepting, Review};
 
 use crate::diagnostic::Span;
 use crate::model::{
@@ -44,6 +46,8 @@ pub struct Matrix {
     /// In the order of `requirements`; within one, by revision and then by role.
     pub cells: Vec<Cell>,
     pub hierarchy: Hierarchy,
+    /// `None` in a project that has no lock file.
+    pub review: Option<Review>,
     /// For each row, its node in the first of its revisions.
     first_nodes: Vec<usize>,
     /// Whether any claim is a link. If none is, `links` need not look up each cell's claims, which
@@ -135,6 +139,11 @@ impl Matrix {
     pub fn describe<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> String {
         self.axes
             .describe_cells(cells.into_iter().map(|cell| (cell.rev, cell.role)))
+    }
+
+    /// The id of the cell's requirement, as a word of a command line.
+    pub fn id_for_shell(&self, cell: &Cell) -> String {
+        shell_escape::escape((&self.requirement(cell).id).into()).into_owned()
     }
 
     /// "`ping-reply` (2026-07-28 as server)", for cells of one id.

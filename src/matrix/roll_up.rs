@@ -1,5 +1,7 @@
-//! Gives each parent the worst status of its children.
+//! Settles the statuses from the bottom up: a parent takes the worst of its children's, and a cell
+//! whose evidence is of an older wording becomes suspect before its parents look at it.
 
+use super::review::mark_if_suspect;
 use super::{Direction, Matrix};
 use crate::model::{Cell, ClaimKind, Status, StatusDetail, StatusOverride};
 
@@ -8,6 +10,9 @@ const MOST_NAMED: usize = 5;
 
 /// Each cell must have the status that its own claims give it.
 pub fn set_statuses(matrix: &mut Matrix) {
+    if matrix.hierarchy.is_empty() {
+        return (0..matrix.cells.len()).for_each(|index| mark_if_suspect(matrix, index));
+    }
     let role_count = matrix.axes.roles.len();
     let cells_of = |node: usize| node * role_count..(node + 1) * role_count;
     for index in matrix.hierarchy.tangled().into_iter().flat_map(cells_of) {
@@ -21,6 +26,7 @@ pub fn set_statuses(matrix: &mut Matrix) {
             if let Some(status) = status_of_children(matrix, &matrix.cells[index]) {
                 matrix.cells[index].status_detail = status;
             }
+            mark_if_suspect(matrix, index);
         }
     }
 }
@@ -33,7 +39,7 @@ fn status_of_children(matrix: &Matrix, cell: &Cell) -> Option<StatusDetail> {
             .filter(|it| it.applies())
     };
     let worst = children().map(Cell::status).max()?;
-    if !is_left_to_evidence(matrix, cell) {
+    if !matrix.is_left_to_evidence(cell) {
         return None;
     }
     let named = children().filter(|child| child.status() == worst);
@@ -45,13 +51,15 @@ fn status_of_children(matrix: &Matrix, cell: &Cell) -> Option<StatusDetail> {
     Some(StatusDetail::OfChildren(worst, reason.into()))
 }
 
-/// Whether no override, waiver or error has decided the cell.
-fn is_left_to_evidence(matrix: &Matrix, cell: &Cell) -> bool {
-    let decides = |index: u32| match &matrix.claim(index).kind {
-        ClaimKind::Override(status) => !matches!(**status, StatusOverride::Applies { .. }),
-        _ => false,
-    };
-    cell.status() != Status::NotApplicable
-        && !cell.decided_by.is_some_and(decides)
-        && !matrix.requirement(cell).has_slip
+impl Matrix {
+    /// Whether no override, waiver or error has decided the cell.
+    pub(super) fn is_left_to_evidence(&self, cell: &Cell) -> bool {
+        let decides = |index: u32| match &self.claim(index).kind {
+            ClaimKind::Override(status) => !matches!(**status, StatusOverride::Applies { .. }),
+            _ => false,
+        };
+        cell.status() != Status::NotApplicable
+            && !cell.decided_by.is_some_and(decides)
+            && !self.requirement(cell).has_slip
+    }
 }

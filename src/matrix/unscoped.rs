@@ -3,7 +3,7 @@
 
 use crate::claims::annotation;
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span};
-use crate::model::{Axes, AxisSet, Claim, Origin};
+use crate::model::{Axes, AxisSet, Claim, ClaimKind, Origin};
 
 /// A `rev` or `role` that a cover has to give.
 struct MissingKey {
@@ -14,21 +14,22 @@ struct MissingKey {
     value: String,
 }
 
-/// Fails if `claim` is a cover that does not choose among the `revs` or `roles` of the requirement
+/// Fails if `claim` is a cover or a manual record that does not choose among the `revs` or `roles` of the requirement
 /// `id`. A `{rev}` or `{role}` in the test's name chooses, since it names a test for each.
 pub fn check(claim: &Claim, id: &str, revs: AxisSet, roles: AxisSet, axes: &Axes) -> Result<()> {
-    let Some(cover) = claim.cover() else {
+    if !matches!(claim.kind, ClaimKind::Cover(_) | ClaimKind::Manual(_)) {
         return Ok(());
-    };
+    }
+    let mentions = |placeholder| claim.cover().is_some_and(|it| it.mentions(placeholder));
     let mut missing = Vec::new();
-    if roles.len() > 1 && claim.target.roles.is_none() && !cover.mentions("{role}") {
+    if roles.len() > 1 && claim.target.roles.is_none() && !mentions("{role}") {
         missing.push(MissingKey {
             key: "role",
             plural: "roles",
             value: axes.roles.spell(roles),
         });
     }
-    if revs.len() > 1 && claim.target.revs.is_none() && !cover.mentions("{rev}") {
+    if revs.len() > 1 && claim.target.revs.is_none() && !mentions("{rev}") {
         missing.push(MissingKey {
             key: "rev",
             plural: "revisions",
@@ -44,14 +45,23 @@ pub fn check(claim: &Claim, id: &str, revs: AxisSet, roles: AxisSet, axes: &Axes
 fn error(claim: &Claim, id: &str, missing: &[MissingKey]) -> Diagnostic {
     let plurals: Vec<&str> = missing.iter().map(|key| key.plural).collect();
     let settings: Vec<String> = missing.iter().map(|key| key.spell(claim.origin)).collect();
+    let is_record = matches!(claim.kind, ClaimKind::Manual(_));
+    let (noun, verifier) = if is_record {
+        ("record", "it")
+    } else {
+        ("cover", "the test")
+    };
     let message = format!(
-        "`{id}` has several {}, and this cover does not say which it verifies",
+        "`{id}` has several {}, and this {noun} does not say which it verifies",
         plurals.join(" and ")
     );
-    let is_tag = matches!(claim.origin, Origin::Tag { .. });
-    let here = if is_tag { "" } else { "here or " };
+    let place = match claim.origin {
+        _ if is_record => "here",
+        Origin::Tag { .. } => "in a [[scope]]",
+        _ => "here or in a [[scope]]",
+    };
     let help = format!(
-        "add `{}`, less any that the test does not verify, {here}in a [[scope]]",
+        "add `{}`, less any that {verifier} does not verify, {place}",
         settings.join("` and `")
     );
     let error = Diagnostic::error(Code::UnscopedCover, message, help);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Matrix;
 use crate::diagnostic::{Code, Diagnostic, count};
-use crate::model::{Cell, Exemption, Level, Note, Origin, Status, StatusDetail};
+use crate::model::{Anchor, Cell, Exemption, Level, Note, Origin, Status, StatusDetail};
 
 pub fn report(matrix: &Matrix, diagnostics: &mut Vec<Diagnostic>) {
     for (cover, cell) in waived_covers(matrix) {
@@ -28,7 +28,10 @@ fn waived_covers(matrix: &Matrix) -> BTreeMap<u32, &Cell> {
     for cell in matrix.cells.iter().filter(|cell| is_always_waived(cell)) {
         for &index in &cell.claims {
             let claim = matrix.claim(index);
-            if claim.cover().is_some() && claim.origin != Origin::Set {
+            if claim.cover().is_some()
+                && claim.origin != Origin::Set
+                && claim.anchor() != Anchor::Outdated
+            {
                 covers.insert(index, cell);
             }
         }

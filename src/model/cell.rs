@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::TestId;
+use super::{ManualRecord, TestId};
 
 /// One requirement in one of its revisions, for one role that the project plays.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Cell {
     pub status_detail: StatusDetail,
     /// Sorted. Empty where the cell does not apply.
     pub tests: Vec<TestId>,
+    /// The newest record, whether it passed or failed. `None` where the cell does not apply.
+    pub record: Option<Arc<ManualRecord>>,
     /// The claims that name this cell, as indices into the matrix's claims.
     pub claims: Vec<u32>,
     /// The index of the override that decided the cell's status, if one did.
@@ -30,11 +32,33 @@ pub struct Cell {
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatusDetail {
     Tested,
+    Manual,
     Gap(Box<Gap>),
+    Suspect(Box<Suspect>),
     Missing,
     NotApplicable(Exemption),
     /// The worst status among the children that apply, and words that name those children.
     OfChildren(Status, Box<str>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suspect {
+    pub cause: Suspicion,
+    /// The cause in words.
+    pub reason: String,
+    /// Its children would decide its status otherwise.
+    pub is_rolled_up: bool,
+}
+
+/// Why a cell's evidence may be of another wording than the present one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Suspicion {
+    /// The lock file does not have its wording.
+    Reworded,
+    /// Likewise for a parent.
+    ParentReworded,
+    /// Its evidence quotes an older text, or names an older version.
+    OldReference,
 }
 
 /// A requirement that is known not to be met.
@@ -83,6 +107,7 @@ impl Cell {
             role,
             status_detail: StatusDetail::Missing,
             tests: Vec::new(),
+            record: None,
             claims: Vec::new(),
             decided_by: None,
             unscored: None,
@@ -96,20 +121,31 @@ impl Cell {
     pub fn status(&self) -> Status {
         match self.status_detail {
             StatusDetail::Tested => Status::Tested,
+            StatusDetail::Manual => Status::Manual,
             StatusDetail::Gap(_) => Status::Gap,
+            StatusDetail::Suspect(..) => Status::Suspect,
             StatusDetail::Missing => Status::Missing,
             StatusDetail::NotApplicable(_) => Status::NotApplicable,
             StatusDetail::OfChildren(status, _) => status,
         }
     }
 
+    /// Whether its children decide its status, or would if it were not suspect itself.
     pub fn is_rolled_up(&self) -> bool {
-        matches!(self.status_detail, StatusDetail::OfChildren(..))
+        match &self.status_detail {
+            StatusDetail::OfChildren(..) => true,
+            StatusDetail::Suspect(suspect) => suspect.is_rolled_up,
+            _ => false,
+        }
     }
 
     /// Whether it applies, and nothing could give it a result.
     pub fn has_nothing_to_judge(&self) -> bool {
-        self.applies() && self.tests_to_run().next().is_none() && !self.is_rolled_up()
+        self.applies() && !self.has_own_evidence() && !self.is_rolled_up()
+    }
+
+    pub fn has_own_evidence(&self) -> bool {
+        self.tests_to_run().next().is_some() || self.record.is_some()
     }
 
     pub fn applies(&self) -> bool {
@@ -148,6 +184,7 @@ impl Cell {
             StatusDetail::Gap(gap) if !gap.reason.is_empty() => Some(&gap.reason),
             StatusDetail::NotApplicable(Exemption::Waived { reason, .. }) => Some(reason),
             StatusDetail::NotApplicable(Exemption::OtherRole) => Some("addresses another role"),
+            StatusDetail::Suspect(suspect) => Some(&suspect.reason),
             StatusDetail::OfChildren(_, reason) => Some(reason),
             _ => None,
         }
@@ -166,18 +203,29 @@ impl Cell {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Status {
     Tested,
+    Manual,
     Gap,
+    Suspect,
     Missing,
     NotApplicable,
 }
 
 impl Status {
-    pub const ALL: [Self; 4] = [Self::Tested, Self::Gap, Self::Missing, Self::NotApplicable];
+    pub const ALL: [Self; 6] = [
+        Self::Tested,
+        Self::Manual,
+        Self::Gap,
+        Self::Suspect,
+        Self::Missing,
+        Self::NotApplicable,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Tested => "tested",
+            Self::Manual => "manual",
             Self::Gap => "gap",
+            Self::Suspect => "suspect",
             Self::Missing => "missing",
             Self::NotApplicable => "n/a",
         }
@@ -190,16 +238,25 @@ impl Serialize for Status {
     }
 }
 
-/// Cells counted by status. Every total in every format is one of these.
+/// Cells counted by status. Every total in every format is one of these. A project that has no
+/// manual or suspect cell never sees those words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Totals {
     pub applies: usize,
     pub tested: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub manual: usize,
     pub gap: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub suspect: usize,
     pub missing: usize,
     pub na: usize,
     /// These are in none of the other counts.
     pub unscored: usize,
+}
+
+pub fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Totals {
@@ -213,7 +270,9 @@ impl Totals {
         }
         match cell.status() {
             Status::Tested => self.tested += 1,
+            Status::Manual => self.manual += 1,
             Status::Gap => self.gap += 1,
+            Status::Suspect => self.suspect += 1,
             Status::Missing => self.missing += 1,
             Status::NotApplicable => self.na += 1,
         }

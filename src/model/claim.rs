@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AxisSet, Labels, Requirement, TestId, Unscored, fill};
+use super::{AxisSet, Labels, ManualRecord, Requirement, TestId, Unscored, fill};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 
 /// One statement about some cells, such as that a test covers them or that they are waived.
@@ -25,6 +25,8 @@ pub struct Target {
     /// Is tried in front of each id, so that `FR-001` can mean `login/FR-001`.
     pub id_prefix: Option<Box<str>>,
     pub revs: Option<AxisSet>,
+    /// The newest revision that it names. It reaches any later one only by `all` or an open range.
+    pub last_named_rev: Option<u8>,
     pub roles: Option<AxisSet>,
 }
 
@@ -54,13 +56,28 @@ pub enum Origin {
     /// A frozen set, or a catalogue that names its own checks.
     Set,
     /// Another tool's file or comment. That tool accepts an unknown id, so here one is only a warning.
-    OtherTool,
+    OtherTool(Anchor),
+}
+
+/// What ties a claim, or a link to a parent, to one wording of its requirement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Anchor {
+    /// Nothing but the lock file.
+    Id,
+    /// It quotes the text as that is now.
+    Quote,
+    /// It names the version that the requirement has now.
+    Version,
+    /// It quotes an older text, or names an older version.
+    Outdated,
 }
 
 #[derive(Clone, Debug)]
 pub enum ClaimKind {
     /// A test covers the cells.
     Cover(Cover),
+    /// A person has verified the cells, or has found that they fail.
+    Manual(Arc<ManualRecord>),
     /// Some code or document bears on the cells. This changes no status.
     Link(Verb),
     Override(Box<StatusOverride>),
@@ -148,6 +165,13 @@ impl Claim {
         match &self.kind {
             ClaimKind::Cover(cover) => Some(cover),
             _ => None,
+        }
+    }
+
+    pub fn anchor(&self) -> Anchor {
+        match self.origin {
+            Origin::OtherTool(anchor) => anchor,
+            _ => Anchor::Id,
         }
     }
 

@@ -129,13 +129,7 @@ impl<S: Into<String>> FromIterator<S> for List {
 
 impl<'de> Deserialize<'de> for List {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // A visitor is not told the span of a lone item, so the span of the whole value is read.
-        let written = Spanned::<WrittenList>::deserialize(deserializer)?;
-        let range = written.range().unwrap_or_default();
-        let items = match written.value {
-            Written::One(item) => vec![Spanned::new(item, range)],
-            Written::Many(items) => items,
-        };
+        let items: Vec<Spanned<Scalar>> = spanned_items(deserializer)?;
         let strings = items.into_iter().map(|item| item.map(|scalar| scalar.0));
         Ok(Self(strings.collect()))
     }
@@ -147,12 +141,32 @@ enum Written<Lone, Item> {
     Many(Vec<Item>),
 }
 
-type WrittenList = Written<Scalar, Spanned<Scalar>>;
+/// What an error says that a list of these should be.
+pub trait ListItem {
+    const EXPECTED: &str;
+}
 
-impl<'de> Deserialize<'de> for WrittenList {
+impl ListItem for Scalar {
+    const EXPECTED: &str = "a string in quotes, or a list of them";
+}
+
+impl<'de, T: Deserialize<'de> + ListItem> Deserialize<'de> for Written<T, Spanned<T>> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(WrittenVisitor::new("a string in quotes, or a list of them"))
+        deserializer.deserialize_any(WrittenVisitor::new(T::EXPECTED))
     }
+}
+
+/// Reads one value or a list of them, each with its span.
+pub fn spanned_items<'de, D: Deserializer<'de>, T: Deserialize<'de> + ListItem>(
+    deserializer: D,
+) -> Result<Vec<Spanned<T>>, D::Error> {
+    // A visitor is not told the span of a lone item, so the span of the whole value is read.
+    let written = Spanned::<Written<T, Spanned<T>>>::deserialize(deserializer)?;
+    let range = written.range().unwrap_or_default();
+    Ok(match written.value {
+        Written::One(item) => vec![Spanned::new(item, range)],
+        Written::Many(items) => items,
+    })
 }
 
 /// Written by hand, because an untagged enum would lose the message and span of an item's error.

@@ -6,6 +6,7 @@ mod claim;
 mod date;
 mod id;
 mod level;
+mod manual;
 mod many;
 mod record;
 mod requirement;
@@ -14,15 +15,18 @@ mod test_id;
 mod text;
 
 pub use axis::{Axes, Axis, AxisSet, NotationError};
-pub use cell::{Cell, Exemption, Gap, Status, StatusDetail, Totals, Unscored};
+pub use cell::{
+    Cell, Exemption, Gap, Status, StatusDetail, Suspect, Suspicion, Totals, Unscored, is_zero,
+};
 pub use claim::{
-    Claim, ClaimKind, Cover, Origin, ResolvedName, StatusOverride, Target, TestFault, Verb,
+    Anchor, Claim, ClaimKind, Cover, Origin, ResolvedName, StatusOverride, Target, TestFault, Verb,
     WrittenName,
 };
 pub use date::Date;
 pub use id::{canonical_id, is_hyphen, is_invisible};
 pub use level::Level;
-pub use many::{List, OneOrMany, Scalar};
+pub use manual::{ManualRecord, ManualVerdict, Method, today};
+pub use many::{List, ListItem, OneOrMany, Scalar, spanned_items};
 pub use record::{Outcome, Record, ReportedName, Scope};
 pub use requirement::{Label, Labels, Note, Requirement};
 pub use selection::Selection;

@@ -22,3 +22,21 @@ pub struct Selection {
     /// `key=value`, or a key alone.
     pub label: List,
 }
+
+impl Selection {
+    pub fn is_empty(&self) -> bool {
+        let Self {
+            id,
+            under,
+            rev,
+            role,
+            level,
+            area,
+            status,
+            label,
+        } = self;
+        [id, under, rev, role, level, area, status, label]
+            .iter()
+            .all(|list| list.is_empty())
+    }
+}

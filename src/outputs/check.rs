@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Mismatch;
 use crate::catalogue::quotes;
-use crate::diagnostic::{Diagnostic, OrReport, Result, has_errors};
-use crate::model::{Cell, Selection};
+use crate::diagnostic::{Diagnostic, Failure, OrReport, Result, Severity, has_errors};
+use crate::model::{Cell, Selection, today};
 use crate::workspace::Workspace;
 use crate::{matrix, spec};
 
@@ -20,7 +20,7 @@ pub struct Check<'a> {
 pub struct Findings {
     /// Files that `generate` would bring up to date.
     pub stale: Vec<Diagnostic>,
-    /// Required cells that need a test, a gap or a waiver.
+    /// Required cells that need evidence, or a new look at it.
     pub missing: Vec<Diagnostic>,
     /// Errors and warnings that have to be fixed by hand, in the inputs or in the outputs' files.
     pub other: Vec<Diagnostic>,
@@ -52,14 +52,39 @@ pub fn check<'a>(workspace: &'a Arc<Workspace>, selection: &Selection) -> Result
     }
     let cells = workspace.matrix.select(selection)?;
     check_matrix_files(workspace, &mut findings);
+    let is_matrix_stale = !findings.stale.is_empty();
+    findings
+        .stale
+        .extend(super::lock::mismatch(workspace, is_matrix_stale));
     findings.other.extend(check_quotes(workspace));
-    let selected = cells.iter().copied();
-    let required = selected.filter(|cell| workspace.is_required(cell));
-    findings.missing = matrix::missing(&workspace.matrix, required);
+    findings.missing = lacking_evidence(workspace, &cells);
     Ok(Check {
         cells: Some(cells),
         findings,
     })
+}
+
+fn lacking_evidence(workspace: &Workspace, selected: &[&Cell]) -> Vec<Diagnostic> {
+    let matrix = &workspace.matrix;
+    let (required, optional): (Vec<&Cell>, Vec<&Cell>) = selected
+        .iter()
+        .partition(|cell| workspace.is_required(cell));
+    let mut findings = matrix::missing(matrix, required.iter().copied());
+    // An expiry changes no status, so a required parent would not show that of its child.
+    let below = matrix.cells_below(&required);
+    let is_below = |cell: &&Cell| {
+        below
+            .binary_search_by_key(&matrix.index_of(cell), |it| matrix.index_of(it))
+            .is_ok()
+    };
+    let needed = required.iter().chain(&below).copied();
+    findings.extend(matrix::expired(matrix, needed, today()));
+    let others = optional
+        .into_iter()
+        .filter(|cell| cell.record.is_some() && !is_below(cell));
+    let warnings =
+        Failure(matrix::expired(matrix, others, today())).with_severity(Severity::Warning);
+    [findings, warnings.0].concat()
 }
 
 fn check_matrix_files(workspace: &Arc<Workspace>, findings: &mut Findings) {

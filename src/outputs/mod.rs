@@ -2,6 +2,7 @@
 
 pub mod check;
 mod file;
+pub mod lock;
 mod marking;
 pub mod sources;
 mod stale;

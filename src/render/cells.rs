@@ -2,7 +2,7 @@
 
 use crate::model::{Cell, Exemption, StatusDetail, TestId};
 
-/// Why a cell has its status: its issue, reason and conditions. Each part comes after a space, so
+/// Why a cell has its status: its issue, reason, conditions and record. Each part comes after a space, so
 /// that the whole can be appended to other text.
 pub fn explanation(cell: &Cell) -> String {
     let mut out = String::new();
@@ -17,6 +17,10 @@ pub fn explanation(cell: &Cell) -> String {
     }
     if let Some(condition) = cell.unless() {
         out.extend([" (unless `", condition, "`)"]);
+    }
+    if let Some(record) = &cell.record {
+        let separator = if out.is_empty() { " " } else { "; " };
+        out.extend([separator, &record.describe()]);
     }
     if let Some(unscored) = &cell.unscored {
         out.extend([" [not scored: ", &unscored.describe(), "]"]);

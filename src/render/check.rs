@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::forge::comment::{Section, TotalsRow, comment, totals_table};
+use super::forge::comment::{Section, comment, totals_table};
 use super::locate::Locator;
 use crate::diagnostic::{Diagnostic, Severity, count, has_errors};
 use crate::model::Totals;
@@ -41,7 +41,7 @@ pub fn markdown(
         Section::of_findings("Errors", Severity::Error, findings, locator),
         Section::of_findings("Warnings", Severity::Warning, findings, locator),
     ];
-    let table = summary.map(|summary| totals_table(&[("Now", TotalsRow::of(summary.totals))]));
+    let table = summary.map(|summary| totals_table([("Now", summary.totals)]));
     comment(&heading, &sections, &table.unwrap_or_default())
 }
 

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::locate::{LocatedEdit, Locator};
+use crate::claims::lock::Acceptance;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::matrix::{Direction, Matrix};
-use crate::model::{Cell, Labels, Level, Status, TestId, Unscored, Verb};
+use crate::model::{Cell, Labels, Level, ManualRecord, Status, TestId, Unscored, Verb};
 use crate::results::verdict::{Evidence, TestResult};
 
 const SCHEMA_VERSION: u32 = 1;
@@ -42,6 +43,10 @@ pub struct CellView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unscored: Option<&'a Unscored>,
     tests: &'a [TestId],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    manual: Option<&'a ManualRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'a Acceptance>,
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unless: Option<&'a str>,
@@ -84,6 +89,8 @@ impl<'a> CellView<'a> {
             scored: cell.is_scored(),
             unscored: cell.unscored.as_deref(),
             tests: &cell.tests,
+            manual: cell.record.as_deref(),
+            accepted: matrix.acceptance(cell),
             reason: cell.reason(),
             unless: cell.unless(),
             issue: cell.issue(),

@@ -59,9 +59,20 @@ fn last_field(matrix: &Matrix, cell: &Cell) -> String {
     let explanation = explanation(cell);
     match cell.status() {
         _ if cell.is_rolled_up() => explanation.trim_start().to_owned(),
-        Status::Tested => join_tests(&cell.tests, ", ") + &explanation,
+        Status::Tested | Status::Suspect => {
+            let tests = join_tests(&cell.tests, ", ");
+            let has_note = cell.reason().is_some() || cell.record.is_some();
+            let separator = if has_note && !tests.is_empty() {
+                ";"
+            } else {
+                ""
+            };
+            format!("{tests}{separator}{explanation}")
+                .trim_start()
+                .to_owned()
+        }
         Status::Missing => matrix.requirement(cell).text.clone() + &explanation,
-        Status::Gap | Status::NotApplicable => explanation.trim_start().to_owned(),
+        Status::Manual | Status::Gap | Status::NotApplicable => explanation.trim_start().to_owned(),
     }
 }
 

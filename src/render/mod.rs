@@ -4,6 +4,7 @@
 //! caller reads those into a [`locate::Locator`] first. Users' templates come through a loader that
 //! the caller gives to [`template::Templates`].
 
+pub mod accept;
 pub mod assess;
 mod bars;
 mod cells;

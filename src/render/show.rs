@@ -11,19 +11,32 @@ use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
 use crate::diagnostic::Span;
 use crate::matrix::{Direction, Matrix};
-use crate::model::{Cell, Claim, ClaimKind, Labels, Requirement, Status};
+use crate::model::{Anchor, Cell, Claim, ClaimKind, Labels, Requirement, StatusDetail};
 use crate::workspace::Workspace;
 
 /// A place that says something about a cell: its row of the catalogue, or a claim.
-struct Source<'a> {
-    kind: &'static str,
-    detail: String,
-    span: &'a Span,
+pub struct Source<'a> {
+    pub kind: &'static str,
+    pub detail: String,
+    pub span: &'a Span,
 }
 
 impl<'a> Source<'a> {
-    fn of_claim(matrix: &Matrix, cell: &Cell, claim: &'a Claim) -> Self {
+    pub fn view(self, locator: &Locator) -> SourceView<'a> {
+        SourceView {
+            kind: self.kind,
+            detail: self.detail,
+            path: &self.span.path,
+            line: locator.line_number(self.span),
+        }
+    }
+
+    pub fn of_claim(matrix: &Matrix, cell: &Cell, claim: &'a Claim) -> Self {
         let (kind, detail) = match &claim.kind {
+            ClaimKind::Cover(cover) if claim.anchor() == Anchor::Outdated => {
+                ("outdated cover", matrix.test_of(cover, cell).to_string())
+            }
+            ClaimKind::Manual(record) => ("manual", record.describe()),
             ClaimKind::Cover(cover) => ("cover", matrix.test_of(cover, cell).to_string()),
             ClaimKind::Link(verb) => (verb.name(), String::new()),
             ClaimKind::Override(entry) => (entry.name(), entry.reason().to_owned()),
@@ -118,7 +131,10 @@ impl Printer<'_> {
             let scope = self.matrix.describe(group.iter().copied());
             let separator = if scope.is_empty() { "" } else { ": " };
             let _ = write!(out, "\n  {}{separator}{description}", clean(&scope));
-            if group[0].status() == Status::Missing && !group[0].is_rolled_up() {
+            if matches!(
+                group[0].status_detail,
+                StatusDetail::Missing | StatusDetail::Suspect(_)
+            ) {
                 let _ = writeln!(out, "    {}", clean(&self.matrix.how_to_cover(group[0])));
             }
         }
@@ -138,6 +154,13 @@ impl Printer<'_> {
             };
             let place = self.paint.tone(Tone::Quiet, &self.locator.cite(span));
             let _ = writeln!(out, "    {}  {place}", clean(summary.trim_end()));
+        }
+        if let Some(acceptance) = self.matrix.acceptance(cell) {
+            let _ = writeln!(
+                out,
+                "    wording accepted {}",
+                clean(&acceptance.describe())
+            );
         }
         for (title, direction) in [("parents:", Direction::Up), ("children:", Direction::Down)] {
             let tree = chain::tree(self.matrix, cell, direction, self.paint);
@@ -163,7 +186,7 @@ struct CellWithSources<'a> {
 }
 
 #[derive(Serialize)]
-struct SourceView<'a> {
+pub struct SourceView<'a> {
     kind: &'static str,
     detail: String,
     path: &'a str,
@@ -191,13 +214,5 @@ fn source_views<'a>(matrix: &'a Matrix, cell: &'a Cell, locator: &Locator) -> Ve
     for claim in matrix.claims_on(cell) {
         sources.push(Source::of_claim(matrix, cell, claim));
     }
-    sources
-        .into_iter()
-        .map(|Source { kind, detail, span }| SourceView {
-            kind,
-            detail,
-            path: &span.path,
-            line: locator.line_number(span),
-        })
-        .collect()
+    sources.into_iter().map(|it| it.view(locator)).collect()
 }

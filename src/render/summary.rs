@@ -80,9 +80,24 @@ fn totals_by<'a, K: Ord>(
 
 /// "3 of 5 tested, 1 gap, 1 missing; 3 n/a".
 pub fn sentence(totals: Totals) -> String {
+    let if_any = |number: usize, status: &str| match number {
+        0 => String::new(),
+        _ => format!(" {number} {status},"),
+    };
+    let Totals {
+        tested,
+        applies,
+        gap,
+        missing,
+        na,
+        ..
+    } = totals;
+    let (manual, suspect) = (
+        if_any(totals.manual, "manual"),
+        if_any(totals.suspect, "suspect"),
+    );
     let mut out = format!(
-        "{} of {} tested, {} gap, {} missing; {} n/a",
-        totals.tested, totals.applies, totals.gap, totals.missing, totals.na
+        "{tested} of {applies} tested,{manual} {gap} gap,{suspect} {missing} missing; {na} n/a"
     );
     if totals.unscored > 0 {
         let _ = write!(out, ", {} not scored", totals.unscored);
@@ -102,9 +117,9 @@ pub fn chart(matrix: &Matrix, cells: &[&Cell], paint: Paint) -> String {
     for (slice, totals) in totals_by(cells.iter().copied(), |cell| Slice::of(matrix, cell)) {
         bars.push(Bar {
             slice,
-            good: totals.tested,
+            good: totals.tested + totals.manual,
             warn: totals.gap,
-            bad: totals.missing,
+            bad: totals.suspect + totals.missing,
             caption: sentence(totals),
         });
     }
@@ -127,7 +142,9 @@ pub fn orphans_line<'a>(matrix: &'a Matrix, cells: impl Iterator<Item = &'a Cell
 
 /// What to do once the matrix is up to date.
 pub fn next_step(totals: Totals) -> &'static str {
-    if totals.missing > 0 {
+    if totals.suspect > 0 {
+        "`reqmatrix accept --dry-run --status suspect` shows what changed under its evidence"
+    } else if totals.missing > 0 {
         "`reqmatrix list --status missing` shows what has no test"
     } else {
         "`reqmatrix run` runs the covering tests"

@@ -48,9 +48,9 @@ impl Tone {
 impl From<Status> for Tone {
     fn from(status: Status) -> Self {
         match status {
-            Status::Tested => Self::Good,
+            Status::Tested | Status::Manual => Self::Good,
             Status::Gap => Self::Warn,
-            Status::Missing => Self::Bad,
+            Status::Suspect | Status::Missing => Self::Bad,
             Status::NotApplicable => Self::Quiet,
         }
     }
@@ -60,7 +60,7 @@ impl From<TestResult> for Tone {
     fn from(result: TestResult) -> Self {
         match result {
             TestResult::Passed => Self::Good,
-            TestResult::NotRun | TestResult::Skipped => Self::Warn,
+            TestResult::NotRun | TestResult::Skipped | TestResult::Suspect => Self::Warn,
             TestResult::Failed | TestResult::Partial => Self::Bad,
         }
     }

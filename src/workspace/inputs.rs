@@ -5,25 +5,35 @@ use std::sync::Arc;
 use super::Purpose;
 use crate::catalogue::Catalogue;
 use crate::catalogue::sets::{self, FrozenSet};
+use crate::claims::lock::Lock;
 use crate::claims::tags::Tags;
 use crate::claims::{self, Scopes, overrides};
 use crate::config::{Facts, Project};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::frameworks::TestFiles;
 use crate::interop::{self, OtherTools};
 use crate::model::Claim;
 
-/// What the catalogue and the frozen sets require.
+/// What the catalogue and the frozen sets require, and what the lock file remembers of that.
 pub struct Requirements {
     catalogue: Catalogue,
     sets: Vec<FrozenSet>,
+    lock: Option<Lock>,
 }
 
 impl Requirements {
     pub fn read(project: &Project) -> Self {
-        let mut catalogue = interop::catalogue_reader(project).read();
+        let (mut catalogue, lock) = rayon::join(
+            || interop::catalogue_reader(project).read(),
+            || Lock::read(project),
+        );
+        let lock = lock.or_report(&mut catalogue.diagnostics).flatten();
         let sets = sets::read(project, &mut catalogue.diagnostics);
-        Self { catalogue, sets }
+        Self {
+            catalogue,
+            sets,
+            lock,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -38,6 +48,7 @@ pub struct Inputs {
     pub facts: Facts,
     pub catalogue: Catalogue,
     pub sets: Arc<[FrozenSet]>,
+    pub lock: Option<Lock>,
     pub test_files: Arc<TestFiles>,
     pub annotations: Vec<Claim>,
     pub overrides: Vec<Claim>,
@@ -94,6 +105,7 @@ impl Inputs {
             Requirements {
                 mut catalogue,
                 sets,
+                lock,
             },
             mut scanned,
         ) = (requirements, scanned?);
@@ -111,7 +123,9 @@ impl Inputs {
             &mut diagnostics,
         );
 
+        let starts_lock = purpose == Purpose::Generate && project.config.has_lock();
         Ok(Self {
+            lock: lock.or_else(|| starts_lock.then(Lock::default)),
             project,
             facts,
             catalogue,

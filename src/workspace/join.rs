@@ -67,6 +67,7 @@ impl Inputs {
         let matrix = join.run(
             catalogue.requirements,
             all_claims,
+            self.lock,
             &mut diagnostics,
             &mut catalogue.slips,
         )?;

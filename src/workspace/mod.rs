@@ -46,6 +46,8 @@ pub struct Workspace {
 pub enum Purpose {
     /// Only the matrix is wanted, so a test file is dropped once its annotations are read.
     Matrix,
+    /// Likewise, and the matrix will be written. A project that has no lock file gets one.
+    Generate,
     /// Tests will be run, suggested or matched with results, so their files are kept.
     Tests,
 }
@@ -67,7 +69,7 @@ impl Workspace {
         Ok(self)
     }
 
-    /// Whether `check` will not let the cell be missing.
+    /// Whether `check` will not let the cell be missing or suspect.
     pub fn is_required(&self, cell: &Cell) -> bool {
         let Some(required) = &self.required else {
             return false;

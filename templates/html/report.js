@@ -14,8 +14,9 @@ const MOST_PRINTED = 5000;
 const MOST_RELATIVES = 200;
 /** Worst first, each with its tone and a mark that does not need colour. */
 const STATES = new Map([
-  ["failed", "bad ✕"], ["partial", "bad ✕"], ["missing", "bad ✕"], ["gap", "warn ▲"], ["not-run", "warn ○"],
-  ["skipped", "warn ○"], ["passed", "good ✓"], ["tested", "good ✓"], ["not scored", "none"], ["n/a", "none"],
+  ["failed", "bad ✕"], ["partial", "bad ✕"], ["missing", "bad ✕"], ["suspect", "bad ?"], ["gap", "warn ▲"],
+  ["not-run", "warn ○"], ["skipped", "warn ○"], ["manual", "good ✎"], ["passed", "good ✓"], ["tested", "good ✓"],
+  ["not scored", "none"], ["n/a", "none"],
 ]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -74,8 +75,13 @@ function chips(states) {
   return element("span", "chips", ...counted.filter((it) => it.count).map((it) => chip(it.state, it.count)));
 }
 
-const stateOf = (/** @type {Cell} */ cell) =>
-  cell.status === "n/a" ? "n/a" : !cell.scored ? "not scored" : (cell.status === "tested" && cell.result) || cell.status;
+/** The one word for a cell. A result outranks a status that it would make misleading. */
+function stateOf(/** @type {Cell} */ { status, result, scored }) {
+  if (status === "n/a" || !scored) return status === "n/a" ? status : "not scored";
+  const isSettled = status === "manual" && result === "passed";
+  const speaks = status === "tested" || status === "manual" || (status !== "gap" && ["failed", "partial"].includes(result));
+  return result && speaks && !isSettled ? result : status;
+}
 const where = (/** @type {Cell} */ cell) => [cell.rev, cell.role && `as ${cell.role}`].filter(Boolean).join(" ");
 
 /** @type {(source: Source) => HTMLElement} */
@@ -99,7 +105,7 @@ function relativesItem(title, ids) {
 /** @type {(cell: Cell) => HTMLElement} */
 function cellLine(cell) {
   // A green "tested" beside a failure would mislead.
-  const states = [cell.status === "tested" && cell.result ? "" : cell.status, cell.result].filter(Boolean);
+  const states = [...new Set([cell.status === "tested" && cell.result ? "" : cell.status, cell.result])].filter(Boolean);
   const issue = cell.issueUrl ? [" ", link("Open the issue", cell.issueUrl)] : [];
   const labels = cell.labels.map((label) => element("span", "level", label));
   const relatives = [...relativesItem("parents:", cell.parents), ...relativesItem("children:", cell.children)];

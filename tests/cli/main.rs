@@ -58,6 +58,7 @@ mod outside_tests;
 mod overrides;
 mod parents;
 mod properties;
+mod records;
 mod report;
 mod results;
 mod results_csharp;
@@ -70,6 +71,7 @@ mod spreadsheets;
 #[cfg(unix)]
 mod sturdiness;
 mod suites;
+mod suspects;
 mod tags;
 mod tags_by_framework;
 mod terminal;

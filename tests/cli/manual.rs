@@ -46,6 +46,7 @@ fn shell(project: &Project, line: &str) -> Run {
         .args(["-c", line])
         .current_dir(project.root())
         .env("PATH", path)
+        .env("CLONE", repository(""))
         .env("GIT_CONFIG_GLOBAL", "/dev/null")
         .env_remove("CARGO_TARGET_DIR");
     for who in ["AUTHOR", "COMMITTER"] {

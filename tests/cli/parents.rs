@@ -301,3 +301,95 @@ fn a_long_chain_and_a_wide_family_work() {
         assert!(shown.stdout.len() < 100 * count);
     }
 }
+
+// req:covers parent-status, parent-result
+#[test]
+fn no_parent_is_ever_better_than_its_worst_child() {
+    const STATUSES: [&str; 5] = ["missing", "suspect", "gap", "manual", "tested"];
+    const RESULTS: [&str; 6] = [
+        "failed", "partial", "not-run", "skipped", "suspect", "passed",
+    ];
+    let mut links = 0;
+    for seed in 0..12 {
+        let project = random_hierarchy(&mut fastrand::Rng::with_seed(seed));
+        let report = project
+            .run("report --results results.xml --format json")
+            .json();
+        let cells = report["cells"].as_array().unwrap();
+        let applying = || cells.iter().filter(|cell| cell["status"] != "n/a");
+        for (parent, child) in
+            applying().flat_map(|parent| applying().map(move |child| (parent, child)))
+        {
+            // What is said of the parent itself decides first.
+            let is_overridden =
+                parent["issue"].is_string() || parent["id"].as_str().unwrap().ends_with('w');
+            if is_overridden
+                || !parent["children"]
+                    .as_array()
+                    .unwrap()
+                    .contains(&child["id"])
+            {
+                continue;
+            }
+            links += 1;
+            for (key, order) in [("status", &STATUSES[..]), ("result", &RESULTS[..])] {
+                let rank = |cell: &serde_json::Value| {
+                    order.iter().position(|name| cell[key] == *name).unwrap()
+                };
+                assert!(
+                    rank(parent) <= rank(child),
+                    "seed {seed}: {parent} over {child}"
+                );
+            }
+        }
+    }
+    assert!(links > 100, "{links}");
+}
+
+/// Twenty requirements with any evidence and results, some reworded since. A waived id ends in `w`.
+fn random_hierarchy(rng: &mut fastrand::Rng) -> Project {
+    let project = Project::new(&[("overrides/a.toml", ""), ("test_a.py", "")]);
+    let (mut ids, mut rows) = (Vec::<String>::new(), Vec::new());
+    let (mut passed, mut failed) = (String::new(), String::new());
+    for n in 0..20 {
+        let kind = rng.u8(..12);
+        let id = format!("R{n}{}", if kind == 0 { "w" } else { "" });
+        let parents: Vec<&str> = (0..2)
+            .filter_map(|_| rng.choice(&ids))
+            .map(String::as_str)
+            .collect();
+        rows.push(format!("{id} {}", parents.join(", ")));
+        let verdict = ["pass", "pass", "fail"][rng.usize(..3)];
+        let entry = match kind {
+            0 => "[[waive]]\nreason = 'no'".to_owned(),
+            1 => "[[gap]]\nissue = '#1'".to_owned(),
+            2 | 3 => format!(
+                "[[manual]]\nmethod = 'test'\nverdict = '{verdict}'\nby = 'QA'\ndate = 2020-01-01"
+            ),
+            _ => "[[label]]\nlabels = {}".to_owned(),
+        };
+        project.append("overrides/a.toml", &format!("{entry}\nid = '{id}'\n"));
+        if kind > 2 && rng.u8(..10) > 0 {
+            project.append(
+                "test_a.py",
+                &format!("# req:covers {id}\ndef test_{id}(): assert f()\n"),
+            );
+            match rng.u8(..12) {
+                0 => failed += &format!("{id} "),
+                1 => {}
+                _ => passed += &format!("{id} "),
+            }
+        }
+        ids.push(id);
+    }
+    let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+    project
+        .write("catalogue/a.md", catalogue(&rows))
+        .run("generate")
+        .exits(0);
+    for id in ids.iter().filter(|_| rng.u8(..10) == 0) {
+        project.replace("catalogue/a.md", &format!("do {id}."), "change.");
+    }
+    write_results(&project, &passed, &failed);
+    project
+}

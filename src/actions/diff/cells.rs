@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use super::evidence;
 use super::inherited::Inheritance;
 use super::pairs::Pair;
 use super::{Change, ChangeClass, ChangeDetail, ChangeKind};
@@ -38,7 +39,16 @@ impl<'a> CellDiff<'a> {
         let mut by_change = BTreeMap::<CellChange, Vec<Pair>>::new();
         for pair in pairs {
             let status_change = self.status_change(pair);
-            for change in status_change.into_iter().chain(self.wording_changes(pair)) {
+            let of_evidence = evidence::changes(&self.base.matrix, &self.head.matrix, pair);
+            // A new record says by itself that a cell has become manual.
+            let has_new_record = of_evidence
+                .iter()
+                .any(|(kind, _)| *kind == ChangeKind::ManualRecord);
+            let had_tests = pair.before.is_some_and(|cell| !cell.tests.is_empty());
+            let status_change = status_change
+                .filter(|(kind, _)| *kind != ChangeKind::NowManual || !has_new_record || had_tests);
+            let all = status_change.into_iter().chain(self.wording_changes(pair));
+            for change in all.chain(of_evidence) {
                 by_change.entry(change).or_default().push(pair);
             }
         }
@@ -78,11 +88,15 @@ impl<'a> CellDiff<'a> {
         let status = after.status();
         let is_as_before = pair.previous_revision.map(Cell::status) == Some(status);
         match status {
-            Status::Missing if !after.is_scored() => ChangeKind::NowUnscored,
+            Status::Missing | Status::Suspect if !after.is_scored() => ChangeKind::NowUnscored,
             Status::Missing if pair.before.is_some() => ChangeKind::BecameMissing,
             Status::Missing => ChangeKind::NewMissing,
+            Status::Suspect => ChangeKind::BecameSuspect,
             Status::Gap => ChangeKind::NewGap,
-            _ if is_as_before && self.inheritance.is_inherited(after) => ChangeKind::Inherited,
+            Status::Manual => ChangeKind::NowManual,
+            _ if is_as_before && !after.is_rolled_up() && self.inheritance.is_inherited(after) => {
+                ChangeKind::Inherited
+            }
             Status::NotApplicable => ChangeKind::NewWaiver,
             Status::Tested => ChangeKind::NowTested,
         }
@@ -100,10 +114,13 @@ impl<'a> CellDiff<'a> {
         // A row that addresses none of the project's roles still shows, through the first of them.
         let is_shown = after.is_addressed() || (new.roles.is_empty() && after.role == 0);
         if is_shown && old.text != new.text {
-            changes.push((ChangeKind::Reworded, from_to(&old.text, &new.text)));
+            changes.push((
+                ChangeKind::Reworded,
+                ChangeDetail::from_to(&old.text, &new.text),
+            ));
         }
         if is_shown && old.level != new.level {
-            let detail = from_to(old.level.name(), new.level.name());
+            let detail = ChangeDetail::from_to(old.level.name(), new.level.name());
             changes.push((ChangeKind::LevelChanged, detail));
         }
         changes
@@ -124,10 +141,11 @@ impl<'a> CellDiff<'a> {
         let requirement = matrix.requirement(first);
         let may_only_seem_new =
             kind == ChangeKind::NewMissing && self.broken_in_base.contains(&*requirement.span.path);
-        let is_missing = matches!(kind, ChangeKind::BecameMissing | ChangeKind::NewMissing);
+        let is_no_worse = kind == ChangeKind::BecameSuspect
+            && detail.before.as_deref() == Some(Status::Missing.name());
         Some(Change {
             kind,
-            class: if may_only_seem_new {
+            class: if may_only_seem_new || is_no_worse {
                 ChangeClass::Review
             } else {
                 kind.class()
@@ -142,7 +160,13 @@ impl<'a> CellDiff<'a> {
             detail,
             span: self.responsible_span(kind, matrix, first),
             tests: tests_to_show(kind, pairs),
-            help: is_missing.then(|| matrix.how_to_cover(first)),
+            help: match kind {
+                ChangeKind::BecameMissing | ChangeKind::NewMissing | ChangeKind::BecameSuspect => {
+                    Some(matrix.how_to_cover(first))
+                }
+                ChangeKind::LockEdited => Some(evidence::how_to_restore(self.head)),
+                _ => None,
+            },
         })
     }
 
@@ -154,9 +178,17 @@ impl<'a> CellDiff<'a> {
                 let file_remains = self.head.project.tree.exists(&row.path);
                 file_remains.then(|| Span::whole_file(&row.path))
             }
-            ChangeKind::Reworded | ChangeKind::LevelChanged | ChangeKind::NewMissing => {
-                Some(row.clone())
+            ChangeKind::ManualRecord | ChangeKind::NowManual if cell.record.is_some() => {
+                cell.record.as_ref().map(|record| record.span.clone())
             }
+            _ if cell.is_rolled_up() => Some(row.clone()),
+            ChangeKind::Reworded
+            | ChangeKind::LevelChanged
+            | ChangeKind::NewMissing
+            | ChangeKind::BecameSuspect
+            | ChangeKind::LockEdited
+            | ChangeKind::Accepted
+            | ChangeKind::ParentsChanged => Some(row.clone()),
             ChangeKind::NowTested | ChangeKind::Inherited if cell.status() == Status::Tested => {
                 let cover = matrix
                     .claims_on(cell)
@@ -172,14 +204,6 @@ fn has_same_status(before: &Cell, after: &Cell) -> bool {
     before.status() == after.status() && before.is_scored() == after.is_scored()
 }
 
-fn from_to(before: &str, after: &str) -> ChangeDetail {
-    ChangeDetail {
-        before: Some(before.to_owned()),
-        after: Some(after.to_owned()),
-        ..ChangeDetail::default()
-    }
-}
-
 fn rev_and_role(matrix: &Matrix, cell: &Cell) -> (Option<String>, Option<String>) {
     (
         matrix.rev(cell).map(str::to_owned),
@@ -191,7 +215,10 @@ fn rev_and_role(matrix: &Matrix, cell: &Cell) -> (Option<String>, Option<String>
 fn tests_to_show(kind: ChangeKind, pairs: &[Pair]) -> Vec<TestId> {
     let loses_tests = matches!(
         kind,
-        ChangeKind::Removed | ChangeKind::BecameMissing | ChangeKind::NewWaiver
+        ChangeKind::Removed
+            | ChangeKind::BecameMissing
+            | ChangeKind::NewWaiver
+            | ChangeKind::NowManual
     );
     let mut tests = BTreeSet::new();
     for pair in pairs {

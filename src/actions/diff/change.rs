@@ -13,6 +13,14 @@ pub enum ChangeKind {
     BecameMissing,
     /// A cell that the base did not have is missing.
     NewMissing,
+    BecameSuspect,
+    /// The lock file has lost what it knew, and no acceptance explains that.
+    LockEdited,
+    Accepted,
+    /// The newest record of a cell is another one, or is gone.
+    ManualRecord,
+    NowManual,
+    ParentsChanged,
     NewWaiver,
     NewGap,
     Removed,
@@ -34,13 +42,25 @@ pub enum ChangeClass {
 }
 
 impl ChangeKind {
-    pub const REGRESSIONS: [Self; 3] = [Self::SetEdited, Self::BecameMissing, Self::NewMissing];
+    pub const REGRESSIONS: [Self; 5] = [
+        Self::SetEdited,
+        Self::BecameMissing,
+        Self::NewMissing,
+        Self::BecameSuspect,
+        Self::LockEdited,
+    ];
 
     pub fn code(self) -> Code {
         match self {
             Self::SetEdited => Code::SetEdited,
             Self::BecameMissing => Code::BecameMissing,
             Self::NewMissing => Code::NewMissing,
+            Self::BecameSuspect => Code::BecameSuspect,
+            Self::LockEdited => Code::LockEdited,
+            Self::Accepted => Code::Accepted,
+            Self::ManualRecord => Code::ManualRecord,
+            Self::NowManual => Code::NowManual,
+            Self::ParentsChanged => Code::ParentsChanged,
             Self::NewWaiver => Code::NewWaiver,
             Self::NewGap => Code::NewGap,
             Self::Removed => Code::Removed,
@@ -66,7 +86,7 @@ impl ChangeKind {
 pub struct Change {
     pub kind: ChangeKind,
     pub class: ChangeClass,
-    /// The requirement, or the path of a frozen set.
+    /// The requirement, or the path of a frozen set or of the lock file.
     pub id: String,
     pub level: Level,
     /// "v2..v3 as server".
@@ -88,6 +108,16 @@ pub struct ChangeDetail {
     pub after: Option<String>,
     pub reason: Option<String>,
     pub issue: Option<String>,
+}
+
+impl ChangeDetail {
+    pub(super) fn from_to(before: &str, after: &str) -> Self {
+        Self {
+            before: Some(before.to_owned()),
+            after: Some(after.to_owned()),
+            ..Self::default()
+        }
+    }
 }
 
 impl Change {

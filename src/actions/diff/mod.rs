@@ -4,6 +4,7 @@
 mod base;
 mod cells;
 mod change;
+mod evidence;
 mod inherited;
 mod moved;
 mod pairs;
@@ -46,6 +47,7 @@ pub fn compare(
     let base_has_catalogue = !base.matrix.requirements.is_empty();
 
     let mut changes = sets::edited(base, head);
+    changes.extend(evidence::lock_removal(base, head));
     if base_has_catalogue {
         let mut cell_diff = CellDiff::new(base, head);
         pairs::for_each_id(&base.matrix, &head.matrix, |pairs| {

@@ -17,7 +17,7 @@ impl<'a> Selected<'a> {
     /// Fails if no test covers the selection, since running nothing would look like a success.
     pub fn new(workspace: &'a Workspace, selection: &Selection) -> Result<Self> {
         let selected = Self::of_cells(workspace.matrix.select(selection)?);
-        if selected.tests.is_empty() {
+        if selected.is_empty() {
             let message = format!(
                 "no test covers the selection, which has {}",
                 count(selected.cells.len(), "cell")
@@ -30,6 +30,11 @@ impl<'a> Selected<'a> {
             return Diagnostic::error(Code::EmptySelection, message, help).fail();
         }
         Ok(selected)
+    }
+
+    /// Whether there is neither a test to run nor a manual record to judge.
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty() && self.cells.iter().all(|cell| cell.record.is_none())
     }
 
     fn of_cells(cells: Vec<&'a Cell>) -> Self {

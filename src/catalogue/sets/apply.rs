@@ -105,9 +105,9 @@ fn claim(id: &str, rev: usize, roles: AxisSet, kind: ClaimKind, span: &Span) -> 
     Claim {
         target: Target {
             ids: vec![id.into()],
-            id_prefix: None,
             revs: Some(AxisSet::only(rev)),
             roles: Some(roles),
+            ..Target::default()
         },
         kind,
         origin: Origin::Set,

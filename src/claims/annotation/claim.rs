@@ -61,6 +61,8 @@ impl BlockReader<'_> {
             ids: annotation.ids,
             id_prefix: None,
             revs: parse_value(&self.axes.revs, annotation.rev.as_ref(), span)?,
+            last_named_rev: (annotation.rev.as_ref())
+                .and_then(|rev| self.axes.revs.last_named(rev)),
             roles: parse_value(&self.axes.roles, annotation.role.as_ref(), span)?,
         };
         let targets =

@@ -1,21 +1,27 @@
 //! Turns one entry of an overrides file into claims.
 
-use super::schema::{Applies, CellKeys, CoverEntry, Gap, KINDS, LabelEntry, LabelValue, Waive};
+use std::sync::Arc;
+
+use super::manual;
+use super::schema::{
+    Applies, CellKeys, CoverEntry, Gap, KINDS, LabelEntry, LabelValue, Manual, Waive,
+};
 use crate::claims::Scopes;
 use crate::claims::target::parse_list;
+use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::files::document::Entry;
-use crate::files::paths;
+use crate::files::{Tree, paths};
 use crate::model::{
     Axes, Axis, AxisSet, Claim, ClaimKind, Cover, Label, Labels, List, Origin, StatusOverride,
     Target, TestId, WrittenName, one_line,
 };
 
 /// A cover makes a claim for each of its tests. Any other entry makes one claim.
-pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> {
+pub fn claims(entry: Entry, project: &Project, scopes: &Scopes) -> Result<Vec<Claim>> {
     let reader = EntryReader {
         span: entry.span.clone(),
-        axes,
+        axes: &project.axes,
         scopes,
     };
     match entry.key.as_str() {
@@ -23,6 +29,7 @@ pub fn claims(entry: Entry, axes: &Axes, scopes: &Scopes) -> Result<Vec<Claim>> 
         "applies" => reader.applies(entry.read()?),
         "gap" => reader.gap(entry.read()?),
         "cover" => reader.cover(entry.read()?),
+        "manual" => reader.manual(entry.read()?, &project.tree),
         "label" => reader.label(entry.read()?),
         _ => entry.unknown_key(&KINDS).fail(),
     }
@@ -85,6 +92,14 @@ impl EntryReader<'_> {
         Ok(claims)
     }
 
+    fn manual(&self, entry: Manual, tree: &Tree) -> Result<Vec<Claim>> {
+        let target = self.target(entry.cell_keys())?;
+        let record = manual::record(&entry, &self.span, tree)?;
+        Ok(vec![
+            self.claim(target, ClaimKind::Manual(Arc::new(record))),
+        ])
+    }
+
     fn label(&self, entry: LabelEntry) -> Result<Vec<Claim>> {
         let target = self.target(entry.cell_keys())?;
         let mut labels = Labels::new();
@@ -114,6 +129,9 @@ impl EntryReader<'_> {
             ids: keys.id.to_vec(),
             id_prefix: None,
             revs: self.axis_values("rev", keys.rev, &self.axes.revs)?,
+            last_named_rev: keys
+                .rev
+                .and_then(|rev| self.axes.revs.last_named(&rev.joined())),
             roles: self.axis_values("role", keys.role, &self.axes.roles)?,
         })
     }
@@ -212,7 +230,7 @@ mod tests {
         ] {
             let source = Source::new("o.toml", text);
             let entry = document::toml_entries(&source).unwrap().remove(0);
-            let failure = claims(entry, &project.axes, &Scopes::default()).unwrap_err();
+            let failure = claims(entry, &project, &Scopes::default()).unwrap_err();
             let start = text.rfind(underlined).unwrap();
             let expected = source.span(start..start + underlined.len());
             assert_eq!(failure.0[0].span, Some(expected), "{text}");

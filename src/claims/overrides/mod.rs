@@ -1,6 +1,7 @@
-//! Override files: waivers, gaps, covers and labels that are not written in source.
+//! Override files: waivers, gaps, covers, manual records and labels that are not written in source.
 
 mod entries;
+mod manual;
 mod schema;
 
 use std::sync::Arc;
@@ -86,7 +87,7 @@ fn read_entries(entries: Vec<Entry>, project: &Project, scopes: &Scopes) -> Entr
         .into_iter()
         // `$schema` tells an editor where the file's JSON Schema is.
         .filter(|entry| entry.key != "$schema")
-        .map(|entry| entries::claims(entry, &project.axes, scopes))
+        .map(|entry| entries::claims(entry, project, scopes))
         .collect()
 }
 

@@ -1,4 +1,4 @@
-//! The five kinds of override as they are written, in the one schema that TOML and JSON share.
+//! The kinds of override as they are written, in the one schema that TOML and JSON share.
 //! The doc comments on the entries become the descriptions in their JSON Schema.
 
 use std::collections::BTreeMap;
@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::diagnostic::Spanned;
-use crate::model::{List, Scalar};
+use crate::model::{List, ManualVerdict, Method, Scalar};
 
 /// The top-level keys of an overrides file.
-pub const KINDS: [&str; 5] = ["waive", "applies", "gap", "cover", "label"];
+pub const KINDS: [&str; 6] = ["waive", "applies", "gap", "cover", "manual", "label"];
 
 /// The keys that every entry has, which say what cells it is about.
 pub struct CellKeys<'a> {
@@ -82,6 +82,29 @@ entry! {
 }
 
 entry! {
+    /// The record of a verification that a person carried out. The newest decides.
+    Manual {
+        method: Method,
+        verdict: ManualVerdict,
+        by: Spanned<String>,
+        date: Spanned<WrittenDate>,
+        /// A file, from the project root, or a URL.
+        evidence: Option<Spanned<String>>,
+        /// The last day on which it holds.
+        expires: Option<Spanned<WrittenDate>>,
+    }
+}
+
+/// A day, such as 2027-01-02.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "String"))]
+#[serde(untagged, expecting = "a date is written as 2027-01-02")]
+pub enum WrittenDate {
+    Text(String),
+    Toml(toml::value::Datetime),
+}
+
+entry! {
     /// Labels for selections and breakdowns.
     LabelEntry {
         labels: BTreeMap<String, LabelValue>,
@@ -115,6 +138,7 @@ pub struct Overrides {
     applies: Option<crate::model::OneOrMany<Applies>>,
     gap: Option<crate::model::OneOrMany<Gap>>,
     cover: Option<crate::model::OneOrMany<CoverEntry>>,
+    manual: Option<crate::model::OneOrMany<Manual>>,
     label: Option<crate::model::OneOrMany<LabelEntry>>,
 }
 

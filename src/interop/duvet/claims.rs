@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::citation::{Citation, CitationKind};
 use crate::claims::overrides::tracked;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{Axes, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
+use crate::model::{Anchor, Axes, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
 
 /// A citation, with the place of its quote in its section.
 pub struct Located<'a> {
@@ -32,6 +32,34 @@ pub fn of_requirement<'a>(
         builder.add(located, &mut by_kind);
     }
     builder.finish(by_kind)
+}
+
+/// The covers of a citation whose quote is no longer in the text, and is like the requirement `id`.
+pub fn outdated(citation: &Citation, id: &str, axes: &Axes) -> Vec<Claim> {
+    let CitationKind::Test(tests) = &citation.kind else {
+        return Vec::new();
+    };
+    let covers = tests
+        .iter()
+        .map(|test| ClaimKind::Cover(Cover::Known(test.clone())));
+    covers
+        .map(|cover| claim(id, cover, Anchor::Outdated, &citation.span, axes))
+        .collect()
+}
+
+/// duvet knows neither revisions nor roles, so each claim is about all of them.
+fn claim(id: &str, kind: ClaimKind, anchor: Anchor, span: &Span, axes: &Axes) -> Claim {
+    Claim {
+        target: Target {
+            ids: vec![id.into()],
+            revs: Some(axes.revs.all()),
+            roles: Some(axes.roles.all()),
+            ..Target::default()
+        },
+        kind,
+        origin: Origin::OtherTool(anchor),
+        span: span.clone(),
+    }
 }
 
 /// What the citations of one requirement say, before it is decided which of them count.
@@ -190,19 +218,8 @@ impl ClaimBuilder<'_> {
         }
     }
 
-    /// duvet knows neither revisions nor roles, so each claim is about all of them.
     fn claim(&self, kind: ClaimKind, span: &Span) -> Claim {
-        Claim {
-            target: Target {
-                ids: vec![self.id.into()],
-                id_prefix: None,
-                revs: Some(self.axes.revs.all()),
-                roles: Some(self.axes.roles.all()),
-            },
-            kind,
-            origin: Origin::OtherTool,
-            span: span.clone(),
-        }
+        claim(self.id, kind, Anchor::Quote, span, self.axes)
     }
 
     fn warn(&mut self, code: Code, message: String, help: &str, span: &Span) {

@@ -68,6 +68,11 @@ fn locate_all<'a>(
                 let similar = similar_ids(citation, &catalogue.requirements, axes);
                 let warning = not_found(document, citation, missing, &similar);
                 catalogue.diagnostics.push(warning);
+                if let [id] = similar[..] {
+                    catalogue
+                        .claims
+                        .extend(claims::outdated(citation, id, axes));
+                }
             }
         }
     }

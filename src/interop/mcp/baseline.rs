@@ -5,7 +5,9 @@ use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Result, Spanned};
 use crate::files::document::{self, Node};
 use crate::files::{Source, line_end};
-use crate::model::{AxisSet, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, TestId};
+use crate::model::{
+    Anchor, AxisSet, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, TestId,
+};
 
 /// The claims of each entry, or why it has none.
 pub fn read(source: &Source, project: &Project) -> Result<Vec<Result<Vec<Claim>>>> {
@@ -78,7 +80,7 @@ fn read_gap(source: &Source, entry: &Node, roles: AxisSet, suite: &str) -> Resul
             ..Target::default()
         },
         kind: ClaimKind::Override(Box::new(gap)),
-        origin: Origin::OtherTool,
+        origin: Origin::OtherTool(Anchor::Id),
         span,
     })
 }

@@ -105,9 +105,9 @@ fn cover(requirement: &Requirement, test: TestId) -> Claim {
     Claim {
         target: Target {
             ids: vec![requirement.id.clone().into()],
-            id_prefix: None,
             revs: Some(requirement.revs),
             roles: Some(requirement.roles),
+            ..Target::default()
         },
         kind: ClaimKind::Cover(Cover::Known(test)),
         origin: Origin::Set,

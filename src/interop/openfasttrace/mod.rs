@@ -14,7 +14,7 @@ use super::reference;
 use crate::catalogue::VERSION_LABEL;
 use crate::claims::Scopes;
 use crate::diagnostic::{Code, Diagnostic, quoted_list};
-use crate::model::{Claim, Requirement};
+use crate::model::{Anchor, Claim, Requirement};
 
 /// Whether an artifact type is a kind of test, as `utest`, `itest` and `stest` are.
 fn is_test_type(artifact_type: &str) -> bool {
@@ -26,7 +26,6 @@ pub fn is_item(requirement: &Requirement) -> bool {
     requirement.id.contains('~') && requirement.labels.contains_key(VERSION_LABEL)
 }
 
-/// The claims of the `tags` that name the current revision of their item.
 pub fn claims(
     tags: Vec<CoverageTag>,
     requirements: &[Requirement],
@@ -38,13 +37,14 @@ pub fn claims(
     let mut met = FxHashSet::default();
     for tag in tags {
         let need = (tag.reference.id.value.clone(), tag.artifact_type);
-        match versions.claim(tag.reference, scopes) {
-            Ok(claim) => {
-                met.insert(need);
-                claims.push(claim);
-            }
-            Err(stale) => diagnostics.extend(stale.0),
+        let claim = versions.claim(tag.reference, scopes, diagnostics);
+        if claim
+            .as_ref()
+            .is_some_and(|it| it.anchor() == Anchor::Version)
+        {
+            met.insert(need);
         }
+        claims.extend(claim);
     }
     let items = requirements
         .iter()

@@ -12,7 +12,7 @@ pub use marker::MARKER_SYNTAX;
 
 use super::reference::{Reference, Versions};
 use crate::claims::Scopes;
-use crate::diagnostic::{Diagnostic, OrReport};
+use crate::diagnostic::Diagnostic;
 use crate::model::{Claim, Requirement};
 
 pub fn claims(
@@ -26,6 +26,6 @@ pub fn claims(
         return Vec::new();
     }
     let versions = Versions::of(requirements, '+');
-    let claim = |reference| versions.claim(reference, scopes).or_report(diagnostics);
+    let claim = |reference| versions.claim(reference, scopes, diagnostics);
     references.into_iter().filter_map(claim).collect()
 }

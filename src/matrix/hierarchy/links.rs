@@ -3,16 +3,18 @@
 use rustc_hash::FxHashSet;
 
 use crate::catalogue::shape::{IdShape, is_coded, series_key};
+use crate::catalogue::version_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::matrix::Matrix;
 use crate::matrix::ids::{IdError, Ids, Rows};
-use crate::model::Requirement;
+use crate::model::{Anchor, Requirement};
 
 /// Between two nodes of one revision.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Link {
     pub child: usize,
     pub parent: usize,
+    pub anchor: Anchor,
 }
 
 /// A word among the parents of a row, which names no requirement.
@@ -36,11 +38,12 @@ pub fn resolve(
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
     let mut shapes_by_file = FxHashSet::default();
     for (index, row) in requirements.iter().enumerate() {
-        for word in row.parents.iter().flat_map(|item| ids_in(item, row, &ids)) {
+        for written in row.parents.iter().flat_map(|item| ids_in(item, row, &ids)) {
+            let (word, version) = split_version(written);
             match find(word, row, &ids) {
                 Ok(parents) => {
                     shapes_by_file.insert((&row.span.path, IdShape::of(word)));
-                    links.extend(in_each_revision(matrix, index, parents));
+                    links.extend(in_each_revision(matrix, index, parents, version));
                 }
                 Err(error) => unknown.push(Unknown { row, word, error }),
             }
@@ -56,7 +59,7 @@ pub fn resolve(
     });
     slips.extend(unknown.into_iter().map(|it| it.diagnostic(&ids)));
     links.sort_unstable();
-    links.dedup();
+    links.dedup_by_key(|link| (link.child, link.parent));
     links
 }
 
@@ -70,17 +73,19 @@ fn ids_in<'a>(item: &'a str, row: &Requirement, ids: &Ids) -> Vec<&'a str> {
     words.retain(|word| !word.is_empty());
     if words.len() > 1 {
         words.retain(|word| {
-            is_coded(word) || word.contains(['~', '.']) && find(word, row, ids).is_ok()
+            is_coded(word)
+                || word.contains('~')
+                || word.contains('.') && find(word, row, ids).is_ok()
         });
     }
-    words.into_iter().map(without_version).collect()
+    words
 }
 
 /// OpenFastTrace ends an id with the version that it means, as in `req~log-in~2`.
-fn without_version(word: &str) -> &str {
+fn split_version(word: &str) -> (&str, Option<&str>) {
     match word.rsplit_once('~') {
-        Some((id, _)) if id.contains('~') => id,
-        _ => word,
+        Some((id, version)) if id.contains('~') => (id, Some(version)),
+        _ => (word, None),
     }
 }
 
@@ -94,12 +99,23 @@ fn find<'a>(id: &str, child: &Requirement, ids: &Ids<'a>) -> Result<Rows, IdErro
     }
 }
 
-fn in_each_revision(matrix: &Matrix, child: usize, parents: Rows) -> impl Iterator<Item = Link> {
+fn in_each_revision(
+    matrix: &Matrix,
+    child: usize,
+    parents: Rows,
+    version: Option<&str>,
+) -> impl Iterator<Item = Link> {
     parents.flat_map(move |parent| {
         let shared = matrix.requirements[child].revs & matrix.requirements[parent].revs;
+        let anchor = match (version, version_of(&matrix.requirements[parent])) {
+            (Some(named), Some(current)) if named == current => Anchor::Version,
+            (Some(_), Some(_)) => Anchor::Outdated,
+            _ => Anchor::Id,
+        };
         shared.iter().map(move |rev| Link {
             child: matrix.node_at(child, rev),
             parent: matrix.node_at(parent, rev),
+            anchor,
         })
     })
 }

@@ -5,11 +5,11 @@ mod cycles;
 mod layers;
 mod links;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Matrix;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Cell, Requirement};
+use crate::model::{Anchor, Cell, Requirement};
 pub use layers::Layers;
 
 /// It is empty in a project that has no parents.
@@ -18,6 +18,8 @@ pub struct Hierarchy {
     /// These two have a sorted list for each node.
     parents: Vec<Vec<usize>>,
     children: Vec<Vec<usize>>,
+    /// Those of the links, by child and parent, that are not plain ids.
+    anchors: FxHashMap<(usize, usize), Anchor>,
     /// Every node that is neither in a cycle nor above one, each after all its children.
     pub(super) bottom_up: Vec<usize>,
     pub layers: Layers,
@@ -48,6 +50,11 @@ impl Hierarchy {
         for link in links {
             hierarchy.parents[link.child].push(link.parent);
             hierarchy.children[link.parent].push(link.child);
+            if link.anchor != Anchor::Id {
+                hierarchy
+                    .anchors
+                    .insert((link.child, link.parent), link.anchor);
+            }
         }
         hierarchy.bottom_up = hierarchy.sort_bottom_up();
         slips.extend(cycles::errors(&hierarchy, matrix));
@@ -87,6 +94,10 @@ impl Hierarchy {
         self.parents.is_empty()
     }
 
+    pub(super) fn anchor(&self, child: usize, parent: usize) -> Anchor {
+        *self.anchors.get(&(child, parent)).unwrap_or(&Anchor::Id)
+    }
+
     pub(super) fn next_to(&self, node: usize, direction: Direction) -> &[usize] {
         let lists = match direction {
             Direction::Up => &self.parents,
@@ -120,6 +131,11 @@ impl Matrix {
         self.requirement(&self.cells_of(node)[0])
     }
 
+    /// The cells of the same requirement and revision as `cell`.
+    pub fn in_each_role(&self, cell: &Cell) -> &[Cell] {
+        self.cells_of(self.node_of(cell))
+    }
+
     /// The position of `cell` in `cells`.
     pub fn index_of(&self, cell: &Cell) -> usize {
         self.node_of(cell) * self.axes.roles.len() + cell.role
@@ -149,6 +165,30 @@ impl Matrix {
         let nodes = self.hierarchy.bottom_up.iter();
         let cells = nodes.flat_map(|&node| self.cells_of(node));
         cells.filter(|cell| cell.is_rolled_up())
+    }
+
+    /// The cells that are not among `selected`, and that some of those take their status from.
+    pub fn cells_below<'a>(&'a self, selected: &[&'a Cell]) -> Vec<&'a Cell> {
+        let mut pending: Vec<&Cell> = selected
+            .iter()
+            .copied()
+            .filter(|it| it.is_rolled_up())
+            .collect();
+        if pending.is_empty() {
+            return pending;
+        }
+        let mut known: FxHashSet<usize> = selected.iter().map(|it| self.index_of(it)).collect();
+        let mut below = Vec::new();
+        while let Some(parent) = pending.pop() {
+            for child in self.relatives(parent, Direction::Down) {
+                if known.insert(self.index_of(child)) {
+                    below.push(child);
+                    pending.extend(child.is_rolled_up().then_some(child));
+                }
+            }
+        }
+        below.sort_by_key(|cell| self.index_of(cell));
+        below
     }
 
     /// For each node, whether its row is one of `rows` or it is below such a node.

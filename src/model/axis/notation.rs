@@ -42,6 +42,16 @@ impl Axis {
         Ok(set)
     }
 
+    /// The position of the last value that `text` spells out, as `v2..` does `v2`, and `all` none.
+    pub fn last_named(&self, text: &str) -> Option<u8> {
+        let list = without_remarks(text).replace(" and ", ",");
+        let names = list.split([',', ';']).flat_map(|item| item.split(".."));
+        let positions = names
+            .chain([text])
+            .filter_map(|name| self.position(name.trim()));
+        u8::try_from(positions.max()?).ok()
+    }
+
     fn parse_item(&self, item: &str) -> Result<AxisSet, NotationError> {
         if let Some(set) = self.lookup(item) {
             return Ok(set);

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 pub use json::json;
 
-use super::forge::comment::{Section, TotalsRow, comment, totals_table};
+use super::forge::comment::{Section, columns, comment, count_with_change, totals_table};
 use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
 use crate::actions::diff::{Change, ChangeClass, Diff};
@@ -33,6 +33,11 @@ fn title(class: ChangeClass) -> &'static str {
 fn of_class(diff: &Diff, class: ChangeClass) -> impl Iterator<Item = &Change> {
     let changes = diff.changes.iter();
     changes.filter(move |change| change.class == class)
+}
+
+/// The new text, with the words that were removed and added marked in it.
+pub fn word_diff(before: &str, after: &str) -> String {
+    Style::Plain.word_diff(before, after)
 }
 
 /// The files that the changes point into.
@@ -95,12 +100,18 @@ pub fn text(diff: &Diff, locator: &Locator, paint: Paint) -> String {
             let _ = writeln!(out, "{}\n{lines}", paint.tone(tone, title(class)));
         }
     }
-    let totals = TotalsRow::with_changes(diff.before, diff.after);
-    let _ = writeln!(
-        out,
-        "Cells: applies {}, tested {}, gap {}, missing {}, n/a {}",
-        totals.applies, totals.tested, totals.gap, totals.missing, totals.na
-    );
+    let counted = |(name, [before, after]): (&str, [usize; 2])| {
+        format!(
+            "{} {}",
+            name.to_lowercase(),
+            count_with_change(before, after)
+        )
+    };
+    let totals: Vec<String> = columns([diff.before, diff.after])
+        .into_iter()
+        .map(counted)
+        .collect();
+    let _ = writeln!(out, "Cells: {}", totals.join(", "));
     let headline = format!("Against the base: {}", headline(diff));
     let _ = writeln!(out, "{}", paint.tone(Tone::Strong, &headline));
     out
@@ -141,13 +152,7 @@ pub fn markdown(diff: &Diff, conclusion: Conclusion, config: &Config, locator: &
         Conclusion::Passed if needs_review => "⚠️",
         Conclusion::Passed => "✅",
     };
-    let totals = totals_table(&[
-        ("Base", TotalsRow::of(diff.before)),
-        (
-            "This branch",
-            TotalsRow::with_changes(diff.before, diff.after),
-        ),
-    ]);
+    let totals = totals_table([("Base", diff.before), ("This branch", diff.after)]);
     let heading = format!("{mark} reqmatrix: {}", headline(diff));
     comment(&heading, &sections, &totals)
 }

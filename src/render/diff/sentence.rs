@@ -42,8 +42,36 @@ impl Style<'_> {
         let tests = |lead: &str| self.tests(lead, &change.tests);
         match change.kind {
             ChangeKind::SetEdited => format!("is a frozen set, and was edited{reason}"),
-            ChangeKind::BecameMissing => format!("is now missing{was}{}", tests("lost")),
-            ChangeKind::NewMissing => "is new, and missing".into(),
+            ChangeKind::BecameMissing => format!("is now missing{was}{reason}{}", tests("lost")),
+            ChangeKind::BecameSuspect => {
+                format!("is now suspect{was}{reason}{}", tests("look again at"))
+            }
+            ChangeKind::LockEdited => self.text(detail.reason.as_deref().unwrap_or_default()),
+            ChangeKind::Accepted => format!(
+                "was accepted in its new wording {}{}",
+                self.text(after),
+                tests("with")
+            ),
+            ChangeKind::ManualRecord => match (&detail.before, &detail.after) {
+                (_, None) => format!("has lost its record: {}", self.text(before)),
+                (None, _) => format!("has a new record: {}", self.text(after)),
+                _ => format!(
+                    "has another record: {} (was {})",
+                    self.text(after),
+                    self.text(before)
+                ),
+            },
+            ChangeKind::NowManual => format!("is now manual{was}{reason}{}", tests("had")),
+            ChangeKind::ParentsChanged => {
+                let [before, after] =
+                    [before, after].map(|ids| if ids.is_empty() { "none" } else { ids });
+                format!(
+                    "has other parents: {} (was {})",
+                    self.text(after),
+                    self.text(before)
+                )
+            }
+            ChangeKind::NewMissing => format!("is new, and missing{reason}"),
             ChangeKind::NewWaiver if reason.is_empty() => {
                 format!("is now n/a{was}, with no reason given{}", tests("had"))
             }
@@ -65,7 +93,7 @@ impl Style<'_> {
                 let tests = tests("look again at");
                 format!("inherits a cover in a new revision{tests}")
             }
-            ChangeKind::NowTested => format!("is now tested{was}{}", tests("by")),
+            ChangeKind::NowTested => format!("is now tested{was}{reason}{}", tests("by")),
         }
     }
 
@@ -113,7 +141,7 @@ impl Style<'_> {
     }
 
     /// The new text, with the words that were removed and added marked in it.
-    fn word_diff(&self, before: &str, after: &str) -> String {
+    pub fn word_diff(&self, before: &str, after: &str) -> String {
         const MAX_WORDS: usize = 2000;
         const MAX_HUNKS: usize = 20;
         let old: Vec<&str> = before.split_whitespace().take(MAX_WORDS).collect();

@@ -108,33 +108,24 @@ pub fn comment(heading: &str, sections: &[Section], footer: &str) -> String {
     }
 }
 
-/// A row of the table of totals, as text.
-pub struct TotalsRow {
-    pub applies: String,
-    pub tested: String,
-    pub gap: String,
-    pub missing: String,
-    pub na: String,
+/// The name and the counts of each column of a table of totals. The two statuses that most projects
+/// lack have a column only if one of the `totals` has them.
+pub fn columns<const N: usize>(totals: [Totals; N]) -> Vec<(&'static str, [usize; N])> {
+    let mut columns = vec![
+        ("Applies", totals.map(|it| it.applies)),
+        ("Tested", totals.map(|it| it.tested)),
+        ("Manual", totals.map(|it| it.manual)),
+        ("Gap", totals.map(|it| it.gap)),
+        ("Suspect", totals.map(|it| it.suspect)),
+        ("Missing", totals.map(|it| it.missing)),
+        ("n/a", totals.map(|it| it.na)),
+    ];
+    columns.retain(|(name, counts)| !matches!(*name, "Manual" | "Suspect") || *counts != [0; N]);
+    columns
 }
 
-impl TotalsRow {
-    pub fn of(totals: Totals) -> Self {
-        Self::with_changes(totals, totals)
-    }
-
-    /// The counts of `after`. One that has changed reads like `12 (+2)`.
-    pub fn with_changes(before: Totals, after: Totals) -> Self {
-        Self {
-            applies: count_with_change(before.applies, after.applies),
-            tested: count_with_change(before.tested, after.tested),
-            gap: count_with_change(before.gap, after.gap),
-            missing: count_with_change(before.missing, after.missing),
-            na: count_with_change(before.na, after.na),
-        }
-    }
-}
-
-fn count_with_change(before: usize, after: usize) -> String {
+/// Reads like `12 (+2)`.
+pub fn count_with_change(before: usize, after: usize) -> String {
     if before == after {
         after.to_string()
     } else {
@@ -142,15 +133,20 @@ fn count_with_change(before: usize, after: usize) -> String {
     }
 }
 
-pub fn totals_table(rows: &[(&str, TotalsRow)]) -> String {
-    let mut out = String::from("| Cells | Applies | Tested | Gap | Missing | n/a |\n");
-    out.push_str("|---|--:|--:|--:|--:|--:|\n");
-    for (name, row) in rows {
-        let _ = writeln!(
-            out,
-            "| {name} | {} | {} | {} | {} | {} |",
-            row.applies, row.tested, row.gap, row.missing, row.na
-        );
+/// A count that differs from that of the first row shows by how much.
+pub fn totals_table<const N: usize>(rows: [(&str, Totals); N]) -> String {
+    let columns = columns(rows.map(|(_, totals)| totals));
+    let names: String = columns
+        .iter()
+        .map(|(name, _)| format!(" {name} |"))
+        .collect();
+    let mut out = format!("| Cells |{names}\n|---|{}\n", "--:|".repeat(columns.len()));
+    for (row, (name, _)) in rows.iter().enumerate() {
+        let _ = write!(out, "| {name} |");
+        for (_, counts) in &columns {
+            let _ = write!(out, " {} |", count_with_change(counts[0], counts[row]));
+        }
+        out.push('\n');
     }
     out
 }

@@ -9,7 +9,7 @@ use minijinja::{Value, context};
 use super::PageView;
 use crate::files::markdown::escape::{code, escape};
 use crate::matrix::{Digest, Direction, Matrix};
-use crate::model::{Cell, Requirement, Status, StatusDetail, TestId};
+use crate::model::{Cell, ManualRecord, Requirement, Status, StatusDetail, TestId};
 use crate::render::cells::is_unexplained;
 use crate::render::json::CellView;
 use crate::render::links::{url_href, write_link};
@@ -145,6 +145,11 @@ impl Row {
             out.push_str(if follows_status { ": " } else { "<br>" });
             self.write_test(out, test);
         }
+        if let Some(record) = &cell.record {
+            let follows_status = cell.status_detail == StatusDetail::Manual;
+            out.push_str(if follows_status { ": " } else { "<br>" });
+            self.write_record(out, record);
+        }
         for (verb, path) in self.matrix().links(cell) {
             out.extend(["<br>", verb.name(), ": "]);
             write_link(out, path, Some(&self.view.links.file_href(path)));
@@ -167,6 +172,14 @@ impl Row {
         }
         if let Some(condition) = cell.unless() {
             out.extend([" (unless ", &code(condition), ")"]);
+        }
+    }
+
+    fn write_record(&self, out: &mut String, record: &ManualRecord) {
+        escape(out, &record.summary());
+        if let Some(evidence) = &record.evidence {
+            out.push_str(": ");
+            write_link(out, evidence, self.view.links.url_href(evidence).as_deref());
         }
     }
 
@@ -206,6 +219,8 @@ impl Row {
 fn status_text(cell: &Cell) -> &'static str {
     match cell.status() {
         Status::Tested => "✅ tested",
+        Status::Manual => "📝 manual",
+        Status::Suspect => "❓ **suspect**",
         Status::Gap => "⚠️ **gap**",
         Status::Missing => "❌ **missing**",
         Status::NotApplicable if !cell.is_addressed() => "n/a: other role",

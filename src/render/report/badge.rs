@@ -12,13 +12,24 @@ const GREEN: &str = "#1a7f37";
 const AMBER: &str = "#9a6700";
 const RED: &str = "#cf222e";
 
-/// How many cells passed or, with no results, how many are tested.
+/// How many cells passed or, with no results, how many are tested or manual.
 pub fn badge(report: &Report, templates: &Templates) -> Result<String> {
     match report.score() {
         Some(score) => render(score.passed, score.total, "passed", report, templates),
         None => {
             let totals = report.totals();
-            render(totals.tested, totals.applies, "tested", report, templates)
+            let verb = if totals.manual > 0 {
+                "verified"
+            } else {
+                "tested"
+            };
+            render(
+                totals.tested + totals.manual,
+                totals.applies,
+                verb,
+                report,
+                templates,
+            )
         }
     }
 }

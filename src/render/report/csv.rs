@@ -31,13 +31,14 @@ enum Column {
     Reason,
     Error,
     Url,
+    Manual,
     Layer,
     Parents,
     Children,
     Sources,
 }
 
-const COLUMNS: [(Column, &str); 18] = [
+const COLUMNS: [(Column, &str); 19] = [
     (Column::Id, "id"),
     (Column::Rev, "rev"),
     (Column::Role, "role"),
@@ -52,6 +53,7 @@ const COLUMNS: [(Column, &str); 18] = [
     (Column::Reason, "reason"),
     (Column::Error, "error"),
     (Column::Url, "url"),
+    (Column::Manual, "manual"),
     (Column::Layer, "layer"),
     (Column::Parents, "parents"),
     (Column::Children, "children"),
@@ -67,6 +69,7 @@ impl Column {
                 | Self::Role
                 | Self::Result
                 | Self::Error
+                | Self::Manual
                 | Self::Layer
                 | Self::Parents
                 | Self::Children
@@ -83,6 +86,7 @@ impl Column {
             Self::Layer | Self::Parents | Self::Children => {
                 !report.workspace.matrix.hierarchy.is_empty()
             }
+            Self::Manual => report.cells().any(|cell| cell.record.is_some()),
             _ => true,
         }
     }
@@ -109,6 +113,14 @@ impl Column {
             Self::Layer => matrix.layer_name(matrix.layer_of(cell)).unwrap_or_default(),
             Self::Parents => return matrix.relative_ids(cell, Direction::Up).join("\n").into(),
             Self::Children => return matrix.relative_ids(cell, Direction::Down).join("\n").into(),
+            Self::Manual => {
+                return cell
+                    .record
+                    .as_ref()
+                    .map(|it| it.describe())
+                    .unwrap_or_default()
+                    .into();
+            }
             Self::Url => requirement.url.as_deref().unwrap_or_default(),
         };
         text.into()

@@ -19,7 +19,9 @@ pub fn cell_note(cell_result: &CellResult) -> String {
     let Some(worst) = evidence.iter().min_by_key(|evidence| evidence.result) else {
         return match cell_result.result {
             // Each covering test has evidence, even if it never ran, so there is none.
-            Some(_) => "no test".into(),
+            Some(_) if cell_result.cell.has_nothing_to_judge() => "no test".into(),
+            Some(TestResult::NotRun) => "expired:".into(),
+            Some(_) => String::new(),
             // The report has no results, so it only names the tests.
             None => join_tests(&cell_result.cell.tests, ", "),
         };
@@ -65,10 +67,12 @@ pub fn score_sentence(score: Score) -> String {
         percent(passed, total)
     )];
     parts.extend(non_zero_counts(&[
+        (score.manual, "of them by a manual record"),
         (score.failed, "failed"),
         (score.partial, "partial"),
         (score.skipped, "skipped"),
         (score.not_run, "not run"),
+        (score.suspect, "suspect"),
         (score.passed_in_gap, "passing in a gap"),
     ]));
     parts.join(", ")

@@ -102,7 +102,7 @@ impl<'a> Printer<'a> {
 
     fn share_a_line(&self, a: &Cell, b: &Cell) -> bool {
         self.matrix.requirement(a).id == self.matrix.requirement(b).id
-            && a.status_detail == b.status_detail
+            && (&a.status_detail, &a.record) == (&b.status_detail, &b.record)
     }
 
     fn write_untested_count(&mut self) {
@@ -150,7 +150,7 @@ impl<'a> Printer<'a> {
             bars.push(Bar {
                 slice,
                 good: score.passed,
-                warn: score.skipped + score.not_run + score.passed_in_gap,
+                warn: score.skipped + score.not_run + score.suspect + score.passed_in_gap,
                 bad: score.failed + score.partial,
                 caption: score_sentence(score),
             });
@@ -166,19 +166,20 @@ impl<'a> Printer<'a> {
 
 /// Whether the cell applies, and there is nothing to run for it.
 fn has_no_test(cell_result: &CellResult) -> bool {
-    cell_result.cell.has_nothing_to_judge()
+    cell_result.result == Some(TestResult::NotRun) && cell_result.cell.has_nothing_to_judge()
 }
 
 fn line_text(matrix: &Matrix, line: &Line) -> String {
     let cells: Vec<&Cell> = line.iter().map(|cell_result| cell_result.cell).collect();
     let name = matrix.name(&cells).replace('`', "");
     // The label of the line has the result, and these statuses qualify it.
-    let is_qualified = cells[0].status() == Status::Gap || cells[0].is_rolled_up();
+    let is_qualified =
+        matches!(cells[0].status(), Status::Gap | Status::Manual) || cells[0].is_rolled_up();
     let status = if is_qualified {
         cells[0].status().name()
     } else {
         ""
     };
     let note = join_non_empty(&[&cell_note(line[0]), status], " ");
-    format!("{name}  {note}{}", explanation(cells[0]))
+    format!("{name}  {}", (note + &explanation(cells[0])).trim_start())
 }

@@ -15,15 +15,18 @@ pub enum TestResult {
     Partial,
     NotRun,
     Skipped,
+    /// Nothing failed, but the evidence is of an older wording. Only a cell has this result.
+    Suspect,
     Passed,
 }
 
 impl TestResult {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Failed,
         Self::Partial,
         Self::NotRun,
         Self::Skipped,
+        Self::Suspect,
         Self::Passed,
     ];
 
@@ -33,6 +36,7 @@ impl TestResult {
             Self::Partial => "partial",
             Self::NotRun => "not-run",
             Self::Skipped => "skipped",
+            Self::Suspect => "suspect",
             Self::Passed => "passed",
         }
     }

@@ -48,8 +48,9 @@ struct Occurrences<'a> {
 impl Verdict<'_> {
     /// One diagnostic for each requirement and test, however many revisions and roles share it.
     pub fn findings(&self, expectation: Expectation) -> Vec<Diagnostic> {
+        let of_records = self.findings_of_records();
         let Some(index) = &self.index else {
-            return Vec::new();
+            return of_records;
         };
         let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
         let all = self.cells.iter().chain(&self.below);
@@ -76,6 +77,7 @@ impl Verdict<'_> {
         grouped
             .iter()
             .map(|((_, finding), occurrences)| finding.diagnostic(occurrences, self.matrix))
+            .chain(of_records)
             .collect()
     }
 }

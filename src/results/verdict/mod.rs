@@ -4,11 +4,13 @@ mod audit;
 mod evidence;
 mod findings;
 mod index;
+mod records;
 mod roll_up;
 mod score;
 
 use std::collections::BTreeMap;
 
+use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
 pub use audit::{Audit, Row as AuditRow};
@@ -17,7 +19,7 @@ pub use findings::Expectation;
 pub use score::Score;
 
 use crate::matrix::Matrix;
-use crate::model::{AxisSet, Cell, TestId, TestKey};
+use crate::model::{AxisSet, Cell, Status, TestId, TestKey, today};
 use crate::results::Observation;
 use index::ObservationIndex;
 
@@ -27,6 +29,8 @@ pub struct Verdict<'a> {
     /// The cells that are not selected, and that a selected parent rests on.
     below: Vec<CellResult<'a>>,
     index: Option<ObservationIndex<'a>>,
+    /// The day by which manual records are judged.
+    pub today: Date,
 }
 
 pub struct CellResult<'a> {
@@ -70,9 +74,10 @@ impl<'a> Verdict<'a> {
         observations: Option<&'a [Observation]>,
     ) -> Self {
         let index = observations.map(ObservationIndex::new);
-        let below = roll_up::unselected_below(matrix, cells);
+        let today = today();
+        let below = matrix.cells_below(cells);
         let mut results: Vec<CellResult> = (cells.iter().chain(&below))
-            .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, index.as_ref()))
+            .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, index.as_ref(), today))
             .collect();
         roll_up::set_results(matrix, &mut results);
         Self {
@@ -80,6 +85,7 @@ impl<'a> Verdict<'a> {
             below: results.split_off(cells.len()),
             cells: results,
             index,
+            today,
         }
     }
 
@@ -136,7 +142,7 @@ impl<'a> Verdict<'a> {
 
 impl<'a> CellResult<'a> {
     /// `id` is that of the cell's requirement.
-    fn new(cell: &'a Cell, id: &str, index: Option<&ObservationIndex<'a>>) -> Self {
+    fn new(cell: &'a Cell, id: &str, index: Option<&ObservationIndex<'a>>, today: Date) -> Self {
         let (Some(index), true) = (index, cell.applies()) else {
             return Self {
                 cell,
@@ -156,17 +162,34 @@ impl<'a> CellResult<'a> {
             .into_iter()
             .map(|test| index.evidence(test, cell, id))
             .collect();
-        Self {
+        let of_tests = evidence.iter().map(|evidence| evidence.result);
+        let of_tests = (!evidence.is_empty()).then(|| TestResult::combined(of_tests));
+        let mut judged = Self {
             cell,
-            result: Some(TestResult::combined(
-                evidence.iter().map(|evidence| evidence.result),
-            )),
+            result: None,
             evidence,
             worst_child: None,
-        }
+        };
+        judged.set_result(with_record(of_tests, cell, today));
+        judged
     }
 
-    fn has_own_evidence(&self) -> bool {
-        !self.evidence.is_empty()
+    /// `None` stands for no evidence at all.
+    fn set_result(&mut self, result: Option<TestResult>) {
+        let is_suspect = self.cell.status() == Status::Suspect;
+        self.result = Some(match result {
+            None | Some(TestResult::Passed) if is_suspect => TestResult::Suspect,
+            result => result.unwrap_or(TestResult::NotRun),
+        });
+    }
+}
+
+/// A failed record outweighs the tests. One that passed speaks only where there are none.
+fn with_record(of_tests: Option<TestResult>, cell: &Cell, today: Date) -> Option<TestResult> {
+    match &cell.record {
+        Some(record) if record.has_failed() => Some(TestResult::Failed),
+        Some(record) if of_tests.is_none() && record.has_expired(today) => Some(TestResult::NotRun),
+        Some(_) => of_tests.or(Some(TestResult::Passed)),
+        None => of_tests,
     }
 }

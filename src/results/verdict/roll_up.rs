@@ -1,34 +1,10 @@
 //! Gives each parent the worst result among its children and its own tests.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{CellResult, TestResult};
 use crate::matrix::{Direction, Matrix};
 use crate::model::Cell;
-
-/// The cells that are not among `selected`, and that some of those take their status from.
-pub fn unselected_below<'a>(matrix: &'a Matrix, selected: &[&'a Cell]) -> Vec<&'a Cell> {
-    let mut pending: Vec<&Cell> = selected
-        .iter()
-        .copied()
-        .filter(|it| it.is_rolled_up())
-        .collect();
-    if pending.is_empty() {
-        return pending;
-    }
-    let mut known: FxHashSet<usize> = selected.iter().map(|it| matrix.index_of(it)).collect();
-    let mut below = Vec::new();
-    while let Some(parent) = pending.pop() {
-        for child in matrix.relatives(parent, Direction::Down) {
-            if known.insert(matrix.index_of(child)) {
-                below.push(child);
-                pending.extend(child.is_rolled_up().then_some(child));
-            }
-        }
-    }
-    below.sort_by_key(|cell| matrix.index_of(cell));
-    below
-}
 
 /// `results` must have every child of each parent in it.
 pub fn set_results<'a>(matrix: &'a Matrix, results: &mut [CellResult<'a>]) {
@@ -54,9 +30,9 @@ pub fn set_results<'a>(matrix: &'a Matrix, results: &mut [CellResult<'a>]) {
 
 impl<'a> CellResult<'a> {
     fn take_in(&mut self, of_child: TestResult, child: &'a str) {
-        let own = self.result.filter(|_| self.has_own_evidence());
+        let own = self.result.filter(|_| self.cell.has_own_evidence());
         if own.is_none_or(|own| of_child <= own) {
-            self.result = Some(of_child);
+            self.set_result(Some(of_child));
             self.worst_child = Some(child);
         }
     }

@@ -42,9 +42,9 @@ struct Figures {
     #[serde(flatten)]
     totals: Totals,
     score: Score,
-    /// Passed or, if there are no results, tested.
+    /// Passed or, if there are no results, tested or manual.
     good: usize,
-    /// Failed or missing.
+    /// Failed, suspect or missing.
     bad: usize,
 }
 
@@ -55,9 +55,11 @@ impl Figures {
         self.good = if report.verdict.has_results() {
             self.score.passed
         } else {
-            self.totals.tested
+            self.totals.tested + self.totals.manual
         };
-        self.bad = self.score.failed + self.score.partial + self.totals.missing;
+        self.bad =
+            self.score.failed + self.score.partial + self.totals.suspect + self.totals.missing;
+        self.bad = self.bad.min(self.totals.applies - self.good);
     }
 }
 

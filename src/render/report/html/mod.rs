@@ -23,6 +23,13 @@ const SCRIPT: &str = include_str!("../../../../templates/html/report.js");
 pub fn html(report: &Report, templates: &Templates, locator: &Locator) -> Result<String> {
     let workspace = report.workspace;
     let (axes, config) = (&workspace.matrix.axes, &workspace.project.config);
+    let totals = report.totals();
+    let is_offered = |name: &&str| match *name {
+        "manual" => totals.manual > 0,
+        "suspect" => totals.suspect > 0,
+        _ => true,
+    };
+    let offered = |names: &[&'static str]| Vec::from_iter(names.iter().copied().filter(is_offered));
     let context = context! {
         title => config.title(),
         subject => config.subject.clone(),
@@ -32,8 +39,8 @@ pub fn html(report: &Report, templates: &Templates, locator: &Locator) -> Result
         orphans => Serde(workspace.matrix.orphans(report.cells())),
         revs => axes.revs.names().to_vec(),
         roles => axes.roles.names().to_vec(),
-        statuses => Status::ALL.map(Status::name).to_vec(),
-        results => TestResult::ALL.map(TestResult::name).to_vec(),
+        statuses => offered(&Status::ALL.map(Status::name)),
+        results => offered(&TestResult::ALL.map(TestResult::name)),
         style => Value::from_safe_string(embedded_text(STYLE)),
         script => Value::from_safe_string(embedded_text(SCRIPT)),
         data => Value::from_safe_string(data::json(report, locator)),
