@@ -117,3 +117,14 @@ fn discovery_refuses_a_revision_that_the_server_does_not_speak() {
         reply
     );
 }
+
+// req:covers evidence-example
+#[test]
+fn the_example_of_a_device_is_up_to_date() {
+    let project = Project::copy_of(&repository("examples/warmer"));
+    project.run("check --deny warnings").exits(0);
+    assert_eq!(
+        project.cells("list --id 'HAZ-*,NEED-*'", "status"),
+        ["HAZ-1 manual", "NEED-1 tested"]
+    );
+}
