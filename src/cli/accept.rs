@@ -2,7 +2,7 @@
 
 use super::flags::{Select, TextOrJson};
 use super::session::Session;
-use crate::actions::accept::{self, Rewording};
+use crate::actions::accept::{self, Rewording, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::files::git;
 use crate::matrix::Accepting;
@@ -21,6 +21,9 @@ pub struct Args {
     /// Who checked it [default: your name in git]
     #[arg(long, value_name = "NAME")]
     by: Option<String>,
+    /// Record the present wording even where nothing is suspect, as `diff` asks after `lock-edited`
+    #[arg(long)]
+    again: bool,
     /// Show the wordings and the evidence, and record nothing
     #[arg(long)]
     dry_run: bool,
@@ -50,7 +53,12 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         let message = "the project has no lock file, so nothing is suspect";
         return Diagnostic::error(Code::NotAccepted, message, help).fail();
     }
-    let proposal = accept::propose(&workspace, &matrix.select(&selection)?)?;
+    let scope = if args.again {
+        Scope::All
+    } else {
+        Scope::Changed
+    };
+    let proposal = accept::propose(&workspace, &matrix.select(&selection)?, scope)?;
     let rewordings = proposal.rewordings;
     let is_recorded = !args.dry_run && !rewordings.is_empty();
     if is_recorded {

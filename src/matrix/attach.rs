@@ -4,7 +4,7 @@ use super::ids::{IdError, Ids, Rows};
 use super::unscoped;
 use crate::claims::annotation;
 use crate::diagnostic::{Code, Diagnostic, Edit, Failure, Result, Severity, Spanned, limits};
-use crate::model::{Axes, AxisSet, Cell, Claim, Origin, Requirement};
+use crate::model::{Axes, AxisSet, Cell, Claim, ClaimKind, Origin, Requirement};
 
 /// The ids that the catalogue may have, but that could not be read. Their rows have errors of
 /// their own, so a claim that names one is not reported as well.
@@ -142,9 +142,11 @@ impl ClaimMatcher<'_> {
     /// The cells that `id`, one of the claim's ids or globs, names.
     fn named_cells(&self, claim: &Claim, id: &Spanned<String>) -> Result<Vec<RowCells>> {
         let prefix = claim.target.id_prefix.as_deref();
-        // Only an override may use a glob.
+        // Only an override may use a glob, and not one that records what a person has seen.
         let lookup = match claim.origin {
-            Origin::Override => self.ids.matching(id, prefix),
+            Origin::Override if !matches!(claim.kind, ClaimKind::Manual(_)) => {
+                self.ids.matching(id, prefix)
+            }
             _ => self.ids.exact(id, prefix).map(|rows| vec![rows]),
         };
         let matched = match lookup {

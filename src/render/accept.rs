@@ -66,7 +66,7 @@ pub fn text(matrix: &Matrix, rewordings: &[Rewording], locator: &Locator, paint:
         };
         match &rewording.old {
             Some(old) => line("was:", &old.text),
-            None => line("was:", "(git does not have the old wording)"),
+            None => line("was:", "(not known)"),
         }
         line("now:", &new.text);
         if let Some(old) = &rewording.old {

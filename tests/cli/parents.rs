@@ -143,7 +143,10 @@ fn under_selects_a_subtree() {
         .run("run --dry-run --under SYS-1")
         .stdout_has("srs_1 srs_2")
         .stdout_lacks("srs_3");
-    project.run("run --id SYS-1").stderr_has("--under");
+    project
+        .run("run --dry-run --id SYS-2")
+        .stdout_has("srs_2")
+        .stdout_lacks("srs_1");
     project
         .run("list --under SYS-9")
         .has_error("unknown-id", "SYS-9");
@@ -169,6 +172,7 @@ fn an_unknown_parent_fails_check_and_stops_nothing_else() {
     for (rows, message) in [
         (["SYS-1", "SRS-1 SYS-7"], "`SYS-7` of `SRS-1`"),
         (["SYS-1", "SRS-1 SYS-1, UC-3"], "`UC-3` of `SRS-1`"),
+        (["SYS-1", "SRS-1 SYS-1..SYS-3"], "is a range"),
         (["top", "a top, tpo"], "`tpo` of `a`"),
     ] {
         let project = Project::new(&[("catalogue/a.md", &catalogue(&rows))]);
@@ -184,6 +188,25 @@ fn an_unknown_parent_fails_check_and_stops_nothing_else() {
     ] {
         let project = Project::new(&[("catalogue/a.md", &catalogue(&rows))]);
         project.run("generate").stderr_is_empty();
+    }
+}
+
+// req:covers parent-status
+#[test]
+fn parents_may_be_parted_and_adorned_in_any_way() {
+    for cell in [
+        "A-1/A-2",
+        "A-1+A-2",
+        "A-1，A-2",
+        "A-1 and A-2(a)",
+        "a.md#A-1 [A-2](a.md)",
+    ] {
+        let project = project(&["A-1", "A-2", &format!("B-1 {cell}")], "B-1");
+        assert_eq!(
+            project.cells("list --id B-1", "parents"),
+            ["B-1 A-1 A-2"],
+            "{cell}"
+        );
     }
 }
 
@@ -203,6 +226,14 @@ fn a_cycle_and_all_above_it_are_missing() {
             "R-4 tested",
             "R-5 missing"
         ]
+    );
+    project.write(
+        "results.xml",
+        "<testsuite><testcase classname='t' name='r_5'/></testsuite>",
+    );
+    assert_eq!(
+        project.cells("report --results results.xml --id R-5", "result"),
+        ["R-5 not-run"]
     );
     project
         .run("check")

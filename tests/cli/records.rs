@@ -107,6 +107,12 @@ fn an_expired_record_is_no_pass() {
             .exits(1)
             .has_error("record-expired", "`a`");
     }
+    project
+        .run("report --format badge")
+        .stdout_has("1 of 3 verified");
+    project
+        .run("report --format csv")
+        .stdout_has("expired: inspection");
     project.write("reqmatrix.toml", "require = { id = 'b' }");
     project
         .run("check")
@@ -139,6 +145,10 @@ fn a_bad_record_is_an_error_at_its_value() {
             .stderr_has(message)
             .stderr_has(&format!("overrides/a.toml:{line}:"));
     }
+    project(&[record("*", "pass", "2020-01-02", "")])
+        .run("list")
+        .exits(2)
+        .stderr_has("name each id");
     let project = project(&[record("a", "pass", "2020-01-02", "")]);
     project.write("reqmatrix.toml", "revisions = ['v1', 'v2']");
     project

@@ -73,7 +73,7 @@ fn a_fingerprint_is_of_the_level_and_the_plain_text() {
     ]);
     project.run("generate");
     // The SHA-256 of "MUST\nIt MUST lock after five tries with pin."
-    let entry = r#"{"id":"R-1","wordings":[{"fingerprint":"1221085a40c9b047"}],"witness":"7024849ec9e71dc3"}"#;
+    let entry = r#"{"id":"R-1","wordings":[{"fingerprint":"1221085a40c9b047"}],"witness":"7692c3ad3540bb80"}"#;
     assert_eq!(project.read(LOCK).lines().last(), Some(entry));
     project.remove(CATALOGUE).write(
         "catalogue/a.csv",
@@ -525,10 +525,9 @@ fn diff_fails_on_a_lock_that_has_forgotten() {
         .stdout_has("was deleted or turned off");
     reword(&project, "a");
     project.run("generate");
-    project
-        .run(diff)
-        .exits(1)
-        .stdout_has("has forgotten that with no acceptance");
+    project.run(diff).exits(1).stdout_has("with no acceptance");
+    project.run("accept a --again --by QA");
+    project.run(diff).exits(0);
     project.git("checkout .");
     let lock = project.read(LOCK);
     project.write(LOCK, &lock[..lock.find("\n{\"id\":\"b\"").unwrap()]);
@@ -553,4 +552,48 @@ fn diff_lists_records_and_parents_for_review() {
         .stdout_has("`a` (MUST) has a new record: analysis by QA on 2020-01-01")
         .stdout_has("`c` (MUST) has other parents: b (was a)")
         .stdout_has("2 for review");
+}
+
+// req:covers suspect-reworded, lock-fingerprint
+#[test]
+fn what_only_looks_like_markup_or_an_attribute_is_part_of_the_wording() {
+    for (text, old, new, status) in [
+        (
+            "It shall answer:\n  - Body: none\n  - Status: 401",
+            "401",
+            "200",
+            "suspect",
+        ),
+        ("It shall give 2*3*4.", "2*3*4", "234", "suspect"),
+        (
+            "It shall log the status: ok.",
+            " status",
+            "\n  status",
+            "tested",
+        ),
+    ] {
+        let project = Project::new(&[
+            (CATALOGUE, &format!("- **R-1**: {text}\n")),
+            ("t.rs", &covering("one", "R-1")),
+        ]);
+        project.run("generate");
+        project.replace(CATALOGUE, old, new);
+        assert_eq!(project.statuses(), [format!("R-1 {status}")], "{text}");
+    }
+}
+
+// req:covers suspect-no-accident
+#[test]
+fn a_changed_parent_is_followed_when_every_id_changes() {
+    let project = Project::new(&[
+        (CATALOGUE, &catalogue(&["A-1", "B-1 A-1"])),
+        ("t.rs", &covering("one", "B-1")),
+    ]);
+    project.run("generate");
+    reword(&project, "A-1");
+    project.write(CATALOGUE, project.read(CATALOGUE).replace("-1 |", "-01 |"));
+    project
+        .remove("t.rs")
+        .write("moved.rs", covering("one", "B-01"));
+    assert_after_generate(&project, &["A-01 suspect", "B-01 suspect"]);
 }

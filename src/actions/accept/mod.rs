@@ -11,7 +11,7 @@ use crate::workspace::Workspace;
 use history::History;
 pub use history::OldWording;
 
-/// One wording that is not the recorded one.
+/// One wording that is to be accepted.
 pub struct Rewording<'a> {
     /// They are of one row, and never none.
     pub cells: Vec<&'a Cell>,
@@ -25,9 +25,22 @@ pub struct Proposal<'a> {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub fn propose<'a>(workspace: &'a Workspace, selected: &[&'a Cell]) -> Result<Proposal<'a>> {
+/// Which of the selected cells that have evidence are to be accepted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scope {
+    Changed,
+    All,
+}
+
+pub fn propose<'a>(
+    workspace: &'a Workspace,
+    selected: &[&'a Cell],
+    scope: Scope,
+) -> Result<Proposal<'a>> {
     let matrix = &workspace.matrix;
-    let is_changed = |cell: &&Cell| matrix.former_wording(cell).is_some();
+    let is_changed = |cell: &&Cell| {
+        matrix.former_wording(cell).is_some() || scope == Scope::All && matrix.is_supported(cell)
+    };
     let changed: Vec<&Cell> = selected.iter().copied().filter(is_changed).collect();
     let chosen: FxHashSet<usize> = changed.iter().map(|cell| matrix.index_of(cell)).collect();
     let cells = with_every_role(matrix, &changed, &chosen)?;
@@ -68,7 +81,7 @@ fn with_every_role<'a>(
                 let help = "a wording is accepted for all roles at once: leave out `--role`";
                 return Diagnostic::error(Code::NotAccepted, message, help).fail();
             }
-            cells.extend(matrix.former_wording(cell).map(|_| cell));
+            cells.extend(matrix.is_supported(cell).then_some(cell));
         }
     }
     Ok(cells)

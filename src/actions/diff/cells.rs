@@ -164,7 +164,10 @@ impl<'a> CellDiff<'a> {
                 ChangeKind::BecameMissing | ChangeKind::NewMissing | ChangeKind::BecameSuspect => {
                     Some(matrix.how_to_cover(first))
                 }
-                ChangeKind::LockEdited => Some(evidence::how_to_restore(self.head)),
+                ChangeKind::LockEdited => Some(format!(
+                    "check the evidence, then run `reqmatrix accept --again {}`",
+                    matrix.id_for_shell(first)
+                )),
                 _ => None,
             },
         })

@@ -84,10 +84,12 @@ fn lock_edit(
             .tests
             .iter()
             .any(|test| before.tests.binary_search(test).is_ok());
-    let is_reworded = old.fingerprint != Fingerprint::of(head.requirement(after));
+    let present = Fingerprint::of(head.requirement(after));
+    let is_reworded = old.fingerprint != present;
+    let is_reverted = is_reworded && old.acceptance.as_ref().is_some_and(|it| it.was == present);
     let reason = match new {
-        _ if is_explained || has_only_new_tests => return None,
-        _ if is_reworded => "has changed, and the lock file has forgotten that with no acceptance",
+        _ if is_explained || has_only_new_tests || is_reverted => return None,
+        _ if is_reworded => "has changed under its evidence, with no acceptance",
         None if base.requirement(before).id == head.requirement(after).id => {
             "has lost its entry in the lock file"
         }
@@ -95,17 +97,12 @@ fn lock_edit(
         _ => return None,
     };
     let detail = ChangeDetail {
-        reason: Some(reason.to_owned()),
+        reason: Some(format!(
+            "{reason}; if its evidence holds, say so with `accept --again`"
+        )),
         ..ChangeDetail::default()
     };
     Some((ChangeKind::LockEdited, detail))
-}
-
-pub fn how_to_restore(head: &Workspace) -> String {
-    let path = lock::path_of(&head.project);
-    format!(
-        "take its line of `{path}` from the base again, run `reqmatrix generate`, and `accept` what is suspect"
-    )
 }
 
 /// One change for all the requirements, if the branch has deleted the lock file or turned it off.

@@ -16,17 +16,18 @@ pub struct Selected<'a> {
 impl<'a> Selected<'a> {
     /// Fails if no test covers the selection, since running nothing would look like a success.
     pub fn new(workspace: &'a Workspace, selection: &Selection) -> Result<Self> {
-        let selected = Self::of_cells(workspace.matrix.select(selection)?);
+        let matrix = &workspace.matrix;
+        let mut cells = matrix.select(selection)?;
+        // The tests of a parent are those of its children.
+        cells.extend(matrix.cells_below(&cells));
+        cells.sort_by_key(|cell| matrix.index_of(cell));
+        let selected = Self::of_cells(cells);
         if selected.is_empty() {
             let message = format!(
                 "no test covers the selection, which has {}",
                 count(selected.cells.len(), "cell")
             );
-            let help = if selected.cells.iter().any(|cell| cell.is_rolled_up()) {
-                "to run the tests below a parent, select it with `--under`"
-            } else {
-                "widen the selection, or annotate a test with `req:covers`"
-            };
+            let help = "widen the selection, or annotate a test with `req:covers`";
             return Diagnostic::error(Code::EmptySelection, message, help).fail();
         }
         Ok(selected)

@@ -55,6 +55,10 @@ pub(super) struct Reader<V> {
     nesting: Nesting,
     /// How many code blocks and images are open. Their text is not part of the prose.
     hidden_depth: usize,
+    /// The end of the last text, if that is a letter or a digit.
+    word_end: Option<usize>,
+    /// The end of an emphasis that opens inside a word. Its stars are text, as those of `2*3*4` are.
+    product_end: Option<usize>,
 }
 
 impl<V: FnMut(Block)> Reader<V> {
@@ -66,6 +70,8 @@ impl<V: FnMut(Block)> Reader<V> {
             lists: Vec::new(),
             nesting: Nesting::default(),
             hidden_depth: 0,
+            word_end: None,
+            product_end: None,
         }
     }
 
@@ -87,6 +93,9 @@ impl<V: FnMut(Block)> Reader<V> {
     }
 
     fn push_text(&mut self, text: &str, range: Range<usize>) {
+        self.word_end = text
+            .ends_with(|c: char| c.is_ascii_alphanumeric())
+            .then_some(range.end);
         if self.hidden_depth == 0 {
             self.inline.push(text, range);
         }
@@ -94,6 +103,10 @@ impl<V: FnMut(Block)> Reader<V> {
 
     fn start(&mut self, tag: Tag, range: Range<usize>) {
         match tag {
+            Tag::Emphasis if self.word_end == Some(range.start) => {
+                self.product_end = Some(range.end);
+                self.push_text("*", range.start..range.start + 1);
+            }
             Tag::Emphasis | Tag::TableCell => {}
             Tag::Strong => self.inline.start_marked(),
             Tag::Link { dest_url, .. } => self.inline.start_link(&dest_url),
@@ -133,6 +146,9 @@ impl<V: FnMut(Block)> Reader<V> {
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
         match tag {
             TagEnd::Paragraph | TagEnd::Item => self.end_paragraph(),
+            TagEnd::Emphasis if self.product_end == Some(range.end) => {
+                self.push_text("*", range.end - 1..range.end)
+            }
             TagEnd::Strikethrough => self.inline.end_strike(),
             TagEnd::List(_) => {
                 self.lists.pop();

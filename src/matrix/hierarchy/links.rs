@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::catalogue::shape::{IdShape, is_coded, series_key};
+use crate::catalogue::shape::{IdShape, is_coded, leading_word, series_key};
 use crate::catalogue::version_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::matrix::Matrix;
 use crate::matrix::ids::{IdError, Ids, Rows};
-use crate::model::{Anchor, Requirement};
+use crate::model::{Anchor, Requirement, is_hyphen};
 
 /// Between two nodes of one revision.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -63,19 +63,26 @@ pub fn resolve(
     links
 }
 
-/// All of `item` if that is an id or one word, and else those of its words that could be ids.
+/// All of `item` if that is an id or one word, and else those of its words that could be ids. A
+/// range stays one word, and so is reported.
 fn ids_in<'a>(item: &'a str, row: &Requirement, ids: &Ids) -> Vec<&'a str> {
-    if find(item, row, ids).is_ok() {
+    let is_known = |word: &str| find(word, row, ids).is_ok();
+    if is_known(item) {
         return vec![item];
     }
+    let is_in_id = |c: char| c.is_alphanumeric() || is_hyphen(c) || "_.~/".contains(c);
     let trimmed = |word: &'a str| word.trim_matches(|c: char| !c.is_alphanumeric());
-    let mut words: Vec<&str> = item.split_whitespace().map(trimmed).collect();
-    words.retain(|word| !word.is_empty());
+    let mut words = Vec::new();
+    for word in item.split(|c| !is_in_id(c)).map(trimmed) {
+        // A slash ends a prefix, or else parts two ids.
+        match is_known(word) {
+            true => words.push(word),
+            false => words.extend(word.split('/').filter(|part| !part.is_empty())),
+        }
+    }
     if words.len() > 1 {
         words.retain(|word| {
-            is_coded(word)
-                || word.contains('~')
-                || word.contains('.') && find(word, row, ids).is_ok()
+            !series_of(word).is_empty() || IdShape::of(word).is_some() && is_known(word)
         });
     }
     words
@@ -127,7 +134,7 @@ fn numbered_series(requirements: &[Requirement]) -> FxHashSet<&str> {
 
 /// Empty for an id that is neither numbered nor typed.
 fn series_of(id: &str) -> &str {
-    if is_coded(id) || id.contains('~') {
+    if is_coded(leading_word(id)) || id.contains('~') {
         series_key(id)
     } else {
         ""
@@ -141,6 +148,7 @@ impl Unknown<'_> {
         let (explained, nearest) = ids.explain(parent, self.error);
         let (problem, help) = match nearest {
             _ if is_ambiguous => ("could be one of several requirements", explained.help),
+            _ if parent.contains("..") => ("is a range", "write each id".into()),
             Some(_) => ("is no requirement", explained.help),
             None => (
                 "is no requirement",

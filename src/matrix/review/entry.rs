@@ -87,21 +87,27 @@ impl<'a> Subject<'a> {
         let (mut wordings, mut idle, mut changed) = (Vec::new(), Vec::new(), Vec::new());
         for node in &self.nodes {
             let in_rev = |wording: &Wording| wording.in_revs(AxisSet::only(node.rev), Vec::new());
-            match standing(node) {
+            let standing = standing(node);
+            let was = match standing {
+                Standing::Changed(was) => was.fingerprint,
+                _ => node.fingerprint,
+            };
+            if let Some(acceptance) = accepting.and_then(|it| it.of(node.index, was)) {
+                wordings.push(Wording {
+                    acceptance: Some(Box::new(acceptance)),
+                    ..self.present_wording(node)
+                });
+                continue;
+            }
+            match standing {
                 Standing::New if node.is_supported => wordings.push(self.present_wording(node)),
                 Standing::New => {}
                 Standing::Same(wording) if node.is_supported => wordings.push(in_rev(wording)),
                 Standing::Same(wording) => idle.push(in_rev(wording)),
-                Standing::Changed(was) => match accepting.and_then(|it| it.of(node.index, was)) {
-                    Some(acceptance) => wordings.push(Wording {
-                        acceptance: Some(Box::new(acceptance)),
-                        ..self.present_wording(node)
-                    }),
-                    None => {
-                        wordings.extend(was.revs.contains(node.rev).then(|| in_rev(was)));
-                        changed.push((node.index, was.fingerprint));
-                    }
-                },
+                Standing::Changed(wording) => {
+                    wordings.extend(wording.revs.contains(node.rev).then(|| in_rev(wording)));
+                    changed.push((node.index, was));
+                }
             }
         }
         // Nothing is forgotten while a change is open, since evidence may be put back.
@@ -218,7 +224,7 @@ fn deciding<'e>(
 ) -> Option<&'e Wording> {
     let is_replaced = |wording: &Wording| {
         let mut acceptances = wordings.clone().filter_map(|it| it.acceptance.as_ref());
-        acceptances.any(|acceptance| acceptance.was == wording.fingerprint)
+        wording.fingerprint != present && acceptances.any(|it| it.was == wording.fingerprint)
     };
     wordings.clone().min_by_key(|it| {
         (

@@ -54,12 +54,12 @@ impl Accepting {
         }
     }
 
-    fn of(&self, node: usize, was: &Wording) -> Option<Acceptance> {
+    fn of(&self, node: usize, was: Fingerprint) -> Option<Acceptance> {
         self.nodes.contains(&node).then(|| Acceptance {
             by: self.by.clone(),
             date: self.date,
             reason: self.reason.clone(),
-            was: was.fingerprint,
+            was,
         })
     }
 }

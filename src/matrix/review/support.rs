@@ -11,7 +11,7 @@ pub struct Support<'a> {
     pub is_versioned: bool,
     /// It names the cell's revision, and does not merely reach it.
     pub names_rev: bool,
-    /// What tells it from other evidence, whatever the requirement's id.
+    /// What tells it from other evidence, whatever the ids are.
     name: [&'a str; 2],
 }
 
@@ -52,7 +52,7 @@ impl Matrix {
         (anchor != Anchor::Outdated).then(|| Support {
             is_versioned: anchor == Anchor::Version,
             names_rev: row.revs.rank(child.rev) == 0,
-            name: [&row.id, ""],
+            name: [&row.text, ""],
         })
     }
 }
@@ -60,7 +60,9 @@ impl Matrix {
 fn of_claim<'a>(claim: &'a Claim, cell: &Cell) -> Option<Support<'a>> {
     let name = match &claim.kind {
         _ if matches!(claim.anchor(), Anchor::Quote | Anchor::Outdated) => return None,
-        ClaimKind::Cover(Cover::Known(test)) => [test.as_str(), ""],
+        ClaimKind::Cover(Cover::Known(test)) if test.spelling().is_empty() => [test.as_str(), ""],
+        // A test keeps its name when its file is moved.
+        ClaimKind::Cover(Cover::Known(test)) => [test.spelling(), ""],
         ClaimKind::Cover(Cover::Written(name)) => [&*name.literal, &name.pattern],
         ClaimKind::Manual(record) => [&record.by, record.evidence.as_deref().unwrap_or_default()],
         ClaimKind::Override(status) => match &**status {

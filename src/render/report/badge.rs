@@ -23,8 +23,9 @@ pub fn badge(report: &Report, templates: &Templates) -> Result<String> {
             } else {
                 "tested"
             };
+            let cells = report.verdict.cells.iter();
             render(
-                totals.tested + totals.manual,
+                cells.filter(|cell| cell.is_verified()).count(),
                 totals.applies,
                 verb,
                 report,

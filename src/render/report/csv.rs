@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Report, sources};
 use crate::matrix::{Direction, Matrix};
-use crate::model::Status;
+use crate::model::{ManualRecord, Status, today};
 use crate::render::cells::join_tests;
 use crate::results::verdict::{CellResult, TestResult};
 
@@ -116,8 +116,8 @@ impl Column {
             Self::Manual => {
                 return cell
                     .record
-                    .as_ref()
-                    .map(|it| it.describe())
+                    .as_deref()
+                    .map(describe_record)
                     .unwrap_or_default()
                     .into();
             }
@@ -125,6 +125,15 @@ impl Column {
         };
         text.into()
     }
+}
+
+fn describe_record(record: &ManualRecord) -> String {
+    let expired = if record.has_expired(today()) {
+        "expired: "
+    } else {
+        ""
+    };
+    format!("{expired}{}", record.describe())
 }
 
 fn first_error<'a>(cell_result: &'a CellResult) -> Option<&'a str> {

@@ -53,8 +53,7 @@ impl Verdict<'_> {
             return of_records;
         };
         let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
-        let all = self.cells.iter().chain(&self.below);
-        for result in all.filter(|result| result.cell.is_scored()) {
+        for result in self.judged() {
             let id = self.matrix.requirement(result.cell).id.as_str();
             let mut add = |finding: Finding, failures, absent_cases| {
                 let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {

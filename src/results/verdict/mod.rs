@@ -30,12 +30,13 @@ pub struct Verdict<'a> {
     below: Vec<CellResult<'a>>,
     index: Option<ObservationIndex<'a>>,
     /// The day by which manual records are judged.
-    pub today: Date,
+    today: Date,
 }
 
 pub struct CellResult<'a> {
     pub cell: &'a Cell,
-    /// `None` where the cell does not apply, or there are no results at all.
+    /// `None` where the cell does not apply. Where there are no test results at all, a cell has one
+    /// only if a record has failed or expired.
     pub result: Option<TestResult>,
     pub evidence: Vec<Evidence<'a>>,
     /// The id of the child whose result the cell has taken.
@@ -87,6 +88,25 @@ impl<'a> Verdict<'a> {
             index,
             today,
         }
+    }
+
+    /// The selected cells that are scored, and all that those rest on.
+    fn judged(&self) -> impl Iterator<Item = &CellResult<'a>> + Clone {
+        let cells = self.cells.iter().map(|result| result.cell);
+        let parents: Vec<&Cell> = cells
+            .filter(|it| it.is_scored() && it.is_rolled_up())
+            .collect();
+        let below = self.matrix.cells_below(&parents).into_iter();
+        let needed: FxHashSet<usize> = below.map(|cell| self.matrix.index_of(cell)).collect();
+        let selected = self
+            .cells
+            .iter()
+            .map(|result| (result, result.cell.is_scored()));
+        let all = selected.chain(self.below.iter().map(|result| (result, false)));
+        all.filter(move |(result, is_scored)| {
+            *is_scored || needed.contains(&self.matrix.index_of(result.cell))
+        })
+        .map(|(result, _)| result)
     }
 
     pub fn has_results(&self) -> bool {
@@ -146,7 +166,10 @@ impl<'a> CellResult<'a> {
         let (Some(index), true) = (index, cell.applies()) else {
             return Self {
                 cell,
-                result: None,
+                result: with_record(None, cell, today).filter(|result| match result {
+                    TestResult::NotRun => cell.tests.is_empty(),
+                    _ => *result == TestResult::Failed,
+                }),
                 evidence: Vec::new(),
                 worst_child: None,
             };
@@ -174,20 +197,28 @@ impl<'a> CellResult<'a> {
         judged
     }
 
+    /// With no test results: whether it is tested or manual, and no record that it rests on has lapsed.
+    pub fn is_verified(&self) -> bool {
+        let has_evidence = matches!(self.cell.status(), Status::Tested | Status::Manual);
+        has_evidence && self.cell.is_scored() && self.result.is_none()
+    }
+
     /// `None` stands for no evidence at all.
     fn set_result(&mut self, result: Option<TestResult>) {
         let is_suspect = self.cell.status() == Status::Suspect;
         self.result = Some(match result {
             None | Some(TestResult::Passed) if is_suspect => TestResult::Suspect,
+            Some(TestResult::Passed) if self.cell.status() == Status::Missing => TestResult::NotRun,
             result => result.unwrap_or(TestResult::NotRun),
         });
     }
 }
 
-/// A failed record outweighs the tests. One that passed speaks only where there are none.
+/// A failed record outweighs the tests. One that passed speaks only where there are no tests and no children.
 fn with_record(of_tests: Option<TestResult>, cell: &Cell, today: Date) -> Option<TestResult> {
     match &cell.record {
         Some(record) if record.has_failed() => Some(TestResult::Failed),
+        Some(_) if cell.is_rolled_up() => of_tests,
         Some(record) if of_tests.is_none() && record.has_expired(today) => Some(TestResult::NotRun),
         Some(_) => of_tests.or(Some(TestResult::Passed)),
         None => of_tests,

@@ -1,18 +1,13 @@
 //! The findings that need no test result: manual records that failed or expired, and suspect cells.
 
 use super::Verdict;
-use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, quoted_list};
 use crate::matrix::{self, Matrix};
 use crate::model::{Cell, Status};
 
 impl Verdict<'_> {
     pub(super) fn findings_of_records(&self) -> Vec<Diagnostic> {
-        let all = self
-            .cells
-            .iter()
-            .chain(&self.below)
-            .map(|result| result.cell);
-        let cells = all.filter(|cell| cell.is_scored());
+        let cells = self.judged().map(|result| result.cell);
         let mut findings = failed(self.matrix, cells.clone());
         findings.extend(matrix::expired(self.matrix, cells.clone(), self.today));
         if self.has_results() {
@@ -22,25 +17,17 @@ impl Verdict<'_> {
     }
 }
 
-/// A gap expects its failure, so there it is only a warning.
+/// A gap expects its failure, so there it is no finding.
 fn failed<'a>(matrix: &Matrix, cells: impl Iterator<Item = &'a Cell>) -> Vec<Diagnostic> {
-    let has_failed = |cell: &&Cell| cell.record.as_ref().is_some_and(|it| it.has_failed());
+    let has_failed = |cell: &&Cell| {
+        cell.gap().is_none() && cell.record.as_ref().is_some_and(|it| it.has_failed())
+    };
     let cells: Vec<&Cell> = cells.filter(has_failed).collect();
     let diagnostic = |cells: &[&Cell]| {
         let record = cells[0].record.as_ref()?;
-        let is_expected = cells.iter().all(|cell| cell.gap().is_some());
-        let severity = if is_expected {
-            Severity::Warning
-        } else {
-            Severity::Error
-        };
         let message = format!("{} has a {}", matrix.name(cells), record.describe());
         let help = "fix it and add a [[manual]] that passes, or record a [[gap]] with its issue";
-        Some(
-            Diagnostic::error(Code::RecordFailed, message, help)
-                .with_severity(severity)
-                .at(&record.span),
-        )
+        Some(Diagnostic::error(Code::RecordFailed, message, help).at(&record.span))
     };
     let by_record = cells.chunk_by(|a, b| a.row == b.row && a.record == b.record);
     by_record.filter_map(diagnostic).collect()

@@ -30,7 +30,10 @@ pub fn set_results<'a>(matrix: &'a Matrix, results: &mut [CellResult<'a>]) {
 
 impl<'a> CellResult<'a> {
     fn take_in(&mut self, of_child: TestResult, child: &'a str) {
-        let own = self.result.filter(|_| self.cell.has_own_evidence());
+        let has_failed_record = self.cell.record.as_ref().is_some_and(|it| it.has_failed());
+        let own = self
+            .result
+            .filter(|_| !self.evidence.is_empty() || has_failed_record);
         if own.is_none_or(|own| of_child <= own) {
             self.set_result(Some(of_child));
             self.worst_child = Some(child);

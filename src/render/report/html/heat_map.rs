@@ -55,7 +55,7 @@ impl Figures {
         self.good = if report.verdict.has_results() {
             self.score.passed
         } else {
-            self.totals.tested + self.totals.manual
+            self.good + usize::from(cell_result.is_verified())
         };
         self.bad =
             self.score.failed + self.score.partial + self.totals.suspect + self.totals.missing;

@@ -182,13 +182,18 @@ impl Definitions {
 
     /// Whether the innermost definition has just led up to something with a colon.
     pub fn ends_in_colon(&self) -> bool {
-        let last = self.parts.last();
-        let last = last.filter(|(at, _)| self.open.last() == Some(at));
-        last.is_some_and(|(at, part)| {
-            let opening = &self.entries[*at].definition.record.text;
-            let latest = if part.is_empty() { opening } else { part };
-            latest.ends_with(':')
-        })
+        self.lead_in().is_some()
+    }
+
+    /// The last words of the open definition, if they end in a colon.
+    pub fn lead_in(&self) -> Option<&str> {
+        let (at, part) = self
+            .parts
+            .last()
+            .filter(|(at, _)| self.open.last() == Some(at))?;
+        let opening = &self.entries[*at].definition.record.text;
+        let latest = if part.is_empty() { opening } else { part };
+        latest.ends_with(':').then_some(latest)
     }
 
     /// Whether the innermost definition has no text yet, or has introduced the list at `nesting`.

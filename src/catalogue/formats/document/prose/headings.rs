@@ -21,6 +21,7 @@ impl Prose<'_> {
         self.outline.close(level);
         self.definitions.meet_heading(level);
         self.is_in_scenario = false;
+        self.list_of_rule = None;
         self.criteria.take_if(|open| open.heading_level >= level);
         if let Some(criteria) = &mut self.criteria {
             criteria.read_lead_in(&heading.text);

@@ -35,6 +35,8 @@ pub struct Prose<'a> {
     /// Set under a heading such as "Requirement 3".
     criteria: Option<Criteria>,
     is_in_scenario: bool,
+    /// The depth of the list that a rule has led into. Its items complete the rule.
+    list_of_rule: Option<usize>,
     marker_prefixes: Vec<String>,
     /// What looks like a marker where none is read, with its prefix.
     stray_markers: Vec<(String, Record)>,
@@ -50,6 +52,7 @@ impl<'a> Prose<'a> {
             definitions: Definitions::default(),
             criteria: None,
             is_in_scenario: false,
+            list_of_rule: None,
             marker_prefixes: Vec::new(),
             stray_markers: Vec::new(),
             retired: Vec::new(),

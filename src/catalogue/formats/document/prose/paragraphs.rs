@@ -21,6 +21,11 @@ const HEADING_WORDS: usize = 6;
 impl Prose<'_> {
     pub fn read_paragraph(&mut self, nesting: Nesting, paragraph: &Inline) {
         self.definitions.meet_block(nesting, paragraph.range.start);
+        self.list_of_rule
+            .take_if(|depth| *depth > nesting.list_depth);
+        if nesting.opens_item && self.definitions.lead_in().is_some_and(states_rule) {
+            self.list_of_rule.get_or_insert(nesting.list_depth);
+        }
         let marker = self.opening_marker(nesting, paragraph);
         self.note_stray_markers(paragraph, marker.as_ref());
         if let Some(marker) = marker {
@@ -212,7 +217,9 @@ impl Prose<'_> {
 
     pub(super) fn continue_definition(&mut self, nesting: Nesting, passage: Passage) {
         let text = passage.text();
-        if let Some((kind, name, value_start)) = self.attribute(passage) {
+        let completes_rule = self.list_of_rule.is_some() && !passage.is_marked;
+        if let Some((kind, name, value_start)) = self.attribute(passage).filter(|_| !completes_rule)
+        {
             let value = &text[value_start..];
             let id = leading_word(value.trim_start_matches('`'));
             let is_only_id = id.len() == value.trim_matches('`').len();

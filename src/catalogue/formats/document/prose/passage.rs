@@ -60,7 +60,15 @@ impl<'a> Passage<'a> {
                         .take(3)
                         .any(|word| word.ends_with(':'))
             };
-            let is_attribute = Attribute::opening(line, config).is_some() || is_named_in_bold();
+            // A sentence may be wrapped before a word such as "status:".
+            let is_wrapped = !follows_sentence
+                && line.starts_with(char::is_lowercase)
+                && !is_marked_at(start)
+                && starts.len() == 1
+                && Attribute::opening(text, config).is_none()
+                && text[..start].trim_end().ends_with(char::is_lowercase);
+            let is_attribute =
+                Attribute::opening(line, config).is_some() && !is_wrapped || is_named_in_bold();
             if Opening::parse(line).is_some_and(opens) || is_attribute {
                 starts.push(start);
             }
