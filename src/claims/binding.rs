@@ -9,10 +9,40 @@ use super::comments::{Block, Line, blocks_at, is_single_break};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Lines, line_start};
 use crate::frameworks::{Group, Item, ItemKind, Refusal, TestFile, range_around};
+use crate::model::{Cover, TestId, TestName};
 
 /// How far below a comment a commented-out test is looked for. Without a limit, a huge block of
 /// annotations would take quadratic time.
 const LINES_SEARCHED: usize = 1000;
+
+/// The live tests that a comment or a name stands for.
+pub struct Bound<'a> {
+    pub items: Vec<&'a Item>,
+    /// The name of the class, suite or file, if it stands for all of one.
+    group: Option<TestName>,
+}
+
+impl<'a> Bound<'a> {
+    /// `item`, and the other tests that have its source.
+    fn to_test(file: &'a TestFile, item: &Item) -> Self {
+        Self {
+            items: file.outline.sharing_source(item),
+            group: None,
+        }
+    }
+
+    /// One for each of the items, in order.
+    pub fn covers(&self, file: &TestFile) -> impl Iterator<Item = Cover> {
+        let group: Option<TestId> = self.group.clone().map(|name| file.id_named(name));
+        self.items.iter().map(move |item| {
+            let test = file.id_of(item);
+            match group.clone() {
+                Some(group) => Cover::Member { test, group },
+                None => Cover::Known(test),
+            }
+        })
+    }
+}
 
 /// Why a comment or a name stands for no test that runs.
 pub enum Unbound {
@@ -75,13 +105,11 @@ pub fn tests_of<'a>(
     block: &Block,
     index: usize,
     gaps: Gaps,
-) -> Result<Vec<&'a Item>, Unbound> {
+) -> Result<Bound<'a>, Unbound> {
     match group_of(file, block, index, gaps) {
         Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
         Some(group) => live_tests_in(file, group),
-        None => Ok(file
-            .outline
-            .sharing_source(test_of(file, block, index, gaps)?)),
+        None => Ok(Bound::to_test(file, test_of(file, block, index, gaps)?)),
     }
 }
 
@@ -114,24 +142,36 @@ pub fn heads_file(file: &TestFile, block: &Block) -> bool {
     is_above_tests && (opens_file || IMPORT.is_match(&text[next..]))
 }
 
-pub fn tests_of_file(file: &TestFile) -> Result<Vec<&Item>, Unbound> {
-    live_outermost(file, &file.outline.items)
+pub fn tests_of_file(file: &TestFile) -> Result<Bound<'_>, Unbound> {
+    live_outermost(file, file.outline.items.iter(), Some(TestName::default()))
 }
 
-fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Vec<&'a Item>, Unbound> {
-    live_outermost(file, file.index().items_in(group))
+fn live_tests_in<'a>(file: &'a TestFile, group: &Group) -> Result<Bound<'a>, Unbound> {
+    match &group.name {
+        Some(name) if group.is_reopened => {
+            let items = file.outline.items.iter();
+            let inside = items.filter(|item| item.name.path.starts_with(&name.path));
+            live_outermost(file, inside, group.name.clone())
+        }
+        name => live_outermost(file, file.index().items_in(group).iter(), name.clone()),
+    }
 }
 
 /// Leaves out the subtests, which run with their tests.
-fn live_outermost<'a>(file: &TestFile, items: &'a [Item]) -> Result<Vec<&'a Item>, Unbound> {
-    live_among(file, items.iter().filter(|item| item.name.case.is_empty()))
+fn live_outermost<'a>(
+    file: &TestFile,
+    items: impl Iterator<Item = &'a Item> + Clone,
+    group: Option<TestName>,
+) -> Result<Bound<'a>, Unbound> {
+    live_among(file, items.filter(|item| item.name.case.is_empty()), group)
 }
 
 /// If none of the `tests` is live, the error is the first one's.
 pub fn live_among<'a>(
     file: &TestFile,
     mut tests: impl Iterator<Item = &'a Item> + Clone,
-) -> Result<Vec<&'a Item>, Unbound> {
+    group: Option<TestName>,
+) -> Result<Bound<'a>, Unbound> {
     let live: Vec<&Item> = tests
         .clone()
         .filter(|item| item.kind == ItemKind::Test)
@@ -139,7 +179,7 @@ pub fn live_among<'a>(
     if live.is_empty() {
         runnable(file, tests.next().ok_or(Unbound::EmptyGroup)?)?;
     }
-    Ok(live)
+    Ok(Bound { items: live, group })
 }
 
 /// Where the code starts that line `index` of `block` stands directly above. A docstring at the end
@@ -180,7 +220,7 @@ fn is_one_line_above(file: &TestFile, gap: Range<usize>) -> bool {
 
 /// The tests that the code at `offset` speaks of: the test around it, or else each live test of the
 /// group around it.
-pub fn tests_around(file: &TestFile, offset: usize) -> Result<Vec<&Item>, Unbound> {
+pub fn tests_around(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound> {
     if let Some(offset) = file.outline.unbalanced {
         return Err(Unbound::Unbalanced(offset));
     }
@@ -190,7 +230,7 @@ pub fn tests_around(file: &TestFile, offset: usize) -> Result<Vec<&Item>, Unboun
         (Some(item), Some(group)) if item.span.start < group.span.start => {
             live_tests_in(file, group)
         }
-        (Some(item), _) => Ok(file.outline.sharing_source(runnable(file, item)?)),
+        (Some(item), _) => Ok(Bound::to_test(file, runnable(file, item)?)),
         (None, Some(group)) => live_tests_in(file, group),
         (None, None) => Err(Unbound::NoTest),
     }

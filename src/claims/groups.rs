@@ -14,8 +14,11 @@ pub fn expand_groups(claims: Vec<Claim>, config: &Config, files: &TestFiles) -> 
     let mut expanded = Vec::with_capacity(claims.len());
     for claim in claims {
         match tests_of_group(&claim, config, files) {
-            Some(tests) => expanded.extend(tests.into_iter().map(|test| Claim {
-                kind: ClaimKind::Cover(Cover::Known(test)),
+            Some((group, tests)) => expanded.extend(tests.into_iter().map(|test| Claim {
+                kind: ClaimKind::Cover(Cover::Member {
+                    test,
+                    group: group.clone(),
+                }),
                 ..claim.clone()
             })),
             None => expanded.push(claim),
@@ -24,7 +27,11 @@ pub fn expand_groups(claims: Vec<Claim>, config: &Config, files: &TestFiles) -> 
     expanded
 }
 
-fn tests_of_group(claim: &Claim, config: &Config, files: &TestFiles) -> Option<Vec<TestId>> {
+fn tests_of_group(
+    claim: &Claim,
+    config: &Config,
+    files: &TestFiles,
+) -> Option<(TestId, Vec<TestId>)> {
     let name = claim.cover()?.written()?.filled(&[]);
     let (path, spelling) = TestId::split(&name);
     if config.is_runner(path) {
@@ -32,7 +39,8 @@ fn tests_of_group(claim: &Claim, config: &Config, files: &TestFiles) -> Option<V
     }
     let file = files.get(path).filter(|file| !file.declares(spelling))?;
     let members = files.cached(path, || Members::of(&file));
-    members.0.get(spelling).cloned()
+    let tests = members.0.get(spelling)?.clone();
+    Some((file.id(spelling), tests))
 }
 
 impl Members {

@@ -54,6 +54,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         selected = selected.in_shard(shard);
     }
     let plan = run::plan(&workspace, &selected, &args.extra)?;
+    session.report(plan.warnings.clone());
     if args.dry_run {
         print_commands(&plan.processes, &workspace.project.tree, session);
         return if plan.errors.is_empty() {

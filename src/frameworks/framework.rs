@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::runner::Runner;
-use super::{MacroUse, Outline, Refusal, TestFiles};
+use super::{MacroUse, Outline, Refusal, TestFile, TestFiles};
 use crate::model::{Notation, Record, ReportedName, Scope, TestId};
 
 /// One way of writing and running tests.
@@ -38,6 +38,12 @@ pub trait Framework: Sync {
     /// The uses of macros in a file that look like tests, and are none that it knows.
     fn unknown_macros(&self, _path: &str, _files: &TestFiles) -> Vec<MacroUse> {
         Vec::new()
+    }
+
+    /// The tests that run in the groups of `file`, and that are not written there.
+    fn guests(&self, file: &TestFile, _files: &TestFiles) -> Vec<Guest> {
+        let inherited = file.outline.inherited.iter();
+        inherited.map(|name| file.guest(name.clone())).collect()
     }
 
     // Comments.
@@ -90,6 +96,16 @@ pub trait Framework: Sync {
         files: &TestFiles,
     ) -> Vec<TestId>;
 
+    /// The groups that a `failed` result may have run in, where the id of its test does not show that.
+    fn hosts(
+        &self,
+        _failed: &ReportedName,
+        _origin: &ResultOrigin,
+        _files: &TestFiles,
+    ) -> Vec<TestId> {
+        Vec::new()
+    }
+
     /// If a `failed` result is really that of a hook, a file or a suite of this framework, the
     /// results that it counts against.
     fn scope_of_failure(
@@ -139,6 +155,17 @@ pub trait Framework: Sync {
     fn lookalikes(&self, _test: &TestId, _result_count: usize, _files: &TestFiles) -> Vec<TestId> {
         Vec::new()
     }
+}
+
+/// A test that runs in a class or a suite, and is not one of the live tests that are written there.
+#[derive(Clone)]
+pub struct Guest {
+    /// The innermost group that it runs in.
+    pub host: TestId,
+    /// What a runner is asked for.
+    pub test: TestId,
+    /// If not, `test` is a pattern that only a built-in runner can read.
+    pub is_named: bool,
 }
 
 /// What is known of where a result came from. Folders are given from the project root.

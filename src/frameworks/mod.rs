@@ -18,7 +18,7 @@ pub mod testing;
 mod tokens;
 mod wildcards;
 
-pub use framework::{Framework, ResultOrigin};
+pub use framework::{Framework, Guest, ResultOrigin};
 pub use macro_use::{MacroRole, MacroUse};
 pub use outline::{
     Case, Cases, Group, Header, Item, ItemKind, Outline, Refusal, range_around, says_todo,

@@ -21,6 +21,8 @@ pub struct Outline {
     pub strings: Vec<Range<usize>>,
     /// The code that speaks of a test or a group, in any order.
     pub headers: Vec<Header>,
+    /// The tests that a class of this file inherits.
+    pub inherited: Vec<TestName>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
     pub unbalanced: Option<usize>,
@@ -62,6 +64,33 @@ pub struct Group {
     pub span: Range<usize>,
     /// Its docstring, or its inner doc comments.
     pub doc: Option<Range<usize>>,
+    /// What the names of the tests that run in it open with, if no other test's does.
+    pub name: Option<TestName>,
+    /// It is one of several parts, so it holds each test of its file that has its name.
+    pub is_reopened: bool,
+}
+
+impl Group {
+    pub fn unnamed(span: Range<usize>) -> Self {
+        Self {
+            span,
+            doc: None,
+            name: None,
+            is_reopened: false,
+        }
+    }
+
+    /// The empty name is that of the whole file.
+    pub fn named(name: TestName, span: Range<usize>) -> Self {
+        Self {
+            name: Some(name),
+            ..Self::unnamed(span)
+        }
+    }
+
+    pub fn with_doc(self, doc: Option<Range<usize>>) -> Self {
+        Self { doc, ..self }
+    }
 }
 
 /// Code that says something of the innermost test around it, or else of the innermost group.
@@ -169,6 +198,7 @@ impl Outline {
             groups: Vec::new(),
             strings: tokens.strings().collect(),
             headers: Vec::new(),
+            inherited: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
             must_name_tests: false,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::outline_index::{OutlineIndex, Positions};
-use super::{Case, Framework, Item, ItemKind, Outline, TestFiles};
+use super::{Case, Framework, Guest, Item, ItemKind, Outline, TestFiles};
 use crate::files::{Lines, Source};
 use crate::model::{Owner, TestId, TestName};
 
@@ -82,6 +82,33 @@ impl TestFile {
 
     pub fn id_of(&self, item: &Item) -> TestId {
         self.id(&self.spelling(item))
+    }
+
+    /// The id of a group, or of a test that the file need not declare.
+    pub fn id_named(&self, name: TestName) -> TestId {
+        let spelling = self.framework.notation().spell(&name);
+        TestId::new(Owner::File(self.path().clone()), name, &spelling)
+    }
+
+    /// The test that runs under `name` in a group of this file.
+    pub fn guest(&self, name: TestName) -> Guest {
+        let mut host = name.clone();
+        host.path.pop();
+        Guest {
+            host: self.id_named(host),
+            test: self.id_named(name),
+            is_named: true,
+        }
+    }
+
+    /// The guests of all its groups. A placeholder is one too, since it covers nothing and can still fail.
+    pub fn guests(&self, files: &TestFiles) -> Vec<Guest> {
+        let is_placeholder =
+            |item: &&Item| item.kind == ItemKind::PLACEHOLDER && item.name.case.is_empty();
+        let placeholders = self.outline.items.iter().filter(is_placeholder);
+        let mut guests = self.framework.guests(self, files);
+        guests.extend(placeholders.map(|item| self.guest(item.name.clone())));
+        guests
     }
 
     /// The id of the test or case that an author or a runner has spelt so.

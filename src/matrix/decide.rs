@@ -133,7 +133,7 @@ impl<'a> StatusResolver<'a> {
     /// count, this reports why.
     fn usable_test(&mut self, cover: &Cover, index: u32, cell: &Cell) -> Option<TestId> {
         let name = match cover {
-            Cover::Known(test) => return Some(test.clone()),
+            Cover::Known(test) | Cover::Member { test, .. } => return Some(test.clone()),
             Cover::Written(name) => name,
         };
         let claim = self.matrix.claim(index);

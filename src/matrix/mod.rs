@@ -88,7 +88,7 @@ impl Matrix {
     /// claims gives a test of unknown owner, to which no result belongs.
     pub fn test_of(&self, cover: &Cover, cell: &Cell) -> TestId {
         let name = match cover {
-            Cover::Known(test) => return test.clone(),
+            Cover::Known(test) | Cover::Member { test, .. } => return test.clone(),
             Cover::Written(name) => name,
         };
         match self.resolve(name, cell) {

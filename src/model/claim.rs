@@ -91,6 +91,9 @@ pub enum ClaimKind {
 pub enum Cover {
     /// A test that was seen in the source, or that a suite's own list names.
     Known(TestId),
+    /// A test of the class, suite or file that the claim is on. Whatever else fails in that `group`
+    /// counts against the cells too.
+    Member { test: TestId, group: TestId },
     /// A test that is written out by name, which only its file can confirm.
     Written(Box<WrittenName>),
 }

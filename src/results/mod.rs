@@ -6,6 +6,7 @@ mod doubts;
 mod files;
 mod fingerprint;
 mod formats;
+pub mod guests;
 mod ledger;
 mod manifest;
 mod notes;

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::age::Ages;
 use super::formats::Problem;
+use super::guests::Guests;
 use super::reach::Destinations;
 use super::run::{Run, Tests};
 use super::{Manifest, Reach, ResultFile, Shard, collisions, doubts, outside, retries};
@@ -29,6 +30,8 @@ pub struct Observation {
     pub properties: Vec<(String, String)>,
     /// It failed before the attempt that `outcome` is of.
     pub was_retried: bool,
+    /// The classes, suites and files that covers are on, and in which it failed.
+    pub failed_groups: Vec<TestId>,
     pub context: Arc<FileContext>,
 }
 
@@ -87,6 +90,7 @@ pub fn observe(
         covering_owners: covering.iter().map(|test| test.owner()).collect(),
         scored: scored_cells.flat_map(Cell::tests_to_run).collect(),
         required_cases: Arc::new(required_cases(&covering, test_files)),
+        guests: Guests::new(matrix, test_files),
         ages: Ages::new(test_files, &files),
         ambiguous: BTreeSet::new(),
         observations: Observations {
@@ -114,6 +118,7 @@ struct Observer<'a> {
     /// The tests that a scored cell rests on.
     scored: FxHashSet<&'a TestId>,
     required_cases: Arc<RequiredCases>,
+    guests: Guests<'a>,
     ages: Ages<'a>,
     /// Each group of tests that one result could belong to.
     ambiguous: BTreeSet<Vec<TestId>>,
@@ -169,7 +174,12 @@ impl Observer<'_> {
         });
         diagnostics.extend(run.deselecting_runner().map(deselection));
         for Identified { test, record } in results {
+            let failed_groups = match record.outcome {
+                Outcome::Failed => self.guests.groups_failed_by(&test, &record.name, &run),
+                _ => Vec::new(),
+            };
             self.observations.all.push(Observation {
+                failed_groups,
                 test,
                 outcome: record.outcome,
                 message: record.message,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Manifest, ResultFile};
 use crate::config::Project;
 use crate::files::paths;
-use crate::frameworks::{self, ResultOrigin, TestFiles};
+use crate::frameworks::{self, Framework, ResultOrigin, TestFiles};
 use crate::model::{Record, ReportedName, Scope, TestId, TestKey};
 
 pub struct Run<'a> {
@@ -74,6 +74,11 @@ impl<'a> Run<'a> {
             Some(test) => vec![test],
             None => frameworks::identify(reported, &self.origin, self.tests.files),
         }
+    }
+
+    /// The groups of `framework` that a `failed` result says that it ran in.
+    pub fn hosts(&self, framework: &dyn Framework, failed: &ReportedName) -> Vec<TestId> {
+        framework.hosts(failed, &self.origin, self.tests.files)
     }
 
     /// The results that a `failed` one counts against, if it is no test's own.

@@ -8,16 +8,19 @@ use super::configuration::Configuration;
 use super::{Process, Selected, custom};
 use crate::config::RunnerEntry;
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
-use crate::frameworks;
 use crate::frameworks::runner::Job;
+use crate::frameworks::{self, Guest};
 use crate::model::{Axis, AxisSet, Cell, Owner, TestId, TestKey};
 use crate::results::Manifest;
+use crate::results::guests::{self, Guests};
 use crate::workspace::Workspace;
 
 pub struct Plan {
     pub processes: Vec<Process>,
     /// Why some of the tests cannot be run.
     pub errors: Vec<Diagnostic>,
+    /// One for each covering suite that will not run whole.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// What sets one job apart from another.
@@ -49,8 +52,9 @@ pub fn plan(workspace: &Workspace, selected: &Selected, extra_args: &[String]) -
     let mut plan = Plan {
         processes: Vec::new(),
         errors: Vec::new(),
+        warnings: Vec::new(),
     };
-    for (key, wanted) in jobs(workspace, &configurations, selected, &mut plan.errors) {
+    for (key, wanted) in jobs(workspace, &configurations, selected, &mut plan) {
         let (configuration, axes) = (&configurations[key.configuration], &workspace.matrix.axes);
         let rev = key
             .rev
@@ -91,12 +95,15 @@ fn jobs<'a>(
     workspace: &'a Workspace,
     configurations: &[Configuration],
     selected: &Selected,
-    errors: &mut Vec<Diagnostic>,
+    plan: &mut Plan,
 ) -> BTreeMap<JobKey, Wanted<'a>> {
     let mut jobs = BTreeMap::<JobKey, Wanted>::new();
     let mut candidates = FxHashMap::<&Owner, Vec<Candidate>>::default();
     let mut without_runner = BTreeSet::new();
+    let guests = Guests::new(&workspace.matrix, &workspace.test_files);
+    let mut partly_run = BTreeSet::new();
     for cell in &selected.cells {
+        let companions = companions(cell, &guests, workspace);
         for test in cell
             .tests_to_run()
             .filter(|test| selected.tests.contains(test))
@@ -128,14 +135,39 @@ fn jobs<'a>(
                     })
                     .or_default();
                 wanted.tests.insert(test.clone());
+                for guest in companions.get(test).into_iter().flatten() {
+                    if guest.is_named || configuration.built_in.is_some() {
+                        wanted.tests.insert(guest.test.clone());
+                    } else if entry.mentions("{test}") || entry.mentions("{tests}") {
+                        partly_run.insert(guest.host.clone());
+                    }
+                }
                 wanted.ids.insert(&workspace.matrix.requirement(cell).id);
                 wanted.revs |= AxisSet::only(cell.rev);
                 wanted.roles |= AxisSet::only(cell.role);
             }
         }
     }
-    errors.extend(without_runner.into_iter().map(no_runner));
+    plan.errors
+        .extend(without_runner.into_iter().map(no_runner));
+    plan.warnings.extend(partly_run.iter().map(left_out));
     jobs
+}
+
+/// The guests of the groups that cover `cell`. They go with the first test of their group, so that
+/// they have its runner, and only one shard runs them.
+fn companions<'a>(
+    cell: &'a Cell,
+    guests: &'a Guests,
+    workspace: &'a Workspace,
+) -> FxHashMap<&'a TestId, Vec<&'a Guest>> {
+    let mut by_test = FxHashMap::<_, Vec<_>>::default();
+    if !guests.is_empty() {
+        for (group, first) in guests::groups_of(cell, &workspace.matrix) {
+            by_test.entry(first).or_default().extend(guests.of(group));
+        }
+    }
+    by_test
 }
 
 /// A configuration that can run the tests of one file or suite, and the folder that it would run in.
@@ -227,5 +259,15 @@ fn no_runner(owner: &str) -> Diagnostic {
         Code::NoRunner,
         format!("no runner knows how to run the tests of `{owner}`"),
         help,
+    )
+}
+
+fn left_out(group: &TestId) -> Diagnostic {
+    Diagnostic::warning(
+        Code::TestNotRun,
+        format!(
+            "a cover rests on all of `{group}`, but its tests that have no fixed name are not run"
+        ),
+        "give them fixed titles, or have the command run the whole `{file}`",
     )
 }

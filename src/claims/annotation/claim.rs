@@ -87,27 +87,22 @@ impl BlockReader<'_> {
         span: &Span,
     ) -> Result<Vec<(ClaimKind, Option<usize>)>> {
         let file = self.file;
-        let items = binding::tests_of(file, self.block, index, Gaps::Detach)
+        let tests = binding::tests_of(file, self.block, index, Gaps::Detach)
             .map_err(|unbound| unbound.explain("this annotation", file.text()))?;
         if let Some(case) = case
             && let Some(error) = unknown_placeholder(case, &["rev", "role", "id"])
         {
             return error.at(&span.of(case)).fail();
         }
-        let cover = |item: &Item| {
-            (
-                ClaimKind::Cover(self.cover(item, case)),
-                Some(item.span.start),
-            )
+        let cover = |(whole, item): (Cover, &&Item)| {
+            let cover = case.map_or(whole, |case| self.cover_of_case(item, case.clone()));
+            (ClaimKind::Cover(cover), Some(item.span.start))
         };
-        Ok(items.into_iter().map(cover).collect())
+        Ok(tests.covers(file).zip(&tests.items).map(cover).collect())
     }
 
-    fn cover(&self, item: &Item, case: Option<&Spanned<String>>) -> Cover {
+    fn cover_of_case(&self, item: &Item, case: Spanned<String>) -> Cover {
         let test = self.file.id_of(item);
-        let Some(case) = case.cloned() else {
-            return Cover::Known(test);
-        };
         let notation = self.file.framework.notation();
         Cover::Written(Box::new(WrittenName {
             literal: test.to_string(),

@@ -12,7 +12,7 @@ use crate::claims::Scopes;
 use crate::claims::binding::Unbound;
 use crate::diagnostic::{Span, Spanned};
 use crate::frameworks::TestFile;
-use crate::model::{Claim, ClaimKind, Cover, Origin, Target};
+use crate::model::{Claim, ClaimKind, Origin, Target};
 
 pub struct TagClaims<'a> {
     tags: &'a Tags<'a>,
@@ -57,10 +57,11 @@ impl<'a> TagClaims<'a> {
             (Some(_), Err(Unbound::ToDo | Unbound::InSentence)) => return,
             (Some(verb), _) => vec![(ClaimKind::Link(verb), None)],
             (None, Ok(tests)) => {
-                let cover = |test| ClaimKind::Cover(Cover::Known(self.file.id_of(test)));
+                let starts = tests.items.iter().map(|test| Some(test.span.start));
                 tests
-                    .iter()
-                    .map(|&test| (cover(test), Some(test.span.start)))
+                    .covers(self.file)
+                    .map(ClaimKind::Cover)
+                    .zip(starts)
                     .collect()
             }
             (None, Err(unbound)) => {

@@ -1,8 +1,10 @@
 //! Boost.Test, with the tests and suites that register themselves.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Call;
 use super::code::sources_with;
@@ -10,8 +12,8 @@ use super::found::{File, Found, Test};
 use super::identify::{Lookup, Reported};
 use super::library::Library;
 use crate::diagnostic::limits;
-use crate::frameworks::{Header, ItemKind, TestFiles};
-use crate::model::{Scope, TestId};
+use crate::frameworks::{Group, Guest, Header, ItemKind, TestFile, TestFiles};
+use crate::model::{Scope, TestId, TestName};
 
 const MAY_FAIL: ItemKind = ItemKind::Skipped("it has expected failures");
 
@@ -22,9 +24,18 @@ struct Unit<'a> {
     kind: ItemKind,
 }
 
+/// What all the openings of one suite say of it.
+struct Suite {
+    kind: ItemKind,
+    opening_count: usize,
+}
+
 pub fn find(file: &File, found: &mut Found) {
     let tokens = &file.code.tokens;
     let mut suites: Vec<Unit> = Vec::new();
+    let mut by_path = FxHashMap::<Vec<&str>, Suite>::default();
+    // A later opening of a suite may have its decorators, so these wait until the file has been read.
+    let (mut tests, mut openings) = (Vec::new(), Vec::new());
     // Those of `BOOST_TEST_DECORATOR`, which speak of the unit that follows.
     let mut leading: Vec<Call> = Vec::new();
     let mut may_fail = FxHashSet::default();
@@ -38,43 +49,114 @@ pub fn find(file: &File, found: &mut Found) {
             "BOOST_AUTO_TEST_SUITE" | "BOOST_FIXTURE_TEST_SUITE"
                 if is_live && suites.len() < limits::NESTING =>
             {
-                suites.extend(unit(
-                    call,
-                    std::mem::take(&mut leading),
-                    suites.last(),
-                    found,
-                ));
+                if let Some(opening) = unit(call, std::mem::take(&mut leading), found) {
+                    let kind = opening.kind;
+                    suites.push(opening);
+                    let suite = by_path.entry(path_of(&suites)).or_insert(Suite {
+                        kind,
+                        opening_count: 0,
+                    });
+                    suite.kind = suite.kind.or(kind);
+                    suite.opening_count += 1;
+                }
             }
             "BOOST_AUTO_TEST_SUITE_END" if is_live => {
+                let path = path_of(&suites);
                 if let Some(suite) = suites.pop() {
-                    found.add_group(suite.start..call.span().end);
+                    openings.push((path, suite.start..call.span().end));
                 }
             }
             name => {
                 if let Some(has_variants) = has_variants(name)
                     && let Some(body) = call.body()
-                    && let Some(test) =
-                        unit(call, std::mem::take(&mut leading), suites.last(), found)
+                    && let Some(test) = unit(call, std::mem::take(&mut leading), found)
                 {
-                    let path: Vec<&str> =
-                        suites.iter().chain([&test]).map(|unit| unit.name).collect();
+                    let path = [path_of(&suites), vec![test.name]].concat();
                     let kind = if may_fail.remove(test.name) {
                         MAY_FAIL
                     } else {
                         test.kind
                     };
                     let span = test.start..tokens.span(body, body).end;
-                    let test = Test::new(
-                        Library::Boost,
-                        &path,
-                        span,
-                        kind.or(file.code.kind_of(body)),
-                    );
-                    found.tests.push(test.with_variants(has_variants));
+                    tests.push((path, span, kind.or(file.code.kind_of(body)), has_variants));
                 }
             }
         }
     }
+    for (path, span, own, has_variants) in tests {
+        let around = (1..path.len()).filter_map(|end| by_path.get(&path[..end]));
+        let kind = around.rfold(own, |kind, suite| suite.kind.or(kind));
+        let test = Test::new(Library::Boost, &path, span, kind);
+        found.tests.push(test.with_variants(has_variants));
+    }
+    for (path, span) in openings {
+        let name = path
+            .iter()
+            .fold(TestName::default(), |name, it| name.child(it));
+        found.groups.push(Group {
+            is_reopened: by_path.get(&path).is_some_and(|it| it.opening_count > 1),
+            ..Group::named(name, span)
+        });
+    }
+}
+
+fn path_of<'a>(suites: &[Unit<'a>]) -> Vec<&'a str> {
+    suites.iter().map(|suite| suite.name).collect()
+}
+
+/// The files that open each outermost suite.
+struct Openers(FxHashMap<Arc<str>, BTreeSet<Arc<str>>>);
+
+/// The live tests that other files add to the suites of `file`.
+pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+    let outermost = |file: &TestFile| -> BTreeSet<Arc<str>> {
+        let names = file.outline.groups.iter().filter_map(|it| it.name.as_ref());
+        names
+            .filter_map(|name| name.path.first().cloned())
+            .collect()
+    };
+    let openers = || {
+        let mut openers = Openers(FxHashMap::default());
+        let sources = sources_with(&["BOOST_AUTO_TEST_SUITE_END"], files);
+        for other in sources.iter().filter_map(|source| files.get(&source.path)) {
+            for suite in outermost(&other) {
+                openers
+                    .0
+                    .entry(suite)
+                    .or_default()
+                    .insert(other.path().clone());
+            }
+        }
+        openers
+    };
+    let mut guests = Vec::new();
+    for suite in outermost(file) {
+        let openers = files.cached("", openers);
+        let paths = openers.0.get(&suite).into_iter().flatten();
+        for other in paths
+            .filter(|&path| path != file.path())
+            .filter_map(|path| files.get(path))
+        {
+            // Two files that each have a `main` are two programs.
+            if has_main(file) && has_main(&other) {
+                continue;
+            }
+            for item in &other.outline.items {
+                if item.kind == ItemKind::Test && item.name.path.first() == Some(&suite) {
+                    guests.push(Guest {
+                        test: other.id_of(item),
+                        ..file.guest(item.name.clone())
+                    });
+                }
+            }
+        }
+    }
+    guests
+}
+
+fn has_main(file: &TestFile) -> bool {
+    let macros = ["BOOST_TEST_MODULE", "BOOST_TEST_MAIN"];
+    macros.iter().any(|name| file.text().contains(name))
 }
 
 /// `None` if the macro defines no test.
@@ -87,12 +169,7 @@ fn has_variants(name: &str) -> Option<bool> {
     }
 }
 
-fn unit<'a>(
-    call: Call<'a>,
-    leading: Vec<Call>,
-    parent: Option<&Unit>,
-    found: &mut Found,
-) -> Option<Unit<'a>> {
+fn unit<'a>(call: Call<'a>, leading: Vec<Call>, found: &mut Found) -> Option<Unit<'a>> {
     let tokens = call.tokens;
     let arguments = call.arguments();
     let name = call.word(arguments.get(usize::from(call.name().ends_with("_F")))?)?;
@@ -102,7 +179,7 @@ fn unit<'a>(
         .iter()
         .map(|call| tokens.inside(call.start + 1))
         .chain(own);
-    let mut kind = parent.map_or(ItemKind::Test, |suite| suite.kind);
+    let mut kind = ItemKind::Test;
     for list in lists {
         if tokens.spelled(list.clone()).contains("enable_if<false>") {
             kind = ItemKind::Skipped("it is disabled");

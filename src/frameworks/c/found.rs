@@ -114,7 +114,7 @@ impl Test {
 
 impl Found {
     pub fn add_group(&mut self, span: Range<usize>) {
-        self.groups.push(Group { span, doc: None });
+        self.groups.push(Group::unnamed(span));
     }
 
     /// Makes a group of each of the `declarations` whose tests follow it, with no other among them.
@@ -134,10 +134,7 @@ impl Found {
                 && last_of[suite] == end
                 && (previous_end..run[0].span.start).contains(&start)
             {
-                self.groups.push(Group {
-                    span: start..end,
-                    doc: None,
-                });
+                self.groups.push(Group::unnamed(start..end));
             }
             previous_end = end;
         }

@@ -26,7 +26,9 @@ use regex::Regex;
 
 use super::conditionals;
 use super::runner::Runner;
-use super::{Framework, Item, ItemKind, MacroUse, Outline, ResultOrigin, TestFiles};
+use super::{
+    Framework, Guest, Item, ItemKind, MacroUse, Outline, ResultOrigin, TestFile, TestFiles,
+};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 use identify::Reported;
 use library::Library;
@@ -61,6 +63,10 @@ impl Framework for C {
         let is_known = |item: &Item| item.kind != ItemKind::Refused(&registrations::NOT_RUN);
         uses.retain(|used| !file.index().item_around(used.body).is_some_and(is_known));
         uses
+    }
+
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        boost::guests(file, files)
     }
 
     fn comment_leader(&self) -> &'static str {

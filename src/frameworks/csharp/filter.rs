@@ -19,6 +19,15 @@ pub fn of(id: &TestId, files: &TestFiles) -> Option<String> {
         let classes = rules.classes_running(&test);
         conditions.extend(classes.map(|class| condition(&test, class, &types)));
     }
+    // A guest is named by the class that inherits it, and is run only there.
+    for (class, method) in types.classes_of_test(id) {
+        let mut by_owner = types
+            .lineage(class)
+            .map(|owner| Test::called(&types, owner, method));
+        let nearest = by_owner.find_map(|mut tests| tests.next());
+        let inherited = nearest.filter(|test| test.owner != class);
+        conditions.extend(inherited.map(|test| condition(&test, class, &types)));
+    }
     conditions.sort();
     conditions.dedup();
     (!conditions.is_empty()).then(|| conditions.join(OR))

@@ -22,20 +22,11 @@ const MAY_BE_INCONCLUSIVE: Refusal = Refusal {
 const MAX_DOTS_IN_TITLE: usize = 16;
 
 pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
-    let ReportedName::Case {
-        suites,
-        class,
-        name,
-        ..
-    } = reported
-    else {
-        return Vec::new();
-    };
-    let Some(assembly) = suites.last().and_then(|file| assembly_name(file)) else {
+    let Some(assembly) = assembly_of(reported) else {
         return Vec::new();
     };
     let types = Types::of(files);
-    let Some((classes, name)) = classes_of(class, name, &types) else {
+    let Some((classes, name)) = classes_of(reported, &types) else {
         return Vec::new();
     };
     let mut tests = Vec::new();
@@ -50,15 +41,35 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     tests
 }
 
-/// The name of the assembly whose file is called `file`.
-fn assembly_name(file: &str) -> Option<&str> {
-    let (name, extension) = file.rsplit_once('.')?;
+/// Each part of the classes that a result could be of.
+pub fn hosts(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    let types = Types::of(files);
+    let (Some(assembly), Some((classes, _))) =
+        (assembly_of(reported), classes_of(reported, &types))
+    else {
+        return Vec::new();
+    };
+    let classes = in_assembly(classes, assembly, origin, &types);
+    let parts = classes.iter().flat_map(|class| &class.parts);
+    let id = |part: &Part| Some(files.get(&part.path)?.id_named(part.name.clone()));
+    parts.filter_map(id).collect()
+}
+
+/// The name of the assembly that a result is of. Its innermost suite is that file.
+fn assembly_of(reported: &ReportedName) -> Option<&str> {
+    let ReportedName::Case { suites, .. } = reported else {
+        return None;
+    };
+    let (name, extension) = suites.last()?.rsplit_once('.')?;
     matches!(&*extension.to_ascii_lowercase(), "dll" | "exe").then_some(name)
 }
 
 /// The classes that a result could be of, and its name in them. A logger that splits NUnit's full
-/// name at its last dot leaves the start of a title in `class`.
-fn classes_of<'a>(class: &str, name: &str, types: &'a Types) -> Option<(Vec<&'a Type>, String)> {
+/// name at its last dot leaves the start of a title in the class.
+fn classes_of<'a>(reported: &ReportedName, types: &'a Types) -> Option<(Vec<&'a Type>, String)> {
+    let ReportedName::Case { class, name, .. } = reported else {
+        return None;
+    };
     let dots = class.rmatch_indices('.').map(|(dot, _)| dot);
     let mut ends = [class.len()]
         .into_iter()

@@ -133,15 +133,27 @@ impl<'a> Test<'a> {
         methods.filter_map(|method| Self::of(types, owner, part, method))
     }
 
+    /// The tests that `class` declares, and those that it inherits and does not hide.
+    pub fn all_of(types: &'a Types, class: &'a Type) -> Vec<Self> {
+        let lineage: Vec<&Type> = types.lineage(class).collect();
+        let mut all = Vec::new();
+        for (depth, &owner) in lineage.iter().enumerate() {
+            let is_hidden = |test: &Self| {
+                let mut heirs = lineage[..depth].iter();
+                heirs.any(|heir| heir.methods_called(test.name()).next().is_some())
+            };
+            let parts = owner.parts.iter();
+            let tests = parts.flat_map(|part| Self::all_in(types, owner, part));
+            all.extend(tests.filter(|test| !is_hidden(test)));
+        }
+        all
+    }
+
     /// The tests that `id` names, or names a case of.
     pub fn with_id(types: &'a Types, id: &TestId) -> Vec<Self> {
-        let Some((method, class)) = id.name().path.split_last() else {
-            return Vec::new();
-        };
-        types
-            .in_file(id.owner_name())
-            .filter(|(_, part)| part.name.path == class)
-            .flat_map(|(owner, _)| Self::called(types, owner, method))
+        let classes = types.classes_of_test(id);
+        classes
+            .flat_map(|(class, method)| Self::called(types, class, method))
             .collect()
     }
 

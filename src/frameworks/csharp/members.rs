@@ -33,21 +33,10 @@ struct Member {
 impl Members {
     pub fn of(class: &Type, types: &Types, files: &TestFiles) -> Self {
         let (mut members, rules) = (Self::default(), Rules::new(types, files));
-        let lineage: Vec<&Type> = types.lineage(class).collect();
-        for (depth, &owner) in lineage.iter().enumerate() {
-            let is_hidden = |test: &Test| {
-                let mut heirs = lineage[..depth].iter();
-                heirs.any(|heir| heir.methods_called(test.name()).next().is_some())
-            };
-            let tests = owner
-                .parts
-                .iter()
-                .flat_map(|part| Test::all_in(types, owner, part));
-            for test in tests.filter(|test| !is_hidden(test)) {
-                let runs_elsewhere =
-                    depth > 0 && rules.class_kind(owner, test.library) == ItemKind::Test;
-                members.add(&test, runs_elsewhere);
-            }
+        for test in Test::all_of(types, class) {
+            let runs_elsewhere =
+                test.owner != class && rules.class_kind(test.owner, test.library) == ItemKind::Test;
+            members.add(&test, runs_elsewhere);
         }
         members
     }

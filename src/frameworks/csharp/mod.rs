@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Framework, Outline, Refusal, ResultOrigin, TestFiles};
+use super::{Framework, Guest, Outline, Refusal, ResultOrigin, TestFile, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
 
 pub struct CSharp;
@@ -41,6 +41,10 @@ impl Framework for CSharp {
 
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty() || outline.has_live_test()
+    }
+
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        outline::guests(file, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -70,6 +74,15 @@ impl Framework for CSharp {
 
     fn selector_separator(&self) -> &'static str {
         filter::OR
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        identify::hosts(failed, origin, files)
     }
 
     fn identify(

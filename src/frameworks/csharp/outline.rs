@@ -5,7 +5,9 @@ use super::lexer;
 use super::library::Test;
 use super::rules::Rules;
 use super::types::Types;
-use crate::frameworks::{Cases, Group, Header, Item, Outline, TestFiles};
+use crate::frameworks::{
+    Cases, Group, Guest, Header, Item, ItemKind, Outline, TestFile, TestFiles,
+};
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let mut outline = Outline::new(lexer::lex(text).0, |_, _| {});
@@ -14,8 +16,9 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let header = |attribute: &Attribute| Header::attribute(attribute.span.clone());
     for (owner, part) in types.in_file(path) {
         let class = &part.class().declaration;
-        let span = class.span.clone();
-        outline.groups.push(Group { span, doc: None });
+        outline
+            .groups
+            .push(Group::named(part.name.clone(), class.span.clone()));
         outline.headers.extend(class.attributes.iter().map(header));
         for test in Test::all_in(&types, owner, part) {
             let method = &test.method.declaration;
@@ -34,6 +37,21 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     }
     outline.items.sort_by_key(|item| item.span.start);
     outline
+}
+
+/// The live tests that each class of `file` inherits, or has in its other parts.
+pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+    let types = Types::of(files);
+    let rules = Rules::new(&types, files);
+    let mut guests = Vec::new();
+    for (class, part) in types.in_file(file.path()) {
+        for test in Test::all_of(&types, class) {
+            if !std::ptr::eq(test.part, part) && rules.kind_of(&test) == ItemKind::Test {
+                guests.push(file.guest(part.name.child(test.name())));
+            }
+        }
+    }
+    guests
 }
 
 #[cfg(test)]

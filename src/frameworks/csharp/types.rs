@@ -13,6 +13,7 @@ use super::syntax::{Class, File, TypeName, dotted};
 use crate::diagnostic::limits;
 use crate::files::paths;
 use crate::frameworks::{TestFiles, is_file_of};
+use crate::model::TestId;
 
 #[derive(Default)]
 pub struct Types {
@@ -199,6 +200,14 @@ impl Types {
     pub fn in_file(&self, path: &str) -> impl Iterator<Item = (&Type, &Part)> + use<'_> {
         let placed = self.by_file.get(path).into_iter().flatten();
         placed.map(|&(own, part)| (&self.all[own], &self.all[own].parts[part]))
+    }
+
+    /// The classes that the `id` of a test names, each with the name of the method.
+    pub fn classes_of_test<'i>(&self, id: &'i TestId) -> impl Iterator<Item = (&Type, &'i str)> {
+        self.in_file(id.owner_name()).filter_map(|(class, part)| {
+            let (method, path) = id.name().path.split_last()?;
+            (part.name.path == path).then_some((class, &**method))
+        })
     }
 
     /// `own`, and then each class around it.

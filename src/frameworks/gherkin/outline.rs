@@ -63,17 +63,15 @@ fn numbered(kinds: impl Iterator<Item = ItemKind>) -> Cases {
 
 /// The file, so that a cover can name it, and then the feature and its rules.
 fn groups(blocks: &[Block], text: &str) -> Vec<Group> {
-    let group = |first: &Block, end| Group {
-        span: first.start()..end,
-        doc: Some(first.start()..first.description_end),
+    let group = |first: &Block, end| {
+        Group::unnamed(first.start()..end).with_doc(Some(first.start()..first.description_end))
     };
     let Some(feature) = blocks.first() else {
         return Vec::new();
     };
     let mut groups = Vec::new();
     if feature.start() > 0 {
-        let span = 0..text.len();
-        groups.push(Group { span, doc: None });
+        groups.push(Group::unnamed(0..text.len()));
     }
     groups.push(group(feature, text.len()));
     let rules = blocks.chunk_by(|_, next| next.title.keyword != Keyword::Rule);

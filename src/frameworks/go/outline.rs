@@ -99,10 +99,8 @@ fn suite_group(tokens: &Tokens, name: usize, runner: &Function) -> Option<Group>
         .map_or(0, |previous| tokens.start(previous));
     let comments = last_comment_group(tokens, after_code..start);
     let doc = comments.first()?.start..comments.last()?.end;
-    are_adjacent(tokens.text, doc.end..start).then(|| Group {
-        span: runner.span(tokens),
-        doc: Some(doc),
-    })
+    are_adjacent(tokens.text, doc.end..start)
+        .then(|| Group::unnamed(runner.span(tokens)).with_doc(Some(doc)))
 }
 
 #[cfg(test)]

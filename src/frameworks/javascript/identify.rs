@@ -17,19 +17,19 @@ pub const NODE_CLASS: &str = "test";
 const TABLE_KEY: &str = "";
 
 /// What a result says of its test, whatever the format.
-struct Reported<'a> {
-    file: Option<&'a str>,
+pub struct Reported<'a> {
+    pub file: Option<&'a str>,
     /// The titles, joined.
-    name: String,
+    pub name: String,
     line: Option<usize>,
     /// A JUnit class that is neither the file nor a part of the name.
-    other_class: Option<&'a str>,
+    pub other_class: Option<&'a str>,
     /// The test's own title, where only spaces stand between those of its suites, as in Mocha.
     own_title: Option<&'a str>,
 }
 
 impl<'a> Reported<'a> {
-    fn of(reported: &'a ReportedName) -> Option<Self> {
+    pub fn of(reported: &'a ReportedName) -> Option<Self> {
         match reported {
             ReportedName::Titled { file, titles, line } => Some(Self {
                 file: Some(file),

@@ -3,6 +3,7 @@
 mod after_all;
 mod collection;
 mod failures;
+mod guests;
 mod identify;
 mod lexer;
 mod outline;
@@ -17,7 +18,7 @@ use regex::Regex;
 pub use runners::program;
 
 use super::runner::Runner;
-use super::{Framework, Outline, ResultOrigin, TestFiles};
+use super::{Framework, Guest, Outline, ResultOrigin, TestFile, TestFiles};
 use crate::model::{Notation, Record, ReportedName, Scope, TestId};
 
 pub struct JavaScript;
@@ -35,6 +36,10 @@ impl Framework for JavaScript {
 
     fn outline(&self, path: &str, text: &str, files: &TestFiles) -> Outline {
         outline::outline(path, text, files)
+    }
+
+    fn guests(&self, file: &TestFile, _files: &TestFiles) -> Vec<Guest> {
+        guests::of_file(file)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -61,6 +66,15 @@ impl Framework for JavaScript {
             &runners::Mocha,
             &runners::Playwright,
         ]
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        guests::hosts(failed, origin, files)
     }
 
     fn identify(

@@ -17,6 +17,9 @@ pub const PLAYWRIGHT_SEPARATOR: &str = " › ";
 pub static PLACEHOLDER: LazyLock<Regex> =
     lazy_regex!(r"%[sdifjoOpc#$]|\$\{[^}]*\}+|\$[\w#]+(\.\w+)*");
 
+/// The placeholder for code whose text does not matter.
+pub const ANY_TITLE: &str = "${…}";
+
 /// Matches any text in a JavaScript regular expression, line breaks included.
 const ANY_TEXT: &str = "[^]*";
 

@@ -7,7 +7,7 @@ use super::kotlin::targets;
 use super::selection::module_label;
 use crate::files::paths;
 use crate::frameworks::{ResultOrigin, TestFiles};
-use crate::model::{ReportedName, Scope, TestId};
+use crate::model::{Owner, ReportedName, Scope, TestId};
 
 /// What runners call the failure of a class as a whole.
 const CLASS_FAILURES: [&str; 4] = [
@@ -47,6 +47,15 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     tests.sort();
     tests.dedup();
     tests
+}
+
+/// The ids of the classes that a result could be of.
+pub fn hosts(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    let all = Hierarchy::preloaded(files);
+    let id =
+        |class: &KnownClass| TestId::undeclared(Owner::File(class.path.clone()), &class.spelling);
+    let classes = classes_of(reported, origin, &all, files);
+    classes.into_iter().map(id).collect()
 }
 
 /// The classes that a result could be of.

@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, ItemKind, Outline, ResultOrigin, TestFiles};
+use super::{Framework, Guest, ItemKind, Outline, ResultOrigin, TestFile, TestFiles};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 use selection::Selector;
 use syntax::Language;
@@ -57,6 +57,10 @@ impl Framework for JUnit {
         outline.items.is_empty() || (self.0 == Language::Kotlin && has_live_test())
     }
 
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        outline::guests(file, files)
+    }
+
     fn comment_leader(&self) -> &'static str {
         "//"
     }
@@ -89,6 +93,15 @@ impl Framework for JUnit {
             names if names.is_empty() => test.spelling().to_owned(),
             names => names.join(self.selector_separator()),
         }
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        identify::hosts(failed, origin, files)
     }
 
     fn identify(

@@ -3,14 +3,17 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::build::{self, Build};
-use super::classes;
+use super::classes::{self, Role};
 use super::hierarchy::Hierarchy;
 use super::library::Library;
 use super::skips::{self, SetUp};
 use super::syntax::{Class, Language, Method, SourceFile};
 use crate::frameworks::{
-    Cases, Framework, Group, Item, ItemKind, Outline, Refusal, TestFiles, whole_file,
+    Cases, Framework, Group, Guest, Item, ItemKind, Outline, Refusal, TestFile, TestFiles,
+    whole_file,
 };
 use crate::model::TestName;
 
@@ -50,7 +53,7 @@ pub fn outline(language: Language, path: &str, text: &str, files: &TestFiles) ->
     for (position, class) in file.classes.iter().enumerate() {
         finder.add_tests(position, &mut items);
         let span = class.header.span.clone();
-        groups.push(Group { span, doc: None });
+        groups.push(Group::named(class.path.clone(), span));
         headers.extend(class.header.for_outline(&tokens));
         for (method, _) in finder.imported.tests_of(class) {
             headers.extend(method.header.for_outline(&tokens));
@@ -72,6 +75,27 @@ pub fn outline(language: Language, path: &str, text: &str, files: &TestFiles) ->
         headers,
         ..Outline::new(tokens, |_, found| *found = items)
     }
+}
+
+/// The tests that each class of `file` inherits and does not override.
+pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+    let classes = classes::in_file(file.path(), files);
+    let mut guests = Vec::new();
+    for class in classes.values().filter(|it| !it.supertypes.is_empty()) {
+        let all = Hierarchy::preloaded(files);
+        let segments = class.spelling.split("::");
+        let name = segments.fold(TestName::default(), |name, segment| name.child(segment));
+        let mut overridden: FxHashSet<&String> = class.declared.iter().collect();
+        for base in all.with_supertypes(class).into_iter().skip(1) {
+            for (method, role) in &base.methods {
+                if matches!(role, Role::Test | Role::SingleTest) && !overridden.contains(method) {
+                    guests.push(file.guest(name.child(method)));
+                }
+            }
+            overridden.extend(&base.declared);
+        }
+    }
+    guests
 }
 
 fn item(class: &TestName, method: &Method, kind: ItemKind) -> Item {

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::PhpUnit;
+use super::classes::Method;
 use super::hierarchy::{Lineage, classes_in, heirs, test_class};
 use super::names::short;
 use super::outline::test_name;
-use crate::frameworks::{Framework, ResultOrigin, TestFiles, is_file_of, whole_file};
+use crate::frameworks::{
+    Framework, Guest, ItemKind, ResultOrigin, TestFile, TestFiles, is_file_of, whole_file,
+};
 use crate::model::{Owner, ReportedName, Scope, TestId};
 
 pub fn tests(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
@@ -66,6 +69,35 @@ fn id_in(host: &Lineage, name: &str, files: &TestFiles) -> TestId {
         Some(file.id(&PhpUnit.runtime_name(&spelling)))
     });
     declared.unwrap_or_else(|| TestId::undeclared(Owner::File(host.class().path.clone()), name))
+}
+
+/// The ids of the classes that a result could be of.
+pub fn groups(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    let hosts = hosts(reported, origin, files);
+    hosts.iter().map(|host| group_id(host)).collect()
+}
+
+fn group_id(host: &Lineage) -> TestId {
+    let class = host.class();
+    TestId::undeclared(Owner::File(class.path.clone()), short(&class.name))
+}
+
+/// The live tests that the class of `file` has from its ancestors and its traits.
+pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+    let Some(host) = test_class(file.path(), files) else {
+        return Vec::new();
+    };
+    let guest = |method: &Method| {
+        let (declarer, _) = host.method(&method.name)?;
+        let test = id_in(&host, &method.name, files);
+        let kind = files.get(&declarer.path)?.find(test.spelling())?.kind;
+        (kind == ItemKind::Test && declarer.name != host.class().name).then(|| Guest {
+            host: group_id(&host),
+            test,
+            is_named: true,
+        })
+    };
+    host.methods().filter_map(guest).collect()
 }
 
 /// The classes that `test` could be a test of. There is one, unless packages share a class's name.

@@ -21,7 +21,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, Outline, ResultOrigin, TestFiles, whole_file};
+use super::{Framework, Guest, Outline, ResultOrigin, TestFile, TestFiles, whole_file};
 use crate::model::{Notation, ReportedName, Scope, TestId};
 
 pub struct PhpUnit;
@@ -52,6 +52,10 @@ impl Framework for PhpUnit {
 
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty() || outline.has_live_test()
+    }
+
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        identify::guests(file, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -96,6 +100,15 @@ impl Framework for PhpUnit {
 
     fn selector_separator(&self) -> &'static str {
         "|"
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        identify::groups(failed, origin, files)
     }
 
     fn identify(

@@ -83,10 +83,8 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
 
 /// Adds an item for each test of `class` in each of its `hosts`. One that none runs has `refusal`.
 fn add_class(outline: &mut Outline, class: &Class, hosts: &[Host], refusal: &'static Refusal) {
-    outline.groups.push(Group {
-        span: class.span.clone(),
-        doc: None,
-    });
+    let name = TestName::default().child(short(&class.name));
+    outline.groups.push(Group::named(name, class.span.clone()));
     outline.headers.extend_from_slice(&class.marks.headers);
     for method in class.methods.iter().filter(|it| it.looks_like_test()) {
         outline.headers.extend_from_slice(&method.marks.headers);

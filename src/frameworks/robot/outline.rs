@@ -59,10 +59,8 @@ fn cases(is_data_driven: bool) -> Cases {
 
 fn group(suite: &Suite, text: &str) -> Group {
     let documentation = suite.settings.get("Documentation");
-    Group {
-        span: 0..text.len(),
-        doc: documentation.and_then(|cells| Some(cells.first()?.start..cells.last()?.end())),
-    }
+    let doc = documentation.and_then(|cells| Some(cells.first()?.start..cells.last()?.end()));
+    Group::named(TestName::default(), 0..text.len()).with_doc(doc)
 }
 
 #[cfg(test)]

@@ -165,14 +165,19 @@ impl Declarations {
     }
 
     pub fn test_name(&self, example: &Example) -> TestName {
+        self.group_name(example.scope).child(&example.title.text)
+    }
+
+    /// What the names of the tests in a scope open with.
+    pub fn group_name(&self, scope: usize) -> TestName {
         let mut name = TestName::default();
-        for position in self.lineage(example.scope).into_iter().rev() {
+        for position in self.lineage(scope).into_iter().rev() {
             let segment = self.name_of(position);
             if !segment.is_empty() {
                 name = name.child(&segment);
             }
         }
-        name.child(&example.title.text)
+        name
     }
 
     /// Whether the marks or the hooks of a scope, or of one around it, skip its tests.

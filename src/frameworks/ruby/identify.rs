@@ -94,7 +94,12 @@ fn own_title<'a>(example: &Example, reported: &'a str, tool: Tool) -> Option<&'a
 }
 
 /// The id of `example`, or of its case that ran under `title`.
-fn id(file: &Declarations, example: &Example, title: &str, files: &TestFiles) -> Option<TestId> {
+pub fn id(
+    file: &Declarations,
+    example: &Example,
+    title: &str,
+    files: &TestFiles,
+) -> Option<TestId> {
     let spelling = Ruby.notation().spell(&file.test_name(example));
     let source = files.get(&file.path).filter(|it| it.declares(&spelling))?;
     Some(if example.has_cases() && !title.is_empty() {
@@ -175,7 +180,7 @@ fn of_rspec<'a>(
 }
 
 /// What is left of `description` after each opening that fits the pattern of a `group`.
-fn titles_after<'a>(group: &str, description: &'a str) -> impl Iterator<Item = &'a str> {
+pub fn titles_after<'a>(group: &str, description: &'a str) -> impl Iterator<Item = &'a str> {
     let opening = group.split(ANY).next().unwrap_or_default();
     let rest = description.strip_prefix(opening).unwrap_or_default();
     let spaces = rest

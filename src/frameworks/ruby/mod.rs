@@ -7,6 +7,7 @@ mod body;
 mod collection;
 mod declarations;
 mod dsl;
+mod guests;
 mod identify;
 mod lexer;
 mod literals;
@@ -24,7 +25,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, Outline, ResultOrigin, TestFiles, whole_file};
+use super::{Framework, Guest, Outline, ResultOrigin, TestFile, TestFiles, whole_file};
 use crate::model::{Notation, ReportedName, TestId};
 use declarations::Tool;
 
@@ -51,6 +52,10 @@ impl Framework for Ruby {
 
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty() || outline.has_live_test()
+    }
+
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        guests::of_file(file, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -83,6 +88,15 @@ impl Framework for Ruby {
 
     fn selector_separator(&self) -> &'static str {
         "|"
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        guests::hosts(failed, origin, files)
     }
 
     fn identify(

@@ -71,16 +71,11 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         file.outwards(example.scope)
             .for_each(|position| is_group[position] = true);
     }
-    for (scope, _) in file
-        .scopes
-        .iter()
-        .zip(is_group)
-        .filter(|(_, is_group)| *is_group)
-    {
-        outline.groups.push(Group {
-            span: scope.span.clone(),
-            doc: None,
-        });
+    for position in (0..file.scopes.len()).filter(|&position| is_group[position]) {
+        let scope = &file.scopes[position];
+        outline
+            .groups
+            .push(Group::named(file.group_name(position), scope.span.clone()));
         outline.headers.extend(header(&scope.marks));
     }
     outline

@@ -21,6 +21,8 @@ pub struct Run {
     position: usize,
     /// The file of the group or the class.
     pub host: Arc<str>,
+    /// The position there of the innermost group or class that is not shared.
+    pub host_scope: usize,
     /// Patterns for the full description of the group, or for the name of the class. There are
     /// several where a constant may or may not be of the modules around it.
     pub groups: Arc<[String]>,
@@ -42,6 +44,7 @@ pub fn runs_in(file: &Arc<Declarations>, tool: Tool, files: &TestFiles) -> Arc<V
         let mut walk = Walk {
             suite: &Suite::of(files),
             host: &file.path,
+            host_scope: 0,
             tool,
             runs: Vec::new(),
             steps: 0,
@@ -82,6 +85,14 @@ pub fn by_class(files: &TestFiles) -> Arc<FxHashMap<String, Vec<Run>>> {
         }
         by_class
     })
+}
+
+/// Patterns for what a runner calls the group or the class at `position`.
+pub fn patterns_of(file: &Declarations, position: usize, tool: Tool) -> Arc<[String]> {
+    let home = Name::of_home(file, file.home(position), tool);
+    let inside = file.lineage(position).into_iter().rev().skip(1);
+    let name = inside.fold(home, |name, it| name.inner(&file.scopes[it].title, tool));
+    name.patterns
 }
 
 /// What a runner calls a group or a class.
@@ -146,6 +157,7 @@ fn pattern_of(title: &Title, tool: Tool) -> &str {
 struct Walk<'a> {
     suite: &'a Suite,
     host: &'a Arc<str>,
+    host_scope: usize,
     tool: Tool,
     runs: Vec<Run>,
     steps: usize,
@@ -159,10 +171,15 @@ impl Walk<'_> {
         if self.steps > MAX_STEPS || depth > limits::NESTING {
             return;
         }
+        let outer = self.host_scope;
+        if !file.scopes[file.home(position)].is_shared() {
+            self.host_scope = position;
+        }
         self.runs.extend(scope.examples.iter().map(|&position| Run {
             file: file.clone(),
             position,
             host: self.host.clone(),
+            host_scope: self.host_scope,
             groups: name.patterns.clone(),
         }));
         for &group in &scope.groups {
@@ -184,5 +201,6 @@ impl Walk<'_> {
                 depth + 1,
             );
         }
+        self.host_scope = outer;
     }
 }

@@ -160,6 +160,28 @@ impl Suite {
             || self.ancestry(file, home) == Ancestry::Minitest(ItemKind::Test)
     }
 
+    /// The superclass of the class at `position`. A class with none may reopen one that has.
+    fn parent(&self, file: &Declarations, position: usize) -> Option<&Located> {
+        let Form::Class { superclass } = &file.scopes[position].form else {
+            return None;
+        };
+        let name = superclass.clone().unwrap_or_else(|| file.name_of(position));
+        self.find(&name, (file, position), |it| {
+            let is_itself = it.file.path == file.path && it.scope == position;
+            !is_itself && !it.file.scopes[it.scope].is_shared()
+        })
+    }
+
+    /// The classes of the project that the one at `position` inherits from.
+    pub fn ancestors(
+        &self,
+        file: &Declarations,
+        position: usize,
+    ) -> impl Iterator<Item = &Located> {
+        let first = self.parent(file, position);
+        std::iter::successors(first, |it| self.parent(&it.file, it.scope)).take(MAX_ANCESTORS)
+    }
+
     /// That of the class at `position` of `file`.
     pub fn ancestry(&self, file: &Declarations, position: usize) -> Ancestry {
         let (mut file, mut position) = (file, position);
@@ -170,16 +192,11 @@ impl Suite {
             let Form::Class { superclass } = &class.form else {
                 break;
             };
-            // A class with no superclass may reopen one that has.
-            let name = superclass.clone().unwrap_or_else(|| file.name_of(position));
-            let parent = self.find(&name, (file, position), |it| {
-                let is_itself = it.file.path == file.path && it.scope == position;
-                !is_itself && !it.file.scopes[it.scope].is_shared()
-            });
-            match parent {
+            let name = superclass.as_deref().unwrap_or_default();
+            match self.parent(file, position) {
                 Some(parent) => (file, position) = (&parent.file, parent.scope),
                 None if name.starts_with("Test::Unit::") => return Ancestry::TestUnit,
-                None if superclass.is_some() && is_base_of_tests(&name) => {
+                None if superclass.is_some() && is_base_of_tests(name) => {
                     return Ancestry::Minitest(setup);
                 }
                 None => break,

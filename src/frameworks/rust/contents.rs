@@ -34,10 +34,9 @@ impl<'a> Contents<'a> {
         let mut contents = Self::default();
         let block = Block::read(tokens, 0..tokens.len());
         if let Some(doc) = inner_doc(tokens, 0..tokens.start(block.first_item)) {
-            contents.groups.push(Group {
-                span: 0..tokens.text.len(),
-                doc: Some(doc),
-            });
+            contents
+                .groups
+                .push(Group::named(TestName::default(), 0..tokens.text.len()).with_doc(Some(doc)));
         }
         let file = Scope {
             module: TestName::default(),
@@ -82,12 +81,11 @@ impl<'a> Contents<'a> {
                 DeclarationKind::Module { name } if tokens.at(body) == "{" => {
                     let block = Block::read(tokens, tokens.inside(body));
                     let opening = tokens.start(body)..tokens.start(block.first_item);
-                    self.groups.push(Group {
-                        span: tokens.span(declaration.first, body),
-                        doc: inner_doc(tokens, opening),
-                    });
-                    self.add_headers(tokens, declaration.first);
                     scope.module = scope.module.child(name);
+                    let group =
+                        Group::named(scope.module.clone(), tokens.span(declaration.first, body));
+                    self.groups.push(group.with_doc(inner_doc(tokens, opening)));
+                    self.add_headers(tokens, declaration.first);
                     scope.is_in_macro |= declaration.attributes.expansion != Expansion::Single;
                     self.add_block(tokens, block, &scope);
                 }

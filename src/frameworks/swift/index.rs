@@ -16,7 +16,10 @@ use crate::model::TestName;
 /// What a type's declaration and its extensions say of it.
 #[derive(Default)]
 pub struct Type {
-    pub is_declared: bool,
+    /// The file of its declaration. `None` if the project only extends it.
+    pub path: Option<Arc<str>>,
+    /// The names of its methods that may be tests.
+    pub tests: Vec<Arc<str>>,
     base: Option<String>,
     pub is_generic: bool,
     pub is_private: bool,
@@ -98,7 +101,7 @@ impl Index {
                 .iter()
                 .any(|it| it.disables && !block.is_extension);
             if !block.is_extension {
-                own.is_declared = true;
+                own.path = Some(path.clone());
                 own.base = block.base.clone().or(own.base.take());
                 own.is_generic |= block.is_generic;
                 own.is_private |= block.is_private;
@@ -111,6 +114,10 @@ impl Index {
                     function.is_set_up() && function.body.always_skips && !function.is_dead;
                 own.calls_of_hooks.extend_from_slice(&function.body.calls);
             } else if let Some(name) = test_name(file, function) {
+                if let Some(block) = file.block_of(function) {
+                    let own = self.entry(&block.name, module);
+                    own.tests.extend(name.path.last().cloned());
+                }
                 self.candidates
                     .entry(key_of(&name))
                     .or_default()
@@ -137,13 +144,17 @@ impl Index {
         &mut namesakes[position].1
     }
 
+    /// The types with this dotted `name`, each with its module.
+    pub fn types_called(&self, name: &str) -> &[(Module, Type)] {
+        self.types.get(name).map_or(&[], Vec::as_slice)
+    }
+
     /// The type that `name` means in `module`: its own, or else one that it could import.
     fn resolve(&self, name: &str, module: &Module) -> Option<&(Module, Type)> {
         let declared = self
-            .types
-            .get(name)?
+            .types_called(name)
             .iter()
-            .filter(|(_, it)| it.is_declared);
+            .filter(|(_, it)| it.path.is_some());
         declared.max_by_key(|(own, _)| (own == module, own.package == module.package))
     }
 

@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runner::Runner;
-use super::{Framework, Outline, Refusal, ResultOrigin, TestFiles};
+use super::{Framework, Guest, Outline, Refusal, ResultOrigin, TestFile, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
 
 pub struct Swift;
@@ -37,6 +37,10 @@ impl Framework for Swift {
 
     fn is_whole_file_a_test(&self, outline: &Outline) -> bool {
         outline.items.is_empty() || outline.has_live_test()
+    }
+
+    fn guests(&self, file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+        outline::guests(file, files)
     }
 
     fn comment_leader(&self) -> &'static str {
@@ -69,6 +73,15 @@ impl Framework for Swift {
 
     fn selector_separator(&self) -> &'static str {
         "|"
+    }
+
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        identify::hosts(failed, origin, files)
     }
 
     fn identify(

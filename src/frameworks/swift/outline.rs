@@ -5,7 +5,9 @@ use super::index::{Index, test_name};
 use super::lexer;
 use super::package::{self, Module};
 use super::syntax::{Block, File, Function};
-use crate::frameworks::{Cases, Group, Header, Item, ItemKind, Outline, Refusal, TestFiles};
+use crate::frameworks::{
+    Cases, Group, Guest, Header, Item, ItemKind, Outline, Refusal, TestFile, TestFiles,
+};
 
 const LEFT_OUT: Refusal = Refusal {
     why: "no test target of its package has the file",
@@ -31,7 +33,11 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let in_build = ItemKind::refused_if(package::is_left_out(path, files), &LEFT_OUT);
     for block in &file.blocks {
         let span = block.span.clone();
-        outline.groups.push(Group { span, doc: None });
+        outline.groups.push(if block.is_extension {
+            Group::unnamed(span)
+        } else {
+            Group::named(block.name.clone(), span)
+        });
         outline.headers.extend(headers(&block.attributes));
     }
     for function in &file.functions {
@@ -60,6 +66,23 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         outline.headers.extend(headers(&function.attributes));
     }
     outline
+}
+
+/// The tests that each type of `file` inherits, or has in its extensions.
+pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
+    let (index, module) = (Index::of(files), Module::of(file.path(), files));
+    let mut guests = Vec::new();
+    for group in &file.outline.groups {
+        let Some(name) = &group.name else { continue };
+        let methods = index.lineage(&name.path, &module).flat_map(|it| &it.tests);
+        let is_written_there = |guest: &Guest| {
+            let item = file.find(guest.test.spelling());
+            item.is_some_and(|item| group.span.contains(&item.span.start))
+        };
+        let all = methods.map(|method| file.guest(name.child(method)));
+        guests.extend(all.filter(|guest| !is_written_there(guest)));
+    }
+    guests
 }
 
 fn headers(attributes: &[Attribute]) -> impl Iterator<Item = Header> {

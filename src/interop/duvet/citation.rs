@@ -2,7 +2,7 @@
 
 use super::documents::Format;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::TestId;
+use crate::model::Cover;
 
 /// A duvet annotation in a comment, or an entry of one of duvet's TOML files.
 pub struct Citation {
@@ -17,7 +17,7 @@ pub struct Citation {
 
 pub enum CitationKind {
     /// Its one test, or those of the class or module that it is on.
-    Test(Vec<TestId>),
+    Test(Vec<Cover>),
     /// A test citation that is not on a test that runs. The warning is shown only if it cites a
     /// requirement.
     UnboundTest(Box<Diagnostic>),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::citation::{Citation, CitationKind};
 use crate::claims::overrides::tracked;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::model::{Anchor, Axes, Claim, ClaimKind, Cover, Origin, StatusOverride, Target, Verb};
+use crate::model::{Anchor, Axes, Claim, ClaimKind, Origin, StatusOverride, Target, Verb};
 
 /// A citation, with the place of its quote in its section.
 pub struct Located<'a> {
@@ -39,9 +39,7 @@ pub fn outdated(citation: &Citation, id: &str, axes: &Axes) -> Vec<Claim> {
     let CitationKind::Test(tests) = &citation.kind else {
         return Vec::new();
     };
-    let covers = tests
-        .iter()
-        .map(|test| ClaimKind::Cover(Cover::Known(test.clone())));
+    let covers = tests.iter().cloned().map(ClaimKind::Cover);
     covers
         .map(|cover| claim(id, cover, Anchor::Outdated, &citation.span, axes))
         .collect()
@@ -111,7 +109,7 @@ impl ClaimBuilder<'_> {
         match &located.citation.kind {
             CitationKind::Test(tests) => {
                 for test in tests {
-                    let cover = ClaimKind::Cover(Cover::Known(test.clone()));
+                    let cover = ClaimKind::Cover(test.clone());
                     by_kind.tests.push(self.partial_claim(cover, located));
                 }
             }

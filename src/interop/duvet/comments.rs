@@ -209,9 +209,7 @@ impl Annotation<'_> {
             started.saturating_sub(1),
             Gaps::Allowed,
         ) {
-            Ok(items) => {
-                CitationKind::Test(items.iter().map(|item| self.file.id_of(item)).collect())
-            }
+            Ok(tests) => CitationKind::Test(tests.covers(self.file).collect()),
             Err(unbound) => {
                 let warning = unbound.explain("this test citation", self.file.text());
                 CitationKind::UnboundTest(Box::new(warning))
@@ -281,7 +279,10 @@ mod tests {
         for citation in parse(text) {
             let citation = citation.unwrap();
             let kind = match citation.kind {
-                CitationKind::Test(tests) => format!("test {}", tests[0]),
+                CitationKind::Test(tests) => match &tests[0] {
+                    crate::model::Cover::Known(test) => format!("test {test}"),
+                    other => format!("{other:?}"),
+                },
                 CitationKind::UnboundTest(_) => "unbound test".to_owned(),
                 CitationKind::Implementation => "implementation".to_owned(),
                 CitationKind::Exception { reason } => format!("exception ({reason})"),

@@ -12,7 +12,7 @@ use crate::diagnostic::{Result, Spanned};
 use crate::files::Globs;
 use crate::frameworks::{TestFile, says_todo};
 use crate::interop::reference::Reference;
-use crate::model::{ClaimKind, Cover, Verb};
+use crate::model::{ClaimKind, Verb};
 
 /// The revision that ends a tag's id. A search for the arrow would stop on every line of some programs.
 pub const MARKER_PATTERN: &str = r"~[0-9]+ *[\],>]";
@@ -124,6 +124,5 @@ fn covers(
         return Err(Unbound::ToDo);
     }
     let tests = binding::tests_of(file, block, index, Gaps::OneLine)?;
-    let cover = |test| ClaimKind::Cover(Cover::Known(file.id_of(test)));
-    Ok(tests.into_iter().map(cover).collect())
+    Ok(tests.covers(file).map(ClaimKind::Cover).collect())
 }

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span, Spanned, closest, 
 use crate::files::Globs;
 use crate::frameworks::TestFile;
 use crate::interop::reference::Reference;
-use crate::model::{ClaimKind, Cover, Verb};
+use crate::model::{ClaimKind, Verb};
 
 const VERBS: [&str; 5] = ["impl", "verify", "depends", "related", "define"];
 const DEFAULT_VERB: &str = "impl";
@@ -203,9 +203,8 @@ impl<'a> Syntax<'a> {
             let help = "start the comment line with it; to only mention it, put it in backticks";
             return Diagnostic::warning(Code::MisplacedAnnotation, message, help).fail();
         }
-        let cover = |item| ClaimKind::Cover(Cover::Known(file.id_of(item)));
         match binding::tests_of(file, block, line_index, Gaps::Detach) {
-            Ok(items) => Ok(items.into_iter().map(cover).collect()),
+            Ok(tests) => Ok(tests.covers(file).map(ClaimKind::Cover).collect()),
             Err(unbound) => unbound.explain("this reference", file.text()).fail(),
         }
     }
@@ -272,7 +271,7 @@ mod tests {
             let reference = reference.unwrap();
             assert_eq!(text[reference.id.range().unwrap()], *reference.id);
             let kind = match reference.kind {
-                ClaimKind::Cover(Cover::Known(test)) => test.to_string(),
+                ClaimKind::Cover(crate::model::Cover::Known(test)) => test.to_string(),
                 other => format!("{other:?}"),
             };
             let written = &text[reference.span.range()];

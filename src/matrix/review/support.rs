@@ -60,9 +60,13 @@ impl Matrix {
 fn of_claim<'a>(claim: &'a Claim, cell: &Cell) -> Option<Support<'a>> {
     let name = match &claim.kind {
         _ if matches!(claim.anchor(), Anchor::Quote | Anchor::Outdated) => return None,
-        ClaimKind::Cover(Cover::Known(test)) if test.spelling().is_empty() => [test.as_str(), ""],
+        ClaimKind::Cover(Cover::Known(test) | Cover::Member { test, .. })
+            if test.spelling().is_empty() =>
+        {
+            [test.as_str(), ""]
+        }
         // A test keeps its name when its file is moved.
-        ClaimKind::Cover(Cover::Known(test)) => [test.spelling(), ""],
+        ClaimKind::Cover(Cover::Known(test) | Cover::Member { test, .. }) => [test.spelling(), ""],
         ClaimKind::Cover(Cover::Written(name)) => [&*name.literal, &name.pattern],
         ClaimKind::Manual(record) => [&record.by, record.evidence.as_deref().unwrap_or_default()],
         ClaimKind::Override(status) => match &**status {

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
+use super::groups::GroupFailures;
 use crate::model::{Cell, Outcome, TestId, TestKey};
 use crate::results::Observation;
 use crate::results::observe::FileContext;
 
 pub struct ObservationIndex<'a> {
     pub all: &'a [Observation],
+    pub in_groups: GroupFailures<'a>,
     /// Positions in `all`: of a test's own results, and of those of its cases or checks.
     own: FxHashMap<TestKey, Vec<usize>>,
     of_cases: FxHashMap<TestKey, Vec<usize>>,
@@ -21,6 +23,7 @@ impl<'a> ObservationIndex<'a> {
     pub fn new(all: &'a [Observation]) -> Self {
         let mut index = Self {
             all,
+            in_groups: GroupFailures::among(all),
             own: FxHashMap::default(),
             of_cases: FxHashMap::default(),
         };

@@ -3,6 +3,7 @@
 mod audit;
 mod evidence;
 mod findings;
+mod groups;
 mod index;
 mod records;
 mod roll_up;
@@ -78,7 +79,7 @@ impl<'a> Verdict<'a> {
         let today = today();
         let below = matrix.cells_below(cells);
         let mut results: Vec<CellResult> = (cells.iter().chain(&below))
-            .map(|cell| CellResult::new(cell, &matrix.requirement(cell).id, index.as_ref(), today))
+            .map(|cell| CellResult::new(cell, matrix, index.as_ref(), today))
             .collect();
         roll_up::set_results(matrix, &mut results);
         Self {
@@ -161,8 +162,12 @@ impl<'a> Verdict<'a> {
 }
 
 impl<'a> CellResult<'a> {
-    /// `id` is that of the cell's requirement.
-    fn new(cell: &'a Cell, id: &str, index: Option<&ObservationIndex<'a>>, today: Date) -> Self {
+    fn new(
+        cell: &'a Cell,
+        matrix: &Matrix,
+        index: Option<&ObservationIndex<'a>>,
+        today: Date,
+    ) -> Self {
         let (Some(index), true) = (index, cell.applies()) else {
             return Self {
                 cell,
@@ -181,10 +186,12 @@ impl<'a> CellResult<'a> {
                 tests.push(expected);
             }
         }
-        let evidence: Vec<Evidence> = tests
+        let id = &matrix.requirement(cell).id;
+        let mut evidence: Vec<Evidence> = tests
             .into_iter()
             .map(|test| index.evidence(test, cell, id))
             .collect();
+        evidence.extend(index.in_groups.evidence(cell, matrix));
         let of_tests = evidence.iter().map(|evidence| evidence.result);
         let of_tests = (!evidence.is_empty()).then(|| TestResult::combined(of_tests));
         let mut judged = Self {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::{MarkerAt, Tag};
-use crate::claims::binding::{self, Unbound};
+use crate::claims::binding::{self, Bound, Unbound};
 use crate::claims::tags::ids::{IdIndex, IdList};
 use crate::claims::tags::{Tags, wording};
 use crate::files::boundary;
-use crate::frameworks::{Item, TestFile, range_around};
+use crate::frameworks::{TestFile, range_around};
 
 /// How far the arguments of a marker are read. This keeps the time linear where brackets do not close.
 const MAX_ARGUMENTS: usize = 4000;
@@ -101,7 +101,7 @@ fn stray<'f>(tags: &Tags, file: &TestFile, marker: &MarkerAt) -> Option<Tag<'f>>
 
 /// The test that makes the call at `offset`. `None` if the call only gives a value to other code in
 /// a test, and so is data.
-fn tests_calling(file: &TestFile, offset: usize) -> Option<Result<Vec<&Item>, Unbound>> {
+fn tests_calling(file: &TestFile, offset: usize) -> Option<Result<Bound<'_>, Unbound>> {
     if file.index().item_around(offset).is_none() {
         return Some(Err(file
             .outline

@@ -7,9 +7,9 @@ pub mod names;
 use std::ops::Range;
 
 use super::ids::IdList;
-use crate::claims::binding::Unbound;
+use crate::claims::binding::{Bound, Unbound};
 use crate::files::paths;
-use crate::frameworks::{self, Item, TestFile};
+use crate::frameworks::{self, TestFile};
 
 /// One marker in a file.
 pub struct MarkerAt {
@@ -25,7 +25,7 @@ pub struct Tag<'f> {
     /// From the marker, if it has one, to the last id.
     pub span: Range<usize>,
     pub list: IdList,
-    pub tests: Result<Vec<&'f Item>, Unbound>,
+    pub tests: Result<Bound<'f>, Unbound>,
 }
 
 impl Tag<'_> {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::Tag;
-use crate::claims::binding::{self, Unbound};
+use crate::claims::binding::{self, Bound, Unbound};
 use crate::claims::tags::Tags;
 use crate::claims::tags::ids::Mention;
 use crate::files::boundary;
 use crate::frameworks::{Item, TestFile};
+use crate::model::TestName;
 
 /// How far from a test the text of its name, or of its suite's, is looked for.
 const MAX_DISTANCE: usize = 20_000;
@@ -52,7 +53,16 @@ impl<'f> NameReader<'_, 'f> {
                 .iter()
                 .filter(|item| item.name.case.len() == case_depth);
             let place = || place_of(file.text(), name, &alike[0].span, is_own);
-            self.read(name, place, || binding::live_among(file, members.clone()));
+            let path = &alike[0].name.path;
+            let group = || {
+                (depth + 1 < path.len()).then(|| TestName {
+                    path: path[..=depth].to_vec(),
+                    case: Vec::new(),
+                })
+            };
+            self.read(name, place, || {
+                binding::live_among(file, members.clone(), group())
+            });
             self.read_segments(alike, depth + 1);
         }
     }
@@ -62,7 +72,7 @@ impl<'f> NameReader<'_, 'f> {
         &mut self,
         name: &str,
         place: impl Fn() -> Result<usize, usize>,
-        tests: impl Fn() -> Result<Vec<&'f Item>, Unbound>,
+        tests: impl Fn() -> Result<Bound<'f>, Unbound>,
     ) {
         let mentions = Mention::all_in(name, 0, &self.tags.index).into_iter();
         for Mention {

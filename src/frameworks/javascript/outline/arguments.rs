@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::callback::{Callback, is_function};
 use crate::frameworks::ItemKind;
+use crate::frameworks::javascript::titles::ANY_TITLE;
 use crate::frameworks::tokens::{Kind, Tokens};
 
 pub struct Arguments<'a> {
@@ -121,7 +122,7 @@ fn literal_title(tokens: &Tokens, range: Range<usize>) -> Option<String> {
             title.push_str(&text);
             has_string = true;
         } else {
-            title.push_str("${…}");
+            title.push_str(ANY_TITLE);
         }
     }
     has_string.then_some(title)

@@ -38,7 +38,7 @@ const AFTER_AWAIT: ItemKind = ItemKind::Refused(&Refusal {
     help: "move the `await` into a `before` hook",
 });
 
-const COMPUTED_TITLE: ItemKind = ItemKind::Refused(&Refusal {
+pub const COMPUTED_TITLE: ItemKind = ItemKind::Refused(&Refusal {
     why: "its title is computed",
     help: "put some fixed text in the title, as in `parses ${name}`",
 });
@@ -80,6 +80,14 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         headers,
         ..outline
     }
+}
+
+/// The word that opens each other call that is a statement of a live suite, with the suite's name.
+pub fn calls_while_collecting<'a>(tokens: &'a Tokens<'a>) -> Vec<(&'a str, TestName)> {
+    if tokens.unbalanced.is_some() {
+        return Vec::new();
+    }
+    Walker::run(tokens, Tool::Jest, ItemKind::Test).other_calls
 }
 
 /// Mocha and Playwright load all their files first, so an `.only` in one skips the tests of the others.
@@ -167,6 +175,7 @@ struct Walker<'a> {
     /// The helpers that have not been followed yet, each with the opening brace of its body.
     helpers: FxHashMap<&'a str, usize>,
     pass: Pass,
+    other_calls: Vec<(&'a str, TestName)>,
 }
 
 impl<'a> Walker<'a> {
@@ -183,6 +192,7 @@ impl<'a> Walker<'a> {
             focused: Vec::new(),
             helpers: FxHashMap::default(),
             pass: Pass::FindHelpers,
+            other_calls: Vec::new(),
         };
         walker.walk_file();
         if !walker.helpers.is_empty() {
@@ -233,6 +243,12 @@ impl<'a> Walker<'a> {
                 self.walk_group(index, scope);
             } else if let Some(body) = self.take_helper_used_at(index, scope) {
                 self.walk_suite(tokens.inside(body), scope);
+            } else if scope.body == Body::Suite
+                && scope.kind == ItemKind::Test
+                && opens_call(tokens, index)
+            {
+                self.other_calls
+                    .push((tokens.at(index), scope.name.clone()));
             }
             index = tokens.after(index);
         }
@@ -332,7 +348,11 @@ impl<'a> Walker<'a> {
             span: span.clone(),
         };
         if call.is_suite {
-            self.groups.push(Group { span, doc: None });
+            self.groups.push(if inner.name == scope.name {
+                Group::unnamed(span)
+            } else {
+                Group::named(inner.name.clone(), span)
+            });
             return self.walk_suite(arguments.callback.body(), &inner);
         }
         inner.kind = inner
@@ -407,6 +427,17 @@ fn test_kind(name: &TestName, arguments: &Arguments, tool: Tool, aliases: &Alias
     } else {
         callback.skip_kind(tool, aliases)
     }
+}
+
+/// Whether the word at `index` opens a statement such as `behaves(…)` or `shared.behaves(…)`.
+fn opens_call(tokens: &Tokens, index: usize) -> bool {
+    let is_method = tokens.at(index + 1) == "." && tokens.at(index + 3) == "(";
+    let before = tokens.before(index, 1);
+    let opens_statement =
+        matches!(before, "" | "{" | "}" | ";" | ")" | ">") || tokens.opens_line(index);
+    // Playwright's `test` often comes from a file of fixtures, and its other methods declare nothing.
+    let is_test = matches!(tokens.at(index), "test" | "it");
+    (tokens.at(index + 1) == "(" || is_method) && opens_statement && !is_test
 }
 
 fn follows_if_false(tokens: &Tokens, index: usize) -> bool {

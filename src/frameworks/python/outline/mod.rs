@@ -16,6 +16,7 @@ use super::settings::Settings;
 use super::syntax::{self, Statement};
 use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{Group, Header, Item, ItemKind, Outline, TestFiles};
+use crate::model::TestName;
 use scope::{Scope, Verdict};
 
 /// Each subclass repeats the methods of its bases, so their number in one file needs a limit.
@@ -34,13 +35,14 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         let folder = Folder::holding(path, files);
         let scope = Scope::of_module(&module.namespace, &folder, folder.discover(path, files));
         let mut collector = Collector::new(files.tree.in_repository(path), &folder.settings);
-        collector.groups.push(Group {
-            span: 0..text.len(),
-            doc: syntax::module_docstring(&tokens, &statements),
-        });
+        let doc = syntax::module_docstring(&tokens, &statements);
+        collector
+            .groups
+            .push(Group::named(TestName::default(), 0..text.len()).with_doc(doc));
         collector.collect(&module.namespace, &scope);
         outline.groups = std::mem::take(&mut collector.groups);
         outline.headers = std::mem::take(&mut collector.headers);
+        outline.inherited = std::mem::take(&mut collector.inherited_names);
         outline.items = collector.into_items();
     }
     outline.comments = comments_and_docstrings(tokens, &statements);
@@ -71,6 +73,8 @@ struct Collector<'a> {
     declared: Vec<Item>,
     /// The live tests that subclasses inherit, by where each method starts.
     inherited: FxHashMap<usize, Vec<Item>>,
+    /// Those, and the ones whose methods are in other files.
+    inherited_names: Vec<TestName>,
     inherited_count: usize,
     /// The bodies of this file's classes so far. A base may also be another file's.
     own_bodies: FxHashSet<*const Namespace>,
@@ -85,6 +89,7 @@ impl<'a> Collector<'a> {
             headers: Vec::new(),
             declared: Vec::new(),
             inherited: FxHashMap::default(),
+            inherited_names: Vec::new(),
             inherited_count: 0,
             own_bodies: FxHashSet::default(),
         }
@@ -103,10 +108,8 @@ impl<'a> Collector<'a> {
                 Value::Class(class) => {
                     self.add_headers(&definition.attributes);
                     let inner = scope.of_class(definition, class);
-                    self.groups.push(Group {
-                        span: definition.span.clone(),
-                        doc: definition.doc.clone(),
-                    });
+                    let group = Group::named(inner.name.clone(), definition.span.clone());
+                    self.groups.push(group.with_doc(definition.doc.clone()));
                     self.collect(&class.body, &inner);
                     if inner.is_live() {
                         self.collect_inherited(class, &inner);
@@ -125,8 +128,9 @@ impl<'a> Collector<'a> {
     fn collect_inherited(&mut self, class: &Class, scope: &Scope) {
         let bases = class
             .lineage()
-            .filter(|&body| self.own_bodies.contains(&&raw const *body));
+            .filter(|&body| !std::ptr::eq(body, &*class.body));
         for base in bases {
+            let is_in_file = self.own_bodies.contains(&&raw const *base);
             for (definition, function) in base.functions() {
                 self.inherited_count += 1;
                 if self.inherited_count > MAX_INHERITED {
@@ -137,10 +141,13 @@ impl<'a> Collector<'a> {
                     .is_some_and(|body| std::ptr::eq(body, base));
                 let item = self.item(definition, function, scope);
                 if let Some(item) = item.filter(|item| is_used && item.kind == ItemKind::Test) {
-                    self.inherited
-                        .entry(item.span.start)
-                        .or_default()
-                        .push(item);
+                    self.inherited_names.push(item.name.clone());
+                    if is_in_file {
+                        self.inherited
+                            .entry(item.span.start)
+                            .or_default()
+                            .push(item);
+                    }
                 }
             }
         }
