@@ -167,7 +167,7 @@ fn oldest_dates(
     covering_owners: &FxHashSet<&Owner>,
 ) -> BTreeMap<Arc<str>, Date> {
     let mut dates = BTreeMap::new();
-    for Identified { test, record } in results {
+    for Identified { test, record, .. } in results {
         if let Owner::File(path) = test.owner()
             && covering_owners.contains(test.owner())
             && let Some(date) = file.date_of(record)

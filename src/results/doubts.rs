@@ -16,7 +16,7 @@ pub fn drop_unproven_passes(
     files: &TestFiles,
 ) -> Vec<Diagnostic> {
     let mut by_cause = BTreeMap::<(&str, &str), Vec<TestId>>::new();
-    results.retain(|Identified { test, record }| {
+    results.retain(|Identified { test, record, .. }| {
         let (Some(path), Outcome::Passed) = (test.file(), record.outcome) else {
             return true;
         };

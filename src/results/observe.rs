@@ -129,6 +129,18 @@ struct Observer<'a> {
 pub(super) struct Identified {
     pub test: TestId,
     pub record: Record,
+    /// The record is another test's, and counts against this one too.
+    is_borrowed: bool,
+}
+
+impl Identified {
+    fn new(test: TestId, record: Record) -> Self {
+        Self {
+            test,
+            record,
+            is_borrowed: false,
+        }
+    }
 }
 
 impl Observer<'_> {
@@ -173,9 +185,16 @@ impl Observer<'_> {
             required_cases: (!run.has_only_exit_code()).then(|| self.required_cases.clone()),
         });
         diagnostics.extend(run.deselecting_runner().map(deselection));
-        for Identified { test, record } in results {
+        for Identified {
+            test,
+            record,
+            is_borrowed,
+        } in results
+        {
             let failed_groups = match record.outcome {
-                Outcome::Failed => self.guests.groups_failed_by(&test, &record.name, &run),
+                Outcome::Failed if !is_borrowed => {
+                    self.guests.groups_failed_by(&test, &record.name, &run)
+                }
                 _ => Vec::new(),
             };
             self.observations.all.push(Observation {
@@ -247,14 +266,8 @@ impl Observer<'_> {
         let candidates = run.identify(&record.name);
         if let [only] = &candidates[..] {
             let inner = frameworks::run_by(only, self.tests.files);
-            results.extend(inner.map(|test| Identified {
-                test,
-                record: record.clone(),
-            }));
-            return results.push(Identified {
-                test: only.clone(),
-                record,
-            });
+            results.extend(inner.map(|test| Identified::new(test, record.clone())));
+            return results.push(Identified::new(only.clone(), record));
         }
         if candidates
             .iter()
@@ -266,10 +279,7 @@ impl Observer<'_> {
             }
             self.ambiguous.insert(candidates);
         }
-        results.push(Identified {
-            test: unknown_test(&record.name),
-            record,
-        });
+        results.push(Identified::new(unknown_test(&record.name), record));
     }
 
     /// Each result that is no pass, again for each test that runs under the same name.
@@ -279,7 +289,7 @@ impl Observer<'_> {
             *result_counts.entry(&result.test).or_default() += 1;
         }
         let mut shared = Vec::new();
-        for Identified { test, record } in results
+        for Identified { test, record, .. } in results
             .iter()
             .filter(|result| result.record.outcome != Outcome::Passed)
         {
@@ -289,6 +299,7 @@ impl Observer<'_> {
             shared.extend(lookalikes.into_iter().map(|test| Identified {
                 test,
                 record: record.clone(),
+                is_borrowed: true,
             }));
         }
         shared
@@ -304,10 +315,8 @@ fn required_cases(covering: &FxHashSet<&TestId>, files: &TestFiles) -> RequiredC
 }
 
 fn unfinished(test: TestId) -> Identified {
-    Identified {
-        test,
-        record: Record::new(ReportedName::case("", ""), Outcome::Unfinished, ""),
-    }
+    let record = Record::new(ReportedName::case("", ""), Outcome::Unfinished, "");
+    Identified::new(test, record)
 }
 
 /// The id of a result that belongs to no known test.

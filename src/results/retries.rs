@@ -13,7 +13,7 @@ pub fn merge_attempts(results: &mut Vec<Identified>, files: &TestFiles) {
     let mut failures = FxHashMap::<TestId, Vec<usize>>::default();
     let mut is_attempt = vec![false; results.len()];
     for position in 0..results.len() {
-        let Identified { test, record } = &results[position];
+        let Identified { test, record, .. } = &results[position];
         if record.outcome == Outcome::Failed {
             failures.entry(test.clone()).or_default().push(position);
         } else if record.outcome == Outcome::Passed

@@ -3,12 +3,31 @@
 use std::sync::Arc;
 
 use super::manifest::{MANIFEST, workspace_root};
+use super::modules::ModuleTree;
 use super::package::{Package, Packages};
 use crate::files::paths;
 use crate::frameworks::{ResultOrigin, TestFiles};
 use crate::model::{ReportedName, TestId};
 
 pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    in_binaries(reported, origin, files, ModuleTree::tests_named)
+}
+
+/// The modules that a result is in, if a macro has made its test.
+pub fn hosts(reported: &ReportedName, origin: &ResultOrigin, files: &TestFiles) -> Vec<TestId> {
+    if !identify(reported, origin, files).is_empty() {
+        return Vec::new();
+    }
+    in_binaries(reported, origin, files, ModuleTree::modules_around)
+}
+
+/// What `find` gives for the name of a result, in each binary that it could be from.
+fn in_binaries(
+    reported: &ReportedName,
+    origin: &ResultOrigin,
+    files: &TestFiles,
+    find: fn(&ModuleTree, &str, &TestFiles) -> Vec<TestId>,
+) -> Vec<TestId> {
     let ReportedName::Case { class, name, .. } = reported else {
         return Vec::new();
     };
@@ -19,7 +38,7 @@ pub fn identify(reported: &ReportedName, origin: &ResultOrigin, files: &TestFile
     for package in packages_named(package_name, origin, files) {
         for target in &package.targets {
             if target.binary_id == binary_id {
-                tests.extend(target.modules(files).tests_named(name, files));
+                tests.extend(find(target.modules(files), name, files));
             }
         }
     }

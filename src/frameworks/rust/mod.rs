@@ -67,6 +67,15 @@ impl Framework for Rust {
         &[&cargo::Cargo, &nextest::Nextest]
     }
 
+    fn hosts(
+        &self,
+        failed: &ReportedName,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Vec<TestId> {
+        identify::hosts(failed, origin, files)
+    }
+
     fn identify(
         &self,
         reported: &ReportedName,

@@ -57,12 +57,8 @@ impl ModuleTree {
     /// The name does not say which of its modules have files. So `a::b::c` is looked for as `c` in
     /// the files of `a::b`, then as `b::c` in those of `a`, and then whole in those of the root.
     pub fn tests_named(&self, name: &str, files: &TestFiles) -> Vec<TestId> {
-        let module_lengths = name
-            .rmatch_indices("::")
-            .map(|(start, _)| start + "::".len());
         let mut tests = Vec::new();
-        for length in module_lengths.chain([0]) {
-            let (module, name_in_file) = name.split_at(length);
+        for (module, name_in_file) in splits(name) {
             // One platform may have a module inline and another in a file, so the search goes on
             // after a find. From then on, only a test of exactly that name is a rival.
             let fits = if tests.is_empty() {
@@ -82,6 +78,19 @@ impl ModuleTree {
         tests
     }
 
+    /// The innermost module of the test called `name`, in each file that could hold it.
+    pub fn modules_around(&self, name: &str, files: &TestFiles) -> Vec<TestId> {
+        let nearest = splits(name).find(|(module, _)| !self.files_of(module).is_empty());
+        let Some((module, name_in_file)) = nearest else {
+            return Vec::new();
+        };
+        let inline = name_in_file
+            .rsplit_once("::")
+            .map_or("", |(inline, _)| inline);
+        let paths = self.files_of(module).iter();
+        paths.map(|path| files.id(path, inline)).collect()
+    }
+
     fn may_build(&self, path: &str) -> bool {
         self.placements_of(path)
             .iter()
@@ -96,6 +105,14 @@ impl ModuleTree {
 /// A module can have the name of a test beside it, and its tests are no cases of that test.
 fn could_report(file: &TestFile, name: &str) -> bool {
     file.find(name).is_some() && !matches!(file.find_case(name), CaseLookup::Absent(_))
+}
+
+/// Each way to cut a test's `name` into the module of a file and the rest, the longest module first.
+fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let lengths = name
+        .rmatch_indices("::")
+        .map(|(start, _)| start + "::".len());
+    lengths.chain([0]).map(|length| name.split_at(length))
 }
 
 #[cfg(test)]
