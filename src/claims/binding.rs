@@ -236,6 +236,12 @@ pub fn tests_around(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound
     }
 }
 
+/// The tests of the title at `offset`. One in a comment names what is declared below it.
+pub fn tests_of_title(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound> {
+    let comment = range_around(&file.outline.comments, offset);
+    tests_around(file, comment.map_or(offset, |it| next_code(file, it.end)))
+}
+
 /// The test of the comment on line `index` of `block`: the test whose line it ends, or else the
 /// test directly below it, or else the test around it.
 pub fn test_of<'a>(

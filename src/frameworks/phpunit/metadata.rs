@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::lexer::fixed_string;
-use super::names::{Namespace, entries, name_at};
+use super::names::{Namespace, entries, name_at, short};
 use crate::frameworks::Header;
 use crate::frameworks::tokens::{Kind, Tokens};
 
@@ -55,15 +55,15 @@ impl Marks {
         self.headers
             .push(Header::attribute(tokens.span(first, last.max(first))));
         let name = namespace.resolve(written);
-        let Some(name) = name.strip_prefix(ATTRIBUTES) else {
-            return;
-        };
         let string = tokens
             .children(arguments)
             .find(|&index| tokens.kind(index) == Some(Kind::Str));
-        self.attributes
-            .add(name, string.and_then(|index| fixed_string(tokens, index)));
-        if let ("TestDox", Some(string)) = (name, string)
+        if let Some(name) = name.strip_prefix(ATTRIBUTES) {
+            self.attributes
+                .add(name, string.and_then(|index| fixed_string(tokens, index)));
+        }
+        // It is the author's title for the test even if a missing `use` hides it from PHPUnit.
+        if let ("TestDox", Some(string)) = (short(&name), string)
             && tokens.at(string).starts_with(['\'', '"'])
         {
             let quoted = tokens.span(string, string);

@@ -24,7 +24,7 @@ pub fn named<'f>(tags: &Tags, file: &'f TestFile, rule: usize) -> Vec<Tag<'f>> {
     for header in &file.outline.headers {
         if !header.is_attribute() {
             let span = &header.span;
-            let tests = || binding::tests_around(file, span.start);
+            let tests = || binding::tests_of_title(file, span.start);
             reader.read(&file.text()[span.clone()], || Ok(span.start), tests);
         }
     }
