@@ -47,6 +47,8 @@ impl<'a> Bound<'a> {
 /// Why a comment or a name stands for no test that runs.
 pub enum Unbound {
     CommentedOut,
+    /// It is code, such as an attribute, that was put in a comment.
+    Disused,
     /// A blank line stands between the comment and the test below it.
     Detached,
     NoTest,
@@ -106,6 +108,9 @@ pub fn tests_of<'a>(
     index: usize,
     gaps: Gaps,
 ) -> Result<Bound<'a>, Unbound> {
+    if is_disused_code(file, &block.lines[index]) {
+        return Err(Unbound::Disused);
+    }
     match group_of(file, block, index, gaps) {
         Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
         Some(group) => live_tests_in(file, group),
@@ -290,6 +295,35 @@ fn is_commented_out(file: &TestFile, block: &Block, index: usize) -> bool {
     below.any(|line| !line.fenced && opens_test(file, line))
 }
 
+/// Whether `line` is an attribute, a call or an option that was commented out.
+fn is_disused_code(file: &TestFile, line: &Line) -> bool {
+    static CODE: LazyLock<Regex> = lazy_regex!(
+        r#"(?x)^(
+            ( \[ (\w+ ,\ ?)* | \*\ ? | await\  )? [\w.:!$>-]+ \( .* ["'`] .* [)\],;{] $   # Trait("a", "b")
+            | \[ (\w+ ,\ ?)* [\w.:]+ \( .* \] $                                        # [Category(Ids.A)]
+            | \{?\ ? ( \w+ :\ ? \[? )? ["'`] @                                          # tag: '@a'
+            | \{?\ ? \w+ :\ ? [\[{]? .* ["'] [\ \]}]* (, | \ do) $                      # req: "a",
+        )"#
+    );
+    let text = file.text();
+    let Some(comment) = range_around(&file.outline.comments, line.start) else {
+        return false;
+    };
+    // Nobody switches code off by making documentation of it.
+    let opens_with = |leaders: &[&str]| {
+        leaders
+            .iter()
+            .any(|it| text[comment.start..].starts_with(it))
+    };
+    if !opens_with(&["//", "/*", "#"]) || opens_with(&["///", "//!", "/**"]) {
+        return false;
+    }
+    // A sign that follows the leader at once was taken for part of it.
+    let leader = text[comment.start..line.start].trim_end_matches(['@', '[', '{', '"', '\'']);
+    let code = &text[comment.start + leader.len()..line.end()];
+    file.framework.names_tests() && (file.framework.opens_attribute(code) || CODE.is_match(code))
+}
+
 fn opens_test(file: &TestFile, line: &Line) -> bool {
     // The line's text has lost the `#` of a Rust attribute along with its leader.
     let text = if file.text()[..line.start].ends_with('#') {
@@ -382,6 +416,7 @@ impl Unbound {
     fn cause(&self, text: &str) -> String {
         match self {
             Self::CommentedOut => "its test is commented out".into(),
+            Self::Disused => "it is code that is commented out".into(),
             Self::Detached => "a blank line parts it from the test below".into(),
             Self::NoTest => "it is not on a test".into(),
             Self::Unbalanced(offset) => {
@@ -410,6 +445,7 @@ impl Unbound {
 
     fn help(&self) -> &'static str {
         match self {
+            Self::Disused => "take it out of its comment, or delete it",
             Self::Detached => "remove the blank line",
             Self::ToDo | Self::InSentence => {
                 "open a comment line with it; to speak of one, put it in backticks"

@@ -1,8 +1,12 @@
-//! Tests that are commented out, in a language where one line of a comment cannot show that.
+//! Tests and attributes that are commented out.
 //!
-//! Each becomes an item. Otherwise what is written above it or inside it would pass to the next test.
+//! In a language where one line of a comment cannot show that of a test, each becomes an item.
+//! Otherwise what is written above it or inside it would pass to the next test.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::{Cases, Item, ItemKind, Outline, Refusal};
 use crate::model::TestName;
@@ -36,4 +40,17 @@ impl Outline {
             (tests.binary_search_by_key(&comment.start, |test| test.span.start)).is_err()
         });
     }
+}
+
+/// Whether `line` opens with a decorator or an annotation that has a value. `@req FR-1` and
+/// `@relation(FR-1)` would not compile, and so belong in a comment.
+pub fn opens_decorator(line: &str) -> bool {
+    static DECORATOR: LazyLock<Regex> = lazy_regex!(
+        r#"(?x)^@(
+            [\w.]+ \( .* ["']
+            | ( [A-Z]\w* | \w+ (\.\w+)+ ) \( [\w.,:={}\ ]* \)
+            | \w+ (\.\w+)+ $
+        )"#
+    );
+    DECORATOR.is_match(line)
 }

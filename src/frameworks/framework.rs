@@ -54,6 +54,12 @@ pub trait Framework: Sync {
     /// Whether a line of code opens a test. This tells when a test has been commented out.
     fn opens_test(&self, line: &str) -> bool;
 
+    /// Whether a line of code gives a test its tags, in a way that is no call. This tells a tag that
+    /// has been commented out from one that is meant as a comment.
+    fn opens_attribute(&self, _line: &str) -> bool {
+        false
+    }
+
     // Names.
 
     fn notation(&self) -> Notation;

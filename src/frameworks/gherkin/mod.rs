@@ -50,6 +50,10 @@ impl Framework for Gherkin {
         false
     }
 
+    fn opens_attribute(&self, line: &str) -> bool {
+        line.split_whitespace().all(|word| word.starts_with('@'))
+    }
+
     fn notation(&self) -> Notation {
         NOTATION
     }

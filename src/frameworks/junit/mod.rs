@@ -72,6 +72,10 @@ impl Framework for JUnit {
         OPENING.is_match(line)
     }
 
+    fn opens_attribute(&self, line: &str) -> bool {
+        super::commented_out::opens_decorator(line)
+    }
+
     fn notation(&self) -> Notation {
         Notation {
             separator: "::",

@@ -54,6 +54,10 @@ impl Framework for Python {
         OPENING.is_match(line)
     }
 
+    fn opens_attribute(&self, line: &str) -> bool {
+        super::commented_out::opens_decorator(line)
+    }
+
     fn notation(&self) -> Notation {
         NOTATION
     }

@@ -12,6 +12,10 @@ mod suite;
 mod tags;
 mod words;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
 use crate::model::{Notation, ReportedName, TestId};
@@ -45,6 +49,13 @@ impl Framework for Robot {
     /// One line cannot tell, so the outline has the tests that are commented out.
     fn opens_test(&self, _line: &str) -> bool {
         false
+    }
+
+    fn opens_attribute(&self, line: &str) -> bool {
+        static SETTING: LazyLock<Regex> = lazy_regex!(
+            r"(?i)^(\[ ?(Tags|Metadata) ?\]|((Test|Task|Force|Default) Tags|Metadata|\.\.\.)(\s\s|\t))"
+        );
+        SETTING.is_match(line)
     }
 
     fn notation(&self) -> Notation {

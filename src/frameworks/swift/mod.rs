@@ -54,6 +54,10 @@ impl Framework for Swift {
         OPENING.is_match(line)
     }
 
+    fn opens_attribute(&self, line: &str) -> bool {
+        super::commented_out::opens_decorator(line)
+    }
+
     /// As `swift test list` has it, without the module.
     fn notation(&self) -> Notation {
         Notation {
