@@ -62,6 +62,8 @@ pub enum Unbound {
         test: Subject,
         refusal: &'static Refusal,
     },
+    /// It is on a part of a live test that proves nothing, for this reason.
+    Dead(&'static str),
     /// It is on a class, suite or module that holds nothing like a test.
     EmptyGroup,
     /// A TODO or FIXME stands before it.
@@ -111,11 +113,29 @@ pub fn tests_of<'a>(
     if is_disused_code(file, &block.lines[index]) {
         return Err(Unbound::Disused);
     }
-    match group_of(file, block, index, gaps) {
-        Some(_) if is_commented_out(file, block, index) => Err(Unbound::CommentedOut),
-        Some(group) => live_tests_in(file, group),
-        None => Ok(Bound::to_test(file, test_of(file, block, index, gaps)?)),
+    let tests = match group_of(file, block, index, gaps) {
+        Some(_) if is_commented_out(file, block, index) => return Err(Unbound::CommentedOut),
+        Some(group) => live_tests_in(file, group)?,
+        None => Bound::to_test(file, test_of(file, block, index, gaps)?),
+    };
+    if !file.outline.dead.is_empty() {
+        alive_at(file, block.lines[index].start)?;
+        part_of_test(file, block, index).map_or(Ok(()), |offset| alive_at(file, offset))?;
     }
+    Ok(tests)
+}
+
+/// The code in a test that line `index` of `block` follows on its line, or stands directly above.
+fn part_of_test(file: &TestFile, block: &Block, index: usize) -> Option<usize> {
+    let before = code_before(file.text(), block.span.start).filter(|_| index == 0);
+    let below = || code_below(file, block, index, Gaps::Detach);
+    let is_in_test = file.index().item_around(block.lines[index].start).is_some();
+    before.or_else(below).filter(|_| is_in_test)
+}
+
+fn alive_at(file: &TestFile, offset: usize) -> Result<(), Unbound> {
+    let dead = file.outline.dead_at(offset);
+    dead.map_or(Ok(()), |code| Err(Unbound::Dead(code.reason)))
 }
 
 /// The group whose documentation line `index` of `block` is in, or that it stands directly above.
@@ -230,7 +250,7 @@ pub fn tests_around(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound
         return Err(Unbound::Unbalanced(offset));
     }
     let index = file.index();
-    match (index.item_around(offset), index.group_around(offset)) {
+    let tests = match (index.item_around(offset), index.group_around(offset)) {
         // A suite may be declared inside a test.
         (Some(item), Some(group)) if item.span.start < group.span.start => {
             live_tests_in(file, group)
@@ -238,7 +258,9 @@ pub fn tests_around(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound
         (Some(item), _) => Ok(Bound::to_test(file, runnable(file, item)?)),
         (None, Some(group)) => live_tests_in(file, group),
         (None, None) => Err(Unbound::NoTest),
-    }
+    }?;
+    alive_at(file, offset)?;
+    Ok(tests)
 }
 
 /// The tests of the title at `offset`. One in a comment names what is declared below it.
@@ -407,7 +429,7 @@ impl Unbound {
     fn code(&self) -> Code {
         match self {
             Self::Unbalanced(_) => Code::Syntax,
-            Self::Skipped { .. } => Code::SkippedTest,
+            Self::Skipped { .. } | Self::Dead(_) => Code::SkippedTest,
             Self::ToDo | Self::InSentence => Code::MisplacedAnnotation,
             _ => Code::NotATest,
         }
@@ -437,6 +459,7 @@ impl Unbound {
                     Subject::WholeFile => format!("the file does not count as a test, since {why}"),
                 }
             }
+            Self::Dead(reason) => format!("what it is on never has to pass, since {reason}"),
             Self::EmptyGroup => "what it is on holds no test".into(),
             Self::ToDo => "its line says that there is work to do".into(),
             Self::InSentence => "it stands in the middle of a sentence".into(),
@@ -451,7 +474,7 @@ impl Unbound {
                 "open a comment line with it; to speak of one, put it in backticks"
             }
             Self::Refused { refusal, .. } => refusal.help,
-            Self::Skipped { .. } => {
+            Self::Skipped { .. } | Self::Dead(_) => {
                 "lift the skip, move the cover to a test that runs, or record a [[gap]]"
             }
             Self::NoTest | Self::EmptyGroup => {

@@ -1,5 +1,7 @@
 //! The parts of a file that conditional compilation always leaves out, such as those under `#if 0`.
 
+use super::DeadCode;
+
 #[derive(Default)]
 pub struct Conditionals {
     /// The current branch of each `#if` that has not ended, outermost first.
@@ -66,6 +68,18 @@ impl Conditionals {
     /// Whether the byte at `offset` is never compiled.
     pub fn is_dead(&self, offset: usize) -> bool {
         self.region_at(offset).is_dead
+    }
+
+    /// All that is never compiled, each part from the directive that opens it.
+    pub fn dead_code(&self) -> impl Iterator<Item = DeadCode> {
+        let ends = self.regions.iter().skip(1).map(|next| next.start);
+        let regions = self.regions.iter().zip(ends.chain([usize::MAX]));
+        regions
+            .filter(|(region, _)| region.is_dead)
+            .map(|(region, end)| DeadCode {
+                span: region.start..end,
+                reason: "an `#if` always leaves it out",
+            })
     }
 
     /// Whether the bytes at two offsets lie in the same branch.

@@ -21,6 +21,8 @@ pub struct Outline {
     pub strings: Vec<Range<usize>>,
     /// The code that speaks of a test or a group, in any order.
     pub headers: Vec<Header>,
+    /// What never runs, though a test around it may. In order, and none lies in another.
+    pub dead: Vec<DeadCode>,
     /// The tests that a class of this file inherits.
     pub inherited: Vec<TestName>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
@@ -91,6 +93,14 @@ impl Group {
     pub fn with_doc(self, doc: Option<Range<usize>>) -> Self {
         Self { doc, ..self }
     }
+}
+
+/// Code under `#if 0`, or a row or a step that is skipped.
+#[derive(Clone, Debug)]
+pub struct DeadCode {
+    pub span: Range<usize>,
+    /// It is written to follow the word "since".
+    pub reason: &'static str,
 }
 
 /// Code that says something of the innermost test around it, or else of the innermost group.
@@ -198,11 +208,32 @@ impl Outline {
             groups: Vec::new(),
             strings: tokens.strings().collect(),
             headers: Vec::new(),
+            dead: Vec::new(),
             inherited: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
             must_name_tests: false,
         }
+    }
+
+    /// `dead` may be in any order.
+    pub fn with_dead(mut self, dead: impl IntoIterator<Item = DeadCode>) -> Self {
+        self.dead.extend(dead);
+        self.dead.sort_by_key(|code| code.span.start);
+        self.dead.dedup_by(|later, earlier| {
+            let overlaps = later.span.start < earlier.span.end;
+            if overlaps {
+                earlier.span.end = earlier.span.end.max(later.span.end);
+            }
+            overlaps
+        });
+        self
+    }
+
+    /// The dead code that holds the byte at `offset`.
+    pub fn dead_at(&self, offset: usize) -> Option<&DeadCode> {
+        let next = self.dead.partition_point(|code| code.span.end <= offset);
+        self.dead.get(next).filter(|it| it.span.contains(&offset))
     }
 
     pub fn has_live_test(&self) -> bool {

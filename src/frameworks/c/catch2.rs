@@ -14,6 +14,8 @@ use crate::model::TestId;
 /// What stands between the name of a template test and its type.
 pub const BEFORE_TYPE: &str = " - ";
 
+pub const SKIPS: [&str; 2] = ["SKIP", "CATCH_SKIP"];
+
 pub fn find(file: &File, found: &mut Found) {
     static MACRO: LazyLock<Regex> = lazy_regex!(
         r"^(CATCH_)?(SCENARIO|(TEMPLATE_(PRODUCT_|LIST_)?)?TEST_CASE)(_METHOD|_PERSISTENT_FIXTURE)?(_SIG)?$"
@@ -44,7 +46,7 @@ pub fn find(file: &File, found: &mut Found) {
                 .headers
                 .extend([Header::attribute(span.clone()), Header::title(span)]);
         }
-        let skips = file.code.always_calls(body, &["SKIP", "CATCH_SKIP"]);
+        let skips = file.code.always_calls(body, &SKIPS);
         let kind = kind
             .or(ItemKind::skipped_if(skips, "it always calls `SKIP`"))
             .or(file.code.kind_of(body));

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::calls::Call;
 use super::code::Code;
 use super::library::Library;
-use crate::frameworks::{Cases, Group, Header, Item, ItemKind, Refusal, TestFiles};
+use crate::frameworks::{Cases, DeadCode, Group, Header, Item, ItemKind, Refusal, TestFiles};
 use crate::model::TestName;
 
 /// A file that is being read.
@@ -34,6 +34,7 @@ pub struct Found {
     pub tests: Vec<Test>,
     pub groups: Vec<Group>,
     pub headers: Vec<Header>,
+    pub dead: Vec<DeadCode>,
 }
 
 #[derive(Clone)]

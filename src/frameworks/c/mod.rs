@@ -17,6 +17,7 @@ mod library;
 mod outline;
 mod own;
 mod registrations;
+mod sections;
 mod unity;
 mod ztest;
 
@@ -77,7 +78,7 @@ impl Framework for C {
         static OPENING: LazyLock<Regex> = lazy_regex!(
             r"^((TYPED_|IGNORE_|Z)?TEST(_USER)?(_[FP])?|[A-Z_]*(TEST_CASE|SCENARIO)[A-Z_]*|(static )?void test\w*)\s*\("
         );
-        OPENING.is_match(line)
+        OPENING.is_match(line) || sections::opens(line)
     }
 
     fn notation(&self) -> Notation {

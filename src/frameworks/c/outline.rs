@@ -6,7 +6,7 @@ use super::code::Code;
 use super::found::{File, Found, Test};
 use super::lexer::lex;
 use super::library::Library;
-use super::{boost, catch2, cpputest, doctest, functions, googletest, own, unity, ztest};
+use super::{boost, catch2, cpputest, doctest, functions, googletest, own, sections, unity, ztest};
 use crate::frameworks::{Item, ItemKind, Outline, TestFile, TestFiles};
 use crate::model::TestId;
 
@@ -16,6 +16,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         tests,
         groups,
         headers,
+        dead,
     } = find(path, &code, files);
     Outline {
         groups,
@@ -27,6 +28,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             items.extend(tests.into_iter().map(|test| test.item))
         })
     }
+    .with_dead(code.conditionals.dead_code().chain(dead))
 }
 
 fn find(path: &str, code: &Code, files: &TestFiles) -> Found {
@@ -58,6 +60,7 @@ fn find(path: &str, code: &Code, files: &TestFiles) -> Found {
         .tests
         .sort_by_key(|test| (test.item.span.start, test.has_computed_name()));
     found.tests.dedup_by_key(|test| test.item.span.start);
+    sections::find(&file, &mut found);
     found
 }
 

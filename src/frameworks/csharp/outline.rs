@@ -3,14 +3,16 @@
 use super::attributes::Attribute;
 use super::lexer;
 use super::library::Test;
-use super::rules::Rules;
+use super::rules::{Rules, has_skip_argument};
 use super::types::Types;
 use crate::frameworks::{
-    Cases, Group, Guest, Header, Item, ItemKind, Outline, TestFile, TestFiles,
+    Cases, DeadCode, Group, Guest, Header, Item, ItemKind, Outline, TestFile, TestFiles,
 };
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
-    let mut outline = Outline::new(lexer::lex(text).0, |_, _| {});
+    let (tokens, conditionals) = lexer::lex(text);
+    let mut outline = Outline::new(tokens, |_, _| {});
+    let mut dead: Vec<DeadCode> = conditionals.dead_code().collect();
     let types = Types::around(path, text, files);
     let rules = Rules::new(&types, files);
     let header = |attribute: &Attribute| Header::attribute(attribute.span.clone());
@@ -20,6 +22,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             .groups
             .push(Group::named(part.name.clone(), class.span.clone()));
         outline.headers.extend(class.attributes.iter().map(header));
+        dead.extend(skipped_rows(&class.attributes, text));
         for test in Test::all_in(&types, owner, part) {
             let method = &test.method.declaration;
             outline.items.push(Item {
@@ -29,6 +32,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
                 cases: Cases::default(),
             });
             outline.headers.extend(method.attributes.iter().map(header));
+            dead.extend(skipped_rows(&method.attributes, text));
             let titles = method.attributes.iter().filter_map(Attribute::title);
             outline
                 .headers
@@ -36,7 +40,22 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         }
     }
     outline.items.sort_by_key(|item| item.span.start);
-    outline
+    outline.with_dead(dead)
+}
+
+/// The attributes that give a case or a fixture and skip it, each with its brackets.
+fn skipped_rows(attributes: &[Attribute], text: &str) -> impl Iterator<Item = DeadCode> {
+    attributes
+        .iter()
+        .filter(|it| has_skip_argument(it))
+        .map(|row| {
+            let start = row.span.start - usize::from(text[..row.span.start].ends_with('['));
+            let end = row.span.end + usize::from(text[row.span.end..].starts_with(']'));
+            DeadCode {
+                span: start..end,
+                reason: "its row is marked as skipped or explicit",
+            }
+        })
 }
 
 /// The live tests that each class of `file` inherits, or has in its other parts.

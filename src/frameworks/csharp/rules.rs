@@ -255,7 +255,7 @@ fn switches_off(attribute: &Attribute) -> bool {
     matches!(&*attribute.name, "Ignore" | "Explicit" | "Skip") && !attribute.is_conditional
 }
 
-fn has_skip_argument(attribute: &Attribute) -> bool {
+pub fn has_skip_argument(attribute: &Attribute) -> bool {
     let sets_any = |names: &[&str]| names.iter().any(|name| attribute.sets(name));
     attribute.sets("Skip") && !sets_any(&["SkipUnless", "SkipWhen"])
         || sets_any(&["Explicit", "Ignore", "IgnoreReason", "IgnoreMessage"])

@@ -23,7 +23,7 @@ const UNDISCOVERED: Refusal = Refusal {
 };
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
-    let (tokens, _) = lexer::lex(text);
+    let (tokens, conditionals) = lexer::lex(text);
     let mut outline = Outline {
         strings: tokens.literals().collect(),
         ..Outline::new(tokens, |_, _| {})
@@ -65,7 +65,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         });
         outline.headers.extend(headers(&function.attributes));
     }
-    outline
+    outline.with_dead(conditionals.dead_code())
 }
 
 /// The tests that each type of `file` inherits, or has in its extensions.

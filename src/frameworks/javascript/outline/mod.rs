@@ -16,7 +16,9 @@ use super::collection::{Collection, Tool};
 use super::lexer::{self, Dialect};
 use super::titles::{SEPARATOR, has_placeholder};
 use crate::frameworks::tokens::{Kind, Tokens};
-use crate::frameworks::{Case, Cases, Group, Header, Item, ItemKind, Outline, Refusal, TestFiles};
+use crate::frameworks::{
+    Case, Cases, DeadCode, Group, Header, Item, ItemKind, Outline, Refusal, TestFiles,
+};
 use crate::model::TestName;
 use arguments::Arguments;
 use call::{Aliases, Call};
@@ -57,12 +59,13 @@ const MAX_HELPERS: usize = 20;
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let tokens = lexer::lex(text, Dialect::of(path));
     let strings = tokens.literals().collect();
-    let (mut groups, mut headers) = (Vec::new(), Vec::new());
+    let (mut groups, mut headers, mut dead) = (Vec::new(), Vec::new(), Vec::new());
     let outline = Outline::new(tokens, |tokens, items| {
         let collection = Collection::of(path, tokens, files);
         let tool = collection.tool;
         let walker = Walker::run(tokens, tool, collection.kind(path, files));
         (*items, groups, headers) = (walker.items, walker.groups, walker.headers);
+        dead = walker.dead;
         if walker.focused.is_empty() {
             if !items.is_empty() && has_focus_elsewhere(&collection, files) {
                 items
@@ -80,6 +83,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         headers,
         ..outline
     }
+    .with_dead(dead)
 }
 
 /// The word that opens each other call that is a statement of a live suite, with the suite's name.
@@ -167,6 +171,7 @@ struct Walker<'a> {
     items: Vec<Item>,
     groups: Vec<Group>,
     headers: Vec<Header>,
+    dead: Vec<DeadCode>,
     tool: Tool,
     /// Whether the runner collects the file.
     file_kind: ItemKind,
@@ -186,6 +191,7 @@ impl<'a> Walker<'a> {
             items: Vec::new(),
             groups: Vec::new(),
             headers: Vec::new(),
+            dead: Vec::new(),
             tool,
             file_kind,
             aliases: Aliases::of(tokens),
@@ -237,6 +243,8 @@ impl<'a> Walker<'a> {
             if let Some(call) = self.call_at(index, scope) {
                 self.declare(&call, scope);
                 index = call.arguments;
+            } else if scope.body != Body::Suite && self.is_step_at(index) {
+                self.add_step(index, scope);
             } else if let Some(kind) = self.end_of_collection_at(index, scope) {
                 return self.walk(index..range.end, &scope.with_kind(kind));
             } else if tokens.kind(index) == Some(Kind::Open) {
@@ -371,6 +379,36 @@ impl<'a> Walker<'a> {
         self.walk(arguments.callback.body(), &inner);
         if matches!(self.tool, Tool::Node | Tool::Deno) && self.items.len() > position + 1 {
             self.list_subtests(position, &arguments.callback);
+        }
+    }
+
+    fn is_step_at(&self, index: usize) -> bool {
+        self.tokens.reads(index + 1, &[".", "step"])
+            && self.aliases.resolve(self.tokens.at(index)) == "test"
+    }
+
+    /// Notes Playwright's `test.step` at `start`, which is a part of the test around it.
+    fn add_step(&mut self, start: usize, scope: &Scope) {
+        let tokens = self.tokens;
+        let is_skipped = tokens.reads(start + 3, &[".", "skip"]);
+        let open = start + if is_skipped { 5 } else { 3 };
+        if tokens.at(open) != "(" {
+            return;
+        }
+        if tokens.string(open + 1).is_some() {
+            let quoted = tokens.span(open + 1, open + 1);
+            let inside = quoted.start + 1..quoted.end - 1;
+            let is_whole = tokens.text.get(inside.clone()).is_some();
+            self.headers.extend(is_whole.then(|| Header::title(inside)));
+        }
+        let callback = Arguments::parse(tokens, open).callback;
+        let kind = scope.kind.or(callback.skip_kind(self.tool, &self.aliases));
+        if is_skipped || kind != ItemKind::Test || callback.is_placeholder() {
+            let first = start - usize::from(tokens.before(start, 1) == "await");
+            self.dead.push(DeadCode {
+                span: tokens.span(first, open),
+                reason: "its step is skipped, or is a placeholder",
+            });
         }
     }
 
