@@ -17,6 +17,10 @@ const DISCLAIMERS: &str = "\
     given ignore ignored invalid issue like manual missing mock never no not note notes param params parameters \
     partial partially patch pending per reason ref refs reference references related relates row see skip skipped \
     source superseded then todo unlike untested value values when without xfail";
+/// Words that only join those of a marker, and leave its claim as it is.
+const JOINING: &str = "\
+    a acceptance against and are be by case cases criteria criterion following for from functional id ids is it \
+    of software system the this to under unit";
 /// In a comment, these say that the test is one of the id that follows.
 const OF_TESTING: &str = "test tests testing tested check checks asserts ensures";
 /// How the names open of attributes that file a test under their values.
@@ -38,6 +42,7 @@ pub fn markers(candidates: &[Candidate], usages: &[Usage], index: &IdIndex) -> V
         candidate,
         Usage {
             on_tests,
+            on_idle_tests,
             in_product,
         },
     ) in candidates.iter().zip(usages)
@@ -48,10 +53,20 @@ pub fn markers(candidates: &[Candidate], usages: &[Usage], index: &IdIndex) -> V
         let covers = !is_of_code && marker.covers(on_tests, is_main_way);
         let is_link = (is_of_code || covers || claims_proof(&candidate.marker))
             && in_product.ids.len() >= if is_of_code { 1 } else { HABIT };
-        if covers || !is_of_code && candidate.is_label() && on_tests.ids.len() >= HABIT {
+        // Such a marker covers nothing yet. It is turned on so that each of its tags says why.
+        let is_idle = !covers
+            && !is_of_code
+            && claims_proof(&candidate.marker)
+            && marker.covers(on_idle_tests, false);
+        if is_idle {
+            conventions.push(Convention {
+                is_idle,
+                ..on_idle_tests.convention(candidate.entry(), true)
+            });
+        } else if covers || !is_of_code && candidate.is_label() && on_tests.ids.len() >= HABIT {
             conventions.push(on_tests.convention(candidate.entry(), covers));
         }
-        if is_link && !marker.has_any(DISCLAIMERS) && !marker.says_tests() {
+        if is_link && !marker.disclaims() && !marker.says_tests() {
             let entry = TagEntry {
                 verb: TagVerb::Implements,
                 ..candidate.entry()
@@ -76,6 +91,27 @@ impl Marker<'_> {
         self.words().any(|word| is_any(&word, known))
     }
 
+    fn disclaims(&self) -> bool {
+        self.words().any(|word| {
+            let mut stems = ["", "ly"].iter().filter_map(|it| word.strip_suffix(it));
+            stems.any(|stem| is_any(stem, DISCLAIMERS))
+        })
+    }
+
+    /// Whether it is a phrase with a word of unknown meaning. That may take back what the others
+    /// claim, as in "Previously verified" and "Verified elsewhere".
+    fn is_qualified(&self) -> bool {
+        let is_known = |word: &str| {
+            claims_proof(word)
+                || is_any(word, OF_TESTING)
+                || is_any(word, JOINING)
+                || word.starts_with("impl")
+                || self.index.is_family(word)
+        };
+        let is_phrase = self.candidate.site == Site::Comment && self.candidate.marker.contains(' ');
+        is_phrase && !self.words().all(|word| is_known(&word))
+    }
+
     fn says_implements(&self) -> bool {
         self.words()
             .any(|word| word.starts_with("impl") || word == "codes")
@@ -95,7 +131,7 @@ impl Marker<'_> {
 
     fn covers(&self, tally: &Tally, is_main_way: bool) -> bool {
         let Candidate { marker, site, .. } = self.candidate;
-        if self.has_any(DISCLAIMERS) || !self.is_habit(tally) {
+        if self.disclaims() || !self.is_habit(tally) || self.is_qualified() && !is_main_way {
             return false;
         }
         if *site == Site::Call {

@@ -32,6 +32,8 @@ pub struct Convention {
     id_count: usize,
     /// If not, it is written as a comment, for the user to decide.
     is_on: bool,
+    /// Its tags are on tests that do not count.
+    is_idle: bool,
 }
 
 #[derive(Default)]
@@ -78,7 +80,7 @@ impl Conventions {
         Ok(Self(conventions))
     }
 
-    /// Whether a test covers something with no change to the project.
+    /// Whether the tests say already what they cover.
     pub fn has_covers(&self) -> bool {
         self.0
             .iter()
@@ -95,6 +97,7 @@ impl Conventions {
             };
             let remark = match convention.entry.verb {
                 _ if !convention.is_on => ", which count only if you turn that on in the config",
+                _ if convention.is_idle => ", on tests that do not count; `generate` says why",
                 TagVerb::Covers => "",
                 _ => ", on the code that implements them",
             };

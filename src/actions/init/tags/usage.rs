@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Convention;
+use crate::claims::binding::Unbound;
 use crate::claims::tags::Tags;
 use crate::claims::tags::places::Tag;
 use crate::config::TagEntry;
@@ -13,6 +14,8 @@ use crate::frameworks::TestFile;
 #[derive(Clone, Default)]
 pub struct Usage {
     pub on_tests: Tally,
+    /// On tests that are skipped, or that no runner would collect.
+    pub on_idle_tests: Tally,
     pub in_product: Tally,
 }
 
@@ -40,6 +43,7 @@ impl Usage {
             let tally = match tag.tests {
                 Ok(_) => &mut usage.on_tests,
                 Err(_) if is_in_product => &mut usage.in_product,
+                Err(Unbound::Skipped { .. } | Unbound::Refused { .. }) => &mut usage.on_idle_tests,
                 Err(_) => continue,
             };
             let ids = tag.list.ids.into_iter().map(|id| id.value);
@@ -60,6 +64,7 @@ impl Tally {
             tag_count: self.tag_count,
             id_count: self.ids.len(),
             is_on,
+            is_idle: false,
         }
     }
 }

@@ -98,7 +98,7 @@ pub fn clause_start(text: &str) -> usize {
 }
 
 /// The ids from `start`, which is on the first of `lines`. They go on in the next line after a
-/// comma, and a marker that ends its line heads a list with an id on each line.
+/// comma or with "and". A marker that ends its line heads a list with an id on each line.
 fn list_from(text: &str, start: usize, lines: &[Line], index: &IdIndex) -> IdList {
     let rest = &text[start..lines[0].end()];
     let mut list = IdList::read(rest, start, index);
@@ -107,10 +107,13 @@ fn list_from(text: &str, start: usize, lines: &[Line], index: &IdIndex) -> IdLis
         return list;
     }
     for pair in lines.windows(2) {
-        if text.get(list.end..pair[0].end()).map(str::trim) != Some(",") {
-            break;
-        }
-        list.append(IdList::read(pair[1].text, pair[1].start, index));
+        let after_and = pair[1].text.strip_prefix("and ");
+        let next = match (text.get(list.end..pair[0].end()).map(str::trim), after_and) {
+            (Some("" | ","), Some(rest)) => rest,
+            (Some("," | "and" | ", and"), None) => pair[1].text,
+            _ => break,
+        };
+        list.append(IdList::read(next, pair[1].end() - next.len(), index));
     }
     list
 }
