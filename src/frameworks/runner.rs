@@ -76,6 +76,8 @@ pub struct Batch {
     pub filtered: Vec<TestId>,
     /// The runner's exit code for "some tests failed". Any other is a failure outside the tests.
     pub failure_code: Option<i32>,
+    /// The runner exits with the number of its failures, so a higher code is a failure outside the tests.
+    pub counts_failures: bool,
 }
 
 /// After a run that an unknown name stopped, gives the selection without that name.
@@ -153,6 +155,7 @@ impl Job<'_> {
             retry: None,
             filtered: Vec::new(),
             failure_code: None,
+            counts_failures: false,
         }
     }
 

@@ -190,9 +190,9 @@ fn is_explained_by_tests(process: &Process, status: ExitStatus, files: &[ResultF
         (None, _) => false,
         (Some(code), Some(usual)) => code == usual,
         // Some runners exit with the number of their failures, however large.
-        (Some(code), None) => {
-            usize::try_from(code).is_ok_and(|code| code < FIRST_SHELL_CODE || code <= failures)
-        }
+        (Some(code), None) => usize::try_from(code).is_ok_and(|code| {
+            code <= failures || code < FIRST_SHELL_CODE && !process.batch.counts_failures
+        }),
     };
     is_usual_code && failures > 0
 }

@@ -15,5 +15,15 @@ module.exports = function (runner) {
   runner.on('pass', addTo(report.passes));
   runner.on('pending', addTo(report.pending));
   runner.on('fail', addTo(report.failures));
-  runner.once('end', () => writeFileSync(join(__dirname, 'mocha.json'), JSON.stringify(report)));
+  const write = () => writeFileSync(join(__dirname, 'mocha.json'), JSON.stringify(report));
+  runner.once('end', () => {
+    write();
+    // An assertion may still throw after the last test. Node then exits with a code that could
+    // pass for the number of failures, so the error is reported as Mocha reports one before the end.
+    process.on('uncaughtExceptionMonitor', (error) => {
+      const title = 'Uncaught error outside test suite';
+      addTo(report.failures)({ title, fullTitle: () => title }, error || title);
+      write();
+    });
+  });
 };

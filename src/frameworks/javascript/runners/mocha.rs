@@ -46,8 +46,10 @@ impl Runner for Mocha {
             for group in group_tests(&tests, files, Matching::FullName) {
                 let selection = selection(&group, job, files);
                 let capture = Capture::Options(install_reporter);
-                // Mocha exits with the number of its failures, so no one code stands for them.
-                batches.push(job.batch(command.clone(), selection, capture, group.tests()));
+                batches.push(Batch {
+                    counts_failures: true,
+                    ..job.batch(command.clone(), selection, capture, group.tests())
+                });
             }
         }
         Ok(batches)
