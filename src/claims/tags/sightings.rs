@@ -144,7 +144,7 @@ fn in_attribute(before: &str) -> Option<&str> {
     // The `req:` of `req:FR-1`, and the `@` of `@FR-1`.
     static JOINED: LazyLock<Regex> = lazy_regex!(r"(?:@?[A-Za-z][A-Za-z_.:-]*[_.:=-]|@)$");
     // The `groups` of `groups = {"FR-1"}`.
-    static KEY: LazyLock<Regex> = lazy_regex!(r"(\w+)\s*(?::|=>?)[^:=()]*$");
+    static KEY: LazyLock<Regex> = lazy_regex!(r"(\w+)\s*(?::|=>?)(?:\s*%[wWiI]\()?[^:=()]*$");
     // The `[Tags]` or the `Test Tags` that opens a row of a table.
     static FIRST_CELL: LazyLock<Regex> =
         lazy_regex!(r"^[|\s]*(\[[\w ]+\]|\w+(?: \w+)?)(?:\s\s|\t| \|)");

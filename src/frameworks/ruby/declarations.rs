@@ -94,6 +94,7 @@ pub struct Inclusion {
     pub name: String,
     /// What comes before `name` in the description of the group that it makes, if it makes one.
     pub label: Option<&'static str>,
+    pub is_conditional: bool,
     pub kind: ItemKind,
 }
 

@@ -199,6 +199,7 @@ impl Reader<'_, '_> {
                 scope,
                 name: Title::of(self.tokens, name.clone()).text,
                 label,
+                is_conditional: place.is_conditional,
                 kind: place.kind,
             });
         }

@@ -44,6 +44,12 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             scope.form != Form::Module && home.is_some_and(|it| !is_no_test_class(it))
         })
         .collect();
+    let included_hooks: Vec<ItemKind> = (file.scopes.iter().enumerate())
+        .map(|(position, scope)| match scope.inclusions[..] {
+            [] => ItemKind::Test,
+            _ => Suite::of(files).included_hook(&file, position),
+        })
+        .collect();
     let has_focus = file.examples.iter().any(|it| is_focused(&file, it));
     for example in &file.examples {
         let is_of_tool =
@@ -52,11 +58,16 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             continue;
         };
         let is_left_out = has_focus && !is_focused(&file, example);
+        let hooks = file
+            .lineage(example.scope)
+            .into_iter()
+            .map(|it| included_hooks[it]);
         outline.items.push(Item {
             name: file.test_name(example),
             span: example.span.clone(),
             kind: (example.marks.kind)
                 .or(file.kind_in(example.scope))
+                .or(hooks.fold(ItemKind::Test, ItemKind::or))
                 .or(home)
                 .or(ItemKind::skipped_if(
                     is_left_out,

@@ -82,7 +82,11 @@ impl Suite {
             // Any other module is only a namespace, of which there may be one in every file.
             let is_wanted = match &declared.form {
                 Form::Class { superclass } => superclass.is_some(),
-                Form::Module => !declared.examples.is_empty() || !declared.inclusions.is_empty(),
+                Form::Module => {
+                    !declared.examples.is_empty()
+                        || !declared.inclusions.is_empty()
+                        || declared.hook != ItemKind::Test
+                }
                 Form::Shared => true,
                 Form::Group => false,
             };
@@ -132,6 +136,30 @@ impl Suite {
                 .is_some_and(|parent| it.file.scopes[parent].form == Form::Group);
             scope.is_shared() && (!is_local || it.file.path == file.path)
         })
+    }
+
+    /// Whether a hook always skips, of the shared groups and modules that the scope at `position`
+    /// takes in as its own.
+    pub fn included_hook(&self, file: &Declarations, position: usize) -> ItemKind {
+        let (mut pending, mut seen) = (vec![(file, position)], FxHashSet::default());
+        while let Some((file, position)) = pending.pop() {
+            let scope = &file.scopes[position];
+            let inclusions = scope.inclusions.iter().map(|&it| &file.inclusions[it]);
+            let certain = inclusions.filter(|it| it.label.is_none() && !it.is_conditional);
+            for shared in certain.filter_map(|it| self.included_by(file, it)) {
+                let included = &shared.file.scopes[shared.scope];
+                if included.form == Form::Module && scope.replaces_setup {
+                    continue;
+                }
+                if included.hook != ItemKind::Test {
+                    return included.hook;
+                }
+                if seen.insert((&shared.file.path, shared.scope)) {
+                    pending.push((&shared.file, shared.scope));
+                }
+            }
+        }
+        ItemKind::Test
     }
 
     /// The files in which the tests of a module or a shared group run.

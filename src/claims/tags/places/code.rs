@@ -146,13 +146,32 @@ fn values(file: &TestFile, after: Range<usize>) -> Vec<Range<usize>> {
     let inside = strings[first..]
         .iter()
         .take_while(|string| string.end <= arguments.end);
-    let literals: Vec<Range<usize>> = inside.cloned().collect();
-    if !literals.is_empty() {
-        return literals;
+    let mut literals = Vec::new();
+    for string in inside.cloned() {
+        match list_of_words(text, &string) {
+            Some(list) => literals.extend(words(file, list)),
+            None => literals.push(string),
+        }
     }
-    let mut end = arguments.start;
+    if literals.is_empty() {
+        words(file, arguments)
+    } else {
+        literals
+    }
+}
+
+/// What is inside a `literal` such as `%w[a b]`.
+fn list_of_words(text: &str, literal: &Range<usize>) -> Option<Range<usize>> {
+    let inside = literal.start + "%w[".len()..literal.end.checked_sub(1)?;
+    text.get(inside.clone())?;
+    let opening = text.get(literal.start..literal.start + "%w".len())?;
+    matches!(opening, "%w" | "%W" | "%i" | "%I").then_some(inside)
+}
+
+fn words(file: &TestFile, range: Range<usize>) -> Vec<Range<usize>> {
+    let mut end = range.start;
     let mut words = Vec::new();
-    for word in text[arguments].split_inclusive([' ', '\t', '\n', ',', '(', '[', '{', '|']) {
+    for word in file.text()[range].split_inclusive([' ', '\t', '\n', ',', '(', '[', '{', '|']) {
         end += word.len();
         if range_around(&file.outline.comments, end - word.len()).is_none() {
             words.push(end - word.len()..end);
