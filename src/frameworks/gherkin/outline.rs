@@ -10,7 +10,11 @@ use crate::frameworks::commented_out::CommentedOut;
 use crate::frameworks::{Case, Cases, Group, Header, Item, ItemKind, Outline};
 
 pub fn outline(text: &str, grammar: Grammar) -> Outline {
-    let document = Document::read(text, grammar);
+    let mut document = Document::read(text, grammar);
+    let mut commented_out = commented_out(&document.comments, text, &document.dialect);
+    for block in &mut document.blocks {
+        give_back_stray_tags(block, &mut commented_out);
+    }
     let rules = Rules::of(&document);
     let scenarios = scenarios::of(&document);
     let mut outline = Outline {
@@ -21,9 +25,20 @@ pub fn outline(text: &str, grammar: Grammar) -> Outline {
         strings: document.data,
         ..Outline::default()
     };
-    let commented_out = commented_out(&outline.comments, text, &document.dialect);
     outline.add_commented_out(&commented_out);
     outline
+}
+
+/// Makes each tag of `block` that stands above one of the `commented_out` scenarios a part of that.
+fn give_back_stray_tags(block: &mut Block, commented_out: &mut [CommentedOut]) {
+    for (position, tag) in block.tags.iter().enumerate() {
+        let below = commented_out.partition_point(|it| it.span.end <= tag.start);
+        let owner = commented_out.get_mut(below);
+        if let Some(owner) = owner.filter(|it| it.span.start < block.line.start) {
+            owner.span.start = owner.span.start.min(tag.start);
+            block.stray_tag_count = position + 1;
+        }
+    }
 }
 
 fn items(scenario: &Scenario, rules: &Rules) -> Vec<Item> {
@@ -91,7 +106,7 @@ fn headers(block: &Block) -> Vec<Header> {
     tags.chain(title).collect()
 }
 
-/// Each comment that holds a scenario's title, with steps in those below.
+/// Each comment that holds the title of a scenario or of examples, with steps or rows in those below.
 fn commented_out<'a>(
     comments: &[Range<usize>],
     text: &'a str,
@@ -112,7 +127,10 @@ fn commented_out<'a>(
         text[above.end..below.start].trim().is_empty() && title(below).is_none()
     };
     let scenario = |lines: &[Range<usize>]| {
-        let name = title(&lines[0])?;
+        let examples = dialect
+            .title(code(&lines[0]))
+            .filter(|it| it.keyword == Keyword::Examples);
+        let name = title(&lines[0]).or(examples.map(|it| it.name))?;
         let span = lines[0].start..lines.iter().rfind(|it| is_step(it))?.end;
         Some(CommentedOut { name, span })
     };

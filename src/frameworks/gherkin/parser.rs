@@ -29,6 +29,9 @@ pub struct Block<'a> {
     pub line: Line<'a>,
     /// Each line of tags, without its comment.
     pub tags: Vec<Line<'a>>,
+    /// How many of those were written for a scenario above it that is commented out. A runner
+    /// still gives them to this one.
+    pub stray_tag_count: usize,
     /// Where its description ends, or else its title.
     pub description_end: usize,
     pub has_steps: bool,
@@ -39,7 +42,10 @@ pub struct Block<'a> {
 
 impl Block<'_> {
     pub fn start(&self) -> usize {
-        self.tags.first().unwrap_or(&self.line).start
+        self.tags
+            .get(self.stray_tag_count)
+            .unwrap_or(&self.line)
+            .start
     }
 
     pub fn is_scenario(&self) -> bool {
@@ -108,6 +114,7 @@ impl<'a> Document<'a> {
                 title,
                 line,
                 tags: std::mem::take(&mut self.tags),
+                stray_tag_count: 0,
                 description_end: line.end(),
                 has_steps: false,
                 rows: Vec::new(),
