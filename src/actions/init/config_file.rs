@@ -35,7 +35,7 @@ pub fn text(survey: &Survey) -> String {
         let mut table = Table::new();
         table
             .decor_mut()
-            .set_suffix(" # reads tags such as [utest->dsn~name~1]");
+            .set_suffix(" # reads tags such as `[utest->dsn~name~1]`");
         document["openfasttrace"] = table.into();
     }
     if let Some(duvet) = &survey.duvet {
