@@ -155,19 +155,9 @@ fn group_of<'a>(file: &'a TestFile, block: &Block, index: usize, gaps: Gaps) -> 
     group.filter(|_| file.outline.starting_at(next).is_none())
 }
 
-/// Whether `block` speaks of the whole file: it stands among or above the imports, or opens the file
-/// and has a blank line below it. Neither can have been left by a test that was deleted.
-pub fn heads_file(file: &TestFile, block: &Block) -> bool {
-    static IMPORT: LazyLock<Regex> = lazy_regex!(
-        r"^(import|package|using|use|namespace|from|require|require_relative|# *include)\b"
-    );
-    let (text, next) = (file.text(), next_code(file, block.span.end));
-    let opens_file = next == next_code(file, 0) && !is_single_break(&text[block.span.end..next]);
-    let is_above_tests = (file.outline.items.first()).is_some_and(|test| next < test.span.start);
-    is_above_tests && (opens_file || IMPORT.is_match(&text[next..]))
-}
-
-pub fn tests_of_file(file: &TestFile) -> Result<Bound<'_>, Unbound> {
+/// The tests of the comment at `offset`, which speaks of the whole file.
+pub fn tests_of_file(file: &TestFile, offset: usize) -> Result<Bound<'_>, Unbound> {
+    alive_at(file, offset)?;
     live_outermost(file, file.outline.items.iter(), Some(TestName::default()))
 }
 
@@ -209,7 +199,7 @@ pub fn live_among<'a>(
 
 /// Where the code starts that line `index` of `block` stands directly above. A docstring at the end
 /// of one test does not stand above the next.
-fn code_below(file: &TestFile, block: &Block, index: usize, gaps: Gaps) -> Option<usize> {
+pub fn code_below(file: &TestFile, block: &Block, index: usize, gaps: Gaps) -> Option<usize> {
     let next = next_code(file, block.span.end);
     let adjoins = match gaps {
         Gaps::Detach => is_single_break(&file.text()[block.span.end..next]),
@@ -346,7 +336,7 @@ fn is_disused_code(file: &TestFile, line: &Line) -> bool {
     file.framework.names_tests() && (file.framework.opens_attribute(code) || CODE.is_match(code))
 }
 
-fn opens_test(file: &TestFile, line: &Line) -> bool {
+pub fn opens_test(file: &TestFile, line: &Line) -> bool {
     // The line's text has lost the `#` of a Rust attribute along with its leader.
     let text = if file.text()[..line.start].ends_with('#') {
         &file.text()[line.start - 1..line.end()]
@@ -370,7 +360,7 @@ fn code_before(text: &str, offset: usize) -> Option<usize> {
 }
 
 /// The first offset from `offset` that is neither space nor comment.
-fn next_code(file: &TestFile, offset: usize) -> usize {
+pub fn next_code(file: &TestFile, offset: usize) -> usize {
     let (text, comments) = (file.text(), &file.outline.comments);
     let skip_space = |offset: usize| text.len() - text[offset..].trim_start().len();
     let mut next = skip_space(offset);

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::is_test_type;
-use crate::claims::binding::{self, Gaps, Unbound};
+use crate::claims::binding::Unbound;
 use crate::claims::comments::Block;
+use crate::claims::tags::places::head::TaggedBlock;
 use crate::config::{OpenFastTrace, Project};
 use crate::diagnostic::{Result, Spanned};
 use crate::files::Globs;
@@ -55,6 +56,7 @@ impl Settings {
         {
             return tags;
         }
+        let tagged = TaggedBlock::new(file, block);
         for (index, line) in block
             .lines
             .iter()
@@ -64,7 +66,7 @@ impl Settings {
             // In `//[utest->…]` the bracket was taken for part of the leader.
             let start = line.start - usize::from(file.text()[..line.start].ends_with('['));
             for written in TAG.captures_iter(&file.text()[start..line.end()]) {
-                match read(file, block, index, start, &written) {
+                match read(file, &tagged, index, start, &written) {
                     Ok(read) => tags.extend(read.into_iter().map(Ok)),
                     Err(failure) => tags.push(Err(failure)),
                 }
@@ -77,7 +79,7 @@ impl Settings {
 /// One for each id and each test of the tag that is `written` on line `index`, which is at `start`.
 fn read(
     file: &TestFile,
-    block: &Block,
+    block: &TaggedBlock,
     index: usize,
     start: usize,
     written: &Captures,
@@ -116,13 +118,13 @@ fn read(
 
 fn covers(
     file: &TestFile,
-    block: &Block,
+    block: &TaggedBlock,
     index: usize,
     before: &str,
 ) -> Result<Vec<ClaimKind>, Unbound> {
     if says_todo(before) {
         return Err(Unbound::ToDo);
     }
-    let tests = binding::tests_of(file, block, index, Gaps::OneLine)?;
+    let tests = block.tests(index)?;
     Ok(tests.covers(file).map(ClaimKind::Cover).collect())
 }

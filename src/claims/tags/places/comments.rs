@@ -1,6 +1,7 @@
 //! Tags in comments and docstrings.
 
-use super::{MarkerAt, Tag, is_among_tests};
+use super::head::TaggedBlock;
+use super::{MarkerAt, Tag};
 use crate::claims::annotation;
 use crate::claims::binding::{self, Gaps, Unbound};
 use crate::claims::comments::{Block, Line, blocks_at};
@@ -20,11 +21,12 @@ pub fn marked<'f>(tags: &Tags, file: &'f TestFile, markers: &[MarkerAt]) -> Vec<
     for block in blocks_at(file.text(), &file.outline.comments, &offsets) {
         let count_before = |offset| offsets.partition_point(|&start| start < offset);
         let inside = &markers[count_before(block.span.start)..count_before(block.span.end)];
+        let tagged = TaggedBlock::new(file, &block);
         for marker in inside {
             let previous_end = found.last().map_or(0, |tag: &Tag| tag.span.end);
             // A marker such as `Req` may also open an id in the list of the one before.
             if marker.range.start >= previous_end {
-                found.extend(tag_at(tags, file, &block, marker, previous_end));
+                found.extend(tag_at(tags, file, &tagged, marker, previous_end));
             }
         }
     }
@@ -34,11 +36,11 @@ pub fn marked<'f>(tags: &Tags, file: &'f TestFile, markers: &[MarkerAt]) -> Vec<
 fn tag_at<'f>(
     tags: &Tags,
     file: &'f TestFile,
-    block: &Block,
+    tagged: &TaggedBlock<'f, '_>,
     marker: &MarkerAt,
     previous_end: usize,
 ) -> Option<Tag<'f>> {
-    let (text, range) = (file.text(), &marker.range);
+    let (text, range, block) = (file.text(), &marker.range, tagged.block);
     let index = block.lines.partition_point(|line| line.end() < range.end);
     let line = block.lines.get(index).filter(|line| !line.fenced)?;
     let earliest = boundary::ceil(text, range.start.saturating_sub(MAX_LOOKBEHIND));
@@ -63,12 +65,7 @@ fn tag_at<'f>(
     let tests = if says_todo(before) {
         Err(Unbound::ToDo)
     } else if has_sigil || follows_tag || clause_start(before) == before.len() {
-        match binding::tests_of(file, block, index, Gaps::OneLine) {
-            Err(Unbound::NoTest) if is_among_tests(file) && binding::heads_file(file, block) => {
-                binding::tests_of_file(file)
-            }
-            tests => tests,
-        }
+        tagged.tests(index)
     } else if written.contains([':', '_']) {
         Err(Unbound::InSentence)
     } else {

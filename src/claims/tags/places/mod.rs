@@ -2,6 +2,7 @@
 
 pub mod code;
 pub mod comments;
+pub mod head;
 pub mod names;
 
 use std::ops::Range;
