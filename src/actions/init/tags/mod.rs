@@ -6,6 +6,7 @@
 mod candidate;
 mod judge;
 mod toml;
+mod unread;
 mod usage;
 
 use std::cmp::Reverse;
@@ -20,6 +21,7 @@ use crate::diagnostic::{Result, count};
 use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Requirement;
 use candidate::Candidate;
+use unread::UnreadTitles;
 use usage::Usage;
 
 /// The commonest this many are offered, of those that may not be claims.
@@ -37,7 +39,10 @@ pub struct Convention {
 }
 
 #[derive(Default)]
-pub struct Conventions(Vec<Convention>);
+pub struct Conventions {
+    all: Vec<Convention>,
+    unread: UnreadTitles,
+}
 
 impl Conventions {
     pub fn learn(project: &Project, requirements: &[Requirement]) -> Result<Self> {
@@ -70,26 +75,29 @@ impl Conventions {
         // A line that has a tag is no mention, so the places are counted beside the chosen markers.
         let chosen = conventions[..on_count].iter().map(|it| it.entry.clone());
         let usages = count(&Vec::from_iter(places.iter().cloned().chain(chosen)))?;
-        for (entry, usage) in places.into_iter().zip(usages) {
+        for (entry, usage) in places.iter().cloned().zip(usages) {
             let is_on = entry.place == Some(TagPlace::Name);
             let position = if is_on { 0 } else { conventions.len() };
             if usage.on_tests.tag_count > 0 {
                 conventions.insert(position, usage.on_tests.convention(entry, is_on));
             }
         }
-        Ok(Self(conventions))
+        Ok(Self {
+            all: conventions,
+            unread: UnreadTitles::among(&files, &unmarked.index),
+        })
     }
 
     /// Whether the tests say already what they cover.
     pub fn has_covers(&self) -> bool {
-        self.0
+        self.all
             .iter()
             .any(|it| it.is_on && it.entry.verb == TagVerb::Covers)
     }
 
     /// A line for each.
     pub fn describe(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|convention| {
+        let lines = self.all.iter().map(|convention| {
             let place = match (&convention.entry.marker, convention.entry.place) {
                 (Some(marker), _) => format!("after `{marker}`"),
                 (None, Some(TagPlace::Name)) => "in the names of tests".to_owned(),
@@ -102,7 +110,8 @@ impl Conventions {
                 _ => ", on the code that implements them",
             };
             format!("{} {place}{remark}", convention.counts())
-        })
+        });
+        lines.chain(self.unread.describe())
     }
 }
 

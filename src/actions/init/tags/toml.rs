@@ -7,7 +7,7 @@ use crate::config::{TagPlace, TagVerb};
 
 impl Conventions {
     pub fn toml(&self) -> String {
-        self.0.iter().map(table).collect()
+        self.all.iter().map(table).collect()
     }
 }
 
