@@ -308,7 +308,7 @@ fn is_commented_out(file: &TestFile, block: &Block, index: usize) -> bool {
 }
 
 /// Whether `line` is an attribute, a call or an option that was commented out.
-fn is_disused_code(file: &TestFile, line: &Line) -> bool {
+pub fn is_disused_code(file: &TestFile, line: &Line) -> bool {
     static CODE: LazyLock<Regex> = lazy_regex!(
         r#"(?x)^(
             ( \[ (\w+ ,\ ?)* | \*\ ? | await\  )? [\w.:!$>-]+ \( .* ["'`] .* [)\],;{] $   # Trait("a", "b")

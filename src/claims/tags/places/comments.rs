@@ -66,6 +66,8 @@ fn tag_at<'f>(
         Err(Unbound::ToDo)
     } else if has_sigil || follows_tag || clause_start(before) == before.len() {
         tagged.tests(index)
+    } else if binding::is_disused_code(file, line) {
+        Err(Unbound::Disused)
     } else if written.contains([':', '_']) {
         Err(Unbound::InSentence)
     } else {
