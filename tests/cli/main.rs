@@ -74,6 +74,7 @@ mod suites;
 mod suspects;
 mod tags;
 mod tags_by_framework;
+mod tags_on_groups;
 mod terminal;
 mod tracey;
 #[cfg(unix)]

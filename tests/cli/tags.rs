@@ -482,3 +482,238 @@ fn a_tag_at_the_head_of_a_test_file_holds_for_its_live_tests() {
         ["FR-1 a_test.go::TestA", "FR-2 a.test.js::b"]
     );
 }
+
+/// The ids that are tested, without their tests.
+fn tested_ids(project: &Project) -> Vec<String> {
+    let id = |cell: &String| cell.split(' ').next().map(str::to_owned);
+    project.tests().iter().filter_map(id).collect()
+}
+
+// req:covers tag-file-list
+#[test]
+fn a_list_of_tags_below_the_imports_holds_for_the_file() {
+    let head = "package a\n\nimport (\n\t\"testing\"\n)\n\n";
+    let list = "//fusa:test FR-1\n//fusa:test FR-2\n";
+    let (helper, test) = ("const n = 1\n\n", "func TestA(t *testing.T) { f() }\n");
+    let tested = |parts: &[&str]| {
+        let source = [head, &parts.concat()].concat();
+        tested_ids(&tagged(
+            "{ marker = 'fusa:test' }",
+            &[("a_test.go", &source)],
+        ))
+    };
+    assert_eq!(tested(&[list, "\n", helper, test]), ["FR-1", "FR-2"]);
+    for left_over in [
+        &["//fusa:test FR-1\n\n", helper, test][..],
+        &["// TestOld locks.\n", list, "\n", helper, test],
+        &[list, "\n// func TestOld(t *testing.T) {}\n\n", helper, test],
+        &[list, helper, test],
+        &[list, "\n\n", test],
+        &[helper, list, "\n", helper, test],
+    ] {
+        assert!(tested(left_over).is_empty(), "{left_over:?}");
+    }
+    assert_eq!(
+        tested(&[list, "\n", helper, "//fusa:test FR-3\n", test]),
+        ["FR-3"]
+    );
+}
+
+// req:covers tag-file, oft-tags
+#[test]
+fn openfasttrace_s_tags_may_head_a_file_and_init_writes_none() {
+    let design = "# Log in\n`dsn~log-in~1`\n\nThe system shall log in.\n\nNeeds: utest\n";
+    let source = "// [utest->dsn~log-in~1]\n\n#include <gtest/gtest.h>\nTEST(A, B) { f(); }\n";
+    let project = Project::new(&[("doc/spec.md", design), ("tests/a_test.cpp", source)]);
+    project.run("init").exits(0);
+    project.run("generate").stderr_is_empty();
+    assert_eq!(project.tests(), ["dsn~log-in tests/a_test.cpp::A.B"]);
+}
+
+// req:covers tag-names
+#[test]
+fn a_title_of_phpunit_names_only_what_is_below_it() {
+    let source = "<?php\n/** @testdox FR-1 all */\nclass ATest extends \\PHPUnit\\Framework\\TestCase {\n\
+                  /** @testdox FR-2 locks */\npublic function testA() { f(); }\n\
+                  #[TestDox('FR-3 logs')]\npublic function testB() { f(); }\n\
+                  /** @testdox FR-4 waits */\npublic function testC() { $this->markTestSkipped(); }\n}";
+    let project = tagged("{ in = 'name' }", &[("ATest.php", source)]);
+    assert_eq!(
+        project.tests(),
+        [
+            "FR-1 ATest.php::ATest::testA ATest.php::ATest::testB",
+            "FR-2 ATest.php::ATest::testA",
+            "FR-3 ATest.php::ATest::testB"
+        ]
+    );
+}
+
+// req:covers tag-commented-out
+#[test]
+fn a_tag_that_is_code_counts_for_nothing_in_a_comment() {
+    let robot = "*** Test Cases ***\nOne\n    LINE\n    Log    1\n";
+    let gherkin = "Feature: A\n  LINE\n  Scenario: b\n    Given c\n";
+    let java = "class ATest {\nLINE\n@Test void a() { f(); } }";
+    let python = "LINE\ndef test_a(): assert f()\n";
+    let csharp = "public class A {\nLINE\n[Fact] public void B() { F(); } }";
+    let script = "test('a', {\nLINE\n}, () => { f() });";
+    let cpp = "TEST(A, B) {\nLINE\nf(); }";
+    let with = |path, source: &str, marker: &str, line| {
+        let source = source.replace("LINE", line);
+        tagged(&format!("{{ marker = '{marker}' }}"), &[(path, &source)])
+    };
+    for (path, source, marker, line) in [
+        ("a.robot", robot, "[Tags]", "# [Tags]    FR-1"),
+        ("a.feature", gherkin, "@", "#@FR-1"),
+        ("a.feature", gherkin, "@", "# @smoke @FR-1"),
+        ("ATest.java", java, "@Tag", "// @Tag(\"FR-1\")"),
+        ("ATest.java", java, "Tag", "/* @Tag(\"FR-1\") */"),
+        (
+            "test_a.py",
+            python,
+            "pytest.mark.req",
+            "#@pytest.mark.req('FR-1')",
+        ),
+        ("A.cs", csharp, "Category", "//[Category(\"FR-1\")]"),
+        ("a.test.js", script, "@", "// tag: '@FR-1',"),
+        ("a.cc", cpp, "Verify", "// Verify(\"FR-1\");"),
+    ] {
+        let project = with(path, source, marker, line);
+        assert!(project.tests().is_empty(), "{line}");
+        project
+            .run("list")
+            .has_warning("not-a-test", "commented out");
+    }
+    for (path, source, marker, line) in [
+        ("a.feature", gherkin, "@req", "# @req FR-1"),
+        ("ATest.java", java, "@req", "// @req FR-1 (see \"locks\")"),
+        ("ATest.java", java, "@req", "/** @req(\"FR-1\") */"),
+        (
+            "test_a.py",
+            python,
+            "@relation",
+            "# @relation(FR-1, scope=function)",
+        ),
+        ("a.test.js", script, "@req", "// @req('FR-1')"),
+    ] {
+        assert_eq!(
+            tested_ids(&with(path, source, marker, line)),
+            ["FR-1"],
+            "{line}"
+        );
+    }
+}
+
+// req:covers tag-commented-out
+#[test]
+fn the_tags_of_a_commented_out_scenario_are_not_the_next_one_s() {
+    let source = "Feature: A\n  @FR-1\n  # Scenario: old\n  #   Given a\n\n  @FR-2\n  Scenario Outline: new\n    Given <n>\n\n\
+                  @FR-3\n# Examples:\n# | n |\n# | 1 |\nExamples:\n| n |\n| 2 |\n";
+    let project = tagged("{ marker = '@' }", &[("a.feature", source)]);
+    assert_eq!(project.tests(), ["FR-2 a.feature::new"]);
+    project.run("list").has_warning("not-a-test", "`# old`");
+}
+
+// req:covers tag-parts, tag-dead-parts
+#[test]
+fn only_the_live_parts_of_a_test_count() {
+    let catch2 = r#"TEST_CASE("a") {
+  SECTION("FR-1: locks") { f(); }
+#if 0
+  // @verifies FR-2
+  SECTION("FR-3: logs") { f(); }
+#endif
+  // @verifies FR-4
+  // SECTION("waits") { f(); }
+
+  // @verifies NFR-1
+  SECTION("FR-12") { SKIP(); }
+}"#;
+    let doctest = catch2.replace("SECTION", "SUBCASE");
+    let playwright = "import { test } from '@playwright/test';\ntest('a', async () => {\n\
+                      await test.step('FR-1: locks', async () => { f('FR-2') });\n\
+                      // @verifies FR-4\nawait test.step.skip('FR-3: logs', async () => { f() });\n});";
+    let nunit = r#"public class A {
+  [TestCase(1, TestName = "FR-1 locks")]
+  [TestCase(2, TestName = "FR-2 logs", Ignore = "later")] // @verifies FR-3
+  [TestCase(3, Category = "FR-4", Explicit = true)]
+  public void B(int n) {
+#if false
+    // @verifies FR-12
+#endif
+    F(n);
+  }
+}"#;
+    for file in [
+        ("a.cc", catch2),
+        ("a.cc", &doctest),
+        ("a.spec.js", playwright),
+        ("A.cs", nunit),
+    ] {
+        let project = tagged(
+            "{ in = 'name' }, { marker = '@verifies' }, { marker = 'Category' }",
+            &[file],
+        );
+        assert_eq!(tested_ids(&project), ["FR-1"], "{}", file.1);
+        project
+            .run("list")
+            .has_warning("skipped-test", "never has to pass");
+    }
+}
+
+// req:covers tag-attributes, tag-misses
+#[test]
+fn rspec_has_lists_of_words_and_contexts_that_skip() {
+    let source = "RSpec.shared_context('rig') { before { skip } }\nRSpec.shared_context('lab') { include_context 'rig' }\n\
+                  RSpec.describe 'A' do\n  it('a', req: %w[FR-1 FR-2], not: 'FR-12') { f }\n\
+                  context('b') do\n  include_context 'lab'\n  it('c', req: 'FR-3') { f }\nend\n\
+                  context('d') do\n  include_context 'rig' if ci?\n  it('e', req: %w(FR-4)) { f }\nend\nend\n";
+    let project = tagged("{ marker = 'req' }", &[("spec/a_spec.rb", source)]);
+    assert_eq!(tested_ids(&project), ["FR-1", "FR-2", "FR-4"]);
+}
+
+const DOCUMENT: (&str, &str) = (
+    "docs/requirements.md",
+    "- **FR-1**: It shall lock.\n- **FR-2**: It shall log.\n- **FR-3**: It shall wait.\n",
+);
+
+// req:covers tag-learn-mentions
+#[test]
+fn init_turns_on_no_marker_whose_other_words_may_take_its_claim_back() {
+    for marker in [
+        "Manually verified:",
+        "Previously verified:",
+        "Verified elsewhere:",
+    ] {
+        let source = format!("# {marker} FR-1\ndef test_a(): assert f()\n");
+        let project = Project::new(&[DOCUMENT, ("test_a.py", &source)]);
+        project.run("init").exits(0);
+        assert!(project.tests().is_empty(), "{marker}");
+    }
+}
+
+// req:covers tag-learn-idle, tag-comments
+#[test]
+fn init_learns_a_marker_on_tests_that_do_not_count() {
+    let source = "def test_a():\n    \"\"\"\n    Covers the requirements FR-1, FR-2\n    and FR-3.\n    \"\"\"\n    assert f()\n";
+    let project = Project::new(&[DOCUMENT, ("tests/ut001.py", source)]);
+    project
+        .run("init")
+        .stdout_has("3 ids after `Covers the requirements`, on tests that do not count");
+    project
+        .run("generate")
+        .has_warning("not-a-test", "`test_a` does not count");
+    project.write("tests/test_a.py", source);
+    assert_eq!(tested_ids(&project), ["FR-1", "FR-2", "FR-3"]);
+}
+
+// req:covers tag-learn-idle
+#[test]
+fn init_tells_of_ids_in_the_titles_of_an_unknown_framework() {
+    let source = "Describe 'A' {\n  It 'locks [FR-1]' -Tag 'FR-1' {\n    Lock 'FR-2'\n  }\n  It 'waits [FR-3]' -Skip {\n    Wait\n  }\n}\n";
+    let project = Project::new(&[DOCUMENT, ("tests/A.Tests.ps1", source)]);
+    project
+        .run("init")
+        .stdout_has("1 id in the titles of tests whose framework is not known");
+    assert!(project.tests().is_empty());
+}

@@ -73,3 +73,34 @@ fn hooks_retries_and_exits() {
     project.append("test/a.js", "\nafter(() => process.exit(0));");
     assert_eq!(project.cells("run --id flaky", "result"), ["flaky not-run"]);
 }
+
+// req:covers mocha-results
+#[test]
+fn failed_tests_do_not_explain_a_crash_after_the_last_test() {
+    // Node exits with 7 here, so seven failures could pass for the reason.
+    for count in [1, 7] {
+        let source = format!(
+            "for (let n = 0; n < {count}; n++)\n// req:covers failing\nit(`fails ${{n}}`, () => {{ throw new Error('boom'); }});\n\
+             // req:covers late\nit('late', () => {{ setTimeout(() => {{ throw new Error('late'); }}, 200); }});"
+        );
+        let manifest = r#"{"mocha": {}, "devDependencies": {"mocha": "*"}}"#;
+        let project = project(
+            "failing late",
+            &[("package.json", manifest), ("test/a.js", &source)],
+        );
+        assert_eq!(
+            project.cells("run", "result"),
+            ["failing failed", "late failed"]
+        );
+    }
+}
+
+// req:covers tag-group-run
+#[test]
+fn a_covering_suite_runs_with_the_tests_whose_titles_are_computed() {
+    let source = "// req:covers a\ndescribe('s', () => {\n  it('t', () => {});\n  \
+                  for (const name of ['u']) it(name, () => { throw new Error('boom'); });\n});";
+    let manifest = r#"{"mocha": {}, "devDependencies": {"mocha": "*"}}"#;
+    let project = project("a", &[("package.json", manifest), ("test/a.js", source)]);
+    assert_eq!(project.cells("run", "result"), ["a partial"]);
+}
