@@ -186,6 +186,10 @@ pub fn head(folder: &Path) -> Option<String> {
     first_line(command(folder).args(["rev-parse", "--verify", "HEAD"]))
 }
 
+pub fn last_commit_of(folder: &Path, path: &str) -> Option<String> {
+    first_line(command(folder).args(["rev-list", "-1", "HEAD", "--", path]))
+}
+
 pub fn is_shallow(folder: &Path) -> Result<bool> {
     let answer = output(command(folder).args(["rev-parse", "--is-shallow-repository"]))?;
     Ok(answer.starts_with(b"true"))

@@ -157,3 +157,24 @@ fn a_rewording_goes_to_the_row_that_quoted_the_sentence() {
         .stdout_has("reworded  io-server-answer-call-30");
     assert!(project.read(CATALOGUE).ends_with(own));
 }
+
+// req:covers extract-own-cells
+#[test]
+fn a_copied_row_follows_the_specification_and_its_cover_turns_suspect() {
+    for is_committed in [false, true] {
+        let project = extracted();
+        let id = project.cells("list --role server", "id").remove(0);
+        let cover = crate::support::covering("answers", id.split(' ').next().unwrap());
+        project
+            .remove("reqmatrix-extract.lock")
+            .write("t.rs", cover);
+        project.run("generate").exits(0);
+        project.commit().replace("spec/v1/io.md", "30", "60");
+        if is_committed {
+            project.commit();
+        }
+        project.run("extract").exits(0);
+        assert!(project.read(CATALOGUE).contains("within 60 seconds"));
+        project.run("list --role server").stdout_has("suspect");
+    }
+}

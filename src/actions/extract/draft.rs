@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells;
 use super::record::Record;
 use super::table::Tables;
+use super::{cells, history};
 use crate::catalogue::columns::Field;
 use crate::catalogue::quotes::{Matcher, Quote};
 use crate::config::Project;
@@ -122,11 +122,17 @@ pub fn of_existing_rows<'a>(
     for row in requirements {
         *revs_of_wording.entry(&row.text).or_default() |= row.revs;
     }
+    let rows = requirements.iter().filter(|row| matcher.should_quote(row));
+    let is_known = |text: &str| current_wordings.contains(text) || record.has_wording(text);
+    let unknown_rows = rows
+        .clone()
+        .filter(|row| row.url.is_some() && !is_known(&row.text));
+    let former_wordings = history::former_wordings(project, unknown_rows);
     let mut drafts = Vec::new();
-    for row in requirements.iter().filter(|row| matcher.should_quote(row)) {
+    for row in rows {
         // `extract` gives every row a link, so it wrote none that lacks one.
-        let is_quote = row.url.is_some()
-            && (current_wordings.contains(&*row.text) || record.has_wording(&row.text));
+        let is_quote =
+            row.url.is_some() && (is_known(&row.text) || former_wordings.contains(&*row.text));
         let mut revs_without_it = (project.axes.revs.all() - revs_of_wording[&*row.text]).iter();
         let was_narrowed =
             revs_without_it.any(|rev| record.has_row(&row.text, project.axes.revs.name(rev)));

@@ -2,6 +2,7 @@
 
 mod cells;
 mod draft;
+mod history;
 mod merge;
 mod record;
 mod rewording;
