@@ -82,10 +82,12 @@ impl Markers {
 
     /// `applies` says of each rule whether it holds in this file.
     pub fn find(&self, text: &str, applies: &[bool]) -> Vec<MarkerAt> {
+        // A search that ignores case has too many spellings to skip ahead to.
+        let lower_case = text.as_bytes().to_ascii_lowercase();
         let found = self
             .search
             .iter()
-            .flat_map(|search| search.find_iter(text.as_bytes()));
+            .flat_map(|search| search.find_iter(&lower_case));
         let marker_at = |range: Range<usize>| {
             let rules = self.rules.get(&plain_marker(text.get(range.clone())?))?;
             let rules: Vec<usize> = rules
@@ -102,11 +104,11 @@ impl Markers {
     }
 }
 
+/// Finds the marker in a text whose ASCII letters are in lower case.
 fn pattern(marker: &str) -> String {
     let character = |c: char| match c {
         ':' => r"\**:".to_owned(),
-        _ if c.is_ascii_alphabetic() => format!("(?i-u:{c})"),
-        _ => regex::escape(&c.to_string()),
+        _ => regex::escape(&c.to_ascii_lowercase().to_string()),
     };
     let word = |word: &str| word.chars().map(character).collect::<String>();
     let words: Vec<String> = marker.split_whitespace().map(word).collect();
