@@ -2,9 +2,11 @@
 
 pub mod accept;
 pub mod assess;
+pub mod by_test;
 pub mod diff;
 pub mod extract;
 pub mod freeze;
 pub mod init;
+pub mod link;
 pub mod run;
 pub mod suggest;

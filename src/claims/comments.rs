@@ -55,6 +55,18 @@ pub fn blocks_at<'a>(
     blocks
 }
 
+/// The block that ends on the line above the code at `offset`.
+pub fn block_above<'a>(
+    text: &'a str,
+    comments: &[Range<usize>],
+    offset: usize,
+) -> Option<Block<'a>> {
+    let last = comments[..comments.partition_point(|comment| comment.start < offset)].last()?;
+    text.get(last.end..offset)
+        .filter(|gap| is_single_break(gap))?;
+    blocks_at(text, comments, &[last.start]).pop()
+}
+
 /// The indices of the comments that make one block with the comment at `index`.
 fn block_around(text: &str, comments: &[Range<usize>], index: usize) -> Range<usize> {
     let adjoins_previous = |index: usize| {

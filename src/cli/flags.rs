@@ -63,6 +63,12 @@ pub struct Select {
     /// Labels
     #[arg(long, value_name = "KEY=VALUE")]
     label: Vec<String>,
+    /// Requirements whose text has all these words
+    #[arg(long, value_name = "WORDS")]
+    text: Vec<String>,
+    /// Requirements that a test covers: its name, its file or folder, or a glob
+    #[arg(long, value_name = "GLOB")]
+    test: Vec<String>,
 }
 
 impl From<Select> for Selection {
@@ -76,6 +82,8 @@ impl From<Select> for Selection {
             area: flags.area.into_iter().collect(),
             status: flags.status.into_iter().collect(),
             label: flags.label.into_iter().collect(),
+            text: flags.text.into_iter().collect(),
+            test: flags.test.into_iter().collect(),
         }
     }
 }

@@ -10,8 +10,10 @@ mod flags;
 mod freeze;
 mod generate;
 mod init;
+mod link;
 mod list;
 mod report;
+mod review;
 mod run;
 mod session;
 mod show;
@@ -47,8 +49,10 @@ enum Command {
     Check(check::Args),
     /// Print the selected cells
     List(list::Args),
-    /// Print everything about one requirement
+    /// Print everything about one requirement, or what a test covers
     Show(show::Args),
+    /// Write the annotation that makes a test cover a requirement, or walk through the suggestions
+    Link(link::Args),
     /// Record that the evidence of changed requirements still holds
     Accept(accept::Args),
     /// Show what changed since the merge base with a branch, and fail on a regression
@@ -76,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args, &mut session),
         Command::List(args) => list::run(args, &mut session),
         Command::Show(args) => show::run(args, &mut session),
+        Command::Link(args) => link::run(args, &mut session),
         Command::Accept(args) => accept::run(args, &mut session),
         Command::Diff(args) => diff::run(args, &mut session),
         Command::Run(args) => run::run(args, &mut session),

@@ -13,7 +13,7 @@ use crate::catalogue::Decision;
 use crate::config::{Location, Project};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
 use crate::files::{Tree, Written};
-use crate::model::Requirement;
+use crate::model::{Requirement, TestId};
 use crate::outputs::sources;
 use crate::render::locate::Locator;
 use crate::render::terminal::{Paint, Tone, Verbosity, clean};
@@ -87,6 +87,17 @@ impl Session {
     pub fn project(&mut self) -> Result<Project> {
         let location = self.location()?;
         Project::open(self.open_tree(&location), &location.config_file)
+    }
+
+    /// `test` with its path from the project root, if that path names a file from the working directory.
+    pub fn in_project(&self, test: &str) -> String {
+        let (path, _) = TestId::split(test);
+        match (&self.tree, dunce::canonicalize(path)) {
+            (Some(tree), Ok(file)) if !tree.exists(path) || Path::new(path).is_absolute() => {
+                tree.path_to(&file) + &test[path.len()..]
+            }
+            _ => test.to_owned(),
+        }
     }
 
     /// Keeps `workspace` until the process exits.

@@ -31,7 +31,7 @@ pub struct Columns {
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged))]
 pub enum Require {
     Everything(bool),
-    Only(Selection),
+    Only(Box<Selection>),
 }
 
 impl Default for Require {
@@ -61,7 +61,7 @@ impl<'de> Visitor<'de> for RequireVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Require, A::Error> {
-        Selection::deserialize(MapAccessDeserializer::new(map)).map(Require::Only)
+        Box::deserialize(MapAccessDeserializer::new(map)).map(Require::Only)
     }
 }
 

@@ -56,7 +56,20 @@ pub fn may_replace(name: &str, owner: Ownership, overwrite: Overwrite, help: &st
 /// Replaces `file` in one step, so that a kill or a full disk leaves the old text or the new one.
 /// A file that has CRLF line endings or a BOM keeps them.
 pub fn write_text(file: &Path, text: &str) -> Result<Written> {
-    replace(file, text).map_err(|error| {
+    write(file, |old| match in_style_of(old, text) {
+        Cow::Borrowed(text) => text.as_bytes().into(),
+        Cow::Owned(text) => text.into_bytes().into(),
+    })
+}
+
+/// Likewise, with nothing added to the `bytes`.
+pub(super) fn write_bytes(file: &Path, bytes: &[u8]) -> Result<Written> {
+    write(file, |_| bytes.into())
+}
+
+/// `content` gives the new bytes for the old ones.
+fn write<'a>(file: &Path, content: impl FnOnce(&[u8]) -> Cow<'a, [u8]>) -> Result<Written> {
+    replace(file, content).map_err(|error| {
         let help = "check the folder's permissions and the free space; the old file is untouched";
         Diagnostic::error(
             Code::Unwritable,
@@ -67,7 +80,7 @@ pub fn write_text(file: &Path, text: &str) -> Result<Written> {
     })
 }
 
-fn replace(file: &Path, text: &str) -> io::Result<Written> {
+fn replace<'a>(file: &Path, content: impl FnOnce(&[u8]) -> Cow<'a, [u8]>) -> io::Result<Written> {
     let old = match file.metadata() {
         Ok(metadata) if !metadata.is_file() => {
             return Err(io::Error::other("it is not a regular file"));
@@ -75,11 +88,8 @@ fn replace(file: &Path, text: &str) -> io::Result<Written> {
         Ok(metadata) => Some((fs::read(file)?, metadata.permissions())),
         Err(_) => None,
     };
-    let text = in_style_of(old.as_ref().map_or(&[], |(bytes, _)| bytes), text);
-    if old
-        .as_ref()
-        .is_some_and(|(bytes, _)| bytes == text.as_bytes())
-    {
+    let new = content(old.as_ref().map_or(&[], |(bytes, _)| bytes));
+    if old.as_ref().is_some_and(|(bytes, _)| *bytes == *new) {
         return Ok(Written::Unchanged);
     }
     let folder = file
@@ -90,7 +100,7 @@ fn replace(file: &Path, text: &str) -> io::Result<Written> {
     let mut draft = tempfile::Builder::new()
         .prefix(".reqmatrix-")
         .make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(&new)?;
     if let Some((_, permissions)) = &old {
         draft.as_file().set_permissions(permissions.clone())?;
     }

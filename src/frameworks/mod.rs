@@ -16,7 +16,7 @@ mod test_files;
 #[cfg(test)]
 pub mod testing;
 mod tokens;
-mod wildcards;
+pub mod wildcards;
 
 pub use framework::{Framework, Guest, ResultOrigin};
 pub use macro_use::{MacroRole, MacroUse};

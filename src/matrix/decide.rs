@@ -222,7 +222,7 @@ impl<'a> StatusResolver<'a> {
         for ((first, second), row) in self.conflicts {
             let id = &self.matrix.requirements[row].id;
             let message = format!("two overrides of equal rank disagree on `{id}`");
-            let help = "remove one, or make one narrower: an exact id outranks a glob, then naming `rev` and `role` does";
+            let help = "remove one, or make one narrower: an exact id outranks all else, then naming `area`, `level` and `label` does, then `rev` and `role`";
             self.diagnostics.push(
                 Diagnostic::error(Code::ConflictingOverrides, message, help)
                     .at(&self.matrix.claim(second).span)

@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Matrix;
 use super::ids::Ids;
+use super::{Matrix, TestPatterns};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Span, Spanned, did_you_mean};
 use crate::model::{Axis, AxisSet, Cell, Level, List, Selection, Status};
 
 #[derive(Default)]
 pub struct Filter {
-    /// Whether each row is selected. `None` if the selection names no id, level or area.
+    /// Whether each row is selected. `None` if the selection names no id, level, area or text.
     rows: Option<Vec<bool>>,
     /// Whether each node is selected. `None` if the selection has no `under`.
     nodes: Option<Vec<bool>>,
     revs: AxisSet,
     roles: AxisSet,
     statuses: Vec<Status>,
+    tests: TestPatterns,
     /// The values wanted for each key. With none, any value of the key fits.
     labels: BTreeMap<String, Vec<String>>,
 }
@@ -73,6 +74,7 @@ impl Filter {
             roles: reader.axis_set(&matrix.axes.roles, &selection.role),
             statuses: reader.statuses(&selection.status),
             rows: reader.rows(selection),
+            tests: reader.tests(&selection.test),
             nodes: reader.subtrees(&selection.under),
             labels: reader.labels(&selection.label),
         };
@@ -84,6 +86,7 @@ impl Filter {
             && (self.nodes.as_ref()).is_none_or(|nodes| nodes[matrix.node_of(cell)])
             && self.revs.contains(cell.rev)
             && self.roles.contains(cell.role)
+            && (self.tests.is_empty() || cell.tests_to_run().any(|test| self.tests.admit(test)))
             && self.statuses.contains(&cell.status())
             && self
                 .labels
@@ -175,7 +178,14 @@ impl<'a> SelectionReader<'a, '_> {
     }
 
     fn rows(&mut self, selection: &'a Selection) -> Option<Vec<bool>> {
-        if selection.id.is_empty() && selection.level.is_empty() && selection.area.is_empty() {
+        let Selection {
+            id,
+            level,
+            area,
+            text,
+            ..
+        } = selection;
+        if [id, level, area, text].iter().all(|list| list.is_empty()) {
             return None;
         }
         let mut rows = self.rows_by_id(&selection.id);
@@ -185,7 +195,46 @@ impl<'a> SelectionReader<'a, '_> {
         if !selection.area.is_empty() {
             self.keep_areas(&selection.area, &mut rows);
         }
+        if !text.is_empty() {
+            self.keep_texts(text, &mut rows);
+        }
         Some(rows)
+    }
+
+    fn keep_texts(&self, items: &List, rows: &mut [bool]) {
+        let items: Vec<String> = items.strs().map(str::to_lowercase).collect();
+        for (is_selected, row) in rows.iter_mut().zip(&self.matrix.requirements) {
+            let titles = row
+                .labels
+                .iter()
+                .filter(|(key, _)| key.eq_ignore_ascii_case("title"));
+            let titles = titles.flat_map(|(_, label)| label.values());
+            let text = titles
+                .fold(row.text.clone(), |text, title| text + " " + title)
+                .to_lowercase();
+            *is_selected &= items
+                .iter()
+                .any(|item| item.split_whitespace().all(|word| text.contains(word)));
+        }
+    }
+
+    fn tests(&mut self, items: &'a List) -> TestPatterns {
+        for item in items.iter() {
+            let pattern = TestPatterns::new([item.as_str()]);
+            let mut covering = self.matrix.cells.iter().flat_map(Cell::tests_to_run);
+            if !covering.any(|test| pattern.admit(test)) {
+                let message = format!("`{item}` names no test that covers anything");
+                let help =
+                    "`reqmatrix list --by test` shows those that do, and `--unlinked` the others";
+                let error = Diagnostic::error(Code::UnknownSelector, message, help).into();
+                self.unknown.push(UnknownValue {
+                    item,
+                    part: item,
+                    error,
+                });
+            }
+        }
+        TestPatterns::new(items.strs())
     }
 
     fn subtrees(&mut self, patterns: &'a List) -> Option<Vec<bool>> {

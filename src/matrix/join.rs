@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attach::{UnreadIds, cells_with_claims};
-use super::{Hierarchy, Matrix, Review, decide, roll_up, warnings};
+use super::{Hierarchy, Matrix, Review, decide, roll_up, selectors, warnings};
 use crate::claims::lock::Lock;
 use crate::config::Facts;
 use crate::diagnostic::{Diagnostic, Result};
@@ -53,6 +53,7 @@ impl Join<'_> {
             cells,
             written_names: FxHashMap::default(),
         };
+        selectors::attach(&mut matrix, diagnostics);
         matrix.written_names = (self.resolve_names)(written_names(&matrix));
         let may_have_lost_rows = !slips.is_empty();
         matrix.hierarchy = Hierarchy::of(&matrix, &self.passed_over_ids, slips);

@@ -1,6 +1,7 @@
 //! The errors for required cells that are missing, suspect or expired, and
 //! the annotation that would give it one.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -54,11 +55,16 @@ fn missing_in_row(matrix: &Matrix, cells: &[&Cell]) -> Diagnostic {
         (_, Some(record)) => format!("{name} is missing: it has only a {}", record.summary()),
         _ => format!("{name} is missing: it applies, and has no test and no gap"),
     };
+    let newest = cells
+        .iter()
+        .copied()
+        .min_by_key(|it| Reverse(it.rev))
+        .unwrap_or(cell);
     let code = match cell.status() {
         Status::Suspect => Code::SuspectCell,
         _ => Code::MissingCell,
     };
-    Diagnostic::error(code, message, matrix.how_to_cover(cell))
+    Diagnostic::error(code, message, matrix.how_to_cover(newest))
         .at(&matrix.requirement(cell).id_span())
 }
 

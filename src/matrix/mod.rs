@@ -15,6 +15,8 @@ mod missing;
 mod rank;
 mod review;
 mod roll_up;
+mod selectors;
+mod test_patterns;
 #[cfg(test)]
 mod tests;
 mod unscoped;
@@ -31,6 +33,7 @@ pub use hierarchy::{Direction, Hierarchy};
 pub use join::Join;
 pub use missing::{expired, missing};
 pub use review::{Accepting, Review};
+pub use test_patterns::TestPatterns;
 
 use crate::diagnostic::Span;
 use crate::model::{

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AxisSet, Labels, ManualRecord, Requirement, TestId, Unscored, fill};
+use super::{AxisSet, Labels, ManualRecord, Requirement, Selection, TestId, Unscored, fill};
 use crate::diagnostic::{Diagnostic, Span, Spanned};
 
 /// One statement about some cells, such as that a test covers them or that they are waived.
@@ -22,6 +22,9 @@ pub struct Claim {
 pub struct Target {
     /// Each with its bytes in the claim's file, where it was written there.
     pub ids: Vec<Spanned<String>>,
+    /// An override may pick its requirements by area, level and label too. Then `ids` is empty, and
+    /// any ids are here.
+    pub selection: Option<Box<Selection>>,
     /// Is tried in front of each id, so that `FR-001` can mean `login/FR-001`.
     pub id_prefix: Option<Box<str>>,
     pub revs: Option<AxisSet>,
@@ -33,8 +36,13 @@ pub struct Target {
 impl Target {
     /// The id that names `requirement` in full or without its prefix, and not through a glob.
     pub fn id_naming(&self, requirement: &Requirement) -> Option<&Spanned<String>> {
+        let selected = self
+            .selection
+            .iter()
+            .flat_map(|selection| selection.id.iter());
         self.ids
             .iter()
+            .chain(selected)
             .find(|id| id.value == requirement.id || id.value == requirement.bare_id())
     }
 }

@@ -21,6 +21,10 @@ pub struct Selection {
     pub status: List,
     /// `key=value`, or a key alone.
     pub label: List,
+    /// Words that the text must all have, in any letter case.
+    pub text: List,
+    /// A covering test: its name, its file or folder, or a glob.
+    pub test: List,
 }
 
 impl Selection {
@@ -34,8 +38,10 @@ impl Selection {
             area,
             status,
             label,
+            text,
+            test,
         } = self;
-        [id, under, rev, role, level, area, status, label]
+        [id, under, rev, role, level, area, status, label, text, test]
             .iter()
             .all(|list| list.is_empty())
     }

@@ -7,6 +7,7 @@
 pub mod accept;
 pub mod assess;
 mod bars;
+pub mod by_test;
 mod cells;
 mod chain;
 pub mod check;
@@ -23,6 +24,7 @@ pub mod list;
 pub mod locate;
 pub mod matrix;
 pub mod report;
+pub mod review;
 pub mod show;
 pub mod suggestions;
 pub mod summary;

@@ -135,7 +135,11 @@ impl Printer<'_> {
                 group[0].status_detail,
                 StatusDetail::Missing | StatusDetail::Suspect(_)
             ) {
-                let _ = writeln!(out, "    {}", clean(&self.matrix.how_to_cover(group[0])));
+                let _ = writeln!(
+                    out,
+                    "    {}",
+                    clean(&self.matrix.how_to_cover(group[group.len() - 1]))
+                );
             }
         }
     }

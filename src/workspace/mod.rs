@@ -2,11 +2,13 @@
 
 mod inputs;
 mod join;
+mod live_tests;
 mod protected;
 mod results;
 
 use std::sync::{Arc, OnceLock};
 
+pub use live_tests::LiveTest;
 pub use protected::Protected;
 pub use results::WithResults;
 

@@ -45,7 +45,7 @@ fn check_fails_on_the_required_cells_only() {
         .run("check")
         .exits(1)
         .has_error("missing-cell", "`hello` (v2..v3 as server) is missing")
-        .stderr_has("req:covers hello role=server rev=v2");
+        .stderr_has("req:covers hello role=server rev=v3");
     project.run("check --role client").exits(0);
     project
         .append("reqmatrix.toml", "[require]\nlevel = 'MUST'\n")

@@ -63,11 +63,11 @@ fn init_finds_feature_folders_and_suggest_finds_their_tests() {
     project
         .run("init")
         .stdout_has("3 requirements in specs/*/spec.md");
-    let suggested = project.run("list --suggest");
+    let suggested = project.run("list --suggest --limit 1");
     suggested
-        .stdout_has("a_test.go:2  TestSearch\n    // req:covers 002-search/FR-001\n")
+        .stdout_has("a_test.go:2\n      names the id\n      // req:covers 002-search/FR-001\n")
         .stdout_has("// req:covers 001-login/FR-002")
-        .stdout_has("2 suggestions");
+        .stdout_lacks("req:covers 001-login/FR-001");
     assert!(project.tests().is_empty());
     let project = Project::new(&[
         ("docs/requirements.csv", "id,text\na,x\n"),

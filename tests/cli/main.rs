@@ -50,6 +50,7 @@ mod init;
 mod inputs;
 mod languages;
 mod limits;
+mod linking;
 mod manual;
 mod matrix;
 mod output;

@@ -1,159 +1,268 @@
-//! Tests whose name or comments mention an id, though no annotation says that they cover it.
+//! The likeliest tests for a requirement, and the likeliest requirements for a test. A suggestion
+//! changes no status.
 
+mod bm25;
+mod corpus;
 mod mentions;
-
-use std::collections::BTreeSet;
-use std::ops::Range;
+mod named;
+mod nearby;
+mod rank;
+mod terms;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use crate::claims::comments::is_single_break;
-use crate::claims::source_files;
-use crate::diagnostic::Span;
-use crate::frameworks::{self, Item, ItemKind, TestFile};
-use crate::matrix::Matrix;
-use crate::model::{Cell, Requirement, TestId};
-use crate::workspace::Workspace;
-use mentions::IdFinder;
+use crate::claims::Scopes;
+use crate::matrix::{Matrix, TestPatterns};
+use crate::model::{Cell, Requirement, Status, StatusDetail, Target};
+use crate::workspace::{LiveTest, Workspace};
+use corpus::Corpus;
+
+const DEFAULT_LIMIT: usize = 5;
+/// Words alone stay below this.
+const SCORE_OF_NAMING: f32 = 2.0;
+/// One shared word is chance, unless it is all that the requirement says.
+const FEWEST_WORDS: usize = 2;
 
 pub struct Suggestion<'a> {
-    pub test: TestId,
-    pub comment_leader: &'static str,
-    pub span: Span,
-    /// The cells of one requirement that the test does not cover yet.
+    pub test: LiveTest,
+    /// Those of one requirement, in its newest selected revision, that the test could cover.
     pub cells: Vec<&'a Cell>,
-    /// The bare id is also that of other requirements, and nothing in the file says which is meant.
-    pub is_ambiguous: bool,
+    pub score: f32,
+    pub reason: Reason,
 }
 
-/// The suggestions for the `selected` cells, in the order of their files.
-pub fn suggest<'a>(workspace: &'a Workspace, selected: &[&'a Cell]) -> Vec<Suggestion<'a>> {
-    let mut applying = selected.to_vec();
-    applying.retain(|cell| cell.applies());
-    let suggester = Suggester::new(&workspace.matrix, &applying);
-    // Whatever is wrong with the sources was reported when the workspace was opened.
-    let paths = source_files(&workspace.project, &mut Vec::new()).own;
-    paths
-        .par_iter()
-        .filter(|path| frameworks::of(path).names_tests())
-        .filter_map(|path| workspace.test_files.get(path))
-        .flat_map_iter(|file| suggester.in_file(&file))
-        .collect()
+pub enum Reason {
+    /// The test's name or comments have the id.
+    Named {
+        /// The bare id is also that of other requirements, and nothing says which is meant.
+        is_ambiguous: bool,
+    },
+    /// The rarest first.
+    Words(Vec<String>),
 }
 
-struct Suggester<'a, 'c> {
-    matrix: &'a Matrix,
-    /// The cells of each id.
-    cells: Vec<&'c [&'a Cell]>,
-    /// Gives positions in `cells`.
-    finder: IdFinder,
+/// The suggestions for one requirement or one test, best first. None if nothing fits.
+pub struct Answer<'a, S> {
+    pub subject: S,
+    pub suggestions: Vec<Suggestion<'a>>,
 }
 
-impl<'a, 'c> Suggester<'a, 'c> {
-    fn new(matrix: &'a Matrix, cells: &'c [&'a Cell]) -> Self {
-        let cells: Vec<&[&Cell]> = cells
-            .chunk_by(|a, b| matrix.requirement(a).id == matrix.requirement(b).id)
+pub struct Suggester<'a> {
+    scopes: Scopes,
+    /// Those that are no subtests come first, since the corpus has only those.
+    tests: Vec<LiveTest>,
+    corpus: Corpus,
+    /// The newest row of every id. The other lists have an entry for each.
+    requirements: Vec<&'a Requirement>,
+    /// The cells that apply, in its newest selected revision. Empty if it is not selected.
+    selected: Vec<Vec<&'a Cell>>,
+    matches: Vec<Vec<Match>>,
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    test: usize,
+    score: f32,
+    /// Whether the naming is ambiguous, if the test names the id.
+    naming: Option<bool>,
+}
+
+impl<'a> Suggester<'a> {
+    /// Every requirement is ranked, so that a selection does not change the order of suggestions.
+    pub fn new(workspace: &'a Workspace, selected: &[&'a Cell]) -> Self {
+        let matrix = &workspace.matrix;
+        let mut tests = workspace.live_tests();
+        tests.sort_by_key(LiveTest::is_subtest);
+        let outermost = &tests[..tests.partition_point(|test| !test.is_subtest())];
+
+        let all: Vec<&Cell> = matrix.cells.iter().collect();
+        let mut of_selected: FxHashMap<&str, Vec<&Cell>> = by_id(matrix, selected)
+            .map(|cells| (&*matrix.requirement(cells[0]).id, in_newest_revision(cells)))
             .collect();
-        let bare_ids = cells
-            .iter()
-            .map(|cells| matrix.requirement(cells[0]).bare_id());
+        let (mut newest, mut selected) = (Vec::new(), Vec::new());
+        for cells in by_id(matrix, &all) {
+            let chosen = of_selected
+                .remove(&*matrix.requirement(cells[0]).id)
+                .unwrap_or_default();
+            newest.push(*chosen.first().unwrap_or(&cells[cells.len() - 1]));
+            selected.push(chosen);
+        }
+        let requirements: Vec<&Requirement> =
+            newest.iter().map(|it| matrix.requirement(it)).collect();
+
+        let corpus = Corpus::new(matrix, &requirements, outermost);
+        let ranked = rank::rank(&corpus, matrix, &newest, outermost);
         Self {
-            matrix,
-            finder: IdFinder::new(bare_ids),
-            cells,
+            // Whatever is wrong with the scopes was reported when the workspace was opened.
+            scopes: Scopes::new(&workspace.project, &mut Vec::new()),
+            matches: with_namings(ranked, named::namings(&requirements, &tests)),
+            tests,
+            corpus,
+            requirements,
+            selected,
         }
     }
 
-    fn in_file(&self, file: &TestFile) -> Vec<Suggestion<'a>> {
-        let mut suggestions = Vec::new();
-        for item in &file.outline.items {
-            if item.kind != ItemKind::Test {
-                continue;
-            }
-            let mentions: BTreeSet<&[usize]> = texts_of(file, item)
-                .into_iter()
-                .flat_map(|text| self.finder.find(text))
-                .collect();
-            for candidates in mentions {
-                suggestions.extend(self.suggestion(file, item, candidates));
-            }
-        }
-        suggestions
+    /// For each selected requirement that lacks a cover, or that some other test names.
+    pub fn for_requirements(&self, limit: Option<usize>) -> Vec<Answer<'a, Vec<&'a Cell>>> {
+        let answer = |(row, cells): (usize, &Vec<&'a Cell>)| {
+            let lacks_cover = cells.iter().any(|cell| lacks_cover(cell));
+            let matches = self.matches[row]
+                .iter()
+                .filter(|it| lacks_cover || it.naming.is_some());
+            let suggestions = first(matches.filter_map(|it| self.suggestion(row, it)), limit);
+            (lacks_cover || !suggestions.is_empty()).then(|| Answer {
+                subject: cells.clone(),
+                suggestions,
+            })
+        };
+        self.selected
+            .par_iter()
+            .enumerate()
+            .filter_map(answer)
+            .collect()
     }
 
-    /// The suggestion for a test that mentions the bare id of all the `candidates`. There is none
-    /// if it covers that requirement already.
-    fn suggestion(
+    pub fn for_tests(
         &self,
-        file: &TestFile,
-        item: &Item,
-        candidates: &[usize],
-    ) -> Option<Suggestion<'a>> {
-        let mut meant = candidates.to_vec();
-        if candidates.len() > 1 {
-            meant.retain(|&id| names_folder_of(file, self.matrix.requirement(self.cells[id][0])));
+        patterns: &TestPatterns,
+        limit: Option<usize>,
+    ) -> Vec<Answer<'a, LiveTest>> {
+        let mut by_test: Vec<Vec<(usize, &Match)>> = vec![Vec::new(); self.tests.len()];
+        for (row, matches) in self.matches.iter().enumerate() {
+            matches
+                .iter()
+                .for_each(|it| by_test[it.test].push((row, it)));
         }
-        let cells = self.cells[*meant.first().or(candidates.first())?];
-        let test = file.id_of(item);
-        let mut covers = cells.iter().flat_map(|cell| &cell.tests);
-        if covers.any(|cover| test.contains(cover)) {
+        let answer = |(test, mut matches): (&LiveTest, Vec<(usize, &Match)>)| {
+            if !patterns.admit(&test.id) || test.is_subtest() && matches.is_empty() {
+                return None;
+            }
+            matches.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+            let suggestions = matches
+                .into_iter()
+                .filter_map(|(row, it)| self.suggestion(row, it));
+            Some(Answer {
+                subject: test.clone(),
+                suggestions: first(suggestions, limit),
+            })
+        };
+        self.tests
+            .par_iter()
+            .zip(by_test)
+            .filter_map(answer)
+            .collect()
+    }
+
+    pub fn tests(&self) -> &[LiveTest] {
+        &self.tests
+    }
+
+    /// `None` if the test covers the requirement already, or is of other roles, or fits by chance.
+    fn suggestion(&self, row: usize, found: &Match) -> Option<Suggestion<'a>> {
+        let (test, requirement) = (&self.tests[found.test], self.requirements[row]);
+        let mut cells = self.selected[row].clone();
+        if cells
+            .iter()
+            .flat_map(|cell| &cell.tests)
+            .any(|cover| test.id.contains(cover))
+        {
             return None;
         }
+        if cells.iter().any(|cell| lacks_cover(cell)) {
+            cells.retain(|cell| lacks_cover(cell));
+        }
+        let roles = self
+            .scopes
+            .complete(Target::default(), test.file.path())
+            .roles;
+        cells.retain(|cell| roles.is_none_or(|roles| roles.contains(cell.role)));
+        cells.first()?;
+        let reason = match found.naming {
+            Some(is_ambiguous) => Reason::Named { is_ambiguous },
+            None => {
+                let words = self.corpus.shared_words(requirement, found.test);
+                let is_terse = !requirement.text.trim().contains(' ');
+                (words.len() >= FEWEST_WORDS || is_terse && !words.is_empty())
+                    .then_some(Reason::Words(words))?
+            }
+        };
         Some(Suggestion {
-            test,
-            comment_leader: file.framework.comment_leader(),
-            span: file.source.span(item.span.clone()),
-            cells: cells.to_vec(),
-            is_ambiguous: meant.len() != 1,
+            test: test.clone(),
+            cells,
+            score: found.score,
+            reason,
         })
     }
 }
 
-/// The test's own name, and the comments directly above it or in it, but not in a subtest.
-fn texts_of<'f>(file: &'f TestFile, item: &'f Item) -> Vec<&'f str> {
-    let (text, comments) = (file.text(), &file.outline.comments);
-    let (before, after) =
-        comments.split_at(comments.partition_point(|comment| comment.start < item.span.start));
-    let mut texts = Vec::new();
+/// A parent's tests are those of its children.
+fn lacks_cover(cell: &Cell) -> bool {
+    let is_open = cell.status_detail == StatusDetail::Missing || cell.status() == Status::Gap;
+    is_open && cell.tests.is_empty()
+}
 
-    let mut top = item.span.start;
-    for comment in before.iter().rev() {
-        if !text.get(comment.end..top).is_some_and(is_single_break) {
-            break;
-        }
-        texts.push(&text[comment.clone()]);
-        top = comment.start;
-    }
-    for comment in after
-        .iter()
-        .take_while(|comment| comment.start < item.span.end)
+fn by_id<'c, 'a>(
+    matrix: &'a Matrix,
+    cells: &'c [&'a Cell],
+) -> impl Iterator<Item = &'c [&'a Cell]> {
+    cells.chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
+}
+
+fn in_newest_revision<'a>(cells: &[&'a Cell]) -> Vec<&'a Cell> {
+    let applying = cells.iter().copied().filter(|cell| cell.applies());
+    let newest = applying.clone().map(|cell| cell.rev).max();
+    applying.filter(|cell| Some(cell.rev) == newest).collect()
+}
+
+/// Puts the tests that name each id in front of the others.
+fn with_namings(ranked: Vec<Vec<rank::Candidate>>, namings: Vec<named::Naming>) -> Vec<Vec<Match>> {
+    let by_words = |it: rank::Candidate| Match {
+        test: it.test,
+        score: it.score,
+        naming: None,
+    };
+    let mut all: Vec<Vec<Match>> = ranked
+        .into_iter()
+        .map(|list| list.into_iter().map(by_words).collect())
+        .collect();
+    for named::Naming {
+        requirement,
+        test,
+        is_ambiguous,
+    } in namings
     {
-        if is_directly_in(file, comment, item) {
-            texts.push(&text[comment.clone()]);
-        }
+        let matches = &mut all[requirement];
+        let known = matches
+            .iter()
+            .take(rank::SHORTLIST)
+            .position(|it| it.test == test);
+        let of_words = known.map_or(0.0, |position| matches.remove(position).score);
+        matches.push(Match {
+            test,
+            score: SCORE_OF_NAMING + of_words,
+            naming: Some(is_ambiguous),
+        });
     }
-    match item.name.case.last() {
-        Some(subtest) => texts.push(subtest),
-        None => texts.extend(item.name.path.iter().map(|segment| &**segment)),
+    for matches in &mut all {
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
-    texts
+    all
 }
 
-fn is_directly_in(file: &TestFile, comment: &Range<usize>, item: &Item) -> bool {
-    let innermost = file.index().item_around(comment.start);
-    innermost.is_some_and(|innermost| innermost.span == item.span)
-}
-
-/// Whether `file` names the folder of an id such as `004-login/FR-001`, in full or as "spec 004".
-fn names_folder_of(file: &TestFile, requirement: &Requirement) -> bool {
-    /// The word "spec" without its first letter, which may be a capital.
-    const BEFORE_NUMBER: [&str; 3] = ["pec ", "pec-", "pec"];
-    let prefix = &requirement.id[..requirement.prefix_len];
-    let folder = prefix.trim_end_matches(|c: char| !c.is_alphanumeric());
-    if file.path().contains(folder) || file.text().contains(folder) {
-        return true;
-    }
-    let number = &folder[..folder.bytes().take_while(u8::is_ascii_digit).count()];
-    let is_named_after = |word: &&str| file.text().contains(&format!("{word}{number}"));
-    !number.is_empty() && BEFORE_NUMBER.iter().any(is_named_after)
+/// With no `limit`, every test that names the id is kept.
+fn first<'a>(
+    best_first: impl Iterator<Item = Suggestion<'a>>,
+    limit: Option<usize>,
+) -> Vec<Suggestion<'a>> {
+    let is_kept = |(rank, suggestion): &(usize, Suggestion)| match limit {
+        Some(limit) => *rank < limit,
+        None => *rank < DEFAULT_LIMIT || matches!(suggestion.reason, Reason::Named { .. }),
+    };
+    best_first
+        .enumerate()
+        .take_while(is_kept)
+        .map(|(_, it)| it)
+        .collect()
 }

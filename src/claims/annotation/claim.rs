@@ -59,6 +59,7 @@ impl BlockReader<'_> {
         };
         let target = Target {
             ids: annotation.ids,
+            selection: None,
             id_prefix: None,
             revs: parse_value(&self.axes.revs, annotation.rev.as_ref(), span)?,
             last_named_rev: (annotation.rev.as_ref())

@@ -12,7 +12,7 @@ use regex::bytes::Regex;
 
 pub use claim::claims_in;
 
-use super::comments::Line;
+use super::comments::{Block, Line};
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span, Spanned, closest, did_you_mean};
 use crate::files::Source;
 use crate::model::Verb;
@@ -174,6 +174,34 @@ fn opening_verb(text: &str) -> Option<&'static str> {
 fn ends_in_quotation_or_word(text: &str) -> bool {
     let is_open = |quote: char| text.matches(quote).count() % 2 == 1;
     is_open('`') || is_open('"') || text.ends_with(|c: char| c.is_alphanumeric() || c == '\'')
+}
+
+/// The offset at which one more id can join a cover of `block` that has just this `rev` and `role`.
+/// One with a case or a remark is left alone, since those would then speak of the new id too.
+pub fn place_to_join(
+    source: &Source,
+    block: &Block,
+    rev: Option<&str>,
+    role: Option<&str>,
+) -> Option<usize> {
+    let lines = &block.lines;
+    (0..lines.len())
+        .filter(|&index| opens(&lines[index]))
+        .find_map(|index| {
+            let parsed = parse(source, &lines[index], &lines[index + 1..]);
+            let (annotation, end) = (
+                parsed.annotation.ok()??,
+                lines[index + parsed.line_count - 1].end(),
+            );
+            let value = |setting: &Option<Spanned<String>>, wanted| {
+                setting.as_ref().map(|it| it.as_str()) == wanted
+            };
+            let is_alike = value(&annotation.rev, rev)
+                && value(&annotation.role, role)
+                && annotation.case.is_none();
+            let fits = is_alike && annotation.link.is_none() && annotation.arguments_end == end;
+            Some(annotation.ids.last()?.range()?.end).filter(|_| fits)
+        })
 }
 
 /// `id` as an annotation has to write it.

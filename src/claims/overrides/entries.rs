@@ -13,8 +13,8 @@ use crate::diagnostic::{Code, Diagnostic, Result, Span, Spanned};
 use crate::files::document::Entry;
 use crate::files::{Tree, paths};
 use crate::model::{
-    Axes, Axis, AxisSet, Claim, ClaimKind, Cover, Label, Labels, List, Origin, StatusOverride,
-    Target, TestId, WrittenName, one_line,
+    Axes, Axis, AxisSet, Claim, ClaimKind, Cover, Label, Labels, List, Origin, Selection,
+    StatusOverride, Target, TestId, WrittenName, one_line,
 };
 
 /// A cover makes a claim for each of its tests. Any other entry makes one claim.
@@ -94,6 +94,13 @@ impl EntryReader<'_> {
 
     fn manual(&self, entry: Manual, tree: &Tree) -> Result<Vec<Claim>> {
         let target = self.target(entry.cell_keys())?;
+        if target.selection.is_some() {
+            let help =
+                "name each id: a selection would also claim the requirements that are added later";
+            return Diagnostic::error(Code::InvalidValue, "a record takes only ids", help)
+                .at(&self.span)
+                .fail();
+        }
         let record = manual::record(&entry, &self.span, tree)?;
         Ok(vec![
             self.claim(target, ClaimKind::Manual(Arc::new(record))),
@@ -124,9 +131,33 @@ impl EntryReader<'_> {
     }
 
     fn target(&self, keys: CellKeys) -> Result<Target> {
-        self.refuse_empty("id", keys.id)?;
+        let list = |key: &str, list: Option<&Spanned<List>>| match list {
+            Some(list) => self.refuse_empty(key, list).map(|()| list.value.clone()),
+            None => Ok(List::default()),
+        };
+        let selection = Selection {
+            id: list("id", keys.id)?,
+            area: list("area", keys.area)?,
+            level: list("level", keys.level)?,
+            label: list("label", keys.label)?,
+            ..Selection::default()
+        };
+        if selection.is_empty() {
+            let help = "give it an `id`, or an `area`, `level` or `label`";
+            return Diagnostic::error(Code::InvalidValue, "this entry names no requirement", help)
+                .at(&self.span)
+                .fail();
+        }
+        let has_only_ids = [keys.area, keys.level, keys.label]
+            .iter()
+            .all(Option::is_none);
         Ok(Target {
-            ids: keys.id.to_vec(),
+            ids: if has_only_ids {
+                selection.id.to_vec()
+            } else {
+                Vec::new()
+            },
+            selection: (!has_only_ids).then(|| Box::new(selection)),
             id_prefix: None,
             revs: self.axis_values("rev", keys.rev, &self.axes.revs)?,
             last_named_rev: keys

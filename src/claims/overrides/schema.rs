@@ -13,7 +13,10 @@ pub const KINDS: [&str; 6] = ["waive", "applies", "gap", "cover", "manual", "lab
 
 /// The keys that every entry has, which say what cells it is about.
 pub struct CellKeys<'a> {
-    pub id: &'a Spanned<List>,
+    pub id: Option<&'a Spanned<List>>,
+    pub area: Option<&'a Spanned<List>>,
+    pub level: Option<&'a Spanned<List>>,
+    pub label: Option<&'a Spanned<List>>,
     pub rev: Option<&'a Spanned<List>>,
     pub role: Option<&'a Spanned<List>>,
 }
@@ -28,7 +31,12 @@ macro_rules! entry {
         #[serde(deny_unknown_fields)]
         pub struct $name {
             /// Ids, or globs of them.
-            id: Spanned<List>,
+            id: Option<Spanned<List>>,
+            area: Option<Spanned<List>>,
+            /// `MUST` takes in `MUST NOT`, and `SHOULD` takes in `SHOULD NOT`.
+            level: Option<Spanned<List>>,
+            /// `key=value`, or a key alone.
+            label: Option<Spanned<List>>,
             rev: Option<Spanned<List>>,
             role: Option<Spanned<List>>,
             $($(#[$field_meta])* pub $field: $type,)*
@@ -37,7 +45,10 @@ macro_rules! entry {
         impl $name {
             pub fn cell_keys(&self) -> CellKeys<'_> {
                 CellKeys {
-                    id: &self.id,
+                    id: self.id.as_ref(),
+                    area: self.area.as_ref(),
+                    level: self.level.as_ref(),
+                    label: self.label.as_ref(),
                     rev: self.rev.as_ref(),
                     role: self.role.as_ref(),
                 }

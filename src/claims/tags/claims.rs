@@ -80,7 +80,7 @@ impl<'a> TagClaims<'a> {
         let target = Target {
             ids,
             id_prefix: None,
-            ..self.defaults
+            ..self.defaults.clone()
         };
         claims.extend(kinds.into_iter().map(|(kind, test_start)| Claim {
             target: target.clone(),
