@@ -2,8 +2,10 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::store::{Content, Entry, EntryKind, Located, OpenError, Store};
 use super::walk::{self, Ignored};
@@ -14,21 +16,49 @@ use crate::diagnostic::Result;
 pub struct Working {
     /// The top of the repository, or the project's root where there is no repository.
     top: PathBuf,
+    /// The folders that are known to resolve.
+    resolved_folders: Arc<Mutex<FxHashSet<PathBuf>>>,
 }
 
 impl Working {
     pub fn new(top: &Path) -> Self {
         Self {
             top: top.to_owned(),
+            resolved_folders: Arc::default(),
         }
     }
 
     /// Where `path` really is, whether or not it exists yet. `None` if that is outside the
     /// repository or inside `.git`, or if a link on the way is broken.
-    pub fn resolve(&self, path: &str) -> Option<PathBuf> {
+    pub fn resolve(&self, path: impl AsRef<Path>) -> Option<PathBuf> {
         let real = real_path(&self.top.join(path))?;
         let inside = real.strip_prefix(&self.top).ok()?;
         inside.components().all(is_plain_name).then_some(real)
+    }
+
+    /// Whether `path` names nothing, in a folder that resolves. Frameworks ask for many manifests
+    /// that are not there, and following the links on the way to each is slow.
+    fn is_plainly_missing(&self, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.components().next_back()) else {
+            return false;
+        };
+        let metadata = self.top.join(path).symlink_metadata();
+        if !is_plain_name(name) || !metadata.is_err_and(|it| it.kind() == io::ErrorKind::NotFound) {
+            return false;
+        }
+        let known = || {
+            self.resolved_folders
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if known().contains(folder) {
+            return true;
+        }
+        let resolves = self.resolve(folder).is_some();
+        if resolves {
+            known().insert(folder.to_owned());
+        }
+        resolves
     }
 
     fn walk(&self, folder: &str, ignored: Ignored) -> Vec<Entry> {
@@ -63,6 +93,9 @@ impl Store for Working {
     }
 
     fn locate(&self, path: &str) -> Located {
+        if self.is_plainly_missing(Path::new(path)) {
+            return Located::Nothing;
+        }
         let Some(real) = self.resolve(path) else {
             let is_broken = real_path(&self.top.join(path)).is_none();
             return if is_broken {

@@ -222,7 +222,7 @@ impl Tree {
     /// Where `path` is on the disk, whether or not it exists yet.
     pub fn resolve(&self, path: &str) -> Result<PathBuf> {
         self.check_not_left_out(path)?;
-        let real = Working::new(&self.top).resolve(&self.in_repository(path));
+        let real = Working::new(&self.top).resolve(self.in_repository(path));
         real.ok_or_else(|| outside_repository(path).into())
     }
 

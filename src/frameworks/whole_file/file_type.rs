@@ -80,7 +80,8 @@ pub fn switches_off(name: &str) -> bool {
 
 /// Whether `word`, in any case of letters, is in a `list` that spaces separate.
 pub fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|item| item.eq_ignore_ascii_case(word))
+    let mut items = list.as_bytes().split(|&byte| byte == b' ');
+    items.any(|item| item.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 #[cfg(test)]
