@@ -204,13 +204,8 @@ impl<'a> SelectionReader<'a, '_> {
     fn keep_texts(&self, items: &List, rows: &mut [bool]) {
         let items: Vec<String> = items.strs().map(str::to_lowercase).collect();
         for (is_selected, row) in rows.iter_mut().zip(&self.matrix.requirements) {
-            let titles = row
-                .labels
-                .iter()
-                .filter(|(key, _)| key.eq_ignore_ascii_case("title"));
-            let titles = titles.flat_map(|(_, label)| label.values());
-            let text = titles
-                .fold(row.text.clone(), |text, title| text + " " + title)
+            let text = Vec::from_iter(row.text_and_title())
+                .join(" ")
                 .to_lowercase();
             *is_selected &= items
                 .iter()

@@ -39,6 +39,20 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    /// Its text, and then its title if it has one.
+    pub fn text_and_title(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&*self.text).chain(self.label_values(&["title"]))
+    }
+
+    /// The values of the labels that have one of these `keys`, in any case of letters.
+    pub fn label_values<'a>(&'a self, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        let is_wanted = |key: &str| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
+        let wanted = self.labels.iter().filter(move |(key, _)| is_wanted(key));
+        wanted
+            .flat_map(|(_, label)| label.values())
+            .map(String::as_str)
+    }
+
     pub fn new(
         id: String,
         text: String,

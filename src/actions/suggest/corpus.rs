@@ -91,7 +91,7 @@ impl Corpus {
     /// The words of `requirement` that the test at position `test` has too, the rarest first.
     pub fn shared_words(&self, requirement: &Requirement, test: usize) -> Vec<String> {
         let mut shared = Vec::new();
-        for text in wording(requirement).chain([requirement.bare_id()]) {
+        for text in requirement.text_and_title().chain([requirement.bare_id()]) {
             let known =
                 words(text).filter_map(|(_, word)| Some((self.vocabulary.term_of(word)?, word)));
             shared.extend(known.filter(|&(term, _)| self.documents[test].has(term)));
@@ -115,23 +115,6 @@ impl Corpus {
     }
 }
 
-fn wording(requirement: &Requirement) -> impl Iterator<Item = &str> {
-    [&*requirement.text]
-        .into_iter()
-        .chain(labels(requirement, &["title"]))
-}
-
-fn labels<'a>(requirement: &'a Requirement, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
-    let is_wanted = |key: &str| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
-    let wanted = requirement
-        .labels
-        .iter()
-        .filter(move |(key, _)| is_wanted(key));
-    wanted
-        .flat_map(|(_, label)| label.values())
-        .map(String::as_str)
-}
-
 fn query(matrix: &Matrix, requirement: &Requirement, vocabulary: &mut Vocabulary) -> Bag {
     let roles = &matrix.axes.roles;
     let own_roles = requirement
@@ -139,9 +122,9 @@ fn query(matrix: &Matrix, requirement: &Requirement, vocabulary: &mut Vocabulary
         .iter()
         .filter(|_| requirement.roles != roles.all());
     let name = requirement.bare_id().rsplit('~').next();
-    let topics = labels(requirement, &TOPIC_LABELS).chain(name);
+    let topics = requirement.label_values(&TOPIC_LABELS).chain(name);
     let topics = topics.chain(own_roles.filter_map(|role| roles.name(role)));
-    let texts = (wording(requirement).map(|text| (text, 1.0)))
+    let texts = (requirement.text_and_title().map(|text| (text, 1.0)))
         .chain(topics.map(|text| (text, ID_AND_TOPICS)))
         .chain([(&*requirement.area, AREA)]);
     let mut bag = Bag::default();
