@@ -8,5 +8,6 @@ pub mod extract;
 pub mod freeze;
 pub mod init;
 pub mod link;
+pub mod rename;
 pub mod run;
 pub mod suggest;

@@ -150,6 +150,14 @@ impl Catalogue {
         self
     }
 
+    /// Gives the rows of `old`, in a settled catalogue, the id `new`, which has the same prefix.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        for row in self.requirements.iter_mut().filter(|row| row.id == old) {
+            row.id = new.to_owned();
+        }
+        repeats::sort(&mut self.requirements);
+    }
+
     /// Puts `prefix` before the ids of one file.
     fn prefix_ids(&mut self, prefix: &str) {
         let tentative = self.tentative.iter_mut().map(|row| &mut row.requirement);

@@ -12,6 +12,7 @@ mod generate;
 mod init;
 mod link;
 mod list;
+mod rename;
 mod report;
 mod review;
 mod run;
@@ -53,6 +54,8 @@ enum Command {
     Show(show::Args),
     /// Write the annotation that makes a test cover a requirement, or walk through the suggestions
     Link(link::Args),
+    /// Change an id in the catalogue and in everything that names it, or else nowhere
+    Rename(rename::Args),
     /// Record that the evidence of changed requirements still holds
     Accept(accept::Args),
     /// Show what changed since the merge base with a branch, and fail on a regression
@@ -81,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::run(args, &mut session),
         Command::Show(args) => show::run(args, &mut session),
         Command::Link(args) => link::run(args, &mut session),
+        Command::Rename(args) => rename::run(args, &mut session),
         Command::Accept(args) => accept::run(args, &mut session),
         Command::Diff(args) => diff::run(args, &mut session),
         Command::Run(args) => run::run(args, &mut session),

@@ -41,6 +41,7 @@ codes! {
     LostRequirement = "lost-requirement",
     UnknownParent = "unknown-parent",
     ParentCycle = "parent-cycle",
+    NotRenamed = "not-renamed",
     UnknownVerb = "unknown-verb",
     MalformedAnnotation = "malformed-annotation",
     MisplacedAnnotation = "misplaced-annotation",

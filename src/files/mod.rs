@@ -7,6 +7,7 @@ pub mod asciidoc;
 pub mod boundary;
 mod commit;
 pub mod document;
+mod draft;
 pub mod generated;
 pub mod git;
 mod globs;
@@ -30,6 +31,7 @@ mod write;
 pub mod xml_tree;
 
 pub use absent::{Absence, Absent};
+pub use draft::Draft;
 pub use globs::Globs;
 pub use lines::{Lines, line_end, line_start};
 pub use patch::Patch;

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use super::write::write_bytes;
 use super::{Tree, decode_lossy};
-use crate::diagnostic::{Code, Diagnostic, Edit, Result};
+use crate::diagnostic::{Code, Diagnostic, Edit, OrReport, Result};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Patch {
     real_path: PathBuf,
+    before: Vec<u8>,
     after: Vec<u8>,
 }
 
@@ -41,12 +42,26 @@ impl Patch {
         after.extend(&before[copied..]);
         Ok(Self {
             real_path: tree.resolve(path)?,
+            before,
             after,
         })
     }
 
     pub fn write(&self) -> Result<()> {
         write_bytes(&self.real_path, &self.after).map(drop)
+    }
+
+    /// If one cannot be written, the files before it get their old bytes back.
+    pub fn write_all(patches: &[Self]) -> Result<()> {
+        for (done, patch) in patches.iter().enumerate() {
+            if let Err(mut failure) = patch.write() {
+                for earlier in &patches[..done] {
+                    write_bytes(&earlier.real_path, &earlier.before).or_report(&mut failure.0);
+                }
+                return Err(failure);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::glob::{IdGlob, has_wildcards};
-use crate::diagnostic::{Code, Diagnostic, closest, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Failure, closest, quoted_list};
 use crate::model::{Requirement, canonical_id};
 
 /// Each suggestion compares every id, so a run with thousands of bad ids gets only some.
@@ -175,6 +175,18 @@ impl<'a> Ids<'a> {
         let left = self.suggestions_left.get().checked_sub(1)?;
         self.suggestions_left.set(left);
         closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied())
+    }
+}
+
+/// The first row of `id`, whole or bare, among `requirements` that are sorted by id.
+pub fn requirement_named<'a>(
+    requirements: &'a [Requirement],
+    id: &str,
+) -> Result<&'a Requirement, Failure> {
+    let ids = Ids::new(requirements);
+    match ids.exact(id, None) {
+        Ok(rows) => Ok(&requirements[rows.start]),
+        Err(error) => ids.explain(id, error).0.fail(),
     }
 }
 

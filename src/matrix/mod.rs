@@ -30,6 +30,7 @@ pub use attach::UnreadIds;
 pub use digest::Digest;
 pub use filter::Filter;
 pub use hierarchy::{Direction, Hierarchy};
+pub use ids::requirement_named;
 pub use join::Join;
 pub use missing::{expired, missing};
 pub use review::{Accepting, Review};

@@ -34,15 +34,15 @@ pub struct Target {
 }
 
 impl Target {
+    /// Its ids and globs, with those of its selection.
+    pub fn written_ids(&self) -> impl Iterator<Item = &Spanned<String>> {
+        let selected = self.selection.iter().flat_map(|it| it.id.iter());
+        self.ids.iter().chain(selected)
+    }
+
     /// The id that names `requirement` in full or without its prefix, and not through a glob.
     pub fn id_naming(&self, requirement: &Requirement) -> Option<&Spanned<String>> {
-        let selected = self
-            .selection
-            .iter()
-            .flat_map(|selection| selection.id.iter());
-        self.ids
-            .iter()
-            .chain(selected)
+        self.written_ids()
             .find(|id| id.value == requirement.id || id.value == requirement.bare_id())
     }
 }
@@ -59,6 +59,8 @@ pub enum Origin {
     /// A tag in the project's own style. What is wrong with one is only a warning.
     Tag {
         test_start: Option<usize>,
+        /// It is part of the name or title of a test or suite.
+        is_in_name: bool,
     },
     Override,
     /// A frozen set, or a catalogue that names its own checks.

@@ -2,8 +2,8 @@
 
 use crate::claims::lock;
 use crate::config::Layout;
-use crate::diagnostic::{Code, Diagnostic, Result, Span};
-use crate::files::{Written, git, write_text};
+use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span};
+use crate::files::{Patch, Written, git, write_text};
 use crate::matrix::Accepting;
 use crate::workspace::Workspace;
 
@@ -17,15 +17,7 @@ pub fn write(
         return Ok(None);
     };
     let path = lock::path_of(&workspace.project);
-    let mut layouts = workspace
-        .project
-        .config
-        .outputs()
-        .into_iter()
-        .map(|it| it.layout);
-    let layout = layouts
-        .find(|it| *it == Layout::Mergeable)
-        .unwrap_or(Layout::Full);
+    let layout = layout(workspace);
     let has_same_entries = accepting.is_none() && review.is_lock_up_to_date() && tree.exists(&path);
     if has_same_entries && layout != Layout::Mergeable {
         return Ok(Some((path, Written::Unchanged)));
@@ -33,6 +25,30 @@ pub fn write(
     let text = review.lock_text(matrix, accepting, layout);
     let written = write_text(&tree.resolve(&path)?, &text)?;
     Ok(Some((path, written)))
+}
+
+/// What brings a file that exists up to date, with its path. `None` if nothing has to change.
+pub fn patch(workspace: &Workspace) -> Result<Option<(String, Patch)>> {
+    let (matrix, tree) = (&workspace.matrix, &workspace.project.tree);
+    let Some(review) = &matrix.review else {
+        return Ok(None);
+    };
+    let path = lock::path_of(&workspace.project);
+    let old = tree.read(&path)?;
+    let text = review.lock_text(matrix, None, layout(workspace));
+    if text == old.text {
+        return Ok(None);
+    }
+    let edit = Edit::new(old.span(0..old.text.len()), text);
+    let patch = Patch::new(tree, &path, &old.text, vec![edit])?;
+    Ok(Some((path, patch)))
+}
+
+fn layout(workspace: &Workspace) -> Layout {
+    let outputs = workspace.project.config.outputs();
+    let mut layouts = outputs.iter().map(|output| output.layout);
+    let mergeable = layouts.find(|layout| *layout == Layout::Mergeable);
+    mergeable.unwrap_or(Layout::Full)
 }
 
 /// `None` if there is no lock file, or if `generate` would leave it as it is. Beside a stale

@@ -116,7 +116,8 @@ fn covered_namesakes(matrix: &Matrix, cell: &Cell, test: &TestId, count: usize) 
         };
         if test.contains(&matrix.test_of(cover, cell)) {
             // An annotation stands on one declaration, and a name that is written out means them all.
-            let (Origin::Annotation { test_start, .. } | Origin::Tag { test_start }) = claim.origin
+            let (Origin::Annotation { test_start, .. } | Origin::Tag { test_start, .. }) =
+                claim.origin
             else {
                 return count;
             };

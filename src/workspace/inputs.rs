@@ -36,6 +36,11 @@ impl Requirements {
         }
     }
 
+    pub fn adjusted(mut self, adjust: impl FnOnce(&mut Catalogue, Option<&mut Lock>)) -> Self {
+        adjust(&mut self.catalogue, self.lock.as_mut());
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.catalogue.is_empty() && self.sets.iter().all(|set| set.entries.is_empty())
     }

@@ -12,8 +12,9 @@ pub use live_tests::LiveTest;
 pub use protected::Protected;
 pub use results::WithResults;
 
-use crate::catalogue::Decision;
 use crate::catalogue::sets::{self, FrozenSet};
+use crate::catalogue::{Catalogue, Decision};
+use crate::claims::lock::Lock;
 use crate::config::{Facts, Project};
 use crate::diagnostic::{Diagnostic, Failure, Result, Severity, has_errors};
 use crate::frameworks::TestFiles;
@@ -58,6 +59,16 @@ impl Workspace {
     /// Reads the project and joins it into its matrix. Errors in the inputs end up in `diagnostics`.
     pub fn open(project: Project, purpose: Purpose) -> Result<Self> {
         Inputs::read(project, purpose, Requirements::read)?.join(&[])
+    }
+
+    /// Like `open`, as if the catalogue and the lock file said what `adjust` makes of them.
+    pub fn open_adjusted(
+        project: Project,
+        purpose: Purpose,
+        adjust: impl FnOnce(&mut Catalogue, Option<&mut Lock>) + Send,
+    ) -> Result<Self> {
+        let read = |project: &Project| Requirements::read(project).adjusted(adjust);
+        Inputs::read(project, purpose, read)?.join(&[])
     }
 
     /// Refuses a matrix that errors may have left wrong. The slips become warnings.

@@ -60,6 +60,7 @@ mod overrides;
 mod parents;
 mod properties;
 mod records;
+mod rename;
 mod report;
 mod results;
 mod results_csharp;

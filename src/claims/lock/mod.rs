@@ -4,6 +4,7 @@
 mod file;
 mod fingerprint;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use file::{Line, path_of, text_of};
@@ -56,6 +57,29 @@ impl Lock {
     pub fn entry(&self, id: &str) -> Option<&Entry> {
         let position = (self.entries).binary_search_by(|entry| natural_order(&entry.id, id));
         Some(&self.entries[position.ok()?])
+    }
+
+    /// Moves the entry of `old`, if it has one, in place of any that `new` has.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        let Some(entry) = self.entry(old) else {
+            return;
+        };
+        let moved = Entry {
+            id: new.to_owned(),
+            ..entry.clone()
+        };
+        self.entries.retain(|it| it.id != old && it.id != new);
+        let position = (self.entries).partition_point(|it| natural_order(&it.id, new).is_lt());
+        self.entries.insert(position, moved);
+    }
+
+    /// For texts that have changed in spelling alone. Nothing is accepted by this.
+    pub fn replace_fingerprints(&mut self, new_of_old: &FxHashMap<Fingerprint, Fingerprint>) {
+        for wording in self.entries.iter_mut().flat_map(|it| &mut it.wordings) {
+            if let Some(new) = new_of_old.get(&wording.fingerprint) {
+                wording.fingerprint = *new;
+            }
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use super::places::Tag;
 use super::{Rule, Tags};
 use crate::claims::Scopes;
 use crate::claims::binding::Unbound;
+use crate::config::TagPlace;
 use crate::diagnostic::{Span, Spanned};
 use crate::frameworks::TestFile;
 use crate::model::{Claim, ClaimKind, Origin, Target};
@@ -85,7 +86,10 @@ impl<'a> TagClaims<'a> {
         claims.extend(kinds.into_iter().map(|(kind, test_start)| Claim {
             target: target.clone(),
             kind,
-            origin: Origin::Tag { test_start },
+            origin: Origin::Tag {
+                test_start,
+                is_in_name: rule.entry.place == Some(TagPlace::Name),
+            },
             span: span.clone(),
         }));
     }

@@ -1,0 +1,80 @@
+//! `reqmatrix rename`.
+
+use std::sync::Arc;
+
+use super::session::Session;
+use crate::actions::rename::{self, Renaming};
+use crate::diagnostic::{Result, count};
+use crate::files::Patch;
+use crate::outputs;
+use crate::render::terminal::Verbosity;
+
+const MOST_LEFTOVERS: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The id as it is now
+    old: String,
+    /// The id that it gets. Any `id-prefix` stays
+    new: String,
+    /// Print the files that would change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: Args, session: &mut Session) -> Result<()> {
+    let project = session.project()?;
+    let tree = project.tree.clone();
+    let renaming = rename::plan(project, &args.old, &args.new)?;
+    let mut patches = renaming.draft.patches(&tree)?;
+    let lock = outputs::lock::patch(&renaming.renamed)?;
+    let lock_path = lock.as_ref().map(|(path, _)| path.clone());
+    patches.extend(lock.map(|(_, patch)| patch));
+    if !args.dry_run {
+        Patch::write_all(&patches)?;
+    }
+
+    let verb = if args.dry_run {
+        "Would rename"
+    } else {
+        "Renamed"
+    };
+    let names = &renaming.names;
+    session.print_line(&format!("{verb} `{}` to `{}` in:", names.old, names.new));
+    for (path, edits) in renaming.draft.files() {
+        session.print_line(&format!("  {path} ({})", count(edits, "place")));
+    }
+    if let Some(path) = lock_path {
+        session.print_line(&format!("  {path}"));
+    }
+    session.use_tree(Arc::clone(&renaming.renamed.project.tree));
+    print_leftovers(&renaming, session);
+    if !args.dry_run {
+        session.print_next("run `reqmatrix generate`");
+    }
+    Ok(())
+}
+
+fn print_leftovers(renaming: &Renaming, session: &mut Session) {
+    let all = &renaming.leftovers;
+    if all.is_empty() {
+        return;
+    }
+    let shown = match session.verbosity() {
+        Verbosity::Verbose => all,
+        Verbosity::Normal => &all[..all.len().min(MOST_LEFTOVERS)],
+    };
+    let old = renaming.names.old_bare();
+    session.print_line(&format!(
+        "`{old}` stays where it is no link to this requirement:"
+    ));
+    let locator = session.locator(shown.iter().map(|span| &*span.path));
+    let places: Vec<String> = shown.iter().map(|span| locator.cite(span)).collect();
+    for place in places {
+        session.print_line(&format!("  {place}"));
+    }
+    if shown.len() < all.len() {
+        let more = all.len() - shown.len();
+        session.print_line(&format!("  and {more} more, which `--verbose` lists"));
+    }
+}

@@ -1,0 +1,211 @@
+//! `rename`.
+
+use std::collections::BTreeMap;
+
+use crate::support::{Project, covering};
+
+const DOCUMENT: &str = "# Door\n\n\
+    ## FR-1 Locking\n\nThe door MUST lock.\n\n\
+    ## FR-12 Alarm\n\nThe alarm MUST sound if FR-1 is broken (not NFR-1).\n\n\
+    ## FR-2 Bolt\n\nThe bolt MUST move.\n\n- Parent: FR-1\n";
+
+fn contents(project: &Project, paths: &[&str]) -> BTreeMap<String, String> {
+    let read = |path: &&str| (path.to_string(), project.read(path));
+    paths.iter().map(read).collect()
+}
+
+// req:covers rename-everywhere, rename-keeps-status
+#[test]
+fn an_id_changes_in_every_kind_of_file_and_nothing_else_does() {
+    let files = [
+        ("catalogue/door.md", DOCUMENT.replace('\n', "\r\n")),
+        (
+            "reqmatrix.toml",
+            "require = { under = ['FR-1'] } # why\n[[tag]]\nmarker = '@verifies'\n[[set]]\npath = 'set.yml'\n".into(),
+        ),
+        (
+            "overrides/a.toml",
+            "\u{feff}# Kept.\n[[label]]\nid = [ 'FR-12',  \"FR-1\" ]\nlabels = { risk = 'high' }\n".into(),
+        ),
+        (
+            "a.rs",
+            covering("one", "FR-12, FR-1 -- both") + &covering("two", "FR-2")
+                + "// @verifies FR-1\n#[test]\nfn three() {}\n\
+                   // req:covers FR-1\n#[test]\n#[ignore]\nfn off() {}\n",
+        ),
+    ];
+    let project = Project::new(&[("notes.txt", "One\nFR-1 is hard.\n")]);
+    for (path, text) in &files {
+        project.write(path, text);
+    }
+    project.run("freeze").exits(0);
+    project.run("generate").exits(0);
+    let (statuses, set) = (project.statuses(), project.read("set.yml"));
+
+    project.run("rename FR-1 FR-7 --dry-run").exits(0);
+    assert_eq!(project.read("a.rs"), files[3].1);
+    project
+        .run("rename FR-1 FR-7")
+        .exits(0)
+        .stdout_has("notes.txt:2");
+    let word = regex::Regex::new(r"\bFR-1\b").unwrap();
+    for (path, text) in files.iter().chain([&("set.yml", set)]) {
+        assert_eq!(project.read(path), word.replace_all(text, "FR-7"), "{path}");
+    }
+    assert_eq!(statuses, ["FR-1 tested", "FR-2 tested", "FR-12 tested"]);
+    assert_eq!(
+        project.statuses(),
+        ["FR-2 tested", "FR-7 tested", "FR-12 tested"]
+    );
+    let lock = project.read("reqmatrix.lock");
+    project.run("generate").exits(0);
+    assert_eq!(project.read("reqmatrix.lock"), lock);
+}
+
+// req:covers rename-everywhere
+#[test]
+fn an_id_that_is_a_word_changes_only_where_it_is_an_id() {
+    let catalogue = |id: &str| {
+        format!(
+            "id,area,parent,text\n{id},ping,,A `ping` MUST be answered.\n\
+             quick,ping,{id},A ping MUST take no time.\n"
+        )
+    };
+    let source = |id: &str| covering("ping", &format!("{id} -- a ping"));
+    let project = Project::new(&[
+        ("catalogue/a.csv", &catalogue("ping")),
+        ("a.rs", &source("ping")),
+    ]);
+    project.run("rename ping echo").exits(0);
+    assert_eq!(project.read("catalogue/a.csv"), catalogue("echo"));
+    assert_eq!(project.read("a.rs"), source("echo"));
+}
+
+// req:covers rename-everywhere
+#[test]
+fn a_namesake_under_another_prefix_is_left_alone() {
+    let table = "| id | text |\n|-|-|\n| FR-1 | It MUST hum. |\n";
+    let source = covering("one", "a/FR-1") + &covering("two", "b/FR-1");
+    let project = Project::new(&[
+        ("reqmatrix.toml", "id-prefix = '{file}/'"),
+        ("catalogue/a.md", table),
+        ("catalogue/b.md", table),
+        ("a.rs", &source),
+    ]);
+    project
+        .run("rename FR-1 FR-2")
+        .has_error("ambiguous-id", "any of 2");
+    project.run("rename a/FR-1 FR-2").exits(0);
+    assert_eq!(project.tests(), ["a/FR-2 a.rs::one", "b/FR-1 a.rs::two"]);
+    assert_eq!(project.read("catalogue/b.md"), table);
+}
+
+// req:covers rename-keeps-status
+#[test]
+fn a_suspect_cell_stays_suspect() {
+    let source = covering("one", "FR-12");
+    let project = Project::new(&[("catalogue/door.md", DOCUMENT), ("a.rs", &source)]);
+    project.run("generate").exits(0);
+    project.replace("catalogue/door.md", "MUST sound", "MUST NOT sound");
+    project.run("rename FR-1 FR-3").exits(0);
+    project.run("rename FR-12 FR-4").exits(0);
+    assert!(project.statuses().contains(&"FR-4 suspect".to_owned()));
+}
+
+// req:covers rename-clash
+#[test]
+fn an_id_that_is_taken_is_refused() {
+    let source = covering("one", "a") + &covering("two", "b");
+    let project = Project::with_ids("a b", &[("a.rs", &source)]);
+    project.append("catalogue/spec.md", "| ~~c~~ | ~~It MUST go.~~ |\n");
+    project.run("generate").exits(0);
+    for new in ["a", "b", "B", "c"] {
+        project
+            .run(&format!("rename a {new}"))
+            .has_error("duplicate-id", "");
+    }
+    project
+        .run("rename a 'x*'")
+        .has_error("invalid-value", "cannot be an id");
+    project.run("rename z y").has_error("unknown-id", "`z`");
+    // The tests of a deleted requirement do not pass to one that has its own.
+    project.write("catalogue/spec.md", crate::support::table("b"));
+    project.run("rename a b").has_error("duplicate-id", "`b`");
+    assert_eq!(project.read("a.rs"), source);
+}
+
+// req:covers rename-keeps-status
+#[test]
+fn a_glob_or_a_range_that_would_mean_something_else_stops_it() {
+    let project = Project::with_ids(
+        "old-a old-b FR-1 FR-2 FR-3 FR-5 FR-8",
+        &[
+            ("reqmatrix.toml", "[[tag]]\nmarker = '@verifies'"),
+            ("overrides/a.toml", "[[waive]]\nid = 'old-*'\nreason = 'x'"),
+            (
+                "a.rs",
+                "// @verifies FR-1..FR-3\n#[test]\nfn a() {}\n// @verifies FR-3..FR-5\n#[test]\nfn b() {}\n",
+            ),
+        ],
+    );
+    let paths = ["catalogue/spec.md", "overrides/a.toml", "a.rs"];
+    let before = contents(&project, &paths);
+    for (names, message) in [
+        ("old-a new-a", "would not select `new-a`"),
+        ("FR-8 old-c", "but would select `old-c`"),
+        ("FR-2 FR-9", "cannot be changed here"),
+        ("FR-8 FR-4", "but would select `FR-4`"),
+    ] {
+        project
+            .run(&format!("rename {names}"))
+            .has_error("not-renamed", message);
+        assert_eq!(contents(&project, &paths), before);
+    }
+}
+
+// req:covers rename-by-hand
+#[test]
+fn what_cannot_be_edited_is_listed_and_the_rest_follows_it() {
+    let tests =
+        |id: &str, name: &str| covering("one", id) + &format!("#[test]\nfn {name}() {{}}\n");
+    let item = "active: true\nlevel: 1.0\nlinks: []\nnormative: true\ntext: It shall hum.\n";
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[[tag]]\nin = 'name'"),
+        ("catalogue/REQ001.yml", item),
+        ("a.rs", &tests("REQ001", "req001_hums")),
+    ]);
+    project.run("generate").exits(0);
+    let run = project.run("rename REQ001 REQ009");
+    run.exits(2)
+        .stderr_has("catalogue/REQ001.yml")
+        .stderr_has("a.rs:5");
+    assert_eq!(project.read("a.rs"), tests("REQ001", "req001_hums"));
+
+    project
+        .remove("catalogue/REQ001.yml")
+        .write("catalogue/REQ009.yml", item);
+    project.replace("a.rs", "req001", "req009");
+    project.run("rename REQ001 REQ009").exits(0);
+    assert_eq!(project.read("a.rs"), tests("REQ009", "req009_hums"));
+    assert!(!project.read("reqmatrix.lock").contains("REQ001"));
+    assert_eq!(project.statuses(), ["REQ009 tested"]);
+    project
+        .run("rename REQ001 REQ009")
+        .has_error("unknown-id", "nothing names");
+}
+
+// req:covers rename-by-hand
+#[test]
+fn a_workbook_is_never_written() {
+    let workbook = include_bytes!("workbooks/lamp.xlsx");
+    let project = Project::new(&[("a.rs", &covering("one", "1.1"))]);
+    project.write("catalogue/lamp.xlsx", workbook);
+    let run = project.run("rename 1.1 1.9");
+    run.has_error("not-renamed", "cannot be changed here")
+        .stderr_has("sheet 2");
+    assert_eq!(
+        std::fs::read(project.path("catalogue/lamp.xlsx")).unwrap(),
+        workbook
+    );
+    assert_eq!(project.read("a.rs"), covering("one", "1.1"));
+}
