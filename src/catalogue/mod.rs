@@ -39,8 +39,7 @@ pub use restated::says_the_same_in_part;
 
 /// The label that holds the version that a `Marker` gives its requirement.
 pub const VERSION_LABEL: &str = "version";
-/// The label that holds a title which is not part of the text.
-const TITLE_LABEL: &str = "title";
+const TITLE_LABEL: &str = Requirement::TITLE_LABEL;
 
 /// A row that is struck out.
 #[derive(Clone)]

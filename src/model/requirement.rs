@@ -39,9 +39,12 @@ pub struct Requirement {
 }
 
 impl Requirement {
+    /// The label that holds a title which is not part of the text.
+    pub const TITLE_LABEL: &str = "title";
+
     /// Its text, and then its title if it has one.
     pub fn text_and_title(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&*self.text).chain(self.label_values(&["title"]))
+        std::iter::once(&*self.text).chain(self.label_values(&[Self::TITLE_LABEL]))
     }
 
     /// The values of the labels that have one of these `keys`, in any case of letters.

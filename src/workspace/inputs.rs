@@ -51,6 +51,7 @@ impl Requirements {
 pub struct Inputs {
     pub project: Project,
     pub facts: Facts,
+    pub scopes: Arc<Scopes>,
     pub catalogue: Catalogue,
     pub sets: Arc<[FrozenSet]>,
     pub lock: Option<Lock>,
@@ -133,6 +134,7 @@ impl Inputs {
             lock: lock.or_else(|| starts_lock.then(Lock::default)),
             project,
             facts,
+            scopes: Arc::new(scopes),
             catalogue,
             sets: sets.into(),
             test_files,

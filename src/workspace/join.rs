@@ -86,6 +86,7 @@ impl Inputs {
         Ok(Workspace {
             project,
             facts,
+            scopes: self.scopes,
             sets,
             test_files,
             matrix,

@@ -14,6 +14,7 @@ pub use results::WithResults;
 
 use crate::catalogue::sets::{self, FrozenSet};
 use crate::catalogue::{Catalogue, Decision};
+use crate::claims::Scopes;
 use crate::claims::lock::Lock;
 use crate::config::{Facts, Project};
 use crate::diagnostic::{Diagnostic, Failure, Result, Severity, has_errors};
@@ -27,6 +28,7 @@ use inputs::{Inputs, Requirements};
 pub struct Workspace {
     pub project: Project,
     pub facts: Facts,
+    pub scopes: Arc<Scopes>,
     pub sets: Arc<[FrozenSet]>,
     pub test_files: Arc<TestFiles>,
     pub matrix: Matrix,

@@ -5,7 +5,7 @@ mod style;
 
 use std::fmt;
 
-use crate::claims::{Scopes, annotation, binding};
+use crate::claims::{annotation, binding};
 use crate::diagnostic::{Code, Diagnostic, Result, Severity, closest, quoted_list};
 use crate::files::Patch;
 use crate::matrix::{Matrix, TestPatterns};
@@ -48,9 +48,9 @@ pub struct Link {
 
 pub fn plan(workspace: &Workspace, request: &Request) -> Result<Link> {
     let (matrix, test) = (&workspace.matrix, request.test);
-    // Whatever is wrong with the scopes was reported when the workspace was opened.
-    let scopes = Scopes::new(&workspace.project, &mut Vec::new());
-    let defaults = scopes.complete(Target::default(), test.file.path());
+    let defaults = workspace
+        .scopes
+        .complete(Target::default(), test.file.path());
     let mut cells = cells_of(matrix, request.id)?;
     let is_covered = |cell: &&Cell| matrix.covers(cell).any(|it| it.contains(&test.id));
     let id = matrix.requirement(cells[0]).id.clone();
@@ -95,7 +95,7 @@ pub fn plan(workspace: &Workspace, request: &Request) -> Result<Link> {
     if cells.iter().all(is_covered) {
         return Ok(Link { cover, patch: None });
     }
-    let Some(edit) = place::edit(workspace, &scopes, test, &cover) else {
+    let Some(edit) = place::edit(workspace, test, &cover) else {
         let message = format!("no comment can be put on `{}` alone", test.id);
         let help = "put the test on lines of its own, or name it in a [[cover]]";
         return Diagnostic::error(Code::Unwritable, message, help)

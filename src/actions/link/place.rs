@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{CommentStyle, Cover};
+use crate::claims::annotation;
 use crate::claims::comments::{block_above, blocks_at};
-use crate::claims::{Scopes, annotation};
 use crate::diagnostic::Edit;
 use crate::files::{Source, line_end, line_start};
 use crate::frameworks::{ItemKind, TestFile};
@@ -17,12 +17,7 @@ const MAX_LINE_BYTES: usize = 100;
 /// A comment with one of these is about the line below it, and so has to stay there.
 const OF_NEXT_LINE: [&str; 5] = ["next-line", "NEXTLINE", "@ts-", "-ignore", "disable-next"];
 
-pub fn edit(
-    workspace: &Workspace,
-    scopes: &Scopes,
-    test: &LiveTest,
-    cover: &Cover,
-) -> Option<Edit> {
+pub fn edit(workspace: &Workspace, test: &LiveTest, cover: &Cover) -> Option<Edit> {
     let comment = CommentStyle::of(&test.file)?.around(&cover.to_string());
     let insertions = match test.item().name.is_empty() {
         true => vec![in_whole_file(test.file.text(), &comment)],
@@ -35,7 +30,7 @@ pub fn edit(
     };
     let mut edits = (insertions.into_iter().flatten())
         .map(|(at, text)| Edit::new(test.file.source.span(at..at), text));
-    edits.find(|edit| does_just_that(workspace, scopes, test, cover, edit))
+    edits.find(|edit| does_just_that(workspace, test, cover, edit))
 }
 
 /// An offset, and the text to put there.
@@ -102,13 +97,7 @@ fn split_off(test: &LiveTest, comment: &str) -> Option<Insertion> {
 }
 
 /// Whether the edited file has the same tests, and the annotation binds to that of `test` alone.
-fn does_just_that(
-    workspace: &Workspace,
-    scopes: &Scopes,
-    test: &LiveTest,
-    cover: &Cover,
-    edit: &Edit,
-) -> bool {
+fn does_just_that(workspace: &Workspace, test: &LiveTest, cover: &Cover, edit: &Edit) -> bool {
     let (old, at) = (&test.file, edit.span.range().start);
     let source = Source::new(old.path(), Edit::apply(old.text(), vec![edit.clone()]));
     let new = TestFile::new(Arc::new(source), &workspace.test_files);
@@ -134,7 +123,7 @@ fn does_just_that(
             &new,
             &block,
             &workspace.matrix.axes,
-            scopes,
+            &workspace.scopes,
             |claim| match claim {
                 Ok(claim)
                     if claim.span.range().start <= inside_edit && at < claim.span.range().end =>

@@ -39,12 +39,10 @@ impl Bag {
     }
 }
 
-pub struct Parameters {
-    /// `k1`: how often a term can stand in a document and still add to its score.
-    pub saturation: f32,
-    /// `b`: how much a long document is marked down.
-    pub length_effect: f32,
-}
+/// `k1`: how often a term can stand in a document and still add to its score.
+const SATURATION: f32 = 3.0;
+/// `b`: how much a long document is marked down.
+const LENGTH_EFFECT: f32 = 0.5;
 
 pub struct Index {
     /// For each term, the documents that have it, each with what the term is worth there.
@@ -63,24 +61,24 @@ pub struct Scores {
 const POSTINGS_BUDGET: usize = 60_000;
 
 impl Index {
-    pub fn new(documents: &[Bag], term_count: usize, parameters: Parameters) -> Self {
-        let Parameters {
-            saturation,
-            length_effect,
-        } = parameters;
-        let total_length: f32 = documents.iter().map(|bag| bag.length).sum();
-        let mean_length = (total_length / documents.len() as f32).max(1.0);
+    pub fn new<'a>(
+        documents: impl ExactSizeIterator<Item = &'a Bag> + Clone,
+        term_count: usize,
+    ) -> Self {
+        let document_count = documents.len();
+        let total_length: f32 = documents.clone().map(|bag| bag.length).sum();
+        let mean_length = (total_length / document_count as f32).max(1.0);
         let mut postings = vec![Vec::new(); term_count];
         for (document, bag) in (0..).zip(documents) {
             let damping =
-                saturation * (1.0 - length_effect + length_effect * bag.length / mean_length);
+                SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * bag.length / mean_length);
             for &(term, count) in &bag.weights {
                 postings[term as usize].push((document, count / (count + damping)));
             }
         }
         Self {
             postings,
-            document_count: documents.len(),
+            document_count,
         }
     }
 

@@ -3,23 +3,14 @@
 
 use rayon::prelude::*;
 
-use super::bm25::{Bag, Index, Parameters};
-use super::terms::{Token, Tokenizer, Vocabulary, words};
+use super::bm25::{Bag, Index};
+use super::terms::{Term, Token, Tokenizer, Vocabulary, words};
+use crate::catalogue::shape::is_coded;
 use crate::claims::comments::block_above;
 use crate::frameworks::range_around;
 use crate::matrix::Matrix;
 use crate::model::Requirement;
 use crate::workspace::LiveTest;
-
-/// BM25's `k1` and `b`. A word that a test repeats says more than one that a file repeats.
-const OF_TESTS: Parameters = Parameters {
-    saturation: 5.0,
-    length_effect: 0.5,
-};
-const OF_FILES: Parameters = Parameters {
-    saturation: 1.2,
-    length_effect: 0.75,
-};
 
 /// What a word counts in each part of a test, against 1 in its code.
 const NAME: f32 = 4.0;
@@ -48,12 +39,17 @@ const MOST_WORDS_SHOWN: usize = 8;
 pub struct Corpus {
     vocabulary: Vocabulary,
     pub queries: Vec<Bag>,
-    documents: Vec<Bag>,
+    documents: Vec<Document>,
     pub tests: Index,
-    /// Each file that has tests, with all its text.
-    pub files: Index,
-    /// For each test, its position among the `files`.
+    /// For each test, a number for its file.
     pub file_of: Vec<usize>,
+}
+
+/// One test.
+struct Document {
+    terms: Bag,
+    /// The words of its own name. `None` for one that no requirement has.
+    name: Vec<Option<Term>>,
 }
 
 impl Corpus {
@@ -67,18 +63,17 @@ impl Corpus {
         let by_file: Vec<&[LiveTest]> = tests
             .chunk_by(|a, b| a.file.path() == b.file.path())
             .collect();
-        let (files, documents): (Vec<Bag>, Vec<Vec<Bag>>) = (by_file.par_iter())
+        let documents: Vec<Document> = (by_file.par_iter())
             .with_min_len(by_file.len() / (4 * rayon::current_num_threads()) + 1)
             .map_init(
                 || Tokenizer::new(&vocabulary),
                 |tokenizer, tests| read_file(tests, tokenizer),
             )
-            .unzip();
-        let documents: Vec<Bag> = documents.into_iter().flatten().collect();
+            .flatten_iter()
+            .collect();
         let positions = by_file.iter().enumerate();
         Self {
-            tests: Index::new(&documents, vocabulary.len(), OF_TESTS),
-            files: Index::new(&files, vocabulary.len(), OF_FILES),
+            tests: Index::new(documents.iter().map(|it| &it.terms), vocabulary.len()),
             file_of: positions
                 .flat_map(|(file, tests)| vec![file; tests.len()])
                 .collect(),
@@ -91,16 +86,26 @@ impl Corpus {
     /// The words of `requirement` that the test at position `test` has too, the rarest first.
     pub fn shared_words(&self, requirement: &Requirement, test: usize) -> Vec<String> {
         let mut shared = Vec::new();
-        for text in requirement.text_and_title().chain([requirement.bare_id()]) {
+        // Every test of a project may have the `FR` of `FR-001` in its name.
+        let worded_id = Some(requirement.bare_id()).filter(|id| !is_coded(id));
+        for text in requirement.text_and_title().chain(worded_id) {
             let known =
                 words(text).filter_map(|(_, word)| Some((self.vocabulary.term_of(word)?, word)));
-            shared.extend(known.filter(|&(term, _)| self.documents[test].has(term)));
+            shared.extend(known.filter(|&(term, _)| self.documents[test].terms.has(term)));
         }
         shared.sort_by_key(|&(term, _)| term);
         shared.dedup_by_key(|&mut (term, _)| term);
         shared.sort_by(|a, b| self.tests.rarity(b.0).total_cmp(&self.tests.rarity(a.0)));
         let shown = shared.into_iter().take(MOST_WORDS_SHOWN);
         shown.map(|(_, word)| word.to_lowercase()).collect()
+    }
+
+    /// The share of the words in the name of `test` that the query has. A test that is about
+    /// something else as well has less. One word is added, so that a name of one says less.
+    pub fn share_of_name(&self, query: &Bag, test: usize) -> f32 {
+        let name = &self.documents[test].name;
+        let shared = name.iter().flatten().filter(|&&term| query.has(term));
+        shared.count() as f32 / (name.len() + 1) as f32
     }
 
     /// The score of a test that had every word of the query very often.
@@ -143,25 +148,25 @@ fn query(matrix: &Matrix, requirement: &Requirement, vocabulary: &mut Vocabulary
     bag
 }
 
-/// The document of the file that all the `tests` are in, and that of each test.
-fn read_file(tests: &[LiveTest], tokenizer: &mut Tokenizer) -> (Bag, Vec<Bag>) {
+/// The documents of some `tests` of one file.
+fn read_file(tests: &[LiveTest], tokenizer: &mut Tokenizer) -> Vec<Document> {
     let file = &tests[0].file;
     let (tokens, path) = (tokenizer.tokens(file.text()), tokenizer.tokens(file.path()));
-    let mut whole = Bag::default();
-    whole.add(&tokens, 1.0);
     let document = |test: &LiveTest| {
-        let mut bag = Bag::default();
-        bag.add(&path, PATH);
-        for (height, segment) in test.item().name.path.iter().rev().enumerate() {
-            bag.add(
-                &tokenizer.tokens(segment),
-                if height == 0 { NAME } else { SUITE },
-            );
+        let segments = test.item().name.path.iter();
+        let mut suites: Vec<Vec<Token>> = segments.map(|it| tokenizer.tokens(it)).collect();
+        let name = suites.pop().unwrap_or_default();
+        let mut terms = Bag::default();
+        terms.add(&path, PATH);
+        terms.add(&suites.concat(), SUITE);
+        terms.add(&name, NAME);
+        add_source(&mut terms, test, &tokens);
+        Document {
+            terms: terms.merge(),
+            name: name.iter().map(|token| token.word).collect(),
         }
-        add_source(&mut bag, test, &tokens);
-        bag.merge()
     };
-    (whole.merge(), tests.iter().map(document).collect())
+    tests.iter().map(document).collect()
 }
 
 /// Adds the test's code and the comments above it. `tokens` are those of its file.

@@ -6,6 +6,7 @@ mod corpus;
 mod mentions;
 mod named;
 mod nearby;
+mod neighbours;
 mod rank;
 mod terms;
 
@@ -49,7 +50,7 @@ pub struct Answer<'a, S> {
 }
 
 pub struct Suggester<'a> {
-    scopes: Scopes,
+    scopes: &'a Scopes,
     /// Those that are no subtests come first, since the corpus has only those.
     tests: Vec<LiveTest>,
     corpus: Corpus,
@@ -94,8 +95,7 @@ impl<'a> Suggester<'a> {
         let corpus = Corpus::new(matrix, &requirements, outermost);
         let ranked = rank::rank(&corpus, matrix, &newest, outermost);
         Self {
-            // Whatever is wrong with the scopes was reported when the workspace was opened.
-            scopes: Scopes::new(&workspace.project, &mut Vec::new()),
+            scopes: &workspace.scopes,
             matches: with_namings(ranked, named::namings(&requirements, &tests)),
             tests,
             corpus,
@@ -220,7 +220,7 @@ fn in_newest_revision<'a>(cells: &[&'a Cell]) -> Vec<&'a Cell> {
 fn with_namings(ranked: Vec<Vec<rank::Candidate>>, namings: Vec<named::Naming>) -> Vec<Vec<Match>> {
     let by_words = |it: rank::Candidate| Match {
         test: it.test,
-        score: it.score,
+        score: SCORE_OF_NAMING * it.score / (1.0 + it.score),
         naming: None,
     };
     let mut all: Vec<Vec<Match>> = ranked

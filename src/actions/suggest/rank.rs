@@ -5,14 +5,16 @@ use rayon::prelude::*;
 use super::bm25::Scores;
 use super::corpus::Corpus;
 use super::nearby::{Areas, Nearby};
+use super::neighbours::Neighbours;
 use crate::matrix::Matrix;
-use crate::model::Cell;
+use crate::model::{Cell, Requirement};
 use crate::workspace::LiveTest;
 
 /// How many tests are kept for each requirement.
 pub const SHORTLIST: usize = 50;
-/// What the words of a test's whole file count, against 1 for its own.
-const FILE_WEIGHT: f32 = 0.15;
+/// What each counts at most, against 1 for the words of the test that fits best.
+const OF_NAME: f32 = 0.4;
+const OF_NEIGHBOURS: f32 = 0.7;
 /// A test that fits several requirements well is marked down by this share of how well it does.
 const RIVALRY: f32 = 0.5;
 const RIVALS: usize = 5;
@@ -47,14 +49,15 @@ pub fn rank(
     let new_ranker = || Ranker {
         corpus,
         tests,
-        of_tests: corpus.tests.new_scores(),
-        of_files: corpus.files.new_scores(),
+        scores: corpus.tests.new_scores(),
     };
-    let lists: Vec<Shortlist> = (cells.par_iter().enumerate())
+    let mut lists: Vec<Shortlist> = (cells.par_iter().enumerate())
         .map_init(new_ranker, |ranker, (query, cell)| {
             ranker.shortlist(query, &areas.near(matrix, cell))
         })
         .collect();
+    let requirements = Vec::from_iter(cells.iter().map(|cell| matrix.requirement(cell)));
+    add_neighbours_support(&mut lists, &requirements, &corpus.file_of);
     let rivalry = rivalry(&lists, tests.len());
     let finish = |list: Shortlist| {
         let (mut candidates, fit) = (list.candidates, list.fit);
@@ -76,6 +79,16 @@ pub fn best_first(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {
     b.score.total_cmp(&a.score).then(a.test.cmp(&b.test))
 }
 
+fn add_neighbours_support(lists: &mut [Shortlist], rows: &[&Requirement], file_of: &[usize]) {
+    let candidates = Vec::from_iter(lists.iter().map(|list| &list.candidates[..]));
+    let neighbours = Neighbours::new(rows, &candidates, file_of);
+    lists.par_iter_mut().enumerate().for_each(|(row, list)| {
+        for Candidate { test, score } in &mut list.candidates {
+            *score += OF_NEIGHBOURS * neighbours.support(row, *test);
+        }
+    });
+}
+
 /// For each test, the mean of its best few scores.
 fn rivalry(lists: &[Shortlist], test_count: usize) -> Vec<f32> {
     let mut best = vec![[0.0_f32; RIVALS]; test_count];
@@ -94,28 +107,23 @@ fn rivalry(lists: &[Shortlist], test_count: usize) -> Vec<f32> {
 struct Ranker<'a> {
     corpus: &'a Corpus,
     tests: &'a [LiveTest],
-    of_tests: Scores,
-    of_files: Scores,
+    scores: Scores,
 }
 
 impl Ranker<'_> {
     fn shortlist(&mut self, query: usize, nearby: &Nearby) -> Shortlist {
         let (corpus, query) = (self.corpus, &self.corpus.queries[query]);
-        let best = corpus.tests.score(query, &mut self.of_tests);
-        let best_file = corpus
-            .files
-            .score(query, &mut self.of_files)
-            .max(f32::MIN_POSITIVE);
-        let by_words = self.of_tests.touched.iter().map(|&test| Candidate {
+        let best = corpus.tests.score(query, &mut self.scores);
+        let by_words = self.scores.touched.iter().map(|&test| Candidate {
             test: test as usize,
-            score: self.of_tests.of_documents[test as usize] / best,
+            score: self.scores.of_documents[test as usize] / best,
         });
         // The rest can only reorder those whose own words fit.
         let mut candidates: Vec<Candidate> = by_words.filter(|it| it.score > LEAST_SHARE).collect();
         keep_best(&mut candidates, 4 * SHORTLIST);
         for Candidate { test, score } in &mut candidates {
-            let of_file = self.of_files.of_documents[corpus.file_of[*test]] / best_file;
-            *score += FILE_WEIGHT * of_file + nearby.bonus(self.tests[*test].file.path());
+            *score += OF_NAME * corpus.share_of_name(query, *test)
+                + nearby.bonus(self.tests[*test].file.path());
         }
         keep_best(&mut candidates, SHORTLIST);
         Shortlist {
