@@ -126,7 +126,45 @@ const FIXTURES: [(&str, &str); 19] = [
     ("rust/fixture.rs.txt", "tests/a.rs"),
     ("swift/fixture.swift.txt", "Tests/ATests/ATests.swift"),
 ];
-const TESTS_OF_EACH_FIXTURE: usize = 6;
+
+/// For the libraries and languages that have no fixture.
+const SOURCES: [(&str, &str); 9] = [
+    (
+        "test/a_test.cpp",
+        "#include <CppUTest/TestHarness.h>\nTEST_GROUP(Led) {};\n\
+         TEST(Led, On) { CHECK(on()); }\n\tTEST(Led, Off)\n\t{\n\t\tCHECK(off());\n\t}\n",
+    ),
+    (
+        "test/test_a.c",
+        "#include <cmocka.h>\n/* On. */\nstatic void on(void **s) { assert_true(f()); }\n\
+         static void\noff(void **s)\n{\n  assert_true(g());\n}\nint main(void) {\n\
+         const struct CMUnitTest all[] = { cmocka_unit_test(on), cmocka_unit_test(off) };\n\
+         return cmocka_run_group_tests(all, NULL, NULL);\n}\n",
+    ),
+    (
+        "tests/src/main.c",
+        "#include <zephyr/ztest.h>\nZTEST_SUITE(led, NULL, NULL, NULL, NULL, NULL);\n\
+         /**\n * @brief On\n */\nZTEST(led, test_on) { zassert_true(f()); }\n\
+         ZTEST(led, test_off) { zassert_true(g()); }\n",
+    ),
+    (
+        "tests/a.spec.ts",
+        "import { test } from '@playwright/test';\ntest.describe('led', () => {\n\
+         test('on', { tag: '@x' }, async ({ page }) => { await f(page); });\n\
+         // eslint-disable-next-line\ntest('off', async () => { await g(); }); });\n",
+    ),
+    (
+        "a_test.ts",
+        "Deno.test('on', () => { f(); });\nDeno.test({\n  name: 'off',\n  fn() { g(); },\n});\n",
+    ),
+    (
+        "test/a.js",
+        "describe('led', function () { it('on', () => f()); it('off', () => g()); });\n",
+    ),
+    ("tests/led.sh", "#!/bin/sh\nled on\n"),
+    ("tests/led_test.lua", "assert(on())\n"),
+    ("test/led_test.exs", "defmodule LedTest do\nend\n"),
+];
 
 fn is_one_insertion(before: &str, after: &str) -> bool {
     let same = before
@@ -142,35 +180,42 @@ fn is_one_insertion(before: &str, after: &str) -> bool {
 // req:covers link-writes
 #[test]
 fn in_every_framework_a_link_covers_just_its_test_and_only_adds_bytes() {
-    let rng = &mut Rng::with_seed(0);
-    for (fixture, path) in FIXTURES {
-        let source = std::fs::read_to_string(repository(&format!("src/frameworks/{fixture}")));
-        let source = source.unwrap().replace("req:", "not:");
-        let project = Project::with_ids("a", &[(path, &source)]);
-        let json = project.run("list --unlinked --format json").json();
-        let tests = json["tests"].as_array().unwrap();
-        assert!(!tests.is_empty(), "{fixture}");
-        for test in rng.choose_multiple(tests, TESTS_OF_EACH_FIXTURE) {
-            let test = test["test"].as_str().unwrap();
-            let ending = ["\n", "\r\n"][rng.usize(..2)];
-            let before =
-                ["", "\u{feff}"][rng.usize(..2)].to_owned() + &source.replace('\n', ending);
-            project.write(path, &before);
-            let command = format!("link a {}", shlex::try_quote(test).unwrap());
-            project.run(&command).exits(0);
-            let after = project.read(path);
-            assert!(is_one_insertion(&before, &after), "{test}");
-            assert_eq!(after.matches('\n').count(), after.matches(ending).count());
-            // The heirs of one method share its source, and so its annotation.
-            let json = project.run("list --format json").json();
-            let covering = json["cells"][0]["tests"].as_array().unwrap();
-            assert!(covering.iter().any(|it| it == test), "{test}");
-            let method = |id: &str| id.rsplit([':', '.', '#', '>']).next().unwrap().to_owned();
-            let is_same = |it: &serde_json::Value| method(it.as_str().unwrap()) == method(test);
-            assert!(covering.iter().all(is_same), "{test}: {covering:?}");
-            project.run(&command).stdout_has("has that link already");
-            assert_eq!(project.read(path), after);
+    let read = |fixture| std::fs::read_to_string(repository(&format!("src/frameworks/{fixture}")));
+    let fixtures = FIXTURES.map(|(fixture, path)| (path, read(fixture).unwrap()));
+    let sources = SOURCES.map(|(path, source)| (path, source.to_owned()));
+    std::thread::scope(|scope| {
+        for (path, source) in fixtures.iter().chain(&sources) {
+            scope.spawn(|| link_each_test(path, &source.replace("req:", "not:")));
         }
+    });
+}
+
+/// Each time with a seeded choice of line ending and BOM.
+fn link_each_test(path: &str, source: &str) {
+    let rng = &mut Rng::with_seed(0);
+    let project = Project::with_ids("a", &[(path, source)]);
+    let json = project.run("list --unlinked --format json").json();
+    let tests = json["tests"].as_array().unwrap();
+    assert!(!tests.is_empty(), "{path}");
+    for test in tests {
+        let test = test["test"].as_str().unwrap();
+        let ending = ["\n", "\r\n"][rng.usize(..2)];
+        let before = ["", "\u{feff}"][rng.usize(..2)].to_owned() + &source.replace('\n', ending);
+        project.write(path, &before);
+        let command = format!("link a {}", shlex::try_quote(test).unwrap());
+        project.run(&command).exits(0);
+        let after = project.read(path);
+        assert!(is_one_insertion(&before, &after), "{test}");
+        assert_eq!(after.matches('\n').count(), after.matches(ending).count());
+        // The heirs of one method share its source, and so its annotation.
+        let json = project.run("list --format json").json();
+        let covering = json["cells"][0]["tests"].as_array().unwrap();
+        assert!(covering.iter().any(|it| it == test), "{test}");
+        let method = |id: &str| id.rsplit([':', '.', '#', '>']).next().unwrap().to_owned();
+        let is_same = |it: &serde_json::Value| method(it.as_str().unwrap()) == method(test);
+        assert!(covering.iter().all(is_same), "{test}: {covering:?}");
+        project.run(&command).stdout_has("has that link already");
+        assert_eq!(project.read(path), after);
     }
 }
 

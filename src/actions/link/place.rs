@@ -92,7 +92,8 @@ fn inside(test: &LiveTest, comment: &str) -> Option<Insertion> {
 fn split_off(test: &LiveTest, comment: &str) -> Option<Insertion> {
     let (text, start) = (test.file.text(), test.item().span.start);
     let (before, indent) = (text[..start].trim_end(), indent_at(text, start));
-    let may_break = before.ends_with(['{', '}', ';', '|', '>', ')']) || before.ends_with(" do");
+    let may_break =
+        before.ends_with(['{', '}', ';', '|', '>', '(', ')']) || before.ends_with(" do");
     may_break.then(|| (start, format!("\n{indent}{comment}\n{indent}")))
 }
 
