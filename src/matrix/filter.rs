@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ids::Ids;
+use super::labels::{self, is_same_word, values_of};
 use super::{Matrix, TestPatterns};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Span, Spanned, did_you_mean};
 use crate::model::{Axis, AxisSet, Cell, Level, List, Selection, Status};
@@ -97,10 +98,8 @@ impl Filter {
 
 fn has_label(matrix: &Matrix, cell: &Cell, key: &str, wanted: &[String]) -> bool {
     let labels = matrix.labels(cell);
-    let Some(label) = labels.get(key) else {
-        return false;
-    };
-    wanted.is_empty() || label.values().iter().any(|value| wanted.contains(value))
+    let mut values = values_of(&labels, key);
+    values.any(|value| wanted.is_empty() || wanted.iter().any(|it| is_same_word(it, value)))
 }
 
 impl Matrix {
@@ -268,9 +267,7 @@ impl<'a> SelectionReader<'a, '_> {
         let known: BTreeSet<&str> = requirements.iter().map(|row| &*row.area).collect();
         let areas = self.whole_or_parts(items, |name| check_area(name, &known));
         for (is_selected, row) in rows.iter_mut().zip(requirements) {
-            *is_selected &= areas
-                .iter()
-                .any(|area| area.eq_ignore_ascii_case(&row.area));
+            *is_selected &= areas.iter().any(|area| is_same_word(area, &row.area));
         }
     }
 
@@ -285,31 +282,37 @@ impl<'a> SelectionReader<'a, '_> {
                 Some((key, value)) => (key.trim(), Some(value.trim())),
                 None => (item.as_str(), None),
             };
-            let label = known.iter().find(|(key, _)| key.eq_ignore_ascii_case(part));
-            let Some((&key, values)) = label else {
+            let mut of_key = known
+                .iter()
+                .filter(|(key, _)| is_same_word(key, part))
+                .peekable();
+            let Some(&(&key, _)) = of_key.peek() else {
                 let error = unknown("label", part, known.keys().copied());
                 self.unknown.push(UnknownValue { item, part, error });
                 // No cell has this key, so wanting it selects nothing.
                 wanted.entry(part.to_owned()).or_default();
                 continue;
             };
-            if let Some(part) = value
-                && !values.contains(part)
-            {
-                let error = unknown(&format!("value of `{key}`:"), part, values.iter().copied());
-                self.unknown.push(UnknownValue { item, part, error });
+            let cells = of_key.flat_map(|(_, values)| values);
+            let values: BTreeSet<&str> = cells.flat_map(|cell| labels::items(cell)).collect();
+            let mut asked = value.map(labels::items).unwrap_or_default();
+            // An empty value is an unknown one, and not the key alone.
+            asked.extend(value.filter(|_| asked.is_empty()));
+            for &part in &asked {
+                if !values.iter().any(|value| is_same_word(value, part)) {
+                    let error = unknown(&format!("value of `{key}`:"), part, values.clone());
+                    self.unknown.push(UnknownValue { item, part, error });
+                }
             }
-            wanted
-                .entry(key.to_owned())
-                .or_default()
-                .extend(value.map(str::to_owned));
+            let of_key = wanted.entry(key.to_owned()).or_default();
+            of_key.extend(asked.into_iter().map(str::to_owned));
         }
         wanted
     }
 }
 
 fn check_area<'a>(name: &'a str, known: &BTreeSet<&str>) -> Result<&'a str> {
-    if known.iter().any(|area| area.eq_ignore_ascii_case(name)) {
+    if known.iter().any(|area| is_same_word(area, name)) {
         return Ok(name);
     }
     let named_areas = known.iter().copied().filter(|area| !area.is_empty());

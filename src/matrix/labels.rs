@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::Matrix;
 use super::rank::Rank;
+use crate::catalogue::shape::is_coded;
 use crate::model::{Cell, Claim, ClaimKind, Label, Labels};
 
 impl Matrix {
@@ -48,9 +52,56 @@ impl Matrix {
     }
 }
 
+/// The values of the labels of `key`, in any letter case. A cell such as `HAZ-1, HAZ-2` has two.
+pub fn values_of<'a>(labels: &'a Labels, key: &'a str) -> impl Iterator<Item = &'a str> {
+    let of_key = labels.iter().filter(|(known, _)| is_same_word(known, key));
+    of_key
+        .flat_map(|(_, label)| label.values())
+        .flat_map(|it| items(it))
+}
+
+pub fn is_same_word(a: &str, b: &str) -> bool {
+    let lower_case = |text| str::chars(text).flat_map(char::to_lowercase);
+    lower_case(a).eq(lower_case(b))
+}
+
+/// The items of a list. Commas and semicolons part them, except in brackets and numbers. So do
+/// spaces, slashes and "and", where only ids such as `HAZ-1` stand between those.
+pub fn items(text: &str) -> Vec<&str> {
+    static ITEM: LazyLock<Regex> =
+        lazy_regex!(r"(?:\([^()]*\)|\b\d{1,3}(?:,\d{3})+\b|[^,;，；、|])+");
+    let mut items = Vec::new();
+    for item in ITEM.find_iter(text).map(|found| found.as_str().trim()) {
+        let words = item
+            .split([' ', '/', '&'])
+            .filter(|it| !matches!(*it, "" | "and"));
+        if words.clone().all(is_coded) {
+            items.extend(words);
+        } else {
+            items.push(item);
+        }
+    }
+    items
+}
+
 fn labels_of(claim: &Claim) -> Option<&Labels> {
     match &claim.kind {
         ClaimKind::Label(labels) => Some(labels),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::items;
+
+    #[test]
+    fn a_cell_lists_its_values_in_the_ways_that_people_type() {
+        for text in ["H-1, H-2", "H-1;H-2,", "H-1 H-2", "H-1/H-2", "H-1 and H-2"] {
+            assert_eq!(items(text), ["H-1", "H-2"]);
+        }
+        for text in ["Very high", "I/O", "Burn (skin, eye)", "1,000"] {
+            assert_eq!(items(text), [text]);
+        }
     }
 }

@@ -10,7 +10,7 @@ mod glob;
 mod hierarchy;
 mod ids;
 mod join;
-mod labels;
+pub mod labels;
 mod missing;
 mod rank;
 mod review;

@@ -12,6 +12,7 @@ use crate::claims;
 use crate::config::{Project, Require};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result, did_you_mean, has_errors};
 use crate::files::paths;
+use crate::matrix::labels::is_same_word;
 use crate::matrix::{self, Filter, Matrix, UnreadIds};
 use crate::model::Selection;
 
@@ -144,7 +145,7 @@ fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic>
         .iter()
         .flat_map(|breakdown| breakdown.by.iter());
     let mut errors = Vec::new();
-    for key in keys.filter(|key| !known.contains_key(key.as_str())) {
+    for key in keys.filter(|key| !known.keys().any(|it| is_same_word(it, key))) {
         let help = did_you_mean(key, known.keys().copied());
         errors.push(
             Diagnostic::error(

@@ -7,6 +7,7 @@ use minijinja::{Value, context};
 
 use crate::config::Breakdown;
 use crate::matrix::Matrix;
+use crate::matrix::labels::values_of;
 use crate::model::{Cell, Totals};
 
 /// A requirement in one role, whatever the revision.
@@ -21,6 +22,7 @@ struct Pair<'a> {
 struct Counts<'a> {
     pairs: BTreeSet<Pair<'a>>,
     cells: Totals,
+    spellings: BTreeSet<String>,
 }
 
 /// The template's variables for one breakdown.
@@ -40,12 +42,12 @@ pub fn context<'a>(
             role: cell.role,
         };
         for (position, key) in keys.iter().enumerate() {
-            let Some(label) = labels.get(*key) else {
-                continue;
-            };
-            labelled.insert(pair);
-            for value in label.values() {
-                let counts = by_value.entry((position, value.clone())).or_default();
+            // `High` and `high` are one value, and one cell counts for it once.
+            let values = values_of(&labels, key).map(|it| (it.to_lowercase(), it));
+            for (folded, value) in BTreeMap::from_iter(values) {
+                labelled.insert(pair);
+                let counts = by_value.entry((position, folded)).or_default();
+                counts.spellings.insert(value.to_owned());
                 counts.pairs.insert(pair);
                 counts.cells.add(cell);
             }
@@ -53,7 +55,7 @@ pub fn context<'a>(
     }
     let rows: Vec<Value> = by_value
         .into_iter()
-        .map(|((position, value), counts)| row(keys[position], value, &counts))
+        .map(|((position, _), counts)| row(keys[position], &counts))
         .collect();
     let ids: BTreeSet<&str> = labelled.iter().map(|pair| pair.id).collect();
     let default_title = || format!("By {}", keys.join(" and "));
@@ -65,6 +67,7 @@ pub fn context<'a>(
     }
 }
 
-fn row(key: &str, value: String, counts: &Counts) -> Value {
+fn row(key: &str, counts: &Counts) -> Value {
+    let value = counts.spellings.first().cloned();
     context! { key, value, pairs => counts.pairs.len(), cells => Serde(counts.cells) }
 }
