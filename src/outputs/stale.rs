@@ -3,7 +3,10 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use crate::diagnostic::shorten;
+use crate::model::is_invisible;
 use crate::render::hunks::{Hunk, hunks};
 
 /// Completes the sentence "`MATRIX.md` …". `digest` is that of the `new` text, if it is a matrix.
@@ -41,32 +44,82 @@ pub fn from_first_change(old: &str, new: &str) -> Range<usize> {
     crate::files::line_start(old, same)..old.len()
 }
 
-/// The first few changed lines. Rows of requirements come before totals, since a row says what
-/// happened.
+/// The first few changed lines, each old one above the new one that is most like it. Rows of
+/// requirements come before totals, since a row says what happened.
 pub fn short_diff(old: &str, new: &str) -> String {
     const MAX_LINES: usize = 12;
-    const MAX_LINE_CHARS: usize = 240;
-    let old: Vec<&str> = old.lines().collect();
-    let new: Vec<&str> = new.lines().collect();
-    let mut changed: Vec<(char, &str)> = Vec::new();
+    let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
+    let mut changes: Vec<[Option<&str>; 2]> = Vec::new();
     for Hunk { removed, added } in hunks(&old, &new) {
-        changed.extend(old[removed].iter().map(|line| ('-', line.trim_end())));
-        changed.extend(new[added].iter().map(|line| ('+', line.trim_end())));
+        changes.extend(side_by_side(&old[removed], &new[added]));
     }
-    changed.sort_by_key(|(_, line)| !is_requirement_row(line));
+    changes.sort_by_key(|lines| !lines.iter().flatten().any(|line| is_requirement_row(line)));
 
-    let mut out = String::new();
-    for (sign, line) in changed.iter().take(MAX_LINES) {
-        let _ = writeln!(out, "{sign} {}", shorten(line, MAX_LINE_CHARS));
+    let (mut out, mut shown) = (String::new(), 0);
+    for [old, new] in &changes {
+        if shown >= MAX_LINES {
+            break;
+        }
+        let same = old
+            .zip(*new)
+            .map_or(0, |(old, new)| same_characters(old, new));
+        for (sign, line) in [('-', old), ('+', new)] {
+            if let Some(line) = line {
+                let _ = writeln!(out, "{sign} {}", excerpt(line, same));
+                shown += 1;
+            }
+        }
     }
-    if changed.len() > MAX_LINES {
-        let _ = writeln!(
-            out,
-            "… and {} more changed lines",
-            changed.len() - MAX_LINES
-        );
+    match changes.iter().flatten().flatten().count() - shown {
+        0 if shown == 0 => out += "only the line break at its end differs\n",
+        0 => {}
+        more => out += &format!("… and {more} more changed lines\n"),
     }
     out
+}
+
+/// Pairs the rows that have the same first cell, and any other lines in their order.
+fn side_by_side<'a>(old: &[&'a str], new: &[&'a str]) -> Vec<[Option<&'a str>; 2]> {
+    let first_cell = |line: &'a str| Some(line.strip_prefix("| ")?.split_once(" |")?.0);
+    let mut unpaired = FxHashMap::<_, Vec<usize>>::default();
+    for (position, line) in new.iter().enumerate().rev() {
+        unpaired.entry(first_cell(line)).or_default().push(position);
+    }
+    let mut new: Vec<Option<&str>> = new.iter().copied().map(Some).collect();
+    let pair = |line: &&'a str| {
+        let position = unpaired.get_mut(&first_cell(line)).and_then(Vec::pop);
+        [Some(*line), position.and_then(|it| new[it].take())]
+    };
+    let mut pairs: Vec<_> = old.iter().map(pair).collect();
+    pairs.extend(new.into_iter().flatten().map(|line| [None, Some(line)]));
+    pairs
+}
+
+fn same_characters(a: &str, b: &str) -> usize {
+    a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count()
+}
+
+/// The start of a long line, and what follows its first `same` characters. White space that could
+/// not be told from a space, or from nothing, is spelt out.
+fn excerpt(line: &str, same: usize) -> String {
+    const MAX_CHARS: usize = 240;
+    const CONTEXT_CHARS: usize = 60;
+    let end = line.trim_end_matches(' ').len();
+    let is_long = same > MAX_CHARS - CONTEXT_CHARS;
+    let mut shown = String::new();
+    for (position, (offset, c)) in line.char_indices().enumerate() {
+        if is_long && (CONTEXT_CHARS..same - CONTEXT_CHARS).contains(&position) {
+            shown.extend((position == CONTEXT_CHARS).then_some('…'));
+        } else if offset >= end
+            || is_invisible(c) && position == same
+            || c.is_whitespace() && c != ' '
+        {
+            shown.extend(c.escape_unicode());
+        } else {
+            shown.push(c);
+        }
+    }
+    shorten(&shown, MAX_CHARS)
 }
 
 /// A row of any other table ends in the counts of gap, missing and n/a cells.
