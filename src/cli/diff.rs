@@ -7,7 +7,7 @@ use super::session::Session;
 use crate::actions::diff::{Base, ChangeKind, Diff, compare};
 use crate::config::Project;
 use crate::diagnostic::Result;
-use crate::render::diff::Conclusion;
+use crate::render::diff::{Commits, Conclusion};
 use crate::render::forge::{comment, github, sarif};
 use crate::render::{self, locate};
 use crate::workspace::{Purpose, Workspace};
@@ -15,8 +15,14 @@ use crate::workspace::{Purpose, Workspace};
 #[derive(clap::Args)]
 pub struct Args {
     /// Compare with the merge base of REF and HEAD
-    #[arg(long, value_name = "REF")]
-    base: String,
+    #[arg(long, value_name = "REF", required_unless_present = "from")]
+    base: Option<String>,
+    /// Compare with just this commit, such as the tag of a release
+    #[arg(long, value_name = "REF", conflicts_with = "base")]
+    from: Option<String>,
+    /// Take this commit in place of the working tree
+    #[arg(long, value_name = "REF", requires = "from", conflicts_with = "base")]
+    to: Option<String>,
     /// Let one kind of regression through
     #[arg(long, value_name = "CODE", value_parser = regression(), value_delimiter = ',')]
     allow: Vec<ChangeKind>,
@@ -40,12 +46,18 @@ fn regression_with_code(code: String) -> Result<ChangeKind, &'static str> {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let project = session.project()?;
-    let (base, head) = rayon::join(
-        || Base::load(&project, &args.base),
-        || Workspace::open(project.clone(), Purpose::Matrix),
-    );
-    let base = base?;
-    let head = session.keep(head?);
+    let read_base = || match (&args.from, &args.base) {
+        (Some(from), _) => Base::at(&project, from),
+        (None, base) => Base::at_merge_base(&project, base.as_deref().unwrap_or_default()),
+    };
+    let read_head = || match &args.to {
+        Some(to) => Base::at(&project, to).map(|it| (it.workspace, Some(it.commit))),
+        None => Workspace::open(project.clone(), Purpose::Matrix).map(|it| (it, None)),
+    };
+    let (base, head) = rayon::join(read_base, read_head);
+    let (base, (head, head_commit)) = (base?, head?);
+    let head = session.keep(head);
+    session.use_tree(head.project.tree.clone());
     let mut diagnostics = base.warnings_beyond(&head);
     let base_workspace = session.keep(base.workspace);
     let mut diff = compare(&base_workspace, &head, &args.select.into(), &args.allow)?;
@@ -57,7 +69,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     } else {
         session.record_sorted(diagnostics)
     };
-    print(&diff, args.format, &base.commit, &project, session);
+    let commits = Commits {
+        base: &base.commit,
+        head: head_commit.as_deref(),
+    };
+    print(&diff, args.format, commits, &head.project, session);
     Ok(())
 }
 
@@ -65,7 +81,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 fn print(
     diff: &Diff,
     format: FindingsFormat,
-    base_commit: &str,
+    commits: Commits,
     project: &Project,
     session: &mut Session,
 ) {
@@ -89,7 +105,7 @@ fn print(
         }
         FindingsFormat::Json => {
             let files = render::diff::files(diff).chain(locate::files_of(&diff.diagnostics));
-            render::diff::json(diff, conclusion, base_commit, session.locator(files))
+            render::diff::json(diff, conclusion, commits, session.locator(files))
         }
         FindingsFormat::Github => {
             let locator = session.locator(github::files(&findings));

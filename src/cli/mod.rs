@@ -58,7 +58,7 @@ enum Command {
     Rename(rename::Args),
     /// Record that the evidence of changed requirements still holds
     Accept(accept::Args),
-    /// Show what changed since the merge base with a branch, and fail on a regression
+    /// Show what changed since the merge base with a branch, or between two commits, and fail on a regression
     Diff(diff::Args),
     /// Run exactly the tests that cover the selection, and prove that each one ran
     Run(run::Args),

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::flags::{Select, TextOrJson, overwrite};
@@ -15,6 +16,8 @@ use crate::render::terminal::clean;
 use crate::results::Shard;
 use crate::results::verdict::{Expectation, Extent};
 use crate::workspace::{Protected, Purpose};
+
+const MOST_UNTRACED: usize = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,9 +49,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Tests)?;
     let mut selected = Selected::new(&workspace, &args.select.into())?;
     if let Some(reference) = &args.base {
-        let base = Base::load(&workspace.project, reference)?;
+        let base = Base::at_merge_base(&workspace.project, reference)?;
         session.report(base.warnings_beyond(&workspace));
-        selected = selected.touched_since(&base, &workspace);
+        let untraced;
+        (selected, untraced) = selected.touched_since(&base, &workspace);
+        note_untraced(&untraced, session);
     }
     if let Some(shard) = args.shard {
         selected = selected.in_shard(shard);
@@ -77,7 +82,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         let why = if args.shard.is_some() {
             "this shard's share of the tests is empty"
         } else {
-            "the branch touches no cover"
+            "the branch touches no selected cover"
         };
         session.print_line(&format!("Nothing was run: {why}"));
         return Ok(());
@@ -115,7 +120,10 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         session.print(&report.json());
     } else {
         session.print(&report::text(&report, session.paint, session.verbosity()));
-        session.print_next(next_step(args.shard, &selected, session));
+        if let Some(step) = next_step(args.shard, &selected, session) {
+            session.print_next(step);
+        }
+        session.print_line(&report::last_line_of_run(&verdict, &selected.tests));
     }
     // Its causes have been printed. This only makes the exit code say that the job was not done.
     if plan.errors.is_empty() && !observed.has_runner_failure {
@@ -123,6 +131,23 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     } else {
         Err(Failure::default())
     }
+}
+
+fn note_untraced(files: &[Arc<str>], session: &Session) {
+    if files.is_empty() {
+        return;
+    }
+    let shown = files.iter().take(session.verbosity().limit(MOST_UNTRACED));
+    let mut note =
+        "Every cover is run, since no link says which tests these changes bear on:\n".to_owned();
+    note.extend(shown.clone().map(|path| format!("  {}\n", clean(path))));
+    if shown.len() < files.len() {
+        note += &format!(
+            "  and {} more; `--verbose` shows them\n",
+            files.len() - shown.len()
+        );
+    }
+    session.note(&note);
 }
 
 /// The commands are given from the working directory, so that they can be pasted where they were asked for.
@@ -138,19 +163,17 @@ fn print_commands(processes: &[Process], tree: &Tree, session: &mut Session) {
     }
 }
 
-fn next_step(shard: Option<Shard>, selected: &Selected, session: &Session) -> &'static str {
+fn next_step(shard: Option<Shard>, selected: &Selected, session: &Session) -> Option<&'static str> {
+    let has_untested = selected.cells.iter().any(|it| it.has_nothing_to_judge());
     if !session.is_well() {
-        "fix what is reported above; `reqmatrix run --id ID` runs one requirement again"
+        Some("fix what is reported above; `reqmatrix run --id ID` runs one requirement again")
     } else if shard.is_some() {
-        "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run"
-    } else if selected
-        .cells
-        .iter()
-        .any(|cell| cell.has_nothing_to_judge())
-    {
-        "every covering test ran; `reqmatrix list --status missing,gap` shows the cells that have none"
+        Some(
+            "`reqmatrix report --results DIR…` joins the shards; until then, other shards' tests show as not run",
+        )
     } else {
-        "nothing; every covering test ran"
+        has_untested
+            .then_some("`reqmatrix list --status missing,gap` shows the cells that have no test")
     }
 }
 

@@ -107,6 +107,26 @@ pub fn merge_base(folder: &Path, reference: &str) -> Result<String> {
     }
 }
 
+/// The commit that a branch, a tag or any other `reference` names.
+pub fn commit_named(folder: &Path, reference: &str) -> Result<String> {
+    let peeled = format!("{reference}^{{commit}}");
+    let options = [
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        "--end-of-options",
+        &peeled,
+    ];
+    if let Some(commit) = first_line(command(folder).args(options)) {
+        return Ok(commit);
+    }
+    let help = match is_shallow(folder)? {
+        true => "run `git fetch --unshallow --tags`; in actions/checkout, set `fetch-depth: 0`",
+        false => "fix the name, or run `git fetch --tags`",
+    };
+    error_with_help(format!("git knows no commit `{reference}`"), help).fail()
+}
+
 fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnostic> {
     let is_shallow = is_shallow(folder)?;
     let branch = reference.strip_prefix("origin/").unwrap_or(reference);

@@ -82,6 +82,11 @@ pub fn is_code(path: &str) -> bool {
     of(path).names_tests() || whole_file::FileType::of(path).is_code()
 }
 
+/// Whether `path` says that its file has only tests and what they need.
+pub fn has_only_tests(path: &str) -> bool {
+    says_test(path) || paths::folder(path).split('/').any(is_test_folder)
+}
+
 /// Whether the file at `path` is one of `framework`'s.
 fn is_file_of(framework: &dyn Framework, path: &str) -> bool {
     of(path).name() == framework.name()

@@ -15,7 +15,7 @@ pub fn branch() -> Project {
 }
 
 #[track_caller]
-fn changes(project: &Project, code: i32) -> Vec<String> {
+pub fn changes(project: &Project, code: i32) -> Vec<String> {
     let json = project
         .run("diff --base main --format json")
         .exits(code)
@@ -114,6 +114,7 @@ fn a_new_revision_shows_what_it_inherits() {
     assert_eq!(
         changes(&project, 0),
         [
+            "review dropped bye",
             "review inherited ping",
             "review inherited ping",
             "progress now-tested hello"

@@ -65,6 +65,7 @@ mod report;
 mod results;
 mod results_csharp;
 #[cfg(unix)]
+mod review;
 mod run;
 mod selection;
 mod show;

@@ -8,7 +8,7 @@ use crate::support::{Project, Run};
 const SHELL: &str = "[[runner]]\nname = 'shell'\npaths = '*.sh'\ncommand = ['sh', '{file}']\n";
 
 /// Three scripts that log their names. `a.sh` covers `a` and `d`; the others cover their own ids.
-fn scripts() -> Project {
+pub fn scripts() -> Project {
     let project = Project::with_ids(
         "a b c d",
         &[("reqmatrix.toml", SHELL), (".gitignore", "ran.log\nout*\n")],
@@ -23,7 +23,7 @@ fn scripts() -> Project {
 }
 
 /// Runs `line`, and gives what the scripts logged.
-fn ran(project: &Project, line: &str) -> String {
+pub fn ran(project: &Project, line: &str) -> String {
     project.write("ran.log", "").run(line).exits(0);
     project.read("ran.log").replace('\n', " ").trim().to_owned()
 }
@@ -168,7 +168,7 @@ fn base_runs_only_what_the_branch_touches() {
     project
         .run("run --base main")
         .exits(0)
-        .stdout_has("touches no cover");
+        .stdout_has("Nothing was run");
     assert_eq!(
         ran(project.append("b.sh", "# edited\n"), "run --base main"),
         "b"

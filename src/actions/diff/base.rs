@@ -1,4 +1,4 @@
-//! The project as it was at the merge base, read from that commit with its own config.
+//! The project as it was at some commit, read from that with its own config.
 
 use std::sync::Arc;
 
@@ -14,10 +14,19 @@ pub struct Base {
 }
 
 impl Base {
+    /// At the commit where the checkout parted from `reference`.
+    pub fn at_merge_base(head: &Project, reference: &str) -> Result<Self> {
+        Self::load(head, git::merge_base(head.tree.root(), reference)?)
+    }
+
+    /// At just the commit that `reference` names.
+    pub fn at(head: &Project, reference: &str) -> Result<Self> {
+        Self::load(head, git::commit_named(head.tree.root(), reference)?)
+    }
+
     /// Fails if a part of the base cannot be read. An error in a row or an annotation is no failure,
     /// because the branch may be the one that fixes it.
-    pub fn load(head: &Project, reference: &str) -> Result<Self> {
-        let commit = git::merge_base(head.tree.root(), reference)?;
+    fn load(head: &Project, commit: String) -> Result<Self> {
         let config_file = &head.config_span.path;
         let mut tree = head.tree.at_commit(&commit)?;
         if let Some(folder) = former_root(&tree, &head.tree, config_file)? {

@@ -23,9 +23,17 @@ pub enum ChangeKind {
     ParentsChanged,
     NewWaiver,
     NewGap,
+    /// A cell has lost some tests, and has the status that it had.
+    CoverLost,
     Removed,
+    /// A new revision lacks a requirement that the one before it has.
+    Dropped,
+    Renamed,
     LevelChanged,
     Reworded,
+    LabelChanged,
+    TestEdited,
+    GapGainedTest,
     NowUnscored,
     /// A cell of a new revision is tested or waived only by what the base already said.
     Inherited,
@@ -64,6 +72,12 @@ impl ChangeKind {
             Self::NewWaiver => Code::NewWaiver,
             Self::NewGap => Code::NewGap,
             Self::Removed => Code::Removed,
+            Self::CoverLost => Code::CoverLost,
+            Self::Dropped => Code::Dropped,
+            Self::Renamed => Code::Renamed,
+            Self::LabelChanged => Code::LabelChanged,
+            Self::TestEdited => Code::TestEdited,
+            Self::GapGainedTest => Code::GapGainedTest,
             Self::LevelChanged => Code::LevelChanged,
             Self::Reworded => Code::Reworded,
             Self::NowUnscored => Code::NowUnscored,
@@ -103,7 +117,10 @@ pub struct Change {
 /// Cells are reported as one change only if their details are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct ChangeDetail {
-    /// A status, a level or a text.
+    /// The key of the label that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// A status, a level, a text, an id or the value of a label.
     pub before: Option<String>,
     pub after: Option<String>,
     pub reason: Option<String>,

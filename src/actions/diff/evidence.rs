@@ -1,23 +1,29 @@
 //! What a branch does to the lock file, the manual records and the parents.
 
 use super::pairs::Pair;
+use super::renames::Renames;
 use super::{Change, ChangeClass, ChangeDetail, ChangeKind};
 use crate::claims::lock::{self, Fingerprint};
 use crate::matrix::{Direction, Matrix};
 use crate::model::{Cell, Level};
 use crate::workspace::Workspace;
 
-pub fn changes(base: &Matrix, head: &Matrix, pair: Pair) -> Vec<(ChangeKind, ChangeDetail)> {
+pub fn changes(
+    base: &Matrix,
+    head: &Matrix,
+    pair: Pair,
+    renames: &Renames,
+) -> Vec<(ChangeKind, ChangeDetail)> {
     let Some(after) = pair.after.filter(|cell| cell.is_addressed()) else {
         return Vec::new();
     };
     let before = pair.before.or(pair.previous_revision);
     let all = [
         record_change(before, after),
-        before.and_then(|before| parents_change(base, before, head, after)),
+        before.and_then(|before| parents_change(base, before, head, after, renames)),
         acceptance(base, before, head, after),
         pair.before
-            .and_then(|before| lock_edit(base, before, head, after)),
+            .and_then(|before| lock_edit(base, before, head, after, renames)),
     ];
     all.into_iter().flatten().collect()
 }
@@ -37,13 +43,15 @@ fn parents_change(
     before: &Cell,
     head: &Matrix,
     after: &Cell,
+    renames: &Renames,
 ) -> Option<(ChangeKind, ChangeDetail)> {
     let (old, new) = (
         base.relative_ids(before, Direction::Up),
         head.relative_ids(after, Direction::Up),
     );
     let detail = || ChangeDetail::from_to(&old.join(", "), &new.join(", "));
-    (old != new).then(|| (ChangeKind::ParentsChanged, detail()))
+    let is_same = old.len() == new.len() && old.iter().all(|id| new.contains(&renames.of(id)));
+    (!is_same).then(|| (ChangeKind::ParentsChanged, detail()))
 }
 
 fn acceptance(
@@ -67,6 +75,7 @@ fn lock_edit(
     before: &Cell,
     head: &Matrix,
     after: &Cell,
+    renames: &Renames,
 ) -> Option<(ChangeKind, ChangeDetail)> {
     let old = base.recorded_wording(before)?;
     if head.review.is_none() || !head.is_supported(after) || head.former_wording(after).is_some() {
@@ -84,15 +93,17 @@ fn lock_edit(
             .tests
             .iter()
             .any(|test| before.tests.binary_search(test).is_ok());
-    let present = Fingerprint::of(head.requirement(after));
-    let is_reworded = old.fingerprint != present;
+    let (old_row, new_row) = (base.requirement(before), head.requirement(after));
+    let present = Fingerprint::of(new_row);
+    let is_as_recorded = old.fingerprint == Fingerprint::of(old_row)
+        && old_row.shown_level() == new_row.shown_level()
+        && renames.is_same_text(&old_row.text, &new_row.text);
+    let is_reworded = old.fingerprint != present && !is_as_recorded;
     let is_reverted = is_reworded && old.acceptance.as_ref().is_some_and(|it| it.was == present);
     let reason = match new {
         _ if is_explained || has_only_new_tests || is_reverted => return None,
         _ if is_reworded => "has changed under its evidence, with no acceptance",
-        None if base.requirement(before).id == head.requirement(after).id => {
-            "has lost its entry in the lock file"
-        }
+        None if old_row.id == new_row.id => "has lost its entry in the lock file",
         Some(new) if new.acceptance != old.acceptance => "has lost its acceptance in the lock file",
         _ => return None,
     };

@@ -1,27 +1,33 @@
 //! What a branch does to conformance: two matrices compared cell by cell. The base is the project
-//! at the merge base, and the head is the working directory.
+//! at an earlier commit, and the head is the working directory or a later commit.
 
 mod base;
 mod cells;
 mod change;
+mod covers;
 mod evidence;
 mod inherited;
+mod labels;
 mod moved;
 mod pairs;
+mod renames;
 mod sets;
 mod touched;
+mod untraced;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use base::Base;
 pub use change::{Change, ChangeClass, ChangeDetail, ChangeKind};
 pub use touched::touched;
+pub use untraced::ChangedFiles;
 
 use crate::diagnostic::{Code, Diagnostic, Failure, Result};
 use crate::matrix::Filter;
 use crate::model::{Cell, Selection, Totals};
 use crate::workspace::Workspace;
 use cells::CellDiff;
+use pairs::Pairing;
 
 pub struct Diff {
     /// Regressions, then what needs a look, then progress. Within each kind, MUST comes first.
@@ -46,11 +52,12 @@ pub fn compare(
     let is_selected = |cell: &Cell| in_head.admits(&head.matrix, cell);
     let base_has_catalogue = !base.matrix.requirements.is_empty();
 
-    let mut changes = sets::edited(base, head);
+    let pairing = Pairing::new(&base.matrix, &head.matrix);
+    let mut changes = sets::edited(base, head, &pairing.renames);
     changes.extend(evidence::lock_removal(base, head));
     if base_has_catalogue {
-        let mut cell_diff = CellDiff::new(base, head);
-        pairs::for_each_id(&base.matrix, &head.matrix, |pairs| {
+        let mut cell_diff = CellDiff::new(base, head, &pairing.renames);
+        pairing.for_each_id(|pairs| {
             let selected = pairs.iter().copied().filter(|pair| {
                 pair.before.is_some_and(was_selected) || pair.after.is_some_and(is_selected)
             });

@@ -2,10 +2,9 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashMap;
-
+use super::renames::{Renames, row_of};
 use crate::matrix::Matrix;
-use crate::model::{Axis, Cell, natural_order};
+use crate::model::{Axis, Cell, Requirement, natural_order};
 
 /// One cell in the base and in the head. At least one of them has it.
 #[derive(Clone, Copy)]
@@ -14,22 +13,48 @@ pub struct Pair<'a> {
     pub after: Option<&'a Cell>,
     /// For a cell that is new, the same requirement and role in the base's latest revision of it.
     pub previous_revision: Option<&'a Cell>,
+    /// The head's next revision is new, and does not have the requirement.
+    pub is_dropped_next: bool,
 }
 
 /// All the cells of one id. A side that lacks the id has none.
 #[derive(Default)]
-struct IdCells<'a> {
-    before: &'a [Cell],
-    after: &'a [Cell],
+pub struct IdCells<'a> {
+    pub before: &'a [Cell],
+    pub after: &'a [Cell],
 }
 
-/// Calls `visit` with the pairs of each id.
-pub fn for_each_id<'a>(base: &'a Matrix, head: &'a Matrix, mut visit: impl FnMut(&[Pair<'a>])) {
-    let mut ids = match_ids(base, head);
-    follow_renames(&mut ids, base, head);
-    let mut matcher = CellMatcher::new(base, head);
-    for cells in ids {
-        visit(matcher.pairs(&cells));
+impl IdCells<'_> {
+    /// Its first row, if only one side has it.
+    pub fn unpaired<'m>(&self, base: &'m Matrix, head: &'m Matrix) -> Option<&'m Requirement> {
+        row_of(base, self.before).xor(row_of(head, self.after))
+    }
+}
+
+pub struct Pairing<'a> {
+    ids: Vec<IdCells<'a>>,
+    pub renames: Renames<'a>,
+    base: &'a Matrix,
+    head: &'a Matrix,
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(base: &'a Matrix, head: &'a Matrix) -> Self {
+        let mut ids = match_ids(base, head);
+        Self {
+            renames: Renames::follow(&mut ids, base, head),
+            ids,
+            base,
+            head,
+        }
+    }
+
+    /// Calls `visit` with the pairs of each id.
+    pub fn for_each_id(&self, mut visit: impl FnMut(&[Pair<'a>])) {
+        let mut matcher = CellMatcher::new(self.base, self.head);
+        for cells in &self.ids {
+            visit(matcher.pairs(cells));
+        }
     }
 }
 
@@ -64,33 +89,6 @@ fn cells_by_id(matrix: &Matrix) -> impl Iterator<Item = &[Cell]> {
         .chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
 }
 
-/// Joins a removed id and an added one that have the same text and differ only in their prefix,
-/// as happens when a folder is renamed.
-fn follow_renames<'a>(ids: &mut [IdCells<'a>], base: &'a Matrix, head: &'a Matrix) {
-    let mut removed = FxHashMap::<_, Vec<usize>>::default();
-    // In reverse, so that `pop` gives the first of several that are alike.
-    for (index, cells) in ids.iter().enumerate().rev() {
-        if cells.after.is_empty() {
-            let key = bare_id_and_text(base, cells.before);
-            removed.entry(key).or_default().push(index);
-        }
-    }
-    for index in 0..ids.len() {
-        if !ids[index].before.is_empty() {
-            continue;
-        }
-        let key = bare_id_and_text(head, ids[index].after);
-        if let Some(old_index) = removed.get_mut(&key).and_then(Vec::pop) {
-            ids[index].before = std::mem::take(&mut ids[old_index].before);
-        }
-    }
-}
-
-fn bare_id_and_text<'a>(matrix: &'a Matrix, cells: &[Cell]) -> Option<(&'a str, &'a str)> {
-    let requirement = matrix.requirement(cells.first()?);
-    Some((requirement.bare_id(), &requirement.text))
-}
-
 /// Pairs the cells of one id after another, and reuses its buffers.
 struct CellMatcher<'a> {
     /// For each of the head's revisions, its position in the base.
@@ -119,7 +117,9 @@ impl<'a> CellMatcher<'a> {
         self.is_paired.clear();
         self.is_paired.resize(cells.before.len(), false);
         for cell in cells.after {
-            let pair = self.pair_of(cell, cells.before);
+            let mut pair = self.pair_of(cell, cells.before);
+            pair.is_dropped_next = self.base_revs.get(cell.rev + 1) == Some(&None)
+                && cells.after.iter().all(|other| other.rev != cell.rev + 1);
             self.pairs.push(pair);
         }
         for (cell, &is_paired) in cells.before.iter().zip(&self.is_paired) {
@@ -128,6 +128,7 @@ impl<'a> CellMatcher<'a> {
                     before: Some(cell),
                     after: None,
                     previous_revision: None,
+                    is_dropped_next: false,
                 });
             }
         }
@@ -140,6 +141,7 @@ impl<'a> CellMatcher<'a> {
             before: None,
             after: Some(cell),
             previous_revision: None,
+            is_dropped_next: false,
         };
         let Some(role) = self.base_roles[cell.role] else {
             return pair;

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::renames::Renames;
 use super::{Change, ChangeClass, ChangeDetail, ChangeKind};
 use crate::catalogue::sets::FrozenSet;
 use crate::diagnostic::{Span, quoted_list};
@@ -12,14 +13,19 @@ use crate::workspace::Workspace;
 /// For each id with its roles, the reason why it is not scored, if it is not.
 type Entries<'a> = BTreeMap<(&'a str, String), Option<&'a str>>;
 
-pub fn edited(base: &Workspace, head: &Workspace) -> Vec<Change> {
+pub fn edited(base: &Workspace, head: &Workspace, renames: &Renames) -> Vec<Change> {
     base.sets
         .iter()
-        .filter_map(|set| change_of(set, base, head))
+        .filter_map(|set| change_of(set, base, head, renames))
         .collect()
 }
 
-fn change_of(set: &FrozenSet, base: &Workspace, head: &Workspace) -> Option<Change> {
+fn change_of(
+    set: &FrozenSet,
+    base: &Workspace,
+    head: &Workspace,
+    renames: &Renames,
+) -> Option<Change> {
     let rev = base.matrix.axes.revs.name(set.rev);
     let candidates: Vec<&FrozenSet> = head
         .sets
@@ -37,7 +43,9 @@ fn change_of(set: &FrozenSet, base: &Workspace, head: &Workspace) -> Option<Chan
     {
         return None;
     }
-    let before = entries(set, base);
+    let old = entries(set, base).into_iter();
+    let renamed = old.map(|((id, roles), reason)| ((renames.of(id), roles), reason));
+    let before: Entries = renamed.collect();
     if candidates.iter().any(|new| entries(new, head) == before) {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pairs;
+use super::pairs::Pairing;
 use crate::matrix::Matrix;
 use crate::model::{Cell, TestId, Verb};
 use crate::workspace::Workspace;
@@ -16,7 +16,7 @@ pub fn touched<'a>(base: &'a Workspace, head: &'a Workspace) -> Vec<&'a Cell> {
         changed_files: FxHashMap::default(),
     };
     let mut touched = Vec::new();
-    pairs::for_each_id(&base.matrix, &head.matrix, |pairs| {
+    Pairing::new(&base.matrix, &head.matrix).for_each_id(|pairs| {
         for pair in pairs {
             if let Some(after) = pair.after
                 && pair

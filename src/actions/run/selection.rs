@@ -1,8 +1,9 @@
 //! Which cells a run is for, and so which tests it asks for.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::actions::diff::{self, Base};
+use crate::actions::diff::{self, Base, ChangedFiles};
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::model::{Cell, Selection, TestId};
 use crate::results::Shard;
@@ -48,14 +49,19 @@ impl<'a> Selected<'a> {
     }
 
     /// Keeps the cells that have changed since the `base`, or whose tests or implementations have.
-    pub fn touched_since(mut self, base: &Base, workspace: &Workspace) -> Self {
+    /// Where the branch changes files that lead to no test, all are kept, and those files are given.
+    pub fn touched_since(mut self, base: &Base, workspace: &Workspace) -> (Self, Vec<Arc<str>>) {
+        let touched = diff::touched(&base.workspace, workspace);
+        let files = ChangedFiles::between(&base.workspace, workspace);
+        let has_tests = touched.iter().any(|it| it.tests_to_run().next().is_some());
+        let untraced = if has_tests { files.untraced } else { files.all };
+        if !untraced.is_empty() {
+            return (self, untraced);
+        }
         let position = |cell: &Cell| (cell.row, cell.rev, cell.role);
-        let touched: BTreeSet<_> = diff::touched(&base.workspace, workspace)
-            .into_iter()
-            .map(position)
-            .collect();
+        let touched: BTreeSet<_> = touched.into_iter().map(position).collect();
         self.cells.retain(|cell| touched.contains(&position(cell)));
-        Self::of_cells(self.cells)
+        (Self::of_cells(self.cells), Vec::new())
     }
 
     /// Keeps one shard's tests, and the cells that have any of them.

@@ -12,11 +12,21 @@ use crate::render::locate::Locator;
 #[derive(Serialize)]
 struct Document<'a> {
     ok: bool,
-    base: &'a str,
+    #[serde(flatten)]
+    commits: Commits<'a>,
     before: Totals,
     after: Totals,
     changes: Vec<ChangeView<'a>>,
     diagnostics: Vec<DiagnosticView<'a>>,
+}
+
+/// What was compared.
+#[derive(Clone, Copy, Serialize)]
+pub struct Commits<'a> {
+    pub base: &'a str,
+    /// `None` for the working tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -62,11 +72,11 @@ impl<'a> ChangeView<'a> {
     }
 }
 
-pub fn json(diff: &Diff, conclusion: Conclusion, base_commit: &str, locator: &Locator) -> String {
+pub fn json(diff: &Diff, conclusion: Conclusion, commits: Commits, locator: &Locator) -> String {
     let changes = diff.changes.iter();
     document(Document {
         ok: conclusion == Conclusion::Passed,
-        base: base_commit,
+        commits,
         before: diff.before,
         after: diff.after,
         changes: changes

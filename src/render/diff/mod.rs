@@ -5,7 +5,7 @@ mod sentence;
 
 use std::fmt::Write;
 
-pub use json::json;
+pub use json::{Commits, json};
 
 use super::forge::comment::{Section, columns, comment, count_with_change, totals_table};
 use super::locate::Locator;

@@ -78,6 +78,19 @@ impl Style<'_> {
             ChangeKind::NewWaiver => format!("is now n/a{was}{reason}{}", tests("had")),
             ChangeKind::NewGap => format!("is now a gap{issue}{was}{reason}"),
             ChangeKind::Removed => format!("was removed{}", tests("had")),
+            ChangeKind::Dropped => format!("is not in the next revision{}", tests("has")),
+            ChangeKind::Renamed => format!("was renamed from {}", self.code(before)),
+            ChangeKind::CoverLost => format!("has fewer tests{}", tests("lost")),
+            ChangeKind::TestEdited => format!("rests on edited tests{}", tests("look again at")),
+            ChangeKind::GapGainedTest => format!("is still a gap{}", tests("gained")),
+            ChangeKind::LabelChanged => {
+                let key = self.code(detail.label.as_deref().unwrap_or_default());
+                match (&detail.before, &detail.after) {
+                    (_, None) => format!("has lost its {key}, which was {}", self.text(before)),
+                    (None, _) => format!("has gained a {key}: {}", self.text(after)),
+                    _ => format!("has another {key}: {}", self.word_diff(before, after)),
+                }
+            }
             ChangeKind::LevelChanged => {
                 format!("went from {before} to {after}{}", tests("look again at"))
             }

@@ -19,7 +19,7 @@ pub use html::{html, html_files};
 pub use markdown::markdown;
 pub use recognise::is_report;
 pub use sources::without_sources;
-pub use text::text;
+pub use text::{last_line_of_run, text};
 
 use crate::model::{Cell, Totals};
 use crate::results::Source;

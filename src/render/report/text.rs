@@ -1,19 +1,19 @@
 //! A report for a terminal: the results by requirement, then the totals.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use super::notes::{cell_note, score_sentence};
+use super::notes::{cell_note, non_zero_counts, score_sentence};
 use super::scenarios::write_audit;
 use super::{Report, sources};
 use crate::diagnostic::count;
 use crate::matrix::Matrix;
-use crate::model::{Cell, Status};
+use crate::model::{Cell, Status, TestId};
 use crate::render::bars::{self, Bar, Slice};
 use crate::render::cells::explanation;
 use crate::render::terminal::{LABEL_WIDTH, Paint, Tone, Verbosity, clean};
 use crate::render::{join_non_empty, summary};
-use crate::results::verdict::{Audit, CellResult, Score, TestResult};
+use crate::results::verdict::{Audit, CellResult, Score, TestResult, Verdict};
 
 /// Past this many lines of one result, the rest are only counted.
 const MAX_LINES: usize = 30;
@@ -49,6 +49,30 @@ pub fn text(report: &Report, paint: Paint, verbosity: Verbosity) -> String {
     printer.write_chart(score);
     printer.write_sources();
     printer.out
+}
+
+/// "12 tests: 11 passed, 1 failed. Apart from those, 700 cells with no test."
+pub fn last_line_of_run(verdict: &Verdict, asked_for: &BTreeSet<TestId>) -> String {
+    let results = verdict.results_of(asked_for);
+    let number_of = |wanted: TestResult| results.values().filter(|it| **it == wanted).count();
+    let faults = [
+        (
+            number_of(TestResult::Failed) + number_of(TestResult::Partial),
+            "failed",
+        ),
+        (number_of(TestResult::Skipped), "skipped"),
+        (number_of(TestResult::NotRun), "with no result"),
+    ];
+    let mut parts = vec![format!("{} passed", number_of(TestResult::Passed))];
+    parts.extend(non_zero_counts(&faults));
+    let line = format!("{}: {}.", count(results.len(), "test"), parts.join(", "));
+    match verdict.cells.iter().filter(|it| has_no_test(it)).count() {
+        0 => line,
+        untested => format!(
+            "{line} Apart from those, {} with no test.",
+            count(untested, "cell")
+        ),
+    }
 }
 
 struct Printer<'a> {

@@ -63,7 +63,8 @@ impl Verdict<'_> {
                 });
                 occurrences.cells.push(result.cell);
             };
-            for evidence in &result.evidence {
+            let is_excused = |test: &TestId| !result.cell.is_scored() && test.is_of_suite();
+            for evidence in result.evidence.iter().filter(|it| !is_excused(&it.test)) {
                 let failures = unexpected_failures(evidence, result.cell.gap());
                 if let Some(finding) = finding_of(evidence, &failures, result, expectation) {
                     add(finding, failures, &evidence.absent_cases[..]);

@@ -9,7 +9,7 @@ mod records;
 mod roll_up;
 mod score;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
@@ -91,23 +91,38 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    /// The selected cells that are scored, and all that those rest on.
+    /// The selected cells that are scored or have evidence of the project's own, and all that those
+    /// rest on. A frozen set fixes the score, and excuses only the tests of an outside suite.
     fn judged(&self) -> impl Iterator<Item = &CellResult<'a>> + Clone {
+        let counts = |cell: &Cell| {
+            let has_own_test = cell.tests.iter().any(|test| !test.is_of_suite());
+            cell.is_scored() || has_own_test || cell.record.is_some()
+        };
         let cells = self.cells.iter().map(|result| result.cell);
         let parents: Vec<&Cell> = cells
             .filter(|it| it.is_scored() && it.is_rolled_up())
             .collect();
         let below = self.matrix.cells_below(&parents).into_iter();
         let needed: FxHashSet<usize> = below.map(|cell| self.matrix.index_of(cell)).collect();
-        let selected = self
-            .cells
-            .iter()
-            .map(|result| (result, result.cell.is_scored()));
+        let selected = self.cells.iter().map(move |it| (it, counts(it.cell)));
         let all = selected.chain(self.below.iter().map(|result| (result, false)));
-        all.filter(move |(result, is_scored)| {
-            *is_scored || needed.contains(&self.matrix.index_of(result.cell))
+        all.filter(move |(result, counts)| {
+            *counts || needed.contains(&self.matrix.index_of(result.cell))
         })
         .map(|(result, _)| result)
+    }
+
+    /// The worst result that each of `tests` has in any cell.
+    pub fn results_of<'t>(&self, tests: &'t BTreeSet<TestId>) -> BTreeMap<&'t TestId, TestResult> {
+        let mut results = BTreeMap::new();
+        let cells = self.cells.iter().chain(&self.below);
+        for evidence in cells.flat_map(|cell| &cell.evidence) {
+            if let Some(test) = tests.get(&evidence.test) {
+                let worst = results.entry(test).or_insert(evidence.result);
+                *worst = evidence.result.min(*worst);
+            }
+        }
+        results
     }
 
     pub fn has_results(&self) -> bool {

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::comments::all_blocks;
-use super::is_among_tests;
+
 use crate::claims::binding::{self, Bound, Gaps, Unbound, next_code};
 use crate::claims::comments::{Block, Line, blocks_at, is_single_break};
-use crate::frameworks::{TestFile, range_around};
+use crate::frameworks::{self, TestFile, range_around};
 
 static IMPORT: LazyLock<Regex> = lazy_regex!(
     r"^(import|package|using|use|namespace|from|require|require_relative|# *include)\b"
@@ -51,7 +51,7 @@ impl<'f, 'b> TaggedBlock<'f, 'b> {
 fn heads_file(file: &TestFile, block: &Block) -> bool {
     let (text, next) = (file.text(), next_code(file, block.span.end));
     let is_above_tests = (file.outline.items.first()).is_some_and(|test| next < test.span.start);
-    if !is_above_tests || !is_among_tests(file) {
+    if !is_above_tests || !frameworks::has_only_tests(file.path()) {
         return false;
     }
     let gap = block.span.end..next;

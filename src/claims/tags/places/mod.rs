@@ -9,7 +9,6 @@ use std::ops::Range;
 
 use super::ids::IdList;
 use crate::claims::binding::{Bound, Unbound};
-use crate::files::paths;
 use crate::frameworks::{self, TestFile};
 
 /// One marker in a file.
@@ -33,12 +32,6 @@ impl Tag<'_> {
     /// Whether it is on the product's own code, where no test was to be expected.
     pub fn is_in_product(&self, file: &TestFile) -> bool {
         (file.outline.items.is_empty() || self.tests.as_ref().is_err_and(Unbound::is_off_tests))
-            && !is_among_tests(file)
+            && !frameworks::has_only_tests(file.path())
     }
-}
-
-/// Whether the file's path says that it has only tests and what they need.
-fn is_among_tests(file: &TestFile) -> bool {
-    let mut folders = paths::folder(file.path()).split('/');
-    frameworks::says_test(file.path()) || folders.any(frameworks::is_test_folder)
 }
