@@ -6,7 +6,7 @@ use crate::actions::accept::{self, Rewording, Scope};
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::files::git;
 use crate::matrix::Accepting;
-use crate::model::{Cell, Selection, one_line};
+use crate::model::{Cell, one_line};
 use crate::workspace::{Purpose, Workspace};
 use crate::{outputs, render};
 
@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let mut selection = Selection::from(args.select);
+    let mut selection = session.selection(args.select);
     selection.id = (selection
         .id
         .strs()

@@ -32,7 +32,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         }
     };
     session.note_decisions(&workspace.matrix.requirements, &workspace.decisions);
-    let Check { cells, findings } = check(&workspace, &args.select.into())?;
+    let Check { cells, findings } = check(&workspace, &session.selection(args.select))?;
     if args.format == FindingsFormat::Text {
         print_text(&workspace, &cells.unwrap_or_default(), findings, session);
     } else {

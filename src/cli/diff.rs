@@ -60,7 +60,12 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     session.use_tree(head.project.tree.clone());
     let mut diagnostics = base.warnings_beyond(&head);
     let base_workspace = session.keep(base.workspace);
-    let mut diff = compare(&base_workspace, &head, &args.select.into(), &args.allow)?;
+    let mut diff = compare(
+        &base_workspace,
+        &head,
+        &session.selection(args.select),
+        &args.allow,
+    )?;
 
     diagnostics.append(&mut diff.diagnostics);
     // The other formats have the diagnostics in their own output.

@@ -6,7 +6,8 @@ use super::flags::{TextOrJson, overwrite};
 use super::session::Session;
 use crate::actions::extract::{Extraction, extract};
 use crate::diagnostic::{Result, count};
-use crate::render::extract::{file_diff, revision_changes};
+use crate::render::extract::revision_changes;
+use crate::render::hunks::file_diff;
 use crate::render::json;
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
 fn print_text(args: &Args, extraction: &Extraction, session: &mut Session) {
     if args.dry_run {
         for file in &extraction.files {
-            session.print(&file_diff(file));
+            session.print(&file_diff(&file.path, &file.old, &file.new));
         }
     }
     for changes in &extraction.changes {

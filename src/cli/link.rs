@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::actions::link::{self, Link, Request};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Patch;
-use crate::model::{List, Selection};
+use crate::model::List;
 use crate::outputs;
 use crate::workspace::{Purpose, Workspace};
 
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let mut selection = Selection::from(args.select);
+    let mut selection = session.selection(args.select);
     let (Some(id), Some(test_name)) = (&args.requirement, &args.test_name) else {
         if !std::io::stdin().is_terminal() || !std::io::stdout().is_terminal() {
             let help = "give an id and a test; `reqmatrix list --suggest` proposes some";

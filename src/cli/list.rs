@@ -6,7 +6,7 @@ use crate::actions::by_test::{self, Covering};
 use crate::actions::suggest::Suggester;
 use crate::diagnostic::{Code, Diagnostic, Result, count};
 use crate::matrix::TestPatterns;
-use crate::model::{Cell, Selection};
+use crate::model::{Cell, List, Selection};
 use crate::render::{self, list, suggestions, summary};
 use crate::workspace::{LiveTest, Purpose, Workspace};
 
@@ -37,7 +37,21 @@ enum Side {
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
-    let (selection, format, limit) = (Selection::from(args.select), args.format, args.limit);
+    let (selection, format, limit) = (session.selection(args.select), args.format, args.limit);
+    let has_only_tests = Selection {
+        test: List::default(),
+        ..selection.clone()
+    }
+    .is_empty();
+    if args.unlinked && !has_only_tests {
+        let message = "an unlinked test has no requirement to be selected by";
+        return Diagnostic::error(
+            Code::UnknownSelector,
+            message,
+            "use only `--test` with `--unlinked`",
+        )
+        .fail();
+    }
     if args.suggest {
         return print_suggestions(selection, format, limit, session);
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::session::Session;
-use crate::actions::rename::{self, Renaming};
-use crate::diagnostic::{Result, count};
+use crate::actions::rename::{self, Progress, Renaming};
+use crate::diagnostic::Result;
 use crate::files::Patch;
 use crate::outputs;
+use crate::render::hunks::file_diff;
 use crate::render::terminal::Verbosity;
 
 const MOST_LEFTOVERS: usize = 10;
@@ -17,20 +18,36 @@ pub struct Args {
     old: String,
     /// The id that it gets. Any `id-prefix` stays
     new: String,
-    /// Print the files that would change, and write nothing
+    /// Print the change as a diff, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Change the rest, after you have written the new id in some places yourself
+    #[arg(long)]
+    finish: bool,
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let project = session.project()?;
     let tree = project.tree.clone();
-    let renaming = rename::plan(project, &args.old, &args.new)?;
+    let progress = if args.finish {
+        Progress::EditedByHand
+    } else {
+        Progress::NotBegun
+    };
+    let renaming = rename::plan(project, &args.old, &args.new, progress)?;
     let mut patches = renaming.draft.patches(&tree)?;
     let lock = outputs::lock::patch(&renaming.renamed)?;
     let lock_path = lock.as_ref().map(|(path, _)| path.clone());
     patches.extend(lock.map(|(_, patch)| patch));
-    if !args.dry_run {
+    if args.dry_run {
+        for file in renaming.draft.files() {
+            session.print(&file_diff(
+                &file.source.path,
+                &file.source.text,
+                &file.new_text(),
+            ));
+        }
+    } else {
         Patch::write_all(&patches)?;
     }
 
@@ -41,10 +58,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     };
     let names = &renaming.names;
     session.print_line(&format!("{verb} `{}` to `{}` in:", names.old, names.new));
-    for (path, edits) in renaming.draft.files() {
-        session.print_line(&format!("  {path} ({})", count(edits, "place")));
-    }
-    if let Some(path) = lock_path {
+    let paths = renaming.draft.files().map(|file| &*file.source.path);
+    for path in paths.chain(lock_path.as_deref()) {
         session.print_line(&format!("  {path}"));
     }
     session.use_tree(Arc::clone(&renaming.renamed.project.tree));
@@ -66,7 +81,7 @@ fn print_leftovers(renaming: &Renaming, session: &mut Session) {
     };
     let old = renaming.names.old_bare();
     session.print_line(&format!(
-        "`{old}` stays where it is no link to this requirement:"
+        "`{old}` may still be meant here, where it is no link:"
     ));
     let locator = session.locator(shown.iter().map(|span| &*span.path));
     let places: Vec<String> = shown.iter().map(|span| locator.cite(span)).collect();

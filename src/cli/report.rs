@@ -69,7 +69,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         mut diagnostics,
     } = WithResults::open(session.project()?, &args.results, outputs::is_generated)?;
     let workspace = session.keep(workspace);
-    let cells = workspace.matrix.select(&args.select.into())?;
+    let cells = workspace.matrix.select(&session.selection(args.select))?;
     if cells.is_empty() {
         return super::empty_selection().fail();
     }

@@ -47,7 +47,7 @@ pub struct Args {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Tests)?;
-    let mut selected = Selected::new(&workspace, &args.select.into())?;
+    let mut selected = Selected::new(&workspace, &session.selection(args.select))?;
     if let Some(reference) = &args.base {
         let base = Base::at_merge_base(&workspace.project, reference)?;
         session.report(base.warnings_beyond(&workspace));

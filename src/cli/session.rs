@@ -8,12 +8,12 @@ use std::sync::Arc;
 use anstream::AutoStream;
 use anstream::stream::RawStream;
 
-use super::flags::Global;
+use super::flags::{Global, Select};
 use crate::catalogue::Decision;
 use crate::config::{Location, Project};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
 use crate::files::{Tree, Written};
-use crate::model::{Requirement, TestId};
+use crate::model::{Requirement, Selection, TestId};
 use crate::outputs::sources;
 use crate::render::locate::Locator;
 use crate::render::terminal::{Paint, Tone, Verbosity, clean};
@@ -89,14 +89,26 @@ impl Session {
         Project::open(self.open_tree(&location), &location.config_file)
     }
 
+    pub fn selection(&self, flags: Select) -> Selection {
+        let mut selection = Selection::from(flags);
+        selection.test = selection
+            .test
+            .strs()
+            .map(|it| self.in_project(it))
+            .collect();
+        selection
+    }
+
     /// `test` with its path from the project root, if that path names a file from the working directory.
     pub fn in_project(&self, test: &str) -> String {
         let (path, _) = TestId::split(test);
-        match (&self.tree, dunce::canonicalize(path)) {
-            (Some(tree), Ok(file)) if !tree.exists(path) || Path::new(path).is_absolute() => {
-                tree.path_to(&file) + &test[path.len()..]
-            }
-            _ => test.to_owned(),
+        let (Ok(file), Ok(location)) = (dunce::canonicalize(path), self.location()) else {
+            return test.to_owned();
+        };
+        let tree = Tree::new(&location.root);
+        match tree.exists(path) && !Path::new(path).is_absolute() && !path.starts_with('.') {
+            true => test.to_owned(),
+            false => tree.path_to(&file) + &test[path.len()..],
         }
     }
 

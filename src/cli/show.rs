@@ -24,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Matrix)?;
     let matrix = &workspace.matrix;
-    let filter = Filter::new(&args.select.into(), matrix)?;
+    let filter = Filter::new(&session.selection(args.select), matrix)?;
     let mut cells = match cells_named(matrix, &args.subject) {
         Ok(cells) => cells,
         Err(unknown_id) => {

@@ -9,8 +9,8 @@ use crate::diagnostic::{Edit, Failure, Result, Span};
 #[derive(Default)]
 pub struct Draft(BTreeMap<Arc<str>, EditedFile>);
 
-struct EditedFile {
-    source: Source,
+pub struct EditedFile {
+    pub source: Source,
     /// In order. There is at least one, and none overlaps another.
     edits: Vec<Edit>,
 }
@@ -32,18 +32,15 @@ impl Draft {
         self.0.is_empty()
     }
 
-    /// Each file that it changes, with the number of its edits.
-    pub fn files(&self) -> impl Iterator<Item = (&str, usize)> {
-        self.0.iter().map(|(path, it)| (&**path, it.edits.len()))
+    pub fn files(&self) -> impl Iterator<Item = &EditedFile> {
+        self.0.values()
     }
 
     /// `tree` as it would be.
     pub fn over(&self, tree: &Tree) -> Tree {
-        let edited = |file: &EditedFile| Edit::apply(&file.source.text, file.edits.clone());
         let buffers = self
-            .0
-            .iter()
-            .map(|(path, it)| (path.to_string(), edited(it)));
+            .files()
+            .map(|it| (it.source.path.to_string(), it.new_text()));
         tree.with_buffers(buffers.collect())
     }
 
@@ -79,6 +76,10 @@ impl Draft {
 }
 
 impl EditedFile {
+    pub fn new_text(&self) -> String {
+        Edit::apply(&self.source.text, self.edits.clone())
+    }
+
     /// An offset inside new text gives the start of what that replaces.
     fn original(&self, offset: usize) -> usize {
         let (mut in_old, mut in_new) = (0, 0);

@@ -29,6 +29,7 @@ use rustc_hash::FxHashMap;
 pub use attach::UnreadIds;
 pub use digest::Digest;
 pub use filter::Filter;
+pub use glob::IdGlob;
 pub use hierarchy::{Direction, Hierarchy};
 pub use ids::requirement_named;
 pub use join::Join;

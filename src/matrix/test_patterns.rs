@@ -42,6 +42,12 @@ fn names(pattern: &str, test: &TestId) -> bool {
             .iter()
             .any(|it| rest.starts_with(it))
     };
-    let rest = test.as_str().strip_prefix(pattern);
+    // `test_a` is the name of a test, and not the start of `test_a.py`.
+    let is_in_file_name =
+        |rest: &&str| pattern.len() < test.owner_name().len() && !rest.starts_with('/');
+    let rest = test
+        .as_str()
+        .strip_prefix(pattern)
+        .filter(|it| !is_in_file_name(it));
     !pattern.is_empty() && (names.any(|name| name == pattern) || rest.is_some_and(is_inside))
 }

@@ -2,24 +2,11 @@
 
 use std::fmt::Write;
 
-use super::hunks::unified;
 use super::terminal::{Verbosity, clean};
-use crate::actions::extract::{FileChange, RevisionChanges};
+use crate::actions::extract::RevisionChanges;
 
 /// How many ids are listed for each kind of change.
 const MAX_IDS: usize = 20;
-
-pub fn file_diff(file: &FileChange) -> String {
-    let lines = unified(&file.old, &file.new);
-    if lines.is_empty() {
-        return String::new();
-    }
-    let mut out = format!("--- {0}\n+++ {0}\n", clean(&file.path));
-    for line in lines {
-        out.extend([&clean(&line), "\n"]);
-    }
-    out
-}
 
 /// The counts for one revision, and the ids of the rows that need a look.
 pub fn revision_changes(changes: &RevisionChanges, verbosity: Verbosity) -> String {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
+use super::terminal::clean;
+
 /// A stretch of the old list, and the stretch of the new one that took its place.
 pub struct Hunk {
     pub removed: Range<usize>,
@@ -24,8 +26,20 @@ pub fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
         .collect()
 }
 
-/// A unified diff with no context, and with no header for the file.
-pub fn unified(old: &str, new: &str) -> Vec<String> {
+/// A unified diff of one file with no context, for a terminal.
+pub fn file_diff(path: &str, old: &str, new: &str) -> String {
+    let lines = unified(old, new);
+    if lines.is_empty() {
+        return String::new();
+    }
+    let mut out = format!("--- {0}\n+++ {0}\n", clean(path));
+    for line in lines {
+        out.extend([&clean(&line), "\n"]);
+    }
+    out
+}
+
+fn unified(old: &str, new: &str) -> Vec<String> {
     let old: Vec<&str> = old.lines().collect();
     let new: Vec<&str> = new.lines().collect();
     let mut lines = Vec::new();

@@ -99,6 +99,9 @@ fn a_test_that_never_runs_or_is_one_of_several_is_refused() {
         .run("link gone test_new_session")
         .has_error("unknown-test", "any of 2 tests");
     project.run("link gone test_c.py::test_off").exits(2);
+    project
+        .run("link gone test_b")
+        .has_error("unknown-test", "no test");
     project.run("link").stderr_has("needs a terminal");
     assert_eq!(project.read("test_c.py"), skipped);
     assert!(project.tests().is_empty());

@@ -130,7 +130,9 @@ fn an_id_that_is_taken_is_refused() {
     project.run("rename z y").has_error("unknown-id", "`z`");
     // The tests of a deleted requirement do not pass to one that has its own.
     project.write("catalogue/spec.md", crate::support::table("b"));
-    project.run("rename a b").has_error("duplicate-id", "`b`");
+    project
+        .run("rename a b --finish")
+        .has_error("duplicate-id", "`b`");
     assert_eq!(project.read("a.rs"), source);
 }
 
@@ -153,7 +155,8 @@ fn a_glob_or_a_range_that_would_mean_something_else_stops_it() {
     for (names, message) in [
         ("old-a new-a", "would not select `new-a`"),
         ("FR-8 old-c", "but would select `old-c`"),
-        ("FR-2 FR-9", "cannot be changed here"),
+        ("FR-2 FR-9", "in a range"),
+        ("FR-1 FR-9", "in a range"),
         ("FR-8 FR-4", "but would select `FR-4`"),
     ] {
         project
@@ -185,12 +188,15 @@ fn what_cannot_be_edited_is_listed_and_the_rest_follows_it() {
         .remove("catalogue/REQ001.yml")
         .write("catalogue/REQ009.yml", item);
     project.replace("a.rs", "req001", "req009");
-    project.run("rename REQ001 REQ009").exits(0);
+    project
+        .run("rename REQ001 REQ009")
+        .stderr_has("pass `--finish`");
+    project.run("rename REQ001 REQ009 --finish").exits(0);
     assert_eq!(project.read("a.rs"), tests("REQ009", "req009_hums"));
     assert!(!project.read("reqmatrix.lock").contains("REQ001"));
     assert_eq!(project.statuses(), ["REQ009 tested"]);
     project
-        .run("rename REQ001 REQ009")
+        .run("rename REQ001 REQ009 --finish")
         .has_error("unknown-id", "nothing names");
 }
 
@@ -208,4 +214,98 @@ fn a_workbook_is_never_written() {
         workbook
     );
     assert_eq!(project.read("a.rs"), covering("one", "1.1"));
+}
+
+// req:covers rename-keeps-status
+#[test]
+fn what_has_the_new_id_already_does_not_pass_to_the_requirement() {
+    let catalogue = "id,parent,text\nFR-1,,It MUST hum.\nFR-5,FR-3,It MUST log.\n";
+    let project = Project::new(&[
+        (
+            "reqmatrix.toml",
+            "[[tag]]\nmarker = '@verifies'\n[assess]\ntiers = ['A', 'B']\n\
+          [[assess.criterion]]\nname = 'n'\nvalue = \"tested_rate(id='FR-*')\"\nat-least = { A = 1.0 }",
+        ),
+        ("catalogue/a.csv", catalogue),
+        (
+            "a.rs",
+            "// @verifies FR-2\n#[test]\nfn of_a_deleted_row() {}\n",
+        ),
+    ]);
+    for new in ["FR-2", "FR-3"] {
+        project
+            .run(&format!("rename FR-1 {new}"))
+            .has_error("not-renamed", "already");
+    }
+    project
+        .run("rename FR-1 X-1")
+        .has_error("not-renamed", "would not select `X-1`");
+    assert_eq!(project.read("catalogue/a.csv"), catalogue);
+}
+
+// req:covers rename-keeps-status
+#[test]
+fn a_namesake_gains_and_loses_nothing() {
+    let table = "| id | text |\n|-|-|\n| FR-1 | It MUST hum. |\n| SYS-2 | It MUST log FR-1. |\n";
+    let project = Project::new(&[
+        (
+            "reqmatrix.toml",
+            "id-prefix = '{file}/'\n[[tag]]\nmarker = '@verifies'",
+        ),
+        ("catalogue/a.md", table),
+        ("catalogue/b.md", table),
+        ("a.rs", &covering("one", "a/SYS-2, b/SYS-2")),
+        ("b.rs", "// @verifies FR-1\n#[test]\nfn either() {}\n"),
+    ]);
+    project.run("generate").exits(0);
+    project
+        .run("rename a/FR-1 b/FR-9")
+        .has_error("invalid-value", "another prefix");
+    project
+        .run("rename a/FR-1 FR-9")
+        .has_error("not-renamed", "come to mean `b/FR-1`");
+    project.remove("b.rs").run("rename a/FR-1 FR-9").exits(0);
+    assert_eq!(
+        project.statuses(),
+        [
+            "a/FR-9 missing",
+            "a/SYS-2 tested",
+            "b/FR-1 missing",
+            "b/SYS-2 tested"
+        ]
+    );
+}
+
+// req:covers rename-everywhere
+#[test]
+fn links_follow_the_heading_and_a_range_or_a_product_name_stays() {
+    let document = |id: &str, anchor: &str| {
+        format!(
+            "## {id}: Locking\n\nIt MUST lock.\n\n## FR-2: Alarm\n\n\
+             It MUST sound after [{id}](#{anchor}-locking), and meet FR-1 through FR-3.\n"
+        )
+    };
+    let short = |id: &str| format!("id,text\nS2,It MUST upload to Amazon S3.\n{id},It MUST hum.\n");
+    let columns = |id: &str| {
+        format!(
+            "===== ==========\nid    text\n===== ==========\n{id:5} No user shall hum.\nQ-2   It shall log.\n===== ==========\n"
+        )
+    };
+    let project = Project::new(&[
+        ("catalogue/a.md", &document("FR-1", "fr-1")),
+        ("catalogue/b.csv", &short("S3")),
+        ("catalogue/c.rst", &columns("Q-10")),
+    ]);
+    project
+        .run("rename FR-1 FR-9")
+        .exits(0)
+        .stdout_has("catalogue/a.md:7");
+    project.run("rename S3 S9").exits(0);
+    project.run("rename Q-10 Q-1").exits(0);
+    project
+        .run("rename Q-1 Q-100000")
+        .has_error("not-renamed", "does not fit");
+    assert_eq!(project.read("catalogue/a.md"), document("FR-9", "fr-9"));
+    assert_eq!(project.read("catalogue/b.csv"), short("S9"));
+    assert_eq!(project.read("catalogue/c.rst"), columns("Q-1"));
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Progress;
+use crate::catalogue::shape::is_coded;
 use crate::catalogue::{Catalogue, Doubt, Outcome};
 use crate::claims::lock::Lock;
 use crate::diagnostic::{Code, Diagnostic, Result};
@@ -19,7 +21,13 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn find(catalogue: &Catalogue, lock: Option<&Lock>, old: &str, new: &str) -> Result<Self> {
+    pub fn find(
+        catalogue: &Catalogue,
+        lock: Option<&Lock>,
+        old: &str,
+        new: &str,
+        progress: Progress,
+    ) -> Result<Self> {
         let (old, new) = (canonical_id(old.trim()), canonical_id(new.trim()));
         if new.is_empty() || new.contains(|c: char| c.is_control() || "\"*?|\\".contains(c)) {
             let help = "use letters, digits, hyphens and dots";
@@ -32,12 +40,21 @@ impl Names {
             Err(unknown) if unknown.0.iter().any(|it| it.code != Code::UnknownId) => {
                 return Err(unknown);
             }
-            Err(unknown) => (
-                matrix::requirement_named(rows, &new).or(Err(unknown))?,
-                true,
-            ),
+            Err(unknown) => match matrix::requirement_named(rows, &new) {
+                Ok(row) if progress == Progress::EditedByHand => (row, true),
+                Ok(_) => return only_new_exists(&old, &new).fail(),
+                Err(_) => return Err(unknown),
+            },
         };
         let prefix = &row.id[..row.prefix_len];
+        let mut prefixes = rows.iter().map(|row| &row.id[..row.prefix_len]);
+        if !new.starts_with(prefix)
+            && prefixes.any(|other| !other.is_empty() && new.starts_with(other))
+        {
+            let message = format!("`{new}` has another prefix than `{}`", row.id);
+            let help = "a prefix comes from the file's path, so move the requirement to change it";
+            return Diagnostic::error(Code::InvalidValue, message, help).fail();
+        }
         let whole = |id: &str| format!("{prefix}{}", id.strip_prefix(prefix).unwrap_or(id));
         let names = Self {
             old: whole(&old),
@@ -93,6 +110,25 @@ impl Names {
         if id == self.old { &self.new } else { id }
     }
 
+    pub fn is_old(&self, id: &str) -> bool {
+        [&*self.old, self.old_bare()].contains(&&*canonical_id(id))
+    }
+
+    /// Whether the old id can mean nothing else in a sentence, as `FR-1` and `REQ001` cannot. `ping`,
+    /// `S3` and `sha-256` can.
+    pub fn is_unmistakable(&self) -> bool {
+        let id = self.old_bare();
+        let has_long_number = id.chars().filter(char::is_ascii_digit).count() > 2;
+        is_coded(id)
+            && id.starts_with(char::is_uppercase)
+            && (has_long_number || id.contains(['-', '_', '.']))
+    }
+
+    pub fn is_bare_id_shared(&self, workspace: &Workspace) -> bool {
+        let mut rows = workspace.matrix.requirements.iter();
+        rows.any(|row| row.bare_id() == self.old_bare() && row.id != self.old)
+    }
+
     /// Whether the lock file of the project has the old id.
     pub fn is_in(&self, workspace: &Workspace) -> bool {
         let review = workspace.matrix.review.as_ref();
@@ -129,6 +165,13 @@ fn goes_on(mut beside: impl Iterator<Item = char>, joiners: &str) -> bool {
         }
         next => next.is_some_and(is_in_word),
     }
+}
+
+fn only_new_exists(old: &str, new: &str) -> Diagnostic {
+    let message = format!("there is no requirement `{old}`, and there is a `{new}`");
+    let help =
+        "if you have changed the id in the catalogue yourself, pass `--finish` to change the rest";
+    Diagnostic::error(Code::UnknownId, message, help)
 }
 
 pub fn nothing_to_do(names: &Names) -> Diagnostic {

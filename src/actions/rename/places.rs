@@ -1,15 +1,14 @@
 //! Finds each place that has the old id, and makes the edits.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Names, parents};
+use super::obstacle::Obstacle;
+use super::{Names, citations, columns, parents, settings};
 use crate::catalogue::sets::SetKind;
 use crate::catalogue::shape::is_coded;
 use crate::claims::annotation;
-use crate::config::Require;
 use crate::diagnostic::{Code, Edit, Result, Span, Spanned};
-use crate::files::{Draft, Source};
+use crate::files::{Draft, Source, paths};
 use crate::model::{Claim, Origin, canonical_id};
 use crate::workspace::Workspace;
 
@@ -24,6 +23,8 @@ struct Place {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Text,
+    /// A file of the catalogue.
+    Prose,
     /// One id of an annotation, which needs quotes if it has a space.
     AnnotatedId,
     /// All of a claim, in which settings, a remark or the name of a test may follow the ids.
@@ -42,7 +43,7 @@ impl Place {
 
 pub fn edits(workspace: &Workspace, names: &Names) -> Result<Draft> {
     let mut places = definitions(workspace, names);
-    places.extend(citations(workspace, names));
+    places.extend(in_prose(workspace, names));
     places.extend(
         parents::mentions(workspace, names)
             .into_iter()
@@ -54,13 +55,25 @@ pub fn edits(workspace: &Workspace, names: &Names) -> Result<Draft> {
     places.extend(in_config(workspace, names));
     places.sort_by(|a, b| a.span.cmp(&b.span));
 
+    let anchors = citations::anchors(workspace, names);
     let mut draft = Draft::default();
     for in_file in places.chunk_by(|a, b| a.span.path == b.span.path) {
         let source = workspace.project.tree.read_lossy(&in_file[0].span.path)?;
         // A workbook or an archive has no text to edit. The comparison says what is left in it.
         if !source.text.contains('\0') {
             let edits = in_file.iter().flat_map(|it| edits_in(it, &source, names));
-            let edits: Vec<Edit> = edits.collect();
+            let mut edits: Vec<Edit> = edits.collect();
+            edits.sort_by(|a, b| a.span.cmp(&b.span));
+            edits.dedup();
+            if matches!(&*paths::extension(&source.path), "rst" | "rest" | "txt") {
+                let aligning = columns::keep_aligned(&source, &edits);
+                edits.extend(aligning.map_err(|cell| Obstacle::NoRoom.diagnostic(&cell, names))?);
+            }
+            edits.extend(
+                anchors
+                    .iter()
+                    .flat_map(|it| citations::link_edits(&source, it)),
+            );
             draft.add(source, edits);
         }
     }
@@ -92,6 +105,7 @@ fn edits_in(place: &Place, source: &Source, names: &Names) -> Vec<Edit> {
     let meant = mentions.filter(|mention| mention.is_whole || !place.needs_prefix);
     let in_file = meant.map(|it| range.start + it.range.start..range.start + it.range.end);
     in_file
+        .filter(|range| place.kind != Kind::Prose || citations::is_citation(&source.text, range))
         .map(|range| Edit::new(source.span(range), names.new_bare()))
         .collect()
 }
@@ -105,29 +119,16 @@ fn definitions(workspace: &Workspace, names: &Names) -> Vec<Place> {
     spans.map(Place::new).collect()
 }
 
-/// An id such as `FR-1` means the requirement anywhere in the catalogue, but `ping` may be just a
-/// word. A text that is quoted from a specification has to stay as it is.
-fn citations(workspace: &Workspace, names: &Names) -> Vec<Place> {
-    if !is_coded(names.old_bare()) || !workspace.project.config.spec.is_empty() {
-        return Vec::new();
-    }
-    let rows = workspace.matrix.requirements.iter();
-    let own_files = rows
-        .clone()
-        .filter(|row| row.id[..row.prefix_len] == *names.prefix());
-    let own_files: BTreeSet<&Arc<str>> = own_files.map(|row| &row.span.path).collect();
-    let files: BTreeSet<&Arc<str>> = rows.map(|row| &row.span.path).collect();
-    let is_shared = is_bare_id_shared(workspace, names);
-    let place = |path: &Arc<str>| Place {
-        needs_prefix: is_shared && !own_files.contains(path),
-        ..Place::new(Span::whole_file(path))
+fn in_prose(workspace: &Workspace, names: &Names) -> Vec<Place> {
+    let place = |(path, needs_prefix): (&Arc<str>, bool)| Place {
+        span: Span::whole_file(path),
+        needs_prefix,
+        kind: Kind::Prose,
     };
-    files.into_iter().map(place).collect()
-}
-
-fn is_bare_id_shared(workspace: &Workspace, names: &Names) -> bool {
-    let mut rows = workspace.matrix.requirements.iter();
-    rows.any(|row| row.bare_id() == names.old_bare() && row.id != names.old)
+    citations::files(workspace, names)
+        .into_iter()
+        .map(place)
+        .collect()
 }
 
 fn in_claims(workspace: &Workspace, names: &Names) -> Vec<Place> {
@@ -135,7 +136,13 @@ fn in_claims(workspace: &Workspace, names: &Names) -> Vec<Place> {
     let cells = matrix.cells.iter();
     let own_cells = cells.filter(|cell| matrix.requirement(cell).id == names.old);
     let claims = own_cells.flat_map(|cell| matrix.claims_on(cell));
-    claims.flat_map(|claim| in_claim(claim, names)).collect()
+    let mut places = Vec::from_iter(claims.flat_map(|claim| in_claim(claim, names)));
+    // A label that cites the id changes with the rest of the catalogue.
+    for claim in matrix.claims.iter().filter(|_| names.is_unmistakable()) {
+        let labels = claim.target.selection.iter().flat_map(|it| it.label.iter());
+        places.extend(labels.map(|label| Place::new(claim.span.of(label))));
+    }
+    places
 }
 
 fn in_claim(claim: &Claim, names: &Names) -> Vec<Place> {
@@ -147,7 +154,10 @@ fn in_claim(claim: &Claim, names: &Names) -> Vec<Place> {
         } => return Vec::new(),
         _ => Kind::Text,
     };
-    let is_old = |id: &&Spanned<String>| is_old_id(id, names);
+    // Under another prefix, the bare id is another requirement's.
+    let is_in_own_scope = (claim.target.id_prefix.as_deref()).is_none_or(|it| it == names.prefix());
+    let is_old =
+        |id: &&Spanned<String>| id.value == names.old || is_in_own_scope && names.is_old(id);
     let ids = claim.target.written_ids().filter(is_old);
     let spans = ids.map(|id| claim.span.of(id));
     // The claims of a set are about the whole file, and `in_sets` has its entries.
@@ -159,15 +169,11 @@ fn in_claim(claim: &Claim, names: &Names) -> Vec<Place> {
     spans.map(place).collect()
 }
 
-fn is_old_id(id: &str, names: &Names) -> bool {
-    [&*names.old, names.old_bare()].contains(&&*canonical_id(id))
-}
-
 /// An annotation or a tag on a skipped test claims nothing now, but will when the test is back.
 fn in_idle_claims(workspace: &Workspace, names: &Names) -> Vec<Place> {
     let diagnostics = workspace.diagnostics.iter();
     let idle = diagnostics.filter(|it| matches!(it.code, Code::SkippedTest | Code::NotATest));
-    let needs_prefix = is_bare_id_shared(workspace, names);
+    let needs_prefix = names.is_bare_id_shared(workspace);
     let place = |span: &Span| Place {
         span: span.clone(),
         needs_prefix,
@@ -187,20 +193,7 @@ fn in_sets(workspace: &Workspace, names: &Names) -> Vec<Place> {
 }
 
 fn in_config(workspace: &Workspace, names: &Names) -> Vec<Place> {
-    let (config, file) = (&workspace.project.config, &workspace.project.config_span);
-    let mut lists = Vec::from_iter(config.runner.iter().map(|runner| &runner.id));
-    if let Require::Only(selection) = &*config.require {
-        lists.extend([&selection.id, &selection.under]);
-    }
-    let ids = lists.into_iter().flat_map(|list| list.iter());
-    let named = ids.filter(|id| is_old_id(id, names));
-    // In an expression, a word could as well be an area or a role.
-    let criteria = config.assess.criterion.iter().map(|it| &it.value);
-    let criteria = criteria.filter(|_| is_coded(names.old_bare()));
-    let needs_prefix = is_bare_id_shared(workspace, names);
-    let place = |value| Place {
-        needs_prefix,
-        ..Place::new(file.of(value))
-    };
-    named.chain(criteria).map(place).collect()
+    let patterns = settings::patterns(&workspace.project).into_iter();
+    let named = patterns.filter(|(id, _)| names.is_old(id));
+    named.map(|(_, span)| Place::new(span)).collect()
 }

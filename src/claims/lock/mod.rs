@@ -4,7 +4,6 @@
 mod file;
 mod fingerprint;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use file::{Line, path_of, text_of};
@@ -73,12 +72,12 @@ impl Lock {
         self.entries.insert(position, moved);
     }
 
-    /// For texts that have changed in spelling alone. Nothing is accepted by this.
-    pub fn replace_fingerprints(&mut self, new_of_old: &FxHashMap<Fingerprint, Fingerprint>) {
-        for wording in self.entries.iter_mut().flat_map(|it| &mut it.wordings) {
-            if let Some(new) = new_of_old.get(&wording.fingerprint) {
-                wording.fingerprint = *new;
-            }
+    /// For a text that has changed in spelling alone. Nothing is accepted by this.
+    pub fn replace_fingerprint(&mut self, id: &str, old: Fingerprint, new: Fingerprint) {
+        let entries = self.entries.iter_mut().filter(|entry| entry.id == id);
+        let wordings = entries.flat_map(|entry| &mut entry.wordings);
+        for wording in wordings.filter(|wording| wording.fingerprint == old) {
+            wording.fingerprint = new;
         }
     }
 }
