@@ -3,6 +3,7 @@
 pub mod accept;
 pub mod assess;
 pub mod by_test;
+pub mod changes;
 pub mod diff;
 pub mod extract;
 pub mod freeze;

@@ -31,6 +31,11 @@ impl Scopes {
         Self(scopes)
     }
 
+    /// The position of the scope whose revisions hold in the file at `path`.
+    pub fn giving_revs(&self, path: &str) -> Option<usize> {
+        (self.0.iter()).rposition(|it| it.revs.is_some() && it.paths.is_match(path))
+    }
+
     /// Fills in what `target` does not say, for a test in the file at `path`. The last scope that
     /// has a value gives it.
     pub fn complete(&self, mut target: Target, path: &str) -> Target {
@@ -57,7 +62,7 @@ impl Defaults {
     fn new(scope: &Scope, project: &Project) -> Result<Self> {
         let config = &project.config_span;
         Ok(Self {
-            revs: parse_list(&project.axes.revs, scope.rev.as_ref(), config)?,
+            revs: parse_list(&project.axes.revs, scope.rev.as_deref(), config)?,
             last_named_rev: (scope.rev.as_ref())
                 .and_then(|rev| project.axes.revs.last_named(&rev.joined())),
             roles: parse_list(&project.axes.roles, scope.role.as_ref(), config)?,

@@ -2,6 +2,7 @@
 
 mod accept;
 mod assess;
+mod changes;
 mod check;
 mod destination;
 mod diff;
@@ -66,6 +67,8 @@ enum Command {
     Report(report::Args),
     /// Write or update the catalogue from the specification's text
     Extract(extract::Args),
+    /// Show what differs between two revisions, and carry the evidence of the rest forward
+    Changes(changes::Args),
     /// Fix what a revision requires
     Freeze(freeze::Args),
     /// Grade the project against its tiers
@@ -90,6 +93,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args, &mut session),
         Command::Report(args) => report::run(args, &mut session),
         Command::Extract(args) => extract::run(args, &mut session),
+        Command::Changes(args) => changes::run(args, &mut session),
         Command::Freeze(args) => freeze::run(args, &mut session),
         Command::Assess(args) => assess::run(args, &mut session),
         Command::Completions { shell } => {

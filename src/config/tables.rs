@@ -72,7 +72,7 @@ impl<'de> Visitor<'de> for RequireVisitor {
 pub struct Scope {
     pub paths: List,
     pub role: Option<List>,
-    pub rev: Option<List>,
+    pub rev: Option<Spanned<List>>,
     pub id_prefix: Option<Spanned<String>>,
 }
 

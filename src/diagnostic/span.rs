@@ -107,6 +107,15 @@ impl<T> Spanned<T> {
     }
 }
 
+impl Spanned<()> {
+    pub fn place_of<T>(value: Option<&Spanned<T>>) -> Self {
+        Self {
+            value: (),
+            range: value.and_then(|it| it.range.clone()),
+        }
+    }
+}
+
 impl<T> From<T> for Spanned<T> {
     fn from(value: T) -> Self {
         Self { value, range: None }

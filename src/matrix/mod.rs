@@ -31,7 +31,7 @@ pub use digest::Digest;
 pub use filter::Filter;
 pub use glob::IdGlob;
 pub use hierarchy::{Direction, Hierarchy};
-pub use ids::requirement_named;
+pub use ids::{Ids, requirement_named};
 pub use join::Join;
 pub use missing::{expired, missing};
 pub use review::{Accepting, Review};
@@ -65,6 +65,20 @@ pub struct Matrix {
 impl Matrix {
     pub fn requirement(&self, cell: &Cell) -> &Requirement {
         &self.requirements[cell.row]
+    }
+
+    /// All the cells of one id after another.
+    pub fn cells_by_id(&self) -> impl Iterator<Item = &[Cell]> {
+        (self.cells)
+            .chunk_by(|a, b| a.row == b.row || self.requirement(a).id == self.requirement(b).id)
+    }
+
+    /// The rows of some `cells` that stand together.
+    pub fn rows_of(&self, cells: &[Cell]) -> &[Requirement] {
+        match (cells.first(), cells.last()) {
+            (Some(first), Some(last)) => &self.requirements[first.row..=last.row],
+            _ => &[],
+        }
     }
 
     pub fn rev(&self, cell: &Cell) -> Option<&str> {

@@ -28,6 +28,8 @@ pub struct Target {
     /// Is tried in front of each id, so that `FR-001` can mean `login/FR-001`.
     pub id_prefix: Option<Box<str>>,
     pub revs: Option<AxisSet>,
+    /// The bytes of the value that gives `revs`, where the claim has one of its own.
+    pub written_revs: Spanned<()>,
     /// The newest revision that it names. It reaches any later one only by `all` or an open range.
     pub last_named_rev: Option<u8>,
     pub roles: Option<AxisSet>,

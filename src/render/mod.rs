@@ -10,6 +10,7 @@ mod bars;
 pub mod by_test;
 mod cells;
 mod chain;
+pub mod changes;
 pub mod check;
 pub mod decisions;
 pub mod diagnostics;

@@ -9,6 +9,7 @@ mod attribution;
 #[cfg(unix)]
 mod base;
 mod catalogue;
+mod changes;
 mod check;
 mod collected_bats;
 mod collected_c;

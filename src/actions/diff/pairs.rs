@@ -60,8 +60,8 @@ impl<'a> Pairing<'a> {
 
 /// Both matrices are sorted by id, so their ids are merged in one pass.
 fn match_ids<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<IdCells<'a>> {
-    let mut old_ids = cells_by_id(base).peekable();
-    let mut new_ids = cells_by_id(head).peekable();
+    let mut old_ids = base.cells_by_id().peekable();
+    let mut new_ids = head.cells_by_id().peekable();
     let mut ids = Vec::new();
     loop {
         let order = match (old_ids.peek(), new_ids.peek()) {
@@ -81,12 +81,6 @@ fn match_ids<'a>(base: &'a Matrix, head: &'a Matrix) -> Vec<IdCells<'a>> {
         }
         ids.push(cells);
     }
-}
-
-fn cells_by_id(matrix: &Matrix) -> impl Iterator<Item = &[Cell]> {
-    matrix
-        .cells
-        .chunk_by(|a, b| a.row == b.row || matrix.requirement(a).id == matrix.requirement(b).id)
 }
 
 /// Pairs the cells of one id after another, and reuses its buffers.

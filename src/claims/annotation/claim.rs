@@ -62,6 +62,7 @@ impl BlockReader<'_> {
             selection: None,
             id_prefix: None,
             revs: parse_value(&self.axes.revs, annotation.rev.as_ref(), span)?,
+            written_revs: Spanned::place_of(annotation.rev.as_ref()),
             last_named_rev: (annotation.rev.as_ref())
                 .and_then(|rev| self.axes.revs.last_named(rev)),
             roles: parse_value(&self.axes.roles, annotation.role.as_ref(), span)?,

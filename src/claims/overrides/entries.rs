@@ -160,6 +160,7 @@ impl EntryReader<'_> {
             selection: (!has_only_ids).then(|| Box::new(selection)),
             id_prefix: None,
             revs: self.axis_values("rev", keys.rev, &self.axes.revs)?,
+            written_revs: Spanned::place_of(keys.rev),
             last_named_rev: keys
                 .rev
                 .and_then(|rev| self.axes.revs.last_named(&rev.joined())),

@@ -13,7 +13,7 @@ use super::terminal::{Paint, Tone, clean};
 use crate::actions::diff::{Change, ChangeClass, Diff};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Severity, count};
-use sentence::Style;
+pub use sentence::Style;
 
 /// Whether the comparison makes the command fail.
 #[derive(Clone, Copy, PartialEq)]

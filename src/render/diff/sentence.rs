@@ -110,7 +110,7 @@ impl Style<'_> {
         }
     }
 
-    fn text(&self, text: &str) -> String {
+    pub fn text(&self, text: &str) -> String {
         match self {
             Self::Plain => text.to_owned(),
             Self::Markdown(_) => short_text(text),
