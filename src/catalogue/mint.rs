@@ -34,6 +34,11 @@ impl IdGenerator {
         }
     }
 
+    /// Takes `id`, and says whether it was free.
+    pub fn reserve(&mut self, id: &str) -> bool {
+        self.taken.insert(id.to_owned())
+    }
+
     /// A new id of the form `PREFIX-SUBJECT-VERB-OBJECT`, with more words only where that is taken.
     /// The subject is the `actor`, or else comes from the clause before the keyword.
     pub fn mint(&mut self, prefix: &str, actor: Option<&str>, text: &str) -> String {

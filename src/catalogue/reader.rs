@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         }
         let mut source = Source::decode(path, &bytes)?;
         drop(bytes);
-        let holds_matrix = blank_out_matrix(&mut source);
+        let holds_matrix = generated::blank_out_region(&mut source);
         for format in self.formats_of(path) {
             match format.read {
                 Read::Text(read) => read(&source, mapper)?,
@@ -161,17 +161,6 @@ pub fn export_help(path: &str) -> String {
             format!("save it in one of the formats {known}, or narrow `catalogue` in the config")
         }
     }
-}
-
-/// A matrix that is generated into a region of the file would define every id a second time. It is
-/// replaced with as many bytes of blank lines, so that spans stay true. Says whether there was one.
-fn blank_out_matrix(source: &mut Source) -> bool {
-    let Ok(Some(region)) = generated::region(source) else {
-        return false;
-    };
-    let blank = "\n".repeat(region.len());
-    source.text.replace_range(region, &blank);
-    true
 }
 
 fn no_requirements(path: &str, help: String) -> Diagnostic {

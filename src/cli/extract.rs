@@ -47,6 +47,12 @@ fn print_text(args: &Args, extraction: &Extraction, session: &mut Session) {
     for changes in &extraction.changes {
         session.print(&revision_changes(changes, session.verbosity()));
     }
+    if !extraction.restated.is_empty() {
+        let rows = count(extraction.restated.len(), "row");
+        session.print_line(&format!(
+            "{rows} restated: the sentence is the same, and is written more clearly"
+        ));
+    }
     if let Some(record) = &extraction.record
         && !args.dry_run
     {
@@ -71,6 +77,7 @@ fn print_json(args: &Args, extraction: &Extraction, session: &mut Session) {
     let paths: Vec<&str> = extraction.files.iter().map(|file| &*file.path).collect();
     session.print(&json::document(json!({
         "revisions": extraction.changes,
+        "restated": extraction.restated,
         "files": paths,
         "written": !args.dry_run,
     })));

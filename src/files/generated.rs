@@ -54,3 +54,14 @@ pub fn region(source: &Source) -> Result<Option<Range<usize>>> {
         }
     }
 }
+
+/// A matrix in a region of a file would repeat each requirement to a reader of that file. It is
+/// replaced with as many bytes of blank lines, so that spans stay true. Says whether there was one.
+pub fn blank_out_region(source: &mut Source) -> bool {
+    let Ok(Some(region)) = region(source) else {
+        return false;
+    };
+    let blank = "\n".repeat(region.len());
+    source.text.replace_range(region, &blank);
+    true
+}

@@ -31,22 +31,23 @@ impl Digest {
     ) -> &mut Self {
         let mut last_row = None;
         for cell in cells {
-            if last_row != Some(cell.row) {
-                self.add_requirement(matrix.requirement(cell));
-                last_row = Some(cell.row);
+            let row = (cell.row, matrix.url(cell));
+            if last_row.as_ref() != Some(&row) {
+                self.add_requirement(matrix.requirement(cell), row.1.as_deref());
+                last_row = Some(row);
             }
             self.add_cell(matrix, cell);
         }
         self
     }
 
-    fn add_requirement(&mut self, requirement: &Requirement) {
+    fn add_requirement(&mut self, requirement: &Requirement, url: Option<&str>) {
         self.add([
             &requirement.id,
             &requirement.text,
             requirement.shown_level(),
             &requirement.area,
-            requirement.url.as_deref().unwrap_or_default(),
+            url.unwrap_or_default(),
         ]);
     }
 

@@ -22,6 +22,7 @@ mod tests;
 mod unscoped;
 mod warnings;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -79,6 +80,11 @@ impl Matrix {
             (Some(first), Some(last)) => &self.requirements[first.row..=last.row],
             _ => &[],
         }
+    }
+
+    /// The link to the requirement's text in the cell's own revision.
+    pub fn url(&self, cell: &Cell) -> Option<Cow<'_, str>> {
+        self.requirement(cell).url_in(cell.rev, &self.axes.revs)
     }
 
     pub fn rev(&self, cell: &Cell) -> Option<&str> {

@@ -6,6 +6,7 @@ mod claim;
 mod date;
 mod id;
 mod level;
+pub mod link;
 mod manual;
 mod many;
 mod record;

@@ -1,12 +1,13 @@
 //! A row of the catalogue, with its labels and notes.
 
+use std::borrow::Cow;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AxisSet, Level};
+use super::{Axis, AxisSet, Level, link};
 use crate::diagnostic::{Span, Spanned};
 
 /// One row of the catalogue. An id has several rows when its wording changed between revisions.
@@ -24,7 +25,7 @@ pub struct Requirement {
     /// The roles that it addresses, among those that the project plays.
     pub roles: AxisSet,
     pub area: Arc<str>,
-    /// A URL, or a path from the project root.
+    /// A URL or a path from the project root, in the notation of `link`.
     pub url: Option<Box<str>>,
     pub labels: Labels,
     pub notes: Vec<Note>,
@@ -81,6 +82,10 @@ impl Requirement {
             span,
             written_id: Spanned::default(),
         }
+    }
+
+    pub fn url_in(&self, rev: usize, revs: &Axis) -> Option<Cow<'_, str>> {
+        Some(link::in_revision(self.url.as_ref()?, rev, revs))
     }
 
     /// Where the id is written, or else the whole row.

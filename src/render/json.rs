@@ -37,7 +37,7 @@ pub struct CellView<'a> {
     level: Level,
     area: &'a str,
     text: &'a str,
-    url: Option<&'a str>,
+    url: Option<Cow<'a, str>>,
     status: Status,
     scored: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,7 +84,7 @@ impl<'a> CellView<'a> {
             level: requirement.level,
             area: &requirement.area,
             text: &requirement.text,
-            url: requirement.url.as_deref(),
+            url: matrix.url(cell),
             status: cell.status(),
             scored: cell.is_scored(),
             unscored: cell.unscored.as_deref(),

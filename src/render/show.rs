@@ -11,7 +11,7 @@ use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
 use crate::diagnostic::Span;
 use crate::matrix::{Direction, Matrix};
-use crate::model::{Anchor, Cell, Claim, ClaimKind, Labels, Requirement, StatusDetail};
+use crate::model::{Anchor, Cell, Claim, ClaimKind, Labels, StatusDetail};
 use crate::workspace::Workspace;
 
 /// A place that says something about a cell: its row of the catalogue, or a claim.
@@ -78,7 +78,7 @@ pub fn text(matrix: &Matrix, cells: &[&Cell], locator: &Locator, paint: Paint) -
     };
     let mut out = String::new();
     for row_cells in cells.chunk_by(|a, b| a.row == b.row) {
-        printer.write_requirement(&mut out, matrix.requirement(row_cells[0]));
+        printer.write_requirement(&mut out, row_cells);
         printer.write_cells(&mut out, row_cells);
         out.push('\n');
     }
@@ -92,7 +92,8 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn write_requirement(&self, out: &mut String, requirement: &Requirement) {
+    fn write_requirement(&self, out: &mut String, cells: &[&Cell]) {
+        let requirement = self.matrix.requirement(cells[0]);
         let id = self.paint.tone(Tone::Strong, &requirement.id);
         let _ = writeln!(out, "{id}  {}", clean(requirement.shown_level()));
         if !requirement.text.is_empty() {
@@ -100,7 +101,10 @@ impl Printer<'_> {
         }
         self.write_field(out, "defined", &self.locator.cite(&requirement.span));
         self.write_field(out, "area", &requirement.area);
-        self.write_field(out, "url", requirement.url.as_deref().unwrap_or_default());
+        let mut urls = Vec::from_iter(cells.iter().filter_map(|cell| self.matrix.url(cell)));
+        urls.dedup();
+        urls.iter()
+            .for_each(|url| self.write_field(out, "url", url));
         for (key, label) in requirement.labels.iter() {
             self.write_field(out, key, &label.values().join(", "));
         }

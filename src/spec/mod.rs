@@ -1,13 +1,18 @@
 //! The normative sentences of a specification, revision by revision.
 //!
-//! `pages` lists the files. `markdown` and `rfc` turn a file into passages, `sentences` splits
-//! those, and `lists` joins each list to the sentence that introduces it.
+//! `pages` lists the files. `blocks` and `rfc` turn a file into passages, `sentences` splits
+//! those, `lists` joins each list to the sentence that introduces it, and `context` adds what a
+//! sentence refers to.
 
+mod blocks;
+pub mod context;
+mod format;
 mod lists;
-mod markdown;
+mod own_id;
 mod pages;
 mod passage;
 mod positions;
+mod prose;
 mod rfc;
 pub mod sentences;
 pub mod subject;
@@ -15,25 +20,32 @@ pub mod subject;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-pub use markdown::plain_text;
+pub use blocks::plain_text;
+pub use format::Format;
 pub use passage::{Passage, Section};
 
-pub use markdown::passages as markdown_passages;
+pub use blocks::of_markdown as markdown_passages;
 pub use rfc::passages as rfc_passages;
 
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
-use crate::files::Source;
-use crate::files::markdown::is_markdown;
+use crate::files::{Source, generated};
+use crate::model::Axis;
+use context::Surroundings;
+use own_id::OwnIds;
 use pages::Page;
 use positions::WordPositions;
 
 /// A normative sentence, which is a requirement that can be read alone.
 #[derive(Debug)]
 pub struct Sentence {
-    /// Includes any words that it takes from the lead-in of its list, or from its table row.
+    /// Includes any words that it takes from the lead-in of its list, or from its table row, and
+    /// its context.
     pub text: String,
+    /// The id that the specification gives it.
+    pub own_id: Option<String>,
     /// What `sentences::key` makes of the text.
     pub key: String,
     /// The page's path below the specification's folder, without its extension.
@@ -57,13 +69,9 @@ pub struct Revision {
     pub has_pages: bool,
 }
 
-/// The passages of a Markdown file. Any other file is read as the plain text of an RFC.
+/// None for a file in a format that is not read.
 pub fn passages(source: &Source) -> Vec<Passage> {
-    if is_markdown(&source.path) {
-        markdown::passages(source)
-    } else {
-        rfc::passages(&source.text)
-    }
+    Format::of(&source.path).map_or(Vec::new(), |format| format.passages(source))
 }
 
 /// Reads every `[[spec]]`. The result has one entry for each revision of the project.
@@ -97,36 +105,72 @@ impl Revision {
 
 /// The part of a revision that is on one page.
 fn read_page(project: &Project, page: &Page) -> Result<Revision> {
-    let source = project.tree.read_lossy(&page.path)?;
-    let passages = passages(&source);
+    let mut source = project.tree.read_lossy(&page.path)?;
+    if generated::is_marked(&source.text) {
+        return Ok(Revision::default());
+    }
+    generated::blank_out_region(&mut source);
+    let mut passages = passages(&source);
     let text = passages
         .iter()
         .map(|passage| sentences::fragment_key(&passage.text))
         .collect();
+    let own_ids = OwnIds::on(&passages);
+    passages.iter_mut().for_each(|it| own_ids.attach(it));
+    let reader = PageReader {
+        page,
+        source: &source,
+        passages: &passages,
+        own_ids,
+        roles: &project.axes.roles,
+    };
     Ok(Revision {
-        sentences: normative_sentences(page, &source, &passages),
+        sentences: reader.normative_sentences(),
         text,
         has_pages: true,
     })
 }
 
-fn normative_sentences(page: &Page, source: &Source, passages: &[Passage]) -> Vec<Sentence> {
-    let mut normative = Vec::new();
-    let statements = lists::statements(passages);
-    for of_one_passage in statements.chunk_by(|a, b| std::ptr::eq(a.passage, b.passage)) {
-        let passage = of_one_passage[0].passage;
-        let positions = WordPositions::new(passage, &source.text);
-        for statement in of_one_passage {
-            normative.push(Sentence {
-                text: statement.text.clone(),
-                key: sentences::key(&statement.text),
-                page: page.name.clone(),
-                area: page.area(&passage.section).into(),
-                topic: page.topic(&passage.section).into(),
-                url: page.url(&passage.section),
-                span: source.span(positions.in_file(statement.range.clone())),
-            });
+struct PageReader<'a> {
+    page: &'a Page<'a>,
+    source: &'a Source,
+    passages: &'a [Passage],
+    own_ids: OwnIds,
+    roles: &'a Axis,
+}
+
+impl PageReader<'_> {
+    fn normative_sentences(&self) -> Vec<Sentence> {
+        let (page, source) = (self.page, self.source);
+        let positions = self.passages.iter().map(std::ptr::from_ref).zip(0..);
+        let position_of: FxHashMap<*const Passage, usize> = positions.collect();
+        let mut normative = Vec::new();
+        let statements = lists::statements(self.passages);
+        let is_page_long = context::is_long(statements.iter().map(|it| it.passage));
+        for of_one_passage in statements.chunk_by(|a, b| std::ptr::eq(a.passage, b.passage)) {
+            let passage = of_one_passage[0].passage;
+            let words = WordPositions::new(passage, &source.text);
+            for statement in of_one_passage {
+                let (own_id, sentence) = self.own_ids.take(&statement.text);
+                let surroundings = Surroundings {
+                    passages: self.passages,
+                    position: position_of[&std::ptr::from_ref(statement.start.0)],
+                    offset: statement.start.1,
+                    topic: page.topic(&passage.section),
+                    is_page_long,
+                };
+                normative.push(Sentence {
+                    text: surroundings.complete(&sentence, self.roles),
+                    own_id,
+                    key: sentences::key(&sentence),
+                    page: page.name.clone(),
+                    area: page.area(&passage.section).into(),
+                    topic: page.topic(&passage.section).into(),
+                    url: page.url(&passage.section),
+                    span: source.span(words.in_file(statement.range.clone())),
+                });
+            }
         }
+        normative
     }
-    normative
 }

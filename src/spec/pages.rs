@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Section;
-use crate::config::{Project, Spec};
-use crate::diagnostic::{Diagnostic, Result, Spanned};
-use crate::files::markdown::is_markdown;
+use super::format::{Format, is_picture};
+use crate::config::{DEFAULT_CATALOGUE, Project, Spec};
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Spanned};
 use crate::files::{Globs, paths};
 use crate::model::{AxisSet, fill, natural_order};
 
@@ -41,7 +41,7 @@ pub fn list<'a>(project: &'a Project, spec: &'a Spec) -> Result<Vec<Page<'a>>> {
                 name: page_name(&path, &folder).into(),
                 rev_name,
                 url_template: spec.url.as_ref().map(|url| url.as_str()),
-                is_whole_document: is_only_file || !is_markdown(&path),
+                is_whole_document: is_only_file || Format::of(&path) == Some(Format::PlainText),
                 path,
             }));
         }
@@ -63,7 +63,7 @@ fn revisions_of(project: &Project, spec: &Spec) -> Result<AxisSet> {
     })
 }
 
-/// The Markdown and plain-text files that `glob` matches, in natural order.
+/// The pages that `glob` matches, in natural order. The project's catalogue is none.
 fn text_files(
     project: &Project,
     glob: &Spanned<String>,
@@ -81,13 +81,41 @@ fn text_files(
         }
         .fail();
     }
-    files.retain(|path| is_text(path) && !excluded.is_match(path));
+    let catalogue = project.config.catalogue.as_ref();
+    let catalogue =
+        Globs::new(catalogue.map_or(vec![DEFAULT_CATALOGUE], |it| it.strs().collect()))?;
+    let is_catalogue = |path: &str| catalogue.is_match(path) && !project.excluded.is_match(path);
+    if files.iter().all(|path| is_catalogue(path)) {
+        let message = format!("all that `{glob}` matches is the project's catalogue");
+        let help = "narrow `catalogue`, so that it does not take in the specification";
+        let error = Diagnostic::error(Code::UnmatchedGlob, message, help);
+        return error.at(&project.config_span.of(glob)).fail();
+    }
+    let lock = format!(
+        "{}*.lock",
+        globset::escape(paths::stem(&project.config_span.path))
+    );
+    let own_files = Globs::new([&*lock, &globset::escape(&project.config_span.path)])?;
+    files.retain(|path| {
+        !excluded.is_match(path)
+            && !is_catalogue(path)
+            && !own_files.is_match(path)
+            && !is_picture(path)
+    });
+    let unread = files.iter().filter(|path| Format::of(path).is_none());
+    let errors: Vec<Diagnostic> = unread.map(|path| unknown_format(path)).collect();
+    if !errors.is_empty() {
+        return Err(Failure(errors));
+    }
     files.sort_by(|a, b| natural_order(a, b));
     Ok(files)
 }
 
-fn is_text(path: &str) -> bool {
-    is_markdown(path) || matches!(&*paths::extension(path), "txt" | "")
+fn unknown_format(path: &str) -> Diagnostic {
+    let message = format!("`{path}` is in no format that a specification can be read from");
+    let help = "convert it to Markdown, AsciiDoc, reStructuredText or plain text, as `pandoc -t gfm` does; \
+                if it has no rules, add it to `exclude` in the [[spec]]";
+    Diagnostic::error(Code::Unreadable, message, help).in_file(path)
 }
 
 fn page_name(path: &str, folder: &str) -> String {

@@ -7,8 +7,12 @@ use std::sync::Arc;
 pub struct Section {
     pub title: String,
     pub anchor: String,
+    /// That of its heading, from 1. It is 0 in plain text.
+    pub level: usize,
     /// The title of the top-level section that holds it.
     pub chapter: String,
+    /// Its title, after that of the section around it. The title of the whole page is left out.
+    pub trail: Vec<String>,
 }
 
 /// A paragraph, a list item, a heading or a table cell, as text on one line.
@@ -21,6 +25,10 @@ pub struct Passage {
     pub depth: usize,
     /// For a table cell, the first cell of its row. It is `Some("")` for a cell of the header.
     pub row_label: Option<String>,
+    pub is_heading: bool,
+    pub is_cell: bool,
+    /// For a block of code, which has no `text`, what is in it.
+    pub code: Option<String>,
     /// The bytes of the file that it was read from.
     pub range: Range<usize>,
     pub section: Arc<Section>,
@@ -38,7 +46,7 @@ impl Passage {
 #[cfg(test)]
 pub fn describe(passages: &[Passage]) -> Vec<String> {
     let mut lines = Vec::new();
-    for passage in passages {
+    for passage in passages.iter().filter(|it| it.code.is_none()) {
         let mut line = format!("{}: {}", passage.section.anchor, "  ".repeat(passage.depth));
         if let Some(marker) = &passage.marker {
             line += &format!("{marker} ");

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::context;
 use crate::model::Level;
 
 /// A full stop after one of these never ends a sentence.
@@ -126,6 +127,14 @@ pub fn starts_with_keyword(text: &str) -> bool {
     keywords(text).first().is_some_and(|first| first.start == 0)
 }
 
+/// Whether all that is required is still to come, as after "Servers MUST NOT:".
+pub fn ends_at_keyword(text: &str) -> bool {
+    let rest = |last: &Range<usize>| text[last.end..].trim_matches([' ', ':']);
+    keywords(text)
+        .last()
+        .is_some_and(|last| matches!(rest(last), "" | "NOT"))
+}
+
 /// `text` without its spaces, markup and quotation marks, and with one kind of dash.
 pub fn fragment_key(text: &str) -> String {
     text.chars().filter_map(key_character).collect()
@@ -140,8 +149,9 @@ fn key_character(character: char) -> Option<char> {
     }
 }
 
-/// Two wordings are the same sentence if their keys are equal.
-pub fn key(sentence: &str) -> String {
+/// Two wordings are the same sentence if their keys are equal. A row's context is no part of that.
+pub fn key(text: &str) -> String {
+    let (sentence, _) = context::split(text);
     fragment_key(sentence.trim_end_matches(['.', ':', ';', ',', ' ']))
 }
 

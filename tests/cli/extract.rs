@@ -5,7 +5,7 @@ use crate::support::Project;
 const CONFIG: &str = "revisions = ['v1']\nroles = ['server', 'client']\nrequire = false\n[role-groups]\n'key server' = []\n\
                       [[spec]]\npaths = 'spec/{rev}/**'\nurl = 'https://example.com/{rev}/{page}#{anchor}'\n";
 
-fn extracted(path: &str, text: &str) -> Project {
+pub fn extracted(path: &str, text: &str) -> Project {
     let project = Project::new(&[
         ("reqmatrix.toml", CONFIG),
         (&format!("spec/v1/{path}"), text),
@@ -15,7 +15,7 @@ fn extracted(path: &str, text: &str) -> Project {
 }
 
 /// Some columns of a catalogue file's rows, in order.
-fn rows(project: &Project, page: &str, columns: &[usize]) -> Vec<String> {
+pub fn rows(project: &Project, page: &str, columns: &[usize]) -> Vec<String> {
     let text = project.read(&format!("catalogue/{page}.md"));
     let rows = text
         .lines()
@@ -108,11 +108,14 @@ fn roles_come_from_the_subject_and_a_doubt_addresses_everyone() {
         ("server", "When a server is full, it MUST refuse."),
         ("key server", "Key servers MUST rotate keys."),
         ("all", "Clients and servers MUST agree."),
-        ("all", "Servers MUST send it, and clients MUST check it."),
+        (
+            "all",
+            "Servers MUST send keys, and clients MUST check keys.",
+        ),
         ("all", "When a server calls a client, it MUST answer."),
         ("all", "The client token MUST be checked."),
         ("all", "Servers MUST be authenticated."),
-        ("all", "Proxies, gateways, and servers MUST forward it."),
+        ("all", "Proxies, gateways, and servers MUST forward calls."),
         ("all", "Servers as well as clients MUST hop."),
         ("all", "Servers and, where present, clients MUST flush."),
         ("all", "The server (or client) MUST stop."),
@@ -133,10 +136,10 @@ fn roles_come_from_the_subject_and_a_doubt_addresses_everyone() {
 fn a_new_revision_keeps_every_id_and_every_edit() {
     let project = extracted(
         "io.md",
-        "Servers MUST answer a [ping](/old).\n\nClients SHOULD wait 30 seconds for a reply.\n\nServers MAY hum.\n\nIt MUST end.\n",
+        "Servers MUST answer a [ping](/old).\n\nClients SHOULD wait 30 seconds for a reply.\n\nServers MAY hum.\n\nServers MUST end.\n",
     );
     project
-        .write("spec/v1/ui.md", "It MUST end.\n")
+        .write("spec/v1/ui.md", "Servers MUST end.\n")
         .run("extract")
         .exits(0);
     project.replace(
@@ -158,11 +161,11 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
         .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
         .write(
             "spec/v2/ui.md",
-            "It MUST end.\n\nServers MUST\nanswer a [ping](/new).\n",
+            "Servers MUST end.\n\nServers MUST\nanswer a [ping](/new).\n",
         );
     project.write(
         "spec/v2/io.md",
-        "Clients MUST wait 90 seconds for a reply.\n\nClients MUST say goodbye.\n\nIt MUST end.\n",
+        "Clients MUST wait 90 seconds for a reply.\n\nClients MUST say goodbye.\n\nServers MUST end.\n",
     );
     project
         .run("extract --dry-run")
@@ -181,16 +184,16 @@ fn a_new_revision_keeps_every_id_and_every_edit() {
             "io-client-wait-30-seconds | v2 | client",
             "io-client-say-goodbye | v2 | client",
             "io-server-hum | v1 | server",
-            "io-end | v1..v2 | all",
+            "io-server-end | v1..v2 | server",
         ]
     );
     let text = project.read("catalogue/io.md");
     assert!(
-        text.contains("| Mine | Servers MUST answer a ping. | https://example.com/v2/ui | team |")
+        text.contains("| Mine | Servers MUST answer a ping. | https://example.com/v1/io; from v2: https://example.com/v2/ui | team |")
             && text.contains("My prose.\n\n| id"),
         "{text}"
     );
-    assert_eq!(rows(&project, "ui", &[0, 1]), ["ui-end | v1..v2"]);
+    assert_eq!(rows(&project, "ui", &[0, 1]), ["ui-server-end | v1..v2"]);
     project.run("extract").stdout_has("up to date");
     project.run("generate").exits(0);
     project.run("check --deny warnings").exits(0);

@@ -40,6 +40,8 @@ mod examples;
 mod expressions;
 mod extract;
 mod extract_edits;
+mod extract_formats;
+mod extract_revisions;
 mod forges;
 mod formats;
 mod freeze;

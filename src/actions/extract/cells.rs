@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::catalogue::columns::Field;
 use crate::files::markdown::escape::escaped;
 use crate::files::paths;
-use crate::model::{Axes, Axis, Level, Requirement, one_line};
+use crate::model::{Axes, Axis, Level, Requirement, link, one_line};
 use crate::spec::sentences::without_code;
 use crate::spec::subject::addressees;
 
@@ -28,11 +28,10 @@ pub fn roles_of(sentence: &str, roles: &Axis) -> String {
 
 /// A link as it is written in the catalogue file at `path`.
 pub fn link_from(path: &str, url: &str) -> String {
-    if url.contains("://") {
-        url.to_owned()
-    } else {
-        paths::relative(paths::folder(path), url)
-    }
+    link::map(url, |url| match url.contains("://") {
+        true => url.to_owned(),
+        false => paths::relative(paths::folder(path), url),
+    })
 }
 
 /// Whether `cell` is what `extract` would have written for `row`, but for remarks.

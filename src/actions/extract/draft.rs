@@ -1,17 +1,21 @@
 //! The rows as they are to be, and which of their cells are people's.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::record::Record;
+use super::restating::Forms;
 use super::table::Tables;
-use super::{cells, history};
+use super::{cells, history, restating};
 use crate::catalogue::columns::Field;
 use crate::catalogue::quotes::{Matcher, Quote};
+use crate::claims::lock;
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::Overwrite;
-use crate::model::{Axes, AxisSet, Requirement};
-use crate::spec::{Revision, Sentence};
+use crate::model::{Axes, Axis, AxisSet, Requirement, link};
+use crate::spec::{Revision, Sentence, context};
 
 /// The fields whose cells follow from the specification.
 const DERIVED_FIELDS: [Field; 5] = [
@@ -29,8 +33,8 @@ pub struct Draft<'a> {
     pub origin: DraftOrigin<'a>,
     /// Its text is, word for word, a sentence that the specification has or had.
     pub is_quote: bool,
-    /// The link of the sentence that it last stood for, to tell whether its own link was edited.
-    pub last_url: Option<&'a str>,
+    /// The link of its sentence in each revision.
+    pub urls: BTreeMap<usize, &'a str>,
 }
 
 pub enum DraftOrigin<'a> {
@@ -79,7 +83,7 @@ impl<'a> Draft<'a> {
                 follows,
             },
             is_quote: true,
-            last_url: None,
+            urls: BTreeMap::new(),
         }
     }
 
@@ -92,6 +96,37 @@ impl<'a> Draft<'a> {
 
     pub fn is_edited(&self, field: Field) -> bool {
         matches!(&self.origin, DraftOrigin::Existing { edited, .. } if edited.contains(&field))
+    }
+
+    /// What its link cell is to hold. A link that someone has pointed elsewhere stays.
+    pub fn url(&self, matcher: &Matcher, revs: &Axis) -> Option<String> {
+        let urls = self
+            .urls
+            .iter()
+            .filter(|(rev, _)| self.revs.contains(**rev));
+        let urls = Vec::from_iter(urls.map(|(rev, url)| (*rev, *url)));
+        let Some(row) = self.existing() else {
+            return Some(link::spell(&urls, revs));
+        };
+        let written = row.url.as_deref()?;
+        let is_of_sentence = |it: &str| {
+            urls.iter()
+                .any(|(_, url)| matcher.location(url) == matcher.location(it))
+        };
+        let is_right = urls
+            .iter()
+            .all(|&(rev, url)| link::in_revision(written, rev, revs) == url);
+        let is_own = !self.is_edited(Field::Url) && link::all(written).any(is_of_sentence);
+        Some(if is_own && !is_right {
+            link::spell(&urls, revs)
+        } else {
+            written.to_owned()
+        })
+    }
+
+    pub fn take_words_of(&mut self, sentence: &Sentence) {
+        (self.quote.text, self.quote.key) = (sentence.text.clone(), sentence.key.clone());
+        self.is_quote = true;
     }
 
     pub fn may_be_reworded(&self) -> bool {
@@ -109,30 +144,45 @@ impl<'a> Draft<'a> {
 pub fn of_existing_rows<'a>(
     project: &Project,
     requirements: &'a [Requirement],
-    revisions: &[Revision],
+    revisions: &'a [Revision],
     tables: &Tables,
     record: &Record,
     overwrite: Overwrite,
 ) -> Vec<Draft<'a>> {
     let matcher = Matcher::new(project);
     let sentences = revisions.iter().flat_map(|revision| &revision.sentences);
-    let current_wordings: FxHashSet<&str> =
-        sentences.map(|sentence| sentence.text.as_str()).collect();
+    let wordings = sentences.flat_map(|it| [&*it.text, context::split(&it.text).0]);
+    let current_wordings: FxHashSet<&str> = wordings.collect();
     let mut revs_of_wording = FxHashMap::<&str, AxisSet>::default();
     for row in requirements {
         *revs_of_wording.entry(&row.text).or_default() |= row.revs;
     }
-    let rows = requirements.iter().filter(|row| matcher.should_quote(row));
+    let rows = Vec::from_iter(requirements.iter().filter(|row| matcher.should_quote(row)));
+    let may_be_restated = |row: &Requirement| {
+        row.url.is_some() && (overwrite == Overwrite::Forced || !record.has_wording(&row.text))
+    };
+    let mut forms = match rows.iter().any(|row| may_be_restated(row)) {
+        true => restating::find(project, &rows, revisions),
+        false => BTreeMap::new(),
+    };
+    // Where wordings are locked, a context is not worth making a requirement suspect.
+    let adds_contexts =
+        overwrite == Overwrite::Forced || !project.tree.exists(&lock::path_of(project));
     let is_known = |text: &str| current_wordings.contains(text) || record.has_wording(text);
     let unknown_rows = rows
-        .clone()
+        .iter()
+        .copied()
         .filter(|row| row.url.is_some() && !is_known(&row.text));
     let former_wordings = history::former_wordings(project, unknown_rows);
-    let mut drafts = Vec::new();
-    for row in rows {
+    let (mut drafts, mut restatements) = (Vec::new(), Vec::new());
+    for (position, row) in rows.into_iter().enumerate() {
+        let forms = forms
+            .remove(&position)
+            .filter(|_| may_be_restated(row))
+            .unwrap_or_default();
         // `extract` gives every row a link, so it wrote none that lacks one.
-        let is_quote =
-            row.url.is_some() && (is_known(&row.text) || former_wordings.contains(&*row.text));
+        let is_quote = row.url.is_some()
+            && (is_known(&row.text) || former_wordings.contains(&*row.text) || !forms.is_empty());
         let mut revs_without_it = (project.axes.revs.all() - revs_of_wording[&*row.text]).iter();
         let was_narrowed =
             revs_without_it.any(|rev| record.has_row(&row.text, project.axes.revs.name(rev)));
@@ -145,7 +195,7 @@ pub fn of_existing_rows<'a>(
         let edited = DERIVED_FIELDS.into_iter().filter(is_edited).collect();
         drafts.push(Draft {
             id: row.bare_id().to_owned(),
-            quote: Quote::of(row),
+            quote: Quote::of(row, row.revs.iter().last().unwrap_or(0), &project.axes.revs),
             revs: row.revs,
             origin: DraftOrigin::Existing {
                 row,
@@ -153,10 +203,52 @@ pub fn of_existing_rows<'a>(
                 may_be_reworded: row.url.is_some(),
             },
             is_quote,
-            last_url: None,
+            urls: BTreeMap::new(),
         });
+        let lacks_only_context = forms
+            .values()
+            .all(|it| it.key == drafts[position].quote.key);
+        if !drafts[position].is_edited(Field::Text) && (adds_contexts || !lacks_only_context) {
+            restatements.push((position, forms, lacks_only_context));
+        }
+    }
+    for (position, forms, lacks_only_context) in restatements {
+        restate(&mut drafts, position, &forms, lacks_only_context);
     }
     drafts
+}
+
+/// Gives a row the form that its sentence has now. Where that is not the same in all its revisions,
+/// the row is split, unless it would only gain a context by that.
+fn restate<'a>(
+    drafts: &mut Vec<Draft<'a>>,
+    row: usize,
+    forms: &Forms<'a>,
+    lacks_only_context: bool,
+) {
+    let forms = Vec::from_iter(forms.iter().map(|(rev, sentence)| (*rev, *sentence)));
+    let is_alike = |a: &Sentence, b: &Sentence| a.key == b.key && context::agree(&a.text, &b.text);
+    let mut runs = forms.chunk_by(|a, b| is_alike(a.1, b.1)).rev();
+    let Some(newest @ [.., (_, sentence)]) = runs.next() else {
+        return;
+    };
+    let must_split = newest.len() < forms.len();
+    if must_split && (lacks_only_context || drafts[row].is_edited(Field::Revs)) {
+        return;
+    }
+    drafts[row].take_words_of(sentence);
+    for run in runs {
+        let mut older = Draft::new(
+            drafts[row].id.clone(),
+            run[0].0,
+            run[0].1,
+            Some(row),
+            Some(row),
+        );
+        older.revs = run.iter().map(|(rev, _)| *rev).collect();
+        drafts[row].revs = drafts[row].revs - older.revs;
+        drafts.push(older);
+    }
 }
 
 /// A level or roles that a row leaves out follow from its text, and need no cell.

@@ -26,6 +26,6 @@ pub fn former_wordings<'a>(
     trees
         .flat_map(|tree| spec::read(&project.with_tree(Arc::new(tree)), &mut Vec::new()))
         .flat_map(|revision| revision.sentences)
-        .map(|sentence| sentence.text)
+        .flat_map(|it| [spec::context::split(&it.text).0.to_owned(), it.text])
         .collect()
 }

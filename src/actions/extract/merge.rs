@@ -11,11 +11,12 @@ use crate::catalogue::Catalogue;
 use crate::catalogue::columns::Field;
 use crate::catalogue::mint::{IdGenerator, significant_words};
 use crate::catalogue::quotes::{Matcher, Quote};
+use crate::catalogue::shape::family;
 use crate::config::Project;
 use crate::model::{Axes, AxisSet};
 use crate::spec::sentences::key;
 use crate::spec::subject::addressees;
-use crate::spec::{Revision, Sentence};
+use crate::spec::{Revision, Sentence, context};
 
 pub struct Merged<'a> {
     pub drafts: Vec<Draft<'a>>,
@@ -104,6 +105,11 @@ impl<'a> Merger<'a> {
         previous: Option<usize>,
         revision: &'a Revision,
     ) -> RevisionChanges {
+        for draft in self.drafts.iter_mut().filter(|it| it.revs.contains(rev)) {
+            if let Some(row) = draft.existing() {
+                draft.quote.url = row.url_in(rev, &self.axes.revs).map(Into::into);
+            }
+        }
         let rows = self
             .drafts
             .iter()
@@ -130,11 +136,17 @@ impl<'a> Merger<'a> {
         };
         self.carry_over(&mut pass);
         self.set_struck_sentences_aside(&mut pass);
+        self.reword_by_own_id(&mut pass, &alignment.lost);
         self.reword(&mut pass, &alignment.lost);
         self.add_rows(&mut pass);
 
         for (&sentence, &row) in &pass.row_of_sentence {
-            self.drafts[row].last_url = Some(&revision.sentences[sentence].url);
+            let (draft, url) = (&mut self.drafts[row], &revision.sentences[sentence].url);
+            if !self.conflicts.contains_key(&row) {
+                draft.urls.insert(rev, url);
+            }
+            // The next revision's sentences are held against the newest place of this one.
+            draft.quote.url = draft.quote.url.take().map(|_| url.clone());
         }
         if is_new_revision && let Some(previous) = previous {
             let dropped: BTreeSet<String> = self
@@ -175,7 +187,8 @@ impl<'a> Merger<'a> {
         let quotes = rows.iter().map(|&row| &self.drafts[row].quote).enumerate();
         for (position, sentence) in self.matcher.pair(quotes, pass.sentences, &pass.free) {
             let row = rows[position];
-            if pass.taken_ids.insert(self.drafts[row].id.clone()) {
+            let id = &self.drafts[row].id;
+            if !is_renumbered(id, &pass.sentences[sentence]) && pass.taken_ids.insert(id.clone()) {
                 self.extend(row, sentence, pass);
                 pass.row_of_sentence.insert(sentence, row);
             }
@@ -187,12 +200,6 @@ impl<'a> Merger<'a> {
         let (draft, sentence) = (&mut self.drafts[row], &pass.sentences[sentence]);
         if draft.is_edited(Field::Revs) {
             return self.note_conflict(row, Field::Revs, sentence);
-        }
-        // A link follows the latest revision, unless someone has pointed it elsewhere.
-        let is_latest = draft.revs.iter().all(|known| known < pass.rev);
-        if is_latest && !draft.is_edited(Field::Url) && draft.quote.url.as_deref() == draft.last_url
-        {
-            draft.quote.url = Some(sentence.url.clone());
         }
         draft.revs |= AxisSet::only(pass.rev);
         pass.changes.extended.push(draft.id.clone());
@@ -209,27 +216,58 @@ impl<'a> Merger<'a> {
         });
     }
 
-    /// Finds new words for the `lost` rows of this revision, and for those of the revision before.
-    fn reword(&mut self, pass: &mut Pass<'a>, lost: &[usize]) {
-        let earlier = self
-            .rows_of_other_revisions(pass)
-            .into_iter()
-            .filter(|&row| self.is_in_previous(row, pass));
+    /// The rows that a sentence of this revision may be a rewording of: the `lost` ones, and those
+    /// of the revision before.
+    fn rows_in_want(&self, pass: &Pass, lost: &[usize]) -> Vec<usize> {
+        let settled: FxHashSet<usize> = pass.row_of_sentence.values().copied().collect();
+        let is_open = |&row: &usize| {
+            let draft = &self.drafts[row];
+            draft.may_be_reworded() && draft.revs.contains(pass.rev) && !settled.contains(&row)
+        };
         // A row of an earlier revision is not changed by a rewording, so it may well be anyone's.
-        let rows: Vec<usize> = lost
-            .iter()
+        let earlier = self.rows_of_other_revisions(pass).into_iter();
+        let earlier = earlier.filter(|&row| self.is_in_previous(row, pass));
+        lost.iter()
             .copied()
-            .filter(|&row| self.drafts[row].may_be_reworded())
+            .filter(is_open)
             .chain(earlier)
-            .collect();
-        for (old, position) in rewording::pair(
+            .collect()
+    }
+
+    /// A sentence to which the specification gives the id of a row is that row's, whatever it says.
+    fn reword_by_own_id(&mut self, pass: &mut Pass<'a>, lost: &[usize]) {
+        let rows = self.rows_in_want(pass, lost).into_iter();
+        let mut by_id: FxHashMap<String, usize> =
+            rows.map(|row| (self.drafts[row].id.clone(), row)).collect();
+        let pair = |&position: &usize| {
+            Some((
+                by_id.remove(pass.sentences[position].own_id.as_ref()?)?,
+                position,
+            ))
+        };
+        let pairs = pass.free.iter().filter_map(pair).collect();
+        self.give_new_words(pass, pairs);
+    }
+
+    fn reword(&mut self, pass: &mut Pass<'a>, lost: &[usize]) {
+        let rows = self.rows_in_want(pass, lost);
+        let mut pairs = rewording::pair(
             &self.drafts,
             &rows,
             pass.sentences,
             &pass.free,
             &self.matcher,
             &self.axes.roles,
-        ) {
+        );
+        pairs.retain(|&(row, position)| {
+            !is_renumbered(&self.drafts[row].id, &pass.sentences[position])
+        });
+        self.give_new_words(pass, pairs);
+    }
+
+    /// Each of `pairs` is a row and a sentence.
+    fn give_new_words(&mut self, pass: &mut Pass<'a>, pairs: Vec<(usize, usize)>) {
+        for (old, position) in pairs {
             let (id, sentence) = (self.drafts[old].id.clone(), &pass.sentences[position]);
             if !self.drafts[old].revs.contains(pass.rev) && !pass.taken_ids.insert(id.clone()) {
                 continue;
@@ -273,8 +311,7 @@ impl<'a> Merger<'a> {
     fn row_with_new_words(&mut self, old: usize, rev: usize, sentence: &'a Sentence) -> usize {
         let draft = &mut self.drafts[old];
         if draft.revs == AxisSet::only(rev) {
-            (draft.quote.text, draft.quote.key) = (sentence.text.clone(), sentence.key.clone());
-            draft.is_quote = true;
+            draft.take_words_of(sentence);
             return old;
         }
         draft.revs = draft.revs - AxisSet::only(rev);
@@ -290,7 +327,11 @@ impl<'a> Merger<'a> {
                 .take_while(|&earlier| pass.sentences[earlier].page == sentence.page);
             let follows =
                 earlier_on_page.find_map(|earlier| pass.row_of_sentence.get(&earlier).copied());
-            let id = self.mint_id(sentence);
+            let own_id = sentence
+                .own_id
+                .clone()
+                .filter(|id| self.id_generator.reserve(id));
+            let id = own_id.unwrap_or_else(|| self.mint_id(sentence));
             pass.changes.added.push(id.clone());
             pass.row_of_sentence.insert(
                 position,
@@ -321,6 +362,12 @@ impl<'a> Merger<'a> {
             _ => None,
         };
         self.id_generator
-            .mint(&topic.join("-"), actor, &sentence.text)
+            .mint(&topic.join("-"), actor, context::split(&sentence.text).0)
     }
+}
+
+/// Whether the specification has given the sentence another of its own ids than `id`.
+fn is_renumbered(id: &str, sentence: &Sentence) -> bool {
+    let own = sentence.own_id.as_deref();
+    own.is_some_and(|own| own != id && family(own) == family(id))
 }

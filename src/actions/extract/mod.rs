@@ -5,7 +5,9 @@ mod draft;
 mod history;
 mod merge;
 mod record;
+mod restating;
 mod rewording;
+mod sense;
 mod table;
 mod write;
 
@@ -22,13 +24,15 @@ use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors}
 use crate::files::{Overwrite, Tree, write_text};
 use crate::interop;
 use crate::spec::{self, Revision, Sentence};
-use draft::Conflict;
+use draft::{Conflict, Draft};
 use record::Record;
 use table::Tables;
 
 /// What `extract` has worked out. Nothing is written until `save`.
 pub struct Extraction {
     pub changes: Vec<RevisionChanges>,
+    /// The ids of the rows that get another form of the sentence that they have.
+    pub restated: Vec<String>,
     /// The catalogue's files that change.
     pub files: Vec<FileChange>,
     /// The record of the rows that quote the specification, if it changes.
@@ -83,6 +87,8 @@ pub fn extract(project: &Project, overwrite: Overwrite) -> Result<Extraction> {
         &old_record,
         overwrite,
     );
+    let is_restated = |it: &&Draft| it.existing().is_some_and(|row| row.text != it.quote.text);
+    let restated = Vec::from_iter(drafts.iter().filter(is_restated).map(|it| it.id.clone()));
     let merged = merge::merge(project, &catalogue, drafts, &revisions);
     if merged.drafts.is_empty() && merged.struck.is_empty() {
         let help = "only sentences with an upper-case MUST, SHALL, SHOULD, MAY, REQUIRED, RECOMMENDED or OPTIONAL count";
@@ -93,7 +99,7 @@ pub fn extract(project: &Project, overwrite: Overwrite) -> Result<Extraction> {
         )
         .fail();
     }
-    let files = write::rewrite(project, &merged.drafts, &mut tables)?;
+    let files = write::rewrite(project, &merged.drafts, &mut tables, overwrite)?;
     let buffers: BTreeMap<String, String> = files
         .iter()
         .map(|file| (file.path.clone(), file.new.clone()))
@@ -104,6 +110,7 @@ pub fn extract(project: &Project, overwrite: Overwrite) -> Result<Extraction> {
     let record = old_record.updated(project, &merged.drafts, &merged.conflicts);
     Ok(Extraction {
         changes: merged.changes,
+        restated,
         files,
         record,
         warnings,

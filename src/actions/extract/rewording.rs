@@ -2,18 +2,20 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
+use super::sense;
 use crate::catalogue::quotes::{Matcher, one_to_one};
 use crate::catalogue::similarity::Similarity;
 use crate::model::Axis;
-use crate::spec::Sentence;
 use crate::spec::subject::addressees;
+use crate::spec::{Sentence, context};
 
 /// The percentage of words that a rewording shares with its row, on the same page and on another.
 const SHARED_ON_SAME_PAGE: u32 = 60;
 const SHARED_ON_OTHER_PAGE: u32 = 75;
+const LEAST_ALIKE_CONTEXTS: f64 = 0.5;
 
 /// Where a wording stands, and whom it addresses.
 struct Setting<'a> {
@@ -39,7 +41,8 @@ impl<'a> Setting<'a> {
 }
 
 /// Pairs some of `rows` with some of the `free` sentences, both by index. Rows that quote the
-/// specification pair before people's own, and then the most alike pair first.
+/// specification pair before people's own, and then the most alike pair first. A row whose best
+/// successor is too far from it gets no other.
 pub fn pair(
     drafts: &[Draft],
     rows: &[usize],
@@ -49,7 +52,8 @@ pub fn pair(
     roles: &Axis,
 ) -> Vec<(usize, usize)> {
     let similarity = Similarity::new(
-        rows.iter().map(|&row| (row, &*drafts[row].quote.text)),
+        rows.iter()
+            .map(|&row| (row, sentence_of(&drafts[row].quote.text))),
         roles,
     );
     let setting_of = |row: usize| {
@@ -66,29 +70,50 @@ pub fn pair(
     for &position in free {
         let sentence = &sentences[position];
         let new = Setting::of(&sentence.text, Some(&sentence.url), matcher, roles);
-        for (row, shared) in similarity.similar_to(&sentence.text) {
-            let old = &settings[&row];
-            let has_moved = old.page.is_some() && old.page != new.page;
-            let needed = if has_moved {
-                SHARED_ON_OTHER_PAGE
-            } else {
-                SHARED_ON_SAME_PAGE
-            };
-            if shared >= needed && !old.addresses_other_side(&new) {
-                candidates.push((
-                    !drafts[row].is_quote,
-                    Reverse(shared),
-                    has_moved,
-                    row,
-                    position,
-                ));
+        let words = sentence_of(&sentence.text);
+        for (row, shared) in similarity.similar_to(words) {
+            let (old, old_text) = (&settings[&row], &drafts[row].quote.text);
+            if shared < SHARED_ON_SAME_PAGE
+                || old.addresses_other_side(&new)
+                || sense::are_opposite(sentence_of(old_text), words)
+                || is_about_another_thing(old_text, &sentence.text)
+            {
+                continue;
             }
+            let has_moved = old.page.is_some() && old.page != new.page;
+            let is_sure = !has_moved || shared >= SHARED_ON_OTHER_PAGE;
+            let edits = strsim::levenshtein(old_text, &sentence.text);
+            let rank = (!drafts[row].is_quote, Reverse(shared), has_moved, edits);
+            candidates.push((rank, row, position, is_sure));
         }
     }
     candidates.sort_unstable();
-    one_to_one(
+    let sure = candidates.iter().filter(|(.., is_sure)| *is_sure);
+    let sure: FxHashSet<(usize, usize)> =
+        sure.map(|&(_, row, position, _)| (row, position)).collect();
+    let mut pairs = one_to_one(
         candidates
             .into_iter()
-            .map(|(.., row, position)| (row, position)),
-    )
+            .map(|(_, row, position, _)| (row, position)),
+    );
+    pairs.retain(|pair| sure.contains(pair));
+    pairs
+}
+
+fn sentence_of(text: &str) -> &str {
+    context::split(text).0
+}
+
+/// "This field MUST be a string" may be said of any field, so its context has to be alike too.
+fn is_about_another_thing(old: &str, new: &str) -> bool {
+    let ((sentence, Some(old)), (_, Some(new))) = (context::split(old), context::split(new)) else {
+        return false;
+    };
+    if !context::depends_on_context(sentence) {
+        return false;
+    }
+    let [old_term, new_term] = [old, new]
+        .map(|it| Some(context::nearest(it)).filter(|it| it.starts_with('`') && it.ends_with('`')));
+    old_term.zip(new_term).is_some_and(|(old, new)| old != new)
+        || strsim::sorensen_dice(old, new) < LEAST_ALIKE_CONTEXTS
 }

@@ -8,11 +8,13 @@ use super::cells;
 use super::draft::{Draft, DraftOrigin};
 use super::table::{TableFile, Tables};
 use crate::catalogue::columns::{Column, Field};
+use crate::catalogue::quotes::Matcher;
+use crate::catalogue::shape::is_coded;
 use crate::config::{DEFAULT_CATALOGUE, Project};
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span};
 use crate::files::markdown::escape::escaped;
 use crate::files::markdown::is_markdown;
-use crate::files::{Globs, paths};
+use crate::files::{Globs, Overwrite, paths};
 use crate::model::Requirement;
 use crate::spec::Sentence;
 
@@ -37,10 +39,13 @@ pub fn rewrite(
     project: &Project,
     drafts: &[Draft],
     tables: &mut Tables,
+    overwrite: Overwrite,
 ) -> Result<Vec<FileChange>> {
     let mut writer = Writer {
         project,
         drafts,
+        overwrite,
+        matcher: Matcher::new(project),
         followers: FxHashMap::default(),
     };
     // New rows that have no row to go below.
@@ -152,6 +157,8 @@ fn home_of(sentence: &Sentence, project: &Project) -> Result<String> {
 struct Writer<'a> {
     project: &'a Project,
     drafts: &'a [Draft<'a>],
+    overwrite: Overwrite,
+    matcher: Matcher<'a>,
     /// The new rows that go directly below each draft.
     followers: FxHashMap<usize, Vec<usize>>,
 }
@@ -187,24 +194,31 @@ impl Writer<'_> {
     fn changed_cells(&self, index: usize, row: &Requirement, tables: &Tables) -> Vec<Edit> {
         let (draft, roles) = (&self.drafts[index], &self.project.axes.roles);
         let (old, new) = (&row.text, &draft.quote.text);
+        let derived = cells::roles_of(new, roles);
+        let has_other_roles = match self.overwrite {
+            Overwrite::Forced if draft.is_quote => {
+                roles.parse(&derived).is_ok_and(|it| it != row.roles)
+            }
+            _ => old != new && cells::roles_of(old, roles) != derived,
+        };
         let changes = [
             (Field::Revs, draft.revs != row.revs),
             (Field::Text, old != new),
-            (Field::Url, draft.quote.url.as_deref() != row.url.as_deref()),
+            (Field::Url, self.url(index).as_deref() != row.url.as_deref()),
             (
                 Field::Level,
                 old != new && cells::level_of(old) != cells::level_of(new),
             ),
-            (
-                Field::Roles,
-                old != new && cells::roles_of(old, roles) != cells::roles_of(new, roles),
-            ),
+            (Field::Roles, has_other_roles),
         ];
         let Some((table_row, text)) = tables.row_of(row) else {
             return Vec::new();
         };
         let mut replacements = Vec::new();
-        for (field, _) in changes.into_iter().filter(|(_, changes)| *changes) {
+        for (field, _) in changes
+            .into_iter()
+            .filter(|&(field, changes)| changes && !draft.is_edited(field))
+        {
             let Some(range) = table_row.cell(field) else {
                 continue;
             };
@@ -231,7 +245,10 @@ impl Writer<'_> {
             .map(|(field, name)| (Column::Field(field), name))
             .unzip();
         let title = if text.trim().is_empty() {
-            format!("# {}", escaped(paths::stem(path)))
+            // A title such as `format_v1.0.0` would be read as one more requirement.
+            let name = paths::stem(path);
+            let opening = if is_coded(name) { "The rules of " } else { "" };
+            format!("# {opening}{}", escaped(name))
         } else {
             String::new()
         };
@@ -300,8 +317,12 @@ impl Writer<'_> {
                 }
                 (None, DraftOrigin::New { sentence, .. }) => sentence.area.to_string(),
             },
-            Field::Url => cells::link_from(path, draft.quote.url.as_deref().unwrap_or_default()),
+            Field::Url => cells::link_from(path, &self.url(index).unwrap_or_default()),
         })
+    }
+
+    fn url(&self, index: usize) -> Option<String> {
+        self.drafts[index].url(&self.matcher, &self.project.axes.revs)
     }
 
     /// A rewording keeps a level that someone set, as long as the specification's own is the same.

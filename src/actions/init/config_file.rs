@@ -4,12 +4,15 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::Survey;
 use super::specification::Specification;
+use super::subjects::Group;
 use crate::config::{DEFAULT_CATALOGUE, Duvet};
+use crate::diagnostic::count;
 
 const HEADER: &str =
     "# The settings of reqmatrix. Every key is optional, and paths are relative to this file.\n";
 const ABOVE_REQUIRE: &str =
     "\n# Remove this when you want `check` to fail on requirements that have no test.\n";
+const ABOVE_ROLE_GROUPS: &str = "\n# The other subjects of the specification. Give each the roles that it is, or [] if the project does not play it.\n";
 const SPEC_URL_EXAMPLE: &str = "# url = \"https://example.com/{rev}/{page}#{anchor}\" \
                                 # rows link to the files until this is set\n";
 
@@ -42,6 +45,9 @@ pub fn text(survey: &Survey) -> String {
         document["duvet"] = duvet_table(duvet).into();
     }
     if let Some(specification) = &survey.specification {
+        if !specification.roles.groups.is_empty() {
+            document["role-groups"] = role_groups(&specification.roles.groups).into();
+        }
         document["spec"] = ArrayOfTables::from_iter([spec_table(specification)]).into();
         document.set_trailing(SPEC_URL_EXAMPLE);
     }
@@ -100,11 +106,21 @@ fn duvet_table(duvet: &Duvet) -> Table {
     table
 }
 
+fn role_groups(groups: &[Group]) -> Table {
+    let mut table = Table::new();
+    table.decor_mut().set_prefix(ABOVE_ROLE_GROUPS);
+    for group in groups {
+        let comment = format!("the subject of {}", count(group.sentence_count, "sentence"));
+        table[&group.name] = with_comment(list(group.members.iter().copied()), &comment);
+    }
+    table
+}
+
 fn spec_table(specification: &Specification) -> Table {
     let mut table = Table::new();
     table["paths"] = value(&specification.glob);
-    if specification.has_changelog {
-        table["exclude"] = list(["**/changelog.*"]);
+    if let Some(stem) = &specification.changelog {
+        table["exclude"] = list([format!("**/{stem}.*")]);
     }
     table
 }

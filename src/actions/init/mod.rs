@@ -5,6 +5,7 @@ mod documents;
 mod infer;
 mod macros;
 mod specification;
+mod subjects;
 mod tags;
 
 use std::collections::BTreeSet;
@@ -83,12 +84,12 @@ impl Survey {
             None => Documents::find(tree)?,
         };
         let specification =
-            if duvet.is_none() && (documents.globs.is_empty() || documents.are_guessed) {
-                Specification::find(tree)
+            if duvet.is_none() && (documents.globs.is_empty() || documents.requirement_count > 0) {
+                Specification::find(tree).filter(|it| it.outweighs(&documents))
             } else {
                 None
             };
-        if specification.is_some() && documents.are_guessed {
+        if specification.is_some() {
             documents.give_way("a specification is plainer");
         }
         let macros = Macros::find(tree);
@@ -100,7 +101,7 @@ impl Survey {
         };
         if let Some(specification) = &specification {
             config.revisions = specification.revisions.clone();
-            config.roles = specification.roles.clone();
+            config.roles = specification.roles.names.clone();
         }
         let catalogue = infer::complete_config(tree, &mut config)?;
         // tracey's comments name ids too, and are read in their own way.

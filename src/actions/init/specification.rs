@@ -1,27 +1,30 @@
-//! Recognises the text of a specification: a folder for each revision, or RFCs.
+//! Recognises the text of a specification: a folder for each revision, RFCs, or pages that are named as one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use crate::config::CONFIG_FILE;
-use crate::diagnostic::Span;
-use crate::files::{Tree, git, paths};
-use crate::model::{Axes, List, natural_order};
-use crate::spec;
+use super::documents::Documents;
+use super::subjects::Roles;
+use crate::files::{Globs, Tree, git, paths};
+use crate::model::{List, fill, natural_order};
 use crate::spec::sentences::{is_normative, split};
-use crate::spec::subject::addressees;
+use crate::spec::{self, Format};
 
-/// Markdown below a folder that is named like a revision: `docs/2025-06-18/basic/index.mdx`.
+/// A page below a folder that is named like a revision: `docs/2025-06-18/basic/index.mdx`.
 static IN_REVISION_FOLDER: LazyLock<Regex> = lazy_regex!(
     r"(?x)
     ^ (?<parent> .*?/ )??
     (?<revision> \d{4}-\d\d (?:-\d\d)?      # 2025-06 or 2025-06-18
                | v\d+ (?:\.\d+)*            # v2 or v2.1
                | \d+ (?:\.\d+)+ )           # 2.1
-    / .* \. (?<extension> mdx? ) $"
+    / .* \. (?<extension> mdx? | rst | adoc ) $"
 );
+
+/// The name of a folder or a page that says what it is: `spec`, `lamp-protocol`, `SPECIFICATION`.
+static NAMED_AS_ONE: LazyLock<Regex> =
+    lazy_regex!(r"(?i)(?:^|[-_.])(?:specs?|specifications?|protocol|standard)$|^draft-|^rfc-?\d");
 
 /// Ignored folders that hold dependencies or the output of a build.
 const BUILT_FOLDERS: [&str; 7] = [
@@ -34,16 +37,16 @@ const BUILT_FOLDERS: [&str; 7] = [
     "out",
 ];
 
-/// The roles that are proposed, if the specification addresses both.
-const USUAL_ROLES: [&str; 2] = ["server", "client"];
-
 pub struct Specification {
     /// The value for `paths` under `[[spec]]`.
     pub glob: String,
     pub revisions: List,
-    pub roles: List,
-    /// A changelog quotes rules without making them, so it is to be excluded.
-    pub has_changelog: bool,
+    pub roles: Roles,
+    /// It has revisions or is an RFC, and is not known by its name alone.
+    pub is_plain: bool,
+    pub sentence_count: usize,
+    /// A changelog quotes rules without making them, so it is to be excluded. This is its stem.
+    pub changelog: Option<String>,
 }
 
 /// The files that one glob would match.
@@ -60,15 +63,27 @@ impl Specification {
         let (glob, candidate) = candidates(tree, &ignored)
             .into_iter()
             .filter(|(_, candidate)| !candidate.normative_sentences.is_empty())
-            .max_by_key(|(_, candidate)| candidate.normative_sentences.len())?;
+            .max_by_key(|(_, it)| (!it.revisions.is_empty(), it.normative_sentences.len()))?;
+        let matched = Globs::new([&*fill(&glob, &[("rev", "*")])]).ok()?;
+        let mut files = tree.files().iter().chain(&ignored);
+        let changelog = files.find(|path| is_changelog(path) && matched.is_match(path));
         let mut revisions = Vec::from_iter(candidate.revisions);
         revisions.sort_by(|a, b| natural_order(a, b));
         Some(Self {
+            is_plain: !revisions.is_empty() || glob.ends_with(".txt"),
             glob,
             revisions: List::from_iter(revisions),
-            roles: addressed_roles(&candidate.normative_sentences).unwrap_or_default(),
-            has_changelog: (tree.files().iter().chain(&ignored)).any(|path| is_changelog(path)),
+            roles: Roles::of(&candidate.normative_sentences),
+            sentence_count: candidate.normative_sentences.len(),
+            changelog: changelog.map(|path| paths::stem(path).to_owned()),
         })
+    }
+
+    /// Pages that have requirements with ids are read as they are, whatever their folder is called.
+    pub fn outweighs(&self, documents: &Documents) -> bool {
+        const MANY_TIMES: usize = 10;
+        let is_far_larger = self.sentence_count > MANY_TIMES * documents.requirement_count;
+        is_far_larger || self.is_plain && documents.are_guessed
     }
 }
 
@@ -116,7 +131,7 @@ fn glob_and_revision(path: &str) -> Option<(String, Option<&str>)> {
         return Some((glob, part("revision")));
     }
     if paths::extension(path) != "txt" {
-        return None;
+        return Some((glob_by_name(path)?, None));
     }
     let pattern = match paths::stem(path) {
         stem if stem.starts_with("rfc") => "rfc*.txt",
@@ -138,21 +153,27 @@ fn normative_sentences(tree: &Tree, path: &str) -> Vec<String> {
         .collect()
 }
 
-/// The usual roles, if each is the subject of some sentence.
-fn addressed_roles(sentences: &[String]) -> Option<List> {
-    let roles = List::from_iter(USUAL_ROLES);
-    let config_span = Span::whole_file(CONFIG_FILE);
-    let axes = Axes::from_config(&List::default(), &roles, &BTreeMap::new(), &config_span).ok()?;
-    let addressed: BTreeSet<&str> = sentences
-        .iter()
-        .filter_map(|sentence| addressees(sentence, &axes.roles))
-        .flatten()
-        .collect();
-    (addressed.len() == roles.len()).then_some(roles)
+/// All the pages of the outermost folder that is named as a specification, or else one such page.
+fn glob_by_name(path: &str) -> Option<String> {
+    Format::of(path).filter(|format| *format != Format::PlainText)?;
+    let is_named = |folder: &&str| NAMED_AS_ONE.is_match(paths::file_name(folder));
+    let outermost = paths::ancestors(path)
+        .filter(is_named)
+        .min_by_key(|it| it.len());
+    match outermost {
+        Some(folder) => Some(format!(
+            "{}/**/*.{}",
+            globset::escape(folder),
+            paths::extension(path)
+        )),
+        None => NAMED_AS_ONE
+            .is_match(paths::stem(path))
+            .then(|| globset::escape(path)),
+    }
 }
 
 fn is_changelog(path: &str) -> bool {
-    paths::stem(path) == "changelog" && IN_REVISION_FOLDER.is_match(path)
+    paths::stem(path).eq_ignore_ascii_case("changelog")
 }
 
 #[cfg(test)]
@@ -168,6 +189,8 @@ mod tests {
                 Some("2025-06-18"),
             ),
             ("v1.2/a.md", "{rev}/**/*.md", Some("v1.2")),
+            ("lamp-spec/a/protocol/b.rst", "lamp-spec/**/*.rst", None),
+            ("docs/SPEC.md", "docs/SPEC.md", None),
             ("ietf/rfc9000.txt", "ietf/rfc*.txt", None),
         ] {
             assert_eq!(glob_and_revision(path), Some((glob.into(), revision)));

@@ -1,11 +1,13 @@
 //! Which rows a revision has the text of, and which of its sentences no row quotes.
 
+use std::ops::Range;
+
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Matcher, Quote};
-use crate::spec::sentences::{fragment_key, is_normative};
-use crate::spec::{Revision, Sentence};
+use crate::spec::sentences::{fragment_key, is_normative, keywords};
+use crate::spec::{Revision, Sentence, context};
 
 /// Rows and sentences are named by their indices.
 pub struct Alignment {
@@ -30,6 +32,7 @@ impl Matcher<'_> {
             sentences.iter().map(|sentence| &*sentence.key).collect();
 
         let mut lost = Vec::new();
+        let mut quoted_keywords = FxHashMap::<usize, FxHashSet<usize>>::default();
         for &(row, quote) in rows {
             if paired_rows.contains(&row) || self.is_dismissed(&quote.key) {
                 continue;
@@ -39,11 +42,19 @@ impl Matcher<'_> {
                     lost.push(row);
                 }
             } else if let Some(excerpted) = excerpted_sentences(quote, revision) {
-                quoted.extend(excerpted);
+                for (sentence, keywords) in excerpted {
+                    quoted_keywords
+                        .entry(sentence)
+                        .or_default()
+                        .extend(keywords);
+                }
             } else {
                 lost.push(row);
             }
         }
+        // Several rows may share a sentence, but each of its keywords needs one.
+        quoted_keywords.retain(|&it, known| known.len() == keywords_in_key(&sentences[it]).len());
+        quoted.extend(quoted_keywords.into_keys());
         unquoted.retain(|index| {
             let sentence = &sentences[*index];
             !quoted.contains(index)
@@ -58,55 +69,101 @@ impl Matcher<'_> {
     }
 }
 
-/// The key and the link of each row that is paired with a sentence.
-struct PairedQuotes<'a>(FxHashSet<(&'a str, Option<&'a str>)>);
+/// The texts of the rows that are paired with a sentence, by their keys and links.
+struct PairedQuotes<'a>(FxHashMap<(&'a str, Option<&'a str>), Vec<&'a str>>);
 
 impl<'a> PairedQuotes<'a> {
     fn new(rows: &[(usize, &'a Quote)], paired_rows: &FxHashSet<usize>) -> Self {
-        let paired = rows.iter().filter(|(row, _)| paired_rows.contains(row));
-        Self(
-            paired
-                .map(|(_, quote)| (&*quote.key, quote.url.as_deref()))
-                .collect(),
-        )
+        let mut texts = FxHashMap::<_, Vec<&str>>::default();
+        for (_, quote) in rows.iter().filter(|(row, _)| paired_rows.contains(row)) {
+            let alike = texts.entry((&*quote.key, quote.url.as_deref()));
+            alike.or_default().push(&quote.text);
+        }
+        Self(texts)
+    }
+
+    fn has(&self, key: &str, url: Option<&str>, text: &str) -> bool {
+        let mut alike = self.0.get(&(key, url)).into_iter().flatten();
+        alike.any(|known| context::agree(known, text))
     }
 
     /// A row stands for each repeat of its sentence in the section that it links to. With no link,
     /// it stands for each repeat anywhere.
     fn stands_for(&self, sentence: &Sentence) -> bool {
-        self.0.contains(&(&sentence.key, Some(&sentence.url)))
-            || self.0.contains(&(&sentence.key, None))
+        let Sentence { key, url, text, .. } = sentence;
+        self.has(key, Some(url), text) || self.has(key, None, text)
     }
 
     /// Whether an unpaired row is a second one for the same sentence. People often write one row
     /// for each role.
     fn shares_sentence_with(&self, quote: &Quote) -> bool {
-        quote.url.is_none() || self.0.contains(&(&quote.key, quote.url.as_deref()))
+        quote.url.is_none() || self.has(&quote.key, quote.url.as_deref(), &quote.text)
     }
 }
 
-/// For a quote that is part of a sentence, or runs over several: the normative sentences that it
-/// stands for. `None` if the revision does not have its text.
-fn excerpted_sentences(quote: &Quote, revision: &Revision) -> Option<Vec<usize>> {
-    let pieces = pieces_between_ellipses(&quote.text);
-    if !contains_in_order(&revision.text, &pieces) {
-        return None;
-    }
+/// For a quote that is part of a sentence, or runs over several: each normative sentence that it
+/// stands for, with the positions of the keywords that it has. `None` if the revision does not have
+/// its text.
+fn excerpted_sentences(quote: &Quote, revision: &Revision) -> Option<Vec<(usize, Vec<usize>)>> {
+    let (text, _) = context::split(&quote.text);
+    let pieces = pieces_between_ellipses(text);
+    find_in_order(&revision.text, &pieces)?;
     // A quote that reads as a whole sentence must be one. Otherwise, words that the specification
     // adds in front of it would go unnoticed.
-    let is_fragment = pieces.len() > 1
-        || !quote.text.ends_with('.')
-        || quote.text.starts_with(char::is_lowercase);
-    let may_be_part = is_fragment && is_normative(&quote.text);
+    let is_fragment =
+        pieces.len() > 1 || !text.ends_with('.') || text.starts_with(char::is_lowercase);
+    let may_be_part = is_fragment && is_normative(text);
     let mut excerpted = Vec::new();
     for (index, sentence) in revision.sentences.iter().enumerate() {
-        // A key has lost its full stop, and the last piece may have one.
-        let is_part = may_be_part && contains_in_order(&format!("{}.", sentence.key), &pieces);
-        if is_part || quote.key.contains(&sentence.key) {
-            excerpted.push(index);
+        let parts = match quote.key.contains(&sentence.key) {
+            true => vec![0..usize::MAX; 1],
+            false if may_be_part => parts_of(sentence, &pieces),
+            false => continue,
+        };
+        if !parts.is_empty() {
+            let is_quoted = |it: &Range<usize>| {
+                parts
+                    .iter()
+                    .any(|part| part.start <= it.start && it.end <= part.end)
+            };
+            let keywords = keywords_in_key(sentence).into_iter().enumerate();
+            let quoted = keywords
+                .filter(|(_, it)| is_quoted(it))
+                .map(|(position, _)| position);
+            excerpted.push((index, quoted.collect()));
         }
     }
     Some(excerpted)
+}
+
+/// The bytes of the sentence's key that the `pieces` are, or none.
+fn parts_of(sentence: &Sentence, pieces: &[String]) -> Vec<Range<usize>> {
+    // A key has lost its full stop, and the last piece may have one.
+    let key = format!("{}.", sentence.key);
+    let mut parts = find_in_order(&key, pieces).unwrap_or_default();
+    // In "Lamps … MUST … flicker", the keyword that is meant is the last before the next piece.
+    for later in (1..parts.len()).rev().filter(|&it| !pieces[it].is_empty()) {
+        let piece = &pieces[later - 1];
+        if let Some(start) = key.get(..parts[later].start).and_then(|it| it.rfind(piece)) {
+            parts[later - 1] = start..start + piece.len();
+        }
+    }
+    parts
+}
+
+/// The bytes of the sentence's key that each keyword has, with its NOT.
+fn keywords_in_key(sentence: &Sentence) -> Vec<Range<usize>> {
+    let (text, _) = context::split(&sentence.text);
+    let in_key = |keyword: Range<usize>| {
+        let start = fragment_key(&text[..keyword.start]).len();
+        let negation = if text[keyword.end..].starts_with(" NOT") {
+            "NOT".len()
+        } else {
+            0
+        };
+        start..start + keyword.len() + negation
+    };
+    keywords(text).into_iter().map(in_key).collect()
 }
 
 /// The key of each piece of `text`.
@@ -119,13 +176,12 @@ fn pieces_between_ellipses(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn contains_in_order(text: &str, pieces: &[String]) -> bool {
-    let mut rest = text.as_bytes();
-    for piece in pieces {
-        let Some(start) = memmem::find(rest, piece.as_bytes()) else {
-            return false;
-        };
-        rest = &rest[start + piece.len()..];
-    }
-    true
+fn find_in_order(text: &str, pieces: &[String]) -> Option<Vec<Range<usize>>> {
+    let mut end = 0;
+    let find = |piece: &String| {
+        let start = end + memmem::find(&text.as_bytes()[end..], piece.as_bytes())?;
+        end = start + piece.len();
+        Some(start..end)
+    };
+    pieces.iter().map(find).collect()
 }

@@ -33,16 +33,14 @@ pub fn check(
     revisions: &[Revision],
 ) -> Mismatches {
     let matcher = Matcher::new(project);
-    let quotes: Vec<(usize, Quote)> = requirements
-        .iter()
-        .enumerate()
-        .filter(|(_, requirement)| matcher.should_quote(requirement))
-        .map(|(row, requirement)| (row, Quote::of(requirement)))
+    let all_rows = requirements.iter().enumerate();
+    let quoting: Vec<(usize, &Requirement)> = all_rows
+        .filter(|(_, row)| matcher.should_quote(row))
         .collect();
     let mut checker = Checker {
         project,
         requirements,
-        has_linked_rows: quotes.iter().any(|(_, quote)| quote.url.is_some()),
+        has_linked_rows: quoting.iter().any(|(_, row)| row.url.is_some()),
         lost: BTreeMap::new(),
         unquoted: BTreeMap::new(),
     };
@@ -50,11 +48,10 @@ pub fn check(
         if !revision.has_pages {
             continue;
         }
-        let rows: Vec<(usize, &Quote)> = quotes
-            .iter()
-            .filter(|(row, _)| requirements[*row].revs.contains(rev))
-            .map(|(row, quote)| (*row, quote))
-            .collect();
+        let in_rev = quoting.iter().filter(|(_, row)| row.revs.contains(rev));
+        let quotes =
+            Vec::from_iter(in_rev.map(|&(at, row)| (at, Quote::of(row, rev, &project.axes.revs))));
+        let rows = Vec::from_iter(quotes.iter().map(|(at, quote)| (*at, quote)));
         let alignment = matcher.align(&rows, revision);
         checker.note_lost_rows(rev, revision, &alignment);
         checker.note_unquoted_sentences(rev, revision, &alignment);
@@ -62,7 +59,7 @@ pub fn check(
     let mut mismatches = checker.mismatches();
     mismatches
         .rows
-        .extend(invalid_dismissals(project, revisions, &quotes));
+        .extend(invalid_dismissals(project, revisions, &quoting));
     mismatches
 }
 
@@ -218,9 +215,13 @@ fn describe(set: AxisSet, revs: &Axis) -> String {
 fn invalid_dismissals(
     project: &Project,
     revisions: &[Revision],
-    quotes: &[(usize, Quote)],
+    rows: &[(usize, &Requirement)],
 ) -> Vec<Diagnostic> {
-    let mut known_keys: FxHashSet<&str> = quotes.iter().map(|(_, quote)| &*quote.key).collect();
+    if project.config.dismiss.is_empty() {
+        return Vec::new();
+    }
+    let of_rows = Vec::from_iter(rows.iter().map(|(_, row)| key(&row.text)));
+    let mut known_keys: FxHashSet<&str> = of_rows.iter().map(String::as_str).collect();
     for revision in revisions {
         known_keys.extend(revision.sentences.iter().map(|sentence| &*sentence.key));
     }

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Quote;
 use crate::config::{Project, Spec};
 use crate::files::paths;
-use crate::model::Requirement;
-use crate::spec::Sentence;
+use crate::model::{Requirement, link};
 use crate::spec::sentences::key;
+use crate::spec::{Sentence, context};
 
 pub struct Matcher<'a> {
     project: &'a Project,
@@ -16,6 +16,7 @@ pub struct Matcher<'a> {
 }
 
 /// What a URL points at, whichever revision it is of.
+#[derive(PartialEq)]
 pub struct Location {
     pub page: String,
     anchor: String,
@@ -23,15 +24,22 @@ pub struct Location {
 
 /// How far apart two locations are. The fields are compared in this order, and `false` is nearer.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Distance {
+pub struct Distance {
     other_page: bool,
     /// A page that has only moved to another folder keeps its name.
     other_file_name: bool,
     other_anchor: bool,
 }
 
+impl Distance {
+    /// Whether the two have the name of their page in common, or their anchor.
+    pub fn is_near(&self) -> bool {
+        !self.other_file_name || !self.other_anchor
+    }
+}
+
 impl Location {
-    fn distance_to(&self, other: &Self) -> Distance {
+    pub fn distance_to(&self, other: &Self) -> Distance {
         Distance {
             other_page: self.page != other.page,
             other_file_name: paths::file_name(&self.page) != paths::file_name(&other.page),
@@ -68,6 +76,7 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn location(&self, url: &str) -> Location {
+        let url = link::all(url).last().unwrap_or(url);
         let (page, anchor) = url.split_once('#').unwrap_or((url, ""));
         let parts: Vec<&str> = page
             .split('/')
@@ -82,7 +91,9 @@ impl<'a> Matcher<'a> {
     /// Whether a folder or a file is named after a revision.
     fn is_revision(&self, name: &str) -> bool {
         let revs = &self.project.axes.revs;
-        revs.position(name).is_some() || revs.position(paths::stem(name)).is_some()
+        paths::stem(name) == "{rev}"
+            || revs.position(name).is_some()
+            || revs.position(paths::stem(name)).is_some()
     }
 
     /// Pairs `rows` with those of the `free` sentences that have the same words. Where the words
@@ -105,11 +116,16 @@ impl<'a> Matcher<'a> {
                 continue;
             };
             let row_location = self.location(quote.url.as_deref().unwrap_or_default());
-            for &sentence in with_same_words {
+            let agrees = |&&it: &&usize| context::agree(&quote.text, &sentences[it].text);
+            for &sentence in with_same_words.iter().filter(agrees) {
                 let location = sentence_locations
                     .entry(sentence)
                     .or_insert_with(|| self.location(&sentences[sentence].url));
-                candidates.push((row_location.distance_to(location), (row, sentence)));
+                let is_unlike = quote.text != sentences[sentence].text;
+                candidates.push((
+                    (row_location.distance_to(location), is_unlike),
+                    (row, sentence),
+                ));
             }
         }
         candidates.sort_unstable();

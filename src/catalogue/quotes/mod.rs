@@ -8,7 +8,7 @@ mod matcher;
 pub use check::check;
 pub use matcher::{Matcher, one_to_one};
 
-use crate::model::Requirement;
+use crate::model::{Axis, Requirement};
 use crate::spec::sentences::key;
 
 /// The parts of a row by which it is matched to a sentence.
@@ -21,11 +21,12 @@ pub struct Quote {
 }
 
 impl Quote {
-    pub fn of(requirement: &Requirement) -> Self {
+    /// With its link in the revision `rev`.
+    pub fn of(requirement: &Requirement, rev: usize, revs: &Axis) -> Self {
         Self {
             text: requirement.text.clone(),
             key: key(&requirement.text),
-            url: requirement.url.as_deref().map(str::to_owned),
+            url: requirement.url_in(rev, revs).map(Into::into),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::catalogue::{Catalogue, StruckRow, TITLE_LABEL};
 use crate::diagnostic::{Span, Spanned};
 use crate::files::markup::Inline;
 use crate::files::paths;
-use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement, canonical_id};
+use crate::model::{Axes, AxisSet, Label, Level, Note, Requirement, canonical_id, link};
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
@@ -159,7 +159,8 @@ impl<'a> Row<'a> {
             requirement.written_id = Spanned::new((), id_cell.locate(id_range));
         }
         if let Some(url) = self.url().or(id_cell.link.as_deref()) {
-            requirement.url = Some(from_root(url, &requirement.span.path).into());
+            requirement.url =
+                Some(link::map(url, |it| from_root(it, &requirement.span.path)).into());
         }
         self.set_level(&mut requirement);
         self.add_notes_and_labels(&mut requirement);

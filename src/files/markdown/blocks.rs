@@ -6,6 +6,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::files::markup::{Block, Inline, InlineBuilder, Nesting};
 
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS);
+
 /// Calls `visit` with each block of `text`, in order. Front matter is skipped.
 pub fn read(text: &str, visit: impl FnMut(Block)) {
     read_part(text, front_matter(text).len()..text.len(), visit);
@@ -13,17 +17,26 @@ pub fn read(text: &str, visit: impl FnMut(Block)) {
 
 /// Reads `part` of `text` as a document of its own. Ranges still count from the start of `text`.
 pub fn read_part(text: &str, part: Range<usize>, visit: impl FnMut(Block)) {
+    read_with(OPTIONS, text, part, visit);
+}
+
+/// Like `read`, where a line that opens with a colon defines the term above it. The term is a list
+/// item, and its definition is nested in that, as in reStructuredText.
+pub fn read_with_definitions(text: &str, visit: impl FnMut(Block)) {
+    let options = OPTIONS | Options::ENABLE_DEFINITION_LIST;
+    read_with(options, text, front_matter(text).len()..text.len(), visit);
+}
+
+fn read_with(options: Options, text: &str, part: Range<usize>, visit: impl FnMut(Block)) {
     let offset = part.start;
     let mut reader = Reader::new(visit);
-    for (event, range) in events(&text[part]) {
+    for (event, range) in Parser::new_ext(&text[part], options).into_offset_iter() {
         reader.read_event(event, range.start + offset..range.end + offset);
     }
 }
 
 pub(super) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    let options =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    Parser::new_ext(text, options).into_offset_iter()
+    Parser::new_ext(text, OPTIONS).into_offset_iter()
 }
 
 /// The YAML or TOML between the fences at the very top, fences included.
@@ -121,7 +134,8 @@ impl<V: FnMut(Block)> Reader<V> {
         self.end_paragraph();
         match tag {
             Tag::List(first_number) => self.lists.push(first_number),
-            Tag::Item => self.start_item(),
+            Tag::DefinitionList | Tag::DefinitionListDefinition => self.lists.push(None),
+            Tag::Item | Tag::DefinitionListTitle => self.start_item(),
             Tag::CodeBlock(kind) => {
                 self.hidden_depth += 1;
                 (self.visit)(match kind {
@@ -145,12 +159,13 @@ impl<V: FnMut(Block)> Reader<V> {
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
         match tag {
-            TagEnd::Paragraph | TagEnd::Item => self.end_paragraph(),
+            TagEnd::Paragraph | TagEnd::Item | TagEnd::DefinitionListTitle => self.end_paragraph(),
             TagEnd::Emphasis if self.product_end == Some(range.end) => {
                 self.push_text("*", range.end - 1..range.end)
             }
             TagEnd::Strikethrough => self.inline.end_strike(),
-            TagEnd::List(_) => {
+            TagEnd::List(_) | TagEnd::DefinitionList | TagEnd::DefinitionListDefinition => {
+                self.end_paragraph();
                 self.lists.pop();
             }
             TagEnd::CodeBlock | TagEnd::Image => {

@@ -8,7 +8,7 @@ mod extensions;
 mod html_table;
 mod myst;
 
-pub use blocks::{front_matter, read, read_part};
+pub use blocks::{front_matter, read, read_part, read_with_definitions};
 pub use document::read_document;
 
 use crate::files::paths;

@@ -83,7 +83,10 @@ impl Row {
     }
 
     fn url(&self) -> Option<String> {
-        self.view.links.url_href(self.requirement().url.as_ref()?)
+        let matrix = self.matrix();
+        self.view
+            .links
+            .url_href(&matrix.url(&matrix.cells[self.first_cell])?)
     }
 
     fn digest(&self) -> String {

@@ -121,7 +121,7 @@ impl Column {
                     .unwrap_or_default()
                     .into();
             }
-            Self::Url => requirement.url.as_deref().unwrap_or_default(),
+            Self::Url => return matrix.url(cell).unwrap_or_default(),
         };
         text.into()
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::spec::sentences::{is_normative, keywords, split};
+use crate::spec::sentences::{ends_at_keyword, is_normative, keywords, split};
 
 /// The list is a choice, a sequence or a set of examples: "MUST use one of", "MUST take these steps".
 static INSEPARABLE: LazyLock<Regex> = lazy_regex!(
@@ -17,7 +17,7 @@ static REFERS_TO_LIST: LazyLock<Regex> =
 
 /// The lead-in ends in a word that needs more after it: "MUST ensure that", "SHOULD include".
 static UNFINISHED: LazyLock<Regex> = lazy_regex!(
-    r"(?i)\b(that|to|by|for|if|when|with|include|contain|implement|support|validate|verify|ensure|provide|use|consider|check|handle|be|also|always|not)$"
+    r"(?i)\b(that|as|like|to|by|for|if|when|with|include|contain|implement|support|validate|verify|ensure|provide|use|consider|check|handle|be|also|always|not)$"
 );
 
 /// The text starts with a condition: "If the token has expired".
@@ -40,11 +40,8 @@ pub enum ListKind {
 
 /// Whether the last `sentence` before a list is its lead-in.
 pub fn introduces_list(sentence: &str) -> bool {
-    let ends_at_keyword = keywords(sentence)
-        .last()
-        .is_some_and(|last| matches!(sentence[last.end..].trim(), "" | "NOT"));
     sentence.ends_with(':')
-        || ends_at_keyword
+        || ends_at_keyword(sentence)
         || sentence.contains("the following") && is_normative(sentence)
 }
 

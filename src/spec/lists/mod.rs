@@ -5,12 +5,15 @@ mod lead_in;
 mod wording;
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::Passage;
 use super::sentences::{self, is_normative, starts_with_keyword};
 use crate::diagnostic::limits;
 use lead_in::ListKind;
-use wording::{as_continuation, punctuated, run_together};
+use wording::{Extent, as_continuation, punctuated, run_together};
 
 /// A normative sentence, with whatever it needs from its list or table to be read alone.
 pub struct Statement<'a> {
@@ -18,7 +21,12 @@ pub struct Statement<'a> {
     pub passage: &'a Passage,
     /// The sentence's own words in the text of `passage`.
     pub range: Range<usize>,
+    /// Where its first words are, which may be in a lead-in.
+    pub start: Place<'a>,
 }
+
+/// A passage, and an offset in its text.
+pub type Place<'a> = (&'a Passage, usize);
 
 /// In the order of the passages.
 pub fn statements(passages: &[Passage]) -> Vec<Statement<'_>> {
@@ -28,12 +36,12 @@ pub fn statements(passages: &[Passage]) -> Vec<Statement<'_>> {
 }
 
 /// What the items of a list take from the passage above them.
-enum Context {
+enum Context<'a> {
     None,
     /// "Servers MUST", which each item finishes.
-    Opening(String),
+    Opening(String, Place<'a>),
     /// "If the token has expired", under which the items are sentences of their own.
-    Heading(String),
+    Heading(String, Place<'a>),
     /// The field that the passage describes, which is the subject of any item that has none.
     Term(String),
 }
@@ -61,14 +69,18 @@ fn nodes(mut passages: &[Passage]) -> Vec<Node<'_>> {
 
 fn read<'a>(
     passages: &'a [Passage],
-    context: &Context,
+    context: &Context<'a>,
     depth: usize,
     statements: &mut Vec<Statement<'a>>,
 ) {
     if depth >= limits::NESTING {
         return;
     }
-    for node in nodes(passages) {
+    for (position, node) in nodes(passages).into_iter().enumerate() {
+        // The definition of a term has no marker.
+        let is_definition = position == 0 && !node.passage.is_cell;
+        let is_item = node.passage.marker.is_some() || is_definition;
+        let context = if is_item { context } else { &Context::None };
         if let Some(inner_context) = read_sentences(&node, context, statements) {
             read(node.nested, &inner_context, depth + 1, statements);
         }
@@ -79,16 +91,24 @@ fn read<'a>(
 /// are not to be read separately.
 fn read_sentences<'a>(
     node: &Node<'a>,
-    context: &Context,
+    context: &Context<'a>,
     statements: &mut Vec<Statement<'a>>,
-) -> Option<Context> {
+) -> Option<Context<'a>> {
     let passage = node.passage;
-    let ranges = sentences::ranges(&passage.text);
+    let ranges = with_descriptions(&passage.text);
     for (index, range) in ranges.iter().enumerate() {
-        let starts_item = index == 0 && passage.marker.is_some();
-        let context = if starts_item { context } else { &Context::None };
+        let context = if index == 0 { context } else { &Context::None };
+        let text = in_context(&passage.text[range.clone()], passage, context);
         let mut statement = Statement {
-            text: in_context(&passage.text[range.clone()], passage, context),
+            start: match context {
+                Context::Opening(words, start) | Context::Heading(words, start)
+                    if text.starts_with(words) =>
+                {
+                    *start
+                }
+                _ => (passage, range.start),
+            },
+            text,
             passage,
             range: range.clone(),
         };
@@ -101,10 +121,24 @@ fn read_sentences<'a>(
             statements.push(statement);
         }
     }
+    let is_term = passage.marker.is_some() && ranges.len() == 1 && !passage.text.ends_with('.');
     Some(match passage.text.split_once(": ") {
         Some((term, _)) => Context::Term(term.to_owned()),
+        None if is_term && !is_normative(&passage.text) => Context::Term(passage.text.clone()),
         None => Context::None,
     })
+}
+
+/// The sentences of `text`. One that only says "REQUIRED." takes in the next, which says what is.
+fn with_descriptions(text: &str) -> Vec<Range<usize>> {
+    static VERDICT: LazyLock<Regex> = lazy_regex!(
+        r"^(?:[^:]{1,80}: |\S+ (?:- )?)?\(?(?:NOT )?(?:REQUIRED|RECOMMENDED|OPTIONAL)\)?(?:,? (?:if|when|unless|for|only) .*)?\.$"
+    );
+    let mut ranges = sentences::ranges(text);
+    if ranges.len() > 1 && VERDICT.is_match(&text[ranges[0].clone()]) {
+        ranges[0].end = ranges.remove(1).end;
+    }
+    ranges
 }
 
 /// Reads the sentence that introduces `list`. The result is that of `read_sentences`.
@@ -112,36 +146,49 @@ fn read_lead_in<'a>(
     sentence: Statement<'a>,
     list: &[Passage],
     statements: &mut Vec<Statement<'a>>,
-) -> Option<Context> {
+) -> Option<Context<'a>> {
     let lead_in = sentence.text.trim_end_matches([':', '.', ' ']).to_owned();
+    let start = sentence.start;
     let items: Vec<&str> = nodes(list)
         .iter()
         .filter(|node| node.passage.marker.is_some())
         .map(|node| node.passage.text.as_str())
         .collect();
     let inner_context = match lead_in::classify(&lead_in, &items) {
-        ListKind::UnderHeading => return Some(Context::Heading(lead_in)),
-        ListKind::Endings => return Some(Context::Opening(lead_in)),
+        ListKind::UnderHeading => return Some(Context::Heading(lead_in, start)),
+        ListKind::Endings => return Some(Context::Opening(lead_in, start)),
         ListKind::Details => Some(Context::None),
-        ListKind::Inseparable => None,
+        ListKind::Inseparable => items.is_empty().then_some(Context::None),
     };
-    statements.push(Statement {
-        text: format!("{lead_in}: {}", punctuated(&run_together(list))),
-        ..sentence
-    });
+    let extent = if inner_context.is_some() {
+        Extent::Outline
+    } else {
+        Extent::Whole
+    };
+    let text = match run_together(list, extent) {
+        details if details.is_empty() => punctuated(&sentence.text),
+        details => format!("{lead_in}: {}", punctuated(&details)),
+    };
+    statements.push(Statement { text, ..sentence });
     inner_context
 }
 
 /// `sentence` with the words that it needs from the list's lead-in or from its table row.
 fn in_context(sentence: &str, passage: &Passage, context: &Context) -> String {
+    let is_verdict = ["REQUIRED", "RECOMMENDED", "OPTIONAL"]
+        .iter()
+        .any(|it| sentence.starts_with(it));
     match context {
-        Context::Opening(opening) => format!("{opening} {}", as_continuation(sentence)),
-        Context::Heading(heading)
+        Context::Heading(term, _) | Context::Term(term) if is_verdict => {
+            format!("{term}: {sentence}")
+        }
+        Context::Opening(opening, _) => format!("{opening} {}", as_continuation(sentence)),
+        Context::Heading(heading, _)
             if starts_with_keyword(sentence) && lead_in::is_subject(heading) =>
         {
             format!("{heading} {sentence}")
         }
-        Context::Heading(heading)
+        Context::Heading(heading, _)
             if starts_with_keyword(sentence) || lead_in::qualifies_items(heading) =>
         {
             format!("{heading}: {sentence}")

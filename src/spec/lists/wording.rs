@@ -2,7 +2,7 @@
 
 use super::lead_in::needs_continuation;
 use crate::spec::Passage;
-use crate::spec::sentences::is_normative;
+use crate::spec::sentences::{is_normative, split};
 
 /// An item as the rest of a sentence. Names such as `OAuth` and `URIs` keep their capitals.
 pub fn as_continuation(item: &str) -> String {
@@ -15,19 +15,42 @@ pub fn as_continuation(item: &str) -> String {
     }
 }
 
-/// A whole list on one line, such as "(1) Wait; (2) Retry".
-pub fn run_together(list: &[Passage]) -> String {
-    let mut text = String::new();
-    for passage in list {
-        // A table is represented by its first column, and by any cells that are normative.
-        if passage.row_label.is_some() && !is_normative(&passage.text) {
+/// What a lead-in says of its list.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// The rules in it have rows of their own, so only an item's opening is repeated.
+    Outline,
+}
+
+/// A list on one line, such as "(1) Wait; (2) Retry".
+pub fn run_together(list: &[Passage], extent: Extent) -> String {
+    let (mut text, mut item_depth) = (String::new(), usize::MAX);
+    for passage in list.iter().filter(|it| it.code.is_none()) {
+        // A table is represented by its first column, and a list of definitions by its terms.
+        let is_definition = passage.marker.is_none() && passage.depth > item_depth;
+        if passage.row_label.is_some() || passage.is_cell && is_normative(&passage.text) {
+            continue;
+        } else if is_definition && extent == Extent::Outline {
+            text.truncate(text.trim_end_matches(':').len());
             continue;
         }
-        text += separator_after(&text);
-        if let Some(number) = item_number(passage) {
-            text += &format!("({number}) ");
+        item_depth = if passage.marker.is_some() {
+            passage.depth
+        } else {
+            item_depth
+        };
+        let is_kept = |&(position, sentence): &(usize, &str)| {
+            let opens_item = position == 0 && passage.marker.is_some();
+            extent == Extent::Whole || opens_item || !is_normative(sentence)
+        };
+        let kept = split(&passage.text).into_iter().enumerate().filter(is_kept);
+        let kept = Vec::from_iter(kept.map(|(_, sentence)| sentence)).join(" ");
+        if !kept.is_empty() {
+            text += separator_after(&text);
+            text.extend(item_number(passage).map(|number| format!("({number}) ")));
+            text += &kept;
         }
-        text += &passage.text;
     }
     text.trim_start().to_owned()
 }

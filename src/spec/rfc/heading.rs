@@ -56,6 +56,13 @@ fn numbered_section(number: &str, title: &str, previous: &Section) -> Option<Sec
     Some(Section {
         title: title.to_owned(),
         anchor: format!("{kind}-{number}"),
+        level: 0,
+        trail: [chapter]
+            .into_iter()
+            .filter(|_| is_subsection)
+            .chain([title])
+            .map(Into::into)
+            .collect(),
         chapter: chapter.to_owned(),
     })
 }
@@ -65,6 +72,8 @@ fn unnumbered_section(line: &str) -> Option<Section> {
         return None;
     }
     Some(Section {
+        level: 0,
+        trail: vec![line.to_owned()],
         title: line.to_owned(),
         anchor: format!("name-{}", anchor(line)),
         chapter: line.to_owned(),
@@ -84,6 +93,7 @@ mod tests {
             title,
             anchor,
             chapter,
+            ..
         } = parse(line, &previous)?;
         Some(format!("{chapter} > {title} #{anchor}"))
     }

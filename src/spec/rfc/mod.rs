@@ -81,6 +81,7 @@ impl Reader {
             for (column, text) in cells.iter().enumerate() {
                 self.passages.push(Passage {
                     text: text.clone(),
+                    is_cell: true,
                     row_label: (column > 0).then(|| cells[0].clone()),
                     ..self.empty_passage(row)
                 });

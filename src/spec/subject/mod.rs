@@ -3,217 +3,98 @@
 //! A role that is wrongly left out gets an n/a cell, and nobody tests it. So whenever the grammar
 //! is in doubt, the answer is `None`, which means every role.
 
+mod clause;
 mod noun_phrase;
+mod predicate;
 
-use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::sentences::{keywords, without_code};
+use regex::Regex;
+
+use super::context;
+use super::sentences::{self, keywords, without_code};
 use crate::model::{Axis, AxisSet};
-use noun_phrase::{Words, is_listed, singular};
+use clause::Subject;
+use noun_phrase::Words;
+pub use noun_phrase::{is_listed, singular};
+pub use predicate::Predicate;
 
-/// Words that start a clause which comes before the subject, as in "If it is late, clients MUST".
-const CLAUSE_OPENERS: &str = "if when whenever while unless once after before upon on in for to as \
-    because since although though however therefore thus otherwise additionally also instead then \
-    similarly conversely furthermore finally specifically where until during with without by at \
-    under given regardless e.g. i.e. note";
-
-/// Other ways to say "and" between two subjects.
-const CONJUNCTIONS: [&str; 7] = [
-    " as well as ",
-    " along with ",
-    " together with ",
-    " nor ",
-    " plus ",
-    " & ",
-    " and/or ",
-];
-
-/// The subject is never before the last of these.
-const CLAUSE_BREAKS: [char; 3] = [';', ':', '—'];
-
-/// Up to this many words before a comma may be an item in a list of subjects: "The client, ...".
-const MAX_LISTED_SUBJECT_WORDS: usize = 2;
-
-/// The names of the roles that are the subjects of the sentence's keywords, or `None` for everyone.
+/// The names of the roles that have to act on the keywords of a row's `text`, or `None` for everyone.
 pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    let lowercase = without_code(text).to_ascii_lowercase();
-    let mut subjects = Vec::new();
-    let mut previous: Option<Range<usize>> = None;
-    for keyword in keywords(text) {
-        // REQUIRED, RECOMMENDED and OPTIONAL describe a thing, and do not say who acts.
-        let is_verb = matches!(&text[keyword.clone()], "MUST" | "SHALL" | "SHOULD" | "MAY");
-        if !is_verb || is_passive(&lowercase[keyword.end..]) {
-            return None;
-        }
-        subjects.extend(match previous {
-            None => first_subjects(&lowercase[..keyword.start], roles)?,
-            Some(previous) => later_subjects(&lowercase[previous.end..keyword.start], roles)?,
-        });
-        previous = Some(keyword);
+    let (sentence, context) = context::split(text);
+    let lowercase = without_code(sentence).to_ascii_lowercase();
+    let mut actors: Vec<&str> = Vec::new();
+    // The subject of the keyword before, or else of the sentence before.
+    let mut topic = context.and_then(|it| subject_of_context(it, roles));
+    let mut start = 0;
+    for keyword in keywords(sentence) {
+        let (before, after) = (&lowercase[start..keyword.start], &lowercase[keyword.end..]);
+        let predicate = Predicate::of(&sentence[keyword.clone()], after);
+        let subject = match clause::subject(before, start == 0, roles) {
+            Subject::Roles(names) => Some(names),
+            Subject::Shared => topic.clone(),
+            // In "It MUST contain a name", the pronoun is a thing.
+            Subject::Pronoun => topic.clone().filter(|_| predicate == Predicate::Action),
+            Subject::Other => None,
+        };
+        let of_keyword = match predicate {
+            Predicate::Passive => predicate::agent(after, roles),
+            Predicate::Verdict => None,
+            Predicate::State => subject
+                .clone()
+                .or_else(|| predicate::maker(before, roles))
+                .or_else(|| maker_in_context(&lowercase, context?, roles)),
+            Predicate::Action => subject.clone(),
+        };
+        actors.extend(of_keyword.or_else(|| label(&lowercase, subject.is_some(), roles))?);
+        (topic, start) = (subject, keyword.end);
     }
-    let names: Vec<&str> = roles
-        .vocabulary()
-        .filter(|name| subjects.contains(name))
-        .collect();
-    if names.is_empty() || roles.len() != 1 && name_every_role(&names, roles) {
-        return None;
-    }
-    Some(names)
+    let names = Vec::from_iter(roles.vocabulary().filter(|name| actors.contains(name)));
+    (!names.is_empty() && !are_all_roles(&names, roles)).then_some(names)
 }
 
-fn name_every_role(names: &[&str], roles: &Axis) -> bool {
-    let mut named = AxisSet::default();
-    for name in names {
-        named |= roles.parse(name).unwrap_or_default();
-    }
-    named == roles.all()
+/// A group keeps its name even if it has every role, so that the config can still narrow it.
+fn are_all_roles(names: &[&str], roles: &Axis) -> bool {
+    let positions = names.iter().map(|name| roles.position(name));
+    roles.len() > 1 && positions.collect::<Option<AxisSet>>() == Some(roles.all())
 }
 
-/// In "The server MUST be notified", someone other than the subject acts.
-fn is_passive(after_keyword: &str) -> bool {
-    const ACTIVE_AFTER_BE: [&str; 4] = ["able ", "prepared ", "capable ", "aware "];
-    let verb = after_keyword
-        .trim_start()
-        .trim_start_matches("not ")
-        .trim_start_matches("also ")
-        .trim_start_matches("only ");
-    verb.strip_prefix("be ")
-        .is_some_and(|rest| !ACTIVE_AFTER_BE.iter().any(|word| rest.starts_with(word)))
+/// "For clients:" says whose the rule is, where that has no role for its subject.
+fn label<'a>(sentence: &str, has_subject: bool, roles: &'a Axis) -> Option<Vec<&'a str>> {
+    let (label, _) = sentence.strip_prefix("for ")?.split_once(": ")?;
+    let words = Vec::from_iter(label.split(' '));
+    Words::new(&words, roles)
+        .as_plain_subject()
+        .filter(|_| !has_subject)
 }
 
-/// The subjects in the text before a sentence's first keyword.
-fn first_subjects<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    let text = with_plain_conjunctions(text);
-    let mut subjects = main_subjects(&without_parentheses(&text), roles)?;
-    subjects.extend(standalone_roles(last_clause(&text), roles));
-    Some(subjects)
+/// The role that makes "this list", where the sentence before says that it sends or returns one.
+fn maker_in_context<'a>(sentence: &str, context: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
+    static POINTS: LazyLock<Regex> =
+        lazy_regex!(r"^(?:this|these) (?:\w+ )?(?:must|shall|should|may) ");
+    static MAKES: LazyLock<Regex> = lazy_regex!(
+        r"\b(?:must|shall|should|may|can) (?:also )?(?:send|return|respond|include|provide)\b[^.]*\.?$"
+    );
+    let is_made = POINTS.is_match(sentence) && MAKES.is_match(&without_code(context));
+    is_made.then(|| subject_of_context(context, roles))?
 }
 
-/// The new subjects in the text between two keywords.
-fn later_subjects<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    let text = with_plain_conjunctions(text);
-    let main_text = without_parentheses(&text);
-    // In "Clients MUST wait and MAY retry", the second keyword has the subject of the first.
-    let last_word = main_text.split([' ', ',']).rfind(|word| !word.is_empty());
-    if last_word.is_none_or(|word| is_listed("and but or then otherwise", word)) {
-        return Some(Vec::new());
-    }
-    let mut subjects = main_subjects(&main_text, roles)?;
-    // The words up to the first comma or clause break belong to the keyword before.
-    let own_words = if text.contains(CLAUSE_BREAKS) {
-        last_clause(&text)
-    } else {
-        text.split_once(',').map_or("", |(_, rest)| rest)
-    };
-    subjects.extend(standalone_roles(own_words, roles));
-    Some(subjects)
-}
-
-fn with_plain_conjunctions(text: &str) -> String {
-    // The space lets a conjunction match directly after a parenthesis too.
-    let mut text = text.replace('(', "( ");
-    for conjunction in CONJUNCTIONS {
-        text = text.replace(conjunction, " and ");
-    }
-    text
-}
-
-/// Drops what is in parentheses, unless it adds a subject, as "(or client)" does.
-fn without_parentheses(text: &str) -> String {
-    let mut pieces = text.split('(');
-    let mut kept = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (inside, after) = piece.split_once(')').unwrap_or(("", piece));
-        if inside.starts_with(" and ") || inside.starts_with(" or ") {
-            kept += inside;
-        }
-        kept += after;
-    }
-    kept
-}
-
-fn last_clause(text: &str) -> &str {
-    text.rsplit(CLAUSE_BREAKS).next().unwrap_or(text)
-}
-
-fn opens_clause(word: &str) -> bool {
-    is_listed(CLAUSE_OPENERS, word)
-}
-
-/// The roles that stand by themselves near the subject, outside any condition, such as the client
-/// in "The server (like the client) MUST". They may be addressed too.
-fn standalone_roles<'a>(clause: &str, roles: &'a Axis) -> Vec<&'a str> {
-    let mut standalone = Vec::new();
-    for segment in clause.split(',') {
-        if segment.split_whitespace().next().is_some_and(opens_clause) {
-            continue;
-        }
-        for phrase in segment.split(['(', ')']) {
-            let words: Vec<&str> = phrase.split_whitespace().collect();
-            standalone.extend(Words::new(&words, roles).as_subject().unwrap_or_default());
+/// That of the last sentence of a `context`, or of the one before if that has a pronoun.
+fn subject_of_context<'a>(context: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
+    static MODAL: LazyLock<Regex> = lazy_regex!(r"\b(?:must|shall|should|may|can)\b");
+    let text = without_code(context::nearest(context));
+    for sentence in sentences::split(&text).into_iter().rev() {
+        let sentence = sentence.to_ascii_lowercase();
+        match clause::subject(&sentence[..MODAL.find(&sentence)?.start()], true, roles) {
+            // After "The server MUST tell the client", "it" could be either.
+            Subject::Roles(names) => {
+                return (!clause::has_other_object(&sentence, &names, roles)).then_some(names);
+            }
+            Subject::Pronoun => {}
+            Subject::Shared | Subject::Other => return None,
         }
     }
-    standalone
-}
-
-/// The roles that are the grammatical subject of the keyword that follows `text`.
-fn main_subjects<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    let clause = last_clause(text);
-    // The words between each pair of commas.
-    let segments: Vec<Vec<&str>> = clause
-        .split(',')
-        .map(|segment| segment.split_whitespace().collect::<Vec<_>>())
-        .filter(|words| !words.is_empty())
-        .collect();
-    let mut subject = segments.last()?.as_slice();
-    while let ["and" | "but" | "so" | "then", rest @ ..] = subject {
-        subject = rest;
-    }
-    if matches!(subject, ["it" | "they"] | ["it" | "they", "also" | "then"]) {
-        return antecedent(clause, segments.first()?, roles);
-    }
-    if subject_may_start_earlier(&segments) || opens_clause(subject.first()?) {
-        return None;
-    }
-    Words::new(subject, roles).as_subject()
-}
-
-/// What "it" stands for in "If a server receives X, it MUST", provided that the clause mentions no
-/// other role.
-fn antecedent<'a>(clause: &str, first_segment: &[&str], roles: &'a Axis) -> Option<Vec<&'a str>> {
-    let words = match first_segment {
-        [opener, rest @ ..] if opens_clause(opener) => rest,
-        words => words,
-    };
-    let subjects = Words::new(words, roles).subject_of_clause()?;
-    let mentions_another = roles
-        .vocabulary()
-        .any(|role| !subjects.contains(&role) && mentions(clause, role));
-    if mentions_another {
-        return None;
-    }
-    Some(subjects)
-}
-
-fn mentions(clause: &str, role: &str) -> bool {
-    let role = role.to_ascii_lowercase();
-    clause.split([' ', ',']).any(|word| singular(word) == role)
-}
-
-/// Whether a part of the subject may be before the last comma.
-fn subject_may_start_earlier(segments: &[Vec<&str>]) -> bool {
-    // "Clients, servers and proxies MUST"
-    let is_list = match segments {
-        [.., previous, _] => {
-            previous.len() <= MAX_LISTED_SUBJECT_WORDS && !opens_clause(previous[0])
-        }
-        _ => false,
-    };
-    // "Servers and, where present, clients MUST"
-    let is_interrupted = segments
-        .iter()
-        .any(|words| matches!(words[..], [_, .., "and" | "or"]));
-    is_list || is_interrupted
+    None
 }
 
 #[cfg(test)]
@@ -258,10 +139,55 @@ mod tests {
         ]);
     }
 
+    // req:covers extract-pronouns
+    #[test]
+    fn a_pronoun_an_agent_and_a_label_are_followed() {
+        check(&[
+            ("The server MUST wait; that is, it MUST NOT stop.", "server"),
+            ("The server MAY sleep, after which it MUST wake.", "server"),
+            ("Clients MUST try; otherwise, they MUST stop.", "client"),
+            (
+                "If a server gets a call from a client, it MUST wait.",
+                "server",
+            ),
+            ("It MAY retry. (Context: A client must wait.)", "client"),
+            ("A fault MUST be logged by the server as such.", "server"),
+            (
+                "A list returned by the server MUST include a name.",
+                "server",
+            ),
+            (
+                "This list MAY be empty. (Context: Servers must return a list.)",
+                "server",
+            ),
+            ("For proxies: MUST check the name.", "proxy"),
+            ("Servers, acting as gates, MUST wait.", "server"),
+            ("The entry is stale and the client SHOULD ask.", "client"),
+            ("Servers SHOULD be consistent.", "server"),
+        ]);
+    }
+
     #[test]
     fn a_doubt_addresses_everyone() {
         check(&[
             ("The server MUST be notified.", "everyone"),
+            (
+                "It MUST contain a name. (Context: A client must check the list.)",
+                "everyone",
+            ),
+            (
+                "It MUST wait. (Context: A client must call the server.)",
+                "everyone",
+            ),
+            ("A list sent by the client MUST be checked.", "everyone"),
+            (
+                "A call MUST be followed by a frame sent by the server.",
+                "everyone",
+            ),
+            (
+                "The server MUST tell the client, after which it MUST stop.",
+                "everyone",
+            ),
             ("A server is REQUIRED.", "everyone"),
             ("The server name MUST match.", "everyone"),
             ("If a server calls a client, it MUST wait.", "everyone"),

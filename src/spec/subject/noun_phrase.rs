@@ -6,6 +6,8 @@ use crate::model::Axis;
 const AFTER_HEAD: &str = "that which who whose with without of in on for from to at using acting \
     operating wishing not also then therefore thus always still only instead";
 
+const AFTER_AGENT: &str = "as when if before after unless until during upon within so";
+
 /// Articles and the like, which do not change who is meant.
 const DETERMINERS: &str = "a an the all both each every any either such and but";
 
@@ -67,10 +69,25 @@ impl<'text, 'roles> Words<'text, 'roles> {
         // The head of "servers sending X" is a role, and that of "server names" is not.
         let end = self.end_of_head(|word| word.ends_with("ing"));
         // "Servers that do X and clients that do Y" has a second subject after the first head.
-        if (end..self.written.len()).any(|index| self.joins_another_role(index)) {
+        let rest = end..self.written.len();
+        let both = rest.clone().find(|&index| self.written[index] == "both");
+        // The "and" after a "both" is inside the clause.
+        if (end..both.unwrap_or(rest.end)).any(|index| self.joins_another_role(index)) {
             return None;
         }
         self.roles_before(end)
+    }
+
+    /// Like `as_subject`, where nothing may follow the roles.
+    pub fn as_plain_subject(&self) -> Option<Vec<&'roles str>> {
+        (self.end_of_head(|_| false) == self.written.len()).then(|| self.as_subject())?
+    }
+
+    /// The roles that open the words, as they do after "by". "The server name" is none.
+    pub fn as_agent(&self) -> Option<Vec<&'roles str>> {
+        self.roles_before(
+            self.end_of_head(|word| is_listed(AFTER_AGENT, word) || word.ends_with("ing")),
+        )
     }
 
     /// The roles that are the subject, where the words go on to a verb: "a server receives X".
@@ -124,6 +141,10 @@ impl<'text, 'roles> Words<'text, 'roles> {
             .filter(|word| !is_listed(DETERMINERS, word) && !is_listed(GENERIC_NOUNS, word))
             .cloned()
             .collect();
+        if significant.is_empty() {
+            // The project may have a role or a group named "application".
+            return self.role_at_end(part);
+        }
         if significant.len() > MAX_HEAD_WORDS {
             return None;
         }

@@ -41,6 +41,8 @@ pub struct Documents {
     pub excluded: Vec<String>,
     /// They were taken for their ids alone, with no word that they are requirements.
     pub are_guessed: bool,
+    /// How many ids were found in those that were taken by their content.
+    pub requirement_count: usize,
     pub passed_over: Vec<PassedOver>,
     /// If no document defines anything: why those that are named like a catalogue do not.
     pub near_misses: Vec<Diagnostic>,
@@ -89,6 +91,7 @@ impl Documents {
             globs,
             excluded,
             are_guessed: !taken.iter().any(|it| it.is_named || it.signs.is_declared),
+            requirement_count: taken.iter().map(|it| it.requirements.len()).sum(),
             passed_over,
             near_misses: Vec::new(),
         }

@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use crate::config::Config;
 use crate::diagnostic::{Span, shorten};
 use crate::matrix::{Direction, Matrix};
-use crate::model::{Cell, Claim, ClaimKind, Requirement, TestId, fill};
+use crate::model::{Cell, Claim, ClaimKind, TestId, fill};
 use crate::render::cells::explanation;
 use crate::render::links::{file_href, url_href};
 use crate::render::locate::Locator;
@@ -166,7 +166,7 @@ pub fn json(report: &Report, locator: &Locator) -> String {
         .cells
         .chunk_by(|a, b| a.cell.row == b.cell.row);
     for (row, row_cells) in by_row.enumerate() {
-        rows.push(builder.row(matrix.requirement(row_cells[0].cell)));
+        rows.push(builder.row(row_cells[row_cells.len() - 1].cell));
         for cell_result in row_cells {
             cells.push(builder.cell(row, cell_result));
         }
@@ -191,14 +191,15 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn row(&mut self, requirement: &Requirement) -> RowData {
+    fn row(&mut self, newest: &Cell) -> RowData {
+        let requirement = self.matrix.requirement(newest);
         RowData {
             id: self.strings.intern(&requirement.id),
             text: self.strings.intern(&requirement.text),
             level: self.strings.intern(requirement.level.name()),
             shown_level: self.strings.intern(requirement.shown_level()),
             area: self.strings.intern(&requirement.area),
-            url: self.web_url(requirement.url.as_deref()),
+            url: self.web_url(self.matrix.url(newest).as_deref()),
         }
     }
 

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::subject::is_listed;
+
 static MARKUP: LazyLock<Regex> = lazy_regex!(
     r#"(?xm)
     # A code span. It comes first, so that a tag inside one is passed over.
@@ -15,12 +17,19 @@ static MARKUP: LazyLock<Regex> = lazy_regex!(
     | <pre\b(?s:.*?)</pre>
     # A component's tag, such as <Note>, </Note> or <Card title="x" cols={2} />.
     | (?<component></?[A-Z][a-z]\w*(\s+\w+=("[^"]*"|\{[^}]*\}+))*\s*/?>)
-    # An HTML tag that only lays text out.
-    | </?(div|p|details|summary|section|span|ul|ol|li|table|thead|tbody|tr|td|th|b|i|em|strong|blockquote)(\s[^<>]*)?/?>
+    # An element whose text is code, and one whose text is struck out.
+    | <(?:code|tt|kbd|samp)(?:\s[^<>]*)?>(?<in_code>(?s:.*?))</(?:code|tt|kbd|samp)>
+    | <(?:del|s|strike)>(?s:.*?)</(?:del|s|strike)>
+    # Any other HTML tag, or a placeholder such as <name>.
+    | (?<tag></?(?<name>(?-u:[a-z][a-z0-9-]*|[A-Z]+))(?<attributes>\s+[\w-]+=[^<>]*)?\s*/?>)
     # The marker of a GitHub alert, or a fence such as :::note.
     | \[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]
     | ^\ *:::.*$"#
 );
+
+/// The elements that may have no attribute and no closing tag. They part the words around them.
+const BLOCK_ELEMENTS: &str =
+    "br hr p li ul ol dl dt dd div tr td th table thead tbody details summary section blockquote";
 
 /// Stands where markup was until the indents are removed, to tell a tag's line from a blank one.
 const REMOVED: char = '\u{1}';
@@ -100,8 +109,35 @@ fn replacement(markup: &Captures, page: &str, syntax: Syntax) -> String {
     if is_placeholder || markup.name("code").is_some() {
         return written.to_owned();
     }
+    if let Some(code) = markup.name("in_code") {
+        static TAG: LazyLock<Regex> = lazy_regex!(r"</?[a-z][^<>]*>");
+        let code = TAG.replace_all(code.as_str(), "");
+        let code = code
+            .replace("&lt;", "<")
+            .replace("&gt;", ">")
+            .replace("&quot;", "\"");
+        return format!("`{}`", code.replace("&amp;", "&").trim_matches('`'));
+    }
+    let mut gap = "";
+    if let Some(name) = markup.name("name").map(|it| it.as_str()) {
+        let is_block = is_listed(BLOCK_ELEMENTS, &name.to_ascii_lowercase());
+        let is_element = is_block
+            || markup.name("attributes").is_some()
+            || written.ends_with("/>")
+            || page.contains(&format!("</{name}>"));
+        if !is_element {
+            return written.to_owned();
+        }
+        let start = markup.get(0).map_or(0, |all| all.start());
+        let follows_word = page[..start].ends_with(|c: char| !c.is_whitespace() && c != '>');
+        gap = match written {
+            "</dt>" => ": ",
+            _ if is_block && follows_word => " ",
+            _ => "",
+        };
+    }
     let line_breaks = "\n".repeat(written.matches('\n').count());
-    format!("{REMOVED}{line_breaks}")
+    format!("{gap}{REMOVED}{line_breaks}")
 }
 
 fn closing_tag(tag: &str) -> String {

@@ -1,45 +1,64 @@
-//! The passages of a Markdown or MDX page.
-
-mod markup;
+//! The passages of a page in Markdown, MDX, reStructuredText or AsciiDoc.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::sentences::{is_normative, starts_with_keyword};
+use super::prose::{Prose, Syntax};
+use super::sentences::{ends_at_keyword, is_normative, starts_with_keyword};
 use super::{Passage, Section};
 use crate::files::markdown::{self, anchor};
 use crate::files::markup::{Block, Inline, Nesting};
-use crate::files::{Source, paths};
-use markup::{Prose, Syntax};
+use crate::files::{Source, asciidoc, paths, rst};
+use crate::model::one_line;
 
 /// A heading of this level or above starts a chapter. Level 1 is often only the page's title.
 const CHAPTER_LEVEL: usize = 2;
 
+const TRAIL_LENGTH: usize = 2;
+
 /// A table is nested like a list, so that it belongs to the paragraph that introduces it.
 const TABLE_DEPTH: usize = 1;
 
-pub fn passages(source: &Source) -> Vec<Passage> {
+pub fn of_markdown(source: &Source) -> Vec<Passage> {
     let syntax = match &*paths::extension(&source.path) {
         "mdx" => Syntax::Mdx,
         _ => Syntax::Markdown,
     };
     let prose = Prose::new(&source.text, syntax);
-    let mut reader = Reader {
-        prose: &prose,
-        passages: Vec::new(),
-        section: Arc::default(),
-        column_names: Vec::new(),
-        anchor_counts: FxHashMap::default(),
-    };
-    markdown::read(&prose.text, |block| reader.read_block(block));
+    let mut reader = Reader::new(&prose.text, anchor);
+    markdown::read_with_definitions(&prose.text, |block| reader.read_block(block));
+    for passage in &mut reader.passages {
+        passage.range = prose.range_in_file(&passage.range);
+    }
     reader.passages
+}
+
+pub fn of_rst(source: &Source) -> Vec<Passage> {
+    let mut reader = Reader::new(&source.text, |title| words_joined(title, "-"));
+    rst::read(&source.text, |block| reader.read_block(block));
+    reader.passages
+}
+
+pub fn of_asciidoc(source: &Source) -> Vec<Passage> {
+    let mut reader = Reader::new(&source.text, |title| {
+        format!("_{}", words_joined(title, "_"))
+    });
+    asciidoc::read(&source.text, |block| reader.read_block(block));
+    reader.passages
+}
+
+/// Docutils and Asciidoctor each make an anchor so, with a `separator` of their own.
+fn words_joined(title: &str, separator: &str) -> String {
+    let words = title.split(|c: char| !c.is_alphanumeric());
+    let words = words.filter(|word| !word.is_empty());
+    Vec::from_iter(words).join(separator).to_lowercase()
 }
 
 /// The words of some Markdown, as its passages would have them.
 pub fn plain_text(markdown: &str) -> String {
-    passages(&Source::new("quote.md", markdown))
+    of_markdown(&Source::new("quote.md", markdown))
         .iter()
         .map(Passage::with_marker)
         .collect::<Vec<_>>()
@@ -47,7 +66,10 @@ pub fn plain_text(markdown: &str) -> String {
 }
 
 struct Reader<'a> {
-    prose: &'a Prose<'a>,
+    text: &'a str,
+    anchor_of: fn(&str) -> String,
+    /// The level and title of each heading that the reader is under.
+    headings: Vec<(usize, String)>,
     passages: Vec<Passage>,
     section: Arc<Section>,
     /// The header of the table that is being read.
@@ -56,10 +78,26 @@ struct Reader<'a> {
     anchor_counts: FxHashMap<String, usize>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, anchor_of: fn(&str) -> String) -> Self {
+        Self {
+            text,
+            anchor_of,
+            headings: Vec::new(),
+            passages: Vec::new(),
+            section: Arc::default(),
+            column_names: Vec::new(),
+            anchor_counts: FxHashMap::default(),
+        }
+    }
+
     fn read_block(&mut self, block: Block) {
         match block {
-            Block::Directive(_) => {}
+            Block::Directive(directive) => {
+                for text in &directive.body {
+                    self.passages.push(self.passage(text, &directive.range));
+                }
+            }
             Block::Heading(level, inline) => self.read_heading(level, inline),
             Block::Paragraph(nesting, inline) => self.passages.push(Passage {
                 marker: list_marker(nesting),
@@ -68,33 +106,64 @@ impl Reader<'_> {
             }),
             Block::TableHead(cells) => self.read_table_head(cells),
             Block::TableRow(cells, _) => self.read_table_row(cells),
-            Block::Fenced(_) | Block::Verbatim(_) => {}
+            Block::Fenced(range) => self.read_code(&range),
+            Block::Verbatim(range) if self.text[range.clone()].trim_start().starts_with('<') => {}
+            Block::Verbatim(range) => self.read_code(&range),
         }
     }
 
-    fn passage(&self, text: &str, range_in_prose: &Range<usize>) -> Passage {
+    /// Code ends the passage above it, so that a list after the code does not belong to that. After
+    /// "Servers MUST:", though, only the list can say what.
+    fn read_code(&mut self, range: &Range<usize>) {
+        let Some(above) = self.passages.last().filter(|it| !ends_at_keyword(&it.text)) else {
+            return;
+        };
+        let is_fence = |line: &&str| {
+            ["```", "~~~", "---", "..."]
+                .iter()
+                .any(|it| line.trim_start().starts_with(it))
+        };
+        let lines = self.text[range.clone()].lines().filter(|it| !is_fence(it));
+        self.passages.push(Passage {
+            depth: above.depth,
+            code: Some(one_line(&Vec::from_iter(lines).join(" "))),
+            ..self.passage("", range)
+        });
+    }
+
+    fn passage(&self, text: &str, range: &Range<usize>) -> Passage {
         Passage {
             text: text.to_owned(),
-            range: self.prose.range_in_file(range_in_prose),
+            range: range.clone(),
             section: self.section.clone(),
             ..Passage::default()
         }
     }
 
     fn read_heading(&mut self, level: usize, heading: &Inline) {
-        let (title, anchor) = title_and_anchor(&heading.text);
+        let (title, anchor) = title_and_anchor(&heading.text, self.anchor_of);
         let chapter = if level <= CHAPTER_LEVEL {
             title.to_owned()
         } else {
             self.section.chapter.clone()
         };
+        self.headings.retain(|(outer, _)| *outer < level);
+        // In a page that has several headings of the first level, those are chapters.
+        let is_page_title = level == 1 && !self.passages.iter().any(|it| it.is_heading);
+        self.headings
+            .extend((!is_page_title).then(|| (level, title.to_owned())));
+        let nearest = &self.headings[self.headings.len().saturating_sub(TRAIL_LENGTH)..];
         self.section = Arc::new(Section {
+            level,
+            trail: nearest.iter().map(|(_, title)| title.clone()).collect(),
             title: title.to_owned(),
             anchor: self.unique_anchor(anchor),
             chapter,
         });
-        self.passages
-            .push(self.passage(&heading.text, &heading.range));
+        self.passages.push(Passage {
+            is_heading: true,
+            ..self.passage(&heading.text, &heading.range)
+        });
     }
 
     /// Numbers repeated anchors as GitHub does: `errors`, `errors-1`, `errors-2`.
@@ -146,6 +215,7 @@ impl Reader<'_> {
     fn push_cell(&mut self, text: &str, cell: &Inline, row_label: Option<&str>) {
         self.passages.push(Passage {
             depth: TABLE_DEPTH,
+            is_cell: true,
             row_label: row_label.map(str::to_owned),
             ..self.passage(text, &cell.range)
         });
@@ -153,13 +223,13 @@ impl Reader<'_> {
 }
 
 /// A heading may name its own anchor, as in `Errors {#error-codes}`.
-fn title_and_anchor(heading: &str) -> (&str, String) {
+fn title_and_anchor(heading: &str, anchor_of: fn(&str) -> String) -> (&str, String) {
     let explicit = heading
         .strip_suffix('}')
         .and_then(|heading| heading.rsplit_once("{#"));
     match explicit {
         Some((title, anchor)) => (title.trim(), anchor.to_owned()),
-        None => (heading, anchor(heading)),
+        None => (heading, anchor_of(heading)),
     }
 }
 
@@ -175,7 +245,7 @@ fn list_marker(nesting: Nesting) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Source, passages, plain_text};
+    use super::{Source, of_markdown as passages, plain_text};
     use crate::spec::passage;
 
     fn describe(text: &str) -> Vec<String> {

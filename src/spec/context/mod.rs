@@ -1,0 +1,228 @@
+//! A sentence such as "This field MUST be a string" cannot be read alone, so its row says what stands
+//! before it: "This field MUST be a string. (Context: Tools › `name`)".
+
+mod reference;
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use super::Passage;
+use super::sentences::{self, fragment_key};
+use crate::diagnostic::shorten;
+use crate::model::Axis;
+use reference::Need;
+
+const OPENING: &str = " (Context: ";
+/// Between the parts of a context, which go from the widest to the nearest.
+const SEPARATOR: &str = " › ";
+const MAX_SENTENCE_CHARS: usize = 300;
+/// A longer example would bury the rule.
+const MAX_CODE_CHARS: usize = 160;
+
+/// What a list item or a paragraph defines, as in "`ttl` (number): how long".
+static TERM: LazyLock<Regex> = lazy_regex!(
+    r#"^(`[^`]+`|"[^"]+"|[^\s.,:;]+(?: [^\s.,:;]+){0,3}?)(?: \([^()]*\))?(?::$|: | [-–—] |$)"#
+);
+
+/// The sentence of a row's `text`, and its context if it has one.
+pub fn split(text: &str) -> (&str, Option<&str>) {
+    match text.strip_suffix(')').and_then(|it| it.split_once(OPENING)) {
+        Some((sentence, context)) => (sentence, Some(context)),
+        None => (text, None),
+    }
+}
+
+/// The part of a `context` that is nearest to its sentence.
+pub fn nearest(context: &str) -> &str {
+    context.rsplit(SEPARATOR).next().unwrap_or(context)
+}
+
+/// Whether `sentence` would be another rule in another place.
+pub fn depends_on_context(sentence: &str) -> bool {
+    reference::need_by_wording(sentence) != Need::Nothing
+}
+
+/// Whether two rows with the same sentence are about the same thing. A row that a person copied
+/// from the text has no context, and an outer heading may be renamed.
+pub fn agree(a: &str, b: &str) -> bool {
+    let telling = |context: &str| -> String {
+        let terms = context
+            .split(SEPARATOR)
+            .filter(|it| it.starts_with(['`', '"']));
+        terms.chain([nearest(context)]).map(fragment_key).collect()
+    };
+    match (split(a), split(b).1) {
+        ((sentence, Some(a)), Some(b)) => {
+            a == b || !depends_on_context(sentence) || telling(a) == telling(b)
+        }
+        _ => true,
+    }
+}
+
+/// Where a statement starts among the passages of its page.
+pub struct Surroundings<'a> {
+    pub passages: &'a [Passage],
+    pub position: usize,
+    /// In the text of that passage.
+    pub offset: usize,
+    /// What the page is about, for a sentence that is under no heading.
+    pub topic: &'a str,
+    pub is_page_long: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    /// `sentence` with its context, if it needs one.
+    pub fn complete(&self, sentence: &str, roles: &Axis) -> String {
+        let before = self.sentences_before();
+        let in_paragraph = before.last().copied().filter(|_| self.offset > 0);
+        let need = reference::need(sentence, in_paragraph, roles);
+        let example = self.example().filter(|_| sentence.ends_with(':'));
+        let stands_alone =
+            need == Need::Nothing || need == Need::HeadingsOfLongPage && !self.is_page_long;
+        if stands_alone && example.is_none() {
+            return sentence.to_owned();
+        }
+        let mut parts = Vec::from_iter(self.passage().section.trail.iter().cloned());
+        if parts.is_empty() && self.is_page_long {
+            parts.push(self.topic.to_owned());
+        }
+        let is_new = |part: &str| !sentence.starts_with(part);
+        let before = if need == Need::TextBefore {
+            &before[..]
+        } else {
+            &[]
+        };
+        let terms = self.terms().into_iter().filter(|term| is_new(term));
+        parts.extend(
+            terms
+                .filter(|term| !before.first().is_some_and(|it| it.starts_with(term)))
+                .map(Into::into),
+        );
+        let shortened = before.iter().map(|it| shorten(it, MAX_SENTENCE_CHARS));
+        parts.push(Vec::from_iter(shortened).join(" "));
+        parts.extend(example);
+        parts.retain(|part| !part.is_empty());
+        match parts.is_empty() {
+            true => sentence.to_owned(),
+            false => format!(
+                "{sentence}{OPENING}{})",
+                without_keywords(&parts.join(SEPARATOR))
+            ),
+        }
+    }
+
+    fn passage(&self) -> &'a Passage {
+        &self.passages[self.position]
+    }
+
+    /// The earlier passages of the section that have text, the nearest first. Its heading is none.
+    fn earlier(&self) -> impl Iterator<Item = &'a Passage> + use<'a> {
+        let section = &self.passage().section;
+        let earlier = self.passages[..self.position].iter().rev();
+        earlier
+            .take_while(move |it| Arc::ptr_eq(&it.section, section) && !it.is_heading)
+            .filter(|it| !it.text.is_empty())
+    }
+
+    /// The sentence before, and the one before that if the first leans on it in turn. An item
+    /// follows on from its lead-in, and not from the item above.
+    fn sentences_before(&self) -> Vec<&'a str> {
+        let own = self.passage();
+        let is_item = own.marker.is_some() || own.is_cell;
+        let leads_here = |it: &&Passage| it.depth < own.depth || it.depth == own.depth && !is_item;
+        let text = match self.offset {
+            0 => self.earlier().find(leads_here).map_or("", |it| &it.text),
+            offset => own.text[..offset].trim_end(),
+        };
+        let mut all = sentences::split(text);
+        let leans_back = all
+            .last()
+            .is_some_and(|it| reference::opens_with_pronoun(it) || it.contains(", it "));
+        all.split_off(all.len().saturating_sub(if leans_back { 2 } else { 1 }))
+    }
+
+    /// What the passage and the items around it define, the outermost first.
+    fn terms(&self) -> Vec<&'a str> {
+        let own = self.passage();
+        let mut terms = Vec::from_iter(term_of(own).filter(|_| self.offset > 0));
+        // A later paragraph of an item is as deep as its first.
+        let mut depth = own.depth + usize::from(own.marker.is_none());
+        for passage in self.earlier().filter(|it| it.marker.is_some()) {
+            if passage.depth < depth && own.depth > 0 {
+                depth = passage.depth;
+                terms.extend(term_of(passage));
+            }
+            if depth <= 1 {
+                break;
+            }
+        }
+        terms.reverse();
+        terms
+    }
+
+    /// What a colon at the end of the passage leads into: some short code, a paragraph, or the
+    /// sections below.
+    fn example(&self) -> Option<String> {
+        let (own, later) = self.passages[self.position..].split_first()?;
+        let next = later.first()?;
+        if let Some(code) = &next.code {
+            return (code.len() <= MAX_CODE_CHARS && !code.contains('`'))
+                .then(|| format!("`{code}`"));
+        }
+        if !next.is_heading {
+            return (next.depth == own.depth).then(|| shorten(&next.text, MAX_SENTENCE_CHARS));
+        }
+        let headings = later
+            .iter()
+            .filter(|it| it.is_heading)
+            .map(|it| &it.section);
+        let below = headings.take_while(|it| it.level >= next.section.level);
+        let titles = below
+            .filter(|it| it.level == next.section.level)
+            .map(|it| &*it.title);
+        Some(shorten(
+            &Vec::from_iter(titles).join(", "),
+            MAX_SENTENCE_CHARS,
+        ))
+    }
+}
+
+/// Whether a page has rules under so many headings that a rule could be of any.
+pub fn is_long<'p>(passages_with_rules: impl Iterator<Item = &'p Passage>) -> bool {
+    const MANY_SECTIONS: usize = 4;
+    let mut sections = Vec::from_iter(passages_with_rules.map(|it| Arc::as_ptr(&it.section)));
+    sections.dedup();
+    sections.len() >= MANY_SECTIONS
+}
+
+fn term_of(passage: &Passage) -> Option<&str> {
+    let term = TERM.captures(&passage.text)?.get(1)?.as_str();
+    (!sentences::is_normative(term)).then_some(term)
+}
+
+/// A context must not give its row a level.
+fn without_keywords(text: &str) -> String {
+    static KEYWORD: LazyLock<Regex> =
+        lazy_regex!(r"\b(NOT )?(MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)( NOT)?\b");
+    let lowered = KEYWORD.replace_all(text, |word: &regex::Captures| word[0].to_lowercase());
+    lowered.replace(OPENING, " (")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{agree, split};
+
+    #[test]
+    fn rows_agree_unless_their_nearest_contexts_or_terms_differ() {
+        let row = |context: &str| format!("It MUST hum (softly). (Context: {context})");
+        assert_eq!(
+            split(&row("A (b)")),
+            ("It MUST hum (softly).", Some("A (b)"))
+        );
+        assert!(agree(&row("Lamps › It is on."), &row("Lights › It is on.")));
+        assert!(agree(&row("Lamps"), "It MUST hum (softly)."));
+        assert!(!agree(&row("`a` › It is on."), &row("`b` › It is on.")));
+        assert!(!agree(&row("Lamps"), &row("Fans")));
+    }
+}

@@ -1,0 +1,269 @@
+//! Tells from its wording whether a sentence leans on the text around it. A wrong yes only makes a
+//! row longer, so each test errs that way.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::model::Axis;
+use crate::spec::sentences::{keywords, without_code};
+use crate::spec::subject::{is_listed, singular};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Need {
+    Nothing,
+    /// Its subject is a thing. On a page about one matter, there is no doubt which.
+    HeadingsOfLongPage,
+    /// Its subject is whatever its section or its list item is about.
+    Headings,
+    TextBefore,
+}
+
+/// "It", "Otherwise" or "If they", after any word such as "However".
+static PRONOUN_OPENING: LazyLock<Regex> = lazy_regex!(
+    r"(?x)
+    ^ (?: (?: [A-Z][a-z]+ (?: \ [a-z]+ ){0,2} , | Note\ that | Note: | But | And ) \  )?
+    (?i: (?: (?: if | when | once | unless | while | where | because | since ) \  )?
+         (?: it | they | its | their | this | these | those | such | that\ (?: is | means ) )
+       | otherwise | instead | then | else | doing\ so | if\ (?: so | not, ) | in\ (?: that | either | both )\ cases? ) \b"
+);
+/// The "it" of "It is RECOMMENDED that" stands for nothing.
+static EMPTY_PRONOUN: LazyLock<Regex> =
+    lazy_regex!(r"^[^.]{0,20}\b[Ii]t is (?:\w+ ){1,3}(?:that|to|for)\b");
+/// A condition with no subject, as in "If present,".
+static BARE_CONDITION: LazyLock<Regex> = lazy_regex!(
+    r"^(?:If|When|Unless|Once) (?:not )?(?:[a-z]+ly )?(?:present|absent|set|empty|true|false|given|[a-z]+ed)\b"
+);
+static DEMONSTRATIVE: LazyLock<Regex> =
+    lazy_regex!(r"(?i)\b(?:this|these|those|such an?|such|that case)\b((?: [\w-]+){0,2})");
+static POINTS_BACK: LazyLock<Regex> = lazy_regex!(
+    r"^(?:For example|For instance|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
+);
+/// A pronoun soon after the keyword, as in "MUST NOT adopt it".
+static OBJECT_PRONOUN: LazyLock<Regex> =
+    lazy_regex!(r"^(?: NOT)?(?: \w+){1,2} (?:it\b|them\b|both[.,;]|otherwise\.)");
+static DEFINITE: LazyLock<Regex> =
+    lazy_regex!(r"\b[Tt]he ([a-z][a-z-]+)(?: ([a-z][a-z-]+))?(?: ([a-z]+))?");
+
+/// After "this", they name the text itself, or show that the word points at nothing before it.
+const NOT_POINTING: &str = "specification spec document section protocol revision page memo standard rfc \
+    as that which who reason reasons";
+/// After a noun, they say which one is meant.
+const QUALIFIERS: &str = "of for in that which to from defined described following same";
+/// A subject with one of these for its noun could be anything.
+const VAGUE_NOUNS: &str = "api function method operation call callback value field parameter option attribute \
+    property header argument name label key id identifier type result response request message receiver sender \
+    list set object default error format implementation change order string";
+/// They need no introduction.
+const ACTORS: &str = "client server user implementation endpoint peer caller application system";
+
+/// What stands before this many words of a sentence is likely what a pronoun there means.
+const WORDS_OF_AN_OPENING: usize = 12;
+const WORDS_OF_A_SUBJECT: usize = 5;
+
+pub fn opens_with_pronoun(sentence: &str) -> bool {
+    PRONOUN_OPENING.is_match(sentence) && !EMPTY_PRONOUN.is_match(sentence)
+}
+
+/// `previous` is the sentence before it in its paragraph.
+pub fn need(sentence: &str, previous: Option<&str>, roles: &Axis) -> Need {
+    let prose = without_code(sentence);
+    let subject = &prose[..keywords(sentence).first().map_or(0, |it| it.start)];
+    match need_by_wording(sentence) {
+        _ if previous.is_some_and(|previous| takes_up_a_noun(&prose, previous, roles)) => {
+            Need::TextBefore
+        }
+        Need::Nothing if !is_about_an_actor(subject, roles) => Need::HeadingsOfLongPage,
+        need => need,
+    }
+}
+
+/// What the sentence would need wherever it stood.
+pub fn need_by_wording(sentence: &str) -> Need {
+    let Some(keyword) = keywords(sentence).into_iter().next() else {
+        return Need::Nothing;
+    };
+    let prose = without_code(sentence);
+    let subject = &prose[..keyword.start];
+    // A name such as `min_rtt` opens a whole sentence in lower case.
+    let is_fragment = keyword.start == 0 || first_word(sentence).chars().all(char::is_lowercase);
+    let has_only_subject_before = subject.split(' ').count() <= WORDS_OF_A_SUBJECT;
+    let is_demonstrative = DEMONSTRATIVE
+        .find(&prose)
+        .is_some_and(|it| it.start() <= subject.len());
+    let leans_back = is_fragment
+        || opens_with_pronoun(&prose) && !is_demonstrative
+        || BARE_CONDITION.is_match(&prose)
+        || POINTS_BACK.is_match(&prose)
+        || has_only_subject_before && OBJECT_PRONOUN.is_match(&prose[keyword.end..])
+        || has_loose_demonstrative(&prose);
+    if leans_back {
+        Need::TextBefore
+    } else if subject.ends_with(": ") || has_vague_subject(&sentence[..keyword.start]) {
+        Need::Headings
+    } else {
+        Need::Nothing
+    }
+}
+
+fn is_actor(word: &str, roles: &Axis) -> bool {
+    is_listed(ACTORS, word)
+        || roles
+            .vocabulary()
+            .any(|role| words(role).any(|it| it == word))
+}
+
+/// "Servers", "If it is late, the client", or "A lamp", which is any.
+fn is_about_an_actor(before_keyword: &str, roles: &Axis) -> bool {
+    let clause = before_keyword
+        .trim_end_matches([' ', ','])
+        .rsplit([',', ':', ';'])
+        .next();
+    let words = Vec::from_iter(words(clause.unwrap_or_default()));
+    let is_any = words.len() == before_keyword.split_whitespace().count()
+        && words.first().is_some_and(|it| it == "a" || it == "an");
+    is_any
+        || words
+            .iter()
+            .take(3)
+            .chain(words.last())
+            .any(|word| is_actor(word, roles))
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(' ').next().unwrap_or(text)
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let all = text.split(|c: char| !c.is_alphanumeric());
+    all.filter(|it| !it.is_empty())
+        .map(|it| singular(&it.to_lowercase()))
+}
+
+/// "This limit", where the sentence has not spoken of a limit, and does not go on to list it.
+fn has_loose_demonstrative(prose: &str) -> bool {
+    DEMONSTRATIVE.captures_iter(prose).any(|found| {
+        let (Some(all), Some(after)) = (found.get(0), found.get(1)) else {
+            return false;
+        };
+        let earlier: Vec<String> = words(&prose[..all.start()]).collect();
+        let nouns: Vec<String> = words(after.as_str()).collect();
+        let is_vague = nouns.iter().any(|noun| is_listed(VAGUE_NOUNS, noun));
+        let opens_list = prose[all.end()..]
+            .trim_start_matches(char::is_alphabetic)
+            .starts_with(": ");
+        !is_listed(
+            NOT_POINTING,
+            &first_word(after.as_str().trim_start()).to_lowercase(),
+        ) && !opens_list
+            && !nouns
+                .iter()
+                .any(|noun| noun.len() > 3 && earlier.contains(noun))
+            && (is_vague || earlier.len() < WORDS_OF_AN_OPENING || prose[all.start()..].len() < 40)
+    })
+}
+
+/// "The chain", early in a sentence, where the `previous` one has brought a chain up.
+fn takes_up_a_noun(prose: &str, previous: &str, roles: &Axis) -> bool {
+    let known: Vec<String> = words(previous).collect();
+    DEFINITE.captures_iter(prose).any(|found| {
+        let start = found.get(0).map_or(0, |all| all.start());
+        let earlier: Vec<String> = words(&prose[..start]).collect();
+        let phrase = Vec::from_iter(found.iter().skip(1).flatten().map(|it| it.as_str()));
+        let mut nouns = phrase.iter().take(2).map(|word| singular(word));
+        earlier.len() < WORDS_OF_AN_OPENING
+            && !phrase.iter().any(|word| is_listed(QUALIFIERS, word))
+            && !nouns.clone().any(|noun| is_actor(&noun, roles))
+            && nouns.any(|noun| noun.len() > 2 && known.contains(&noun) && !earlier.contains(&noun))
+    })
+}
+
+/// "The API", "Names" or "`Shutdown`", with nothing to say which.
+fn has_vague_subject(before_keyword: &str) -> bool {
+    static SUBJECT: LazyLock<Regex> = lazy_regex!(
+        r"(?:^|, |: )(?:(?:[Tt]he|[Aa]n?|[Ee]ach) )?(`[^`]+` ?)?(?:(\w+) )?(?:(\w+) )?$"
+    );
+    let Some(subject) = SUBJECT.captures(before_keyword) else {
+        return false;
+    };
+    let is_definite = subject[0].to_lowercase().contains("the ");
+    let is_vague =
+        |noun: regex::Match| is_listed(VAGUE_NOUNS, &singular(&noun.as_str().to_lowercase()));
+    match (subject.get(1), subject.get(2), subject.get(3)) {
+        (Some(_), None, _) => true,
+        (_, Some(noun), None) => {
+            is_vague(noun) && (is_definite || !noun.as_str().ends_with("mplementations"))
+        }
+        (_, _, Some(noun)) => is_definite && is_vague(noun),
+        (None, None, None) => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Need, need};
+    use crate::model::Axes;
+
+    fn check(expected: Need, sentences: &[&str]) {
+        let axes = Axes::new(Vec::new(), vec!["lamp".into()], Default::default()).unwrap();
+        for sentence in sentences {
+            let previous = "A lamp has a chain.";
+            assert_eq!(
+                need(sentence, Some(previous), &axes.roles),
+                expected,
+                "{sentence}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_pronoun_or_a_noun_from_the_sentence_before_needs_that() {
+        check(
+            Need::TextBefore,
+            &[
+                "It MUST hum.",
+                "However, they MAY stop.",
+                "Otherwise, a lamp MUST stop.",
+                "If present, a lamp MUST obey.",
+                "Lamps MUST support this method.",
+                "Lamps MUST NOT adopt it.",
+                "The chain MUST hold.",
+                "MUST NOT be used.",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_vague_subject_needs_its_headings() {
+        check(
+            Need::HeadingsOfLongPage,
+            &[
+                "Tool names MUST be short.",
+                "It is RECOMMENDED that lamps hum.",
+            ],
+        );
+        check(
+            Need::Headings,
+            &[
+                "The API MUST block.",
+                "`Flush` MAY fail.",
+                "Names MUST be short.",
+            ],
+        );
+    }
+
+    #[test]
+    fn a_sentence_that_stands_alone_needs_nothing() {
+        check(
+            Need::Nothing,
+            &[
+                "The lamp MUST hum.",
+                "Lamps MUST follow this specification.",
+                "Lamps MUST take these steps: wait; stop.",
+                "If a lamp has a limit, it MUST keep to this limit.",
+                "Lamps MAY use colours such as red.",
+                "A fan MUST spin.",
+            ],
+        );
+    }
+}

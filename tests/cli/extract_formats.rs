@@ -1,0 +1,140 @@
+//! `extract`: the forms that a specification takes, and rows that can be read alone.
+
+use crate::extract::{extracted, rows};
+use crate::support::Project;
+
+fn texts(path: &str, page: &str) -> Vec<String> {
+    rows(&extracted(path, page), "io", &[5])
+}
+
+// req:covers extract-context
+#[test]
+fn a_sentence_that_points_elsewhere_says_where() {
+    let page = "# Io\n\n## Tools\n\n- `name`: what it is called. This field MUST be a string.\n\
+                - `icon`: what it looks like. This field MUST be a string.\n\n\
+                Servers keep a log. It MUST be short. Clients MUST wait.\n";
+    assert_eq!(
+        texts("io.md", page),
+        [
+            "This field MUST be a string. (Context: Tools › `name`: what it is called.)",
+            "This field MUST be a string. (Context: Tools › `icon`: what it looks like.)",
+            "It MUST be short. (Context: Tools › Servers keep a log.)",
+            "Clients MUST wait.",
+        ]
+    );
+}
+
+// req:covers extract-no-html
+#[test]
+fn no_html_reaches_a_text_or_an_id() {
+    let page = "<p>Servers <b>MUST</b> send <code>a&lt;b</code> <a href=\"x\">twice</a>.</p>\n\n\
+                Clients MUST send Bearer <token>.\n";
+    assert_eq!(
+        rows(&extracted("io.md", page), "io", &[0, 5]),
+        [
+            "io-server-send-twice | Servers MUST send `a<b` twice.",
+            "io-client-send-bearer-token | Clients MUST send Bearer &lt;token\\>.",
+        ]
+    );
+}
+
+// req:covers extract-definitions
+#[test]
+fn a_definition_keeps_its_description_and_a_lead_in_stops_at_code() {
+    let page = "\"state\":\n: RECOMMENDED. A value that the client keeps.\n\n\
+                Servers MUST send this:\n\n```\nping\n```\n\n- Pings are cheap\n";
+    assert_eq!(
+        texts("io.md", page),
+        [
+            "\"state\": RECOMMENDED. A value that the client keeps.",
+            "Servers MUST send this: (Context: `ping`)",
+        ]
+    );
+}
+
+// req:covers extract-own-ids
+#[test]
+fn the_ids_of_a_specification_are_those_of_its_rows() {
+    let page = "Clients MUST connect first [LAMP-3.1.0-1]. Servers MUST close a second one. [LAMP-3.1.0-2]\n\n\
+                Servers MUST read JSON [RFC-8259].\n";
+    assert_eq!(
+        rows(&extracted("io.md", page), "io", &[0]),
+        ["LAMP-3.1.0-1", "LAMP-3.1.0-2", "io-server-read-json-rfc"]
+    );
+}
+
+// req:covers extract-formats
+#[test]
+fn asciidoc_and_restructuredtext_are_read() {
+    let expected = ["Servers MUST hum.", "Clients MUST wait."];
+    let asciidoc = "= Io\n\nServers *MUST* hum.\n\n----\nIt MUST not count.\n----\n\nClients MUST:\n\n* wait\n";
+    assert_eq!(texts("io.adoc", asciidoc), expected);
+    let rst = "Io\n==\n\nServers **MUST** hum.\n\n.. code::\n\n   It MUST not count.\n\nClients MUST:\n\n- wait\n";
+    assert_eq!(texts("io.rst", rst), expected);
+}
+
+// req:covers extract-formats
+#[test]
+fn a_page_in_another_format_is_an_error() {
+    extracted("io.md", "Servers MUST hum.\n")
+        .write("spec/v1/logo.png", "")
+        .write("spec/v1/more.html", "<p>Clients MUST wait.</p>")
+        .run("extract")
+        .exits(2)
+        .has_error("unreadable-file", "spec/v1/more.html")
+        .stderr_lacks("logo.png");
+}
+
+// req:covers extract-not-own-files
+#[test]
+fn the_matrix_and_the_catalogue_are_no_specification() {
+    let project = Project::new(&[
+        (
+            "reqmatrix.toml",
+            "require = false\n[[spec]]\npaths = '**/*.md'\n",
+        ),
+        ("io.md", "Servers MUST hum.\n"),
+    ]);
+    project.run("extract").exits(0);
+    project.run("generate").exits(0);
+    project.run("extract").stdout_has("up to date");
+    project.run("check").exits(0);
+}
+
+// req:covers check-every-keyword
+#[test]
+fn an_ellipsis_cannot_drop_a_keyword() {
+    let project = extracted(
+        "io.md",
+        "Servers MUST log each call and MUST NOT log keys.\n",
+    );
+    project.replace("catalogue/io.md", "and MUST NOT log keys.", "…");
+    project.run("generate");
+    project
+        .run("check")
+        .exits(1)
+        .has_error("unquoted-sentence", "MUST NOT log keys");
+    project.write(
+        "catalogue/more.md",
+        "| id | text |\n|-|-|\n| keys | Servers … MUST NOT log keys. |\n",
+    );
+    project.run("generate");
+    project.run("check").exits(0);
+}
+
+// req:covers init-specification
+#[test]
+fn init_proposes_a_specification_with_no_revisions_and_its_other_subjects() {
+    let page = "Servers MUST hum. Clients MUST wait. Authorization servers MUST sign. Proxies MUST forward.\n";
+    let project = Project::new(&[("specification/io.md", page)]);
+    project.run("init").exits(0);
+    let config = project.read("reqmatrix.toml");
+    for line in [
+        "paths = \"specification/**/*.md\"",
+        "\"authorization server\" = [\"server\"]",
+        "proxy = [\"server\", \"client\"]",
+    ] {
+        assert!(config.contains(line), "{config}");
+    }
+    project.run("extract").exits(0).stdout_has("4 added");
+}

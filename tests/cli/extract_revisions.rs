@@ -1,0 +1,81 @@
+//! `extract`: which row a changed sentence is, and what a new revision leaves as it was.
+
+use crate::extract::{extracted, rows};
+use crate::support::Project;
+
+fn with_v2(v1: &str, v2_path: &str, v2: &str) -> Project {
+    let project = extracted("io.md", v1);
+    project
+        .replace("reqmatrix.toml", "['v1']", "['v1', 'v2']")
+        .write(&format!("spec/v2/{v2_path}"), v2)
+        .run("extract")
+        .exits(0);
+    project
+}
+
+// req:covers extract-sense
+#[test]
+fn an_id_goes_to_the_best_successor_and_never_to_the_opposite() {
+    let project = with_v2(
+        "Servers MUST accept a late data frame.\n\nClients MUST retry a lost call twice.\n",
+        "io.md",
+        "Servers MUST reject a late data frame.\n\nClients MUST retry a lost ping call once.\n\n\
+         Clients SHOULD retry a lost call twice.\n",
+    );
+    let rows = rows(&project, "io", &[0, 1, 5]);
+    for row in [
+        "io-server-accept-late-data | v1 | Servers MUST accept a late data frame.",
+        "io-server-reject-late-data | v2 | Servers MUST reject a late data frame.",
+        "io-client-retry-lost-call | v2 | Clients SHOULD retry a lost call twice.",
+    ] {
+        assert!(rows.iter().any(|it| it == row), "{rows:#?}");
+    }
+}
+
+// req:covers extract-links-by-revision
+#[test]
+fn each_revision_links_to_its_own_text() {
+    let sentence = "Servers MUST hum.\n";
+    for (page, link) in [("io.md", "v2/io"), ("moved.md", "v2/moved")] {
+        assert_eq!(
+            with_v2(sentence, page, sentence).cells("list --role server", "url"),
+            [
+                "io-server-hum v1 server https://example.com/v1/io".to_owned(),
+                format!("io-server-hum v2 server https://example.com/{link}"),
+            ]
+        );
+    }
+}
+
+// req:covers extract-restates
+#[test]
+fn a_row_with_no_context_or_with_markup_keeps_its_id() {
+    let project = Project::new(&[
+        (
+            "reqmatrix.toml",
+            "require = false\n[[spec]]\npaths = 'io.md'\n",
+        ),
+        (
+            "io.md",
+            "# Io\n\n## Logs\n\nThere is a log. It MUST be short.\n\nServers MUST <u>hum</u>.\n",
+        ),
+        (
+            "catalogue/io.md",
+            "| id | text | url |\n|-|-|-|\n| short | It MUST be short. | ../io.md#logs |\n\
+             | hum | Servers MUST \\<u>hum\\</u>. | ../io.md#logs |\n",
+        ),
+    ]);
+    project
+        .run("extract")
+        .exits(0)
+        .stderr_is_empty()
+        .stdout_has("2 rows restated");
+    assert_eq!(
+        project.cells("list", "text"),
+        [
+            "hum Servers MUST hum.",
+            "short It MUST be short. (Context: Logs › There is a log.)",
+        ]
+    );
+    project.run("extract").stdout_has("up to date");
+}
