@@ -32,6 +32,53 @@ fn an_id_goes_to_the_best_successor_and_never_to_the_opposite() {
     }
 }
 
+// req:covers extract-sense
+#[test]
+fn a_row_whose_sentence_is_reversed_is_withdrawn() {
+    let (old, new) = (
+        "Servers MUST accept old keys.\n",
+        "Servers MUST NOT accept old keys.\n",
+    );
+    let project = with_v2(old, "io.md", old);
+    project
+        .write("spec/v2/io.md", new)
+        .run("extract")
+        .stderr_is_empty();
+    assert_eq!(
+        rows(&project, "io", &[0, 1]),
+        [
+            "io-server-accept-old-keys | v1",
+            "io-server-not-accept-old-keys | v2"
+        ]
+    );
+    project
+        .write("spec/v1/io.md", new)
+        .run("extract")
+        .stderr_is_empty();
+    assert_eq!(
+        rows(&project, "io", &[0, 1]),
+        [
+            "~~io-server-accept-old-keys~~ | v1",
+            "io-server-not-accept-old-keys | v1..v2"
+        ]
+    );
+
+    // The id lives on in the revision whose wording was another.
+    let project = with_v2(old, "io.md", &old.replace("MUST", "SHOULD"));
+    project
+        .write("spec/v2/io.md", new)
+        .run("extract")
+        .exits(0)
+        .stderr_is_empty();
+    assert_eq!(
+        project.cells("list --role server", "level"),
+        [
+            "io-server-accept-old-keys v1 server MUST",
+            "io-server-not-accept-old-keys v2 server MUST NOT"
+        ]
+    );
+}
+
 // req:covers extract-links-by-revision
 #[test]
 fn each_revision_links_to_its_own_text() {

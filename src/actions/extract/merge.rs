@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Conflict, Draft};
+use super::rewording::Succession;
 use super::{RevisionChanges, cells, rewording};
 use crate::catalogue::Catalogue;
 use crate::catalogue::columns::Field;
@@ -122,7 +123,7 @@ impl<'a> Merger<'a> {
             rev,
             previous,
             sentences: &revision.sentences,
-            free: alignment.unquoted,
+            free: alignment.unquoted.clone(),
             row_of_sentence: alignment
                 .pairs
                 .iter()
@@ -138,6 +139,7 @@ impl<'a> Merger<'a> {
         self.set_struck_sentences_aside(&mut pass);
         self.reword_by_own_id(&mut pass, &alignment.lost);
         self.reword(&mut pass, &alignment.lost);
+        self.withdraw_reversed(&mut pass, &alignment.lost, &alignment.unquoted);
         self.add_rows(&mut pass);
 
         for (&sentence, &row) in &pass.row_of_sentence {
@@ -154,7 +156,7 @@ impl<'a> Merger<'a> {
                 .difference(&pass.taken_ids)
                 .cloned()
                 .collect();
-            pass.changes.dropped = dropped.into_iter().collect();
+            pass.changes.dropped.extend(dropped);
         }
         pass.changes
     }
@@ -249,20 +251,39 @@ impl<'a> Merger<'a> {
         self.give_new_words(pass, pairs);
     }
 
+    fn successions(&self, rows: &[usize], pass: &Pass<'a>, among: &[usize]) -> Vec<Succession> {
+        let (drafts, roles) = (&self.drafts, &self.axes.roles);
+        rewording::pair(drafts, rows, pass.sentences, among, &self.matcher, roles)
+    }
+
     fn reword(&mut self, pass: &mut Pass<'a>, lost: &[usize]) {
-        let rows = self.rows_in_want(pass, lost);
-        let mut pairs = rewording::pair(
-            &self.drafts,
-            &rows,
-            pass.sentences,
-            &pass.free,
-            &self.matcher,
-            &self.axes.roles,
-        );
-        pairs.retain(|&(row, position)| {
-            !is_renumbered(&self.drafts[row].id, &pass.sentences[position])
-        });
+        let successions = self.successions(&self.rows_in_want(pass, lost), pass, &pass.free);
+        let keeps_id = |it: &Succession| {
+            !it.is_opposite && !is_renumbered(&self.drafts[it.row].id, &pass.sentences[it.sentence])
+        };
+        let kept = successions.into_iter().filter(keeps_id);
+        let pairs = kept.map(|it| (it.row, it.sentence)).collect();
         self.give_new_words(pass, pairs);
+    }
+
+    /// Takes out of this revision each `lost` row of which a `new` sentence says the opposite, so
+    /// that its evidence stops counting there. One that is left with no revision is struck out.
+    fn withdraw_reversed(&mut self, pass: &mut Pass<'a>, lost: &[usize], new: &[usize]) {
+        let mut rows = self.rows_in_want(pass, lost);
+        rows.retain(|&row| self.drafts[row].revs.contains(pass.rev));
+        if rows.is_empty() {
+            return;
+        }
+        for succession in self.successions(&rows, pass, new) {
+            let draft = &mut self.drafts[succession.row];
+            let rest = draft.revs - AxisSet::only(pass.rev);
+            let is_edited =
+                draft.is_edited(Field::Text) || !rest.is_empty() && draft.is_edited(Field::Revs);
+            if succession.is_opposite && !is_edited {
+                draft.revs = rest;
+                pass.changes.dropped.push(draft.id.clone());
+            }
+        }
     }
 
     /// Each of `pairs` is a row and a sentence.

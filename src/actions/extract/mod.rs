@@ -50,7 +50,7 @@ pub struct RevisionChanges {
     pub added: Vec<String>,
     pub reworded: Vec<String>,
     pub extended: Vec<String>,
-    /// In the revision before, and not in this one.
+    /// In the revision before and not in this one, or replaced in this one by its opposite.
     pub dropped: Vec<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::draft::Draft;
 use super::sense;
@@ -40,8 +40,15 @@ impl<'a> Setting<'a> {
     }
 }
 
-/// Pairs some of `rows` with some of the `free` sentences, both by index. Rows that quote the
-/// specification pair before people's own, and then the most alike pair first. A row whose best
+/// The sentence that has taken the place of a row's. Both are named by index.
+pub struct Succession {
+    pub row: usize,
+    pub sentence: usize,
+    pub is_opposite: bool,
+}
+
+/// Pairs some of `rows` with some of the `free` sentences. Those of the same sense pair first, and
+/// of those the rows that quote the specification, and of those the most alike. A row whose best
 /// successor is too far from it gets no other.
 pub fn pair(
     drafts: &[Draft],
@@ -50,7 +57,7 @@ pub fn pair(
     free: &[usize],
     matcher: &Matcher,
     roles: &Axis,
-) -> Vec<(usize, usize)> {
+) -> Vec<Succession> {
     let similarity = Similarity::new(
         rows.iter()
             .map(|&row| (row, sentence_of(&drafts[row].quote.text))),
@@ -75,7 +82,6 @@ pub fn pair(
             let (old, old_text) = (&settings[&row], &drafts[row].quote.text);
             if shared < SHARED_ON_SAME_PAGE
                 || old.addresses_other_side(&new)
-                || sense::are_opposite(sentence_of(old_text), words)
                 || is_about_another_thing(old_text, &sentence.text)
             {
                 continue;
@@ -83,21 +89,31 @@ pub fn pair(
             let has_moved = old.page.is_some() && old.page != new.page;
             let is_sure = !has_moved || shared >= SHARED_ON_OTHER_PAGE;
             let edits = strsim::levenshtein(old_text, &sentence.text);
+            let is_opposite = sense::are_opposite(sentence_of(old_text), words);
             let rank = (!drafts[row].is_quote, Reverse(shared), has_moved, edits);
-            candidates.push((rank, row, position, is_sure));
+            candidates.push((is_opposite, rank, row, position, is_sure));
         }
     }
     candidates.sort_unstable();
     let sure = candidates.iter().filter(|(.., is_sure)| *is_sure);
-    let sure: FxHashSet<(usize, usize)> =
-        sure.map(|&(_, row, position, _)| (row, position)).collect();
-    let mut pairs = one_to_one(
-        candidates
-            .into_iter()
-            .map(|(_, row, position, _)| (row, position)),
-    );
-    pairs.retain(|pair| sure.contains(pair));
-    pairs
+    let senses: FxHashMap<(usize, usize), bool> = sure
+        .map(|&(is_opposite, _, row, position, _)| ((row, position), is_opposite))
+        .collect();
+    let pairs = candidates
+        .into_iter()
+        .map(|(.., row, position, _)| (row, position));
+    let succession = |(row, sentence)| {
+        let is_opposite = *senses.get(&(row, sentence))?;
+        Some(Succession {
+            row,
+            sentence,
+            is_opposite,
+        })
+    };
+    one_to_one(pairs)
+        .into_iter()
+        .filter_map(succession)
+        .collect()
 }
 
 fn sentence_of(text: &str) -> &str {

@@ -1,6 +1,7 @@
 //! Drafts to the text of the catalogue's files. Only the cells that change are touched.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -214,6 +215,17 @@ impl Writer<'_> {
         let Some((table_row, text)) = tables.row_of(row) else {
             return Vec::new();
         };
+        if draft.revs.is_empty() {
+            let struck = |range: Range<usize>| {
+                let cell = cells::with_remarks(
+                    Field::Id,
+                    &text[range.clone()],
+                    &format!("~~{}~~", escaped(&draft.id)),
+                );
+                Edit::new(Span::new(&row.span.path, range), cell)
+            };
+            return Vec::from_iter(table_row.cell(Field::Id).map(struck));
+        }
         let mut replacements = Vec::new();
         for (field, _) in changes
             .into_iter()

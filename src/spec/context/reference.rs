@@ -47,7 +47,7 @@ static DEFINITE: LazyLock<Regex> =
 
 /// After "this", they name the text itself, or show that the word points at nothing before it.
 const NOT_POINTING: &str = "specification spec document section protocol revision page memo standard rfc \
-    as that which who reason reasons";
+    as that which who in of reason reasons";
 /// After a noun, they say which one is meant.
 const QUALIFIERS: &str = "of for in that which to from defined described following same";
 /// A subject with one of these for its noun could be anything.

@@ -1,5 +1,7 @@
 //! The capitals and punctuation that make list items read as sentences.
 
+use rustc_hash::FxHashSet;
+
 use super::lead_in::needs_continuation;
 use crate::spec::Passage;
 use crate::spec::sentences::{is_normative, split};
@@ -26,10 +28,13 @@ pub enum Extent {
 /// A list on one line, such as "(1) Wait; (2) Retry".
 pub fn run_together(list: &[Passage], extent: Extent) -> String {
     let (mut text, mut item_depth) = (String::new(), usize::MAX);
+    let has_named_rows = has_named_rows(list);
     for passage in list.iter().filter(|it| it.code.is_none()) {
         // A table is represented by its first column, and a list of definitions by its terms.
         let is_definition = passage.marker.is_none() && passage.depth > item_depth;
-        if passage.row_label.is_some() || passage.is_cell && is_normative(&passage.text) {
+        if passage.row_label.is_some()
+            || passage.is_cell && (!has_named_rows || is_normative(&passage.text))
+        {
             continue;
         } else if is_definition && extent == Extent::Outline {
             text.truncate(text.trim_end_matches(':').len());
@@ -53,6 +58,15 @@ pub fn run_together(list: &[Passage], extent: Extent) -> String {
         }
     }
     text.trim_start().to_owned()
+}
+
+/// A first column that repeats itself, as that of a truth table does, says nothing alone.
+fn has_named_rows(list: &[Passage]) -> bool {
+    let mut names = FxHashSet::default();
+    let mut first_cells = list
+        .iter()
+        .filter(|it| it.is_cell && it.row_label.is_none());
+    first_cells.all(|cell| names.insert(&cell.text))
 }
 
 fn separator_after(text: &str) -> &'static str {

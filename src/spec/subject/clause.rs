@@ -43,8 +43,12 @@ const MAX_LISTED_SUBJECT_WORDS: usize = 2;
 pub fn subject<'a>(text: &str, is_first: bool, roles: &'a Axis) -> Subject<'a> {
     let text = with_plain_conjunctions(text).replace(" - ", ";");
     let main_text = without_parentheses(&text);
-    let last_word = main_text.split([' ', ',']).rfind(|word| !word.is_empty());
-    if !is_first && last_word.is_none_or(|word| is_listed("and but or then otherwise", word)) {
+    let words = main_text.rsplit([' ', ',']).filter(|word| !word.is_empty());
+    let last_words = Vec::from_iter(words.take(2));
+    // In "MUST try; otherwise, they MUST", the choice is that of one subject.
+    let is_alternative = matches!(last_words[..], ["it" | "they", "otherwise"]);
+    let is_joined = |word: &&str| is_listed("and but or then otherwise", word);
+    if !is_first && (is_alternative || last_words.first().is_none_or(is_joined)) {
         return Subject::Shared;
     }
     // The words up to the first comma or clause break belong to the keyword before.

@@ -145,7 +145,10 @@ mod tests {
         check(&[
             ("The server MUST wait; that is, it MUST NOT stop.", "server"),
             ("The server MAY sleep, after which it MUST wake.", "server"),
-            ("Clients MUST try; otherwise, they MUST stop.", "client"),
+            (
+                "Clients MUST try; otherwise, they MUST use a key.",
+                "client",
+            ),
             (
                 "If a server gets a call from a client, it MUST wait.",
                 "server",
