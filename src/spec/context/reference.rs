@@ -260,7 +260,7 @@ mod tests {
                 "The lamp MUST hum.",
                 "Lamps MUST follow this specification.",
                 "Lamps MUST take these steps: wait; stop.",
-                "If a lamp has a limit, it MUST keep to this limit.",
+                "A lamp with a limit MUST keep to this limit.",
                 "Lamps MAY use colours such as red.",
                 "A fan MUST spin.",
             ],

@@ -215,6 +215,7 @@ fn pronoun<'a>(
             _ if is_listed("it they", clause.get(1).unwrap_or(&"")) => Subject::Pronoun,
             _ => Subject::Other,
         },
+        None if has_other_object(text, &[], roles) && !has_own_clause => Subject::Other,
         None if has_other_object(text, &[], roles) => {
             let opening = Vec::from_iter(
                 text.split([',', ';', '—'])
