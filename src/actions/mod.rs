@@ -9,6 +9,7 @@ pub mod extract;
 pub mod freeze;
 pub mod init;
 pub mod link;
+pub mod provenance;
 pub mod rename;
 pub mod run;
 pub mod suggest;

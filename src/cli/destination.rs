@@ -6,9 +6,13 @@ use clap::ValueEnum;
 
 use super::flags::overwrite;
 use super::session::Session;
-use crate::diagnostic::{Code, Diagnostic, Result, quoted_list};
-use crate::files::{Ownership, Written, may_replace, paths, real_path, unreadable};
+use crate::diagnostic::{Code, Diagnostic, Result, limits, quoted_list};
+use crate::files::generated::WORKBOOK_MARK;
+use crate::files::{
+    Ownership, Written, may_replace, paths, read_file, real_path, unreadable, write_bytes,
+};
 use crate::outputs::{Marking, Mismatch, OutputFile};
+use crate::render::report::Workbook;
 use crate::render::template;
 use crate::render::terminal::Paint;
 use crate::workspace::Protected;
@@ -101,6 +105,48 @@ impl Destination {
         }
         file.check_replaceable(inputs, overwrite(self.force))?;
         session.print_written(&path, file.write()?);
+        Ok(())
+    }
+
+    /// Writes or checks a workbook, which cannot be printed.
+    pub fn deliver_workbook(
+        &self,
+        workbook: &Workbook,
+        inputs: &Protected,
+        session: &mut Session,
+    ) -> Result<()> {
+        let Some(out) = &self.out else {
+            let help = "add `--out report.xlsx`";
+            return Diagnostic::error(Code::InvalidValue, "a workbook cannot be printed", help)
+                .fail();
+        };
+        let path = paths::normalize(&out.to_string_lossy());
+        let real_path = resolve(out)?;
+        inputs.check_free_for_report(&real_path)?;
+        let old = match real_path.exists() {
+            true => read_file(&real_path, &path, limits::OUTPUT_BYTES as u64)?,
+            false => Vec::new(),
+        };
+        if self.check && old.ends_with(workbook.ending.as_bytes()) {
+            session.print_written(&path, Written::Unchanged);
+        } else if self.check {
+            let message = format!("`{path}` is out of date, or has been saved by another program");
+            let help = format!("run `reqmatrix report --out {path}` and commit the result");
+            session.report(vec![Diagnostic::error(Code::StaleReport, message, help)]);
+        } else {
+            let owner = if inputs.contains(&real_path)
+                || old.is_empty() && inputs.would_contain(&real_path)
+            {
+                Ownership::Input
+            } else if old.is_empty() || old.ends_with(WORKBOOK_MARK.as_bytes()) {
+                Ownership::Reqmatrix
+            } else {
+                Ownership::User
+            };
+            let help = "choose another path, or replace it with `--force`";
+            may_replace(&path, owner, overwrite(self.force), help)?;
+            session.print_written(&path, write_bytes(&real_path, &workbook.bytes)?);
+        }
         Ok(())
     }
 

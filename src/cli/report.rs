@@ -7,9 +7,11 @@ use clap::ValueEnum;
 use super::destination::{self, Destination};
 use super::flags::Select;
 use super::session::Session;
+use crate::actions::{by_test, provenance};
 use crate::diagnostic::{Failure, Result, Severity};
+use crate::matrix::TestPatterns;
 use crate::outputs::{self, sources};
-use crate::render::report::{self, Report};
+use crate::render::report::{self, Extras, Report};
 use crate::results::verdict::{Expectation, Extent};
 use crate::workspace::{Protected, WithResults};
 
@@ -37,6 +39,7 @@ enum Format {
     #[value(alias = "htm")]
     Html,
     Csv,
+    Xlsx,
     #[value(alias = "svg")]
     Badge,
 }
@@ -52,6 +55,7 @@ impl destination::Format for Format {
             Self::Json => "json",
             Self::Html => "html",
             Self::Csv => "csv",
+            Self::Xlsx => "xlsx",
             Self::Badge => "svg",
         }
     }
@@ -69,7 +73,8 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         mut diagnostics,
     } = WithResults::open(session.project()?, &args.results, outputs::is_generated)?;
     let workspace = session.keep(workspace);
-    let cells = workspace.matrix.select(&session.selection(args.select))?;
+    let selection = session.selection(args.select);
+    let cells = workspace.matrix.select(&selection)?;
     if cells.is_empty() {
         return super::empty_selection().fail();
     }
@@ -87,42 +92,45 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     }
     diagnostics.extend(findings);
     diagnostics.extend(workspace.diagnostics.iter().cloned());
-    session.report(diagnostics);
+    let mut findings = session.report(diagnostics);
+    // Their severities depend on `--check`, and their order in a report must not.
+    findings.sort_by(|a, b| (a.code.name(), &a.message).cmp(&(b.code.name(), &b.message)));
 
     let report = Report {
         workspace: &workspace,
         verdict: &verdict,
         sources: &result_files,
         extent: Extent::of(&cells, &workspace.matrix),
+        selection: &selection,
     };
-    let text = render(&report, format, destination, session)?;
+    let lists_tests =
+        matches!(format, Format::Html | Format::Xlsx) && report.extent == Extent::Whole;
+    let unlinked = lists_tests.then(|| by_test::unlinked(&workspace, &TestPatterns::default()));
+    let extras = Extras {
+        unlinked: &unlinked.unwrap_or_default(),
+        findings: &findings,
+    };
+    let templates = sources::templates(&workspace);
+    let verbosity = session.verbosity();
+    let text = match (format, destination.template()) {
+        (_, template @ Some(_)) | (Format::Markdown, template) => {
+            report::markdown(&report, &templates, template, verbosity)?
+        }
+        (Format::Text, _) => report::text(&report, destination.paint(session), verbosity),
+        (Format::Json, _) => report.json(),
+        (Format::Csv, _) => report::csv(&report),
+        (Format::Badge, _) => report::badge(&report, &templates)?,
+        (Format::Html, _) => {
+            let locator = session.locator(report::html_files(&report));
+            report::html(&report, &extras, &templates, locator)?
+        }
+        (Format::Xlsx, _) => {
+            let inputs = Protected::new(&workspace, &files);
+            let commit = provenance::commit(&workspace.project.tree);
+            let workbook = report::workbook(&report, &extras, commit.as_ref())?;
+            return destination.deliver_workbook(&workbook, &inputs, session);
+        }
+    };
     let inputs = Protected::new(&workspace, &files);
     destination.deliver(text, format, "reqmatrix report", &inputs, session)
-}
-
-fn render(
-    report: &Report,
-    format: Format,
-    destination: &Destination,
-    session: &mut Session,
-) -> Result<String> {
-    let templates = sources::templates(report.workspace);
-    if let Some(template) = destination.template() {
-        return report::markdown(report, &templates, Some(template));
-    }
-    match format {
-        Format::Text => Ok(report::text(
-            report,
-            destination.paint(session),
-            session.verbosity(),
-        )),
-        Format::Markdown => report::markdown(report, &templates, None),
-        Format::Json => Ok(report.json()),
-        Format::Html => {
-            let locator = session.locator(report::html_files(report));
-            report::html(report, &templates, locator)
-        }
-        Format::Csv => Ok(report::csv(report)),
-        Format::Badge => report::badge(report, &templates),
-    }
 }

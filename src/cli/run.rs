@@ -47,7 +47,8 @@ pub struct Args {
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let workspace = session.workspace(Purpose::Tests)?;
-    let mut selected = Selected::new(&workspace, &session.selection(args.select))?;
+    let selection = session.selection(args.select);
+    let mut selected = Selected::new(&workspace, &selection)?;
     if let Some(reference) = &args.base {
         let base = Base::at_merge_base(&workspace.project, reference)?;
         session.report(base.warnings_beyond(&workspace));
@@ -115,6 +116,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
             &[]
         },
         extent: Extent::Selection,
+        selection: &selection,
     };
     if args.format == TextOrJson::Json {
         session.print(&report.json());

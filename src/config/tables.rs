@@ -83,6 +83,8 @@ pub struct Output {
     /// `{rev}` and `{role}` split the matrix into files.
     pub path: Spanned<String>,
     pub layout: Layout,
+    /// The keys of the labels that get a column each.
+    pub labels: List,
     /// A minijinja template, which may extend `reqmatrix/matrix.md`.
     pub template: Option<Spanned<String>>,
 }
@@ -92,6 +94,7 @@ impl Default for Output {
         Self {
             path: "MATRIX.md".into(),
             layout: Layout::Full,
+            labels: List::default(),
             template: None,
         }
     }

@@ -39,4 +39,4 @@ pub use source::{Source, decode_lossy, read_file, unreadable};
 pub use tree::{Contents, Matches, Tree};
 pub use walk::files_below;
 pub use working::real_path;
-pub use write::{Overwrite, Ownership, Written, may_replace, write_text};
+pub use write::{Overwrite, Ownership, Written, may_replace, write_bytes, write_text};

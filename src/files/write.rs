@@ -63,7 +63,7 @@ pub fn write_text(file: &Path, text: &str) -> Result<Written> {
 }
 
 /// Likewise, with nothing added to the `bytes`.
-pub(super) fn write_bytes(file: &Path, bytes: &[u8]) -> Result<Written> {
+pub fn write_bytes(file: &Path, bytes: &[u8]) -> Result<Written> {
     write(file, |_| bytes.into())
 }
 

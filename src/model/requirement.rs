@@ -25,6 +25,8 @@ pub struct Requirement {
     /// The roles that it addresses, among those that the project plays.
     pub roles: AxisSet,
     pub area: Arc<str>,
+    /// What the area is called, where `area` is only the number of a section.
+    pub area_title: Option<Arc<str>>,
     /// A URL or a path from the project root, in the notation of `link`.
     pub url: Option<Box<str>>,
     pub labels: Labels,
@@ -74,6 +76,7 @@ impl Requirement {
             revs,
             roles,
             area,
+            area_title: None,
             url: None,
             labels: Labels::new(),
             notes: vec![],

@@ -28,7 +28,8 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn is_empty(&self) -> bool {
+    /// The keys that have values.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, &List)> {
         let Self {
             id,
             under,
@@ -41,8 +42,29 @@ impl Selection {
             text,
             test,
         } = self;
-        [id, under, rev, role, level, area, status, label, text, test]
-            .iter()
-            .all(|list| list.is_empty())
+        let all = [
+            ("id", id),
+            ("under", under),
+            ("rev", rev),
+            ("role", role),
+            ("level", level),
+            ("area", area),
+            ("status", status),
+            ("label", label),
+            ("text", text),
+            ("test", test),
+        ];
+        all.into_iter().filter(|(_, values)| !values.is_empty())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys().next().is_none()
+    }
+
+    /// "rev v2; status gap or missing".
+    pub fn describe(&self) -> String {
+        let describe =
+            |(key, values): (&str, &List)| format!("{key} {}", values.strings().join(" or "));
+        Vec::from_iter(self.keys().map(describe)).join("; ")
     }
 }

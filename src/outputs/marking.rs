@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::files::generated::{MARKUP_MARK, TEXT_MARK};
 
+/// The number is raised whenever the same matrix is written in another way.
+pub const LAYOUT: &str = "<!-- reqmatrix layout 2 -->";
 const LINT_OFF: &str = "<!-- markdownlint-disable -->\n<!-- prettier-ignore-start -->\n\n";
 const LINT_ON: &str = "\n\n<!-- prettier-ignore-end -->\n";
 
@@ -24,7 +26,7 @@ impl Marking {
     /// The text of a file that holds `body` and nothing of the user's.
     pub fn whole_file(self, body: String) -> String {
         match self {
-            Self::Markdown => wrap(&format!("{MARKUP_MARK}\n{LINT_OFF}"), body, LINT_ON),
+            Self::Markdown => marked_markdown(body),
             // Nothing may stand above an XML declaration.
             Self::Markup if body.starts_with("<?xml") => body,
             Self::Markup => format!("{MARKUP_MARK}\n{body}"),
@@ -32,6 +34,20 @@ impl Marking {
             Self::None => body,
         }
     }
+}
+
+/// The title stays first, because tools that read every Markdown file of a project insist on that.
+fn marked_markdown(mut body: String) -> String {
+    let mut title = String::new();
+    if let Some((first, rest)) = body.split_once('\n').filter(|_| body.starts_with("# ")) {
+        title = format!("{first}\n\n");
+        body.drain(..body.len() - rest.trim_start_matches('\n').len());
+    }
+    wrap(
+        &format!("{title}{MARKUP_MARK}\n{LAYOUT}\n{LINT_OFF}"),
+        body,
+        LINT_ON,
+    )
 }
 
 /// The user's Markdown `text`, with `body` in place of the bytes of `region`.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::marking::LAYOUT;
 use crate::diagnostic::shorten;
 use crate::model::is_invisible;
 use crate::render::hunks::{Hunk, hunks};
@@ -13,10 +14,12 @@ use crate::render::hunks::{Hunk, hunks};
 pub fn reason(old: &str, new: &str, digest: Option<&str>) -> &'static str {
     if old.lines().any(|line| line.starts_with("<<<<<<< ")) {
         "has merge conflict markers"
-    } else if digest.is_some_and(|digest| has_same_digests(old, new, digest)) {
-        "has the right digest, so it was edited by hand or written by another version"
-    } else {
+    } else if !digest.is_some_and(|digest| has_same_digests(old, new, digest)) {
         "is out of date"
+    } else if new.contains(LAYOUT) && !old.contains(LAYOUT) {
+        "has the right digest, and only needs to be generated again in this version's layout"
+    } else {
+        "has the right digest, so it was edited by hand or written by another version"
     }
 }
 

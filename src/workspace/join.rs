@@ -83,7 +83,7 @@ impl Inputs {
         {
             diagnostics.push(nothing_is_required(&project));
         }
-        diagnostics.extend(unknown_breakdown_keys(&project, &matrix));
+        diagnostics.extend(unknown_label_keys(&project, &matrix));
         Ok(Workspace {
             project,
             facts,
@@ -134,16 +134,15 @@ fn nothing_is_required(project: &Project) -> Diagnostic {
     .at(&project.config_span.of(&project.config.require))
 }
 
-fn unknown_breakdown_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic> {
-    if project.config.breakdown.is_empty() {
+fn unknown_label_keys(project: &Project, matrix: &Matrix) -> Vec<Diagnostic> {
+    let (config, outputs) = (&project.config, project.config.outputs());
+    let lists = config.breakdown.iter().map(|breakdown| &breakdown.by);
+    let lists = lists.chain(outputs.iter().map(|output| &output.labels));
+    let mut keys = lists.flat_map(|list| list.iter()).peekable();
+    if keys.peek().is_none() {
         return Vec::new();
     }
     let known = matrix.known_labels();
-    let keys = project
-        .config
-        .breakdown
-        .iter()
-        .flat_map(|breakdown| breakdown.by.iter());
     let mut errors = Vec::new();
     for key in keys.filter(|key| !known.keys().any(|it| is_same_word(it, key))) {
         let help = did_you_mean(key, known.keys().copied());

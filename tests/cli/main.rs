@@ -84,4 +84,5 @@ mod tags_on_groups;
 mod terminal;
 mod tracey;
 #[cfg(unix)]
+mod workbook;
 mod writes;

@@ -251,3 +251,51 @@ fn links_lead_back_down_from_a_matrix_above_the_project_root() {
         assert!(matrix.contains(link), "{link} in {matrix}");
     }
 }
+
+// req:covers matrix-label-columns
+#[test]
+fn chosen_labels_are_columns() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[[output]]\nlabels = ['Owner']\n"),
+        (
+            "catalogue/a.csv",
+            "id,text,owner,risk\na,It MUST hum.,a|b *x*,high\n",
+        ),
+    ]);
+    project.run("generate").exits(0);
+    let matrix = project.read("MATRIX.md");
+    assert!(
+        matrix.contains("| Requirement | Owner | Status |"),
+        "{matrix}"
+    );
+    assert!(
+        matrix.contains(r"| It MUST hum. | a, b \*x\* | ❌") && !matrix.contains("high"),
+        "{matrix}"
+    );
+    project
+        .replace("reqmatrix.toml", "Owner", "onwer")
+        .run("generate")
+        .has_error("unknown-selector", "onwer");
+}
+
+// req:covers matrix-title-first
+#[test]
+fn the_title_is_first_and_an_older_layout_is_only_to_be_regenerated() {
+    let project = Project::with_ids("a", &[("t.rs", &covering("t", "a"))]);
+    project.run("generate").exits(0);
+    let matrix = project.read("MATRIX.md");
+    let (title, rest) = matrix.split_once("\n\n").unwrap();
+    assert_eq!(title, "# Requirements matrix");
+    let older = rest.replace("<!-- reqmatrix layout 2 -->\n", "").replacen(
+        "\n\n",
+        &format!("\n\n{title}\n\n"),
+        1,
+    );
+    project
+        .write("MATRIX.md", older)
+        .run("check")
+        .exits(1)
+        .has_error("stale-matrix", "only needs to be generated again");
+    project.run("generate").exits(0);
+    assert_eq!(project.read("MATRIX.md"), matrix);
+}

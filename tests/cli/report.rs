@@ -73,7 +73,9 @@ fn the_totals_of_every_format_agree() {
     project
         .run("report --format html")
         .stdout_has(&format!("{tested} of {applies} tested"))
-        .stdout_has(&format!("{gap} gap, {missing} missing, {na} n/a"));
+        .stdout_has(&format!(">{gap} gap<"))
+        .stdout_has(&format!(">{missing} missing<"))
+        .stdout_has(&format!(">{na} n/a<"));
     assert!(project.read("MATRIX.md").contains(&format!(
         "**{tested} of {applies} tested**, {gap} gap, {missing} missing; {na} n/a"
     )));
@@ -107,21 +109,40 @@ fn a_spreadsheet_gets_text_and_no_formula() {
     assert_eq!(rows[3][0], "'3e3");
 }
 
-// req:covers html-many-areas
+// req:covers report-states-selection
 #[test]
-fn a_long_heat_map_keeps_the_areas_with_the_most_holes() {
-    let rows: String = (1..=201)
-        .map(|at| format!("| r{at} | area{at} |\n"))
-        .collect();
-    let catalogue = format!("| id | area |\n|-|-|\n{rows}");
-    let run = Project::new(&[
-        ("catalogue/a.md", &catalogue),
-        ("t.rs", &covering("t", "r1")),
-    ])
-    .run("report --format html");
-    run.stdout_has("Of 201 areas")
-        .stdout_has("data-area=\"area201\"")
-        .stdout_lacks("data-area=\"area1\"");
+fn every_format_says_that_it_is_of_a_selection() {
+    let project = Project::with_ids("a b", &[("t.rs", &covering("t", "a"))]);
+    for format in ["text", "markdown", "html", "csv", "badge"] {
+        let line = format!("report --format {format}");
+        project.run(&line).stdout_lacks("status tested");
+        project
+            .run(&format!("{line} --status tested"))
+            .stdout_has("status tested");
+    }
+    let json = project.run("report --format json --status tested").json();
+    assert_eq!(json["selection"], json!({ "status": ["tested"] }));
+    for file in ["r.json", "r.csv", "r.svg"] {
+        for id in ["a", "b"] {
+            project
+                .run(&format!("report --id {id} --out {file}"))
+                .exits(0);
+        }
+    }
+}
+
+// req:covers report-fits-summary
+#[test]
+fn a_long_markdown_report_says_what_it_leaves_out() {
+    let row = |number| format!("r{number},It MUST {}.\n", "hum ".repeat(100));
+    let rows: String = (1..=3000).map(row).collect();
+    let project = Project::new(&[("catalogue/a.csv", &format!("id,text\n{rows}"))]);
+    let run = project.run("report --format markdown");
+    run.stdout_has("| It MUST hum hum")
+        .stdout_has("of 3000 rows are left out");
+    assert!((900_000..1 << 20).contains(&run.stdout.len()));
+    let whole = project.run("report --format markdown --verbose");
+    assert_eq!(whole.stdout.matches("| It MUST").count(), 3000);
 }
 
 // req:covers html-source-links

@@ -49,6 +49,8 @@ pub struct Document {
     passages: Vec<Passage>,
     /// The normalised text of each section.
     sections: Vec<String>,
+    /// The title of each section.
+    titles: Vec<Arc<str>>,
     /// The index in `sections`, by the key of each name that a citation may use.
     section_by_name: FxHashMap<String, usize>,
 }
@@ -74,12 +76,13 @@ impl Document {
             Format::Ietf => spec::rfc_passages(&source.text),
             Format::Markdown => spec::markdown_passages(source),
         };
-        let mut sections = Vec::new();
+        let (mut sections, mut titles) = (Vec::new(), Vec::new());
         let mut section_by_name = FxHashMap::default();
         for of_section in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
             for name in section_keys(&of_section[0].section) {
                 section_by_name.entry(name).or_insert(sections.len());
             }
+            titles.push(of_section[0].section.title.as_str().into());
             let texts = of_section.iter().map(Passage::with_marker);
             sections.push(texts.map(|text| normalise(&text)).collect());
         }
@@ -88,15 +91,23 @@ impl Document {
             format,
             passages,
             sections,
+            titles,
             section_by_name,
         }
     }
 
-    pub fn locate(&self, citation: &Citation) -> Result<Excerpt, NotFound> {
-        let &section = self
-            .section_by_name
+    fn section_of(&self, citation: &Citation) -> Option<usize> {
+        self.section_by_name
             .get(&section_key(citation.section()))
-            .ok_or(NotFound::Section)?;
+            .copied()
+    }
+
+    pub fn title_of(&self, citation: &Citation) -> Option<Arc<str>> {
+        Some(self.titles[self.section_of(citation)?].clone())
+    }
+
+    pub fn locate(&self, citation: &Citation) -> Result<Excerpt, NotFound> {
+        let section = self.section_of(citation).ok_or(NotFound::Section)?;
         let quote = if self.format == Format::Markdown {
             normalise(&spec::plain_text(&citation.quote))
         } else {

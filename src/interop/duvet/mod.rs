@@ -109,6 +109,9 @@ impl Specification<'_> {
             .sort_by(|a, b| (&a.target, &a.quote).cmp(&(&b.target, &b.quote)));
         catalogue.requirements = requirements::define(&self.definitions, path, &project.axes);
         if let Some(document) = &document {
+            for (row, definition) in catalogue.requirements.iter_mut().zip(&self.definitions) {
+                row.area_title = document.title_of(definition);
+            }
             overlap::join(
                 document,
                 &self.definitions,

@@ -105,11 +105,14 @@ impl PageView {
 
     fn digest(&self) -> Digest {
         let is_only_page = self.page.path == *self.page.output.path;
-        if is_only_page {
-            self.workspace.digest().clone()
-        } else {
-            self.workspace.digest_of(self.cells())
+        let mut digest = match is_only_page {
+            true => self.workspace.digest().clone(),
+            false => self.workspace.digest_of(self.cells()),
+        };
+        if !self.page.output.labels.is_empty() {
+            digest.add(self.page.output.labels.strs());
         }
+        digest
     }
 
     /// All the variables but `digest`.
@@ -129,6 +132,7 @@ impl PageView {
             has_revisions => matrix.axes.revs.is_named(),
             has_roles => matrix.axes.roles.is_named(),
             has_text => self.has_text,
+            label_columns => self.page.output.labels.strings(),
             columns,
             totals => Serde(self.cells().collect::<Totals>()),
             unexplained => self.cells().filter(|cell| is_unexplained(cell)).count(),

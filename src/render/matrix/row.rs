@@ -1,5 +1,6 @@
 //! A row of the matrix's table: one requirement in one revision.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use minijinja::{Value, context};
 
 use super::PageView;
 use crate::files::markdown::escape::{code, escape};
+use crate::matrix::labels::values_of;
 use crate::matrix::{Digest, Direction, Matrix};
 use crate::model::{Cell, ManualRecord, Requirement, Status, StatusDetail, TestId};
 use crate::render::cells::is_unexplained;
@@ -117,6 +119,10 @@ impl Row {
             escape(&mut out, &requirement.text);
         }
         self.write_parents(&mut out);
+        for key in self.view.page.output.labels.strs() {
+            out.push_str(" | ");
+            escape(&mut out, &self.label(key));
+        }
         for cell in self.cells() {
             out.push_str(" | ");
             self.write_cell(&mut out, cell);
@@ -126,6 +132,14 @@ impl Row {
         }
         out.push_str(" |");
         out
+    }
+
+    /// Each value that the label has in any of the row's cells.
+    fn label(&self, key: &str) -> String {
+        let labels = Vec::from_iter(self.cells().map(|cell| self.matrix().labels(cell)));
+        let mut seen = BTreeSet::new();
+        let values = labels.iter().flat_map(|labels| values_of(labels, key));
+        Vec::from_iter(values.filter(|value| seen.insert(*value))).join(", ")
     }
 
     fn write_parents(&self, out: &mut String) {

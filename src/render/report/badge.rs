@@ -3,10 +3,11 @@
 use minijinja::context;
 
 use super::{Report, sources};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, shorten};
 use crate::render::template::{self, Templates};
 
 const MAX_SOURCES: usize = 5;
+const MAX_SELECTION_CHARS: usize = 60;
 const GREY: &str = "#59636e";
 const GREEN: &str = "#1a7f37";
 const AMBER: &str = "#9a6700";
@@ -51,6 +52,13 @@ fn render(
     };
     let message = format!("{part} of {whole} {verb}");
     let source_lines = sources::lines(report.sources, MAX_SOURCES);
-    let context = context! { label => "requirements", message, colour, source_lines };
+    let label = match report.selection.describe() {
+        selection if selection.is_empty() => "requirements".to_owned(),
+        selection => format!(
+            "requirements ({})",
+            shorten(&selection, MAX_SELECTION_CHARS)
+        ),
+    };
+    let context = context! { label, message, colour, source_lines };
     templates.render(template::BADGE, context)
 }

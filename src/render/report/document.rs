@@ -1,5 +1,7 @@
 //! A report as data: its JSON, and what a template is given.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Report;
@@ -12,6 +14,9 @@ use crate::results::verdict::{Audit, Evidence, Score};
 #[derive(Serialize)]
 pub struct Document<'a> {
     digest: String,
+    /// The values of each key by which the cells were selected.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    selection: BTreeMap<&'static str, Vec<String>>,
     pub totals: Totals,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     layers: Vec<Layer<'a>>,
@@ -76,6 +81,9 @@ impl<'a> Document<'a> {
         });
         Self {
             digest: report.workspace.digest().hex(),
+            selection: (report.selection.keys())
+                .map(|(key, values)| (key, values.strings()))
+                .collect(),
             totals: report.totals(),
             layers: layers(report),
             orphans: report.workspace.matrix.orphans(report.cells()),

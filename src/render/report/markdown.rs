@@ -13,18 +13,32 @@ use crate::matrix::Matrix;
 use crate::render::cells::explanation;
 use crate::render::summary;
 use crate::render::template::{self, Templates};
+use crate::render::terminal::Verbosity;
 use crate::results::verdict::{Audit, CellResult, TestResult};
 
 const MAX_SOURCES: usize = 100;
 
-/// Renders the user's `template`, or else the built-in one.
-pub fn markdown(report: &Report, templates: &Templates, template: Option<&str>) -> Result<String> {
+/// GitHub refuses a job summary of more than 1 MiB. This leaves room for the lines that mark a file.
+const MAX_BYTES: usize = 1_000_000;
+/// No row of the table is shorter.
+const LEAST_ROW_BYTES: usize = 25;
+
+/// Renders the user's `template`, or else the built-in one. That leaves out its last rows if it
+/// would be too long for a job summary.
+pub fn markdown(
+    report: &Report,
+    templates: &Templates,
+    template: Option<&str>,
+    verbosity: Verbosity,
+) -> Result<String> {
     // The built-in template does not use `cells`, which are slow to convert in a large project.
     let document = match template {
         Some(_) => Document::new(report),
         None => Document::without_cells(report),
     };
     let axes = &report.workspace.matrix.axes;
+    let matrix = &report.workspace.matrix;
+    let listed = listed_cells(report, document.audit());
     let context = context! {
         title => report.workspace.project.config.title(),
         has_results => report.verdict.has_results(),
@@ -34,10 +48,22 @@ pub fn markdown(report: &Report, templates: &Templates, template: Option<&str>) 
         layer_sentences => layer_sentences(report),
         scenario_notes => document.audit().map(scenario_notes).unwrap_or_default(),
         source_lines => sources::lines(report.sources, MAX_SOURCES),
-        rows => rows(report, document.audit()),
+        has_text => matrix.requirements.iter().any(|row| !row.text.is_empty()),
+        selection_line => report.selection_line(),
         ..Value::from(Serde(&document))
     };
-    templates.render(template.unwrap_or(template::REPORT), context)
+    let max_bytes = template.map_or(verbosity.limit(MAX_BYTES), |_| usize::MAX);
+    let shown = listed.iter().take(max_bytes / LEAST_ROW_BYTES);
+    let mut rows = Vec::from_iter(shown.map(|cell_result| row(matrix, cell_result)));
+    loop {
+        let left_out = listed.len() - rows.len();
+        let context = context! { rows => rows.clone(), left_out, ..context.clone() };
+        let text = templates.render(template.unwrap_or(template::REPORT), context)?;
+        if text.len() <= max_bytes || rows.is_empty() {
+            return Ok(text);
+        }
+        rows.truncate((rows.len() as u64 * max_bytes as u64 / text.len() as u64) as usize);
+    }
 }
 
 fn layer_sentences(report: &Report) -> Vec<String> {
@@ -57,7 +83,7 @@ fn scenario_notes(audit: &Audit) -> Vec<Vec<String>> {
 }
 
 /// The cells that apply, worst first.
-fn rows(report: &Report, audit: Option<&Audit>) -> Vec<Value> {
+fn listed_cells<'a>(report: &Report<'a>, audit: Option<&Audit>) -> Vec<&'a CellResult<'a>> {
     let mut listed: Vec<&CellResult> = Vec::new();
     for cell_result in &report.verdict.cells {
         if cell_result.cell.applies() && !report.is_shown_as_scenario(cell_result, audit) {
@@ -66,9 +92,6 @@ fn rows(report: &Report, audit: Option<&Audit>) -> Vec<Value> {
     }
     listed.sort_by_key(|cell_result| (cell_result.result, Reverse(cell_result.cell.status())));
     listed
-        .into_iter()
-        .map(|cell_result| row(&report.workspace.matrix, cell_result))
-        .collect()
 }
 
 fn row(matrix: &Matrix, cell_result: &CellResult) -> Value {
@@ -76,6 +99,7 @@ fn row(matrix: &Matrix, cell_result: &CellResult) -> Value {
     let requirement = matrix.requirement(cell);
     context! {
         id => requirement.id.as_str(),
+        text => requirement.text.as_str(),
         scope => matrix.describe([cell]),
         level => requirement.level.name(),
         status => cell.status().name(),

@@ -1,6 +1,8 @@
 //! The matrix with its results. Each format has a file.
 
 mod badge;
+mod by_test;
+mod columns;
 mod csv;
 mod document;
 mod html;
@@ -9,7 +11,9 @@ mod notes;
 mod recognise;
 mod scenarios;
 mod sources;
+mod state;
 mod text;
+mod workbook;
 
 use std::collections::BTreeMap;
 
@@ -20,11 +24,13 @@ pub use markdown::markdown;
 pub use recognise::is_report;
 pub use sources::without_sources;
 pub use text::{last_line_of_run, text};
+pub use workbook::{Workbook, workbook};
 
-use crate::model::{Cell, Totals};
+use crate::diagnostic::{Diagnostic, count};
+use crate::model::{Cell, Selection, Totals};
 use crate::results::Source;
 use crate::results::verdict::{Audit, CellResult, Extent, Scoped, Score, Verdict};
-use crate::workspace::Workspace;
+use crate::workspace::{LiveTest, Workspace};
 use document::Document;
 
 pub struct Report<'a> {
@@ -33,11 +39,31 @@ pub struct Report<'a> {
     /// The files that the results were taken from.
     pub sources: &'a [Source],
     pub extent: Extent,
+    pub selection: &'a Selection,
+}
+
+/// What the page and the workbook show besides the cells.
+pub struct Extras<'a> {
+    /// The tests that cover nothing. A report on a selection has none.
+    pub unlinked: &'a [LiveTest],
+    pub findings: &'a [Diagnostic],
 }
 
 impl<'a> Report<'a> {
     pub fn json(&self) -> String {
         super::json::document(Document::new(self))
+    }
+
+    /// "Selection: status tested (3 of 10 cells)". `None` if the report has none.
+    fn selection_line(&self) -> Option<String> {
+        let (selected, all) = (self.verdict.cells.len(), self.workspace.matrix.cells.len());
+        let cells = count(all, "cell");
+        (!self.selection.is_empty()).then(|| {
+            format!(
+                "Selection: {} ({selected} of {cells})",
+                self.selection.describe()
+            )
+        })
     }
 
     fn cells(&self) -> impl Iterator<Item = &'a Cell> {

@@ -1,9 +1,11 @@
-//! Wording about results that the text and the Markdown report share.
+//! Wording about results that several formats share.
 
 use crate::diagnostic::{count, shorten};
+use crate::files::boundary;
 use crate::render::cells::{explanation, join_tests};
 use crate::render::join_non_empty;
 use crate::render::summary::percent;
+use crate::render::terminal::without_escapes;
 use crate::results::verdict::{AuditRow, CellResult, Score, TestResult};
 
 const MAX_ERROR_CHARS: usize = 160;
@@ -76,6 +78,25 @@ pub fn score_sentence(score: Score) -> String {
         (score.passed_in_gap, "passing in a gap"),
     ]));
     parts.join(", ")
+}
+
+/// A failure's message, with no escape sequences. A long one loses its middle, since a traceback
+/// has its cause at the end and an assertion has it at the start.
+pub fn failure_text(message: &str) -> String {
+    const OPENING_BYTES: usize = 1000;
+    const ENDING_BYTES: usize = 3000;
+    let text = without_escapes(message.trim());
+    if text.len() <= OPENING_BYTES + ENDING_BYTES {
+        return text;
+    }
+    let start = boundary::floor(&text, OPENING_BYTES);
+    let end = boundary::floor(&text, text.len() - ENDING_BYTES);
+    let left_out = count(text[start..end].chars().count(), "character");
+    format!(
+        "{}\n[… {left_out} left out …]\n{}",
+        &text[..start],
+        &text[end..]
+    )
 }
 
 /// Each count that is not zero, followed by its name.

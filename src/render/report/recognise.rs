@@ -22,7 +22,16 @@ struct Keys {
 
 const REPORT_KEYS: Keys = Keys {
     required: &["schema", "digest", "totals", "cells"],
-    optional: &["sources", "score", "scores", "audit", "unmatched"],
+    optional: &[
+        "selection",
+        "layers",
+        "orphans",
+        "sources",
+        "score",
+        "scores",
+        "audit",
+        "unmatched",
+    ],
 };
 const ASSESSMENT_KEYS: Keys = Keys {
     required: &["schema", "tier", "tiers", "next"],
@@ -52,6 +61,6 @@ fn is_page(text: &str) -> bool {
 
 fn is_badge(text: &str) -> bool {
     text.starts_with("<svg ")
-        && text.contains("role=\"img\" aria-label=\"requirements: ")
+        && text.contains("role=\"img\" aria-label=\"requirements")
         && text.contains("<clipPath id=\"round\">")
 }

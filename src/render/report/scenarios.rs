@@ -6,7 +6,7 @@ use super::notes::{non_zero_counts, scenario_note, score_sentence};
 use crate::diagnostic::count;
 use crate::render::join_non_empty;
 use crate::render::terminal::{Paint, Tone, clean};
-use crate::results::verdict::{Audit, AuditRow, Counts};
+use crate::results::verdict::{Audit, AuditRow, AuditTotals, Counts};
 
 pub fn write_audit(out: &mut String, audit: &Audit, paint: Paint) {
     for group in &audit.groups {
@@ -19,15 +19,21 @@ pub fn write_audit(out: &mut String, audit: &Audit, paint: Paint) {
     }
     let title = paint.tone(Tone::Strong, "Scenarios, scored or not");
     let _ = writeln!(out, "\n{title}");
-    for totals in &audit.totals {
-        let _ = writeln!(
-            out,
-            "  {}: {}; checks: {}",
-            clean(&scope(totals.rev, totals.role)),
-            score_sentence(totals.scenarios),
-            checks(totals.checks)
-        );
+    for line in totals_lines(audit) {
+        let _ = writeln!(out, "  {}", clean(&line));
     }
+}
+
+/// One for each revision and role.
+pub fn totals_lines(audit: &Audit) -> Vec<String> {
+    let line = |totals: &AuditTotals| {
+        let (scope, score) = (
+            scope(totals.rev, totals.role),
+            score_sentence(totals.scenarios),
+        );
+        format!("{scope}: {score}; checks: {}", checks(totals.checks))
+    };
+    audit.totals.iter().map(line).collect()
 }
 
 fn write_scenario(out: &mut String, row: &AuditRow, paint: Paint) {
@@ -49,7 +55,7 @@ fn scope(rev: Option<&str>, role: Option<&str>) -> String {
 }
 
 /// "12 pass / 1 fail".
-fn checks(counts: Counts) -> String {
+pub fn checks(counts: Counts) -> String {
     let parts = non_zero_counts(&[
         (counts.passed, "pass"),
         (counts.failed, "fail"),

@@ -25,16 +25,18 @@ type Line<'a> = Vec<&'a CellResult<'a>>;
 
 pub fn text(report: &Report, paint: Paint, verbosity: Verbosity) -> String {
     let matrix = &report.workspace.matrix;
+    let selection = report.selection_line();
+    let opening = selection.map_or(String::new(), |line| format!("{}\n", clean(&line)));
     let Some(score) = report.score() else {
         let cells: Vec<&Cell> = report.cells().collect();
-        return summary::chart(matrix, &cells, paint);
+        return opening + &summary::chart(matrix, &cells, paint);
     };
     let mut printer = Printer {
         report,
         matrix,
         paint,
         verbosity,
-        out: String::new(),
+        out: opening,
     };
     let audit = report.verdict.audit(report.extent);
     if let Some(audit) = &audit {

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 use rustc_hash::FxHashSet;
 
-pub use audit::{Audit, Row as AuditRow};
+pub use audit::{Audit, AuditTotals, Row as AuditRow};
 pub use evidence::{Counts, Evidence, TestResult};
 pub use findings::Expectation;
 pub use score::Score;

@@ -1,135 +1,38 @@
-//! The JSON that the HTML page's script reads.
-//!
-//! It is kept small, because a page may hold a million cells. Each string is stored once and named
-//! by its index, and each record is an array of its fields. templates/html/report.js reads the
-//! fields in the order that the `Serialize` implementations here write them.
+//! A report as the JSON that the HTML page's script reads.
 
-use rustc_hash::FxHashMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use super::records::{self, Pool, Problem, Row, Source, Text, Verdict};
+use crate::actions::by_test::is_only_cover;
 use crate::config::Config;
-use crate::diagnostic::{Span, shorten};
-use crate::matrix::{Direction, Matrix};
-use crate::model::{Cell, Claim, ClaimKind, TestId, fill};
+use crate::diagnostic::Span;
+use crate::matrix::{Direction, Matrix, labels};
+use crate::model::{Cell, Claim, ClaimKind, Outcome, TestId, fill};
 use crate::render::cells::explanation;
+use crate::render::join_non_empty;
 use crate::render::links::{file_href, url_href};
 use crate::render::locate::Locator;
-use crate::render::report::Report;
-use crate::render::terminal::without_escapes;
-use crate::results::verdict::{CellResult, TestResult};
-
-const MAX_FAILURE_CHARS: usize = 2000;
+use crate::render::report::by_test::{self, Untraced};
+use crate::render::report::notes::failure_text;
+use crate::render::report::state::{State, Tone};
+use crate::render::report::{Report, scenarios};
+use crate::results::verdict::{CellResult, Evidence, TestResult};
 
 /// `revs` must stay first: `is_report` recognises a page by it.
 #[derive(Serialize)]
 struct Data<'a> {
     revs: &'a [String],
     roles: &'a [String],
+    layers: Vec<&'a str>,
+    /// Worst first.
+    states: Vec<(&'static str, Tone)>,
     strings: Vec<String>,
-    rows: Vec<RowData>,
-    cells: Vec<CellData>,
-}
-
-/// An index into `Data::strings`.
-#[derive(Clone, Copy, Serialize)]
-struct StringId(usize);
-
-struct RowData {
-    id: StringId,
-    text: StringId,
-    level: StringId,
-    /// As the catalogue words it.
-    shown_level: StringId,
-    area: StringId,
-    url: StringId,
-}
-
-struct CellData {
-    /// An index into `Data::rows`.
-    row: usize,
-    rev: usize,
-    role: usize,
-    status: StringId,
-    result: StringId,
-    is_scored: bool,
-    explanation: StringId,
-    issue_url: StringId,
-    labels: Vec<StringId>,
-    sources: Vec<SourceData>,
-    /// Counted from 1, and 0 in a project that has no parents.
-    layer: usize,
-    parents: Vec<StringId>,
-    children: Vec<StringId>,
-}
-
-/// A test that covers a cell, or a file that is linked to it.
-struct SourceData {
-    verb: StringId,
-    name: StringId,
-    url: StringId,
-    result: StringId,
-    failure: StringId,
-}
-
-impl Serialize for RowData {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [
-            self.id,
-            self.text,
-            self.level,
-            self.shown_level,
-            self.area,
-            self.url,
-        ]
-        .serialize(serializer)
-    }
-}
-
-impl Serialize for CellData {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeSeq;
-        let mut fields = serializer.serialize_seq(None)?;
-        fields.serialize_element(&self.row)?;
-        fields.serialize_element(&self.rev)?;
-        fields.serialize_element(&self.role)?;
-        fields.serialize_element(&self.status)?;
-        fields.serialize_element(&self.result)?;
-        fields.serialize_element(&u8::from(self.is_scored))?;
-        fields.serialize_element(&self.explanation)?;
-        fields.serialize_element(&self.issue_url)?;
-        fields.serialize_element(&self.labels)?;
-        fields.serialize_element(&self.sources)?;
-        if self.layer > 0 {
-            fields.serialize_element(&self.layer)?;
-            fields.serialize_element(&self.parents)?;
-            fields.serialize_element(&self.children)?;
-        }
-        fields.end()
-    }
-}
-
-impl Serialize for SourceData {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        [self.verb, self.name, self.url, self.result, self.failure].serialize(serializer)
-    }
-}
-
-#[derive(Default)]
-struct Strings {
-    all: Vec<String>,
-    ids: FxHashMap<String, StringId>,
-}
-
-impl Strings {
-    fn intern(&mut self, text: &str) -> StringId {
-        if let Some(&id) = self.ids.get(text) {
-            return id;
-        }
-        let id = StringId(self.all.len());
-        self.ids.insert(text.to_owned(), id);
-        self.all.push(text.to_owned());
-        id
-    }
+    rows: Vec<Row>,
+    verdicts: Vec<Verdict>,
+    sources: Vec<Source>,
+    cells: Vec<records::Cell>,
+    /// The sources that are tests which cover nothing.
+    untraced: Vec<usize>,
 }
 
 /// The files that the page links to. There are none unless the config has a `source-url`.
@@ -151,30 +54,36 @@ pub fn html_files<'a>(report: &Report<'a>) -> Vec<&'a str> {
     files
 }
 
-pub fn json(report: &Report, locator: &Locator) -> String {
+pub fn json(report: &Report, untraced: &Untraced, locator: &Locator) -> String {
     let matrix = &report.workspace.matrix;
     let mut builder = Builder {
         matrix,
         config: &report.workspace.project.config,
         locator,
-        strings: Strings::default(),
+        strings: Pool::default(),
+        verdicts: Pool::default(),
+        sources: Pool::default(),
     };
-    let mut rows = Vec::new();
-    let mut cells = Vec::new();
-    let by_row = report
-        .verdict
-        .cells
-        .chunk_by(|a, b| a.cell.row == b.cell.row);
-    for (row, row_cells) in by_row.enumerate() {
-        rows.push(builder.row(row_cells[row_cells.len() - 1].cell));
-        for cell_result in row_cells {
-            cells.push(builder.cell(row, cell_result));
-        }
+    let (mut rows, mut cells) = (Vec::new(), Vec::new());
+    for of_row in (report.verdict.cells).chunk_by(|a, b| a.cell.row == b.cell.row) {
+        cells.extend(of_row.iter().map(|it| builder.cell(rows.len(), it)));
+        rows.push(builder.row(of_row[0].cell));
     }
     let data = Data {
         revs: matrix.axes.revs.names(),
         roles: matrix.axes.roles.names(),
+        layers: matrix
+            .hierarchy
+            .layers
+            .names
+            .iter()
+            .map(|it| &**it)
+            .collect(),
+        states: State::ALL.map(|state| (state.name(), state.tone())).into(),
+        untraced: builder.untraced(untraced),
         strings: builder.strings.all,
+        verdicts: builder.verdicts.all,
+        sources: builder.sources.all,
         rows,
         cells,
     };
@@ -187,93 +96,164 @@ struct Builder<'a> {
     matrix: &'a Matrix,
     config: &'a Config,
     locator: &'a Locator,
-    strings: Strings,
+    strings: Pool<String>,
+    verdicts: Pool<Verdict>,
+    sources: Pool<Source>,
 }
 
 impl Builder<'_> {
-    fn row(&mut self, newest: &Cell) -> RowData {
-        let requirement = self.matrix.requirement(newest);
-        RowData {
-            id: self.strings.intern(&requirement.id),
-            text: self.strings.intern(&requirement.text),
-            level: self.strings.intern(requirement.level.name()),
-            shown_level: self.strings.intern(requirement.shown_level()),
-            area: self.strings.intern(&requirement.area),
-            url: self.web_url(self.matrix.url(newest).as_deref()),
+    fn text(&mut self, text: &str) -> Text {
+        self.strings.add(text)
+    }
+
+    fn row(&mut self, cell: &Cell) -> Row {
+        let requirement = self.matrix.requirement(cell);
+        Row {
+            id: self.text(&requirement.id),
+            text: self.text(&requirement.text),
+            level: self.text(requirement.level.name()),
+            shown_level: self.text(requirement.shown_level()),
+            area: self.text(&requirement.area),
+            area_title: self.text(requirement.area_title.as_deref().unwrap_or_default()),
         }
     }
 
-    fn cell(&mut self, row: usize, cell_result: &CellResult) -> CellData {
+    fn cell(&mut self, row: usize, cell_result: &CellResult) -> records::Cell {
         let cell = cell_result.cell;
-        let sources = self.sources(cell_result);
-        let labels = self.labels(cell);
-        let result = cell_result.result.map_or("", TestResult::name);
-        let issue_url = cell.issue().and_then(|issue| self.config.issue_link(issue));
-        CellData {
+        records::Cell {
             row,
             rev: cell.rev,
             role: cell.role,
-            status: self.strings.intern(cell.status().name()),
-            result: self.strings.intern(result),
-            is_scored: cell.is_scored(),
-            explanation: self.strings.intern(explanation(cell).trim()),
-            issue_url: self.web_url(issue_url.as_deref()),
-            labels,
-            sources,
+            verdict: self.verdict(cell_result),
+            url: self.web_url(self.matrix.url(cell).as_deref()),
+            labels: self.labels(cell),
+            sources: self.sources(cell_result),
             layer: self.matrix.layer_of(cell).map_or(0, |layer| layer + 1),
             parents: self.relatives(cell, Direction::Up),
             children: self.relatives(cell, Direction::Down),
         }
     }
 
-    fn relatives(&mut self, cell: &Cell, direction: Direction) -> Vec<StringId> {
-        let ids = self.matrix.relative_ids(cell, direction).into_iter();
-        ids.map(|id| self.strings.intern(id)).collect()
-    }
-
-    fn labels(&mut self, cell: &Cell) -> Vec<StringId> {
-        let mut ids = Vec::new();
-        for (key, label) in self.matrix.labels(cell).iter() {
-            for value in label.values() {
-                ids.push(self.strings.intern(&format!("{key}={value}")));
-            }
-        }
-        ids
-    }
-
-    fn sources(&mut self, cell_result: &CellResult) -> Vec<SourceData> {
-        let mut sources = Vec::new();
-        for test in cell_result.cell.tests_to_run() {
-            sources.push(self.test_source(test, cell_result));
-        }
-        for claim in self.matrix.claims_on(cell_result.cell) {
-            if let ClaimKind::Link(verb) = claim.kind {
-                sources.push(self.link_source(verb.name(), &claim.span));
-            }
-        }
-        sources
-    }
-
-    fn test_source(&mut self, test: &TestId, cell_result: &CellResult) -> SourceData {
+    fn verdict(&mut self, cell_result: &CellResult) -> usize {
         let cell = cell_result.cell;
-        let mut claims = self.matrix.claims_on(cell);
-        let url = self.source_url(test.owner_name(), || {
-            let annotation = claims.find(|claim| self.is_annotation_on(test, claim, cell))?;
-            Some(&annotation.span)
-        });
-        let mut all_evidence = cell_result.evidence.iter();
-        let evidence = all_evidence.find(|evidence| evidence.test == *test);
-        let result = evidence.map_or("", |evidence| evidence.result.name());
-        let failure = evidence
-            .and_then(|evidence| evidence.failures.first())
-            .map(|failure| shorten(&without_escapes(&failure.message), MAX_FAILURE_CHARS));
-        SourceData {
-            verb: self.strings.intern("covers"),
-            name: self.strings.intern(test.as_str()),
-            url: self.web_url(url.as_deref()),
-            result: self.strings.intern(result),
-            failure: self.strings.intern(&failure.unwrap_or_default()),
+        let issue_url = cell.issue().and_then(|issue| self.config.issue_link(issue));
+        let verdict = Verdict {
+            state: self.text(State::of(cell_result).name()),
+            status: self.text(cell.status().name()),
+            result: self.text(cell_result.result.map_or("", TestResult::name)),
+            is_scored: cell.is_scored(),
+            explanation: self.text(explanation(cell).trim()),
+            issue_url: self.web_url(issue_url.as_deref()),
+        };
+        self.verdicts.add(&verdict)
+    }
+
+    fn relatives(&mut self, cell: &Cell, direction: Direction) -> Vec<Text> {
+        let ids = self.matrix.relative_ids(cell, direction).into_iter();
+        ids.map(|id| self.text(id)).collect()
+    }
+
+    fn labels(&mut self, cell: &Cell) -> Vec<Text> {
+        let mut texts = Vec::new();
+        for (key, label) in self.matrix.labels(cell).iter() {
+            for value in label.values().iter().flat_map(|it| labels::items(it)) {
+                texts.push(self.text(&format!("{key}={value}")));
+            }
         }
+        texts
+    }
+
+    fn sources(&mut self, cell_result: &CellResult) -> Vec<usize> {
+        let (cell, mut sources) = (cell_result.cell, Vec::new());
+        for (test, evidence) in by_test::tests_of(cell_result) {
+            let url = self.source_url(test.owner_name(), || {
+                let mut claims = self.matrix.claims_on(cell);
+                Some(
+                    &claims
+                        .find(|claim| self.is_annotation_on(test, claim, cell))?
+                        .span,
+                )
+            });
+            sources.push(Source {
+                url: self.web_url(url.as_deref()),
+                is_only_cover: !cell.tests.is_empty() && is_only_cover(test, cell),
+                ..self.test(test, evidence, "")
+            });
+        }
+        for claim in self.matrix.claims_on(cell) {
+            if let ClaimKind::Link(verb) = claim.kind {
+                let url = self.source_url(&claim.span.path, || Some(&claim.span));
+                sources.push(Source {
+                    url: self.web_url(url.as_deref()),
+                    ..self.source(verb.name(), &claim.span.path)
+                });
+            }
+        }
+        sources.iter().map(|it| self.sources.add(it)).collect()
+    }
+
+    fn untraced(&mut self, untraced: &Untraced) -> Vec<usize> {
+        let (axes, mut sources) = (&self.matrix.axes, Vec::new());
+        for it in &untraced.with_results {
+            let scope = by_test::scope(it, axes);
+            sources.push(self.test(&it.evidence.test, Some(&it.evidence), &scope));
+        }
+        sources.extend(untraced.others.iter().map(|it| self.test(it, None, "")));
+        sources.iter().map(|it| self.sources.add(it)).collect()
+    }
+
+    fn source(&mut self, verb: &str, name: &str) -> Source {
+        let nothing = self.text("");
+        Source {
+            verb: self.text(verb),
+            name: self.text(name),
+            url: nothing,
+            result: nothing,
+            note: nothing,
+            is_only_cover: false,
+            problems: Vec::new(),
+        }
+    }
+
+    fn test(&mut self, test: &TestId, evidence: Option<&Evidence>, scope: &str) -> Source {
+        let source = self.source("covers", test.as_str());
+        let Some(evidence) = evidence else {
+            return source;
+        };
+        let counts = (evidence.seen.len() > 1).then(|| scenarios::checks(evidence.counts));
+        let flaky = if evidence.is_flaky {
+            "flaky, passed on a retry"
+        } else {
+            ""
+        };
+        Source {
+            result: self.text(evidence.result.name()),
+            note: self.text(&join_non_empty(
+                &[scope, &counts.unwrap_or_default(), flaky],
+                "; ",
+            )),
+            problems: self.problems(evidence),
+            ..source
+        }
+    }
+
+    fn problems(&mut self, evidence: &Evidence) -> Vec<Problem> {
+        let seen = by_test::problems(evidence).into_iter();
+        let seen = seen.map(|it| (&it.test, it.outcome, &*it.message));
+        let absent = evidence
+            .absent_cases
+            .iter()
+            .map(|it| (it, Outcome::Unfinished, ""));
+        let problem = |(test, outcome, message): (&TestId, Outcome, &str)| Problem {
+            name: self.text(by_test::case_name(test, &evidence.test)),
+            outcome: self.text(match outcome {
+                Outcome::Failed => TestResult::Failed.name(),
+                Outcome::Warned => "warning",
+                _ => TestResult::NotRun.name(),
+            }),
+            message: self.text(&failure_text(message)),
+        };
+        seen.chain(absent).map(problem).collect()
     }
 
     /// Whether `claim` stands in the file of `test`, and makes that test cover `cell`.
@@ -282,17 +262,6 @@ impl Builder<'_> {
             return false;
         };
         *claim.span.path == *test.owner_name() && self.matrix.test_of(cover, cell) == *test
-    }
-
-    fn link_source(&mut self, verb: &str, span: &Span) -> SourceData {
-        let url = self.source_url(&span.path, || Some(span));
-        SourceData {
-            verb: self.strings.intern(verb),
-            name: self.strings.intern(&span.path),
-            url: self.web_url(url.as_deref()),
-            result: self.strings.intern(""),
-            failure: self.strings.intern(""),
-        }
     }
 
     /// The config's `source-url`, filled in for `path` at the line of a span, or else at line 1.
@@ -313,8 +282,8 @@ impl Builder<'_> {
     }
 
     /// The page may be opened from anywhere, so only a full web address gets a link.
-    fn web_url(&mut self, url: Option<&str>) -> StringId {
+    fn web_url(&mut self, url: Option<&str>) -> Text {
         let href = url.filter(|url| url.contains("://")).and_then(url_href);
-        self.strings.intern(&href.unwrap_or_default())
+        self.text(&href.unwrap_or_default())
     }
 }
