@@ -104,6 +104,8 @@ impl<'a> Reader<'a> {
                 depth: nesting.list_depth,
                 ..self.passage(&inline.text, &inline.range)
             }),
+            // A table may have no header, in the formats that allow it.
+            Block::TableHead(cells) if cells.iter().any(is_rule) => self.read_table_row(cells),
             Block::TableHead(cells) => self.read_table_head(cells),
             Block::TableRow(cells, _) => self.read_table_row(cells),
             Block::Fenced(range) => self.read_code(&range),
@@ -220,6 +222,11 @@ impl<'a> Reader<'a> {
             ..self.passage(text, &cell.range)
         });
     }
+}
+
+/// A column may be named "MUST", but not by a whole sentence.
+fn is_rule(cell: &Inline) -> bool {
+    cell.text.ends_with('.') && is_normative(&cell.text) && !starts_with_keyword(&cell.text)
 }
 
 /// A heading may name its own anchor, as in `Errors {#error-codes}`.

@@ -9,8 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Passage;
 use super::sentences::without_code;
 
+/// An id of words, such as `[tck-id-topic-length]`, counts only at the opening. Elsewhere it may be
+/// the label of a link.
 static IN_BRACKETS: LazyLock<Regex> =
-    lazy_regex!(r"\[([A-Z][A-Za-z]*[-_][A-Za-z0-9._-]*[0-9][a-z]?)\]");
+    lazy_regex!(r"\[([A-Z][A-Za-z]*[-_][A-Za-z0-9._-]*[0-9][a-z]?)\]|^\[([a-z]+(?:-\w+){2,})\]");
 /// A section's number and a serial number, which no reference to another document has.
 static BY_SECTION: LazyLock<Regex> = lazy_regex!(r"-\d+(?:\.\d+)+-\d+$");
 /// Documents are cited in brackets too, as in `[RFC-2119]`.
@@ -30,10 +32,11 @@ impl OwnIds {
         for passage in passages.iter().filter(|it| it.text.contains('[')) {
             let prose = without_code(&passage.text);
             for found in IN_BRACKETS.captures_iter(&prose) {
-                let family = found[1].split(['-', '_']).next().unwrap_or_default();
+                let (_, [id]) = found.extract();
+                let family = id.split(['-', '_']).next().unwrap_or_default();
                 if !PUBLISHERS.contains(&family) {
                     let ids = by_family.entry(family.to_owned()).or_default();
-                    ids.insert(found[1].to_owned());
+                    ids.insert(id.to_owned());
                 }
             }
         }
@@ -54,7 +57,7 @@ impl OwnIds {
             return Vec::new();
         }
         let found = IN_BRACKETS.captures_iter(text);
-        let found = found.filter_map(|it| Some((it.get(1)?.as_str(), it.get(0)?.range())));
+        let found = found.filter_map(|it| Some((it.extract::<1>().1[0], it.get(0)?.range())));
         found.filter(|(id, _)| self.0.contains(*id)).collect()
     }
 

@@ -138,3 +138,43 @@ fn init_proposes_a_specification_with_no_revisions_and_its_other_subjects() {
     }
     project.run("extract").exits(0).stdout_has("4 added");
 }
+
+// req:covers extract-formats
+#[test]
+fn no_rule_is_lost_in_a_footnote_a_version_note_or_a_substitution() {
+    let rst = "Servers |must| follow :rfc:`2616` [1]_.\n\n.. versionadded:: 2.0\n   Clients MUST wait.\n\n\
+               .. [1] Servers MAY cache.\n.. |must| replace:: **MUST**\n\n\
+               .. csv-table::\n\n   Late, Clients MUST stop.\n";
+    assert_eq!(
+        texts("io.rst", rst),
+        [
+            "Servers MUST follow RFC 2616.",
+            "Clients MUST wait.",
+            "Servers MAY cache.",
+            "Late: Clients MUST stop."
+        ]
+    );
+    let asciidoc = ":max: 30\n\nServers MUST answer in {max} seconds.footnote:[See {other}.]\n\n\
+                    Pings exist.footnote:[Clients *MAY* send one]\n";
+    assert_eq!(
+        texts("io.adoc", asciidoc),
+        [
+            "Servers MUST answer in 30 seconds.",
+            "Pings exist. (Clients MAY send one)."
+        ]
+    );
+}
+
+// req:covers extract-own-ids
+#[test]
+fn an_id_of_words_opens_its_sentence() {
+    let item = |id, text| format!("* [kit-testable {id}]#[yellow-background]*[{id}] {text}*#\n");
+    let page = item("kit-id-hum", "Servers MUST hum.") + &item("kit-id-wait", "Clients MUST wait.");
+    assert_eq!(
+        rows(&extracted("io.adoc", &page), "io", &[0, 5]),
+        [
+            "kit-id-hum | Servers MUST hum.",
+            "kit-id-wait | Clients MUST wait."
+        ]
+    );
+}

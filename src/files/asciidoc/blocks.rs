@@ -50,9 +50,7 @@ impl<'a> Reader<'_, '_, 'a> {
             return 1;
         }
         if syntax::is_attribute_entry(first) {
-            return lines
-                .len()
-                .min(1 + leading(lines, |line| line.text.ends_with(" \\")).len());
+            return self.attribute_entry(lines);
         }
         if syntax::is_invisible(first) || syntax::is_break(first) {
             self.skip(first);
@@ -74,6 +72,19 @@ impl<'a> Reader<'_, '_, 'a> {
             self.sink.paragraph(&[title]);
         }
         self.block(&attributes, lines)
+    }
+
+    /// `:name: value`, where a backslash continues the value on the next line.
+    fn attribute_entry(&mut self, lines: &[Line]) -> usize {
+        let continued = leading(lines, |line| line.text.ends_with(" \\")).len();
+        let mut value = lines[..lines.len().min(continued + 1)].to_vec();
+        for line in &mut value[..continued] {
+            *line = line.part(0..line.text.len() - 2);
+        }
+        let (name, first) = value[0].split_word();
+        value[0] = first;
+        self.sink.define(name.text.trim_matches(':'), &value);
+        value.len()
     }
 
     fn skip(&mut self, line: &Line) {

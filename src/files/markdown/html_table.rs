@@ -153,7 +153,13 @@ impl Table<'_> {
             start: part.start,
             indent: 0,
         };
-        spans::push(&mut self.inline, self.text, &[piece], dialect);
+        spans::push(
+            &mut self.inline,
+            self.text,
+            &[piece],
+            dialect,
+            &Default::default(),
+        );
     }
 
     fn end_cell(&mut self, end: usize) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::directives::Field;
 use super::line::{Line, extent};
 use super::rows::{Row, WIDEST_PADDING};
-use super::spans::{self, Dialect};
+use super::spans::{self, Dialect, Substitutions};
 use super::{Block, Directive, Inline, InlineBuilder, Nesting};
 use crate::diagnostic::limits;
 use crate::model::one_line;
@@ -18,6 +18,7 @@ pub struct Sink<'a> {
     /// For the next paragraph.
     pub nesting: Nesting,
     inline: InlineBuilder,
+    substitutions: Substitutions,
     /// They wait for the outermost to close, because it comes first.
     directives: Vec<Directive>,
     /// Indices into `directives`.
@@ -33,6 +34,7 @@ impl<'a> Sink<'a> {
             dialect,
             nesting: Nesting::default(),
             inline: InlineBuilder::default(),
+            substitutions: Substitutions::default(),
             directives: Vec::new(),
             open: Vec::new(),
             depth: 0,
@@ -89,6 +91,12 @@ impl<'a> Sink<'a> {
         self.inline = inline;
     }
 
+    /// From here on, `name` stands for the text of `lines`.
+    pub fn define(&mut self, name: &str, lines: &[Line]) {
+        let text = self.inline_of(lines).text;
+        self.substitutions.define(name, text);
+    }
+
     /// The next paragraph opens as a defined term does.
     pub fn mark(&mut self) {
         self.inline.start_marked();
@@ -96,7 +104,13 @@ impl<'a> Sink<'a> {
 
     /// The next paragraph opens with `term` and a colon.
     pub fn label(&mut self, term: Line) {
-        spans::push(&mut self.inline, self.text, &[term], self.dialect);
+        spans::push(
+            &mut self.inline,
+            self.text,
+            &[term],
+            self.dialect,
+            &self.substitutions,
+        );
         self.inline.push(": ", term.end()..term.end());
     }
 
@@ -196,12 +210,24 @@ impl<'a> Sink<'a> {
 
     /// Takes the builder out of `self`, so that it can lend its text while `self` is in use.
     fn build(&mut self, lines: &[Line]) -> InlineBuilder {
-        spans::push(&mut self.inline, self.text, lines, self.dialect);
+        spans::push(
+            &mut self.inline,
+            self.text,
+            lines,
+            self.dialect,
+            &self.substitutions,
+        );
         std::mem::take(&mut self.inline)
     }
 
     fn inline_of(&mut self, lines: &[Line]) -> Inline {
-        spans::push(&mut self.inline, self.text, lines, self.dialect);
+        spans::push(
+            &mut self.inline,
+            self.text,
+            lines,
+            self.dialect,
+            &self.substitutions,
+        );
         self.inline.set_range(extent(lines));
         let mut owned = Inline::default();
         self.inline.lend(|inline| owned = inline.clone());

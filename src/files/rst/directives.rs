@@ -6,6 +6,7 @@ use super::blocks::Reader;
 use super::tables;
 use crate::files::markup::directives::{Field, Kind, is_admonition, kind, option, split_options};
 use crate::files::markup::line::{Line, extent, indented, leading};
+use crate::files::markup::sink::Sink;
 
 /// A directive as it is written.
 struct Parts<'l, 'a> {
@@ -13,6 +14,28 @@ struct Parts<'l, 'a> {
     argument: Vec<Line<'a>>,
     options: Vec<Field<'a>>,
     body: &'l [Line<'a>],
+}
+
+/// Reads each `.. |name| replace:: text` first, since it may stand after its uses.
+pub fn define_substitutions(sink: &mut Sink, lines: &[Line]) {
+    for (position, line) in lines.iter().enumerate().filter(|(_, it)| it.indent == 0) {
+        let definition = line
+            .strip_prefix(".. |")
+            .and_then(|it| it.split_once("| replace::"));
+        if let Some((name, text)) = definition {
+            sink.define(
+                name.text,
+                &[&[text], indented(&lines[position + 1..], 0)].concat(),
+            );
+        }
+    }
+}
+
+/// What follows the label of a footnote, as in `[1] text` or `[#name] text`.
+fn footnote(line: Line) -> Option<Line> {
+    let (word, text) = line.split_word();
+    let label = word.text.strip_prefix('[')?.strip_suffix(']')?;
+    (label.starts_with(['#', '*']) || label.parse::<u32>().is_ok()).then_some(text)
 }
 
 impl Reader<'_, '_> {
@@ -26,7 +49,9 @@ impl Reader<'_, '_> {
             return Some(1);
         }
         let block = &lines[..1 + indented(&lines[1..], 0).len()];
-        if let Some(parts) = Parts::parse(rest, &block[1..]) {
+        if let Some(text) = footnote(rest) {
+            self.sink.paragraph(&[&[text], &block[1..]].concat());
+        } else if let Some(parts) = Parts::parse(rest, &block[1..]) {
             self.directive(parts, block);
         }
         Some(block.len())
@@ -39,6 +64,12 @@ impl Reader<'_, '_> {
             (Kind::Opaque, _) => {}
             (_, "list-table") => self.sink.table(&tables::list(parts.body)),
             (_, "csv-table") => self.sink.table(&tables::csv(&parts.options, parts.body)),
+            (_, "versionadded" | "versionchanged" | "versionremoved" | "deprecated") => {
+                let (_version, text) = parts.argument[0].split_word();
+                self.sink
+                    .paragraph(&[&[text], &parts.argument[1..]].concat());
+                self.read_indented(parts.body);
+            }
             (_, name) => {
                 if is_admonition(name) || name == "admonition" || name == "rubric" {
                     self.sink.paragraph(&parts.argument);

@@ -18,7 +18,9 @@ const TAB_WIDTH: usize = 8;
 /// Calls `visit` with each block of `text`, in order.
 pub fn read(text: &str, mut visit: impl FnMut(Block)) {
     let mut sink = Sink::new(text, Dialect::Rst, &mut visit);
-    read_lines(&mut sink, &line::split(text, 0, TAB_WIDTH));
+    let lines = line::split(text, 0, TAB_WIDTH);
+    directives::define_substitutions(&mut sink, &lines);
+    read_lines(&mut sink, &lines);
 }
 
 /// Reads `lines`, which may be a part of a document in another markup.

@@ -3,6 +3,7 @@
 use super::text::Closing::{Anywhere, EndOfWord};
 use super::text::Scanner;
 use super::{Span, Style};
+use crate::model::Level;
 
 pub fn span_at(scanner: &mut Scanner, at: usize) -> Option<Span> {
     let rest = &scanner.text[at..];
@@ -16,9 +17,7 @@ pub fn span_at(scanner: &mut Scanner, at: usize) -> Option<Span> {
         '[' if rest.starts_with("[[") => anchor(scanner, at),
         '[' if starts_word => with_role(scanner, at),
         '<' if rest.starts_with("<<") => cross_reference(scanner, at),
-        'f' if rest.starts_with("footnote:[") => {
-            Some(Span::hidden(scanner.find("]", Anywhere, at)? + 1))
-        }
+        'f' if rest.starts_with("footnote:") => inline_macro(scanner, at),
         'a'..='z' if starts_word => inline_macro(scanner, at),
         _ => formatted(scanner, at, starts_word),
     }
@@ -63,10 +62,14 @@ fn anchor(scanner: &mut Scanner, at: usize) -> Option<Span> {
     Some(Span::hidden(scanner.find("]]", Anywhere, name_end)? + 2))
 }
 
-/// Such as `[.line-through]#text#`.
+/// Such as `[.line-through]#text#` or `[big red]*text*`.
 fn with_role(scanner: &mut Scanner, at: usize) -> Option<Span> {
-    let end = scanner.skip(at + 1, is_name);
-    scanner.text[end..].strip_prefix("]#")?;
+    let end = scanner.skip(at + 1, |c| is_name(c) || c == ' ');
+    // In `[R-1]*Text*`, the writer means the brackets to show.
+    let is_role = |mark: char| mark == '#' || !scanner.text[at..end].contains(char::is_uppercase);
+    scanner.text[end..]
+        .strip_prefix(']')?
+        .strip_prefix(is_role)?;
     let mut span = formatted(scanner, end + 1, true)?;
     if scanner.text[at..end].ends_with("line-through") {
         span.style = Style::Struck;
@@ -104,6 +107,9 @@ fn inline_macro(scanner: &mut Scanner, at: usize) -> Option<Span> {
     let target = match name {
         "http" | "https" | "ftp" | "mailto" => at..open,
         "link" | "xref" => colon + 1..open,
+        "footnote" if Level::has_upper_case_keyword(&scanner.text[open..close]) => {
+            return Some(Span::new(Style::Aside, open + 1..close, close + 1));
+        }
         "image" | "icon" | "anchor" | "footnote" => return Some(Span::hidden(close + 1)),
         "pass" | "kbd" | "btn" | "stem" => {
             return Some(Span::new(Style::Literal, open + 1..close, close + 1));

@@ -3,12 +3,14 @@
 mod asciidoc;
 mod myst;
 mod rst;
+mod substitutions;
 mod text;
 
 use std::ops::Range;
 
 use super::InlineBuilder;
 use super::line::Line;
+pub use substitutions::Substitutions;
 use text::{Joined, Scanner};
 
 #[derive(Clone, Copy)]
@@ -36,6 +38,10 @@ enum Style {
     Link(Range<usize>),
     /// Its content has no markup.
     Literal,
+    /// A footnote that is written inside its sentence. It stays there, in parentheses.
+    Aside,
+    /// It stands for this text.
+    Replaced(String),
 }
 
 impl Span {
@@ -54,7 +60,13 @@ impl Span {
 }
 
 /// Adds the plain text of `lines` to `inline`.
-pub fn push(inline: &mut InlineBuilder, file: &str, lines: &[Line], dialect: Dialect) {
+pub fn push(
+    inline: &mut InlineBuilder,
+    file: &str,
+    lines: &[Line],
+    dialect: Dialect,
+    substitutions: &Substitutions,
+) {
     let joined = Joined::new(file, lines);
     let mut scanner = Scanner::new(&joined.text);
     let mut open: Vec<Span> = Vec::new();
@@ -66,11 +78,15 @@ pub fn push(inline: &mut InlineBuilder, file: &str, lines: &[Line], dialect: Dia
         if at >= limit {
             joined.push(inline, pushed..limit);
             let Some(closed) = open.pop() else { return };
-            if matches!(closed.style, Style::Struck) {
-                inline.end_strike();
+            match closed.style {
+                Style::Struck => inline.end_strike(),
+                Style::Aside => joined.push_as(inline, ")", limit),
+                _ => {}
             }
             (pushed, at) = (closed.end, closed.end);
-        } else if let Some(span) = span_at(&mut scanner, at, dialect).filter(|s| s.end <= limit) {
+        } else if let Some(span) =
+            span_at(&mut scanner, at, dialect, substitutions).filter(|s| s.end <= limit)
+        {
             joined.push(inline, pushed..at);
             let has_markup = start_span(inline, &joined, &span);
             at = if has_markup {
@@ -86,11 +102,19 @@ pub fn push(inline: &mut InlineBuilder, file: &str, lines: &[Line], dialect: Dia
     }
 }
 
-fn span_at(scanner: &mut Scanner, at: usize, dialect: Dialect) -> Option<Span> {
+fn span_at(
+    scanner: &mut Scanner,
+    at: usize,
+    dialect: Dialect,
+    substitutions: &Substitutions,
+) -> Option<Span> {
     match dialect {
         Dialect::Plain => None,
-        Dialect::Rst => rst::span_at(scanner, at),
-        Dialect::AsciiDoc => asciidoc::span_at(scanner, at),
+        Dialect::Rst => {
+            rst::span_at(scanner, at).or_else(|| substitutions.span_at(scanner, at, ['|', '|']))
+        }
+        Dialect::AsciiDoc => asciidoc::span_at(scanner, at)
+            .or_else(|| substitutions.span_at(scanner, at, ['{', '}'])),
         Dialect::Myst => myst::span_at(scanner, at),
     }
 }
@@ -113,6 +137,11 @@ fn start_span(inline: &mut InlineBuilder, joined: &Joined, span: &Span) -> bool 
             joined.push(inline, content);
         }
         Style::Literal => joined.push(inline, content),
+        Style::Aside => joined.push_as(inline, " (", content.start - 1),
+        Style::Replaced(text) => joined.push_as(inline, text, content.start),
     }
-    matches!(span.style, Style::Emphasis | Style::Bold | Style::Struck)
+    matches!(
+        span.style,
+        Style::Emphasis | Style::Bold | Style::Struck | Style::Aside
+    )
 }

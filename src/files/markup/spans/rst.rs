@@ -13,6 +13,10 @@ pub fn span_at(scanner: &mut Scanner, at: usize) -> Option<Span> {
         let joins = scanner.char_at(at + 1) == Some(' ');
         return scanner.escape(at).or(joins.then(|| Span::hidden(at + 2)));
     }
+    // The space before a footnote's number goes with it.
+    if first == ' ' && scanner.char_at(at + 1) == Some('[') {
+        return footnote_reference(scanner, at + 1).filter(|span| span.content.is_empty());
+    }
     if !matches!(first, '*' | '`' | ':' | '_' | '[') || !may_open(scanner, at) {
         return None;
     }
@@ -84,6 +88,13 @@ fn interpreted(scanner: &mut Scanner, at: usize, role: &str) -> Option<Span> {
         "" if underscores == 0 => Style::Code,
         "code" | "literal" | "file" | "samp" | "command" | "envvar" | "option" => Style::Code,
         "strong" => Style::Bold,
+        "rfc" | "pep" if scanner.text[span.content.clone()].parse::<u32>().is_ok() => {
+            Style::Replaced(format!(
+                "{} {}",
+                role.to_uppercase(),
+                &scanner.text[span.content.clone()]
+            ))
+        }
         "" | "ref" | "doc" | "need" | "item" | "term" | "any" | "numref" => {
             Style::Link(span.content.clone())
         }
