@@ -4,6 +4,7 @@
 //! is in doubt, the answer is `None`, which means every role.
 
 mod clause;
+mod maker;
 mod noun_phrase;
 mod predicate;
 
@@ -19,10 +20,20 @@ use noun_phrase::Words;
 pub use noun_phrase::{is_listed, singular};
 pub use predicate::Predicate;
 
+/// A second subject with no keyword of its own: "and clients too", "as must clients".
+static ADDS_A_SUBJECT: LazyLock<Regex> = lazy_regex!(
+    r"(?x) (?: ,\ and | ; ) (?: \ \w+ ){1,3} \ (?: too | as\ well | likewise ) \.?$
+         | \b (?: as | so | nor ) \ (?: must | shall | should | may | do | does ) (?: \ \w+ ){1,3} \.?$
+         | \b and\ vice\ versa \b"
+);
+
 /// The names of the roles that have to act on the keywords of a row's `text`, or `None` for everyone.
 pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
     let (sentence, context) = context::split(text);
     let lowercase = without_code(sentence).to_ascii_lowercase();
+    if ADDS_A_SUBJECT.is_match(&lowercase) {
+        return None;
+    }
     let mut actors: Vec<&str> = Vec::new();
     // The subject of the keyword before, or else of the sentence before.
     let mut topic = context.and_then(|it| subject_of_context(it, roles));
@@ -37,17 +48,32 @@ pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
             Subject::Pronoun => topic.clone().filter(|_| predicate == Predicate::Action),
             Subject::Other => None,
         };
+        let maker = || maker::find(before, context, roles);
+        // In "Clients MUST check it: the name MUST match", the second rule spells out the first.
+        let spelled_out = || {
+            topic
+                .clone()
+                .filter(|_| start > 0 && before.contains(": the "))
+        };
+        let of_heading = || maker::of_heading(context?, roles);
         let of_keyword = match predicate {
-            Predicate::Passive => predicate::agent(after, roles),
+            Predicate::Passive => predicate::agent(after, roles).or_else(of_heading),
+            Predicate::Making => predicate::agent(after, roles)
+                .or_else(maker)
+                .or_else(of_heading),
             Predicate::Verdict => None,
             Predicate::State => subject
                 .clone()
-                .or_else(|| predicate::maker(before, roles))
-                .or_else(|| maker_in_context(&lowercase, context?, roles)),
+                .or_else(maker)
+                .or_else(spelled_out)
+                .or_else(of_heading),
             Predicate::Action => subject.clone(),
         };
-        actors.extend(of_keyword.or_else(|| label(&lowercase, subject.is_some(), roles))?);
-        (topic, start) = (subject, keyword.end);
+        let of_keyword = of_keyword.or_else(|| label(&lowercase, subject.is_some(), roles))?;
+        actors.extend(&of_keyword);
+        // A thing's maker sees to all that is said of it: "This list MAY be empty and MAY change".
+        topic = subject.or((predicate == Predicate::State).then_some(of_keyword));
+        start = keyword.end;
     }
     let names = Vec::from_iter(roles.vocabulary().filter(|name| actors.contains(name)));
     (!names.is_empty() && !are_all_roles(&names, roles)).then_some(names)
@@ -66,17 +92,6 @@ fn label<'a>(sentence: &str, has_subject: bool, roles: &'a Axis) -> Option<Vec<&
     Words::new(&words, roles)
         .as_plain_subject()
         .filter(|_| !has_subject)
-}
-
-/// The role that makes "this list", where the sentence before says that it sends or returns one.
-fn maker_in_context<'a>(sentence: &str, context: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    static POINTS: LazyLock<Regex> =
-        lazy_regex!(r"^(?:this|these) (?:\w+ )?(?:must|shall|should|may) ");
-    static MAKES: LazyLock<Regex> = lazy_regex!(
-        r"\b(?:must|shall|should|may|can) (?:also )?(?:send|return|respond|include|provide)\b[^.]*\.?$"
-    );
-    let is_made = POINTS.is_match(sentence) && MAKES.is_match(&without_code(context));
-    is_made.then(|| subject_of_context(context, roles))?
 }
 
 /// That of the last sentence of a `context`, or of the one before if that has a pronoun.
@@ -171,8 +186,36 @@ mod tests {
     }
 
     #[test]
+    fn a_rule_about_a_thing_is_for_its_maker() {
+        check(&[
+            ("All client messages MUST be sent by post.", "client"),
+            (
+                "If the server opens a stream: The stream MUST have a name.",
+                "server",
+            ),
+            (
+                "These calls MAY be batched. (Context: A proxy may send calls.)",
+                "proxy",
+            ),
+            (
+                "The reply MAY have a name. (Context: Server Requirements)",
+                "server",
+            ),
+            ("Clients MUST check it: the name MUST match.", "client"),
+        ]);
+    }
+
+    #[test]
     fn a_doubt_addresses_everyone() {
         check(&[
+            (
+                "These calls MUST be checked. (Context: A proxy may send calls.)",
+                "everyone",
+            ),
+            (
+                "If the server sends a call, the reply MUST have a name.",
+                "everyone",
+            ),
             ("The server MUST be notified.", "everyone"),
             (
                 "It MUST contain a name. (Context: A client must check the list.)",
@@ -192,6 +235,10 @@ mod tests {
                 "everyone",
             ),
             ("A server is REQUIRED.", "everyone"),
+            ("Any peer other than the server MUST wait.", "everyone"),
+            ("All but the server MUST wait.", "everyone"),
+            ("Servers MUST check input, and clients too.", "everyone"),
+            ("Servers MUST check input, as must the client.", "everyone"),
             ("The server name MUST match.", "everyone"),
             ("If a server calls a client, it MUST wait.", "everyone"),
             ("Hosts, servers and proxies MUST wait.", "everyone"),

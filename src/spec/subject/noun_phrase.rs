@@ -11,6 +11,9 @@ const AFTER_AGENT: &str = "as when if before after unless until during upon with
 /// Articles and the like, which do not change who is meant.
 const DETERMINERS: &str = "a an the all both each every any either such and but";
 
+/// With one of these, the role is who is not meant: "any peer other than the server".
+const EXCEPTIONS: &str = "than except excepting excluding beside but unlike";
+
 /// Nouns that may follow a role and still mean it: "client implementations" are clients.
 const GENERIC_NOUNS: &str = "implementation application implementer implementor developer";
 
@@ -136,6 +139,9 @@ impl<'text, 'roles> Words<'text, 'roles> {
     }
 
     fn role_of(&self, part: &[String]) -> Option<&'roles str> {
+        if part.iter().skip(1).any(|word| is_listed(EXCEPTIONS, word)) {
+            return None;
+        }
         let significant: Vec<String> = part
             .iter()
             .filter(|word| !is_listed(DETERMINERS, word) && !is_listed(GENERIC_NOUNS, word))

@@ -13,6 +13,8 @@ pub enum Predicate {
     Action,
     /// "MUST contain a name", "MUST be short". Things are the subjects of these too.
     State,
+    /// "MUST be batched", which is done by whoever makes the subject.
+    Making,
     /// "MUST be notified", in which someone other than the subject acts.
     Passive,
     /// "is REQUIRED", which describes a thing.
@@ -21,6 +23,7 @@ pub enum Predicate {
 
 const VERBS_OF_STATE: &str = "contain include have match consist conform comply follow begin start end equal \
     reference refer carry identify appear correspond comprise use relate vary change";
+const PARTICIPLES_OF_MAKING: &str = "sent batched included encoded generated omitted formatted";
 const IRREGULAR_PARTICIPLES: &str = "sent set made kept held put built done read shown known told left lost run \
     bound found thrown drawn split cut shut";
 /// They look like participles, and leave the subject to act.
@@ -39,6 +42,7 @@ impl Predicate {
         let words = after.split([' ', ',', '.']).filter(|it| !it.is_empty());
         let mut words = words.filter(|it| !is_adverb(it));
         match (words.next(), words.next()) {
+            (Some("be"), Some(word)) if is_listed(PARTICIPLES_OF_MAKING, word) => Self::Making,
             (Some("be"), Some(word)) if is_participle(word) => Self::Passive,
             (Some("be"), Some("able" | "capable" | "aware" | "prepared")) => Self::Action,
             (Some(verb), _) if verb == "be" || is_listed(VERBS_OF_STATE, verb) => Self::State,
@@ -61,17 +65,5 @@ pub fn agent<'a>(after_keyword: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
     );
     let phrase = AGENT.captures(after_keyword)?.get(1)?.as_str();
     let words = Vec::from_iter(phrase.split(' ').take_while(|word| *word != "by"));
-    Words::new(&words, roles).as_agent()
-}
-
-/// The role in "A document returned by the server" and "Server-sent events", which alone can see to
-/// what those are like.
-pub fn maker<'a>(before_keyword: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    static MADE_BY: LazyLock<Regex> = lazy_regex!(
-        r"(?x) ^ (?: [^,;:]*? \  (?: (?: sent | returned | issued | generated | produced | published ) \ by | sent\ from ) \  ([^,;:]*)
-                   | (?: the\ | a\ | all\  )? (\w+) - (?: sent | issued | generated ) \  [^,;:]* ) $"
-    );
-    let found = MADE_BY.captures(before_keyword.trim())?;
-    let words = Vec::from_iter(found.get(1).or(found.get(2))?.as_str().split(' '));
     Words::new(&words, roles).as_agent()
 }
