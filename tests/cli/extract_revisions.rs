@@ -1,5 +1,7 @@
 //! `extract`: which row a changed sentence is, and what a new revision leaves as it was.
 
+use std::collections::BTreeSet;
+
 use crate::extract::{extracted, rows};
 use crate::support::Project;
 
@@ -125,4 +127,61 @@ fn a_row_with_no_context_or_with_markup_keeps_its_id() {
         ]
     );
     project.run("extract").stdout_has("up to date");
+}
+
+/// The ids that have one row for both revisions, which is what lets their evidence be carried.
+fn unchanged(v1: &str, v2: &str) -> Vec<String> {
+    let mut rows = rows(&with_v2(v1, "io.md", v2), "io", &[1, 5]);
+    rows.retain(|row| row.starts_with("v1..v2"));
+    rows
+}
+
+// req:covers extract-same-place
+#[test]
+fn the_same_words_about_another_thing_are_another_rule() {
+    let object = |name| format!("## {name} Object\n### Fields\nThis object MAY be extended.\n\n");
+    let (v1, v2) = (
+        object("Lamp") + &object("Fan"),
+        object("Pump") + &object("Fan"),
+    );
+    let project = with_v2(&v1, "io.md", &v2);
+    assert_eq!(
+        rows(&project, "io", &[0, 1])
+            .into_iter()
+            .collect::<BTreeSet<_>>(),
+        [
+            "io-object-extended | v1",
+            "io-object-extended-2 | v1..v2",
+            "io-object-extended-3 | v2"
+        ]
+        .map(String::from)
+        .into()
+    );
+
+    let methods = |get, put| {
+        format!(
+            "## GET\nServers MUST send status {get}.\n\n## PUT\nServers MUST send status {put}.\n"
+        )
+    };
+    assert_eq!(unchanged(&methods(200, 201), &methods(204, 200)), [""; 0]);
+    let answer = |method| format!("## {method}\nThe server MUST respond with 200.\n");
+    assert_eq!(unchanged(&answer("GET"), &answer("DELETE")), [""; 0]);
+    assert_eq!(unchanged(&answer("1.1 GET"), &answer("1.2 GET")).len(), 1);
+}
+
+// req:covers extract-definitions
+#[test]
+fn a_changed_table_changes_the_rule_that_introduces_it() {
+    let page = |code| {
+        format!(
+            "Servers MUST use the following codes:\n\n| Case | Code |\n|-|-|\n| Gone | {code} |\n"
+        )
+    };
+    assert_eq!(
+        rows(&with_v2(&page(404), "io.md", &page(410)), "io", &[1, 5]),
+        [
+            "v1 | Servers MUST use the following codes: Gone, 404.",
+            "v2 | Servers MUST use the following codes: Gone, 410."
+        ]
+    );
 }

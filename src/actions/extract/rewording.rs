@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
 use super::sense;
@@ -128,8 +128,14 @@ fn is_about_another_thing(old: &str, new: &str) -> bool {
     if !context::depends_on_context(sentence) {
         return false;
     }
-    let [old_term, new_term] = [old, new]
-        .map(|it| Some(context::nearest(it)).filter(|it| it.starts_with('`') && it.ends_with('`')));
-    old_term.zip(new_term).is_some_and(|(old, new)| old != new)
+    let [old_words, new_words] = [old, new].map(|context| {
+        let names = context::names(context).flat_map(|name| name.split(' '));
+        names.map(str::to_lowercase).collect::<FxHashSet<_>>()
+    });
+    // A name may gain or lose a word. With one word for another, it may be that of another thing.
+    let is_renamed = !old_words.is_subset(&new_words) && !new_words.is_subset(&old_words);
+    let has_same_sentence_before =
+        context::nearest(old) == context::nearest(new) && context::nearest(old).ends_with('.');
+    is_renamed && !has_same_sentence_before
         || strsim::sorensen_dice(old, new) < LEAST_ALIKE_CONTEXTS
 }

@@ -9,7 +9,7 @@ use crate::spec::subject::{is_listed, singular};
 const NEGATIONS: &str = "no not never neither nor none cannot without unless";
 const NEGATING_PREFIXES: [&str; 6] = ["un", "in", "im", "dis", "non", "de"];
 /// The words of each side say the opposite of those of the other. They are the starts of words.
-const OPPOSITES: [(&str, &str); 12] = [
+const OPPOSITES: [(&str, &str); 13] = [
     (
         "accept allow permit honor honour process",
         "reject refus deny deni forbid ignor discard drop prohibit",
@@ -21,6 +21,7 @@ const OPPOSITES: [(&str, &str); 12] = [
     ("enabl", "disabl"),
     ("present", "absent missing"),
     ("true", "false"),
+    ("valid fresh", "expir stale"),
     ("before", "after"),
     ("least minimum more greater", "most maximum less fewer"),
     ("start open continu", "stop close abort"),

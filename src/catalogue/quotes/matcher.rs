@@ -16,7 +16,7 @@ pub struct Matcher<'a> {
 }
 
 /// What a URL points at, whichever revision it is of.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Location {
     pub page: String,
     anchor: String,
@@ -32,6 +32,10 @@ pub struct Distance {
 }
 
 impl Distance {
+    fn is_zero(&self) -> bool {
+        !self.other_page && !self.other_anchor
+    }
+
     /// Whether the two have the name of their page in common, or their anchor.
     pub fn is_near(&self) -> bool {
         !self.other_file_name || !self.other_anchor
@@ -97,7 +101,8 @@ impl<'a> Matcher<'a> {
     }
 
     /// Pairs `rows` with those of the `free` sentences that have the same words. Where the words
-    /// occur more than once, the row and the sentence whose links are nearest pair first.
+    /// occur more than once, the row and the sentence whose links are nearest pair first. A row
+    /// does not follow its words to another section if its own has nearly the same ones.
     pub fn pair<'q>(
         &self,
         rows: impl Iterator<Item = (usize, &'q Quote)>,
@@ -110,6 +115,7 @@ impl<'a> Matcher<'a> {
             by_key.entry(key).or_default().push(sentence);
         }
         let mut sentence_locations = FxHashMap::<usize, Location>::default();
+        let mut quotes = FxHashMap::<usize, (&Quote, Location)>::default();
         let mut candidates = Vec::new();
         for (row, quote) in rows {
             let Some(with_same_words) = by_key.get(&*quote.key) else {
@@ -127,10 +133,38 @@ impl<'a> Matcher<'a> {
                     (row, sentence),
                 ));
             }
+            quotes.insert(row, (quote, row_location));
         }
         candidates.sort_unstable();
-        one_to_one(candidates.into_iter().map(|(_, pair)| pair))
+        let (in_place, moved) =
+            candidates.split_at(candidates.partition_point(|((it, _), _)| it.is_zero()));
+        let settled = one_to_one(in_place.iter().map(|(_, pair)| *pair));
+        let (settled_rows, taken): (FxHashSet<usize>, FxHashSet<usize>) =
+            settled.iter().copied().unzip();
+        let mut left = FxHashMap::<Location, Vec<&str>>::default();
+        for sentence in free
+            .iter()
+            .filter(|it| !taken.contains(it))
+            .map(|&it| &sentences[it])
+        {
+            left.entry(self.location(&sentence.url))
+                .or_default()
+                .push(&sentence.key);
+        }
+        let has_left = |(row, _): &(usize, usize)| {
+            let (quote, location) = &quotes[row];
+            let mut in_old_place = left.get(location).into_iter().flatten();
+            !settled_rows.contains(row) && !in_old_place.any(|key| is_variant(key, &quote.key))
+        };
+        let moved = moved.iter().map(|(_, pair)| *pair).filter(has_left);
+        one_to_one(settled.iter().copied().chain(moved))
     }
+}
+
+/// Whether two keys differ, but only as "respond with 200" and "respond with 204" do.
+fn is_variant(a: &str, b: &str) -> bool {
+    const LEAST_ALIKE: f64 = 0.85;
+    a != b && strsim::sorensen_dice(a, b) >= LEAST_ALIKE
 }
 
 /// Whether `url` is below the published address of `spec` or, if it has none, below its files.

@@ -16,7 +16,7 @@ use reference::Need;
 const OPENING: &str = " (Context: ";
 /// Between the parts of a context, which go from the widest to the nearest.
 const SEPARATOR: &str = " › ";
-const MAX_SENTENCE_CHARS: usize = 300;
+const MAX_SENTENCE_CHARS: usize = 450;
 /// A longer example would bury the rule.
 const MAX_CODE_CHARS: usize = 160;
 
@@ -44,20 +44,19 @@ pub fn depends_on_context(sentence: &str) -> bool {
 }
 
 /// Whether two rows with the same sentence are about the same thing. A row that a person copied
-/// from the text has no context, and an outer heading may be renamed.
+/// from the text has no context.
 pub fn agree(a: &str, b: &str) -> bool {
-    let telling = |context: &str| -> String {
-        let terms = context
-            .split(SEPARATOR)
-            .filter(|it| it.starts_with(['`', '"']));
-        terms.chain([nearest(context)]).map(fragment_key).collect()
-    };
-    match (split(a), split(b).1) {
-        ((sentence, Some(a)), Some(b)) => {
-            a == b || !depends_on_context(sentence) || telling(a) == telling(b)
-        }
+    match (split(a).1, split(b).1) {
+        (Some(a), Some(b)) => a == b || fragment_key(a) == fragment_key(b),
         _ => true,
     }
+}
+
+/// The headings and terms of a `context`, without its sentences.
+pub fn names(context: &str) -> impl Iterator<Item = &str> {
+    context
+        .split(SEPARATOR)
+        .filter(|part| !part.ends_with(['.', ':', '…']))
 }
 
 /// Where a statement starts among the passages of its page.
@@ -77,15 +76,23 @@ impl<'a> Surroundings<'a> {
         let before = self.sentences_before();
         let in_paragraph = before.last().copied().filter(|_| self.offset > 0);
         let need = reference::need(sentence, in_paragraph, roles);
-        let example = self.example().filter(|_| sentence.ends_with(':'));
+        let example = reference::points_ahead(sentence)
+            .then(|| self.example())
+            .flatten();
         let stands_alone =
             need == Need::Nothing || need == Need::HeadingsOfLongPage && !self.is_page_long;
         if stands_alone && example.is_none() {
             return sentence.to_owned();
         }
-        let mut parts = Vec::from_iter(self.passage().section.trail.iter().cloned());
-        if parts.is_empty() && self.is_page_long {
-            parts.push(self.topic.to_owned());
+        let mut parts = Vec::from_iter(
+            self.passage()
+                .section
+                .trail
+                .iter()
+                .map(|it| without_number(it)),
+        );
+        if parts.len() < 2 && self.is_page_long && !parts.iter().any(|it| it == self.page_title()) {
+            parts.insert(0, self.page_title().to_owned());
         }
         let is_new = |part: &str| !sentence.starts_with(part);
         let before = if need == Need::TextBefore {
@@ -114,6 +121,12 @@ impl<'a> Surroundings<'a> {
 
     fn passage(&self) -> &'a Passage {
         &self.passages[self.position]
+    }
+
+    fn page_title(&self) -> &'a str {
+        let first = self.passages.iter().find(|it| it.is_heading);
+        let title = first.filter(|it| it.section.level == 1 && it.section.trail.is_empty());
+        title.map_or(self.topic, |it| &it.section.title)
     }
 
     /// The earlier passages of the section that have text, the nearest first. Its heading is none.
@@ -161,7 +174,7 @@ impl<'a> Surroundings<'a> {
         terms
     }
 
-    /// What a colon at the end of the passage leads into: some short code, a paragraph, or the
+    /// What the end of the passage leads into: some short code, a paragraph, or the
     /// sections below.
     fn example(&self) -> Option<String> {
         let (own, later) = self.passages[self.position..].split_first()?;
@@ -196,6 +209,12 @@ pub fn is_long<'p>(passages_with_rules: impl Iterator<Item = &'p Passage>) -> bo
     sections.len() >= MANY_SECTIONS
 }
 
+/// Sections are renumbered whenever one is added.
+fn without_number(title: &str) -> String {
+    static NUMBER: LazyLock<Regex> = lazy_regex!(r"^(?:\d+(?:\.\d+)+\.?|\d+\.) ");
+    NUMBER.replace(title, "").into_owned()
+}
+
 fn term_of(passage: &Passage) -> Option<&str> {
     let term = TERM.captures(&passage.text)?.get(1)?.as_str();
     (!sentences::is_normative(term)).then_some(term)
@@ -214,15 +233,17 @@ mod tests {
     use super::{agree, split};
 
     #[test]
-    fn rows_agree_unless_their_nearest_contexts_or_terms_differ() {
+    fn rows_agree_unless_their_contexts_differ() {
         let row = |context: &str| format!("It MUST hum (softly). (Context: {context})");
         assert_eq!(
             split(&row("A (b)")),
             ("It MUST hum (softly).", Some("A (b)"))
         );
-        assert!(agree(&row("Lamps › It is on."), &row("Lights › It is on.")));
+        assert!(agree(
+            &row("Lamps › `It` is on."),
+            &row("Lamps › It is on.")
+        ));
         assert!(agree(&row("Lamps"), "It MUST hum (softly)."));
-        assert!(!agree(&row("`a` › It is on."), &row("`b` › It is on.")));
-        assert!(!agree(&row("Lamps"), &row("Fans")));
+        assert!(!agree(&row("Lamps › Fields"), &row("Fans › Fields")));
     }
 }

@@ -37,11 +37,22 @@ static BARE_CONDITION: LazyLock<Regex> = lazy_regex!(
 static DEMONSTRATIVE: LazyLock<Regex> =
     lazy_regex!(r"(?i)\b(?:this|these|those|such an?|such|that case)\b((?: [\w-]+){0,2})");
 static POINTS_BACK: LazyLock<Regex> = lazy_regex!(
-    r"^(?:For example|For instance|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
+    r"^(?:For example|For instance|Specifically:|Therefore:|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
+);
+/// Too short to say what it is about, as in "If validation fails,".
+static SHORT_CONDITION: LazyLock<Regex> = lazy_regex!(r"^(?:If|When|Unless)(?: [\w-]+){1,5},");
+/// Wordings that go on from the sentence before, if the paragraph has one.
+static FOLLOWS_ON: LazyLock<Regex> = lazy_regex!(
+    r"^(?:(?:If|When|Unless)(?: [\w-]+){1,5},|Alternatively|Therefore|Thus)|[A-Z]{3} \w+ other \w+"
 );
 /// A pronoun soon after the keyword, as in "MUST NOT adopt it".
 static OBJECT_PRONOUN: LazyLock<Regex> =
     lazy_regex!(r"^(?: NOT)?(?: \w+){1,2} (?:it\b|them\b|both[.,;]|otherwise\.)");
+/// "MUST respond with 200" has to say to what, or when.
+static ANSWER: LazyLock<Regex> =
+    lazy_regex!(r"^(?: NOT| then)? (?:respond|reply|return|answer with)\b");
+static OCCASION: LazyLock<Regex> =
+    lazy_regex!(r"(?i)\b(?:if|when|whenever|unless|for|to|on|upon|after|before)\b");
 static DEFINITE: LazyLock<Regex> =
     lazy_regex!(r"\b[Tt]he ([a-z][a-z-]+)(?: ([a-z][a-z-]+))?(?: ([a-z]+))?");
 
@@ -65,6 +76,12 @@ pub fn opens_with_pronoun(sentence: &str) -> bool {
     PRONOUN_OPENING.is_match(sentence) && !EMPTY_PRONOUN.is_match(sentence)
 }
 
+/// Whether `sentence` promises something that it does not go on to give.
+pub fn points_ahead(sentence: &str) -> bool {
+    static AHEAD: LazyLock<Regex> = lazy_regex!(r"(?:\b(?:[Tt]he following|as follows)\b[^:]*|:)$");
+    AHEAD.is_match(sentence)
+}
+
 /// `previous` is the sentence before it in its paragraph.
 pub fn need(sentence: &str, previous: Option<&str>, roles: &Axis) -> Need {
     let prose = without_code(sentence);
@@ -73,7 +90,14 @@ pub fn need(sentence: &str, previous: Option<&str>, roles: &Axis) -> Need {
         _ if previous.is_some_and(|previous| takes_up_a_noun(&prose, previous, roles)) => {
             Need::TextBefore
         }
+        _ if previous.is_some() && FOLLOWS_ON.is_match(sentence) => Need::TextBefore,
         Need::Nothing if !is_about_an_actor(subject, roles) => Need::HeadingsOfLongPage,
+        Need::Nothing
+            if SHORT_CONDITION.is_match(sentence)
+                || known_things(&prose, roles).next().is_some() =>
+        {
+            Need::HeadingsOfLongPage
+        }
         need => need,
     }
 }
@@ -97,9 +121,13 @@ pub fn need_by_wording(sentence: &str) -> Need {
         || POINTS_BACK.is_match(&prose)
         || has_only_subject_before && OBJECT_PRONOUN.is_match(&prose[keyword.end..])
         || has_loose_demonstrative(&prose);
+    let is_answer = has_only_subject_before
+        && ANSWER.is_match(&prose[keyword.end..])
+        && !OCCASION.is_match(&prose);
     if leans_back {
         Need::TextBefore
-    } else if subject.ends_with(": ") || has_vague_subject(&sentence[..keyword.start]) {
+    } else if subject.ends_with(": ") || has_vague_subject(&sentence[..keyword.start]) || is_answer
+    {
         Need::Headings
     } else {
         Need::Nothing
@@ -166,15 +194,21 @@ fn has_loose_demonstrative(prose: &str) -> bool {
 /// "The chain", early in a sentence, where the `previous` one has brought a chain up.
 fn takes_up_a_noun(prose: &str, previous: &str, roles: &Axis) -> bool {
     let known: Vec<String> = words(previous).collect();
-    DEFINITE.captures_iter(prose).any(|found| {
+    known_things(prose, roles).any(|noun| known.contains(&noun))
+}
+
+/// The nouns that the opening of a sentence gives a "the" and does not explain.
+fn known_things<'a>(prose: &'a str, roles: &'a Axis) -> impl Iterator<Item = String> + 'a {
+    DEFINITE.captures_iter(prose).flat_map(move |found| {
         let start = found.get(0).map_or(0, |all| all.start());
         let earlier: Vec<String> = words(&prose[..start]).collect();
         let phrase = Vec::from_iter(found.iter().skip(1).flatten().map(|it| it.as_str()));
-        let mut nouns = phrase.iter().take(2).map(|word| singular(word));
-        earlier.len() < WORDS_OF_AN_OPENING
+        let mut nouns = Vec::from_iter(phrase.iter().take(2).map(|word| singular(word)));
+        let is_unexplained = earlier.len() < WORDS_OF_AN_OPENING
             && !phrase.iter().any(|word| is_listed(QUALIFIERS, word))
-            && !nouns.clone().any(|noun| is_actor(&noun, roles))
-            && nouns.any(|noun| noun.len() > 2 && known.contains(&noun) && !earlier.contains(&noun))
+            && !nouns.iter().any(|noun| is_actor(noun, roles));
+        nouns.retain(|noun| is_unexplained && noun.len() > 2 && !earlier.contains(noun));
+        nouns
     })
 }
 
@@ -228,6 +262,7 @@ mod tests {
                 "Lamps MUST support this method.",
                 "Lamps MUST NOT adopt it.",
                 "The chain MUST hold.",
+                "If there is a mismatch, a lamp MUST stop.",
                 "MUST NOT be used.",
             ],
         );
@@ -239,6 +274,7 @@ mod tests {
             Need::HeadingsOfLongPage,
             &[
                 "Tool names MUST be short.",
+                "Lamps MUST omit the header.",
                 "It is RECOMMENDED that lamps hum.",
             ],
         );
@@ -248,6 +284,7 @@ mod tests {
                 "The API MUST block.",
                 "`Flush` MAY fail.",
                 "Names MUST be short.",
+                "The lamp MUST respond with 200.",
             ],
         );
     }

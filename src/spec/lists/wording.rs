@@ -1,7 +1,5 @@
 //! The capitals and punctuation that make list items read as sentences.
 
-use rustc_hash::FxHashSet;
-
 use super::lead_in::needs_continuation;
 use crate::spec::Passage;
 use crate::spec::sentences::{is_normative, split};
@@ -28,15 +26,14 @@ pub enum Extent {
 /// A list on one line, such as "(1) Wait; (2) Retry".
 pub fn run_together(list: &[Passage], extent: Extent) -> String {
     let (mut text, mut item_depth) = (String::new(), usize::MAX);
-    let has_named_rows = has_named_rows(list);
     for passage in list.iter().filter(|it| it.code.is_none()) {
-        // A table is represented by its first column, and a list of definitions by its terms.
-        let is_definition = passage.marker.is_none() && passage.depth > item_depth;
-        if passage.row_label.is_some()
-            || passage.is_cell && (!has_named_rows || is_normative(&passage.text))
-        {
+        if passage.is_cell {
+            push_cell(&mut text, passage);
             continue;
-        } else if is_definition && extent == Extent::Outline {
+        }
+        // A list of definitions is represented by its terms.
+        let is_definition = passage.marker.is_none() && passage.depth > item_depth;
+        if is_definition && extent == Extent::Outline {
             text.truncate(text.trim_end_matches(':').len());
             continue;
         }
@@ -60,13 +57,21 @@ pub fn run_together(list: &[Passage], extent: Extent) -> String {
     text.trim_start().to_owned()
 }
 
-/// A first column that repeats itself, as that of a truth table does, says nothing alone.
-fn has_named_rows(list: &[Passage]) -> bool {
-    let mut names = FxHashSet::default();
-    let mut first_cells = list
-        .iter()
-        .filter(|it| it.is_cell && it.row_label.is_none());
-    first_cells.all(|cell| names.insert(&cell.text))
+/// Adds a cell to a table that reads "Late, 408; Lost, 404". The header is left out, and so is each
+/// rule, which has a row of its own.
+fn push_cell(text: &mut String, cell: &Passage) {
+    let facts = split(&cell.text).into_iter().filter(|it| !is_normative(it));
+    let facts = Vec::from_iter(facts).join(" ");
+    if facts.is_empty() || cell.row_label.as_deref() == Some("") {
+        return;
+    }
+    text.truncate(text.trim_end_matches('.').len());
+    *text += if cell.row_label.is_some() {
+        ", "
+    } else {
+        separator_after(text)
+    };
+    *text += &facts;
 }
 
 fn separator_after(text: &str) -> &'static str {
