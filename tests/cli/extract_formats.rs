@@ -160,7 +160,7 @@ fn no_rule_is_lost_in_a_footnote_a_version_note_or_a_substitution() {
         texts("io.adoc", asciidoc),
         [
             "Servers MUST answer in 30 seconds.",
-            "Pings exist. (Clients MAY send one)."
+            "(Clients MAY send one). (Context: Pings exist.)"
         ]
     );
 }

@@ -90,7 +90,7 @@ impl Survey {
                 None
             };
         if specification.is_some() {
-            documents.give_way("a specification is plainer");
+            documents.give_way("the specification has more requirements");
         }
         let macros = Macros::find(tree);
         let mut config = Config {

@@ -37,7 +37,7 @@ static BARE_CONDITION: LazyLock<Regex> = lazy_regex!(
 static DEMONSTRATIVE: LazyLock<Regex> =
     lazy_regex!(r"(?i)\b(?:this|these|those|such an?|such|that case)\b((?: [\w-]+){0,2})");
 static POINTS_BACK: LazyLock<Regex> = lazy_regex!(
-    r"^(?:For example|For instance|Specifically:|Therefore:|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
+    r"^(?:\(|For example|For instance|Specifically:|Therefore:|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
 );
 /// Too short to say what it is about, as in "If validation fails,".
 static SHORT_CONDITION: LazyLock<Regex> = lazy_regex!(r"^(?:If|When|Unless)(?: [\w-]+){1,5},");
