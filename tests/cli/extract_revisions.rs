@@ -106,22 +106,25 @@ fn a_row_with_no_context_or_with_markup_keeps_its_id() {
         ),
         (
             "io.md",
-            "# Io\n\n## Logs\n\nThere is a log. It MUST be short.\n\nServers MUST <u>hum</u>.\n",
+            "# Io\n\n## Logs\n\nThere is a log. It MUST be short.\n\nServers MUST <u>hum</u>.\n\n\
+             Lamps MUST use the following:\n\n| A | B |\n|-|-|\n| red | 1 |\n| blue | 2 |\n",
         ),
         (
             "catalogue/io.md",
             "| id | text | url |\n|-|-|-|\n| short | It MUST be short. | ../io.md#logs |\n\
-             | hum | Servers MUST \\<u>hum\\</u>. | ../io.md#logs |\n",
+             | hum | Servers MUST \\<u>hum\\</u>. | ../io.md#logs |\n\
+             | hue | Lamps MUST use the following: red; blue. | ../io.md#logs |\n",
         ),
     ]);
     project
         .run("extract")
         .exits(0)
         .stderr_is_empty()
-        .stdout_has("2 rows restated");
+        .stdout_has("3 rows restated");
     assert_eq!(
         project.cells("list", "text"),
         [
+            "hue Lamps MUST use the following: red, 1; blue, 2.",
             "hum Servers MUST hum.",
             "short It MUST be short. (Context: Logs › There is a log.)",
         ]

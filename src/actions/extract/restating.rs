@@ -2,7 +2,7 @@
 //! context, or with the markup, list or table around it. They keep their ids, and get that form.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
@@ -41,16 +41,18 @@ pub fn find<'a>(
         );
         let has_context = |text: &str| context::split(text).1.is_some();
         let mut pairs = alignment.pairs;
+        let paired: BTreeSet<usize> = pairs.iter().map(|(row, _)| *row).collect();
+        let unpaired = quotes
+            .iter()
+            .map(|(row, _)| *row)
+            .filter(|row| !paired.contains(row));
+        let unpaired = Vec::from_iter(unpaired);
         pairs.retain(|&(row, at)| {
             !has_context(&rows[row].text) && has_context(&revision.sentences[at].text)
         });
 
         let mut candidates = Vec::new();
-        for &position in alignment
-            .unquoted
-            .iter()
-            .filter(|_| !alignment.lost.is_empty())
-        {
+        for &position in alignment.unquoted.iter().filter(|_| !unpaired.is_empty()) {
             let sentence = &revision.sentences[position];
             let own_words = words(context::split(&sentence.text).0);
             let page = pages
@@ -62,7 +64,7 @@ pub fn find<'a>(
                         .map(|it| it.text)
                         .unwrap_or_default()
                 });
-            for &row in &alignment.lost {
+            for &row in &unpaired {
                 let (link, text) = (
                     rows[row].url.as_deref().unwrap_or_default(),
                     &rows[row].text,
@@ -96,13 +98,22 @@ fn is_form_of(row: &str, own_words: &[String], sentence: &Sentence, page: &str) 
         lazy_regex!(r"(?:^|: )(?:REQUIRED|RECOMMENDED|OPTIONAL)\b[^.]*\.$");
     let row_words = words(row);
     let lacks_only_description = VERDICT.is_match(row) && own_words.starts_with(&row_words);
-    if !has_in_order(&row_words, own_words) && !lacks_only_description {
+    let is_shorter_form = lacks_only_description || has_first_column(row, &sentence.text);
+    if !has_in_order(&row_words, own_words) && !is_shorter_form {
         return false;
     }
     let (span, reach) = (sentence.span.range(), REACH + 3 * row.len());
     let around = boundary::floor(page, span.start.saturating_sub(reach))
         ..boundary::floor(page, page.len().min(span.end + reach));
     has_in_order(&words(&page[around]), &row_words)
+}
+
+/// Whether `row` is "Use: a; b." for the `sentence` "Use: a, 1; b, 2.", which has a whole table.
+fn has_first_column(row: &str, sentence: &str) -> bool {
+    let mut names = row.trim_end_matches('.').split("; ");
+    let rest = names.next().and_then(|first| sentence.strip_prefix(first));
+    let is_table = rest.is_some_and(|rest| rest.starts_with(", ")) && row.contains(": ");
+    is_table && names.all(|name| sentence.contains(&format!("; {name}")))
 }
 
 /// The numbers that a row gives the items of a list are left out.
