@@ -149,6 +149,14 @@ fn key_character(character: char) -> Option<char> {
     }
 }
 
+/// A key ignores marks that count in code, as in `a/*` and `a/**`. A copy may have lost its backticks.
+pub fn have_same_code(a: &str, b: &str) -> bool {
+    let code = |text| Vec::from_iter(context::split(text).0.split('`').skip(1).step_by(2));
+    let (of_a, of_b) = (code(a), code(b));
+    let is_same = |(a, b): (&&str, &&str)| a.split_whitespace().eq(b.split_whitespace());
+    of_a.len() != of_b.len() || of_a.iter().zip(&of_b).all(is_same)
+}
+
 /// Two wordings are the same sentence if their keys are equal. A row's context is no part of that.
 pub fn key(text: &str) -> String {
     let (sentence, _) = context::split(text);

@@ -188,3 +188,36 @@ fn a_changed_table_changes_the_rule_that_introduces_it() {
         ]
     );
 }
+
+// req:covers extract-same-place
+#[test]
+fn a_changed_condition_list_exception_or_symbol_changes_the_rule() {
+    for (page, old, new) in [
+        ("Servers MUST match `/api/@`.", "*", "**"),
+        ("- For @ requests\n  - Servers MUST stop.", "late", "signed"),
+        (
+            "If the request is @:\n\nServers MUST stop.",
+            "late",
+            "signed",
+        ),
+        (
+            "If `ttl` is @, it is stale. Clients MAY fetch again.",
+            "0",
+            "60",
+        ),
+        (
+            "Servers MUST support these ciphers.\n\n- AES\n- @",
+            "DES",
+            "ChaCha",
+        ),
+        (
+            "Servers MUST reject calls. This does not apply to @.",
+            "pings",
+            "admins",
+        ),
+    ] {
+        let (v1, v2) = (page.replace('@', old), page.replace('@', new));
+        assert_eq!(unchanged(&v1, &v1).len(), 1, "{page}");
+        assert_eq!(unchanged(&v1, &v2), [""; 0], "{page}");
+    }
+}

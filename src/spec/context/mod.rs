@@ -46,10 +46,10 @@ pub fn depends_on_context(sentence: &str) -> bool {
 /// Whether two rows with the same sentence are about the same thing. A row that a person copied
 /// from the text has no context.
 pub fn agree(a: &str, b: &str) -> bool {
-    match (split(a).1, split(b).1) {
-        (Some(a), Some(b)) => a == b || fragment_key(a) == fragment_key(b),
-        _ => true,
-    }
+    let contexts = split(a).1.zip(split(b).1);
+    a == b
+        || sentences::have_same_code(a, b)
+            && contexts.is_none_or(|(a, b)| fragment_key(a) == fragment_key(b))
 }
 
 /// The headings and terms of a `context`, without its sentences.
@@ -74,14 +74,16 @@ impl<'a> Surroundings<'a> {
     /// `sentence` with its context, if it needs one.
     pub fn complete(&self, sentence: &str, roles: &Axis) -> String {
         let before = self.sentences_before();
-        let in_paragraph = before.last().copied().filter(|_| self.offset > 0);
-        let need = reference::need(sentence, in_paragraph, roles);
-        let example = reference::points_ahead(sentence)
-            .then(|| self.example())
-            .flatten();
-        let stands_alone =
-            need == Need::Nothing || need == Need::HeadingsOfLongPage && !self.is_page_long;
-        if stands_alone && example.is_none() {
+        let need = self.need(sentence, before.last().copied(), roles);
+        let has_list_below = self
+            .passages
+            .get(self.position + 1)
+            .is_some_and(|it| it.depth > self.passage().depth);
+        let after = match reference::points_ahead(sentence, has_list_below) {
+            true => self.example(),
+            false => self.exception(),
+        };
+        if need == Need::Nothing && after.is_none() {
             return sentence.to_owned();
         }
         let mut parts = Vec::from_iter(
@@ -94,13 +96,12 @@ impl<'a> Surroundings<'a> {
         if parts.len() < 2 && self.is_page_long && !parts.iter().any(|it| it == self.page_title()) {
             parts.insert(0, self.page_title().to_owned());
         }
-        let is_new = |part: &str| !sentence.starts_with(part);
         let before = if need == Need::TextBefore {
             &before[..]
         } else {
             &[]
         };
-        let terms = self.terms().into_iter().filter(|term| is_new(term));
+        let terms = self.new_terms(sentence).into_iter();
         parts.extend(
             terms
                 .filter(|term| !before.first().is_some_and(|it| it.starts_with(term)))
@@ -108,7 +109,7 @@ impl<'a> Surroundings<'a> {
         );
         let shortened = before.iter().map(|it| shorten(it, MAX_SENTENCE_CHARS));
         parts.push(Vec::from_iter(shortened).join(" "));
-        parts.extend(example);
+        parts.extend(after);
         parts.retain(|part| !part.is_empty());
         match parts.is_empty() {
             true => sentence.to_owned(),
@@ -117,6 +118,40 @@ impl<'a> Surroundings<'a> {
                 without_keywords(&parts.join(SEPARATOR))
             ),
         }
+    }
+
+    /// `before` is the sentence before it, which may be in the passage that leads to its own.
+    fn need(&self, sentence: &str, before: Option<&str>, roles: &Axis) -> Need {
+        let in_paragraph = before.filter(|_| self.offset > 0);
+        let is_item = self.passage().marker.is_some();
+        let leading = before
+            .filter(|it| self.offset > 0 || it.ends_with(':') || is_item && !it.ends_with('.'));
+        if leading.is_some_and(|it| reference::is_under_condition(sentence, it)) {
+            return Need::TextBefore;
+        }
+        match reference::need(sentence, in_paragraph, roles) {
+            Need::Nothing | Need::HeadingsOfLongPage if !self.new_terms(sentence).is_empty() => {
+                Need::Headings
+            }
+            Need::HeadingsOfLongPage if !self.is_page_long => Need::Nothing,
+            Need::Headings | Need::HeadingsOfLongPage if in_paragraph.is_some() => Need::TextBefore,
+            need => need,
+        }
+    }
+
+    fn new_terms(&self, sentence: &str) -> Vec<&'a str> {
+        let mut terms = self.terms();
+        terms.retain(|term| !sentence.starts_with(term));
+        terms
+    }
+
+    /// The next sentence, if it takes back a part of the rule and has no row of its own.
+    fn exception(&self) -> Option<String> {
+        let own_and_later = sentences::split(self.passage().text.get(self.offset..)?);
+        let next = own_and_later
+            .get(1)
+            .filter(|it| reference::is_exception(it))?;
+        (!sentences::is_normative(next)).then(|| shorten(next, MAX_SENTENCE_CHARS))
     }
 
     fn passage(&self) -> &'a Passage {
@@ -174,7 +209,7 @@ impl<'a> Surroundings<'a> {
         terms
     }
 
-    /// What the end of the passage leads into: some short code, a paragraph, or the
+    /// What the end of the passage leads into: some short code, a list, a paragraph, or the
     /// sections below.
     fn example(&self) -> Option<String> {
         let (own, later) = self.passages[self.position..].split_first()?;
@@ -182,6 +217,11 @@ impl<'a> Surroundings<'a> {
         if let Some(code) = &next.code {
             return (code.len() <= MAX_CODE_CHARS && !code.contains('`'))
                 .then(|| format!("`{code}`"));
+        }
+        if next.depth > own.depth {
+            let list = later.iter().take_while(|it| it.depth > own.depth);
+            let items = Vec::from_iter(list.map(|it| &*it.text));
+            return Some(shorten(&items.join("; "), MAX_SENTENCE_CHARS));
         }
         if !next.is_heading {
             return (next.depth == own.depth).then(|| shorten(&next.text, MAX_SENTENCE_CHARS));

@@ -37,7 +37,7 @@ static BARE_CONDITION: LazyLock<Regex> = lazy_regex!(
 static DEMONSTRATIVE: LazyLock<Regex> =
     lazy_regex!(r"(?i)\b(?:this|these|those|such an?|such|that case)\b((?: [\w-]+){0,2})");
 static POINTS_BACK: LazyLock<Regex> = lazy_regex!(
-    r"^(?:\(|For example|For instance|Specifically:|Therefore:|Meaning|That is|In other words|The only exception)\b|\b(?:in this case|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
+    r"^(?:\(|For example|For instance|Specifically:|Therefore:|(?:Other|All other|Any other|Additional) |Meaning|That is|In other words|The only exception)\b|\b(?:in this case|in these cases|listed above|the (?:above|former|latter|aforementioned)|above[.,]|(?:do|does|doing) so)"
 );
 /// Too short to say what it is about, as in "If validation fails,".
 static SHORT_CONDITION: LazyLock<Regex> = lazy_regex!(r"^(?:If|When|Unless)(?: [\w-]+){1,5},");
@@ -77,9 +77,24 @@ pub fn opens_with_pronoun(sentence: &str) -> bool {
 }
 
 /// Whether `sentence` promises something that it does not go on to give.
-pub fn points_ahead(sentence: &str) -> bool {
+pub fn points_ahead(sentence: &str, has_list_below: bool) -> bool {
     static AHEAD: LazyLock<Regex> = lazy_regex!(r"(?:\b(?:[Tt]he following|as follows)\b[^:]*|:)$");
-    AHEAD.is_match(sentence)
+    static THESE: LazyLock<Regex> = lazy_regex!(r"^[^:]*\b(?:these(?: \w+){1,2}|below)\.$");
+    AHEAD.is_match(sentence) || has_list_below && THESE.is_match(sentence)
+}
+
+/// Whether the words that lead to `sentence` state a condition, and it has none of its own.
+pub fn is_under_condition(sentence: &str, leading: &str) -> bool {
+    static CONDITION: LazyLock<Regex> =
+        lazy_regex!(r"^(?:If|When|Whenever|Unless|Once|While|For|On|Upon) ");
+    CONDITION.is_match(leading) && !CONDITION.is_match(sentence)
+}
+
+pub fn is_exception(sentence: &str) -> bool {
+    static EXCEPTION: LazyLock<Regex> = lazy_regex!(
+        r"^(?:Except|(?:The only|The one|An|One) exception)\b|^(?:However, )?[Tt]his (?:\w+ )?(?:does not apply|only applies|applies only)"
+    );
+    EXCEPTION.is_match(sentence)
 }
 
 /// `previous` is the sentence before it in its paragraph.

@@ -24,7 +24,8 @@ pub use predicate::Predicate;
 static ADDS_A_SUBJECT: LazyLock<Regex> = lazy_regex!(
     r"(?x) (?: ,\ and | ; ) (?: \ \w+ ){1,3} \ (?: too | as\ well | likewise ) \.?$
          | \b (?: as | so | nor ) \ (?: must | shall | should | may | do | does ) (?: \ \w+ ){1,3} \.?$
-         | \b and\ vice\ versa \b"
+         | ,\ and\ (?: the\ )? (?: \w+\ ){1,2} (?: an? | the ) (?: \ \w+ ){1,2} \.?$
+         | \b (?: vice\ versa | same\ (?: goes | applies | holds ) ) \b"
 );
 
 /// The names of the roles that have to act on the keywords of a row's `text`, or `None` for everyone.
@@ -235,6 +236,17 @@ mod tests {
                 "everyone",
             ),
             ("A server is REQUIRED.", "everyone"),
+            ("Clients MUST be rate limited.", "everyone"),
+            ("Clients MUST NOT be able to read it.", "everyone"),
+            ("The client MUST receive a reply in time.", "everyone"),
+            (
+                "The client MUST send a hello, and the server a welcome.",
+                "everyone",
+            ),
+            (
+                "Servers MUST use TLS; the same goes for clients.",
+                "everyone",
+            ),
             ("Any peer other than the server MUST wait.", "everyone"),
             ("All but the server MUST wait.", "everyone"),
             ("Servers MUST check input, and clients too.", "everyone"),

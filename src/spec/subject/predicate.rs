@@ -41,10 +41,21 @@ impl Predicate {
         };
         let words = after.split([' ', ',', '.']).filter(|it| !it.is_empty());
         let mut words = words.filter(|it| !is_adverb(it));
+        // Someone else has to make these so.
+        if after.starts_with(" not be able ") || after.starts_with(" receive ") {
+            return Self::Passive;
+        }
         match (words.next(), words.next()) {
             (Some("be"), Some(word)) if is_listed(PARTICIPLES_OF_MAKING, word) => Self::Making,
             (Some("be"), Some(word)) if is_participle(word) => Self::Passive,
             (Some("be"), Some("able" | "capable" | "aware" | "prepared")) => Self::Action,
+            // "Be rate limited".
+            (Some("be"), Some(word))
+                if !is_listed("a an the", word)
+                    && words.next().is_some_and(|it| it.ends_with("ed")) =>
+            {
+                Self::Passive
+            }
             (Some(verb), _) if verb == "be" || is_listed(VERBS_OF_STATE, verb) => Self::State,
             _ => Self::Action,
         }
