@@ -8,7 +8,7 @@ use super::destination::{self, Destination};
 use super::flags::Select;
 use super::session::Session;
 use crate::actions::{by_test, provenance};
-use crate::diagnostic::{Failure, Result, Severity};
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity};
 use crate::matrix::TestPatterns;
 use crate::outputs::{self, sources};
 use crate::render::report::{self, Extras, Report};
@@ -85,6 +85,15 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     } else {
         Expectation::Covers
     };
+    let is_unread = |it: &&Diagnostic| {
+        it.code == Code::StaleResults || it.code == Code::BadResults && it.is_error()
+    };
+    let unread = Vec::from_iter(
+        diagnostics
+            .iter()
+            .filter(is_unread)
+            .map(|it| it.message.clone()),
+    );
     let mut findings = verdict.findings(expectation);
     // `--check` asks whether the committed report is true, and a true report may show failures.
     if destination.check {
@@ -102,6 +111,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         sources: &result_files,
         extent: Extent::of(&cells, &workspace.matrix),
         selection: &selection,
+        unread: &unread,
     };
     let lists_tests =
         matches!(format, Format::Html | Format::Xlsx) && report.extent == Extent::Whole;

@@ -108,6 +108,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     session.report(findings);
 
     let report = Report {
+        unread: &[],
         workspace: &workspace,
         verdict: &verdict,
         sources: if folder.is_kept() {

@@ -56,3 +56,18 @@ pub fn shorten(text: &str, limit: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// A failure's message of at most about `most` characters. It loses its middle, since a traceback
+/// has its cause at the end and an assertion has it at the start.
+pub fn without_middle(message: &str, most: usize) -> String {
+    let offsets = || message.char_indices().map(|(offset, _)| offset);
+    match offsets()
+        .nth(most / 4)
+        .zip(offsets().nth_back(most / 4 * 3))
+    {
+        Some((start, end)) if start < end => {
+            format!("{}\n[…]\n{}", &message[..start], &message[end..])
+        }
+        _ => message.to_owned(),
+    }
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Date;
-use crate::diagnostic::shorten;
+use crate::diagnostic::without_middle;
 
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -123,7 +123,7 @@ impl Record {
         Self {
             name,
             outcome,
-            message: shorten(message.trim(), LONGEST_MESSAGE),
+            message: without_middle(message.trim(), LONGEST_MESSAGE),
             references: Vec::new(),
             properties: Vec::new(),
             date: None,

@@ -159,11 +159,12 @@ pub fn percent(part: usize, whole: usize) -> String {
     }
 }
 
-/// To one decimal, and never rounded up to 100%.
+/// To one decimal.
 pub fn rate_as_percent(rate: f64) -> String {
-    let mut percent = rate * 100.0;
-    if rate < 1.0 {
-        percent = percent.min(99.9);
-    }
-    format!("{percent:.1}%")
+    format!("{:.1}%", shown_rate(rate) * 100.0)
+}
+
+/// Only the whole may be rounded to 100%.
+pub fn shown_rate(rate: f64) -> f64 {
+    if rate < 1.0 { rate.min(0.999) } else { rate }
 }

@@ -190,3 +190,33 @@ fn each_sign_that_opens_a_formula_is_quoted() {
         );
     }
 }
+
+// req:covers report-unread-results
+#[test]
+fn a_report_says_that_some_results_were_not_read() {
+    let project = Project::new(&[
+        ("catalogue/a.csv", "id,text\nr1,It MUST hum.\n"),
+        (
+            "test_a.py",
+            "# req:covers r1\ndef test_a():\n    assert 1\n",
+        ),
+        (
+            "r/a.xml",
+            "<testsuite><testcase classname='test_a' name='test_a'/></testsuite>",
+        ),
+    ]);
+    let whole = project.run("report --results r --format markdown");
+    whole.exits(0).stdout_lacks("not read");
+    project.write(
+        "r/b.xml",
+        "<testsuite><testcase classname='test_a' name='test_a'><failure>",
+    );
+    for (format, words) in [
+        ("markdown", "results were not read"),
+        ("html", "results were not read"),
+        ("badge", "results unread"),
+    ] {
+        let run = project.run(&format!("report --results r --format {format}"));
+        run.exits(1).stdout_has(words);
+    }
+}

@@ -53,7 +53,7 @@ fn each_sheet_has_its_view_and_text_stays_text() {
         sheet(&project, "Summary")[..2],
         [
             "cells|level|apply|passed|gap|failed|pass rate|n/a|not scored",
-            "Everything|all|3|1|1|1|0.333|1|0"
+            "Everything|all|3|1|1|1|0.3333333333333333|1|0"
         ]
     );
     assert!(

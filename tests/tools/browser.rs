@@ -30,7 +30,7 @@ fn lamp() -> Project {
     let rows: String = (1..=5100).map(row).collect();
     let traceback = format!(
         "{}ValueError: the fuse blew",
-        "  File \"lamp.py\", in light\n".repeat(400)
+        "  File \"lamp.py\", in light\n".repeat(1000)
     );
     let case = |name: &str, failure: &str| {
         let body = if failure.is_empty() {

@@ -45,12 +45,18 @@ fn render(
 ) -> Result<String> {
     let percent = (part * 100).checked_div(whole);
     let colour = match percent {
+        _ if !report.unread.is_empty() => RED,
         None => GREY,
         Some(100) => GREEN,
         Some(80..) => AMBER,
         Some(_) => RED,
     };
-    let message = format!("{part} of {whole} {verb}");
+    let doubt = if report.unread.is_empty() {
+        ""
+    } else {
+        ", some results unread"
+    };
+    let message = format!("{part} of {whole} {verb}{doubt}");
     let source_lines = sources::lines(report.sources, MAX_SOURCES);
     let label = match report.selection.describe() {
         selection if selection.is_empty() => "requirements".to_owned(),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Extras, Report};
 use crate::model::{Axes, Outcome, TestId, TestKey};
 use crate::results::Observation;
-use crate::results::verdict::{CellResult, Evidence, Scoped};
+use crate::results::verdict::{CellResult, Evidence, Scoped, TestResult};
 
 /// Each test that the cell rests on, with what the results say of it if there are any.
 pub fn tests_of<'a>(cell_result: &'a CellResult) -> Vec<(&'a TestId, Option<&'a Evidence<'a>>)> {
@@ -17,11 +17,19 @@ pub fn tests_of<'a>(cell_result: &'a CellResult) -> Vec<(&'a TestId, Option<&'a 
     tests
 }
 
-/// The cases or checks that failed, warned or never ended, in that order.
+/// The cases or checks that failed, warned or never ended, in that order. A test that was skipped has
+/// those that say why.
 pub fn problems<'a>(evidence: &Evidence<'a>) -> Vec<&'a Observation> {
     let with = |outcome: Outcome| evidence.seen.iter().filter(move |it| it.outcome == outcome);
     let outcomes = [Outcome::Failed, Outcome::Warned, Outcome::Unfinished];
-    outcomes.into_iter().flat_map(with).copied().collect()
+    let skips = with(Outcome::Skipped)
+        .filter(|it| evidence.result == TestResult::Skipped && !it.message.is_empty());
+    outcomes
+        .into_iter()
+        .flat_map(with)
+        .chain(skips)
+        .copied()
+        .collect()
 }
 
 /// What `case` adds to the name of its `test`.

@@ -10,6 +10,8 @@ use crate::render::cells::join_tests;
 use crate::results::verdict::{CellResult, TestResult};
 
 pub const SOURCES: &str = "sources";
+/// After the fixed columns comes one for each key of a label, with this before its name.
+pub const LABEL_PREFIX: &str = "label: ";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Column {

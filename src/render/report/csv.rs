@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 
 use super::Report;
-use super::columns::{COLUMNS, SOURCES, label_values};
+use super::columns::{COLUMNS, LABEL_PREFIX, SOURCES, label_values};
 use crate::model::Status;
 
 /// Without it, Excel reads UTF-8 as the system's code page.
 const BOM: &str = "\u{feff}";
-/// After the fixed columns comes one for each key of a label, with this before its name.
-const LABEL_PREFIX: &str = "label: ";
 
 /// A `report` of this format without its column of sources.
 pub fn without_sources(report: &str) -> String {

@@ -49,6 +49,7 @@ pub fn markdown(
         scenario_notes => document.audit().map(scenario_notes).unwrap_or_default(),
         source_lines => sources::lines(report.sources, MAX_SOURCES),
         has_text => matrix.requirements.iter().any(|row| !row.text.is_empty()),
+        unread => report.unread.to_vec(),
         selection_line => report.selection_line(),
         ..Value::from(Serde(&document))
     };
@@ -82,15 +83,18 @@ fn scenario_notes(audit: &Audit) -> Vec<Vec<String>> {
         .collect()
 }
 
-/// The cells that apply, worst first.
+/// The cells that apply, worst first, and then those that are waived.
 fn listed_cells<'a>(report: &Report<'a>, audit: Option<&Audit>) -> Vec<&'a CellResult<'a>> {
     let mut listed: Vec<&CellResult> = Vec::new();
     for cell_result in &report.verdict.cells {
-        if cell_result.cell.applies() && !report.is_shown_as_scenario(cell_result, audit) {
+        if cell_result.cell.is_addressed() && !report.is_shown_as_scenario(cell_result, audit) {
             listed.push(cell_result);
         }
     }
-    listed.sort_by_key(|cell_result| (cell_result.result, Reverse(cell_result.cell.status())));
+    listed.sort_by_key(|&&CellResult { cell, result, .. }| {
+        let level = report.workspace.matrix.requirement(cell).level.strength();
+        (!cell.applies(), result, Reverse(cell.status()), level)
+    });
     listed
 }
 

@@ -40,6 +40,8 @@ pub struct Report<'a> {
     pub sources: &'a [Source],
     pub extent: Extent,
     pub selection: &'a Selection,
+    /// Why some results are not among those, such as that a file was cut off.
+    pub unread: &'a [String],
 }
 
 /// What the page and the workbook show besides the cells.

@@ -1,7 +1,7 @@
 //! Wording about results that several formats share.
 
-use crate::diagnostic::{count, shorten};
-use crate::files::boundary;
+use crate::diagnostic::{count, shorten, without_middle};
+use crate::model::today;
 use crate::render::cells::{explanation, join_tests};
 use crate::render::join_non_empty;
 use crate::render::summary::percent;
@@ -9,6 +9,7 @@ use crate::render::terminal::without_escapes;
 use crate::results::verdict::{AuditRow, CellResult, Score, TestResult};
 
 const MAX_ERROR_CHARS: usize = 160;
+const MAX_MESSAGE_CHARS: usize = 4000;
 
 /// What to say of a cell's tests: the worst one with its error, a flaky one, or how many passed.
 pub fn cell_note(cell_result: &CellResult) -> String {
@@ -80,23 +81,28 @@ pub fn score_sentence(score: Score) -> String {
     parts.join(", ")
 }
 
-/// A failure's message, with no escape sequences. A long one loses its middle, since a traceback
-/// has its cause at the end and an assertion has it at the start.
+/// A failure's message, with no escape sequences.
 pub fn failure_text(message: &str) -> String {
-    const OPENING_BYTES: usize = 1000;
-    const ENDING_BYTES: usize = 3000;
-    let text = without_escapes(message.trim());
-    if text.len() <= OPENING_BYTES + ENDING_BYTES {
-        return text;
-    }
-    let start = boundary::floor(&text, OPENING_BYTES);
-    let end = boundary::floor(&text, text.len() - ENDING_BYTES);
-    let left_out = count(text[start..end].chars().count(), "character");
-    format!(
-        "{}\n[… {left_out} left out …]\n{}",
-        &text[..start],
-        &text[end..]
-    )
+    without_middle(&without_escapes(message.trim()), MAX_MESSAGE_CHARS)
+}
+
+/// Why a cell has its result and its status, where its tests do not show that.
+pub fn reason(cell_result: &CellResult) -> String {
+    let cell = cell_result.cell;
+    let of_result = match (cell_result.worst_child, cell_result.result) {
+        (Some(child), Some(result)) if result != TestResult::Passed => {
+            format!("{child} is {};", result.name())
+        }
+        _ if cell
+            .record
+            .as_ref()
+            .is_some_and(|it| it.has_expired(today())) =>
+        {
+            "expired:".into()
+        }
+        _ => String::new(),
+    };
+    (of_result + &explanation(cell)).trim().to_owned()
 }
 
 /// Each count that is not zero, followed by its name.

@@ -70,6 +70,10 @@ function showList(filters, shown) {
   byId("count").textContent = `${count}, ${counted(selected.length, "cell")}${described.join("")}`;
   byId("rows").replaceChildren();
   showMore(shown);
+  const byTest = { ...filters, view: "tests" };
+  if (!list.items.length && filters.q && view !== "tests" && selectTests(byTest, []).length) {
+    byId("rows").append(element("p", "", link("A test that covers nothing has those words", addressOf(byTest))));
+  }
 }
 
 /** Paper has every row of the current filter, open. It has no tree, which would repeat some. */

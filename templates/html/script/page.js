@@ -84,6 +84,8 @@ function noteToggle({ target }) {
 /** @type {(isPrinting: boolean) => void} */
 function setPrinting(isPrinting) {
   for (const details of document.querySelectorAll(".notes details")) details.toggleAttribute("open", isPrinting);
+  const isFiltered = Object.entries(list.filters).some(([key, value]) => value && !SETTINGS.includes(key));
+  byId("printed").textContent = isPrinting && isFiltered ? `The totals are of the whole report. The rows are a part: ${byId("count").textContent}` : "";
   if (isPrinting) fillPrintout();
   else byId("printout").replaceChildren();
 }

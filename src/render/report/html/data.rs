@@ -8,12 +8,11 @@ use crate::config::Config;
 use crate::diagnostic::Span;
 use crate::matrix::{Direction, Matrix, labels};
 use crate::model::{Cell, Claim, ClaimKind, Outcome, TestId, fill};
-use crate::render::cells::explanation;
 use crate::render::join_non_empty;
 use crate::render::links::{file_href, url_href};
 use crate::render::locate::Locator;
 use crate::render::report::by_test::{self, Untraced};
-use crate::render::report::notes::failure_text;
+use crate::render::report::notes::{failure_text, reason};
 use crate::render::report::state::{State, Tone};
 use crate::render::report::{Report, scenarios};
 use crate::results::verdict::{CellResult, Evidence, TestResult};
@@ -142,7 +141,7 @@ impl Builder<'_> {
             status: self.text(cell.status().name()),
             result: self.text(cell_result.result.map_or("", TestResult::name)),
             is_scored: cell.is_scored(),
-            explanation: self.text(explanation(cell).trim()),
+            explanation: self.text(&reason(cell_result)),
             issue_url: self.web_url(issue_url.as_deref()),
         };
         self.verdicts.add(&verdict)
@@ -249,6 +248,7 @@ impl Builder<'_> {
             outcome: self.text(match outcome {
                 Outcome::Failed => TestResult::Failed.name(),
                 Outcome::Warned => "warning",
+                Outcome::Skipped => TestResult::Skipped.name(),
                 _ => TestResult::NotRun.name(),
             }),
             message: self.text(&failure_text(message)),

@@ -55,6 +55,7 @@ pub fn html(
         subject => config.subject.clone(),
         digest => workspace.digest().hex(),
         selection_line => report.selection_line(),
+        unread => report.unread.to_vec(),
         has_results => report.verdict.has_results(),
         has_manual => totals.manual > 0,
         has_layers => !workspace.matrix.hierarchy.is_empty(),

@@ -5,8 +5,8 @@ mod sheet;
 use std::collections::BTreeMap;
 
 use super::by_test::{self, Untraced};
-use super::columns::{COLUMNS, Column, label_values};
-use super::notes::failure_text;
+use super::columns::{COLUMNS, Column, LABEL_PREFIX, label_values};
+use super::notes::{failure_text, reason};
 use super::state::{State, Tally, Tone};
 use super::{Extras, Report, sources};
 use crate::actions::by_test::is_only_cover;
@@ -14,8 +14,7 @@ use crate::actions::provenance::Commit;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::generated::WORKBOOK_MARK;
 use crate::matrix::Digest;
-use crate::model::{Cell, Status, TestId};
-use crate::render::cells::explanation;
+use crate::model::{Cell, Claim, ClaimKind, Status, TestId};
 use crate::render::join_non_empty;
 use crate::results::Observation;
 use crate::results::verdict::{CellResult, Evidence};
@@ -91,7 +90,12 @@ fn summary(report: &Report) -> Sheet {
         row
     };
     let whole = report.selection_line().unwrap_or("Everything".into());
-    let mut rows = vec![row(whole.clone(), "all", all)];
+    let doubt = if report.unread.is_empty() {
+        ""
+    } else {
+        ", but some results were not read: see Provenance"
+    };
+    let mut rows = vec![row(format!("{whole}{doubt}"), "all", all)];
     for ((layer, .., level), (cell, tally)) in tallies {
         let layer = matrix.layer_name(layer).unwrap_or_default();
         let scope = join_non_empty(&[layer, &matrix.describe([cell])], " ");
@@ -130,6 +134,15 @@ fn field(column: Column, report: &Report, cell_result: &CellResult) -> Field {
     let (state, status) = (State::of(cell_result), cell_result.cell.status());
     match (column, cell_result.result) {
         (Column::Tests, _) => tests_with_results(cell_result).into(),
+        (Column::Reason, _) if cell_result.worst_child.is_some() => reason(cell_result).into(),
+        (Column::Area, _) => {
+            let row = report.workspace.matrix.requirement(cell_result.cell);
+            join_non_empty(
+                &[&*row.area, row.area_title.as_deref().unwrap_or_default()],
+                ": ",
+            )
+            .into()
+        }
         // A green `tested` beside a failure would mislead, and so would a green `passed` in a gap.
         (Column::Status, _) if status.name() == state.name() => verdict(state),
         (Column::Result, Some(result)) if State::from(result).tone() == state.tone() => {
@@ -153,10 +166,11 @@ fn requirements(report: &Report) -> Sheet {
         let labels = label_values(matrix, cell_result.cell, &label_keys).into_iter();
         fixed.chain(labels.map(Field::from)).collect()
     };
-    let names = columns.iter().map(|(_, name)| name).chain(&label_keys);
+    let names = columns.iter().map(|(_, name)| (*name).to_owned());
+    let labels = label_keys.iter().map(|key| format!("{LABEL_PREFIX}{key}"));
     Sheet {
         name: "Requirements",
-        header: names.map(|name| (*name).to_owned()).collect(),
+        header: names.chain(labels).collect(),
         rows: report.verdict.cells.iter().map(row).collect(),
     }
     .without_empty_columns()
@@ -220,7 +234,7 @@ fn tests(report: &Report, extras: &Extras) -> Sheet {
     );
     let mut names = header(["test", "covers", "where", "text", "only cover"]);
     if report.verdict.has_results() {
-        names.extend(header(["result", "failures"]));
+        names.extend(header(["result", "messages"]));
     }
     Sheet {
         name: "Tests",
@@ -251,10 +265,12 @@ fn exceptions(report: &Report) -> Sheet {
             _ => return None,
         };
         let requirement = matrix.requirement(cell);
-        let origin = cell
-            .record
-            .as_ref()
-            .map_or(matrix.span_of(cell), |it| &it.span);
+        let is_unscoring = |it: &&Claim| matches!(it.kind, ClaimKind::Unscored(_));
+        let origin = match (&cell.record, matrix.claims_on(cell).find(is_unscoring)) {
+            (Some(record), _) => &record.span,
+            (None, Some(claim)) if cell.decided_by.is_none() => &claim.span,
+            _ => matrix.span_of(cell),
+        };
         Some(vec![
             requirement.id.as_str().into(),
             matrix.describe([cell]).into(),
@@ -262,7 +278,7 @@ fn exceptions(report: &Report) -> Sheet {
             verdict(State::of(cell_result)),
             requirement.shown_level().into(),
             requirement.text.as_str().into(),
-            explanation(cell).trim().into(),
+            reason(cell_result).into(),
             (&*origin.path).into(),
         ])
     };

@@ -9,12 +9,16 @@ use zip::ZipWriter;
 
 use crate::diagnostic::shorten;
 use crate::render::report::state::Tone;
+use crate::render::summary::shown_rate;
 
 /// Excel allows a cell 32,767 units of UTF-16, and a character may take two.
 const MAX_CELL_CHARS: usize = 16_000;
 const MAX_WIDTH: usize = 60;
 /// For the button of the filter.
 const HEADER_MARGIN: usize = 4;
+/// In points.
+const LINE_HEIGHT: usize = 15;
+const MAX_HEIGHT: usize = 409;
 
 pub struct Sheet {
     pub name: &'static str,
@@ -39,6 +43,20 @@ impl<T: Into<String>> From<T> for Field {
 }
 
 impl Field {
+    /// In a column of `width` characters, where a line ends at a word.
+    fn line_count(&self, width: usize) -> usize {
+        let Self::Text(text) = self else {
+            return 1;
+        };
+        let wrapped = |line: &str| {
+            line.chars()
+                .count()
+                .div_ceil(width.saturating_sub(2).max(1))
+                .max(1)
+        };
+        text.lines().map(wrapped).sum()
+    }
+
     pub fn text(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
@@ -148,8 +166,7 @@ impl Sheet {
                         &formats.count,
                     ),
                     Field::Rate(part, whole) => {
-                        // Rounded down, so that only the whole is ever 100%.
-                        let rate = (part * 1000 / whole) as f64 / 1000.0;
+                        let rate = shown_rate(*part as f64 / *whole as f64);
                         worksheet.write_number_with_format(row, column, rate, &formats.rate)
                     }
                 }?;
@@ -159,7 +176,7 @@ impl Sheet {
     }
 
     fn lay_out(&self, worksheet: &mut Worksheet) -> Result<(), XlsxError> {
-        let mut last_column = 0;
+        let (mut last_column, mut widths_set) = (0, Vec::new());
         for (name, column) in self.header.iter().zip(0..=u16::MAX) {
             let fields = self
                 .rows
@@ -174,7 +191,18 @@ impl Sheet {
                 MAX_WIDTH
             };
             worksheet.set_column_width(column, width.min(most) as f64)?;
+            widths_set.push(width.min(most));
             last_column = column;
+        }
+        // LibreOffice does not always fit a row to its wrapped text.
+        for (fields, row) in self.rows.iter().zip(1..) {
+            let lines = fields
+                .iter()
+                .zip(&widths_set)
+                .map(|(field, width)| field.line_count(*width));
+            if let Some(lines @ 2..) = lines.max() {
+                worksheet.set_row_height(row, MAX_HEIGHT.min(lines * LINE_HEIGHT) as f64)?;
+            }
         }
         worksheet
             .autofilter(0, 0, self.rows.len() as u32, last_column)?
