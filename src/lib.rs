@@ -45,6 +45,8 @@ mod render;
 
 mod outputs;
 
+mod lsp;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -1,5 +1,9 @@
 //! Prints the tables of `docs/speed.md`. `cargo bench -- WORD` keeps the rows that have WORD.
 
+mod editing;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/support/editor.rs"]
+mod editor;
 mod measure;
 mod trees;
 
@@ -39,6 +43,10 @@ const COMMANDS: &[&str] = &[
     "assess --results results.xml --format json",
 ];
 
+fn program() -> String {
+    std::env::var("REQMATRIX").unwrap_or(env!("CARGO_BIN_EXE_reqmatrix").into())
+}
+
 fn job(folder: &Path, line: &str) -> Job {
     let mut words: Vec<String> = line.split(' ').map(str::to_owned).collect();
     let own = || {
@@ -50,10 +58,7 @@ fn job(folder: &Path, line: &str) -> Job {
     match &*words[0] {
         "duvet" | "rg" => {}
         LIBRARY => words.insert(0, own()),
-        _ => words.insert(
-            0,
-            std::env::var("REQMATRIX").unwrap_or(env!("CARGO_BIN_EXE_reqmatrix").into()),
-        ),
+        _ => words.insert(0, program()),
     }
     let fresh = [
         ("generate", "MATRIX.md"),
@@ -145,6 +150,11 @@ fn main() -> Result<(), reqmatrix::CheckError> {
     }
     if "peers".contains(&wanted) {
         peers();
+    }
+    if "editor".contains(&wanted) {
+        let tree = scratch();
+        trees::for_reqmatrix(tree.path(), 10_000, 5_000);
+        editing::print_table(&program(), tree.path());
     }
     println!("\n| Of | Command | 10,000 | 100,000 | Growth |\n|---|---|--:|--:|--:|");
     growth(&wanted, "requirements", trees::with_everything, COMMANDS);

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use super::flags::Select;
 use super::review;
 use super::session::Session;
-use crate::actions::link::{self, Link, Request};
+use crate::actions::link::{self, Request};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Patch;
 use crate::model::List;
@@ -56,8 +56,9 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
         rev: rev.as_deref(),
         role: role.as_deref(),
     };
-    let Link { cover, patch } = link::plan(&workspace, &request)?;
-    match patch {
+    let link = link::plan(&workspace, &request)?;
+    let cover = &link.cover;
+    match link.patch(&workspace, &test)? {
         None => session.print_line(&format!("{} has that link already", test.id)),
         Some(_) if args.dry_run => {
             session.print_line(&format!("Would put `{cover}` on {}", test.id))

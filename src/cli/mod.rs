@@ -24,7 +24,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::config::Location;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::lsp;
 use session::Session;
 
 /// Keeps a requirements-traceability matrix true: which test holds you to each requirement, and if none does, why not.
@@ -73,6 +75,12 @@ enum Command {
     Freeze(freeze::Args),
     /// Grade the project against its tiers
     Assess(assess::Args),
+    /// Serve the requirements to an editor, as a language server on standard input and output
+    Lsp {
+        /// Some editors pass this. It changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -96,6 +104,10 @@ pub fn main() -> ExitCode {
         Command::Changes(args) => changes::run(args, &mut session),
         Command::Freeze(args) => freeze::run(args, &mut session),
         Command::Assess(args) => assess::run(args, &mut session),
+        Command::Lsp { .. } => match session.config_flag().map(Location::of_config).transpose() {
+            Ok(named) => return lsp::serve(named),
+            Err(failure) => Err(failure),
+        },
         Command::Completions { shell } => {
             session.print(&completion_script(shell));
             Ok(())

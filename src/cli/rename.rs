@@ -36,9 +36,11 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     };
     let renaming = rename::plan(project, &args.old, &args.new, progress)?;
     let mut patches = renaming.draft.patches(&tree)?;
-    let lock = outputs::lock::patch(&renaming.renamed)?;
-    let lock_path = lock.as_ref().map(|(path, _)| path.clone());
-    patches.extend(lock.map(|(_, patch)| patch));
+    let mut lock_path = None;
+    if let Some((lock, edit)) = outputs::lock::edit(&renaming.renamed)? {
+        patches.push(Patch::new(&tree, &lock.path, &lock.text, vec![edit])?);
+        lock_path = Some(lock.path);
+    }
     if args.dry_run {
         for file in renaming.draft.files() {
             session.print(&file_diff(

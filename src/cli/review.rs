@@ -9,6 +9,7 @@ use super::session::Session;
 use crate::actions::link::{self, Request};
 use crate::actions::suggest::{Suggester, Suggestion};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, count};
+use crate::files::Patch;
 use crate::matrix::{Matrix, TestPatterns};
 use crate::model::{Cell, Selection};
 use crate::render::review::Screen;
@@ -174,7 +175,7 @@ impl<'a> Review<'a, '_> {
     }
 
     /// The link as it would be now. Earlier ones may have moved the test in its file.
-    fn plan(&self, offer: &Offer) -> Result<link::Link> {
+    fn plan(&self, offer: &Offer) -> Result<(link::Cover, Option<Patch>)> {
         let workspace = self.latest.as_ref().unwrap_or(self.first);
         let request = Request {
             id: &self.matrix.requirement(offer.cells[0]).id,
@@ -182,17 +183,19 @@ impl<'a> Review<'a, '_> {
             rev: self.rev.as_deref(),
             role: offer.role.as_deref(),
         };
-        link::plan(workspace, &request)
+        let link = link::plan(workspace, &request)?;
+        let patch = link.patch(workspace, request.test)?;
+        Ok((link.cover, patch))
     }
 
     /// Says whether the test now covers the requirement.
     fn accept(&mut self, offer: &Offer) -> bool {
-        let written = self.plan(offer).and_then(|link| {
-            if let Some(patch) = link.patch {
+        let written = self.plan(offer).and_then(|(cover, patch)| {
+            if let Some(patch) = patch {
                 self.latest = Some(super::link::write(patch, self.session)?);
                 self.link_count += 1;
             }
-            Ok(link.cover)
+            Ok(cover)
         });
         self.notice = match &written {
             Ok(cover) => format!("Put `{cover}` on {}", offer.test.id),
@@ -238,7 +241,7 @@ impl<'a> Review<'a, '_> {
     ) -> Result<()> {
         let offer = offers.get(current);
         let outcome = offer.map(|offer| match self.plan(offer) {
-            Ok(link) => format!("y puts `{}` on it", link.cover),
+            Ok((cover, _)) => format!("y puts `{cover}` on it"),
             Err(failure) => explain(&failure),
         });
         let (height, width) = self.terminal.size();

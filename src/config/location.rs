@@ -29,6 +29,11 @@ impl Location {
         })
     }
 
+    /// Whether there is a config, or a catalogue where a project with no config has it.
+    pub fn has_project(&self) -> bool {
+        self.root.join(&self.config_file).exists() || has_catalogue(&self.root)
+    }
+
     /// `path` is a config that exists, or its folder.
     pub fn of_config(path: &Path) -> Result<Self> {
         let path = if path.is_dir() {
@@ -59,7 +64,6 @@ impl Location {
 /// nearest that has a `catalogue` folder will do too.
 fn find_root(start: &Path) -> Option<&Path> {
     let has_config = |folder: &&Path| folder.join(CONFIG_FILE).exists();
-    let has_catalogue = |folder: &&Path| folder.join("catalogue").is_dir();
     let Some(top) = paths::repository_top(start) else {
         return start.ancestors().find(has_config);
     };
@@ -70,7 +74,11 @@ fn find_root(start: &Path) -> Option<&Path> {
     };
     folders()
         .find(has_config)
-        .or_else(|| folders().find(has_catalogue))
+        .or_else(|| folders().find(|folder| has_catalogue(folder)))
+}
+
+fn has_catalogue(folder: &Path) -> bool {
+    folder.join("catalogue").is_dir()
 }
 
 fn canonical(path: &Path) -> Result<PathBuf> {

@@ -12,7 +12,7 @@ pub struct Draft(BTreeMap<Arc<str>, EditedFile>);
 pub struct EditedFile {
     pub source: Source,
     /// In order. There is at least one, and none overlaps another.
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
 }
 
 impl Draft {

@@ -17,6 +17,11 @@ impl Lines {
         self.0.partition_point(|&start| start <= offset)
     }
 
+    /// Where the line with this `index`, counted from 0, starts.
+    pub fn start_of(&self, index: usize) -> Option<usize> {
+        self.0.get(index).copied()
+    }
+
     /// Where the line that holds `offset` starts.
     pub fn start_at(&self, offset: usize) -> usize {
         self.0[self.number_at(offset) - 1]

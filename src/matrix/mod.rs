@@ -24,6 +24,7 @@ mod warnings;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -72,6 +73,13 @@ impl Matrix {
     pub fn cells_by_id(&self) -> impl Iterator<Item = &[Cell]> {
         (self.cells)
             .chunk_by(|a, b| a.row == b.row || self.requirement(a).id == self.requirement(b).id)
+    }
+
+    /// The cells of some `rows`.
+    pub fn cells_of_rows(&self, rows: Range<usize>) -> &[Cell] {
+        let [start, end] =
+            [rows.start, rows.end].map(|row| self.cells.partition_point(|cell| cell.row < row));
+        &self.cells[start..end]
     }
 
     /// The rows of some `cells` that stand together.

@@ -83,8 +83,8 @@ fn the_nearest_id_is_a_fix_in_an_annotation() {
 
 #[test]
 fn a_missing_rev_or_role_is_inserted_before_the_remark() {
-    assert_fix("ping -- why", "ping role=server,client rev=v1..v2 -- why");
-    assert_fix("ping,role=client", "ping,role=client rev=v1..v2");
+    assert_fix("ping -- why", "ping role=server,client rev=v2 -- why");
+    assert_fix("ping,role=client", "ping,role=client rev=v2");
     assert_fix(
         "ping, -- one\n// 'say hello' rev=v1 -- two",
         "ping, -- one\n// 'say hello' rev=v1 role=server,client -- two",

@@ -11,7 +11,10 @@ struct MissingKey {
     /// "revisions" or "roles".
     plural: &'static str,
     /// All the values that it could have.
+    /// All that the requirement has.
     value: String,
+    /// What a fix writes. Of the revisions that is the newest, since a key press should claim little.
+    likeliest: String,
 }
 
 /// Fails if `claim` is a cover or a manual record that does not choose among the `revs` or `roles` of the requirement
@@ -27,6 +30,7 @@ pub fn check(claim: &Claim, id: &str, revs: AxisSet, roles: AxisSet, axes: &Axes
             key: "role",
             plural: "roles",
             value: axes.roles.spell(roles),
+            likeliest: axes.roles.spell(roles),
         });
     }
     if revs.len() > 1 && claim.target.revs.is_none() && !mentions("{rev}") {
@@ -34,6 +38,7 @@ pub fn check(claim: &Claim, id: &str, revs: AxisSet, roles: AxisSet, axes: &Axes
             key: "rev",
             plural: "revisions",
             value: axes.revs.spell(revs),
+            likeliest: axes.revs.spell(revs.iter().last().into_iter().collect()),
         });
     }
     if missing.is_empty() {
@@ -69,7 +74,12 @@ fn error(claim: &Claim, id: &str, missing: &[MissingKey]) -> Diagnostic {
         return error;
     };
     let end = Span::new(&claim.span.path, arguments_end..arguments_end);
-    error.with_fix(Edit::new(end, format!(" {}", settings.join(" "))))
+    let setting =
+        |it: &MissingKey| format!(" {}", annotation::spell_setting(it.key, &it.likeliest));
+    error.with_fix(Edit::new(
+        end,
+        String::from_iter(missing.iter().map(setting)),
+    ))
 }
 
 impl MissingKey {

@@ -37,6 +37,15 @@ impl Findings {
 
 /// `selection` limits which cells may not be missing. The matrix files are always checked whole.
 pub fn check<'a>(workspace: &'a Arc<Workspace>, selection: &Selection) -> Result<Check<'a>> {
+    let mut check = check_inputs(workspace, selection)?;
+    if check.cells.is_some() {
+        check_outputs(workspace, &mut check.findings);
+    }
+    Ok(check)
+}
+
+/// The part of `check` that does not look at what `generate` writes.
+pub fn check_inputs<'a>(workspace: &'a Workspace, selection: &Selection) -> Result<Check<'a>> {
     let mut findings = Findings {
         other: workspace.diagnostics.clone(),
         ..Findings::default()
@@ -51,17 +60,21 @@ pub fn check<'a>(workspace: &'a Arc<Workspace>, selection: &Selection) -> Result
         });
     }
     let cells = workspace.matrix.select(selection)?;
-    check_matrix_files(workspace, &mut findings);
-    let is_matrix_stale = !findings.stale.is_empty();
-    findings
-        .stale
-        .extend(super::lock::mismatch(workspace, is_matrix_stale));
     findings.other.extend(check_quotes(workspace));
     findings.missing = lacking_evidence(workspace, &cells);
     Ok(Check {
         cells: Some(cells),
         findings,
     })
+}
+
+/// The rest of `check`, for a workspace whose inputs have no error.
+pub fn check_outputs(workspace: &Arc<Workspace>, findings: &mut Findings) {
+    check_matrix_files(workspace, findings);
+    let is_matrix_stale = !findings.stale.is_empty();
+    findings
+        .stale
+        .extend(super::lock::mismatch(workspace, is_matrix_stale));
 }
 
 fn lacking_evidence(workspace: &Workspace, selected: &[&Cell]) -> Vec<Diagnostic> {

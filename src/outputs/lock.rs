@@ -3,7 +3,7 @@
 use crate::claims::lock;
 use crate::config::Layout;
 use crate::diagnostic::{Code, Diagnostic, Edit, Result, Span};
-use crate::files::{Patch, Written, git, write_text};
+use crate::files::{Source, Written, git, write_text};
 use crate::matrix::Accepting;
 use crate::workspace::Workspace;
 
@@ -27,21 +27,16 @@ pub fn write(
     Ok(Some((path, written)))
 }
 
-/// What brings a file that exists up to date, with its path. `None` if nothing has to change.
-pub fn patch(workspace: &Workspace) -> Result<Option<(String, Patch)>> {
+/// A file that exists, with what brings it up to date. `None` if nothing has to change.
+pub fn edit(workspace: &Workspace) -> Result<Option<(Source, Edit)>> {
     let (matrix, tree) = (&workspace.matrix, &workspace.project.tree);
     let Some(review) = &matrix.review else {
         return Ok(None);
     };
-    let path = lock::path_of(&workspace.project);
-    let old = tree.read(&path)?;
+    let old = tree.read(&lock::path_of(&workspace.project))?;
     let text = review.lock_text(matrix, None, layout(workspace));
-    if text == old.text {
-        return Ok(None);
-    }
     let edit = Edit::new(old.span(0..old.text.len()), text);
-    let patch = Patch::new(tree, &path, &old.text, vec![edit])?;
-    Ok(Some((path, patch)))
+    Ok((edit.text != old.text).then_some((old, edit)))
 }
 
 fn layout(workspace: &Workspace) -> Layout {

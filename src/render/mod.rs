@@ -17,6 +17,7 @@ pub mod diagnostics;
 pub mod diff;
 pub mod extract;
 pub mod forge;
+pub mod hover;
 pub mod hunks;
 pub mod init;
 pub mod json;

@@ -54,6 +54,7 @@ mod inputs;
 mod languages;
 mod limits;
 mod linking;
+mod lsp;
 mod manual;
 mod matrix;
 mod output;

@@ -1,6 +1,7 @@
 //! Throwaway projects, driven through the real binary and real git.
 #![allow(dead_code, reason = "each test target uses its own part of this")]
 
+pub mod editor;
 mod git;
 mod project;
 mod run;

@@ -6,7 +6,7 @@ mod style;
 use std::fmt;
 
 use crate::claims::{annotation, binding};
-use crate::diagnostic::{Code, Diagnostic, Result, Severity, closest, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Edit, Result, Severity, closest, quoted_list};
 use crate::files::Patch;
 use crate::matrix::{Matrix, TestPatterns};
 use crate::model::{Axis, AxisSet, Cell, Selection, Target, TestId};
@@ -43,7 +43,15 @@ pub struct Request<'a> {
 pub struct Link {
     pub cover: Cover,
     /// `None` if the test covers those cells already.
-    pub patch: Option<Patch>,
+    pub edit: Option<Edit>,
+}
+
+impl Link {
+    pub fn patch(&self, workspace: &Workspace, test: &LiveTest) -> Result<Option<Patch>> {
+        let (tree, file) = (&workspace.project.tree, &test.file);
+        let patch = |edit| Patch::new(tree, file.path(), file.text(), vec![edit]);
+        self.edit.clone().map(patch).transpose()
+    }
 }
 
 pub fn plan(workspace: &Workspace, request: &Request) -> Result<Link> {
@@ -93,7 +101,7 @@ pub fn plan(workspace: &Workspace, request: &Request) -> Result<Link> {
     }
     let cover = Cover { id, rev, role };
     if cells.iter().all(is_covered) {
-        return Ok(Link { cover, patch: None });
+        return Ok(Link { cover, edit: None });
     }
     let Some(edit) = place::edit(workspace, test, &cover) else {
         let message = format!("no comment can be put on `{}` alone", test.id);
@@ -102,15 +110,9 @@ pub fn plan(workspace: &Workspace, request: &Request) -> Result<Link> {
             .at(&test.span())
             .fail();
     };
-    let patch = Patch::new(
-        &workspace.project.tree,
-        test.file.path(),
-        test.file.text(),
-        vec![edit],
-    )?;
     Ok(Link {
         cover,
-        patch: Some(patch),
+        edit: Some(edit),
     })
 }
 

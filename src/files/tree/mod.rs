@@ -85,7 +85,7 @@ impl Tree {
     /// The same files with unsaved text over them, by path. A buffer may be a new file.
     pub fn with_buffers(&self, buffers: BTreeMap<String, String>) -> Self {
         Self {
-            buffers,
+            buffers: self.buffers.clone().into_iter().chain(buffers).collect(),
             ..self.rooted_at("")
         }
     }
@@ -122,6 +122,12 @@ impl Tree {
         paths::relative(&root, &file)
     }
 
+    /// Whether an absolute `file` is in the repository, or else below the root, and not in `.git`.
+    pub fn holds(&self, file: &Path) -> bool {
+        file.strip_prefix(&self.top)
+            .is_ok_and(|inside| !inside.starts_with(".git"))
+    }
+
     /// `path` by its shortest way from the root, where it went up and came back down.
     pub fn shortest(&self, path: &str) -> String {
         if path.starts_with("..") {
@@ -133,7 +139,13 @@ impl Tree {
 
     fn list(&self, folder_from_top: &str) -> Result<Listing> {
         let mut listing = Listing::read(self.store(), folder_from_top, &self.root_from_top)?;
-        for path in self.buffers.keys() {
+        // A file that is on the disk, and not listed, is ignored.
+        let is_new = |path: &&String| {
+            let from_top = self.in_repository(path);
+            paths::is_within(&from_top, folder_from_top)
+                && matches!(self.store().locate(&from_top), Located::Nothing)
+        };
+        for path in self.buffers.keys().filter(is_new) {
             if let Err(position) = listing.names.binary_search_by(|name| (**name).cmp(path)) {
                 listing.names.insert(position, path.as_str().into());
             }
