@@ -15,7 +15,12 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vscode-extension
+          path: editors/vscode/reqmatrix.vsix
 
   matrix:
     runs-on: ubuntu-latest

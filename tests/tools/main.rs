@@ -16,6 +16,7 @@ mod javascript;
 mod junit;
 mod kotlin;
 mod mocha;
+mod neovim;
 mod phpunit;
 mod playwright;
 mod python;
