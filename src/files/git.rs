@@ -158,16 +158,11 @@ fn explain_missing_merge_base(folder: &Path, reference: &str) -> Result<Diagnost
 }
 
 /// Whether git would leave the file at `path`, from `folder`, out of a commit.
+/// It need not exist yet.
 pub fn ignores(folder: &Path, path: &str) -> bool {
-    let options = [
-        "ls-files",
-        "--others",
-        "--ignored",
-        "--exclude-standard",
-        "--",
-        path,
-    ];
-    first_line(command(folder).args(options)).is_some_and(|line| !line.is_empty())
+    // This subcommand refuses literal pathspecs. With `./` in front, a path has no magic either.
+    let options = ["--no-literal-pathspecs", "check-ignore", "--quiet"];
+    output(command(folder).args(options).arg(format!("./{path}"))).is_ok()
 }
 
 /// The name that the user commits under.

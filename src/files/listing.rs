@@ -8,7 +8,7 @@ use super::store::{Entry, EntryKind, Located, Store, entries_below};
 use super::{Absence, Absent, paths};
 use crate::diagnostic::{Code, Diagnostic, Result, limits};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     /// Every name under which a file can be read. Sorted.
     pub names: Vec<Arc<str>>,

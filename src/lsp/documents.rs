@@ -34,7 +34,7 @@ impl Documents {
         }: TextDocumentItem,
     ) {
         if let Some(path) = path_of(&uri) {
-            let text = Arc::new(Text::new(text.as_bytes()));
+            let text = Arc::new(Text::from_editor(&text));
             self.0.insert(path, Document { uri, version, text });
         }
     }
@@ -52,7 +52,7 @@ impl Documents {
                     document.text.replaced(part.range, &part.text)
                 }
                 Change::TextDocumentContentChangeWholeDocument(whole) => {
-                    Text::new(whole.text.as_bytes())
+                    Text::from_editor(&whole.text)
                 }
             });
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::Event;
 use super::diagnostics::Standing;
@@ -17,9 +18,13 @@ use crate::workspace::Workspace;
 /// That of the main thread, on which the other commands read a project.
 const STACK_BYTES: usize = 8 << 20;
 
+/// How long a snapshot is believed, where nothing reports changes on the disk.
+const SHELF_LIFE: Duration = Duration::from_secs(1);
+
 pub struct Served {
     pub location: Location,
     shown_root: PathBuf,
+    disk: Arc<Tree>,
     pub snapshot: Option<Box<Snapshot>>,
     /// That of the snapshot or, while the config is broken, the last that there was.
     pub workspace: Option<Arc<Workspace>>,
@@ -27,6 +32,7 @@ pub struct Served {
     /// The number of the last change that concerns it.
     wanted: u64,
     is_building: bool,
+    built: Instant,
 }
 
 impl Served {
@@ -39,6 +45,7 @@ impl Served {
 
     pub fn take(&mut self, snapshot: Box<Snapshot>) {
         self.is_building = false;
+        self.built = Instant::now();
         self.standing.update(&snapshot, &self.location.config_file);
         let workspace = snapshot.workspace.clone().or(self.workspace.clone());
         let old = (
@@ -93,6 +100,7 @@ impl Projects {
             .to_owned();
         self.generation += 1;
         self.all.entry(location.root.clone()).or_insert(Served {
+            disk: Arc::new(Tree::new(&location.root)),
             location,
             shown_root,
             snapshot: None,
@@ -100,6 +108,7 @@ impl Projects {
             standing: Standing::default(),
             wanted: self.generation,
             is_building: false,
+            built: Instant::now(),
         });
     }
 
@@ -141,6 +150,23 @@ impl Projects {
         self.all.retain(|_, it| !it.shown_root.starts_with(folder));
     }
 
+    /// Files may have come or gone, so the next snapshots list them again.
+    pub fn forget_listings(&mut self) {
+        for served in self.all.values_mut() {
+            served.disk = Arc::new(Tree::new(&served.location.root));
+        }
+    }
+
+    /// Counts it as a change that a snapshot has grown old.
+    pub fn expire_snapshots(&mut self) {
+        let is_old = |it: &&mut Served| !it.is_building && it.built.elapsed() > SHELF_LIFE;
+        for served in self.all.values_mut().filter(is_old) {
+            self.generation += 1;
+            served.wanted = self.generation;
+            served.disk = Arc::new(Tree::new(&served.location.root));
+        }
+    }
+
     /// A real `file` has changed, in the editor or on the disk.
     pub fn note_change(&mut self, file: &Path) {
         self.generation += 1;
@@ -168,6 +194,7 @@ impl Projects {
             let order = Order {
                 location: served.location.clone(),
                 shown_root: served.shown_root.clone(),
+                disk: served.disk.clone(),
                 documents: documents.clone(),
                 generation,
                 earlier_buffers: served

@@ -127,7 +127,12 @@ impl Server {
             }
             // It follows a keystroke, and needs only the ids, which any snapshot has.
             (Phase::Serving, "textDocument/completion") => return self.waiting.push((0, request)),
-            (Phase::Serving, _) => return self.waiting.push((self.projects.generation, request)),
+            (Phase::Serving, _) => {
+                if !self.client_watches_files() {
+                    self.projects.expire_snapshots();
+                }
+                return self.waiting.push((self.projects.generation, request));
+            }
         };
         self.client.answer(Some(request.id), answer);
     }
@@ -151,6 +156,10 @@ impl Server {
         &mut self,
         Notification { method, params }: Notification,
     ) -> serde_json::Result<()> {
+        let is_typing = matches!(&*method, "textDocument/didChange" | "$/cancelRequest");
+        if !is_typing || !self.client_watches_files() {
+            self.projects.forget_listings();
+        }
         match method.as_str() {
             "initialized" => self.watch_files(),
             "$/cancelRequest" => self.refuse_waiting(ErrorCode::RequestCanceled, |it| {
@@ -203,11 +212,13 @@ impl Server {
     }
 
     /// Any file may have an annotation.
-    fn watch_files(&mut self) {
-        if self
-            .client
+    fn client_watches_files(&self) -> bool {
+        self.client
             .supports("/workspace/didChangeWatchedFiles/dynamicRegistration")
-        {
+    }
+
+    fn watch_files(&mut self) {
+        if self.client_watches_files() {
             let registrations = vec![Registration {
                 id: "files".into(),
                 method: "workspace/didChangeWatchedFiles".into(),

@@ -11,7 +11,7 @@ use super::text::Text;
 use super::uri;
 use crate::config::{Location, Project};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{Source, Tree, paths};
+use crate::files::{Source, Tree, git, paths};
 use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Selection;
 use crate::outputs::check::{Findings, check_inputs, check_outputs};
@@ -23,6 +23,8 @@ pub struct Order {
     pub location: Location,
     /// The root as the editor names it, which may be through a link.
     pub shown_root: PathBuf,
+    /// It may have listed its files already, for an earlier snapshot.
+    pub disk: Arc<Tree>,
     pub documents: Documents,
     /// The number of the last change that it has.
     pub generation: u64,
@@ -54,7 +56,7 @@ pub enum Extent {
 
 /// The texts that a snapshot's spans point into.
 pub struct Files {
-    disk: Tree,
+    disk: Arc<Tree>,
     shown_root: PathBuf,
     documents: Documents,
     pub buffers: Buffers,
@@ -64,10 +66,9 @@ pub struct Files {
 
 impl Snapshot {
     pub fn build(order: Order) -> Self {
-        let disk = Tree::new(&order.location.root);
         let mut files = Files {
-            buffers: unsaved(&disk, &order.documents),
-            disk,
+            buffers: unsaved(&order.disk, &order.documents),
+            disk: order.disk,
             shown_root: order.shown_root,
             documents: order.documents,
             half_typed: Vec::new(),
@@ -99,6 +100,7 @@ impl Snapshot {
     }
 
     /// An error in code can only cost a cover. Any other could hide a gap, and so show a cell as tested.
+    /// So could the earlier text that stands in for a half-typed file.
     pub fn statuses(&self) -> Statuses {
         let is_in_code = |it: &Diagnostic| {
             it.span
@@ -106,10 +108,17 @@ impl Snapshot {
                 .is_some_and(|span| frameworks::is_code(&span.path))
         };
         let mut errors = self.findings.other.iter().filter(|it| it.is_error());
-        match self.extent > Extent::Errors || errors.all(is_in_code) {
+        let is_sound = self.extent > Extent::Errors || errors.all(is_in_code);
+        match is_sound && !self.rests_on_stand_in() {
             true => Statuses::Known,
             false => Statuses::Unknown,
         }
+    }
+
+    fn rests_on_stand_in(&self) -> bool {
+        let matters =
+            |it: &Arc<Workspace>| self.files.half_typed().any(|path| matters_to(it, path));
+        self.workspace.as_ref().is_some_and(matters)
     }
 }
 
@@ -126,11 +135,20 @@ fn check(workspace: &Arc<Workspace>, is_saved: bool) -> Result<(Findings, Extent
     Ok((check.findings, extent))
 }
 
+/// An ignored file may not.
+fn matters_to(workspace: &Workspace, path: &str) -> bool {
+    let tree = &workspace.project.tree;
+    tree.is_listed(path)
+        || tree.files_read().iter().any(|it| it == path)
+        || paths::is_within(path, "..")
+}
+
 fn unsaved(disk: &Tree, documents: &Documents) -> Buffers {
     let own = documents.iter().filter(|(file, _)| disk.holds(file));
     let texts = own.map(|(file, document)| (disk.path_to(file), document.text.clone()));
     texts
         .filter(|(path, text)| disk.read_output(path).as_ref() != Some(&text.content))
+        .filter(|(path, _)| disk.exists(path) || !git::ignores(disk.root(), path))
         .collect()
 }
 
@@ -164,13 +182,10 @@ impl Files {
         }
     }
 
-    /// Whether all those are saved that matter to the `workspace`, which an ignored one may not.
+    /// Whether all those are saved that matter to the `workspace`.
     pub fn are_saved(&self, workspace: &Workspace) -> bool {
-        let tree = &workspace.project.tree;
-        let matters = |path: &String| {
-            tree.is_listed(path) || tree.files_read().contains(path) || paths::is_within(path, "..")
-        };
-        !self.buffers.keys().chain(&self.half_typed).any(matters)
+        let mut unsaved = self.buffers.keys().chain(&self.half_typed);
+        !unsaved.any(|path| matters_to(workspace, path))
     }
 
     pub fn half_typed(&self) -> impl Iterator<Item = &str> {
@@ -201,7 +216,13 @@ impl Files {
     /// Empty for a file that cannot be read.
     pub fn text(&self, path: &str) -> Arc<Text> {
         let read = || Arc::new(Text::new(&self.disk.read_bytes(path).unwrap_or_default()));
-        self.buffers.get(path).cloned().unwrap_or_else(read)
+        let is_whole = self.half_typed().all(|it| it != path);
+        let open = || Some(&self.document(path).filter(|_| is_whole)?.text);
+        self.buffers
+            .get(path)
+            .or_else(open)
+            .cloned()
+            .unwrap_or_else(read)
     }
 }
 

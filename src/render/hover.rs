@@ -9,7 +9,7 @@ use crate::matrix::Matrix;
 use crate::model::{Cell, Status, TestId};
 
 const MOST_TESTS: usize = 10;
-const NO_STATUS: &str = "status unknown until the project's errors are fixed";
+const NO_STATUS: &str = "status unknown while a file is half typed or has an error";
 
 /// Whether the matrix's statuses can be shown as the truth.
 #[derive(Clone, Copy, PartialEq)]

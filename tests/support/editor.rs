@@ -24,7 +24,12 @@ pub struct Editor {
 
 impl Editor {
     /// `command` starts the server.
-    pub fn start(mut command: Command, root: &Path) -> Self {
+    pub fn start(command: Command, root: &Path) -> Self {
+        let watching = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
+        Self::with_capabilities(command, root, json!({ "workspace": watching }))
+    }
+
+    pub fn with_capabilities(mut command: Command, root: &Path, capabilities: Value) -> Self {
         let mut server = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -43,8 +48,6 @@ impl Editor {
             heard: Vec::new(),
             count: 0,
         };
-        let capabilities =
-            json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
         let folders = json!([{ "uri": editor.uri(""), "name": "root" }]);
         let answer = editor.request(
             "initialize",

@@ -82,12 +82,17 @@ impl Tree {
         )
     }
 
-    /// The same files with unsaved text over them, by path. A buffer may be a new file.
+    /// The same files with unsaved text over them, by path. A buffer may be a new file. The others
+    /// are not listed again.
     pub fn with_buffers(&self, buffers: BTreeMap<String, String>) -> Self {
-        Self {
+        let mut tree = Self {
             buffers: self.buffers.clone().into_iter().chain(buffers).collect(),
             ..self.rooted_at("")
-        }
+        };
+        let listing = self.listing_around("").cloned();
+        let listing = listing.map(|it| tree.with_new_buffers(it, &tree.root_from_top));
+        tree.below_root = listing.into();
+        tree
     }
 
     fn store(&self) -> &dyn Store {
@@ -138,7 +143,11 @@ impl Tree {
     }
 
     fn list(&self, folder_from_top: &str) -> Result<Listing> {
-        let mut listing = Listing::read(self.store(), folder_from_top, &self.root_from_top)?;
+        let listing = Listing::read(self.store(), folder_from_top, &self.root_from_top)?;
+        Ok(self.with_new_buffers(listing, folder_from_top))
+    }
+
+    fn with_new_buffers(&self, mut listing: Listing, folder_from_top: &str) -> Listing {
         // A file that is on the disk, and not listed, is ignored.
         let is_new = |path: &&String| {
             let from_top = self.in_repository(path);
@@ -150,7 +159,7 @@ impl Tree {
                 listing.names.insert(position, path.as_str().into());
             }
         }
-        Ok(listing)
+        listing
     }
 
     /// A listing that `path` is in, if it is anywhere. Most projects never look above their root.

@@ -6,6 +6,7 @@ mod steadiness;
 use serde_json::json;
 
 use crate::support::Project;
+use crate::support::editor::Editor;
 use session::{Session, strings};
 
 const TEST: &str = "def test_pings():\n    assert 1\n";
@@ -118,6 +119,52 @@ fn a_hover_has_the_text_the_statuses_and_the_other_tests() {
     assert!(
         hover.contains("status unknown") && !hover.contains("tested"),
         "{hover}"
+    );
+}
+
+// req:covers lsp-hover
+#[test]
+fn a_half_typed_or_ignored_test_is_not_shown_as_tested() {
+    let mut session = protocol(&[(".gitignore", "scratch/\n"), ("test_a.py", COVERED)]);
+    session.project.commit();
+    let at = session.on("catalogue/spec.md", "ping");
+    assert!(session.hover(at.clone()).contains("**tested**"));
+    session.typed("test_a.py", "x = (\n");
+    assert!(session.hover(at.clone()).contains("status unknown"));
+    session.typed("test_a.py", "x = ()\n");
+    session.typed("scratch/test_b.py", COVERED);
+    let hover = session.hover(at);
+    assert!(
+        hover.contains("missing") && !hover.contains("tested"),
+        "{hover}"
+    );
+}
+
+// req:covers lsp-unwatched
+#[test]
+fn a_hover_sees_the_disk_where_the_editor_reports_no_change() {
+    let project = Project::protocol(&[("test_a.py", COVERED)]);
+    let editor = Editor::with_capabilities(project.command("lsp"), project.root(), json!({}));
+    let mut session = Session { editor, project };
+    let at = session.on("catalogue/spec.md", "ping");
+    assert!(session.hover(at.clone()).contains("**tested**"));
+    session.project.write("test_a.py", TEST);
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    assert!(!session.hover(at).contains("tested"));
+}
+
+// req:covers lsp-positions
+#[test]
+fn a_bom_in_the_editors_text_is_a_column() {
+    let marked = "\u{feff}# req:covers pi‸ng rev=v3 role=server\ndef test_pings():\n    assert 1\n";
+    let mut session = protocol(&[("test_a.py", &marked.replace('‸', ""))]);
+    let mut at = session.typed("test_a.py", marked);
+    at["newName"] = json!("pong");
+    let uri = session.editor.uri("test_a.py");
+    let range = &session.ask("rename", at)["changes"][uri][0]["range"];
+    assert_eq!(
+        [&range["start"]["character"], &range["end"]["character"]],
+        [14, 18]
     );
 }
 
