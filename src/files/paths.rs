@@ -84,6 +84,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// `path`, and what is left of it after each of its folders.
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
+}
+
 /// The way from inside `folder` to `path`. If `folder` lies above the root, `path` must too.
 pub fn relative(folder: &str, path: &str) -> String {
     if folder.is_empty() {

@@ -31,6 +31,9 @@ pub struct TestFiles {
 
 struct ByFileName(FilesByName);
 
+/// The files of one name, by each tail of their paths.
+struct ByTail(FilesByName);
+
 /// The file of the project that a longer path stands for.
 struct OwnFile(Option<Arc<str>>);
 
@@ -155,6 +158,30 @@ impl TestFiles {
         index.0.get(file_name).cloned().unwrap_or_default()
     }
 
+    /// The paths that end with `tail`. Every package may have a file of that name.
+    fn ending_with(&self, tail: &str) -> Vec<Arc<str>> {
+        let file_name = paths::file_name(tail);
+        let index = self.cached(file_name, || {
+            let mut by_tail = FilesByName::default();
+            for path in self.named(file_name) {
+                for tail in paths::tails(&path) {
+                    by_tail
+                        .entry(tail.to_owned())
+                        .or_default()
+                        .push(path.clone());
+                }
+            }
+            ByTail(by_tail)
+        });
+        index.0.get(tail).cloned().unwrap_or_default()
+    }
+
+    fn listed(&self, path: &str) -> Option<Arc<str>> {
+        let files = self.tree.files();
+        let position = files.binary_search_by(|file| (**file).cmp(path)).ok()?;
+        Some(files[position].clone())
+    }
+
     /// The paths of the files in `folder` and below it.
     pub fn below(&self, folder: &str) -> &[Arc<str>] {
         paths::sorted_below(self.tree.files(), folder, |path| path)
@@ -174,14 +201,10 @@ impl TestFiles {
     /// The files that a runner could mean by `reported`, which may be from another folder or machine.
     pub fn reported_as(&self, reported: &str, origin: &ResultOrigin) -> Vec<Arc<str>> {
         let reported = paths::normalize(reported.strip_prefix("file://").unwrap_or(reported));
-        let mut candidates = self.named(paths::file_name(&reported));
         if let Ok(inside) = Path::new(&reported).strip_prefix(self.tree.root()) {
-            candidates.retain(|path| Path::new(&**path) == inside);
-            return candidates;
+            return Vec::from_iter(self.listed(&inside.to_string_lossy()));
         }
-        let (longer, shorter): (Vec<_>, Vec<_>) = candidates
-            .into_iter()
-            .partition(|path| ends_with_path(path, &reported));
+        let longer = self.ending_with(&reported);
         if !longer.is_empty() {
             // The runner ran in a folder of the project, and gave the path from there.
             return origin.nearest(longer, |path| {
@@ -189,9 +212,7 @@ impl TestFiles {
             });
         }
         // The runner gave a path from further up, or of another machine.
-        let fitting = shorter
-            .into_iter()
-            .filter(|path| ends_with_path(&reported, path));
+        let fitting = paths::tails(&reported).filter_map(|tail| self.listed(tail));
         let own = self.cached(&reported, || {
             OwnFile(reported_path::own_file(&reported, fitting, &self.tree))
         });
@@ -231,9 +252,4 @@ impl TestFiles {
 pub fn default_home(path: &str) -> String {
     let steps_up: Vec<&str> = path.split('/').take_while(|name| *name == "..").collect();
     steps_up.join("/")
-}
-
-fn ends_with_path(long: &str, short: &str) -> bool {
-    long.strip_suffix(short)
-        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
