@@ -1,12 +1,13 @@
 //! Which results are findings, under the rules for gaps.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::index::ObservationIndex;
 use super::{CellResult, Evidence, TestResult, Verdict};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span, quoted_list};
 use crate::matrix::Matrix;
-use crate::model::{Cell, ClaimKind, Gap, Outcome, TestId};
+use crate::model::{Cell, Claim, Gap, Outcome, TestId};
 use crate::results::Observation;
 
 /// Which tests must have a result.
@@ -41,6 +42,8 @@ struct Finding {
 /// The cells that share a finding, and what the first one's results show.
 struct Occurrences<'a> {
     cells: Vec<&'a Cell>,
+    /// The claim that names the test for the first cell.
+    cover: Option<&'a Claim>,
     failures: Vec<&'a Observation>,
     absent_cases: &'a [TestId],
 }
@@ -55,9 +58,12 @@ impl Verdict<'_> {
         let mut grouped = BTreeMap::<(&str, Finding), Occurrences>::new();
         for result in self.judged() {
             let id = self.matrix.requirement(result.cell).id.as_str();
+            let covers = LazyCell::new(|| covers_by_test(result.cell, self.matrix));
             let mut add = |finding: Finding, failures, absent_cases| {
+                let cover = covers.get(&finding.test).copied();
                 let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {
                     cells: Vec::new(),
+                    cover,
                     failures,
                     absent_cases,
                 });
@@ -80,6 +86,17 @@ impl Verdict<'_> {
             .chain(of_records)
             .collect()
     }
+}
+
+/// For each test, the first claim that covers `cell` with it.
+fn covers_by_test<'a>(cell: &'a Cell, matrix: &'a Matrix) -> BTreeMap<TestId, &'a Claim> {
+    let mut covers = BTreeMap::new();
+    for claim in matrix.claims_on(cell) {
+        if let Some(cover) = claim.cover() {
+            covers.entry(matrix.test_of(cover, cell)).or_insert(claim);
+        }
+    }
+    covers
 }
 
 /// A gap that names no test expects any of its tests to fail.
@@ -169,6 +186,7 @@ impl Finding {
     fn diagnostic(&self, occurrences: &Occurrences, matrix: &Matrix) -> Diagnostic {
         let Occurrences {
             cells,
+            cover,
             failures,
             absent_cases,
         } = occurrences;
@@ -230,17 +248,14 @@ impl Finding {
             detail: self.output_of(failures),
             ..diagnostic
                 .with_severity(self.severity)
-                .at(&self.span(cells[0], matrix))
+                .at(&self.span(cells[0], *cover, matrix))
         }
     }
 
     /// The requirement's id in the cover that names the test, or else in whatever decided the cell.
-    fn span(&self, cell: &Cell, matrix: &Matrix) -> Span {
+    fn span(&self, cell: &Cell, cover: Option<&Claim>, matrix: &Matrix) -> Span {
         let requirement = matrix.requirement(cell);
-        let names_test = |kind: &ClaimKind| matches!(kind, ClaimKind::Cover(cover) if matrix.test_of(cover, cell) == self.test);
-        let cover = matrix
-            .claims_on(cell)
-            .find(|claim| self.fault != Fault::GapPasses && names_test(&claim.kind));
+        let cover = cover.filter(|_| self.fault != Fault::GapPasses);
         let decisive = cell.decided_by.map(|claim| &matrix.claims[claim as usize]);
         cover.or(decisive).map_or_else(
             || requirement.id_span(),
