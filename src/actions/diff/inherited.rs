@@ -1,29 +1,38 @@
 //! Tells whether a cell of a new revision got its status from claims that the base already had,
 //! such as a cover with `rev=all`. Nobody may have checked that they hold for that revision.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Span;
-use crate::model::{Cell, Status};
+use crate::model::{Cell, Claim, Status};
 use crate::workspace::Workspace;
 
 pub struct Inheritance<'a> {
     base: &'a Workspace,
     head: &'a Workspace,
+    /// Where the base's claims stand, by path.
+    spans_in_base: FxHashMap<&'a str, Vec<&'a Span>>,
     /// The files that have been read, by path. `None` for one that either side lacks.
     files: FxHashMap<&'a str, Option<FileVersions>>,
 }
 
 struct FileVersions {
-    before: String,
+    /// The text of each claim that the base has in the file.
+    claims_before: FxHashSet<String>,
     after: String,
+    is_unchanged: bool,
 }
 
 impl<'a> Inheritance<'a> {
     pub fn new(base: &'a Workspace, head: &'a Workspace) -> Self {
+        let mut spans_in_base = FxHashMap::<_, Vec<_>>::default();
+        for Claim { span, .. } in &base.matrix.claims {
+            spans_in_base.entry(&*span.path).or_default().push(span);
+        }
         Self {
             base,
             head,
+            spans_in_base,
             files: FxHashMap::default(),
         }
     }
@@ -41,33 +50,25 @@ impl<'a> Inheritance<'a> {
     }
 
     fn was_in_base(&mut self, span: &'a Span) -> bool {
-        let file = self
-            .files
-            .entry(&span.path)
-            .or_insert_with(|| FileVersions::read(&span.path, self.base, self.head));
-        file.as_ref().is_some_and(|file| file.had_text_of(span))
+        let file = self.files.entry(&span.path).or_insert_with(|| {
+            let before = self.base.project.tree.read_lossy(&span.path).ok()?.text;
+            let after = self.head.project.tree.read_lossy(&span.path).ok()?.text;
+            let spans = self.spans_in_base.get(&*span.path).into_iter().flatten();
+            let texts = spans.filter_map(|span| before.get(span.range()));
+            Some(FileVersions {
+                claims_before: texts.map(str::to_owned).collect(),
+                is_unchanged: before == after,
+                after,
+            })
+        });
+        file.as_ref().is_some_and(|file| file.had_claim_at(span))
     }
 }
 
 impl FileVersions {
-    fn read(path: &str, base: &Workspace, head: &Workspace) -> Option<Self> {
-        Some(Self {
-            before: base.project.tree.read_lossy(path).ok()?.text,
-            after: head.project.tree.read_lossy(path).ok()?.text,
-        })
-    }
-
-    /// Whether the text that `span` has in the head stood anywhere in the base's file.
-    fn had_text_of(&self, span: &Span) -> bool {
-        if self.before == self.after {
-            return true;
-        }
-        let Some(text) = self.after.get(span.range()) else {
-            return false;
-        };
-        // It must end where a word does, since `rev=v1` is not `rev=v1..v2`.
-        self.before
-            .match_indices(text)
-            .any(|(start, _)| self.before[start + text.len()..].starts_with(['\n', ' ']))
+    /// Whether the text that `span` has in the head was that of a claim in the base's file.
+    fn had_claim_at(&self, span: &Span) -> bool {
+        let text = self.after.get(span.range());
+        self.is_unchanged || text.is_some_and(|text| self.claims_before.contains(text))
     }
 }
