@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mint::{significant_words, stem};
 use crate::model::Axis;
@@ -13,57 +13,63 @@ const RAREST_WORDS: usize = 5;
 /// Bounds the work for a sentence whose words are all common.
 const MAX_CANDIDATES: usize = 300;
 
-/// An index of texts by their words. The caller gives each text a number.
+/// An index of texts by their words. The caller gives each text a number, and each word gets one
+/// here, because numbers are quick to compare.
 pub struct Similarity<'a> {
     roles: &'a Axis,
-    words_of_text: FxHashMap<usize, BTreeSet<String>>,
-    texts_with_word: FxHashMap<String, Vec<usize>>,
+    word_numbers: FxHashMap<String, usize>,
+    words_of_text: FxHashMap<usize, Vec<usize>>,
+    texts_with_word: Vec<Vec<usize>>,
 }
 
 impl<'a> Similarity<'a> {
     pub fn new<'t>(texts: impl Iterator<Item = (usize, &'t str)>, roles: &'a Axis) -> Self {
-        let mut words_of_text = FxHashMap::default();
-        let mut texts_with_word = FxHashMap::<String, Vec<usize>>::default();
-        for (number, text) in texts {
-            let words = distinctive_words(text, roles);
-            for word in &words {
-                texts_with_word
-                    .entry(word.clone())
-                    .or_default()
-                    .push(number);
-            }
-            words_of_text.insert(number, words);
-        }
-        Self {
+        let mut index = Self {
             roles,
-            words_of_text,
-            texts_with_word,
+            word_numbers: FxHashMap::default(),
+            words_of_text: FxHashMap::default(),
+            texts_with_word: Vec::new(),
+        };
+        for (number, text) in texts {
+            for word in distinctive_words(text, roles) {
+                index.add(word, number);
+            }
         }
+        index
+    }
+
+    fn add(&mut self, word: String, text: usize) {
+        let word = *self.word_numbers.entry(word).or_insert_with(|| {
+            self.texts_with_word.push(Vec::new());
+            self.texts_with_word.len() - 1
+        });
+        self.texts_with_word[word].push(text);
+        self.words_of_text.entry(text).or_default().push(word);
     }
 
     /// The texts that may be similar to `sentence`, in the order of their numbers. Each comes with
-    /// the percentage of words that the two share.
+    /// the percentage of words that the two share, which is their Dice coefficient.
     pub fn similar_to(&self, sentence: &str) -> Vec<(usize, u32)> {
         let words = distinctive_words(sentence, self.roles);
-        self.candidates(&words)
-            .into_iter()
-            .map(|number| (number, percent_shared(&words, &self.words_of_text[&number])))
-            .collect()
+        let numbers = words.iter().filter_map(|word| self.word_numbers.get(word));
+        let known: Vec<usize> = numbers.copied().collect();
+        let is_known: FxHashSet<usize> = known.iter().copied().collect();
+        let score = |text: usize| {
+            let own = &self.words_of_text[&text];
+            let shared = own.iter().filter(|word| is_known.contains(word)).count();
+            (text, (100 * 2 * shared / (own.len() + words.len())) as u32)
+        };
+        self.candidates(&known).into_iter().map(score).collect()
     }
 
-    fn candidates(&self, words: &BTreeSet<String>) -> BTreeSet<usize> {
-        let mut texts_by_word: Vec<&Vec<usize>> = words
-            .iter()
-            .filter_map(|word| self.texts_with_word.get(word))
-            .collect();
+    fn candidates(&self, words: &[usize]) -> Vec<usize> {
+        let mut texts_by_word = Vec::from_iter(words.iter().map(|&it| &self.texts_with_word[it]));
         texts_by_word.sort_by_key(|texts| texts.len());
-        texts_by_word
-            .into_iter()
-            .take(RAREST_WORDS)
-            .flatten()
-            .copied()
-            .take(MAX_CANDIDATES)
-            .collect()
+        let texts = texts_by_word.into_iter().take(RAREST_WORDS).flatten();
+        let mut candidates: Vec<usize> = texts.copied().take(MAX_CANDIDATES).collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
     }
 }
 
@@ -74,12 +80,6 @@ fn distinctive_words(text: &str, roles: &Axis) -> BTreeSet<String> {
         .map(|word| stem(&word).to_owned())
         .filter(|word| roles.position(word).is_none())
         .collect()
-}
-
-/// The Dice coefficient of two sets, which must not both be empty.
-fn percent_shared(a: &BTreeSet<String>, b: &BTreeSet<String>) -> u32 {
-    let shared = a.intersection(b).count();
-    (100 * 2 * shared / (a.len() + b.len())) as u32
 }
 
 #[cfg(test)]

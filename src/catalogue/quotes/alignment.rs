@@ -1,5 +1,6 @@
 //! Which rows a revision has the text of, and which of its sentences no row quotes.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use memchr::memmem;
@@ -31,6 +32,7 @@ impl Matcher<'_> {
         let sentence_keys: FxHashSet<&str> =
             sentences.iter().map(|sentence| &*sentence.key).collect();
 
+        let text = SearchedText::new(&revision.text);
         let mut lost = Vec::new();
         let mut quoted_keywords = FxHashMap::<usize, FxHashSet<usize>>::default();
         for &(row, quote) in rows {
@@ -41,7 +43,7 @@ impl Matcher<'_> {
                 if !paired_quotes.shares_sentence_with(quote) {
                     lost.push(row);
                 }
-            } else if let Some(excerpted) = excerpted_sentences(quote, revision) {
+            } else if let Some(excerpted) = excerpted_sentences(quote, &text, sentences) {
                 for (sentence, keywords) in excerpted {
                     quoted_keywords
                         .entry(sentence)
@@ -101,20 +103,62 @@ impl<'a> PairedQuotes<'a> {
     }
 }
 
+/// A revision's text. Where thousands of rows are lost, searching all of it for each takes too long.
+struct SearchedText<'a> {
+    text: &'a str,
+    /// Every run of `RUN` bytes in it. A piece with any other run is not there.
+    runs: OnceCell<FxHashSet<&'a [u8]>>,
+    searches: Cell<usize>,
+}
+
+impl<'a> SearchedText<'a> {
+    const RUN: usize = 12;
+    /// Listing the runs takes about as long as this many searches.
+    const PLAIN_SEARCHES: usize = 200;
+
+    fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            runs: OnceCell::new(),
+            searches: Cell::new(0),
+        }
+    }
+
+    fn find(&self, pieces: &[String]) -> Option<Vec<Range<usize>>> {
+        self.searches.set(self.searches.get() + 1);
+        if self.searches.get() > Self::PLAIN_SEARCHES {
+            let known = self
+                .runs
+                .get_or_init(|| self.text.as_bytes().windows(Self::RUN).collect());
+            let mut runs = pieces
+                .iter()
+                .flat_map(|it| it.as_bytes().windows(Self::RUN));
+            if !runs.all(|run| known.contains(run)) {
+                return None;
+            }
+        }
+        find_in_order(self.text, pieces)
+    }
+}
+
 /// For a quote that is part of a sentence, or runs over several: each normative sentence that it
 /// stands for, with the positions of the keywords that it has. `None` if the revision does not have
 /// its text.
-fn excerpted_sentences(quote: &Quote, revision: &Revision) -> Option<Vec<(usize, Vec<usize>)>> {
+fn excerpted_sentences(
+    quote: &Quote,
+    whole: &SearchedText,
+    sentences: &[Sentence],
+) -> Option<Vec<(usize, Vec<usize>)>> {
     let (text, _) = context::split(&quote.text);
     let pieces = pieces_between_ellipses(text);
-    find_in_order(&revision.text, &pieces)?;
+    whole.find(&pieces)?;
     // A quote that reads as a whole sentence must be one. Otherwise, words that the specification
     // adds in front of it would go unnoticed.
     let is_fragment =
         pieces.len() > 1 || !text.ends_with('.') || text.starts_with(char::is_lowercase);
     let may_be_part = is_fragment && is_normative(text);
     let mut excerpted = Vec::new();
-    for (index, sentence) in revision.sentences.iter().enumerate() {
+    for (index, sentence) in sentences.iter().enumerate() {
         let parts = match quote.key.contains(&sentence.key) {
             true => vec![0..usize::MAX; 1],
             false if may_be_part => parts_of(sentence, &pieces),
@@ -184,4 +228,23 @@ fn find_in_order(text: &str, pieces: &[String]) -> Option<Vec<Range<usize>>> {
         Some(start..end)
     };
     pieces.iter().map(find).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::SearchedText;
+
+    #[test]
+    fn a_text_gives_the_same_answers_however_often_it_is_searched() {
+        let text = SearchedText::new("TheserverMUSTanswereachping.");
+        let find = |pieces: [&str; 2]| text.find(&pieces.map(str::to_owned));
+        for _ in 0..SearchedText::PLAIN_SEARCHES {
+            assert_eq!(
+                find(["serverMUSTanswer", "ping"]),
+                Some(vec![3..19, 23..27])
+            );
+            assert_eq!(find(["serverMUSTignore", "ping"]), None);
+            assert_eq!(find(["ping", "serverMUSTanswer"]), None);
+        }
+    }
 }
