@@ -28,6 +28,15 @@ impl IdFinder {
         }
     }
 
+    /// The positions of the ids that have the same words as another.
+    pub fn namesakes(&self) -> impl Iterator<Item = usize> {
+        self.by_words
+            .values()
+            .filter(|ids| ids.len() > 1)
+            .flatten()
+            .copied()
+    }
+
     /// For each mention in `text`, the positions of the ids that it could mean.
     ///
     /// Numbers are everywhere, so an id that starts with one counts only after a word such as

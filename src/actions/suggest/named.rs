@@ -1,8 +1,10 @@
 //! The tests whose name or comments mention an id.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 
 use super::mentions::IdFinder;
@@ -21,14 +23,21 @@ pub struct Naming {
 
 pub fn namings(requirements: &[&Requirement], tests: &[LiveTest]) -> Vec<Naming> {
     let finder = IdFinder::new(requirements.iter().map(|row| row.bare_id()));
+    let folders = Folders::new(finder.namesakes().map(|row| (row, requirements[row])));
     let in_test = |(position, test): (usize, &LiveTest)| {
         let texts = texts_of(&test.file, test.item()).into_iter();
         let mentions: BTreeSet<&[usize]> = texts.flat_map(|text| finder.find(text)).collect();
+        let in_named_folders = LazyCell::new(|| folders.rows_named_by(&test.file));
         let naming = |candidates: &[usize]| {
-            let mut meant = candidates.to_vec();
-            if candidates.len() > 1 {
-                meant.retain(|&row| names_folder_of(&test.file, requirements[row]));
-            }
+            let is_candidate = |row: &usize| candidates.binary_search(row).is_ok();
+            let meant = match candidates {
+                [only] => vec![*only],
+                _ => in_named_folders
+                    .iter()
+                    .copied()
+                    .filter(is_candidate)
+                    .collect(),
+            };
             Some(Naming {
                 requirement: *meant.first().or(candidates.first())?,
                 test: position,
@@ -70,16 +79,52 @@ fn is_directly_in(file: &TestFile, comment: &Range<usize>, item: &Item) -> bool 
     innermost.is_some_and(|innermost| innermost.span == item.span)
 }
 
-/// Whether `file` names the folder of an id such as `004-login/FR-001`, in full or as "spec 004".
-fn names_folder_of(file: &TestFile, requirement: &Requirement) -> bool {
+/// The folders of ids such as `004-login/FR-001`. A file names one in full, or as "spec 004".
+struct Folders {
+    /// `None` if there are more names than it can hold.
+    names: Option<AhoCorasick>,
+    /// For each of the names, the positions of its requirements.
+    rows: Vec<Vec<usize>>,
+}
+
+impl Folders {
+    fn new<'a>(requirements: impl Iterator<Item = (usize, &'a Requirement)>) -> Self {
+        let mut rows_by_name = BTreeMap::<String, Vec<usize>>::new();
+        for (row, requirement) in requirements {
+            for name in names_of_folder(requirement) {
+                rows_by_name.entry(name).or_default().push(row);
+            }
+        }
+        Self {
+            names: AhoCorasick::new(rows_by_name.keys()).ok(),
+            rows: rows_by_name.into_values().collect(),
+        }
+    }
+
+    fn rows_named_by(&self, file: &TestFile) -> BTreeSet<usize> {
+        let Some(names) = &self.names else {
+            return BTreeSet::new();
+        };
+        let texts = [file.path(), file.text()].into_iter();
+        let found = texts.flat_map(|text| names.find_overlapping_iter(text));
+        let found: BTreeSet<usize> = found.map(|it| it.pattern().as_usize()).collect();
+        found
+            .into_iter()
+            .flat_map(|name| &self.rows[name])
+            .copied()
+            .collect()
+    }
+}
+
+fn names_of_folder(requirement: &Requirement) -> Vec<String> {
     /// The word "spec" without its first letter, which may be a capital.
     const BEFORE_NUMBER: [&str; 3] = ["pec ", "pec-", "pec"];
     let prefix = &requirement.id[..requirement.prefix_len];
     let folder = prefix.trim_end_matches(|c: char| !c.is_alphanumeric());
-    if file.path().contains(folder) || file.text().contains(folder) {
-        return true;
-    }
     let number = &folder[..folder.bytes().take_while(u8::is_ascii_digit).count()];
-    let is_named_after = |word: &&str| file.text().contains(&format!("{word}{number}"));
-    !number.is_empty() && BEFORE_NUMBER.iter().any(is_named_after)
+    let mut names = vec![folder.to_owned()];
+    if !number.is_empty() {
+        names.extend(BEFORE_NUMBER.map(|word| format!("{word}{number}")));
+    }
+    names
 }
