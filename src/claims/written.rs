@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binding::{Subject, Unbound, runnable};
 use crate::config::Config;
-use crate::diagnostic::{Code, Diagnostic, Severity, closest, did_you_mean, quoted_list};
+use crate::diagnostic::{Code, Diagnostic, Severity, Speller, did_you_mean, quoted_list};
 use crate::frameworks::{CaseLookup, ItemKind, TestFile, TestFiles};
 use crate::model::{Claim, Owner, ResolvedName, TestFault, TestId};
 
@@ -32,15 +32,19 @@ pub fn resolve_names(
         let (owner, _) = TestId::split(name);
         by_owner.entry(owner).or_default().push(name);
     }
-    by_owner
+    let lookups: Vec<(Lookup, Vec<&String>)> = by_owner
         .into_par_iter()
-        .flat_map_iter(|(owner, names)| {
-            let lookup = Lookup::new(owner, config, files);
-            names
-                .into_iter()
-                .map(move |name| (name.clone(), lookup.resolve(name, files)))
-        })
-        .collect()
+        .map(|(owner, names)| (Lookup::new(owner, config, files), names))
+        .collect();
+    // This goes in order, so that the same misspellings get a suggestion in every run.
+    let speller = Speller::default();
+    let mut resolved = FxHashMap::default();
+    for (lookup, names) in lookups {
+        for name in names {
+            resolved.insert(name.clone(), lookup.resolve(name, files, &speller));
+        }
+    }
+    resolved
 }
 
 /// Where the names of one file or runner are looked up.
@@ -48,7 +52,8 @@ enum Lookup {
     /// The tests of an outside suite cannot be listed, so every name is accepted.
     Suite,
     File(Arc<TestFile>),
-    /// The file is missing or unreadable, which is the fault of every name in it.
+    NoFile,
+    /// The file is unreadable, which is the fault of every name in it.
     BadFile(Option<TestFault>),
 }
 
@@ -58,7 +63,7 @@ impl Lookup {
             return Self::Suite;
         }
         if !files.tree.exists(owner) {
-            return Self::BadFile(Some(no_such_file(owner, files)));
+            return Self::NoFile;
         }
         match files.read(owner) {
             Ok(file) => Self::File(file),
@@ -66,8 +71,12 @@ impl Lookup {
         }
     }
 
-    fn resolve(&self, name: &str, files: &TestFiles) -> ResolvedName {
+    fn resolve(&self, name: &str, files: &TestFiles, speller: &Speller) -> ResolvedName {
         let (owner, spelling) = TestId::split(name);
+        let undeclared = |fault| ResolvedName {
+            test: TestId::undeclared(Owner::File(owner.into()), spelling),
+            fault,
+        };
         match self {
             Self::Suite => ResolvedName {
                 test: TestId::of_suite(owner, spelling),
@@ -75,18 +84,16 @@ impl Lookup {
             },
             Self::File(file) => ResolvedName {
                 test: file.id(spelling),
-                fault: fault_of(spelling, file, files),
+                fault: fault_of(spelling, file, files, speller),
             },
-            Self::BadFile(fault) => ResolvedName {
-                test: TestId::undeclared(Owner::File(owner.into()), spelling),
-                fault: fault.clone(),
-            },
+            Self::NoFile => undeclared(Some(no_such_file(owner, files, speller))),
+            Self::BadFile(fault) => undeclared(fault.clone()),
         }
     }
 }
 
-fn no_such_file(path: &str, files: &TestFiles) -> TestFault {
-    let help = match closest(path, files.tree.files().iter().map(|file| &**file)) {
+fn no_such_file(path: &str, files: &TestFiles, speller: &Speller) -> TestFault {
+    let help = match speller.closest(path, files.tree.files().iter().map(|file| &**file)) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => "write `PATH::NAME`, with the path from the project root".into(),
     };
@@ -94,7 +101,12 @@ fn no_such_file(path: &str, files: &TestFiles) -> TestFault {
 }
 
 /// Why the test that is spelt so in `file` cannot cover anything, if it cannot.
-fn fault_of(spelling: &str, file: &TestFile, files: &TestFiles) -> Option<TestFault> {
+fn fault_of(
+    spelling: &str,
+    file: &TestFile,
+    files: &TestFiles,
+    speller: &Speller,
+) -> Option<TestFault> {
     if let Some(offset) = file.outline.unbalanced {
         return Some(not_runnable(&Unbound::Unbalanced(offset), file));
     }
@@ -108,7 +120,7 @@ fn fault_of(spelling: &str, file: &TestFile, files: &TestFiles) -> Option<TestFa
             Err(unbound) => Some(not_runnable(&unbound, file)),
         },
         None if spelling.is_empty() => fault_of_file(file, files),
-        None => Some(no_such_test(spelling, file)),
+        None => Some(no_such_test(spelling, file, speller)),
     }
 }
 
@@ -165,31 +177,29 @@ fn mentions(file: &TestFile, spelling: &str) -> bool {
         .is_none_or(|last| file.text().contains(last.trim()))
 }
 
-fn no_such_test(spelling: &str, file: &TestFile) -> TestFault {
-    let declared: Vec<String> = file
-        .outline
-        .items
-        .iter()
-        .map(|item| file.spelling(item))
-        .collect();
+fn no_such_test(spelling: &str, file: &TestFile, speller: &Speller) -> TestFault {
+    let name = file.framework.without_case(spelling);
+    unknown(
+        format!("`{}` has no test `{name}`", file.path()),
+        names_to_try(spelling, file, speller),
+    )
+}
+
+fn names_to_try(spelling: &str, file: &TestFile, speller: &Speller) -> String {
+    let items = &file.outline.items;
+    if items.is_empty() {
+        return "the file has no tests; fix the path, or remove the cover".into();
+    }
+    if speller.is_spent() {
+        return "fix the name, or remove the cover".into();
+    }
+    let declared: Vec<String> = items.iter().map(|item| file.spelling(item)).collect();
     let names = || declared.iter().map(String::as_str);
     // The name may end in a case, so each part that could be the test's own name is tried.
     let nearest = file
         .test_name_lengths(spelling)
-        .find_map(|length| closest(&spelling[..length], names()));
-    let help = if declared.is_empty() {
-        "the file has no tests; fix the path, or remove the cover".into()
-    } else {
-        did_you_mean(nearest.unwrap_or(spelling), names())
-    };
-    unknown(
-        format!(
-            "`{}` has no test `{}`",
-            file.path(),
-            file.framework.without_case(spelling)
-        ),
-        help,
-    )
+        .find_map(|length| speller.closest(&spelling[..length], names()));
+    did_you_mean(nearest.unwrap_or(spelling), names())
 }
 
 fn not_runnable(unbound: &Unbound, file: &TestFile) -> TestFault {

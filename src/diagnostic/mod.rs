@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use code::Code;
 pub use edit::Edit;
 pub use span::{SheetRow, Span, Spanned};
-pub use wording::{closest, count, did_you_mean, quoted_list, shorten, without_middle};
+pub use wording::{Speller, closest, count, did_you_mean, quoted_list, shorten, without_middle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,5 +1,7 @@
 //! Small helpers for the text of messages.
 
+use std::cell::Cell;
+
 /// The candidate that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // The cost of a comparison grows with the square of the length.
@@ -16,6 +18,33 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|candidate| (distance_to(candidate), candidate))
         .min()?;
     (distance <= allowed).then_some(nearest)
+}
+
+/// Looks up misspellings among as many names as a project has. Each look-up compares them all, so
+/// a run with thousands of misspellings gets only the first few.
+#[derive(Default)]
+pub struct Speller {
+    lookups: Cell<usize>,
+}
+
+impl Speller {
+    pub const MOST_LOOKUPS: usize = 25;
+
+    pub fn is_spent(&self) -> bool {
+        self.lookups.get() >= Self::MOST_LOOKUPS
+    }
+
+    pub fn closest<'a>(
+        &self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Option<&'a str> {
+        if self.is_spent() {
+            return None;
+        }
+        self.lookups.set(self.lookups.get() + 1);
+        closest(word, candidates)
+    }
 }
 
 /// A help line that names the nearest candidate, or else lists them.

@@ -183,7 +183,7 @@ impl<'a> StatusResolver<'a> {
             {
                 continue;
             }
-            let rank = Rank::of(&claim.target, self.matrix.requirement(cell));
+            let rank = self.matrix.rank(index, cell);
             match rank.cmp(&highest_rank) {
                 Ordering::Less => continue,
                 Ordering::Equal => {}

@@ -10,6 +10,12 @@ pub fn has_wildcards(text: &str) -> bool {
     text.contains(WILDCARDS)
 }
 
+/// Text that every match of a glob is sure to have. It may be empty.
+pub enum Literal<'a> {
+    Start(&'a str),
+    Anywhere(&'a str),
+}
+
 pub struct IdGlob<'a> {
     pattern: &'a str,
     /// What stands before and after the `*`, if that is the only wildcard. Such globs as `ping-*`
@@ -41,11 +47,16 @@ impl<'a> IdGlob<'a> {
         matcher.is_match(id)
     }
 
-    /// The longest text that every match is sure to contain. It may be empty.
-    pub fn literal(&self) -> &'a str {
+    /// The longest that it has.
+    pub fn literal(&self) -> Literal<'a> {
         // After a class, a choice or an escape, it takes a parser to tell which text is literal.
         let simple_part = self.pattern.split(['[', '{', '\\']).next();
         let pieces = simple_part.unwrap_or_default().split(WILDCARDS);
-        pieces.max_by_key(|piece| piece.len()).unwrap_or_default()
+        let longest = pieces.max_by_key(|piece| piece.len()).unwrap_or_default();
+        if self.pattern.starts_with(longest) {
+            Literal::Start(longest)
+        } else {
+            Literal::Anywhere(longest)
+        }
     }
 }

@@ -1,17 +1,14 @@
 //! Finding requirements by id or by glob.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::glob::{IdGlob, has_wildcards};
-use crate::diagnostic::{Code, Diagnostic, Failure, closest, quoted_list};
+use super::glob::{IdGlob, Literal, has_wildcards};
+use crate::diagnostic::{Code, Diagnostic, Failure, Speller, quoted_list};
 use crate::model::{Requirement, canonical_id};
-
-/// Each suggestion compares every id, so a run with thousands of bad ids gets only some.
-const SUGGESTIONS: usize = 25;
 
 /// The rows of one id, which stand together.
 pub type Rows = Range<usize>;
@@ -25,7 +22,9 @@ pub struct Ids<'a> {
     /// Only the ids that have a prefix.
     by_bare_id: FxHashMap<&'a str, Vec<usize>>,
     search_text: OnceCell<SearchText>,
-    suggestions_left: Cell<usize>,
+    /// Each id, whole and bare, with its position. Sorted.
+    spellings: OnceCell<Vec<(&'a str, usize)>>,
+    speller: Speller,
 }
 
 /// Why an id or a glob names no requirement.
@@ -68,7 +67,8 @@ impl<'a> Ids<'a> {
             by_id,
             by_bare_id,
             search_text: OnceCell::new(),
-            suggestions_left: Cell::new(SUGGESTIONS),
+            spellings: OnceCell::new(),
+            speller: Speller::default(),
         }
     }
 
@@ -98,9 +98,8 @@ impl<'a> Ids<'a> {
             return Ok(vec![self.exact(pattern, prefix)?]);
         }
         let glob = IdGlob::new(pattern).map_err(IdError::InvalidGlob)?;
-        let search_text = self.search_text.get_or_init(|| SearchText::new(self));
         let mut matched = Vec::new();
-        for position in search_text.ids_containing(glob.literal()) {
+        for position in self.candidates(&glob) {
             let requirement = self.first_row(position);
             if requirement.id.starts_with(prefix.unwrap_or_default())
                 && (glob.is_match(&requirement.id) || glob.is_match(requirement.bare_id()))
@@ -112,6 +111,38 @@ impl<'a> Ids<'a> {
             return Err(IdError::UnmatchedGlob);
         }
         Ok(matched)
+    }
+
+    /// The positions of the ids that `glob` could match, in order.
+    fn candidates(&self, glob: &IdGlob) -> Vec<usize> {
+        match glob.literal() {
+            Literal::Start(start) => self.starting_with(start),
+            Literal::Anywhere(literal) => {
+                let search_text = self.search_text.get_or_init(|| SearchText::new(self));
+                search_text.ids_containing(literal)
+            }
+        }
+    }
+
+    fn starting_with(&self, start: &str) -> Vec<usize> {
+        let spellings = self.spellings.get_or_init(|| {
+            let of_id = |position| {
+                self.first_row(position)
+                    .spellings()
+                    .map(|id| (id, position))
+            };
+            let mut spellings = Vec::from_iter((0..self.rows.len()).flat_map(of_id));
+            spellings.sort_unstable();
+            spellings
+        });
+        let from_start = &spellings[spellings.partition_point(|(id, _)| *id < start)..];
+        let starting = from_start
+            .iter()
+            .take_while(|(id, _)| id.starts_with(start));
+        let mut positions = Vec::from_iter(starting.map(|(_, position)| *position));
+        positions.sort_unstable();
+        positions.dedup();
+        positions
     }
 
     /// An id may itself have a wildcard in it, and then stands for itself alone.
@@ -172,9 +203,8 @@ impl<'a> Ids<'a> {
     }
 
     fn nearest(&self, id: &str) -> Option<&'a str> {
-        let left = self.suggestions_left.get().checked_sub(1)?;
-        self.suggestions_left.set(left);
-        closest(id, self.by_id.keys().chain(self.by_bare_id.keys()).copied())
+        let known = self.by_id.keys().chain(self.by_bare_id.keys());
+        self.speller.closest(id, known.copied())
     }
 }
 
@@ -291,7 +321,7 @@ mod tests {
         let requirements = IDS.map(requirement);
         let ids = Ids::new(&requirements);
         assert_eq!(ids.exact("p*", None), Err(IdError::Unknown));
-        for _ in 0..SUGGESTIONS {
+        for _ in 0..Speller::MOST_LOOKUPS {
             assert_eq!(ids.explain("pnig", IdError::Unknown).1, Some("ping"));
         }
         assert_eq!(ids.explain("pnig", IdError::Unknown).1, None);

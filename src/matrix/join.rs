@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attach::{UnreadIds, cells_with_claims};
+use super::rank::WrittenIds;
 use super::{Hierarchy, Matrix, Review, decide, roll_up, selectors, warnings};
 use crate::claims::lock::Lock;
 use crate::config::Facts;
@@ -48,6 +49,7 @@ impl Join<'_> {
             first_nodes: first_nodes(&requirements),
             hierarchy: Hierarchy::default(),
             review: None,
+            written_ids: WrittenIds::of(&claims),
             requirements,
             claims,
             cells,

@@ -17,11 +17,11 @@ impl Matrix {
     pub fn labels(&self, cell: &Cell) -> Cow<'_, Labels> {
         let requirement = self.requirement(cell);
         let mut highest = BTreeMap::<&String, (Rank, Label)>::new();
-        for claim in self.claims_on(cell) {
-            let Some(labels) = labels_of(claim) else {
+        for &index in &cell.claims {
+            let Some(labels) = labels_of(self.claim(index)) else {
                 continue;
             };
-            let rank = Rank::of(&claim.target, requirement);
+            let rank = self.rank(index, cell);
             for (key, label) in labels {
                 match highest.get_mut(key) {
                     Some((known_rank, _)) if *known_rank > rank => {}

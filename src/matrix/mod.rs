@@ -50,6 +50,7 @@ pub struct Matrix {
     /// Sorted by id, then by revision.
     pub requirements: Vec<Requirement>,
     pub claims: Vec<Claim>,
+    written_ids: rank::WrittenIds,
     /// In the order of `requirements`; within one, by revision and then by role.
     pub cells: Vec<Cell>,
     pub hierarchy: Hierarchy,

@@ -45,7 +45,7 @@ impl Target {
     /// The id that names `requirement` in full or without its prefix, and not through a glob.
     pub fn id_naming(&self, requirement: &Requirement) -> Option<&Spanned<String>> {
         self.written_ids()
-            .find(|id| id.value == requirement.id || id.value == requirement.bare_id())
+            .find(|id| requirement.spellings().contains(&id.as_str()))
     }
 }
 

@@ -101,6 +101,11 @@ impl Requirement {
         &self.id[self.prefix_len..]
     }
 
+    /// The two ways to name it: in full, and without its prefix.
+    pub fn spellings(&self) -> [&str; 2] {
+        [&self.id, self.bare_id()]
+    }
+
     pub fn set_level(&mut self, cell: &str) {
         self.level = Level::of_cell(cell);
         self.level_as_written = (cell != self.level.name()).then(|| cell.into());

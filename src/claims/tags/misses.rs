@@ -6,13 +6,11 @@ use std::collections::BTreeMap;
 
 use super::ids::{IdIndex, parts};
 use crate::catalogue::shape::series_key;
-use crate::diagnostic::{Code, Diagnostic, Span, closest, count};
+use crate::diagnostic::{Code, Diagnostic, Span, Speller, count};
 use crate::files::paths;
 
 /// More misses than this are summed up.
 const MAX_SINGLE: usize = 12;
-/// Each suggestion compares every id, so a run with thousands of unknown ids gets only some.
-const SUGGESTIONS: usize = 25;
 /// How many folders, series or prefixes a summary names.
 const SHOWN: usize = 3;
 const SHOWN_PREFIXES: usize = 8;
@@ -27,12 +25,10 @@ pub enum Miss {
 
 pub fn explain(misses: Vec<Miss>, index: &IdIndex) -> Vec<Diagnostic> {
     let summary = (misses.len() > MAX_SINGLE).then(|| summary(&misses, index));
-    let mut suggestions = 0..SUGGESTIONS;
+    let speller = Speller::default();
     let warn = |miss| Diagnostic {
         is_summed_up: summary.is_some(),
-        ..warning(miss, |id| {
-            suggestions.next().and_then(|_| closest(id, index.ids()))
-        })
+        ..warning(miss, |id| speller.closest(id, index.ids()))
     };
     let mut warnings: Vec<Diagnostic> = misses.into_iter().map(warn).collect();
     warnings.extend(summary);
