@@ -79,7 +79,10 @@ struct Formats {
 
 impl Formats {
     fn new() -> Self {
-        let count = Format::new().set_align(FormatAlign::Top);
+        // Headers stand on the left, so a number on the right would seem to be the next column's.
+        let count = Format::new()
+            .set_align(FormatAlign::Top)
+            .set_align(FormatAlign::Left);
         // With the format of text, a cell such as `=A1` or `1.10` stays as it is when it is edited.
         let text = count.clone().set_text_wrap().set_num_format("@");
         let coloured = |ink: u32, fill: u32| {
