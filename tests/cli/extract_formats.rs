@@ -24,6 +24,18 @@ fn a_sentence_that_points_elsewhere_says_where() {
     );
 }
 
+// req:covers extract-context
+#[test]
+fn a_list_that_has_ended_is_no_context_of_a_table() {
+    let page = "# Io\n\n## Lamps\n\n- Examples\n\nA lamp has fields.\n\n\
+                | Field | Rule |\n|-|-|\n| Name | What it is called. This field MUST be short. |\n";
+    let texts = texts("io.md", page);
+    assert!(
+        texts[0].contains("(Context: Lamps") && !texts[0].contains("Examples"),
+        "{texts:?}"
+    );
+}
+
 // req:covers extract-no-html
 #[test]
 fn no_html_reaches_a_text_or_an_id() {

@@ -196,8 +196,11 @@ impl<'a> Surroundings<'a> {
         let mut terms = Vec::from_iter(term_of(own).filter(|_| self.offset > 0));
         // A later paragraph of an item is as deep as its first.
         let mut depth = own.depth + usize::from(own.marker.is_none());
-        for passage in self.earlier().filter(|it| it.marker.is_some()) {
-            if passage.depth < depth && own.depth > 0 {
+        for passage in self.earlier().filter(|it| !it.is_cell) {
+            if passage.marker.is_none() {
+                // A paragraph ends every list that is deeper than itself.
+                depth = depth.min(passage.depth + 1);
+            } else if passage.depth < depth && own.depth > 0 {
                 depth = passage.depth;
                 terms.extend(term_of(passage));
             }
