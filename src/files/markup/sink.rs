@@ -104,13 +104,7 @@ impl<'a> Sink<'a> {
 
     /// The next paragraph opens with `term` and a colon.
     pub fn label(&mut self, term: Line) {
-        spans::push(
-            &mut self.inline,
-            self.text,
-            &[term],
-            self.dialect,
-            &self.substitutions,
-        );
+        self.push_spans(&[term]);
         self.inline.push(": ", term.end()..term.end());
     }
 
@@ -208,8 +202,7 @@ impl<'a> Sink<'a> {
         }
     }
 
-    /// Takes the builder out of `self`, so that it can lend its text while `self` is in use.
-    fn build(&mut self, lines: &[Line]) -> InlineBuilder {
+    fn push_spans(&mut self, lines: &[Line]) {
         spans::push(
             &mut self.inline,
             self.text,
@@ -217,17 +210,16 @@ impl<'a> Sink<'a> {
             self.dialect,
             &self.substitutions,
         );
+    }
+
+    /// Takes the builder out of `self`, so that it can lend its text while `self` is in use.
+    fn build(&mut self, lines: &[Line]) -> InlineBuilder {
+        self.push_spans(lines);
         std::mem::take(&mut self.inline)
     }
 
     fn inline_of(&mut self, lines: &[Line]) -> Inline {
-        spans::push(
-            &mut self.inline,
-            self.text,
-            lines,
-            self.dialect,
-            &self.substitutions,
-        );
+        self.push_spans(lines);
         self.inline.set_range(extent(lines));
         let mut owned = Inline::default();
         self.inline.lend(|inline| owned = inline.clone());
