@@ -31,7 +31,7 @@ pub struct TestFiles {
 
 struct ByFileName(FilesByName);
 
-/// The files of one name, by each tail of their paths.
+/// The files of one name, by each tail of their paths in the repository, with dots for slashes.
 struct ByTail(FilesByName);
 
 /// The file of the project that a longer path stands for.
@@ -158,22 +158,20 @@ impl TestFiles {
         index.0.get(file_name).cloned().unwrap_or_default()
     }
 
-    /// The paths that end with `tail`. Every package may have a file of that name.
-    fn ending_with(&self, tail: &str) -> Vec<Arc<str>> {
-        let file_name = paths::file_name(tail);
+    /// The files called `file_name` whose paths in the repository end with `tail`, if a dot may
+    /// stand for a slash, as in the name of a module. Every package may have a file of that name.
+    pub fn ending_like(&self, tail: &str, file_name: &str) -> Vec<Arc<str>> {
+        let dotted = |path: &str| path.replace('/', ".");
         let index = self.cached(file_name, || {
             let mut by_tail = FilesByName::default();
             for path in self.named(file_name) {
-                for tail in paths::tails(&path) {
-                    by_tail
-                        .entry(tail.to_owned())
-                        .or_default()
-                        .push(path.clone());
+                for tail in paths::tails(&self.tree.in_repository(&path)) {
+                    by_tail.entry(dotted(tail)).or_default().push(path.clone());
                 }
             }
             ByTail(by_tail)
         });
-        index.0.get(tail).cloned().unwrap_or_default()
+        index.0.get(&dotted(tail)).cloned().unwrap_or_default()
     }
 
     fn listed(&self, path: &str) -> Option<Arc<str>> {
@@ -204,7 +202,8 @@ impl TestFiles {
         if let Ok(inside) = Path::new(&reported).strip_prefix(self.tree.root()) {
             return Vec::from_iter(self.listed(&inside.to_string_lossy()));
         }
-        let longer = self.ending_with(&reported);
+        let mut longer = self.ending_like(&reported, paths::file_name(&reported));
+        longer.retain(|path| paths::tails(path).any(|tail| tail == reported));
         if !longer.is_empty() {
             // The runner ran in a folder of the project, and gave the path from there.
             return origin.nearest(longer, |path| {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use crate::files::paths;
-use crate::frameworks::test_files::FilesByName;
 use crate::frameworks::{ResultOrigin, TestFiles};
 use crate::model::{ReportedName, TestId};
 
@@ -14,9 +13,6 @@ struct Candidate {
     /// From the project's root.
     root: String,
 }
-
-/// The files of one name, by each dotted name that they have from some folder.
-struct Modules(FilesByName);
 
 /// The Python files of the repository that lie outside the project, from its top.
 struct Outsiders(Vec<Arc<str>>);
@@ -75,7 +71,8 @@ fn without_group(name: &str) -> &str {
 }
 
 fn files_of_module(module: &[&str], origin: &ResultOrigin, files: &TestFiles) -> Vec<Candidate> {
-    let mut named = listed_files_of(module, files);
+    let file_name = format!("{}.py", module.last().unwrap_or(&""));
+    let mut named = files.ending_like(&(module.join(".") + ".py"), &file_name);
     named.extend(file_beside_project(module, origin, files));
     let candidate = |path: Arc<str>| {
         let whole = files.tree.in_repository(&path);
@@ -93,22 +90,6 @@ fn files_of_module(module: &[&str], origin: &ResultOrigin, files: &TestFiles) ->
         })
     };
     named.into_iter().filter_map(candidate).collect()
-}
-
-fn listed_files_of(module: &[&str], files: &TestFiles) -> Vec<Arc<str>> {
-    let file_name = format!("{}.py", module.last().unwrap_or(&""));
-    let modules = files.cached(&file_name, || {
-        let mut by_name = FilesByName::default();
-        for path in files.named(&file_name) {
-            for tail in paths::tails(&files.tree.in_repository(&path)) {
-                let dotted = tail.replace('/', ".");
-                by_name.entry(dotted).or_default().push(path.clone());
-            }
-        }
-        Modules(by_name)
-    });
-    let dotted = module.join(".") + ".py";
-    modules.0.get(&dotted).cloned().unwrap_or_default()
 }
 
 /// The file outside the project that `module` spells from where `run` started pytest. Without it,
