@@ -32,14 +32,16 @@ pub fn resolve_names(
         let (owner, _) = TestId::split(name);
         by_owner.entry(owner).or_default().push(name);
     }
-    let lookups: Vec<(Lookup, Vec<&String>)> = by_owner
+    let lookups: Vec<(&str, Option<Lookup>, Vec<&String>)> = by_owner
         .into_par_iter()
-        .map(|(owner, names)| (Lookup::new(owner, config, files), names))
+        .map(|(owner, names)| (owner, Lookup::new(owner, config, files), names))
         .collect();
     // This goes in order, so that the same misspellings get a suggestion in every run.
     let speller = Speller::default();
     let mut resolved = FxHashMap::default();
-    for (lookup, names) in lookups {
+    for (owner, lookup, names) in lookups {
+        let missing = || Lookup::BadFile(Some(no_such_file(owner, files, &speller)));
+        let lookup = lookup.unwrap_or_else(missing);
         for name in names {
             resolved.insert(name.clone(), lookup.resolve(name, files, &speller));
         }
@@ -52,31 +54,24 @@ enum Lookup {
     /// The tests of an outside suite cannot be listed, so every name is accepted.
     Suite,
     File(Arc<TestFile>),
-    NoFile,
-    /// The file is unreadable, which is the fault of every name in it.
+    /// The file is missing or unreadable, which is the fault of every name in it.
     BadFile(Option<TestFault>),
 }
 
 impl Lookup {
-    fn new(owner: &str, config: &Config, files: &TestFiles) -> Self {
+    /// `None` if there is no such runner or file.
+    fn new(owner: &str, config: &Config, files: &TestFiles) -> Option<Self> {
         if config.is_runner(owner) {
-            return Self::Suite;
+            return Some(Self::Suite);
         }
-        if !files.tree.exists(owner) {
-            return Self::NoFile;
-        }
-        match files.read(owner) {
+        files.tree.exists(owner).then(|| match files.read(owner) {
             Ok(file) => Self::File(file),
             Err(failure) => Self::BadFile(failure.0.into_iter().next().map(TestFault::Unusable)),
-        }
+        })
     }
 
     fn resolve(&self, name: &str, files: &TestFiles, speller: &Speller) -> ResolvedName {
         let (owner, spelling) = TestId::split(name);
-        let undeclared = |fault| ResolvedName {
-            test: TestId::undeclared(Owner::File(owner.into()), spelling),
-            fault,
-        };
         match self {
             Self::Suite => ResolvedName {
                 test: TestId::of_suite(owner, spelling),
@@ -86,8 +81,10 @@ impl Lookup {
                 test: file.id(spelling),
                 fault: fault_of(spelling, file, files, speller),
             },
-            Self::NoFile => undeclared(Some(no_such_file(owner, files, speller))),
-            Self::BadFile(fault) => undeclared(fault.clone()),
+            Self::BadFile(fault) => ResolvedName {
+                test: TestId::undeclared(Owner::File(owner.into()), spelling),
+                fault: fault.clone(),
+            },
         }
     }
 }
