@@ -24,10 +24,10 @@ use crate::render::terminal::without_escapes;
 pub const RUN: &str = "reqmatrix.run";
 
 pub fn lenses(view: &View) -> Vec<CodeLens> {
-    let matrix = &view.workspace.matrix;
+    let (matrix, statuses) = (&view.workspace.matrix, view.snapshot.statuses());
     let lens = |cells: &[Cell]| {
         let row = Some(matrix.requirement(&cells[0])).filter(|row| view.is_in_file(&row.span))?;
-        let title = hover::one_line(cells, view.snapshot.statuses());
+        let title = hover::one_line(cells, statuses);
         let has_tests = cells
             .iter()
             .any(|cell| cell.tests_to_run().next().is_some() || cell.is_rolled_up());

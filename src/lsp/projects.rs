@@ -43,6 +43,10 @@ impl Served {
             .is_some_and(|it| it.generation >= generation.min(self.wanted))
     }
 
+    fn forget_listing(&mut self) {
+        self.disk = Arc::new(Tree::new(&self.location.root));
+    }
+
     pub fn take(&mut self, snapshot: Box<Snapshot>) {
         self.is_building = false;
         self.built = Instant::now();
@@ -152,9 +156,7 @@ impl Projects {
 
     /// Files may have come or gone, so the next snapshots list them again.
     pub fn forget_listings(&mut self) {
-        for served in self.all.values_mut() {
-            served.disk = Arc::new(Tree::new(&served.location.root));
-        }
+        self.all.values_mut().for_each(Served::forget_listing);
     }
 
     /// Counts it as a change that a snapshot has grown old.
@@ -163,7 +165,7 @@ impl Projects {
         for served in self.all.values_mut().filter(is_old) {
             self.generation += 1;
             served.wanted = self.generation;
-            served.disk = Arc::new(Tree::new(&served.location.root));
+            served.forget_listing();
         }
     }
 
