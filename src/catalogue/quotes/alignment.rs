@@ -113,7 +113,7 @@ struct SearchedText<'a> {
 
 impl<'a> SearchedText<'a> {
     const RUN: usize = 12;
-    /// Listing the runs takes about as long as this many searches.
+    /// Listing the runs is costly, so this many searches do without them.
     const PLAIN_SEARCHES: usize = 200;
 
     fn new(text: &'a str) -> Self {
