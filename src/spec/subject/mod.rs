@@ -51,15 +51,18 @@ pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
         };
         let maker = || maker::find(before, context, roles);
         // In "Clients MUST check it: the name MUST match", the second rule spells out the first.
-        let spelled_out = || {
-            topic
-                .clone()
-                .filter(|_| start > 0 && before.contains(": the "))
+        let spells_out = match start {
+            0 => before.starts_with("specifically"),
+            _ => before.contains(": the "),
         };
+        let spelled_out = || topic.clone().filter(|_| spells_out);
         let of_heading = || maker::of_heading(context?, roles);
         let of_keyword = match predicate {
-            Predicate::Passive => predicate::agent(after, roles).or_else(of_heading),
+            Predicate::Passive => predicate::agent(after, roles)
+                .or_else(spelled_out)
+                .or_else(of_heading),
             Predicate::Making => predicate::agent(after, roles)
+                .or_else(|| maker::sender(after, roles))
                 .or_else(maker)
                 .or_else(of_heading),
             Predicate::Verdict => None,
@@ -203,6 +206,22 @@ mod tests {
                 "server",
             ),
             ("Clients MUST check it: the name MUST match.", "client"),
+            (
+                "Specifically: Keys MUST NOT be logged. (Context: Servers must guard keys.)",
+                "server",
+            ),
+            (
+                "This SHOULD be the newest. (Context: In a hello, the client must send a version.)",
+                "client",
+            ),
+            (
+                "The response status MUST be 400. (Context: If it is late, servers must reject it.)",
+                "server",
+            ),
+            (
+                "A key MUST be included in each call from client to server.",
+                "client",
+            ),
         ]);
     }
 
@@ -218,6 +237,14 @@ mod tests {
                 "everyone",
             ),
             ("The server MUST be notified.", "everyone"),
+            (
+                "The response MUST be short. (Context: Clients must send a call.)",
+                "everyone",
+            ),
+            (
+                "A key MUST be sent from client to server and back.",
+                "everyone",
+            ),
             (
                 "It MUST contain a name. (Context: A client must check the list.)",
                 "everyone",
