@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::passage::{Passage, Section, TRAIL_LENGTH};
 use super::prose::{Prose, Syntax};
 use super::sentences::{ends_at_keyword, is_normative, starts_with_keyword};
-use super::{Passage, Section};
 use crate::files::markdown::{self, anchor};
 use crate::files::markup::{Block, Inline, Nesting};
 use crate::files::{Source, asciidoc, paths, rst};
@@ -15,8 +15,6 @@ use crate::model::one_line;
 
 /// A heading of this level or above starts a chapter. Level 1 is often only the page's title.
 const CHAPTER_LEVEL: usize = 2;
-
-const TRAIL_LENGTH: usize = 2;
 
 /// A table is nested like a list, so that it belongs to the paragraph that introduces it.
 const TABLE_DEPTH: usize = 1;

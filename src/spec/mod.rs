@@ -146,7 +146,7 @@ impl PageReader<'_> {
         let position_of: FxHashMap<*const Passage, usize> = positions.collect();
         let mut normative = Vec::new();
         let statements = lists::statements(self.passages);
-        let is_page_long = context::is_long(statements.iter().map(|it| it.passage));
+        let is_page_long = context::is_long(self.passages);
         for of_one_passage in statements.chunk_by(|a, b| std::ptr::eq(a.passage, b.passage)) {
             let passage = of_one_passage[0].passage;
             let words = WordPositions::new(passage, &source.text);

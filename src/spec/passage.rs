@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+/// How many headings it takes to tell a section, such as "Push Exporter › Interface › Flush".
+pub const TRAIL_LENGTH: usize = 3;
+
 #[derive(Debug, Default)]
 pub struct Section {
     pub title: String,
@@ -11,7 +14,7 @@ pub struct Section {
     pub level: usize,
     /// The title of the top-level section that holds it.
     pub chapter: String,
-    /// Its title, after that of the section around it. The title of the whole page is left out.
+    /// Its title, after those of the sections around it. The title of the whole page is left out.
     pub trail: Vec<String>,
 }
 

@@ -26,6 +26,19 @@ fn a_sentence_that_points_elsewhere_says_where() {
 
 // req:covers extract-context
 #[test]
+fn a_sentence_after_a_list_has_that_list_and_the_headings_of_a_long_page() {
+    let page = "# Io\n\n## One\n\nText.\n\n## Two\n\nText.\n\n## Lamps\n\n### Parts\n\n\
+                A lamp has two parts:\n\n- a bulb\n- a switch\n\nThey MUST be dry.\n";
+    assert_eq!(
+        texts("io.md", page),
+        [
+            "They MUST be dry. (Context: Io › Lamps › Parts › A lamp has two parts: › a bulb; a switch)"
+        ]
+    );
+}
+
+// req:covers extract-context
+#[test]
 fn a_list_that_has_ended_is_no_context_of_a_table() {
     let page = "# Io\n\n## Lamps\n\n- Examples\n\nA lamp has fields.\n\n\
                 | Field | Rule |\n|-|-|\n| Name | What it is called. This field MUST be short. |\n";

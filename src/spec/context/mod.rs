@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::Passage;
+use super::passage::{Passage, TRAIL_LENGTH};
 use super::sentences::{self, fragment_key};
 use crate::diagnostic::shorten;
 use crate::model::Axis;
@@ -93,7 +93,10 @@ impl<'a> Surroundings<'a> {
                 .iter()
                 .map(|it| without_number(it)),
         );
-        if parts.len() < 2 && self.is_page_long && !parts.iter().any(|it| it == self.page_title()) {
+        if parts.len() < TRAIL_LENGTH
+            && self.is_page_long
+            && !parts.iter().any(|it| it == self.page_title())
+        {
             parts.insert(0, self.page_title().to_owned());
         }
         let before = if need == Need::TextBefore {
@@ -109,6 +112,9 @@ impl<'a> Surroundings<'a> {
         );
         let shortened = before.iter().map(|it| shorten(it, MAX_SENTENCE_CHARS));
         parts.push(Vec::from_iter(shortened).join(" "));
+        if before.last().is_some_and(|it| it.ends_with(':')) {
+            parts.extend(self.list_before());
+        }
         parts.extend(after);
         parts.retain(|part| !part.is_empty());
         match parts.is_empty() {
@@ -190,6 +196,15 @@ impl<'a> Surroundings<'a> {
         all.split_off(all.len().saturating_sub(if leans_back { 2 } else { 1 }))
     }
 
+    /// The list that has ended just before the sentence.
+    fn list_before(&self) -> Option<String> {
+        let own = self.passage();
+        let is_listed = |it: &&Passage| it.depth > own.depth;
+        let mut items = Vec::from_iter(self.earlier().take_while(is_listed));
+        items.reverse();
+        (self.offset == 0 && own.marker.is_none()).then(|| as_list(items))
+    }
+
     /// What the passage and the items around it define, the outermost first.
     fn terms(&self) -> Vec<&'a str> {
         let own = self.passage();
@@ -222,9 +237,7 @@ impl<'a> Surroundings<'a> {
                 .then(|| format!("`{code}`"));
         }
         if next.depth > own.depth {
-            let list = later.iter().take_while(|it| it.depth > own.depth);
-            let items = Vec::from_iter(list.map(|it| &*it.text));
-            return Some(shorten(&items.join("; "), MAX_SENTENCE_CHARS));
+            return Some(as_list(later.iter().take_while(|it| it.depth > own.depth)));
         }
         if !next.is_heading {
             return (next.depth == own.depth).then(|| shorten(&next.text, MAX_SENTENCE_CHARS));
@@ -244,12 +257,16 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-/// Whether a page has rules under so many headings that a rule could be of any.
-pub fn is_long<'p>(passages_with_rules: impl Iterator<Item = &'p Passage>) -> bool {
+fn as_list<'p>(items: impl IntoIterator<Item = &'p Passage>) -> String {
+    let texts = Vec::from_iter(items.into_iter().map(|it| &*it.text));
+    shorten(&texts.join("; "), MAX_SENTENCE_CHARS)
+}
+
+/// Whether a page has so many sections that a rule could be of any.
+pub fn is_long(passages: &[Passage]) -> bool {
     const MANY_SECTIONS: usize = 4;
-    let mut sections = Vec::from_iter(passages_with_rules.map(|it| Arc::as_ptr(&it.section)));
-    sections.dedup();
-    sections.len() >= MANY_SECTIONS
+    let sections = passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section));
+    sections.count() >= MANY_SECTIONS
 }
 
 /// Sections are renumbered whenever one is added.

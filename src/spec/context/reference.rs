@@ -156,21 +156,15 @@ fn is_actor(word: &str, roles: &Axis) -> bool {
             .any(|role| words(role).any(|it| it == word))
 }
 
-/// "Servers", "If it is late, the client", or "A lamp", which is any.
+/// "Servers", or "If it is late, the client".
 fn is_about_an_actor(before_keyword: &str, roles: &Axis) -> bool {
     let clause = before_keyword
         .trim_end_matches([' ', ','])
         .rsplit([',', ':', ';'])
         .next();
     let words = Vec::from_iter(words(clause.unwrap_or_default()));
-    let is_any = words.len() == before_keyword.split_whitespace().count()
-        && words.first().is_some_and(|it| it == "a" || it == "an");
-    is_any
-        || words
-            .iter()
-            .take(3)
-            .chain(words.last())
-            .any(|word| is_actor(word, roles))
+    let mut near_subject = words.iter().take(3).chain(words.last());
+    near_subject.any(|word| is_actor(word, roles))
 }
 
 fn first_word(text: &str) -> &str {
@@ -289,6 +283,7 @@ mod tests {
             Need::HeadingsOfLongPage,
             &[
                 "Tool names MUST be short.",
+                "A fan MUST spin.",
                 "Lamps MUST omit the header.",
                 "It is RECOMMENDED that lamps hum.",
             ],
@@ -314,7 +309,6 @@ mod tests {
                 "Lamps MUST take these steps: wait; stop.",
                 "A lamp with a limit MUST keep to this limit.",
                 "Lamps MAY use colours such as red.",
-                "A fan MUST spin.",
             ],
         );
     }
