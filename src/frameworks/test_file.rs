@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::outline_index::{OutlineIndex, Positions};
 use super::{Case, Framework, Guest, Item, ItemKind, Outline, TestFiles};
@@ -14,7 +15,7 @@ pub struct TestFile {
     pub framework: &'static dyn Framework,
     pub outline: Outline,
     /// The positions of the items, by their names as the runner reports them.
-    by_runtime_name: FxHashMap<String, Vec<usize>>,
+    by_runtime_name: FxHashMap<String, SmallVec<[usize; 2]>>,
     lines: OnceLock<Lines>,
     positions: OnceLock<Positions>,
 }
@@ -31,7 +32,7 @@ impl TestFile {
     pub fn new(source: Arc<Source>, files: &TestFiles) -> Self {
         let framework = super::of(&source.path);
         let outline = framework.outline(&source.path, &source.text, files);
-        let mut by_runtime_name = FxHashMap::<String, Vec<usize>>::default();
+        let mut by_runtime_name = FxHashMap::<String, SmallVec<_>>::default();
         for (position, item) in outline.items.iter().enumerate() {
             let spelling = framework.notation().spell(&item.name);
             by_runtime_name
@@ -212,7 +213,7 @@ impl TestFile {
         let positions = self
             .by_runtime_name
             .get(name)
-            .map_or(&[][..], Vec::as_slice);
+            .map_or(&[][..], SmallVec::as_slice);
         positions
             .iter()
             .map(|&position| &self.outline.items[position])

@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Matrix;
 use super::rank::Rank;
@@ -18,19 +20,60 @@ use crate::model::{
 pub fn set_statuses(matrix: &mut Matrix, facts: &Facts, diagnostics: &mut Vec<Diagnostic>) {
     // The cells are taken out, so that they can change while the rest of the matrix is read.
     let mut cells = std::mem::take(&mut matrix.cells);
-    let mut resolver = StatusResolver {
-        matrix,
-        facts,
-        conditions: FxHashMap::default(),
-        reported_faults: FxHashSet::default(),
-        conflicts: BTreeMap::new(),
-        diagnostics,
+    let share = cells.len() / rayon::current_num_threads() + 1;
+    let resolve = |cells: &mut [Cell]| {
+        let mut resolver = StatusResolver {
+            matrix,
+            facts,
+            conditions: FxHashMap::default(),
+            faulted_claims: FxHashSet::default(),
+            findings: Findings::default(),
+        };
+        cells.iter_mut().for_each(|cell| resolver.set_status(cell));
+        resolver.findings
     };
-    for cell in &mut cells {
-        resolver.set_status(cell);
-    }
-    resolver.report_conflicts();
+    let parts: Vec<Findings> = cells.par_chunks_mut(share).map(resolve).collect();
+    report(parts, matrix, diagnostics);
     matrix.cells = cells;
+}
+
+/// What is wrong with the claims on some cells.
+#[derive(Default)]
+struct Findings<'a> {
+    faults: Vec<(Cause<'a>, Diagnostic)>,
+    /// For two overrides of equal rank, the first row on which they disagree.
+    conflicts: BTreeMap<(u32, u32), usize>,
+}
+
+/// Many cells may have a fault from one cause, which is reported once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cause<'a> {
+    /// The index of a claim, and what is wrong with a test that it names.
+    Test(u32, &'a str),
+    Condition(Condition<'a>),
+}
+
+/// `parts` are in the order of their cells.
+fn report(parts: Vec<Findings>, matrix: &Matrix, diagnostics: &mut Vec<Diagnostic>) {
+    let (mut causes, mut conflicts) = (FxHashSet::default(), BTreeMap::new());
+    for part in parts {
+        let faults = part.faults.into_iter();
+        let new = faults.filter(|(cause, _)| causes.insert(*cause));
+        diagnostics.extend(new.map(|(_, diagnostic)| diagnostic));
+        for (claims, row) in part.conflicts {
+            conflicts.entry(claims).or_insert(row);
+        }
+    }
+    for ((first, second), row) in conflicts {
+        let id = &matrix.requirements[row].id;
+        let message = format!("two overrides of equal rank disagree on `{id}`");
+        let help = "remove one, or make one narrower: an exact id outranks all else, then naming `area`, `level` and `label` does, then `rev` and `role`";
+        diagnostics.push(
+            Diagnostic::error(Code::ConflictingOverrides, message, help)
+                .at(&matrix.claim(second).span)
+                .related(&matrix.claim(first).span, "the other one"),
+        );
+    }
 }
 
 struct StatusResolver<'a> {
@@ -38,15 +81,13 @@ struct StatusResolver<'a> {
     facts: &'a Facts,
     /// The value of each `unless` that has been evaluated.
     conditions: FxHashMap<Condition<'a>, bool>,
-    /// Claims with the messages given about them, so that one with many cells gets each once.
-    reported_faults: FxHashSet<(u32, &'a str)>,
-    /// For two overrides of equal rank, the first row on which they disagree.
-    conflicts: BTreeMap<(u32, u32), usize>,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    /// The causes among `findings` that are tests.
+    faulted_claims: FxHashSet<Cause<'a>>,
+    findings: Findings<'a>,
 }
 
 /// An `unless` expression, with all that its value depends on.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Condition<'a> {
     expression: &'a str,
     rev: usize,
@@ -72,7 +113,7 @@ impl<'a> StatusResolver<'a> {
             cell.status_detail = StatusDetail::Missing;
             return;
         }
-        let mut tests = Vec::new();
+        let mut tests = SmallVec::new();
         let mut records = Vec::new();
         for &index in &cell.claims {
             let claim = self.matrix.claim(index);
@@ -111,7 +152,7 @@ impl<'a> StatusResolver<'a> {
         let (first, others) = overrides.split_first()?;
         if let Some(other) = others.iter().find(|other| other.conflicts_with(first)) {
             let claims = (first.claim, other.claim);
-            self.conflicts.entry(claims).or_insert(cell.row);
+            self.findings.conflicts.entry(claims).or_insert(cell.row);
             return Some(StatusDetail::Missing);
         }
         match first.status {
@@ -146,15 +187,16 @@ impl<'a> StatusResolver<'a> {
             }
             Some(TestFault::Skipped(fault) | TestFault::Unusable(fault)) => fault,
         };
-        if self.reported_faults.insert((index, &fault.message)) {
+        let cause = Cause::Test(index, &fault.message);
+        if self.faulted_claims.insert(cause) {
             let severity = if claim.origin == Origin::Override {
                 Severity::Error
             } else {
                 Severity::Warning
             };
             let span = claim.span.of(&name.pattern);
-            self.diagnostics
-                .push(fault.clone().with_severity(severity).at(&span));
+            let diagnostic = fault.clone().with_severity(severity).at(&span);
+            self.findings.faults.push((cause, diagnostic));
         }
         None
     }
@@ -208,27 +250,17 @@ impl<'a> StatusResolver<'a> {
         if let Some(&value) = self.conditions.get(&condition) {
             return value;
         }
+        let mut errors = Vec::new();
         let value = self
             .facts
             .holds(expression, self.matrix.rev(cell), self.matrix.role(cell))
             .map_err(|failure| failure.at(&claim.span.of(expression)))
-            .or_report(self.diagnostics)
+            .or_report(&mut errors)
             .unwrap_or(true);
+        let fault = |error| (Cause::Condition(condition), error);
+        self.findings.faults.extend(errors.into_iter().map(fault));
         self.conditions.insert(condition, value);
         value
-    }
-
-    fn report_conflicts(self) {
-        for ((first, second), row) in self.conflicts {
-            let id = &self.matrix.requirements[row].id;
-            let message = format!("two overrides of equal rank disagree on `{id}`");
-            let help = "remove one, or make one narrower: an exact id outranks all else, then naming `area`, `level` and `label` does, then `rev` and `role`";
-            self.diagnostics.push(
-                Diagnostic::error(Code::ConflictingOverrides, message, help)
-                    .at(&self.matrix.claim(second).span)
-                    .related(&self.matrix.claim(first).span, "the other one"),
-            );
-        }
     }
 }
 

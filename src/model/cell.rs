@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
 
 use super::{ManualRecord, TestId};
 
@@ -17,11 +18,11 @@ pub struct Cell {
     pub role: usize,
     pub status_detail: StatusDetail,
     /// Sorted. Empty where the cell does not apply.
-    pub tests: Vec<TestId>,
+    pub tests: SmallVec<[TestId; 2]>,
     /// The newest record, whether it passed or failed. `None` where the cell does not apply.
     pub record: Option<Arc<ManualRecord>>,
     /// The claims that name this cell, as indices into the matrix's claims.
-    pub claims: Vec<u32>,
+    pub claims: SmallVec<[u32; 4]>,
     /// The index of the override that decided the cell's status, if one did.
     pub decided_by: Option<u32>,
     /// Set where a frozen set says that the cell is run and shown, but never counted or required.
@@ -106,9 +107,9 @@ impl Cell {
             rev,
             role,
             status_detail: StatusDetail::Missing,
-            tests: Vec::new(),
+            tests: SmallVec::new(),
             record: None,
-            claims: Vec::new(),
+            claims: SmallVec::new(),
             decided_by: None,
             unscored: None,
         }

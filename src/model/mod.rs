@@ -32,4 +32,4 @@ pub use record::{Outcome, Record, ReportedName, Scope};
 pub use requirement::{Label, Labels, Note, Requirement};
 pub use selection::Selection;
 pub use test_id::{Notation, Owner, TestId, TestKey, TestName};
-pub use text::{fill, natural_order, one_line};
+pub use text::{fill, natural_order, one_line, texts_with};

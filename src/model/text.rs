@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use aho_corasick::AhoCorasick;
+
 /// Replaces each `{name}` that has a value. It takes one pass, so a value is never read as a placeholder.
 pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = pattern.split('{');
@@ -27,10 +29,41 @@ pub fn one_line(text: &str) -> String {
     let is_printable_ascii = text
         .bytes()
         .fold(true, |so_far, byte| so_far & (b' '..=b'~').contains(&byte));
-    if is_printable_ascii && !text.contains("  ") {
+    if !is_printable_ascii {
+        return text.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    if !text.contains("  ") {
         return text.to_owned();
     }
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let (mut line, mut start) = (String::with_capacity(text.len()), 0);
+    let pairs = text.as_bytes().windows(2).enumerate();
+    for (doubled, _) in pairs.filter(|(_, pair)| *pair == b"  ") {
+        line.push_str(&text[start..doubled]);
+        start = doubled + 1;
+    }
+    line + &text[start..]
+}
+
+/// For each of the `needles`, the positions of the `texts` that may have it, in order. It reads each
+/// text once, however many needles there are.
+pub fn texts_with<'a>(needles: &[&str], texts: impl Iterator<Item = &'a str>) -> Vec<Vec<usize>> {
+    if needles.is_empty() {
+        return Vec::new();
+    }
+    // This fails only for gigabytes of needles.
+    let Ok(searcher) = AhoCorasick::new(needles) else {
+        return vec![(0..texts.count()).collect(); needles.len()];
+    };
+    let mut positions = vec![Vec::new(); needles.len()];
+    for (position, text) in texts.enumerate() {
+        for found in searcher.find_overlapping_iter(text) {
+            let of_needle = &mut positions[found.pattern()];
+            if of_needle.last() != Some(&position) {
+                of_needle.push(position);
+            }
+        }
+    }
+    positions
 }
 
 /// Orders runs of digits by value, so that `6.2.9` comes before `6.2.10`.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Acceptance, Entry, Fingerprint, Lock, Wording};
 use crate::config::Project;
@@ -25,7 +26,7 @@ struct WrittenEntry<'a> {
     #[serde(borrow)]
     id: Cow<'a, str>,
     #[serde(borrow)]
-    wordings: Vec<WrittenWording<'a>>,
+    wordings: SmallVec<[WrittenWording<'a>; 1]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     witness: Option<Fingerprint>,
 }

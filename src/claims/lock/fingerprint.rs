@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::LazyLock;
 
+use memchr::memchr2;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -49,7 +50,10 @@ impl fmt::Display for Fingerprint {
 /// `text` without its wrapping, emphasis and link targets. A reader of Markdown has taken those out
 /// already, but one of CSV or YAML has not.
 fn plain(text: &str) -> Cow<'_, str> {
-    let has_markup = text.contains(['*', '_', '[', '`']);
+    let bytes = text.as_bytes();
+    let has_markup = memchr2(b'*', b'_', bytes)
+        .or(memchr2(b'[', b'`', bytes))
+        .is_some();
     if text.is_ascii() && !has_markup && !text.contains("  ") {
         return text.into();
     }

@@ -5,6 +5,7 @@ mod file;
 mod fingerprint;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use file::{Line, path_of, text_of};
 pub use fingerprint::Fingerprint;
@@ -23,10 +24,13 @@ pub struct Lock {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub id: String,
-    pub wordings: Vec<Wording>,
+    pub wordings: Wordings,
     /// The hash of one piece of the evidence, by which the requirement is known under a new id.
     pub witness: Option<Fingerprint>,
 }
+
+/// Nearly every requirement has just one.
+pub type Wordings = SmallVec<[Wording; 1]>;
 
 /// What a requirement said in some revisions.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::Accepting;
 use super::support::Support;
 use crate::catalogue::version_of;
-use crate::claims::lock::{Entry, Fingerprint, Wording};
+use crate::claims::lock::{Entry, Fingerprint, Wording, Wordings};
 use crate::matrix::Matrix;
 use crate::model::AxisSet;
 
@@ -13,7 +15,7 @@ use crate::model::AxisSet;
 pub struct Subject<'a> {
     matrix: &'a Matrix,
     pub id: &'a str,
-    nodes: Vec<Node>,
+    nodes: SmallVec<[Node; 1]>,
 }
 
 struct Node {
@@ -44,7 +46,7 @@ pub struct Outcome {
 impl<'a> Subject<'a> {
     pub fn new(matrix: &'a Matrix, rows: Range<usize>) -> Self {
         let id = &matrix.requirements[rows.start].id;
-        let mut nodes = Vec::new();
+        let mut nodes = SmallVec::new();
         for row in rows {
             let requirement = &matrix.requirements[row];
             let fingerprint = Fingerprint::of(requirement);
@@ -84,7 +86,7 @@ impl<'a> Subject<'a> {
 
     pub fn review(&self, entry: Option<&Entry>, accepting: Option<&Accepting>) -> Outcome {
         let standing = |node| entry.map_or(Standing::New, |entry| self.standing(node, entry));
-        let (mut wordings, mut idle, mut changed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut wordings, mut idle, mut changed) = (Wordings::new(), Vec::new(), Vec::new());
         for node in &self.nodes {
             let in_rev = |wording: &Wording| wording.in_revs(AxisSet::only(node.rev), Vec::new());
             let standing = standing(node);
@@ -237,11 +239,11 @@ fn deciding<'e>(
 }
 
 /// Joins the wordings that differ only in their revisions, and puts the oldest first.
-fn grouped(wordings: Vec<Wording>) -> Vec<Wording> {
+fn grouped(wordings: Wordings) -> Wordings {
     if wordings.len() == 1 {
         return wordings;
     }
-    let mut groups: Vec<Wording> = Vec::new();
+    let mut groups = Wordings::new();
     for mut wording in wordings {
         match groups.iter_mut().find(|group| group.is_like(&wording)) {
             Some(group) => {

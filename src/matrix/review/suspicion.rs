@@ -18,7 +18,7 @@ pub fn mark_if_suspect(matrix: &mut Matrix, index: usize) {
                 Suspicion::OldReference,
                 "its tests refer to an older wording".into(),
             );
-            cell.tests = tests;
+            cell.tests = tests.into();
         }
     } else if (!review.update.changed.is_empty() || !matrix.hierarchy.is_empty())
         && let Some((suspicion, reason)) = suspicion_of(matrix, cell)

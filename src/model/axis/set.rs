@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 /// Some of an axis's values. Bit `n` stands for the value at position `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// The usual alignment of 16 would pad every claim, row and entry of the lock.
+#[repr(Rust, packed(8))]
 pub struct AxisSet(u128);
 
 impl AxisSet {
