@@ -1,6 +1,6 @@
 //! Small helpers for the text of messages.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The candidate that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -24,14 +24,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// a run with thousands of misspellings gets only the first few.
 #[derive(Default)]
 pub struct Speller {
-    lookups: Cell<usize>,
+    lookups: AtomicUsize,
 }
 
 impl Speller {
     pub const MOST_LOOKUPS: usize = 25;
 
     pub fn is_spent(&self) -> bool {
-        self.lookups.get() >= Self::MOST_LOOKUPS
+        self.lookups.load(Ordering::Relaxed) >= Self::MOST_LOOKUPS
     }
 
     pub fn closest<'a>(
@@ -39,11 +39,23 @@ impl Speller {
         word: &str,
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Option<&'a str> {
-        if self.is_spent() {
-            return None;
+        self.spend().then(|| closest(word, candidates))?
+    }
+
+    pub fn did_you_mean<'a>(
+        &self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> String {
+        match self.spend() {
+            true => did_you_mean(word, candidates),
+            false => "check its spelling, or remove it".into(),
         }
-        self.lookups.set(self.lookups.get() + 1);
-        closest(word, candidates)
+    }
+
+    /// Counts a lookup, and says whether there is room for it.
+    fn spend(&self) -> bool {
+        self.lookups.fetch_add(1, Ordering::Relaxed) < Self::MOST_LOOKUPS
     }
 }
 

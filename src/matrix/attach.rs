@@ -1,5 +1,9 @@
 //! Makes every cell, and attaches to it the claims that name it.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use super::ids::{IdError, Ids, Rows};
 use super::unscoped;
 use crate::claims::annotation;
@@ -32,27 +36,67 @@ pub fn cells_with_claims(
     unread_ids: UnreadIds,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Cell>> {
-    let mut grid = Grid::new(axes, requirements)?;
+    let (ids, grid) = rayon::join(
+        || Ids::new(requirements).expecting(globs_of(claims)),
+        || Grid::new(axes, requirements),
+    );
+    let Grid { layout, mut cells } = grid?;
     let matcher = ClaimMatcher {
         axes,
         requirements,
-        ids: Ids::new(requirements),
+        layout,
+        ids,
         unread_ids,
     };
     let mut start = 0;
-    for alike in claims.chunk_by(is_same_annotation) {
-        let (claim, indices) = (&alike[0], start..start + alike.len() as u32);
-        start = indices.end;
-        let mut named = Vec::new();
-        for id in &claim.target.ids {
-            match matcher.named_cells(claim, id) {
-                Ok(cells) => named.extend(cells),
-                Err(failure) => diagnostics.extend(reported_on(claim, id, failure).0),
+    let runs = claims.chunk_by(is_same_annotation).map(|alike| {
+        start += alike.len() as u32;
+        (&alike[0], start - alike.len() as u32..start)
+    });
+    let parts: Vec<Named> = Vec::from_iter(runs)
+        .into_par_iter()
+        .fold(Named::default, |named, (claim, indices)| {
+            matcher.add(claim, indices, named)
+        })
+        .collect();
+    for part in parts {
+        for (cell, claim) in part.attachments {
+            let claims = &mut cells[cell as usize].claims;
+            // Two ids or globs of one claim may name the same cell.
+            if claims.last() != Some(&claim) {
+                claims.push(claim);
             }
         }
-        indices.for_each(|index| grid.attach(index, &named));
+        // Only the first few faults get a suggestion, so they are explained in order.
+        for (claim, id, fault) in part.faults {
+            diagnostics.extend(reported_on(claim, id, matcher.explain(claim, id, fault)).0);
+        }
     }
-    Ok(grid.cells)
+    Ok(cells)
+}
+
+/// Only an override may use a glob, and not one that records what a person has seen.
+fn may_use_globs(claim: &Claim) -> bool {
+    claim.origin == Origin::Override && !matches!(claim.kind, ClaimKind::Manual(_))
+}
+
+fn globs_of(claims: &[Claim]) -> impl Iterator<Item = &str> {
+    let overrides = claims.iter().filter(|claim| may_use_globs(claim));
+    overrides.flat_map(|claim| claim.target.ids.iter().map(|id| id.as_str()))
+}
+
+/// What some claims turned out to name.
+#[derive(Default)]
+struct Named<'a> {
+    /// The index of a cell with that of a claim on it, in the order of the claims.
+    attachments: Vec<(u32, u32)>,
+    faults: Vec<(&'a Claim, &'a Spanned<String>, Fault<'a>)>,
+}
+
+/// Why one of a claim's ids names no cell.
+enum Fault<'a> {
+    Id(IdError<'a>),
+    Scope(Failure),
 }
 
 /// An annotation on a class makes a claim for each test. Its ids are looked up, and faulted, once.
@@ -78,17 +122,21 @@ struct RowCells {
     roles: AxisSet,
 }
 
-/// All the cells, laid out so that one can be found by its row, revision and role.
-struct Grid<'a> {
-    requirements: &'a [Requirement],
-    role_count: usize,
+/// All the cells, before any has a claim.
+struct Grid {
+    layout: Layout,
     cells: Vec<Cell>,
+}
+
+/// Finds a cell by its row, revision and role.
+struct Layout {
+    role_count: usize,
     /// The index of each row's first cell.
     row_starts: Vec<usize>,
 }
 
-impl<'a> Grid<'a> {
-    fn new(axes: &Axes, requirements: &'a [Requirement]) -> Result<Self> {
+impl Grid {
+    fn new(axes: &Axes, requirements: &[Requirement]) -> Result<Self> {
         let role_count = axes.roles.len();
         let cell_count: usize = requirements
             .iter()
@@ -106,60 +154,67 @@ impl<'a> Grid<'a> {
                 cells.extend((0..role_count).map(|role| Cell::new(row, rev, role)));
             }
         }
-        Ok(Self {
-            requirements,
+        let layout = Layout {
             role_count,
-            cells,
             row_starts,
-        })
-    }
-
-    fn attach(&mut self, claim: u32, named: &[RowCells]) {
-        for &RowCells { row, revs, roles } in named {
-            for rev in revs.iter() {
-                let earlier_revs = self.requirements[row].revs.rank(rev);
-                let rev_start = self.row_starts[row] + earlier_revs * self.role_count;
-                for role in roles.iter() {
-                    let claims = &mut self.cells[rev_start + role].claims;
-                    // Two ids or globs of one claim may name the same cell.
-                    if claims.last() != Some(&claim) {
-                        claims.push(claim);
-                    }
-                }
-            }
-        }
+        };
+        Ok(Self { layout, cells })
     }
 }
 
 struct ClaimMatcher<'a> {
     axes: &'a Axes,
     requirements: &'a [Requirement],
+    layout: Layout,
     ids: Ids<'a>,
     unread_ids: UnreadIds<'a>,
 }
 
-impl ClaimMatcher<'_> {
-    /// The cells that `id`, one of the claim's ids or globs, names.
-    fn named_cells(&self, claim: &Claim, id: &Spanned<String>) -> Result<Vec<RowCells>> {
-        let prefix = claim.target.id_prefix.as_deref();
-        // Only an override may use a glob, and not one that records what a person has seen.
-        let lookup = match claim.origin {
-            Origin::Override if !matches!(claim.kind, ClaimKind::Manual(_)) => {
-                self.ids.matching(id, prefix)
+impl<'a> ClaimMatcher<'a> {
+    /// Adds what `claim` names, for each of the claims at `indices`, which are all like it.
+    fn add(&self, claim: &'a Claim, indices: Range<u32>, mut named: Named<'a>) -> Named<'a> {
+        let mut cells = Vec::new();
+        for id in &claim.target.ids {
+            match self.named_cells(claim, id) {
+                Ok(of_id) => cells.extend(of_id),
+                Err(fault) => named.faults.push((claim, id, fault)),
             }
-            _ => self.ids.exact(id, prefix).map(|rows| vec![rows]),
+        }
+        for index in indices {
+            let cells = cells.iter().flat_map(|of_row| self.indices_of(of_row));
+            named.attachments.extend(cells.map(|cell| (cell, index)));
+        }
+        named
+    }
+
+    fn indices_of(&self, cells: &RowCells) -> impl Iterator<Item = u32> {
+        let &RowCells { row, revs, roles } = cells;
+        revs.iter().flat_map(move |rev| {
+            let earlier_revs = self.requirements[row].revs.rank(rev);
+            let first = self.layout.row_starts[row] + earlier_revs * self.layout.role_count;
+            roles.iter().map(move |role| (first + role) as u32)
+        })
+    }
+
+    /// The cells that `id`, one of the claim's ids or globs, names.
+    fn named_cells(&self, claim: &Claim, id: &String) -> Result<Vec<RowCells>, Fault<'a>> {
+        let prefix = claim.target.id_prefix.as_deref();
+        let lookup = match may_use_globs(claim) {
+            true => self.ids.matching(id, prefix),
+            false => self.ids.exact(id, prefix).map(|rows| vec![rows]),
         };
         let matched = match lookup {
             Ok(matched) => matched,
             Err(_) if self.unread_ids.contains(id) => return Ok(Vec::new()),
-            Err(error) => return self.bad_id(claim, id, error).fail(),
+            Err(error) => return Err(Fault::Id(error)),
         };
         let mut named = Vec::new();
         for rows in &matched {
-            self.add_named_cells(claim, rows, &mut named)?;
+            self.add_named_cells(claim, rows, &mut named)
+                .map_err(Fault::Scope)?;
         }
         if named.is_empty() {
-            return self.no_cell(id, &matched).fail();
+            return Err(Fault::Scope(self.no_cell(id, &matched).into()));
         }
         Ok(named)
     }
@@ -195,11 +250,14 @@ impl ClaimMatcher<'_> {
         (revs, roles)
     }
 
-    fn bad_id(&self, claim: &Claim, id: &Spanned<String>, error: IdError) -> Diagnostic {
-        let (diagnostic, nearest) = self.ids.explain(id, error);
+    fn explain(&self, claim: &Claim, id: &Spanned<String>, fault: Fault) -> Failure {
+        let (diagnostic, nearest) = match fault {
+            Fault::Id(error) => self.ids.explain(id, error),
+            Fault::Scope(failure) => return failure,
+        };
         match nearest.and_then(|nearest| replace_id(claim, id, nearest)) {
-            Some(edit) => diagnostic.with_fix(edit),
-            None => diagnostic,
+            Some(edit) => diagnostic.with_fix(edit).into(),
+            None => diagnostic.into(),
         }
     }
 

@@ -16,8 +16,27 @@ pub enum Literal<'a> {
     Anywhere(&'a str),
 }
 
+impl<'a> Literal<'a> {
+    /// The longest that `pattern` has.
+    pub fn of(pattern: &'a str) -> Self {
+        // From the first class, choice or escape to the last, it takes a parser to tell which text is literal.
+        let head = pattern.split(['[', '{', '\\']).next();
+        let tail = pattern.rsplit([']', '}']).next();
+        let simple_parts = [head, tail.filter(|tail| !tail.contains('\\'))];
+        let pieces = simple_parts
+            .into_iter()
+            .flatten()
+            .flat_map(|part| part.split(WILDCARDS));
+        let longest = pieces.max_by_key(|piece| piece.len()).unwrap_or_default();
+        if head.is_some_and(|head| head.starts_with(longest)) {
+            Self::Start(longest)
+        } else {
+            Self::Anywhere(longest)
+        }
+    }
+}
+
 pub struct IdGlob<'a> {
-    pattern: &'a str,
     /// What stands before and after the `*`, if that is the only wildcard. Such globs as `ping-*`
     /// are the usual ones, and are not worth compiling.
     around_star: Option<(&'a str, &'a str)>,
@@ -28,7 +47,6 @@ pub struct IdGlob<'a> {
 impl<'a> IdGlob<'a> {
     pub fn new(pattern: &'a str) -> Result<Self, globset::Error> {
         Ok(Self {
-            pattern,
             around_star: pattern
                 .split_once('*')
                 .filter(|(head, tail)| !has_wildcards(head) && !has_wildcards(tail)),
@@ -45,18 +63,5 @@ impl<'a> IdGlob<'a> {
         }
         let matcher = self.matcher.get_or_init(|| self.glob.compile_matcher());
         matcher.is_match(id)
-    }
-
-    /// The longest that it has.
-    pub fn literal(&self) -> Literal<'a> {
-        // After a class, a choice or an escape, it takes a parser to tell which text is literal.
-        let simple_part = self.pattern.split(['[', '{', '\\']).next();
-        let pieces = simple_part.unwrap_or_default().split(WILDCARDS);
-        let longest = pieces.max_by_key(|piece| piece.len()).unwrap_or_default();
-        if self.pattern.starts_with(longest) {
-            Literal::Start(longest)
-        } else {
-            Literal::Anywhere(longest)
-        }
     }
 }

@@ -1,14 +1,14 @@
 //! Finding requirements by id or by glob.
 
-use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use memchr::memmem;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::glob::{IdGlob, Literal, has_wildcards};
 use crate::diagnostic::{Code, Diagnostic, Failure, Speller, quoted_list};
-use crate::model::{Requirement, canonical_id};
+use crate::model::{Requirement, canonical_id, texts_with};
 
 /// The rows of one id, which stand together.
 pub type Rows = Range<usize>;
@@ -21,9 +21,10 @@ pub struct Ids<'a> {
     by_id: FxHashMap<&'a str, usize>,
     /// Only the ids that have a prefix.
     by_bare_id: FxHashMap<&'a str, Vec<usize>>,
-    search_text: OnceCell<SearchText>,
+    /// The ids that contain each text that an expected glob is sure to have.
+    by_literal: FxHashMap<&'a str, Vec<usize>>,
     /// Each id, whole and bare, with its position. Sorted.
-    spellings: OnceCell<Vec<(&'a str, usize)>>,
+    spellings: OnceLock<Vec<(&'a str, usize)>>,
     speller: Speller,
 }
 
@@ -66,10 +67,24 @@ impl<'a> Ids<'a> {
             rows,
             by_id,
             by_bare_id,
-            search_text: OnceCell::new(),
-            spellings: OnceCell::new(),
+            by_literal: FxHashMap::default(),
+            spellings: OnceLock::new(),
             speller: Speller::default(),
         }
+    }
+
+    /// Searches the ids once for all of `patterns`. Otherwise each such as `*-ping` searches them all.
+    pub fn expecting(mut self, patterns: impl IntoIterator<Item = &'a str>) -> Self {
+        let inner_literal = |pattern| match Literal::of(pattern) {
+            Literal::Anywhere(literal) => Some(literal),
+            Literal::Start(_) => None,
+        };
+        let literals = BTreeSet::from_iter(patterns.into_iter().filter_map(inner_literal));
+        let literals = Vec::from_iter(literals);
+        let ids = (0..self.rows.len()).map(|position| self.first_row(position).id.as_str());
+        let positions = texts_with(&literals, ids);
+        self.by_literal = literals.into_iter().zip(positions).collect();
+        self
     }
 
     /// The rows of `id`, which is tried with the `prefix` in front, then as it is, and then as a
@@ -99,7 +114,7 @@ impl<'a> Ids<'a> {
         }
         let glob = IdGlob::new(pattern).map_err(IdError::InvalidGlob)?;
         let mut matched = Vec::new();
-        for position in self.candidates(&glob) {
+        for position in self.candidates(pattern) {
             let requirement = self.first_row(position);
             if requirement.id.starts_with(prefix.unwrap_or_default())
                 && (glob.is_match(&requirement.id) || glob.is_match(requirement.bare_id()))
@@ -113,14 +128,14 @@ impl<'a> Ids<'a> {
         Ok(matched)
     }
 
-    /// The positions of the ids that `glob` could match, in order.
-    fn candidates(&self, glob: &IdGlob) -> Vec<usize> {
-        match glob.literal() {
+    /// The positions of the ids that the glob `pattern` could match, in order.
+    fn candidates(&self, pattern: &str) -> Vec<usize> {
+        match Literal::of(pattern) {
             Literal::Start(start) => self.starting_with(start),
-            Literal::Anywhere(literal) => {
-                let search_text = self.search_text.get_or_init(|| SearchText::new(self));
-                search_text.ids_containing(literal)
-            }
+            Literal::Anywhere(literal) => match self.by_literal.get(literal) {
+                Some(positions) => positions.clone(),
+                None => (0..self.rows.len()).collect(),
+            },
         }
     }
 
@@ -233,35 +248,6 @@ fn write_one_of(candidates: Vec<&str>) -> String {
     format!("write one of {candidates}, or set `id-prefix` in a [[scope]]")
 }
 
-/// Every id on a line of its own, so that one search finds the few that a glob could match.
-struct SearchText {
-    text: String,
-    line_starts: Vec<usize>,
-}
-
-impl SearchText {
-    fn new(ids: &Ids) -> Self {
-        let mut text = String::new();
-        let mut line_starts = Vec::with_capacity(ids.rows.len());
-        for position in 0..ids.rows.len() {
-            line_starts.push(text.len());
-            text.extend([&ids.first_row(position).id, "\n"]);
-        }
-        Self { text, line_starts }
-    }
-
-    /// The positions of the ids that contain `literal`, in order.
-    fn ids_containing(&self, literal: &str) -> Vec<usize> {
-        let mut positions: Vec<usize> = memmem::find_iter(self.text.as_bytes(), literal)
-            // An empty literal is found at the very end too, where no id is.
-            .filter(|&offset| offset < self.text.len())
-            .map(|offset| self.line_starts.partition_point(|&start| start <= offset) - 1)
-            .collect();
-        positions.dedup();
-        positions
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -274,8 +260,10 @@ mod tests {
 
     fn lookup(pattern: &str, prefix: Option<&str>) -> Result<Vec<&'static str>, String> {
         let requirements = IDS.map(requirement);
-        let ids = Ids::new(&requirements);
-        match ids.matching(pattern, prefix) {
+        let ids = Ids::new(&requirements).expecting([pattern, "*ng"]);
+        let unprepared = Ids::new(&requirements).matching(pattern, prefix);
+        assert_eq!(ids.matching(pattern, prefix), unprepared);
+        match unprepared {
             Ok(matched) => Ok(matched.into_iter().flatten().map(|row| IDS[row]).collect()),
             Err(error) => Err(ids.explain(pattern, error).0.message),
         }
@@ -308,6 +296,8 @@ mod tests {
         assert_eq!(lookup("*-id", None).unwrap(), ["ping-id"]);
         assert_eq!(lookup("p?ng", None).unwrap(), ["ping", "ping", "pong"]);
         assert_eq!(lookup("{pong,FR-2}", None).unwrap(), ["a/FR-2", "pong"]);
+        assert_eq!(lookup("{a,b}/FR-1", None).unwrap(), ["a/FR-1", "b/FR-1"]);
+        assert_eq!(lookup("[!]]ing-id", None).unwrap(), ["ping-id"]);
         assert_eq!(lookup("FR-[1]", None).unwrap(), ["a/FR-1", "b/FR-1"]);
         assert_eq!(lookup("FR-*", Some("a/")).unwrap(), ["a/FR-1", "a/FR-2"]);
         assert_eq!(
