@@ -1,25 +1,48 @@
 //! A selection, checked against what the project knows and made ready to test cells.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::ids::Ids;
-use super::labels::{self, is_same_word, values_of};
+use super::labels;
+use super::selectable::{Selectable, unknown};
 use super::{Matrix, TestPatterns};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Span, Spanned, did_you_mean};
-use crate::model::{Axis, AxisSet, Cell, Level, List, Selection, Status};
+use crate::model::{Axis, AxisSet, Cell, Level, List, Requirement, Selection, Status};
 
 #[derive(Default)]
 pub struct Filter {
-    /// Whether each row is selected. `None` if the selection names no id, level, area or text.
-    rows: Option<Vec<bool>>,
+    /// `None` if the selection names no id, level, area or text.
+    rows: Option<Indices>,
+    /// `None` if the selection has no label.
+    cells: Option<Indices>,
     /// Whether each node is selected. `None` if the selection has no `under`.
     nodes: Option<Vec<bool>>,
     revs: AxisSet,
     roles: AxisSet,
     statuses: Vec<Status>,
     tests: TestPatterns,
-    /// The values wanted for each key. With none, any value of the key fits.
-    labels: BTreeMap<String, Vec<String>>,
+}
+
+/// Some rows or cells, in order and each once.
+struct Indices(Vec<usize>);
+
+impl FromIterator<usize> for Indices {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        let mut indices = Vec::from_iter(indices);
+        indices.sort_unstable();
+        indices.dedup();
+        Self(indices)
+    }
+}
+
+impl Indices {
+    fn contains(&self, index: usize) -> bool {
+        self.0.binary_search(&index).is_ok()
+    }
+
+    fn intersection(mut self, other: Self) -> Self {
+        self.0.retain(|&index| other.contains(index));
+        self
+    }
 }
 
 /// A value in a selection that a matrix does not know.
@@ -41,22 +64,32 @@ impl UnknownValue<'_> {
 impl Filter {
     /// Fails on every value that the matrix does not know.
     pub fn new(selection: &Selection, matrix: &Matrix) -> Result<Self> {
-        Self::strict(selection, matrix, |unknown| unknown.error)
+        let selectable = Selectable::new(matrix, Vec::new());
+        Self::strict(selection, &selectable, |unknown| unknown.error)
     }
 
     /// Like `new`, for a selection that is written in the config. Each error points at its value.
     pub fn from_config(selection: &Selection, matrix: &Matrix, config: &Span) -> Result<Self> {
-        Self::strict(selection, matrix, |unknown| {
-            unknown.error.at(&config.of(unknown.item))
+        Self::from_file(selection, &Selectable::new(matrix, Vec::new()), config)
+    }
+
+    /// Like `from_config`, for one of the many selections that a file of overrides may have.
+    pub(super) fn from_file(
+        selection: &Selection,
+        selectable: &Selectable,
+        file: &Span,
+    ) -> Result<Self> {
+        Self::strict(selection, selectable, |unknown| {
+            unknown.error.at(&file.of(unknown.item))
         })
     }
 
     fn strict(
         selection: &Selection,
-        matrix: &Matrix,
+        selectable: &Selectable,
         error_of: impl Fn(UnknownValue) -> Failure,
     ) -> Result<Self> {
-        let (filter, unknown) = Self::lenient(selection, matrix);
+        let (filter, unknown) = Self::read(selection, selectable);
         if unknown.is_empty() {
             return Ok(filter);
         }
@@ -66,8 +99,17 @@ impl Filter {
 
     /// Never fails. A value that the matrix does not know selects nothing, and is returned.
     pub fn lenient<'a>(selection: &'a Selection, matrix: &Matrix) -> (Self, Vec<UnknownValue<'a>>) {
+        Self::read(selection, &Selectable::new(matrix, Vec::new()))
+    }
+
+    fn read<'a>(
+        selection: &'a Selection,
+        selectable: &Selectable,
+    ) -> (Self, Vec<UnknownValue<'a>>) {
+        let matrix = selectable.matrix;
         let mut reader = SelectionReader {
             matrix,
+            selectable,
             unknown: Vec::new(),
         };
         let filter = Self {
@@ -77,49 +119,54 @@ impl Filter {
             rows: reader.rows(selection),
             tests: reader.tests(&selection.test),
             nodes: reader.subtrees(&selection.under),
-            labels: reader.labels(&selection.label),
+            cells: reader.labelled_cells(&selection.label),
         };
         (filter, reader.unknown)
     }
 
     pub fn admits(&self, matrix: &Matrix, cell: &Cell) -> bool {
-        self.rows.as_ref().is_none_or(|rows| rows[cell.row])
+        self.rows
+            .as_ref()
+            .is_none_or(|rows| rows.contains(cell.row))
+            && (self.cells.as_ref()).is_none_or(|cells| cells.contains(matrix.index_of(cell)))
             && (self.nodes.as_ref()).is_none_or(|nodes| nodes[matrix.node_of(cell)])
             && self.revs.contains(cell.rev)
             && self.roles.contains(cell.role)
             && (self.tests.is_empty() || cell.tests_to_run().any(|test| self.tests.admit(test)))
             && self.statuses.contains(&cell.status())
-            && self
-                .labels
-                .iter()
-                .all(|(key, wanted)| has_label(matrix, cell, key, wanted))
     }
-}
 
-fn has_label(matrix: &Matrix, cell: &Cell, key: &str, wanted: &[String]) -> bool {
-    let labels = matrix.labels(cell);
-    let mut values = values_of(&labels, key);
-    values.any(|value| wanted.is_empty() || wanted.iter().any(|it| is_same_word(it, value)))
+    /// The cells that it admits, in order.
+    pub fn cells<'m>(&self, matrix: &'m Matrix) -> Vec<&'m Cell> {
+        let admits = |cell: &&Cell| self.admits(matrix, cell);
+        match (&self.rows, &self.cells) {
+            (Some(rows), cells) if cells.as_ref().is_none_or(|it| it.0.len() > rows.0.len()) => {
+                let of_row = |&row: &usize| matrix.cells_of_rows(row..row + 1);
+                rows.0.iter().flat_map(of_row).filter(admits).collect()
+            }
+            (_, Some(cells)) => {
+                let cells = cells.0.iter().map(|&index| &matrix.cells[index]);
+                cells.filter(admits).collect()
+            }
+            _ => matrix.cells.iter().filter(admits).collect(),
+        }
+    }
 }
 
 impl Matrix {
     pub fn select(&self, selection: &Selection) -> Result<Vec<&Cell>> {
-        let filter = Filter::new(selection, self)?;
-        Ok(self
-            .cells
-            .iter()
-            .filter(|cell| filter.admits(self, cell))
-            .collect())
+        Ok(Filter::new(selection, self)?.cells(self))
     }
 }
 
 /// Looks up the values of a selection in a matrix, and collects those that are not there.
-struct SelectionReader<'a, 'm> {
+struct SelectionReader<'a, 's, 'm> {
     matrix: &'m Matrix,
+    selectable: &'s Selectable<'m>,
     unknown: Vec<UnknownValue<'a>>,
 }
 
-impl<'a> SelectionReader<'a, '_> {
+impl<'a> SelectionReader<'a, '_, '_> {
     /// The value that `part` of `item` was read as. If it gave an error, records it as unknown.
     fn known<T>(&mut self, item: &'a Spanned<String>, part: &'a str, read: Result<T>) -> Option<T> {
         read.map_err(|error| self.unknown.push(UnknownValue { item, part, error }))
@@ -176,40 +223,38 @@ impl<'a> SelectionReader<'a, '_> {
             .collect()
     }
 
-    fn rows(&mut self, selection: &'a Selection) -> Option<Vec<bool>> {
-        let Selection {
-            id,
-            level,
-            area,
-            text,
-            ..
-        } = selection;
-        if [id, level, area, text].iter().all(|list| list.is_empty()) {
-            return None;
+    fn rows(&mut self, selection: &'a Selection) -> Option<Indices> {
+        let selectable = self.selectable;
+        let of_ids = self.named_rows(&selection.id, |id| selectable.rows_of_id(id));
+        let levels = selection.level.iter();
+        let levels = Vec::from_iter(levels.flat_map(|item| self.parts(item, parse_level)));
+        let of_areas = self.named_rows(&selection.area, |area| selectable.rows_of_area(area));
+        let named = of_ids
+            .into_iter()
+            .chain(of_areas)
+            .reduce(Indices::intersection);
+        if selection.level.is_empty() && selection.text.is_empty() {
+            return named;
         }
-        let mut rows = self.rows_by_id(&selection.id);
-        if !selection.level.is_empty() {
-            self.keep_levels(&selection.level, &mut rows);
-        }
-        if !selection.area.is_empty() {
-            self.keep_areas(&selection.area, &mut rows);
-        }
-        if !text.is_empty() {
-            self.keep_texts(text, &mut rows);
-        }
+        let texts = Vec::from_iter(selection.text.strs().map(str::to_lowercase));
+        let requirements = &self.matrix.requirements;
+        let mut rows = named.unwrap_or_else(|| (0..requirements.len()).collect());
+        rows.0.retain(|&row| {
+            let requirement = &requirements[row];
+            (selection.level.is_empty() || has_level(requirement, &levels))
+                && (texts.is_empty() || has_text(requirement, &texts))
+        });
         Some(rows)
     }
 
-    fn keep_texts(&self, items: &List, rows: &mut [bool]) {
-        let items: Vec<String> = items.strs().map(str::to_lowercase).collect();
-        for (is_selected, row) in rows.iter_mut().zip(&self.matrix.requirements) {
-            let text = Vec::from_iter(row.text_and_title())
-                .join(" ")
-                .to_lowercase();
-            *is_selected &= items
-                .iter()
-                .any(|item| item.split_whitespace().all(|word| text.contains(word)));
-        }
+    /// `None` if there are no `items`.
+    fn named_rows(
+        &mut self,
+        items: &'a List,
+        rows_of: impl Fn(&'a str) -> Result<Vec<usize>>,
+    ) -> Option<Indices> {
+        let rows = self.whole_or_parts(items, rows_of).into_iter().flatten();
+        (!items.is_empty()).then(|| rows.collect())
     }
 
     fn tests(&mut self, items: &'a List) -> TestPatterns {
@@ -232,91 +277,55 @@ impl<'a> SelectionReader<'a, '_> {
     }
 
     fn subtrees(&mut self, patterns: &'a List) -> Option<Vec<bool>> {
-        (!patterns.is_empty()).then(|| self.matrix.subtrees(&self.rows_by_id(patterns)))
+        let selectable = self.selectable;
+        let tops = self.named_rows(patterns, |id| selectable.rows_of_id(id))?;
+        let is_top = (0..self.matrix.requirements.len()).map(|row| tops.contains(row));
+        Some(self.matrix.subtrees(&Vec::from_iter(is_top)))
     }
 
-    fn rows_by_id(&mut self, patterns: &'a List) -> Vec<bool> {
-        let requirements = &self.matrix.requirements;
-        if patterns.is_empty() {
-            return vec![true; requirements.len()];
-        }
-        let ids = Ids::new(requirements);
-        let matched = self.whole_or_parts(patterns, |pattern| {
-            ids.matching(pattern, None)
-                .map_err(|error| ids.explain(pattern, error).0.into())
-        });
-        let mut rows = vec![false; requirements.len()];
-        for rows_of_id in matched.into_iter().flatten() {
-            rows[rows_of_id].fill(true);
-        }
-        rows
-    }
-
-    fn keep_levels(&mut self, items: &'a List, rows: &mut [bool]) {
-        let levels: Vec<Level> = items
-            .iter()
-            .flat_map(|item| self.parts(item, parse_level))
-            .collect();
-        for (is_selected, row) in rows.iter_mut().zip(&self.matrix.requirements) {
-            *is_selected &= levels.contains(&row.level) || levels.contains(&row.level.strength());
-        }
-    }
-
-    fn keep_areas(&mut self, items: &'a List, rows: &mut [bool]) {
-        let requirements = &self.matrix.requirements;
-        let known: BTreeSet<&str> = requirements.iter().map(|row| &*row.area).collect();
-        let areas = self.whole_or_parts(items, |name| check_area(name, &known));
-        for (is_selected, row) in rows.iter_mut().zip(requirements) {
-            *is_selected &= areas.iter().any(|area| is_same_word(area, &row.area));
-        }
-    }
-
-    fn labels(&mut self, items: &'a List) -> BTreeMap<String, Vec<String>> {
-        let mut wanted = BTreeMap::<String, Vec<String>>::new();
-        if items.is_empty() {
-            return wanted;
-        }
-        let known = self.matrix.known_labels();
+    /// The cells that have, for each key, one of the values that are asked for, or else any.
+    fn labelled_cells(&mut self, items: &'a List) -> Option<Indices> {
+        let selectable = self.selectable;
+        let (mut of_keys, mut of_values) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         for item in items.iter() {
-            let (part, value) = match item.split_once('=') {
+            let (name, value) = match item.split_once('=') {
                 Some((key, value)) => (key.trim(), Some(value.trim())),
                 None => (item.as_str(), None),
             };
-            let mut of_key = known
-                .iter()
-                .filter(|(key, _)| is_same_word(key, part))
-                .peekable();
-            let Some(&(&key, _)) = of_key.peek() else {
-                let error = unknown("label", part, known.keys().copied());
-                self.unknown.push(UnknownValue { item, part, error });
+            let Some(key) = self.known(item, name, selectable.label_key(name)) else {
                 // No cell has this key, so wanting it selects nothing.
-                wanted.entry(part.to_owned()).or_default();
+                of_values.insert(name, Vec::new());
                 continue;
             };
-            let cells = of_key.flat_map(|(_, values)| values);
-            let values: BTreeSet<&str> = cells.flat_map(|cell| labels::items(cell)).collect();
-            let mut asked = value.map(labels::items).unwrap_or_default();
+            let Some(value) = value else {
+                of_keys.insert(key.name, Vec::from_iter(key.cells()));
+                continue;
+            };
+            let mut asked = labels::items(value);
             // An empty value is an unknown one, and not the key alone.
-            asked.extend(value.filter(|_| asked.is_empty()));
-            for &part in &asked {
-                if !values.iter().any(|value| is_same_word(value, part)) {
-                    let error = unknown(&format!("value of `{key}`:"), part, values.clone());
-                    self.unknown.push(UnknownValue { item, part, error });
-                }
+            asked.extend(asked.is_empty().then_some(value));
+            for part in asked {
+                let cells = self.known(item, part, selectable.cells_of_label(&key, part));
+                let of_key = of_values.entry(key.name).or_default();
+                of_key.extend(cells.unwrap_or_default());
             }
-            let of_key = wanted.entry(key.to_owned()).or_default();
-            of_key.extend(asked.into_iter().map(str::to_owned));
         }
-        wanted
+        of_keys.extend(of_values);
+        let cells = of_keys.into_values().map(Indices::from_iter);
+        cells.reduce(Indices::intersection)
     }
 }
 
-fn check_area<'a>(name: &'a str, known: &BTreeSet<&str>) -> Result<&'a str> {
-    if known.iter().any(|area| is_same_word(area, name)) {
-        return Ok(name);
-    }
-    let named_areas = known.iter().copied().filter(|area| !area.is_empty());
-    Err(unknown("area", name, named_areas))
+fn has_level(requirement: &Requirement, levels: &[Level]) -> bool {
+    levels.contains(&requirement.level) || levels.contains(&requirement.level.strength())
+}
+
+/// Whether it has all the words of one of `texts`, which are in lower case.
+fn has_text(requirement: &Requirement, texts: &[String]) -> bool {
+    let own = Vec::from_iter(requirement.text_and_title()).join(" ");
+    let own = own.to_lowercase();
+    let has_all = |text: &String| text.split_whitespace().all(|word| own.contains(word));
+    texts.iter().any(has_all)
 }
 
 /// Reads a keyword such as `must`, `should-not` or `REQUIRED`, or `other`.
@@ -327,7 +336,11 @@ fn parse_level(name: &str) -> Result<Level> {
     if is_keyword || words == "OTHER" {
         Ok(Level::of_cell(&words))
     } else {
-        Err(unknown("level", name, Level::ALL.map(Level::name)))
+        Err(unknown(
+            "level",
+            name,
+            did_you_mean(name, Level::ALL.map(Level::name)),
+        ))
     }
 }
 
@@ -337,10 +350,11 @@ fn parse_status(name: &str) -> Result<Status> {
     Status::ALL
         .into_iter()
         .find(|status| normalize(status.name()) == normalize(name))
-        .ok_or_else(|| unknown("status", name, Status::ALL.map(Status::name)))
-}
-
-fn unknown<'a>(what: &str, value: &str, known: impl IntoIterator<Item = &'a str>) -> Failure {
-    let message = format!("unknown {what} `{value}`");
-    Diagnostic::error(Code::UnknownSelector, message, did_you_mean(value, known)).into()
+        .ok_or_else(|| {
+            unknown(
+                "status",
+                name,
+                did_you_mean(name, Status::ALL.map(Status::name)),
+            )
+        })
 }

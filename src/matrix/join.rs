@@ -43,9 +43,11 @@ impl Join<'_> {
             diagnostics,
         )?;
         let is_link = |claim: &Claim| matches!(claim.kind, ClaimKind::Link(_));
+        let is_label = |claim: &Claim| matches!(claim.kind, ClaimKind::Label(_));
         let mut matrix = Matrix {
             axes: self.axes.clone(),
             has_links: claims.iter().any(is_link),
+            has_label_claims: claims.iter().any(is_label),
             first_nodes: first_nodes(&requirements),
             hierarchy: Hierarchy::default(),
             review: None,
@@ -81,6 +83,9 @@ fn written_names(matrix: &Matrix) -> BTreeSet<String> {
     // Few claims have a name. Looking each up from each of its cells would mostly miss the CPU cache.
     let has_names: Vec<bool> = matrix.claims.iter().map(Claim::has_written_names).collect();
     let mut names = BTreeSet::new();
+    if !has_names.contains(&true) {
+        return names;
+    }
     for cell in &matrix.cells {
         for &index in &cell.claims {
             if !has_names[index as usize] {

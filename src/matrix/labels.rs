@@ -16,6 +16,9 @@ impl Matrix {
     /// highest rank take the place of the row's.
     pub fn labels(&self, cell: &Cell) -> Cow<'_, Labels> {
         let requirement = self.requirement(cell);
+        if !self.has_label_claims {
+            return Cow::Borrowed(&requirement.labels);
+        }
         let mut highest = BTreeMap::<&String, (Rank, Label)>::new();
         for &index in &cell.claims {
             let Some(labels) = labels_of(self.claim(index)) else {
@@ -61,8 +64,11 @@ pub fn values_of<'a>(labels: &'a Labels, key: &'a str) -> impl Iterator<Item = &
 }
 
 pub fn is_same_word(a: &str, b: &str) -> bool {
-    let lower_case = |text| str::chars(text).flat_map(char::to_lowercase);
     lower_case(a).eq(lower_case(b))
+}
+
+pub fn lower_case(word: &str) -> impl Iterator<Item = char> {
+    word.chars().flat_map(char::to_lowercase)
 }
 
 /// The items of a list. Commas and semicolons part them, except in brackets and numbers. So do

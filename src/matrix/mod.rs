@@ -15,6 +15,7 @@ mod missing;
 mod rank;
 mod review;
 mod roll_up;
+mod selectable;
 mod selectors;
 mod test_patterns;
 #[cfg(test)]
@@ -61,6 +62,8 @@ pub struct Matrix {
     /// Whether any claim is a link. If none is, `links` need not look up each cell's claims, which
     /// is slow in a large matrix.
     has_links: bool,
+    /// Likewise for `labels`.
+    has_label_claims: bool,
     /// The test of each name that a claim writes out, by that name with its placeholders filled.
     written_names: FxHashMap<String, ResolvedName>,
 }

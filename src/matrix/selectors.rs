@@ -1,5 +1,6 @@
 //! Attaches the overrides that pick their requirements by area, level or label.
 
+use super::selectable::Selectable;
 use super::{Filter, Matrix, unscoped};
 use crate::diagnostic::{Code, Diagnostic, OrReport, Result};
 use crate::model::{AxisSet, Cell, Claim, ClaimKind, Selection};
@@ -12,10 +13,13 @@ pub fn attach(matrix: &mut Matrix, diagnostics: &mut Vec<Diagnostic>) {
         .map(|(index, claim)| (index, matches!(claim.kind, ClaimKind::Label(_))))
         .partition(|&(_, is_label)| is_label);
     for stage in [labelling, others] {
+        let ids_of = |&(index, _): &(u32, bool)| matrix.claim(index).target.written_ids();
+        let patterns = stage.iter().flat_map(ids_of).map(|id| id.as_str());
+        let selectable = Selectable::new(matrix, patterns.collect());
         // No claim of a stage sees another, so their order does not matter.
         let selected = |&(index, _): &(u32, bool)| {
             let claim = matrix.claim(index);
-            let cells = selected_cells(matrix, claim, claim.target.selection.as_ref()?);
+            let cells = selected_cells(&selectable, claim, claim.target.selection.as_ref()?);
             Some((index, cells.or_report(diagnostics)?))
         };
         let attachments: Vec<(u32, Vec<usize>)> = stage.iter().filter_map(selected).collect();
@@ -27,8 +31,13 @@ pub fn attach(matrix: &mut Matrix, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-fn selected_cells(matrix: &Matrix, claim: &Claim, selection: &Selection) -> Result<Vec<usize>> {
-    let filter = Filter::from_config(selection, matrix, &claim.span)?;
+fn selected_cells(
+    selectable: &Selectable,
+    claim: &Claim,
+    selection: &Selection,
+) -> Result<Vec<usize>> {
+    let matrix = selectable.matrix;
+    let mut cells = Filter::from_file(selection, selectable, &claim.span)?.cells(matrix);
     let is_named = |cell: &&Cell| {
         matrix.requirement(cell).roles.contains(cell.role)
             && claim.target.revs.is_none_or(|revs| revs.contains(cell.rev))
@@ -36,9 +45,8 @@ fn selected_cells(matrix: &Matrix, claim: &Claim, selection: &Selection) -> Resu
                 .target
                 .roles
                 .is_none_or(|roles| roles.contains(cell.role))
-            && filter.admits(matrix, cell)
     };
-    let cells: Vec<&Cell> = matrix.cells.iter().filter(is_named).collect();
+    cells.retain(is_named);
     if cells.is_empty() {
         let help = "widen it, or remove it if its requirements are gone";
         return Diagnostic::error(Code::NoCell, "this entry selects no cell", help)
