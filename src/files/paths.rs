@@ -26,7 +26,7 @@ pub fn sorted_below<'a, T>(items: &'a [T], folder: &str, path_of: impl Fn(&T) ->
     if folder.is_empty() {
         return items;
     }
-    let prefix = format!("{folder}/");
+    let prefix = [folder, "/"].concat();
     let from_prefix = &items[items.partition_point(|item| path_of(item) < prefix.as_str())..];
     &from_prefix[..from_prefix.partition_point(|item| path_of(item).starts_with(&prefix))]
 }
@@ -36,12 +36,16 @@ pub fn below(folder: &str, path: &str) -> String {
     if folder.is_empty() {
         path.to_owned()
     } else {
-        format!("{folder}/{path}")
+        [folder, "/", path].concat()
     }
 }
 
 /// Resolves `.` and `..`, drops doubled and trailing slashes, and reads `\` as `/`.
 pub fn normalize(path: &str) -> String {
+    let is_plain = |part: &[u8]| !matches!(part, b"" | b"." | b"..") && !part.contains(&b'\\');
+    if path.as_bytes().split(|&byte| byte == b'/').all(is_plain) {
+        return path.to_owned();
+    }
     let normal = RelativePath::new(&path.replace('\\', "/")).normalize();
     if path.starts_with('/') {
         format!("/{normal}")

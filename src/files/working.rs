@@ -88,7 +88,7 @@ impl Store for Working {
         if !is_repository || entries.is_empty() && self.is_ignored_folder(folder) {
             entries = self.walk(folder, Ignored::Skip);
         }
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries.par_sort_by(|a, b| a.path.cmp(&b.path));
         Ok(entries)
     }
 

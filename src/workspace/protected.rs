@@ -7,13 +7,15 @@ use crate::config::{DEFAULT_CATALOGUE, DEFAULT_OVERRIDES, Project};
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::{Globs, paths, real_path};
 use crate::interop;
-use crate::model::{List, fill};
+use crate::model::{List, canonical_id, fill};
 use crate::workspace::Workspace;
 
 pub struct Protected<'a> {
     workspace: &'a Workspace,
-    /// The real paths of the files that are read by name, and of results.
-    named: Vec<PathBuf>,
+    /// The files that are read by name and that git lists, each after the last part of its real path.
+    listed: Vec<(String, String)>,
+    /// The real paths of the other files that are read by name, and of results.
+    unlisted: Vec<PathBuf>,
 }
 
 impl<'a> Protected<'a> {
@@ -28,18 +30,29 @@ impl<'a> Protected<'a> {
                 .into_iter()
                 .filter_map(|output| Some(output.template?.value)),
         );
-        let mut named: Vec<PathBuf> = names
-            .iter()
-            .filter_map(|name| tree.resolve(name).ok())
-            .collect();
-        named.extend(result_files.iter().filter_map(|file| real_path(file)));
-        Self { workspace, named }
+        let mut listed = Vec::new();
+        let mut unlisted = Vec::from_iter(result_files.iter().filter_map(|file| real_path(file)));
+        for name in names {
+            match tree.listed_file(&name) {
+                Some(real) => listed.push((loose_name(&real), name)),
+                None => unlisted.extend(tree.resolve(&name).ok()),
+            }
+        }
+        Self {
+            workspace,
+            listed,
+            unlisted,
+        }
     }
 
     /// Whether the project reads `file`, which is a real path.
     pub fn contains(&self, file: &Path) -> bool {
-        let path = self.project_path(file);
-        self.named.iter().any(|named| named == file)
+        let (tree, path) = (&self.workspace.project.tree, self.project_path(file));
+        // Following the links on the way to a file is slow, so only those of this name are resolved.
+        let wanted = loose_name(&path);
+        let mut namesakes = self.listed.iter().filter(|(last, _)| *last == wanted);
+        namesakes.any(|(_, name)| tree.resolve(name).is_ok_and(|real| real == file))
+            || self.unlisted.iter().any(|real| real == file)
             || self.is_specification(&path)
             || self.holds_annotations(&path)
     }
@@ -97,6 +110,11 @@ impl<'a> Protected<'a> {
         let mut files = claims.map(|in_one_file| &in_one_file[0].span.path);
         files.any(|name| **tree.link_target(name).unwrap_or(name) == *path)
     }
+}
+
+/// The last part of `path`, without what some file systems ignore in a name.
+fn loose_name(path: &str) -> String {
+    canonical_id(paths::file_name(path)).to_lowercase()
 }
 
 /// Whether a file at `path` is read as one, or would be if it were there.

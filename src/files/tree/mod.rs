@@ -217,6 +217,24 @@ impl Tree {
         self.listing_around(name).ok()?.link_targets.get(name)
     }
 
+    /// The real path, from the top, of a file that has been listed. Asking the system would take a
+    /// call for each folder on the way.
+    pub fn listed_file(&self, path: &str) -> Option<String> {
+        let listing = match paths::is_within(path, "..") {
+            true => &self.whole_repository,
+            false => &self.below_root,
+        };
+        let listing = listing.get()?.as_ref().ok()?;
+        if !listing.has_name(path) {
+            return None;
+        }
+        let real = listing.link_targets.get(path).map_or(path, |target| target);
+        Some(match paths::is_within(real, "..") {
+            true => self.in_repository(real),
+            false => paths::below(&self.root_from_top, real),
+        })
+    }
+
     fn locate(&self, path: &str) -> Located {
         match self.store().locate(&self.in_repository(path)) {
             Located::Nothing => self
@@ -237,7 +255,9 @@ impl Tree {
 
     /// True for an absent file too, so that reading it gives the error that names it.
     pub fn exists(&self, path: &str) -> bool {
-        self.buffers.contains_key(path) || !matches!(self.locate(path), Located::Nothing)
+        self.buffers.contains_key(path)
+            || self.listed_file(path).is_some()
+            || !matches!(self.locate(path), Located::Nothing)
     }
 
     /// Where `path` is on the disk, whether or not it exists yet.

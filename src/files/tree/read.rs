@@ -66,6 +66,9 @@ impl Tree {
         if let Some(text) = self.buffers.get(path) {
             return Ok(Content::of_bytes(text.clone().into_bytes()));
         }
+        if let Some(real) = self.listed_file(path) {
+            return self.open_real(&real, path);
+        }
         match self.locate(path) {
             Located::File(real) => self.open_real(&real, path),
             Located::Folder(_) | Located::Special => source::not_a_regular_file(path).fail(),
@@ -88,23 +91,10 @@ impl Tree {
             })
     }
 
-    /// Reads a file that a glob has named, to search it. This is the hot path: it reuses `buffer`,
-    /// and trusts the listing instead of asking the system about the file again.
+    /// Reads a file that a glob has named, to search it. This is the hot path, so it reuses `buffer`.
     pub fn skim<'a>(&self, path: &str, buffer: &'a mut Vec<u8>) -> Result<Contents<'a>> {
         const HEAD_BYTES: usize = 64 << 10;
-        let is_listed =
-            !self.buffers.contains_key(path) && self.listing_around(path)?.has_name(path);
-        let mut content = if is_listed {
-            let real = self.link_target(path).map_or(path, |target| target);
-            let from_top = if paths::is_within(real, "..") {
-                self.in_repository(real)
-            } else {
-                paths::below(&self.root_from_top, real)
-            };
-            self.open_real(&from_top, path)?
-        } else {
-            self.open(path)?
-        };
+        let mut content = self.open(path)?;
         buffer.clear();
         buffer.reserve(HEAD_BYTES);
         content
