@@ -15,11 +15,19 @@ use crate::files::{Source, unreadable};
 /// limit of 64 levels overflows the usual 2 MiB of a thread.
 const STACK_BYTES: usize = 16 << 20;
 
+/// Nearly every file is this shallow, and takes less time to parse than a thread takes to start.
+const USUAL_DEPTH: usize = 8;
+const MAX_DEPTH: usize = 64;
+
 pub fn yaml(source: &Source) -> Result<Node> {
+    parse(source, USUAL_DEPTH).or_else(|_| parse_on_large_stack(source))
+}
+
+fn parse_on_large_stack(source: &Source) -> Result<Node> {
     thread::scope(|scope| {
         let parser = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || parse(source))
+            .spawn_scoped(scope, || parse(source, MAX_DEPTH))
             .map_err(|error| unreadable(&source.path, &error))?;
         parser
             .join()
@@ -28,8 +36,12 @@ pub fn yaml(source: &Source) -> Result<Node> {
 }
 
 /// The parser's own budget bounds nesting and the expansion of aliases.
-fn parse(source: &Source) -> Result<Node> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
+fn parse(source: &Source, max_depth: usize) -> Result<Node> {
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        with_snippet: false,
+        budget: serde_saphyr::budget! { max_depth: max_depth },
+    };
     serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
         let range = match error.location() {
             Some(location) => error_range(source, location),
