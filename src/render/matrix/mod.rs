@@ -21,7 +21,10 @@ use crate::files::markdown::anchor;
 use crate::matrix::Digest;
 use crate::model::{AxisSet, Cell, Totals, natural_order};
 use crate::workspace::Workspace;
-use row::Row;
+use row::{Row, Rows};
+
+const ROWS_OF_A_TASK: usize = 256;
+const USUAL_LINE_BYTES: usize = 300;
 
 /// One file of the matrix. An output whose path has `{rev}` or `{role}` makes several.
 pub struct Page {
@@ -89,7 +92,8 @@ struct PageView {
 #[derive(Default)]
 struct Revision<'a> {
     totals: Totals,
-    rows_by_area: FxHashMap<&'a str, Vec<Value>>,
+    /// Each row is given by the index of its first cell.
+    rows_by_area: FxHashMap<&'a str, Vec<usize>>,
 }
 
 impl PageView {
@@ -158,44 +162,47 @@ impl PageView {
         let revs = self.page.revs.iter();
         let mut revisions: BTreeMap<usize, Revision> =
             revs.map(|rev| (rev, Revision::default())).collect();
-        for (cells, row) in self.rows() {
-            let revision = revisions.entry(cells[0].rev).or_default();
+        // The matrix keeps the cells of one requirement in one revision together, one for each role.
+        let role_count = matrix.axes.roles.len();
+        for (index, cells) in matrix.cells.chunks(role_count).enumerate() {
+            let Some(revision) = revisions.get_mut(&cells[0].rev) else {
+                continue;
+            };
             for role in self.page.roles.iter() {
                 revision.totals.add(&cells[role]);
             }
             let area = &matrix.requirement(&cells[0]).area;
-            revision.rows_by_area.entry(area).or_default().push(row);
+            let rows = revision.rows_by_area.entry(area).or_default();
+            rows.push(index * role_count);
         }
-        revisions
-            .into_iter()
-            .map(|(rev, revision)| revision.into_value(matrix.axes.revs.name(rev)))
-            .collect()
+        let value = |(rev, revision)| self.revision(matrix.axes.revs.name(rev), revision);
+        revisions.into_iter().map(value).collect()
     }
 
-    /// Each row with its cells. The matrix keeps the cells of one requirement in one revision
-    /// together, one for each role. Writing the rows is most of the work, so it is parallel.
-    fn rows(self: &Arc<Self>) -> Vec<(&[Cell], Value)> {
-        let matrix = &self.workspace.matrix;
-        let role_count = matrix.axes.roles.len();
-        let row = |index: usize| Value::from_object(Row::new(self.clone(), index * role_count));
-        matrix
-            .cells
-            .par_chunks(role_count)
-            .enumerate()
-            .filter(|(_, cells)| self.page.revs.contains(cells[0].rev))
-            .map(|(index, cells)| (cells, row(index)))
-            .collect()
-    }
-}
-
-impl Revision<'_> {
-    fn into_value(self, name: Option<&str>) -> Value {
-        let mut areas: Vec<(&str, Vec<Value>)> = self.rows_by_area.into_iter().collect();
+    fn revision(self: &Arc<Self>, name: Option<&str>, revision: Revision) -> Value {
+        let mut areas = Vec::from_iter(revision.rows_by_area);
         areas.sort_by(|(a, _), (b, _)| natural_order(a, b));
-        let areas: Vec<Value> = areas
-            .into_iter()
-            .map(|(name, rows)| context! { name, rows })
-            .collect();
-        context! { name, anchor => name.map(anchor), totals => Serde(self.totals), areas }
+        let area = |(name, first_cells): (&str, Vec<usize>)| {
+            let lines = Value::from_safe_string(self.lines(&first_cells));
+            let rows = Value::from_object(Rows::new(self.clone(), first_cells));
+            context! { name, lines, rows }
+        };
+        let areas: Vec<Value> = areas.into_par_iter().map(area).collect();
+        context! { name, anchor => name.map(anchor), totals => Serde(revision.totals), areas }
+    }
+
+    /// The rows of one table. Writing them is most of the work of a page, so it is parallel.
+    fn lines(&self, first_cells: &[usize]) -> String {
+        let write = |first_cells: &[usize]| {
+            let mut lines = String::with_capacity(first_cells.len() * USUAL_LINE_BYTES);
+            for &first_cell in first_cells {
+                Row::new(self, first_cell).write_line(&mut lines);
+                lines.push('\n');
+            }
+            lines
+        };
+        let mut lines: String = first_cells.par_chunks(ROWS_OF_A_TASK).map(write).collect();
+        lines.pop();
+        lines
     }
 }

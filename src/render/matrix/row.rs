@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use minijinja::value::{Enumerator, Object, Serde};
+use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
 use minijinja::{Value, context};
 
 use super::PageView;
@@ -18,35 +18,72 @@ use crate::render::links::{url_href, write_link};
 
 /// How many hex digits of a row's digest the mergeable layout shows.
 const SHORT_DIGEST_LENGTH: usize = 8;
-/// Room for all of a usual line but the requirement's text, so that it is allocated once.
-const USUAL_LINE_BYTES: usize = 200;
 
-/// The built-in template uses only `line`, so the other fields are worked out when a template asks.
-pub struct Row {
+/// The rows of one area, for a template of the user's. Each field is worked out when it is asked for.
+pub struct Rows {
     view: Arc<PageView>,
-    /// The index in the matrix of the cell of the first role. Those of the other roles follow it.
-    first_cell: usize,
-    line: Value,
+    first_cells: Vec<usize>,
 }
 
-impl fmt::Debug for Row {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.requirement().id)
+impl Rows {
+    pub(super) fn new(view: Arc<PageView>, first_cells: Vec<usize>) -> Self {
+        Self { view, first_cells }
     }
 }
 
-impl Object for Row {
+impl fmt::Debug for Rows {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let id = |&first_cell: &usize| Row::new(&self.view, first_cell).requirement();
+        let rows = self.first_cells.iter().map(id);
+        f.debug_list().entries(rows.map(|row| &row.id)).finish()
+    }
+}
+
+impl Object for Rows {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Seq
+    }
+
+    fn get_value(self: &Arc<Self>, index: &Value) -> Option<Value> {
+        Some(Value::from_object(RowFields {
+            view: self.view.clone(),
+            first_cell: *self.first_cells.get(index.as_usize()?)?,
+        }))
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Seq(self.first_cells.len())
+    }
+}
+
+struct RowFields {
+    view: Arc<PageView>,
+    first_cell: usize,
+}
+
+impl fmt::Debug for RowFields {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&Row::new(&self.view, self.first_cell).requirement().id)
+    }
+}
+
+impl Object for RowFields {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let requirement = self.requirement();
+        let row = Row::new(&self.view, self.first_cell);
+        let requirement = row.requirement();
         Some(match key.as_str()? {
-            "line" => self.line.clone(),
+            "line" => {
+                let mut line = String::new();
+                row.write_line(&mut line);
+                Value::from_safe_string(line)
+            }
             "id" => requirement.id.as_str().into(),
             "text" => requirement.text.as_str().into(),
             "level" => requirement.shown_level().into(),
-            "url" => self.url().map(Value::from_safe_string).into(),
+            "url" => row.url().map(Value::from_safe_string).into(),
             "labels" => Serde(&requirement.labels).into(),
-            "digest" => self.digest().into(),
-            "cells" => self.cells().map(|cell| self.cell_value(cell)).collect(),
+            "digest" => row.digest().into(),
+            "cells" => row.cells().map(|cell| row.cell_value(cell)).collect(),
             _ => return None,
         })
     }
@@ -58,18 +95,18 @@ impl Object for Row {
     }
 }
 
-impl Row {
-    pub(super) fn new(view: Arc<PageView>, first_cell: usize) -> Self {
-        let mut row = Self {
-            view,
-            first_cell,
-            line: Value::UNDEFINED,
-        };
-        row.line = Value::from_safe_string(row.markdown_line());
-        row
+pub struct Row<'a> {
+    view: &'a PageView,
+    /// The index in the matrix of the cell of the first role. Those of the other roles follow it.
+    first_cell: usize,
+}
+
+impl<'a> Row<'a> {
+    pub(super) fn new(view: &'a PageView, first_cell: usize) -> Self {
+        Self { view, first_cell }
     }
 
-    fn matrix(&self) -> &Matrix {
+    fn matrix(&self) -> &'a Matrix {
         &self.view.workspace.matrix
     }
 
@@ -79,7 +116,7 @@ impl Row {
         roles.map(|role| &self.matrix().cells[self.first_cell + role])
     }
 
-    fn requirement(&self) -> &Requirement {
+    fn requirement(&self) -> &'a Requirement {
         let matrix = self.matrix();
         matrix.requirement(&matrix.cells[self.first_cell])
     }
@@ -107,31 +144,29 @@ impl Row {
         context! { markdown => Value::from_safe_string(markdown), ..fields }
     }
 
-    fn markdown_line(&self) -> String {
+    pub fn write_line(&self, out: &mut String) {
         let requirement = self.requirement();
-        let mut out = String::with_capacity(requirement.text.len() + USUAL_LINE_BYTES);
         out.push_str("| ");
-        write_link(&mut out, &requirement.id, self.url().as_deref());
+        write_link(out, &requirement.id, self.url().as_deref());
         out.push_str(" | ");
-        escape(&mut out, requirement.shown_level());
+        escape(out, requirement.shown_level());
         if self.view.has_text {
             out.push_str(" | ");
-            escape(&mut out, &requirement.text);
+            escape(out, &requirement.text);
         }
-        self.write_parents(&mut out);
+        self.write_parents(out);
         for key in self.view.page.output.labels.strs() {
             out.push_str(" | ");
-            escape(&mut out, &self.label(key));
+            escape(out, &self.label(key));
         }
         for cell in self.cells() {
             out.push_str(" | ");
-            self.write_cell(&mut out, cell);
+            self.write_cell(out, cell);
         }
         if self.view.is_mergeable() {
             out.extend([" | `", &self.digest(), "`"]);
         }
         out.push_str(" |");
-        out
     }
 
     /// Each value that the label has in any of the row's cells.
