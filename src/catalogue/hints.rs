@@ -30,9 +30,9 @@ static PROCEDURE: LazyLock<Regex> =
     lazy_regex!(r"^((test )?steps|expected( results?| outcome)?|verifies)$");
 
 static SUMMARY: LazyLock<Regex> =
-    lazy_regex!(r"(?i)summary|index|coverage|mapping|checklist|contents");
+    lazy_regex!(r"(?i-u)summary|index|coverage|mapping|checklist|contents");
 /// These need no other word to say what they list.
-static TRACE: LazyLock<Regex> = lazy_regex!(r"(?i)traceab|clarification|changelog|at a glance");
+static TRACE: LazyLock<Regex> = lazy_regex!(r"(?i-u)traceab|clarification|changelog|at a glance");
 /// The words that may stand beside "summary" without saying that it is one of something else.
 static NEUTRAL: LazyLock<Regex> = lazy_regex!(
     r"(?i)^(\W*|[\w.]*\d[\w.]*|\w\W*|of|and|the|table|matrix|appendix\W*|executive|test|status|priority|implementation|verification|acceptance|compliance|review)$"

@@ -333,7 +333,10 @@ pub fn is_disused_code(file: &TestFile, line: &Line) -> bool {
     // A sign that follows the leader at once was taken for part of it.
     let leader = text[comment.start..line.start].trim_end_matches(['@', '[', '{', '"', '\'']);
     let code = &text[comment.start + leader.len()..line.end()];
-    file.framework.names_tests() && (file.framework.opens_attribute(code) || CODE.is_match(code))
+    // The pattern is slow to compile, and most projects have no annotation that could fit it.
+    let may_be_code = code.contains(['"', '\'', '`', '[']);
+    file.framework.names_tests()
+        && (file.framework.opens_attribute(code) || may_be_code && CODE.is_match(code))
 }
 
 pub fn opens_test(file: &TestFile, line: &Line) -> bool {

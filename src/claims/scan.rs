@@ -18,7 +18,7 @@ use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Claim;
 
 /// Enough batches to keep every core busy, and few enough that each reuses its buffer often.
-const BATCHES: usize = 32;
+const BATCHES: usize = 64;
 
 /// Another tool's syntax for comments, which is read in the same pass over the files.
 pub trait Dialect: Sync {
@@ -78,8 +78,12 @@ pub fn scan<D: Dialect>(
     let paths = &sources.own;
     let batches: Vec<Scanned<D::Item>> = paths
         .par_chunks(paths.len() / BATCHES + 1)
+        // Otherwise one core would be left with many batches, while the others have none.
+        .with_max_len(1)
         .map(|paths| scanner.scan_batch(paths))
         .collect();
+    all.claims
+        .reserve_exact(batches.iter().map(|batch| batch.claims.len()).sum());
     for mut batch in batches {
         all.claims.append(&mut batch.claims);
         all.of_dialect.append(&mut batch.of_dialect);

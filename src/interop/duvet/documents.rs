@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use memchr::memmem;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::citation::{Citation, CitationKind};
@@ -76,16 +77,19 @@ impl Document {
             Format::Ietf => spec::rfc_passages(&source.text),
             Format::Markdown => spec::markdown_passages(source),
         };
-        let (mut sections, mut titles) = (Vec::new(), Vec::new());
-        let mut section_by_name = FxHashMap::default();
-        for of_section in passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
+        let by_section = passages.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section));
+        let by_section = Vec::from_iter(by_section);
+        let (mut titles, mut section_by_name) = (Vec::new(), FxHashMap::default());
+        for (index, of_section) in by_section.iter().enumerate() {
             for name in section_keys(&of_section[0].section) {
-                section_by_name.entry(name).or_insert(sections.len());
+                section_by_name.entry(name).or_insert(index);
             }
             titles.push(of_section[0].section.title.as_str().into());
-            let texts = of_section.iter().map(Passage::with_marker);
-            sections.push(texts.map(|text| normalise(&text)).collect());
         }
+        let text_of = |of_section: &&[Passage]| {
+            normalise(of_section.iter().map(Passage::with_marker).collect())
+        };
+        let sections = by_section.par_iter().map(text_of).collect();
         Self {
             path: source.path.clone(),
             format,
@@ -109,9 +113,9 @@ impl Document {
     pub fn locate(&self, citation: &Citation) -> Result<Excerpt, NotFound> {
         let section = self.section_of(citation).ok_or(NotFound::Section)?;
         let quote = if self.format == Format::Markdown {
-            normalise(&spec::plain_text(&citation.quote))
+            normalise(spec::plain_text(&citation.quote))
         } else {
-            normalise(&citation.quote)
+            normalise(citation.quote.clone())
         };
         let range = find(&self.sections[section], &quote).ok_or(NotFound::Quote)?;
         Ok(Excerpt { section, range })
@@ -139,10 +143,9 @@ impl Document {
 
 /// Keeps only letters, digits and comparison signs. A quote may differ from its source in
 /// wrapping, bullets and punctuation, but not in those.
-fn normalise(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='))
-        .collect()
+fn normalise(mut text: String) -> String {
+    text.retain(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='));
+    text
 }
 
 /// A section may be cited as `section-4.1`, as `4.1` or as `name-stream-limits`.
@@ -168,7 +171,7 @@ fn section_key(name: &str) -> String {
 /// Where `quote` is in `section`. duvet lets one character differ, and projects rely on that for
 /// variant spellings. Here that character must be a letter, so that a changed number is noticed.
 fn find(section: &str, quote: &str) -> Option<Range<usize>> {
-    if let Some(start) = section.find(quote) {
+    if let Some(start) = memmem::find(section.as_bytes(), quote.as_bytes()) {
         return Some(start..start + quote.len());
     }
     if quote.len() < MIN_INEXACT_LENGTH {

@@ -34,7 +34,11 @@ pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>
     let mut catalogue = Catalogue::default();
     citations.extend(entries::read(project, settings, &mut catalogue.diagnostics));
     let parts: Vec<Catalogue> = group_by_specification(project, settings, citations)
+        .into_iter()
+        // One specification may be most of the work, so each goes to whichever core is free.
+        .collect::<Vec<_>>()
         .into_par_iter()
+        .with_max_len(1)
         .map(|(path, specification)| specification.read(project, &path))
         .collect();
     for part in parts {
