@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use toml::Value;
 
 use super::builds::Build;
@@ -14,7 +15,7 @@ use crate::files::{Source, paths};
 use crate::frameworks::TestFiles;
 
 /// Values by the path of a file.
-type ByFile<T> = FxHashMap<String, Vec<Arc<T>>>;
+type ByFile<T> = FxHashMap<Arc<str>, SmallVec<[Arc<T>; 1]>>;
 
 pub struct Package {
     pub name: String,
@@ -157,6 +158,6 @@ impl Packages {
             }
             by_file
         });
-        by_file.get(path).map_or(&[], Vec::as_slice)
+        by_file.get(path).map_or(&[], SmallVec::as_slice)
     }
 }

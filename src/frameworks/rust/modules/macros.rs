@@ -20,7 +20,7 @@ pub struct Macros {
     defined: FxHashMap<String, Arc<Rules>>,
     /// The modules whose declarations cannot all be read, and whose files are still to be added.
     open_modules: Vec<Scope>,
-    opened: BTreeSet<String>,
+    opened: BTreeSet<Arc<str>>,
 }
 
 /// What the rules of a macro name outright.
@@ -34,9 +34,10 @@ struct Rules {
 
 impl Macros {
     pub fn define(&mut self, name: &str, rules: &str) {
-        static MODULE: LazyLock<Regex> = lazy_regex!(r"\bmod\s+(\w+)\s*;");
+        static MODULE: LazyLock<Regex> =
+            lazy_regex!(r"(?-u:\bmod\s+)([0-9A-Za-z_[^\x00-\x7f]]+)(?-u:\s*);");
         static PATH: LazyLock<Regex> = lazy_regex!(r#""([^"\s]+\.rs)""#);
-        static COMPUTED: LazyLock<Regex> = lazy_regex!(r"mod\s+\[<|include!\s*\(\s*concat!");
+        static COMPUTED: LazyLock<Regex> = lazy_regex!(r"(?-u)mod\s+\[<|include!\s*\(\s*concat!");
         let all = |pattern: &'static Regex| pattern.captures_iter(rules).map(|it| it[1].to_owned());
         // Each `cfg` may have a definition of its own, and any of them may be the one in use.
         let known = Arc::make_mut(self.defined.entry(name.to_owned()).or_default());
@@ -106,7 +107,7 @@ impl Walk<'_> {
             }
             let mut module = scope.child(&name);
             if name == stem {
-                module.child_folder = paths::join(&folder, stem);
+                module.child_folder = paths::join(&folder, stem).into();
                 self.add_file(file, module);
             } else {
                 self.add_file_at(file, module);

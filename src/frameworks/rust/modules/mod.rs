@@ -5,7 +5,10 @@
 mod macros;
 mod walk;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::cfg::Cfg;
 use crate::frameworks::{CaseLookup, TestFile, TestFiles};
@@ -15,8 +18,8 @@ use crate::model::TestId;
 pub struct ModuleTree {
     /// An inline module has no files. With `include!`, or a `path` for each platform, a module has
     /// several.
-    files_by_module: FxHashMap<String, Vec<String>>,
-    placements_by_file: FxHashMap<String, Vec<Placement>>,
+    files_by_module: FxHashMap<Arc<str>, SmallVec<[Arc<str>; 1]>>,
+    placements_by_file: FxHashMap<Arc<str>, SmallVec<[Placement; 1]>>,
 }
 
 /// How much of a target is read.
@@ -31,7 +34,7 @@ pub enum Depth {
 /// One place of a file in the tree.
 #[derive(Clone)]
 pub struct Placement {
-    pub module: String,
+    pub module: Arc<str>,
     /// The `cfg` of the declarations that lead to the file.
     pub built_if: Cfg,
     pub is_root: bool,
@@ -43,13 +46,15 @@ impl ModuleTree {
         walk::Walk::from_root(files, root, package_folder, depth)
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &String> {
+    pub fn files(&self) -> impl Iterator<Item = &Arc<str>> {
         self.placements_by_file.keys()
     }
 
     /// Empty if the file at `path` is not part of this target.
     pub fn placements_of(&self, path: &str) -> &[Placement] {
-        self.placements_by_file.get(path).map_or(&[], Vec::as_slice)
+        self.placements_by_file
+            .get(path)
+            .map_or(&[], SmallVec::as_slice)
     }
 
     /// The tests that the binary could mean by `name`.
@@ -97,8 +102,10 @@ impl ModuleTree {
             .any(|it| it.built_if != Cfg::NEVER)
     }
 
-    fn files_of(&self, module: &str) -> &[String] {
-        self.files_by_module.get(module).map_or(&[], Vec::as_slice)
+    fn files_of(&self, module: &str) -> &[Arc<str>] {
+        self.files_by_module
+            .get(module)
+            .map_or(&[], SmallVec::as_slice)
     }
 }
 
@@ -127,7 +134,7 @@ mod tests {
         let tree = ModuleTree::read(&files, contents[0].0, "", Depth::Whole);
         for &(path, _, module) in cases {
             let first = tree.placements_of(path).first();
-            assert_eq!(first.map(|it| it.module.as_str()), module, "{path}");
+            assert_eq!(first.map(|it| &*it.module), module, "{path}");
         }
     }
 

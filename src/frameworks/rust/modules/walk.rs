@@ -1,7 +1,7 @@
 //! Follows `mod` declarations from the root of a target, as the compiler does.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::bytes::Regex;
 
@@ -32,14 +32,14 @@ pub struct Walk<'a> {
 /// Where the items that are being read stand.
 #[derive(Clone)]
 pub struct Scope {
-    pub module: String,
+    pub module: Arc<str>,
     pub built_if: Cfg,
     /// The folder in which `mod name;` looks for `name.rs`.
-    pub child_folder: String,
+    pub child_folder: Arc<str>,
     /// The folder that a `#[path]` is relative to.
-    pub path_base: String,
+    pub path_base: Arc<str>,
     /// The folder that an `include!` is relative to.
-    pub file_folder: String,
+    pub file_folder: Arc<str>,
     /// How many files and blocks lie around the items. It bounds the recursion.
     depth: usize,
 }
@@ -48,8 +48,8 @@ impl Scope {
     /// The scope of its module `name`, whose own children are in the usual folder.
     pub fn child(&self, name: &str) -> Self {
         Self {
-            module: format!("{}{name}::", self.module),
-            child_folder: paths::join(&self.child_folder, name.trim_start_matches("r#")),
+            module: [&self.module, name, "::"].concat().into(),
+            child_folder: paths::join(&self.child_folder, name.trim_start_matches("r#")).into(),
             ..self.clone()
         }
     }
@@ -77,11 +77,11 @@ impl<'a> Walk<'a> {
             open_files: Vec::new(),
         };
         let scope = Scope {
-            module: String::new(),
+            module: Arc::default(),
             built_if: Cfg::ALWAYS,
-            child_folder: String::new(),
-            path_base: String::new(),
-            file_folder: String::new(),
+            child_folder: Arc::default(),
+            path_base: Arc::default(),
+            file_folder: Arc::default(),
             depth: 0,
         };
         walk.add_file_at(root, scope);
@@ -93,14 +93,14 @@ impl<'a> Walk<'a> {
 
     /// Adds a file that was named by its path. Its children lie beside it.
     pub fn add_file_at(&mut self, file: &str, mut scope: Scope) {
-        scope.child_folder = paths::folder(file).to_owned();
+        scope.child_folder = paths::folder(file).into();
         self.add_file(file, scope);
     }
 
     /// Adds whichever of `name.rs` and `name/mod.rs` exists, for the `module` of that name.
     pub fn add_usual_file(&mut self, module: &Scope) {
         let folder = &module.child_folder;
-        let (beside, inside) = (format!("{folder}.rs"), format!("{folder}/mod.rs"));
+        let beside = [folder, ".rs"].concat();
         let tree = &self.files.tree;
         // The listing answers at once, where the disk would be asked about every folder on the way.
         if tree.is_listed(&beside) && tree.names_below(folder).is_empty() {
@@ -110,7 +110,7 @@ impl<'a> Walk<'a> {
             return self.add_file(&beside, module.clone());
         }
         self.add_file(&beside, module.clone());
-        self.add_file(&inside, module.clone());
+        self.add_file(&format!("{folder}/mod.rs"), module.clone());
     }
 
     /// Adds `file` and the modules that it declares.
@@ -128,7 +128,7 @@ impl<'a> Walk<'a> {
             self.place_link(&file, real_file, &scope);
         }
         if self.may_declare_modules(&source.text, &scope) {
-            scope.file_folder = paths::folder(&file).to_owned();
+            scope.file_folder = paths::folder(&file).into();
             scope.path_base = scope.file_folder.clone();
             let tokens = lex(&source.text);
             if tokens.unbalanced.is_some() {
@@ -141,7 +141,8 @@ impl<'a> Walk<'a> {
     }
 
     fn place(&mut self, file: &str, scope: &Scope) {
-        let placements = self.tree.placements_by_file.entry(file.into());
+        let file = Arc::<str>::from(file);
+        let placements = self.tree.placements_by_file.entry(file.clone());
         placements.or_default().push(Placement {
             module: scope.module.clone(),
             built_if: scope.built_if.clone(),
@@ -149,8 +150,8 @@ impl<'a> Walk<'a> {
         });
         let module_files = self.tree.files_by_module.entry(scope.module.clone());
         let module_files = module_files.or_default();
-        if !module_files.iter().any(|known| known == file) {
-            module_files.push(file.into());
+        if !module_files.contains(&file) {
+            module_files.push(file);
         }
     }
 
@@ -165,7 +166,7 @@ impl<'a> Walk<'a> {
         {
             self.place(real_file, scope);
             if let Some(files) = self.tree.files_by_module.get_mut(&scope.module) {
-                files.retain(|file| file != link);
+                files.retain(|file| **file != *link);
             }
         }
     }
@@ -214,7 +215,7 @@ impl<'a> Walk<'a> {
         if tokens.at(declaration.body) == "{" {
             // On an inline module, `#[path]` names a folder.
             if let Some(explicit) = explicit_paths.first() {
-                module.child_folder = paths::join(&module.path_base, &explicit.path);
+                module.child_folder = paths::join(&module.path_base, &explicit.path).into();
             }
             module.path_base = module.child_folder.clone();
             return self.add_items(tokens, tokens.inside(declaration.body), module);
