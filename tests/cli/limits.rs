@@ -37,6 +37,12 @@ fn input_past_a_limit_is_refused() {
         ["a tested"]
     );
     refused(&[("t.test.js", &script(100_000))], "list").has_warning("syntax", "too deep");
+    let rust = |depth| format!("// req:covers a\n#[test] fn t() {{ {}; }}", nested(depth));
+    assert_eq!(
+        Project::with_ids("a", &[("t.rs", &rust(100))]).statuses(),
+        ["a tested"]
+    );
+    refused(&[("t.rs", &rust(100_000))], "list").has_warning("syntax", "too deep");
     refused(
         &[("r.xml", &"<testsuite>".repeat(100_000))],
         "report --results r.xml",

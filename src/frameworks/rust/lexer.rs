@@ -3,6 +3,7 @@
 //! Most of a Rust file is the bodies of functions and types, and no test that a runner can name is
 //! declared in those. For speed, each such body is skimmed for its comments and becomes one token.
 
+use crate::diagnostic::limits;
 use crate::frameworks::tokens::{
     Kind, Tokens, is_word_byte, past, past_unescaped, past_unescaped_on_line,
 };
@@ -11,7 +12,27 @@ pub fn lex(text: &str) -> Tokens<'_> {
     Tokens::lex(text, &mut special)
 }
 
+/// The offset of a bracket in a skimmed `body` that lies too deep.
+pub fn too_deep(body: &str) -> Option<usize> {
+    let openings = body
+        .bytes()
+        .filter(|byte| matches!(byte, b'(' | b'[' | b'{'));
+    (body.len() > limits::NESTING && openings.count() > limits::NESTING)
+        .then(|| Tokens::lex(body, &mut literal).unbalanced)?
+}
+
 fn special(tokens: &mut Tokens, start: usize) -> Option<usize> {
+    if tokens.text.as_bytes()[start] != b'{' {
+        return literal(tokens, start);
+    }
+    (!next_body_may_hold_items(tokens)).then(|| {
+        let end = skim_body(tokens, start);
+        tokens.push(Kind::Literal, start..end)
+    })
+}
+
+/// Adds the comment or the literal that begins at `start`, if one does.
+fn literal(tokens: &mut Tokens, start: usize) -> Option<usize> {
     let text = tokens.text;
     match text.as_bytes()[start] {
         b'/' => tokens.nesting_slash_comment(start),
@@ -19,10 +40,6 @@ fn special(tokens: &mut Tokens, start: usize) -> Option<usize> {
         b'\'' => Some(tokens.push(Kind::Literal, start..character_end(text, start))),
         // Dropping the `#` of `r#match` leaves two words, which `identifier` puts together again.
         b'#' if is_in_raw_identifier(text, start) => Some(start + 1),
-        b'{' if !next_body_may_hold_items(tokens) => {
-            let end = skim_body(tokens, start);
-            Some(tokens.push(Kind::Literal, start..end))
-        }
         _ => None,
     }
 }

@@ -5,14 +5,20 @@ use super::builds::Builds;
 use super::cfg::Cfg;
 use super::contents::{Contents, Function};
 use super::features::Features;
-use super::lexer::lex;
+use super::lexer::{lex, too_deep};
 use crate::frameworks::{Case, Cases, Item, ItemKind, Outline, TestFiles};
 use crate::model::TestName;
 
 pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     let (mut groups, mut headers) = (Vec::new(), Vec::new());
+    let mut deep_bracket = None;
     let outline = Outline::new(lex(text), |tokens, items| {
         let contents = Contents::read(tokens);
+        let mut spans = contents.tests.iter().map(|test| &test.span);
+        deep_bracket = spans.find_map(|span| Some(span.start + too_deep(&text[span.clone()])?));
+        if deep_bracket.is_some() {
+            return;
+        }
         (groups, headers) = (contents.groups, contents.headers);
         // Finding the file's targets reads other files, which a file with no test can do without.
         if contents.tests.is_empty() && contents.main.is_none() {
@@ -36,6 +42,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     Outline {
         groups,
         headers,
+        unbalanced: outline.unbalanced.or(deep_bracket),
         ..outline
     }
 }
