@@ -1,8 +1,10 @@
 //! Finds the texts that a sentence may be a rewording of, without comparing every pair.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::mint::{significant_words, stem};
 use crate::model::Axis;
@@ -17,9 +19,13 @@ const MAX_CANDIDATES: usize = 300;
 /// here, because numbers are quick to compare.
 pub struct Similarity<'a> {
     roles: &'a Axis,
-    word_numbers: FxHashMap<String, usize>,
-    words_of_text: FxHashMap<usize, Vec<usize>>,
-    texts_with_word: Vec<Vec<usize>>,
+    word_numbers: FxHashMap<String, u32>,
+    /// The caller's number of each text, and where its words are in `words`.
+    texts: Vec<(usize, Range<usize>)>,
+    /// The words of one text after another, which keeps them in the CPU's cache.
+    words: Vec<u32>,
+    /// For each word, positions in `texts`.
+    texts_with_word: Vec<Vec<u32>>,
 }
 
 impl<'a> Similarity<'a> {
@@ -27,47 +33,57 @@ impl<'a> Similarity<'a> {
         let mut index = Self {
             roles,
             word_numbers: FxHashMap::default(),
-            words_of_text: FxHashMap::default(),
+            texts: Vec::new(),
+            words: Vec::new(),
             texts_with_word: Vec::new(),
         };
-        for (number, text) in texts {
-            for word in distinctive_words(text, roles) {
-                index.add(word, number);
-            }
-        }
+        texts.for_each(|(number, text)| index.add(number, text));
         index
     }
 
-    fn add(&mut self, word: String, text: usize) {
-        let word = *self.word_numbers.entry(word).or_insert_with(|| {
-            self.texts_with_word.push(Vec::new());
-            self.texts_with_word.len() - 1
-        });
-        self.texts_with_word[word].push(text);
-        self.words_of_text.entry(text).or_default().push(word);
+    fn add(&mut self, number: usize, text: &str) {
+        let start = self.words.len();
+        for word in distinctive_words(text, self.roles) {
+            let word = *self.word_numbers.entry(word).or_insert_with(|| {
+                self.texts_with_word.push(Vec::new());
+                self.texts_with_word.len() as u32 - 1
+            });
+            self.texts_with_word[word as usize].push(self.texts.len() as u32);
+            self.words.push(word);
+        }
+        self.texts.push((number, start..self.words.len()));
     }
 
-    /// The texts that may be similar to `sentence`, in the order of their numbers. Each comes with
-    /// the percentage of words that the two share, which is their Dice coefficient.
+    /// The texts that may be similar to `sentence`, in the order in which they were given. Each comes
+    /// with the percentage of words that the two share, which is their Dice coefficient.
     pub fn similar_to(&self, sentence: &str) -> Vec<(usize, u32)> {
         let words = distinctive_words(sentence, self.roles);
         let numbers = words.iter().filter_map(|word| self.word_numbers.get(word));
-        let known: Vec<usize> = numbers.copied().collect();
-        let is_known: FxHashSet<usize> = known.iter().copied().collect();
-        let score = |text: usize| {
-            let own = &self.words_of_text[&text];
-            let shared = own.iter().filter(|word| is_known.contains(word)).count();
-            (text, (100 * 2 * shared / (own.len() + words.len())) as u32)
+        let known: Vec<u32> = numbers.copied().collect();
+        let is_known = FixedBitSet::from_iter(known.iter().map(|&word| word as usize));
+        let score = |position: u32| {
+            let (number, own) = self.texts[position as usize].clone();
+            let own = &self.words[own];
+            let shared = own
+                .iter()
+                .filter(|word| is_known.contains(**word as usize))
+                .count();
+            (
+                number,
+                (100 * 2 * shared / (own.len() + words.len())) as u32,
+            )
         };
         self.candidates(&known).into_iter().map(score).collect()
     }
 
-    fn candidates(&self, words: &[usize]) -> Vec<usize> {
-        let mut texts_by_word = Vec::from_iter(words.iter().map(|&it| &self.texts_with_word[it]));
+    fn candidates(&self, words: &[u32]) -> Vec<u32> {
+        let texts_of = |&word: &u32| &self.texts_with_word[word as usize];
+        let mut texts_by_word = Vec::from_iter(words.iter().map(texts_of));
         texts_by_word.sort_by_key(|texts| texts.len());
         let texts = texts_by_word.into_iter().take(RAREST_WORDS).flatten();
-        let mut candidates: Vec<usize> = texts.copied().take(MAX_CANDIDATES).collect();
-        candidates.sort_unstable();
+        let mut candidates: Vec<u32> = texts.copied().take(MAX_CANDIDATES).collect();
+        // They are a few sorted runs, which the stable sort only has to merge.
+        candidates.sort();
         candidates.dedup();
         candidates
     }

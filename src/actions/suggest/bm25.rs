@@ -102,22 +102,28 @@ impl Index {
         }
         let mut terms = query.weights.clone();
         terms.sort_by_key(|&(term, _)| self.postings[term as usize].len());
-        let (mut read, mut best) = (0, 0.0_f32);
+        let mut read = 0;
         for (term, weight) in terms {
             if read > POSTINGS_BUDGET {
                 break;
             }
             let (postings, weight) = (&self.postings[term as usize], weight * self.rarity(term));
             read += postings.len();
+            let mut touched = scores.touched.len();
+            scores.touched.resize(touched + postings.len(), 0);
             for &(document, worth) in postings {
                 let score = &mut scores.of_documents[document as usize];
-                if *score == 0.0 {
-                    scores.touched.push(document);
-                }
+                // A branch here could not be predicted, and would cost more than all the rest.
+                scores.touched[touched] = document;
+                touched += usize::from(*score == 0.0);
                 *score += weight * worth;
-                best = best.max(*score);
             }
+            scores.touched.truncate(touched);
         }
-        best
+        let of_touched = scores
+            .touched
+            .iter()
+            .map(|&it| scores.of_documents[it as usize]);
+        of_touched.max_by(f32::total_cmp).unwrap_or(0.0)
     }
 }

@@ -1,12 +1,14 @@
 //! Which rows a revision has the text of, and which of its sentences no row quotes.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Matcher, Quote};
+use crate::model::texts_with;
 use crate::spec::sentences::{fragment_key, is_normative, keywords};
 use crate::spec::{Revision, Sentence, context};
 
@@ -33,8 +35,7 @@ impl Matcher<'_> {
             sentences.iter().map(|sentence| &*sentence.key).collect();
 
         let text = SearchedText::new(&revision.text);
-        let mut lost = Vec::new();
-        let mut quoted_keywords = FxHashMap::<usize, FxHashSet<usize>>::default();
+        let (mut lost, mut excerpts) = (Vec::new(), Vec::new());
         for &(row, quote) in rows {
             if paired_rows.contains(&row) || self.is_dismissed(&quote.key) {
                 continue;
@@ -43,17 +44,13 @@ impl Matcher<'_> {
                 if !paired_quotes.shares_sentence_with(quote) {
                     lost.push(row);
                 }
-            } else if let Some(excerpted) = excerpted_sentences(quote, &text, sentences) {
-                for (sentence, keywords) in excerpted {
-                    quoted_keywords
-                        .entry(sentence)
-                        .or_default()
-                        .extend(keywords);
-                }
+            } else if let Some(excerpt) = Excerpt::of(quote, &text) {
+                excerpts.push(excerpt);
             } else {
                 lost.push(row);
             }
         }
+        let mut quoted_keywords = quoted_keywords(&excerpts, sentences);
         // Several rows may share a sentence, but each of its keywords needs one.
         quoted_keywords.retain(|&it, known| known.len() == keywords_in_key(&sentences[it]).len());
         quoted.extend(quoted_keywords.into_keys());
@@ -141,43 +138,77 @@ impl<'a> SearchedText<'a> {
     }
 }
 
-/// For a quote that is part of a sentence, or runs over several: each normative sentence that it
-/// stands for, with the positions of the keywords that it has. `None` if the revision does not have
-/// its text.
-fn excerpted_sentences(
-    quote: &Quote,
-    whole: &SearchedText,
-    sentences: &[Sentence],
-) -> Option<Vec<(usize, Vec<usize>)>> {
-    let (text, _) = context::split(&quote.text);
-    let pieces = pieces_between_ellipses(text);
-    whole.find(&pieces)?;
-    // A quote that reads as a whole sentence must be one. Otherwise, words that the specification
-    // adds in front of it would go unnoticed.
-    let is_fragment =
-        pieces.len() > 1 || !text.ends_with('.') || text.starts_with(char::is_lowercase);
-    let may_be_part = is_fragment && is_normative(text);
-    let mut excerpted = Vec::new();
-    for (index, sentence) in sentences.iter().enumerate() {
-        let parts = match quote.key.contains(&sentence.key) {
+/// A quote that is part of a sentence, or runs over several.
+struct Excerpt<'a> {
+    key: &'a str,
+    pieces: Vec<String>,
+    may_be_part: bool,
+}
+
+impl<'a> Excerpt<'a> {
+    /// `None` if the revision does not have its text.
+    fn of(quote: &'a Quote, whole: &SearchedText) -> Option<Self> {
+        let (text, _) = context::split(&quote.text);
+        let pieces = pieces_between_ellipses(text);
+        whole.find(&pieces)?;
+        // A quote that reads as a whole sentence must be one. Otherwise, words that the specification
+        // adds in front of it would go unnoticed.
+        let is_fragment =
+            pieces.len() > 1 || !text.ends_with('.') || text.starts_with(char::is_lowercase);
+        Some(Self {
+            key: &quote.key,
+            may_be_part: is_fragment && is_normative(text),
+            pieces,
+        })
+    }
+
+    /// What the key of a sentence has, if this is part of that sentence.
+    fn longest_piece(&self) -> &str {
+        let longest = self.pieces.iter().max_by_key(|piece| piece.len());
+        longest.map_or("", |piece| piece.trim_end_matches('.'))
+    }
+
+    /// The positions of the keywords of `sentence` that it has. `None` if it has none of its text.
+    fn keywords_of(&self, sentence: &Sentence) -> Option<Vec<usize>> {
+        let parts = match self.key.contains(&sentence.key) {
             true => vec![0..usize::MAX; 1],
-            false if may_be_part => parts_of(sentence, &pieces),
-            false => continue,
+            false if self.may_be_part => parts_of(sentence, &self.pieces),
+            false => return None,
         };
-        if !parts.is_empty() {
-            let is_quoted = |it: &Range<usize>| {
-                parts
-                    .iter()
-                    .any(|part| part.start <= it.start && it.end <= part.end)
-            };
-            let keywords = keywords_in_key(sentence).into_iter().enumerate();
-            let quoted = keywords
-                .filter(|(_, it)| is_quoted(it))
-                .map(|(position, _)| position);
-            excerpted.push((index, quoted.collect()));
+        let is_quoted = |it: &Range<usize>| {
+            let mut parts = parts.iter();
+            parts.any(|part| part.start <= it.start && it.end <= part.end)
+        };
+        let keywords = keywords_in_key(sentence).into_iter().enumerate();
+        let quoted = keywords.filter(|(_, it)| is_quoted(it));
+        (!parts.is_empty()).then(|| quoted.map(|(position, _)| position).collect())
+    }
+}
+
+/// For each sentence that some of the `excerpts` stand for, the positions of the keywords that they have.
+fn quoted_keywords(
+    excerpts: &[Excerpt],
+    sentences: &[Sentence],
+) -> FxHashMap<usize, FxHashSet<usize>> {
+    let mut quoted = FxHashMap::<usize, FxHashSet<usize>>::default();
+    if excerpts.is_empty() {
+        return quoted;
+    }
+    let keys = Vec::from_iter(sentences.iter().map(|sentence| &*sentence.key));
+    let pieces = Vec::from_iter(excerpts.iter().map(Excerpt::longest_piece));
+    let mut pairs = BTreeSet::new();
+    for (sentence, around) in (0..).zip(texts_with(&keys, excerpts.iter().map(|it| it.key))) {
+        pairs.extend(around.into_iter().map(|excerpt| (excerpt, sentence)));
+    }
+    for (excerpt, around) in (0..).zip(texts_with(&pieces, keys.iter().copied())) {
+        pairs.extend(around.into_iter().map(|sentence| (excerpt, sentence)));
+    }
+    for (excerpt, sentence) in pairs {
+        if let Some(keywords) = excerpts[excerpt].keywords_of(&sentences[sentence]) {
+            quoted.entry(sentence).or_default().extend(keywords);
         }
     }
-    Some(excerpted)
+    quoted
 }
 
 /// The bytes of the sentence's key that the `pieces` are, or none.
