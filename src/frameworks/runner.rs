@@ -59,6 +59,9 @@ pub struct Job<'a> {
 pub struct Batch {
     pub tests: Vec<TestId>,
     pub env: Vec<(String, String)>,
+    /// A build for this process and later ones, which can use every core. It only saves time, so
+    /// its failure is left for the process that it concerns to meet.
+    pub shared_build: Option<Vec<String>>,
     /// Commands that must succeed first, such as a build.
     pub preparation: Vec<Vec<String>>,
     /// The program and its options. The options of `capture` go after these, and then `selection`.
@@ -146,6 +149,7 @@ impl Job<'_> {
         Batch {
             tests: tests.into_iter().cloned().collect(),
             env: self.env(),
+            shared_build: None,
             preparation: Vec::new(),
             command,
             selection,

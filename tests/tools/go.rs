@@ -56,3 +56,35 @@ fn a_failed_test_does_not_hide_a_failed_teardown() {
     project.write("main_test.go", main);
     assert_eq!(results(&project, ""), ["part failed", "whole failed"]);
 }
+
+// req:covers go-side-by-side
+#[test]
+fn packages_share_a_process_unless_a_name_would_select_too_much() {
+    let test = |id: &str, name: &str| {
+        format!(
+            "package p\nimport \"testing\"\n// req:covers {id}\nfunc {name}(t *testing.T) {{}}\n"
+        )
+    };
+    let with_namesake = test("c", "TestC") + "func TestA(t *testing.T) { panic(1) }\n";
+    let project = Project::with_ids(
+        "a b c d",
+        &[
+            ("go.mod", "module m\ngo 1.18\n"),
+            ("a/a_test.go", &test("a", "TestA")),
+            ("b/b_test.go", &test("b", "TestB")),
+            ("c/c_test.go", &with_namesake),
+            ("d/d_test.go", &(test("d", "TestD") + "var x = broken\n")),
+        ],
+    );
+    project
+        .run("run --dry-run")
+        .stdout_has("go test ./a ./b ./d -json -count=1 -run '^(TestA|TestB|TestD)$'\n")
+        .stdout_has("go test ./c -json -count=1 -run '^TestC$'\n");
+    assert_eq!(
+        results(&project, ""),
+        ["a passed", "b passed", "c passed", "d not-run"]
+    );
+    project
+        .run("report --results kept")
+        .has_error("runner-failed", "the package `m/d` failed");
+}

@@ -123,3 +123,20 @@ fn a_test_is_judged_by_the_binaries_that_have_it_and_no_other() {
         assert_eq!(results(&project, runner, "'--lib'"), "a partial, b not-run");
     }
 }
+
+// req:covers rust-run-shared-build
+#[test]
+fn the_binaries_of_a_package_are_built_together_and_fail_apart() {
+    // The first binary passes only if the second has been built by the time that it runs.
+    let first = r#"// req:covers a
+#[test] fn sees_sibling() {
+    let own = std::env::current_exe().unwrap();
+    let mut built = std::fs::read_dir(own.parent().unwrap()).unwrap();
+    assert!(built.any(|it| it.unwrap().file_name().to_string_lossy().starts_with("b-")));
+}"#;
+    let second = "// req:covers b\n#[test] fn holds() {}";
+    let project = package("a b", "", &[("tests/a.rs", first), ("tests/b.rs", second)]);
+    assert_eq!(results(&project, "cargo", ""), "a passed, b passed");
+    project.write("tests/b.rs", second.replace("{}", "{ broken }"));
+    assert_eq!(results(&project, "cargo", ""), "a passed, b not-run");
+}

@@ -42,7 +42,7 @@ pub fn run(mut command: Command, mut tick: impl FnMut(Duration)) -> io::Result<E
 
 /// Looks often at first, so that a quick process is not waited for much longer than it ran.
 fn pause_after(elapsed: Duration) -> Duration {
-    (elapsed / 20).clamp(Duration::from_millis(1), Duration::from_millis(50))
+    (elapsed / 100).clamp(Duration::from_millis(1), Duration::from_millis(20))
 }
 
 /// Asks the runner's group to stop, and kills what is left after a while.

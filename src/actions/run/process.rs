@@ -101,10 +101,16 @@ impl Process {
         // A build may start the test programs, which must leave no results.
         let mut env = self.batch.env.clone();
         env.retain(|(_, value)| !value.contains(RESULTS));
-        for words in &self.batch.preparation {
+        let mut run = |words: &[String]| {
             let mut command = runner::process(words, &env, &root.join(&self.manifest.cwd))?;
             command.stdout(log.try_clone()?).stderr(log.try_clone()?);
-            let status = child::run(command, &mut tick)?;
+            child::run(command, &mut tick)
+        };
+        if let Some(words) = &self.batch.shared_build {
+            run(words)?;
+        }
+        for words in &self.batch.preparation {
+            let status = run(words)?;
             if !status.success() {
                 return Ok(Some(status));
             }

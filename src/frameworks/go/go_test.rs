@@ -1,15 +1,12 @@
-//! Runs tests with `go test`. Each package gets a process of its own, because `-run` would select
-//! a name in every package that it is given.
-
-use std::collections::BTreeMap;
+//! Runs tests with `go test`, which builds and runs the packages of one process side by side.
 
 use super::flags::{Flags, split_goflags};
-use super::names::runtime_name;
+use super::groups::{Group, group_tests};
 use super::suites::Suites;
 use crate::diagnostic::Result;
 use crate::files::paths;
 use crate::frameworks::TestFiles;
-use crate::frameworks::runner::{Batch, Capture, Job, Runner, chunks, regex_literal};
+use crate::frameworks::runner::{Batch, Capture, Job, Runner};
 use crate::model::TestId;
 
 pub struct GoTest;
@@ -25,24 +22,15 @@ impl Runner for GoTest {
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
         let flags = Flags::parse(&[goflags(job), job.command(&[], &[])].concat());
-        let mut by_folder = BTreeMap::<&str, Vec<Filter>>::new();
-        for test in &job.tests {
-            let folder = paths::folder(test.owner_name());
-            by_folder.entry(folder).or_default().push(Filter::new(test));
-        }
         let mut batches = Vec::new();
-        for (folder, filters) in by_folder {
-            for chunk in chunks(&filters, |filter| filter.pattern.len()) {
-                let mut batch = batch(folder, chunk, job, &flags);
-                if flags.has_filter() {
-                    let cut = batch
-                        .tests
-                        .iter()
-                        .filter(|test| may_be_cut(test, &flags, files));
-                    batch.filtered = cut.cloned().collect();
-                }
-                batches.push(batch);
+        for group in group_tests(&job.tests, files) {
+            let mut batch = batch(&group, job, &flags);
+            if flags.has_filter() {
+                let tests = batch.tests.iter();
+                let cut = tests.filter(|test| may_be_cut(test, &flags, files));
+                batch.filtered = cut.cloned().collect();
             }
+            batches.push(batch);
         }
         Ok(batches)
     }
@@ -81,33 +69,16 @@ fn may_be_cut(test: &TestId, flags: &Flags, files: &TestFiles) -> bool {
         || (flags.filters_methods && runs_suite())
 }
 
-/// A test, and the pattern for `-run` that selects it.
-struct Filter<'a> {
-    test: &'a TestId,
-    pattern: String,
-}
-
-impl<'a> Filter<'a> {
-    /// `TestA/x` gives `^TestA$/^x$`, since Go matches each level of a name separately. Tests cannot
-    /// share levels: `^(TestA|TestB)$/^(x|y)$` would select `TestA/y` along with `TestA/x`.
-    fn new(test: &'a TestId) -> Self {
-        let levels: Vec<String> = runtime_name(test.spelling())
-            .split('/')
-            .map(|level| format!("^{}$", regex_literal(level)))
-            .collect();
-        Self {
-            test,
-            pattern: levels.join("/"),
-        }
-    }
-}
-
-fn batch(folder: &str, filters: &[Filter], job: &Job, flags: &Flags) -> Batch {
-    let package = format!("./{}", job.relative(folder));
+fn batch(group: &Group, job: &Job, flags: &Flags) -> Batch {
+    let package = |folder: &&str| format!("./{}", job.relative(folder));
+    let packages = Vec::from_iter(group.folders.iter().map(package));
     // `-count=1` turns off Go's cache, which would replay an earlier pass without running the test.
-    let mut command = job.command(&["go", "test"], &[&package, "-json", "-count=1"]);
-    let patterns: Vec<&str> = filters.iter().map(|filter| &*filter.pattern).collect();
-    let mut selection = vec!["-run".to_owned(), patterns.join("|")];
+    let options = packages
+        .iter()
+        .map(String::as_str)
+        .chain(["-json", "-count=1"]);
+    let mut command = job.command(&["go", "test"], &Vec::from_iter(options));
+    let mut selection = vec!["-run".to_owned(), group.pattern()];
     // After a failure, `-failfast` lets a parallel test pass without running its subtests.
     selection.extend(flags.fails_fast.then(|| "-failfast=false".to_owned()));
     // `go test` passes all that follows `-args` to the test binary, so `-run` has to come first.
@@ -117,7 +88,7 @@ fn batch(folder: &str, filters: &[Filter], job: &Job, flags: &Flags) -> Batch {
     {
         selection.extend(command.drain(position..));
     }
-    let tests = filters.iter().map(|filter| filter.test);
+    let tests = group.tests.iter().copied();
     Batch {
         failure_code: Some(1),
         ..job.batch(command, selection, Capture::Stdout("go-test.jsonl"), tests)

@@ -6,6 +6,7 @@ mod declared;
 mod flags;
 mod functions;
 mod go_test;
+mod groups;
 mod identify;
 mod module;
 mod names;

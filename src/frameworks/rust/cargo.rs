@@ -1,7 +1,7 @@
 //! Runs tests with `cargo test`. Each test binary gets a process of its own, because two binaries
 //! can have tests of the same name, and a result does not say which binary it is from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::arguments::{Arguments, has_option, take_option};
 use super::binaries::{Binary, BinaryTest, binaries};
@@ -30,17 +30,49 @@ impl Runner for Cargo {
 
     fn batches(&self, job: &Job, files: &TestFiles) -> Result<Vec<Batch>> {
         let mut batches = Vec::new();
-        for mut binary in binaries(job, files) {
-            let arguments = arguments(&binary, job);
+        let binaries = binaries(job, files);
+        let mut builds = shared_builds(&binaries, job);
+        for mut binary in binaries {
+            let (arguments, first) = (arguments(&binary, job), batches.len());
             for program in binary.tests.extract_if(.., |test| test.name.is_empty()) {
                 batches.push(program_batch(program.id, &arguments, job));
             }
             if !binary.tests.is_empty() {
                 batches.extend(batches_for(&binary, arguments, job)?);
             }
+            if let Some(batch) = batches.get_mut(first) {
+                batch.shared_build = builds.remove(&(binary.package, binary.features));
+            }
         }
         Ok(batches)
     }
+}
+
+/// For each package and choice of features with several binaries, the command that builds them side
+/// by side, as `cargo test` would. Packages are kept apart, since Cargo would unite their features.
+fn shared_builds(binaries: &[Binary], job: &Job) -> BTreeMap<(String, Vec<String>), Vec<String>> {
+    let mut alike = BTreeMap::<_, Vec<&Binary>>::new();
+    for binary in binaries {
+        let key = (binary.package.clone(), binary.features.clone());
+        alike.entry(key).or_default().push(binary);
+    }
+    // To a command of the user's own, `--no-run` may mean something else.
+    alike.retain(|_, binaries| binaries.len() > 1 && job.entry.command.is_none());
+    let build = |binaries: Vec<&Binary>| {
+        let mut words = arguments(binaries[0], job).cargo;
+        let options = binaries[1..].iter().flat_map(|binary| &binary.options);
+        words.extend(
+            options
+                .filter(|it| !binaries[0].options.contains(it))
+                .cloned(),
+        );
+        words.push("--no-run".to_owned());
+        words
+    };
+    alike
+        .into_iter()
+        .map(|(key, binaries)| (key, build(binaries)))
+        .collect()
 }
 
 /// Of a program with a `main` of its own, nothing can be assumed but an exit code.

@@ -53,10 +53,21 @@ fn parse(text: &str) -> Parsed {
             _ => {}
         }
     }
+    // Before 1.20, Go says so in plain text.
+    for name in text.lines().filter_map(unbuilt_package) {
+        if !packages.contains_key(name) {
+            Package::new(name).fail(&mut build_output, &mut parsed);
+        }
+    }
     for package in packages.into_values() {
         package.report_unfinished(&mut parsed);
     }
     parsed
+}
+
+fn unbuilt_package(line: &str) -> Option<&str> {
+    let (name, cause) = line.strip_prefix("FAIL\t")?.split_once(' ')?;
+    matches!(cause, "[build failed]" | "[setup failed]").then_some(name)
 }
 
 #[derive(Default)]
