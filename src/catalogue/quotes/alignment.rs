@@ -2,10 +2,12 @@
 
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use memchr::memmem;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Matcher, Quote};
 use crate::model::texts_with;
@@ -103,13 +105,14 @@ impl<'a> PairedQuotes<'a> {
 /// A revision's text. Where thousands of rows are lost, searching all of it for each takes too long.
 struct SearchedText<'a> {
     text: &'a str,
-    /// Every run of `RUN` bytes in it. A piece with any other run is not there.
-    runs: OnceCell<FxHashSet<&'a [u8]>>,
+    /// A bit for the hash of every run of `RUN` bytes in it. A piece with any other run is not there.
+    runs: OnceCell<FixedBitSet>,
     searches: Cell<usize>,
 }
 
 impl<'a> SearchedText<'a> {
     const RUN: usize = 12;
+    const BITS_FOR_A_RUN: usize = 8;
     /// Listing the runs is costly, so this many searches do without them.
     const PLAIN_SEARCHES: usize = 200;
 
@@ -124,17 +127,19 @@ impl<'a> SearchedText<'a> {
     fn find(&self, pieces: &[String]) -> Option<Vec<Range<usize>>> {
         self.searches.set(self.searches.get() + 1);
         if self.searches.get() > Self::PLAIN_SEARCHES {
-            let known = self
-                .runs
-                .get_or_init(|| self.text.as_bytes().windows(Self::RUN).collect());
-            let mut runs = pieces
-                .iter()
-                .flat_map(|it| it.as_bytes().windows(Self::RUN));
+            let known = self.runs.get_or_init(|| self.hashes(self.text).collect());
+            let mut runs = pieces.iter().flat_map(|piece| self.hashes(piece));
             if !runs.all(|run| known.contains(run)) {
                 return None;
             }
         }
         find_in_order(self.text, pieces)
+    }
+
+    fn hashes(&self, text: &str) -> impl Iterator<Item = usize> {
+        let bits = (self.text.len() * Self::BITS_FOR_A_RUN).next_power_of_two();
+        let runs = text.as_bytes().windows(Self::RUN);
+        runs.map(move |run| FxBuildHasher.hash_one(run) as usize & (bits - 1))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
 use super::alignment::Alignment;
@@ -95,13 +96,15 @@ impl<'a> Checker<'a> {
         }
         let texts = revision.sentences.iter().map(|sentence| &*sentence.text);
         let similarity = Similarity::new(texts.enumerate(), &self.project.axes.roles);
+        let unquoted = FixedBitSet::from_iter(alignment.unquoted.iter().copied());
+        let bonus = |sentence: usize| UNQUOTED_BONUS * u32::from(unquoted.contains(sentence));
         for &row in &alignment.lost {
             let lost = self.lost.entry(row).or_default();
             lost.missing_from |= AxisSet::only(rev);
             let nearest = similarity
                 .similar_to(&self.requirements[row].text)
                 .into_iter()
-                .max_by_key(|&(sentence, score)| score + bonus(sentence, alignment));
+                .max_by_key(|&(sentence, score)| score + bonus(sentence));
             if let Some((sentence, _)) = nearest {
                 lost.nearest = Some(&revision.sentences[sentence]);
             }
@@ -166,14 +169,6 @@ impl<'a> Checker<'a> {
             Severity::Error
         };
         Diagnostic::error(Code::QuoteNotFound, message, help).with_severity(severity)
-    }
-}
-
-fn bonus(sentence: usize, alignment: &Alignment) -> u32 {
-    if alignment.unquoted.binary_search(&sentence).is_ok() {
-        UNQUOTED_BONUS
-    } else {
-        0
     }
 }
 
