@@ -7,6 +7,9 @@
 //! }
 //! ```
 
+// Much of each module serves only the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 /// A regex that is compiled on first use. Every pattern is a constant that the tests exercise.
 macro_rules! lazy_regex {
     ($pattern:expr) => {
@@ -45,8 +48,10 @@ mod render;
 
 mod outputs;
 
+#[cfg(feature = "cli")]
 mod lsp;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

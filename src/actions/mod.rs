@@ -11,5 +11,6 @@ pub mod init;
 pub mod link;
 pub mod provenance;
 pub mod rename;
+#[cfg(feature = "cli")]
 pub mod run;
 pub mod suggest;

@@ -13,6 +13,7 @@ mod scenarios;
 mod sources;
 mod state;
 mod text;
+#[cfg(feature = "cli")]
 mod workbook;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ pub use markdown::markdown;
 pub use recognise::is_report;
 pub use sources::without_sources;
 pub use text::{last_line_of_run, text};
+#[cfg(feature = "cli")]
 pub use workbook::{Workbook, workbook};
 
 use crate::diagnostic::{Diagnostic, count};
