@@ -216,17 +216,32 @@ pub fn process(words: &[String], env: &[(String, String)], cwd: &Path) -> io::Re
     let (program, args) = words
         .split_first()
         .ok_or(io::Error::other("its command is empty"))?;
-    let mut command = Command::new(if program.contains('/') {
-        cwd.join(program)
-    } else {
-        program.into()
-    });
+    let mut command = Command::new(file_of(program, env, cwd));
     command
         .args(args)
         .envs(env.iter().cloned())
         .current_dir(cwd)
         .stdin(Stdio::null());
     Ok(command)
+}
+
+/// Windows itself looks only for an `.exe`, though `npx` and the programs of `node_modules/.bin` are
+/// `.cmd` files there. A program that is not found is left for the system to report.
+fn file_of(program: &str, env: &[(String, String)], cwd: &Path) -> PathBuf {
+    if cfg!(windows) {
+        let configured = env
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case("PATH"));
+        let folders = configured.map(|(_, list)| list.into());
+        let folders = folders.or_else(|| std::env::var_os("PATH"));
+        if let Ok(file) = which::which_in(program, folders, cwd) {
+            return file;
+        }
+    }
+    match program.contains('/') {
+        true => cwd.join(program),
+        false => program.into(),
+    }
 }
 
 /// The end of a runner's output, which is where it says what went wrong.

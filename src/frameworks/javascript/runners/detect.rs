@@ -77,9 +77,7 @@ pub fn glob_literal(path: &str) -> String {
 /// The project's own copy of a tool, and else the one on the `PATH`. This does not use `npx`,
 /// which could download one.
 pub fn program(name: &str, job: &Job) -> String {
-    in_node_modules(name, job)
-        .or_else(|| on_path(name))
-        .unwrap_or_else(|| name.to_owned())
+    in_node_modules(name, job).unwrap_or_else(|| name.to_owned())
 }
 
 /// The way from the job's folder to the nearest installed copy.
@@ -93,10 +91,4 @@ fn in_node_modules(name: &str, job: &Job) -> Option<String> {
         }
     }
     None
-}
-
-/// The program's file name, which on Windows has an extension such as `.cmd`.
-fn on_path(name: &str) -> Option<String> {
-    let file = which::which(name).ok()?;
-    Some(file.file_name()?.to_string_lossy().into_owned())
 }
