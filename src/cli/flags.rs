@@ -13,6 +13,9 @@ pub struct Global {
     /// The config file [default: the nearest reqmatrix.toml, walking up]
     #[arg(long, global = true, value_name = "PATH")]
     pub config: Option<PathBuf>,
+    /// Leave out the files that git does not track, as a commit would
+    #[arg(long, global = true)]
+    pub tracked: bool,
     /// Make warnings fail
     #[arg(long, global = true, value_name = "WHAT")]
     pub deny: Option<Deny>,

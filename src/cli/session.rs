@@ -10,6 +10,7 @@ use anstream::stream::RawStream;
 
 use super::flags::{Global, Select};
 use crate::catalogue::Decision;
+use crate::claims::lock;
 use crate::config::{Location, Project};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
 use crate::files::{Tree, Written};
@@ -86,7 +87,17 @@ impl Session {
 
     pub fn project(&mut self) -> Result<Project> {
         let location = self.location()?;
-        Project::open(self.open_tree(&location), &location.config_file)
+        let mut tree = self.open_tree(&location);
+        if self.global.tracked {
+            // Were these two taken for absent, `generate` would start a new lock file over the old one.
+            let own = [
+                &location.config_file,
+                &lock::path_beside(&location.config_file),
+            ];
+            tree = Arc::new(tree.without_untracked(&own.map(String::as_str))?);
+            self.use_tree(tree.clone());
+        }
+        Project::open(tree, &location.config_file)
     }
 
     pub fn selection(&self, flags: Select) -> Selection {

@@ -18,6 +18,8 @@ pub struct Working {
     top: PathBuf,
     /// The folders that are known to resolve.
     resolved_folders: Arc<Mutex<FxHashSet<PathBuf>>>,
+    /// Files that are taken not to be there.
+    hidden: Arc<FxHashSet<String>>,
 }
 
 impl Working {
@@ -25,7 +27,16 @@ impl Working {
         Self {
             top: top.to_owned(),
             resolved_folders: Arc::default(),
+            hidden: Arc::default(),
         }
+    }
+
+    /// Hides each file that git neither tracks nor ignores, apart from those that are `kept`.
+    pub fn without_untracked(mut self, kept: &[String]) -> Result<Self> {
+        let untracked = untracked_entries(&self.top, "")?.into_iter();
+        let paths = untracked.map(|entry| entry.path);
+        self.hidden = Arc::new(paths.filter(|path| !kept.contains(path)).collect());
+        Ok(self)
     }
 
     /// Where `path` really is, whether or not it exists yet. `None` if that is outside the
@@ -88,6 +99,7 @@ impl Store for Working {
         if !is_repository || entries.is_empty() && self.is_ignored_folder(folder) {
             entries = self.walk(folder, Ignored::Skip);
         }
+        entries.retain(|entry| !self.hidden.contains(&entry.path));
         entries.par_sort_by(|a, b| a.path.cmp(&b.path));
         Ok(entries)
     }
@@ -109,6 +121,7 @@ impl Store for Working {
             .to_string_lossy()
             .replace(std::path::MAIN_SEPARATOR, "/");
         match real.metadata() {
+            _ if self.hidden.contains(&inside) => Located::Nothing,
             Ok(metadata) if metadata.is_file() => Located::File(inside),
             Ok(metadata) if metadata.is_dir() => Located::Folder(inside),
             Ok(_) => Located::Special,
@@ -123,6 +136,7 @@ impl Store for Working {
         files
             .iter()
             .map(|path| paths::below(folder, path))
+            .filter(|path| !self.hidden.contains(path))
             .collect()
     }
 

@@ -60,3 +60,36 @@ fn check_fails_on_the_required_cells_only() {
         .exits(1)
         .has_error("missing-cell", "`bye` (v3 as client) is missing");
 }
+
+// req:covers hook-tracked-only
+#[test]
+fn a_hook_counts_no_test_that_the_commit_would_lack() {
+    let project = Project::with_ids("a b", &[("old.rs", &covering("t", "a"))]);
+    project.commit();
+    project.write("new.rs", covering("t", "b"));
+    project.run("generate").exits(0);
+    project.run("check").exits(0);
+    project
+        .run("check --tracked")
+        .exits(1)
+        .has_error("missing-cell", "`b`");
+    let cover = "[[cover]]\nid = 'b'\ntest = 'new.rs::t'\n";
+    project
+        .write("overrides/a.toml", cover)
+        .git("add overrides");
+    project
+        .run("check --tracked")
+        .stderr_has("error[unknown-test]");
+    project.git("add new.rs");
+    project.run("check --tracked").exits(0);
+}
+
+// req:covers hook-tracked-only
+#[test]
+fn a_lock_file_that_is_not_yet_tracked_still_counts_in_a_hook() {
+    let project = Project::with_ids("a", &[("t.rs", &covering("t", "a"))]);
+    project.commit().run("generate").exits(0);
+    project.replace("catalogue/spec.md", "MUST", "MUST NOT");
+    project.run("generate --tracked").exits(0);
+    assert_eq!(project.statuses(), ["a suspect"]);
+}

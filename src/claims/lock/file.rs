@@ -44,9 +44,13 @@ struct WrittenWording<'a> {
     accepted: Option<Cow<'a, Acceptance>>,
 }
 
-/// It is named after the config, so that two projects can share a folder.
 pub fn path_of(project: &Project) -> String {
-    format!("{}.lock", paths::stem(&project.config_span.path))
+    path_beside(&project.config_span.path)
+}
+
+/// It is named after the config, so that two projects can share a folder.
+pub fn path_beside(config_file: &str) -> String {
+    format!("{}.lock", paths::stem(config_file))
 }
 
 impl Lock {

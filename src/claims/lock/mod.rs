@@ -7,7 +7,7 @@ mod fingerprint;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub use file::{Line, path_of, text_of};
+pub use file::{Line, path_beside, path_of, text_of};
 pub use fingerprint::Fingerprint;
 
 use crate::diagnostic::Span;

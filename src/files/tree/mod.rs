@@ -73,6 +73,13 @@ impl Tree {
         ))
     }
 
+    /// The working directory as if it had no untracked file but those at the paths `kept`.
+    pub fn without_untracked(&self, kept: &[&str]) -> Result<Self> {
+        let kept = Vec::from_iter(kept.iter().map(|path| self.in_repository(path)));
+        let working = Working::new(&self.top).without_untracked(&kept)?;
+        Ok(Self::of(&self.root, &self.top, Origin::Working(working)))
+    }
+
     /// The same working directory or commit, seen from another `folder` of the repository.
     pub fn rooted_at(&self, folder: &str) -> Self {
         Self::of(
