@@ -131,11 +131,15 @@ mod tests {
                 .unwrap();
         let mut documented: Vec<_> = manual
             .lines()
-            .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+            .filter_map(|line| line.strip_prefix("### `")?.split('`').next())
             .collect();
         let mut codes: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
         documented.sort_unstable();
         codes.sort_unstable();
         assert_eq!(documented, codes);
+        for code in Code::ALL {
+            let explanation = code.explanation().expect(code.name());
+            assert!(explanation.meaning.ends_with('.'), "{}", code.name());
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod code;
 mod edit;
+mod explanation;
 pub mod limits;
 mod span;
 mod wording;

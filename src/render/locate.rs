@@ -143,6 +143,13 @@ impl Locator {
         Some(self.line(diagnostic.span.as_ref()?)?.position())
     }
 
+    /// Just past the last character of a diagnostic's span.
+    pub fn end_of(&self, diagnostic: &Diagnostic) -> Option<Position> {
+        let span = diagnostic.span.as_ref().filter(|it| !it.is_whole_file())?;
+        let text = self.text(&span.path)?;
+        Some(text.position(text.clamp(span.range()).end))
+    }
+
     /// A diagnostic's fix. It is empty unless every edit can be located, because a part of a fix
     /// could do harm.
     pub fn fix_of<'a>(&self, diagnostic: &'a Diagnostic) -> Vec<LocatedEdit<'a>> {

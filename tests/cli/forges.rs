@@ -117,3 +117,26 @@ fn users_text_in_a_diagnostic_cannot_mention_tag_or_command() {
         .stdout_has("::error file=overrides/o.toml")
         .stdout_lacks("\n::error::x");
 }
+
+// req:covers sarif-complete
+#[test]
+fn an_alert_has_its_help_its_end_and_an_identity_that_outlasts_a_move() {
+    let tests = covering("t", "nowhere") + &covering("u", "nowhere");
+    let project = Project::with_ids("a", &[("t.rs", &tests)]);
+    let run = || project.run("check --format sarif").json()["runs"][0].clone();
+    let before = run();
+    let rule = &before["tool"]["driver"]["rules"][0];
+    for text in [&rule["fullDescription"]["text"], &rule["help"]["text"]] {
+        assert!(text.as_str().unwrap().ends_with('.'), "{rule}");
+    }
+    let region = &before["results"][0]["locations"][0]["physicalLocation"]["region"];
+    assert_eq!([&region["startColumn"], &region["endColumn"]], [15, 22]);
+
+    project.write("t.rs", format!("\n\n{tests}"));
+    let after = run();
+    let fingerprints = |run: &serde_json::Value| {
+        [0, 1].map(|index| run["results"][index]["partialFingerprints"].clone())
+    };
+    assert_eq!(fingerprints(&before), fingerprints(&after));
+    assert_ne!(fingerprints(&before)[0], fingerprints(&before)[1]);
+}

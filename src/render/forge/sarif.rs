@@ -1,13 +1,16 @@
 //! Findings as SARIF 2.1.0, for code scanning.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::MAX_MESSAGE_CHARS;
-use crate::diagnostic::{Diagnostic, count, shorten};
+use crate::claims::lock::Fingerprint;
+use crate::diagnostic::{Code, Diagnostic, count, shorten};
 use crate::render::links::file_href;
 use crate::render::locate::{self, LocatedEdit, Locator, Position};
+use crate::spec::plain_text;
 
 /// GitHub refuses a run with more.
 const MAX_RESULTS: usize = 25_000;
@@ -20,10 +23,15 @@ pub fn files<'a>(findings: &'a [Diagnostic], fallback: &'a str) -> impl Iterator
 /// A result must have a file, so a finding with no span is put on the file `fallback`.
 pub fn log(findings: &[Diagnostic], fallback: &str, locator: &Locator) -> String {
     let (kept, left_out) = findings.split_at(findings.len().min(MAX_RESULTS));
-    let results: Vec<Value> = kept
-        .iter()
-        .map(|finding| result(finding, fallback, locator))
-        .collect();
+    let mut repeats = FxHashMap::default();
+    let with_fingerprint = |finding: &Diagnostic| {
+        let mut result = result(finding, fallback, locator);
+        let fingerprint = fingerprint(finding, &mut repeats);
+        // GitHub reads no other key.
+        result["partialFingerprints"] = json!({ "primaryLocationLineHash": fingerprint });
+        result
+    };
+    let results: Vec<Value> = kept.iter().map(with_fingerprint).collect();
     let mut notifications = Vec::new();
     if !left_out.is_empty() {
         let text = format!("{} left out", count(left_out.len(), "more result"));
@@ -51,17 +59,35 @@ pub fn log(findings: &[Diagnostic], fallback: &str, locator: &Locator) -> String
 }
 
 fn rules(findings: &[Diagnostic]) -> Vec<Value> {
-    let codes: BTreeSet<&str> = findings.iter().map(|finding| finding.code.name()).collect();
-    codes
-        .into_iter()
-        .map(|code| json!({ "id": code, "shortDescription": { "text": code.replace('-', " ") } }))
-        .collect()
+    let codes = findings.iter().map(|it| (it.code.name(), it.code));
+    BTreeMap::from_iter(codes).into_values().map(rule).collect()
+}
+
+fn rule(code: Code) -> Value {
+    let name = code.name();
+    let mut rule = json!({ "id": name, "shortDescription": { "text": name.replace('-', " ") } });
+    if let Some(explanation) = code.explanation() {
+        rule["fullDescription"] = json!({ "text": plain_text(&explanation.meaning) });
+        rule["help"] = json!({ "text": plain_text(&explanation.fix) });
+    }
+    rule
+}
+
+/// What an alert is known by from one run to the next. It leaves out the line, so an alert that only
+/// moves is not closed and opened again. `repeats` counts the findings that are alike.
+fn fingerprint(finding: &Diagnostic, repeats: &mut FxHashMap<Fingerprint, usize>) -> String {
+    let path = finding.span.as_ref().map_or("", |span| &span.path);
+    let hash = Fingerprint::of_parts(&[finding.code.name(), "\n", path, "\n", &finding.message]);
+    let number = repeats.entry(hash).or_default();
+    *number += 1;
+    format!("{hash}:{number}")
 }
 
 fn result(finding: &Diagnostic, fallback: &str, locator: &Locator) -> Value {
     const START_OF_FILE: Position = Position { line: 1, column: 1 };
     let path = finding.span.as_ref().map_or(fallback, |span| &span.path);
     let start = locator.position_of(finding).unwrap_or(START_OF_FILE);
+    let end = locator.end_of(finding).unwrap_or(start);
     let summary = shorten(&finding.message, MAX_MESSAGE_CHARS);
     let mut result = json!({
         "ruleId": finding.code.name(),
@@ -70,7 +96,7 @@ fn result(finding: &Diagnostic, fallback: &str, locator: &Locator) -> Value {
         "locations": [{
             "physicalLocation": {
                 "artifactLocation": artifact_location(path, locator),
-                "region": { "startLine": start.line, "startColumn": start.column },
+                "region": region(start, end),
             },
         }],
     });
@@ -82,6 +108,15 @@ fn result(finding: &Diagnostic, fallback: &str, locator: &Locator) -> Value {
         }]);
     }
     result
+}
+
+fn region(start: Position, end: Position) -> Value {
+    json!({
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
+    })
 }
 
 /// Square brackets would open a link, so they are escaped.
@@ -98,12 +133,7 @@ fn artifact_changes(edits: &[LocatedEdit], locator: &Locator) -> Vec<Value> {
     let mut by_file = BTreeMap::<&str, Vec<Value>>::new();
     for edit in edits {
         by_file.entry(edit.path).or_default().push(json!({
-            "deletedRegion": {
-                "startLine": edit.start.line,
-                "startColumn": edit.start.column,
-                "endLine": edit.end.line,
-                "endColumn": edit.end.column,
-            },
+            "deletedRegion": region(edit.start, edit.end),
             "insertedContent": { "text": edit.text },
         }));
     }
