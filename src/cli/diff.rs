@@ -1,7 +1,5 @@
 //! `reqmatrix diff`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::flags::{FindingsFormat, Select};
 use super::session::Session;
 use crate::actions::diff::{Base, ChangeKind, Diff, compare};
@@ -23,8 +21,8 @@ pub struct Args {
     /// Take this commit in place of the working tree
     #[arg(long, value_name = "REF", requires = "from", conflicts_with = "base")]
     to: Option<String>,
-    /// Let one kind of regression through
-    #[arg(long, value_name = "CODE", value_parser = regression(), value_delimiter = ',')]
+    /// Let these kinds of regression through, such as new-missing,became-suspect
+    #[arg(long, value_name = "CODE", value_parser = regression, value_delimiter = ',')]
     allow: Vec<ChangeKind>,
     #[arg(long, value_enum, default_value_t)]
     format: FindingsFormat,
@@ -32,16 +30,17 @@ pub struct Args {
     select: Select,
 }
 
-/// Parses the code of a regression, such as `became-missing`.
-fn regression() -> impl TypedValueParser<Value = ChangeKind> {
-    let codes = ChangeKind::REGRESSIONS.map(|kind| kind.code().name());
-    PossibleValuesParser::new(codes).try_map(regression_with_code)
-}
-
-fn regression_with_code(code: String) -> Result<ChangeKind, &'static str> {
+/// Parses the code of a regression, such as `became-missing`. A list is often typed with spaces.
+fn regression(code: &str) -> Result<ChangeKind, String> {
+    let name = |kind: ChangeKind| kind.code().name();
     let mut kinds = ChangeKind::REGRESSIONS.into_iter();
-    let kind = kinds.find(|kind| kind.code().name() == code);
-    kind.ok_or("not a regression")
+    let kind = kinds.find(|&kind| name(kind) == code.trim());
+    kind.ok_or_else(|| {
+        format!(
+            "use one of {}",
+            ChangeKind::REGRESSIONS.map(name).join(", ")
+        )
+    })
 }
 
 pub fn run(args: Args, session: &mut Session) -> Result<()> {
