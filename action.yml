@@ -21,43 +21,53 @@ inputs:
     description: The token for the comment.
     default: ${{ github.token }}
   binary:
-    description: A reqmatrix that is installed already. By default this version is built with cargo, and cached.
+    description: A reqmatrix that is installed already. By default the Action takes its release, or else builds and caches itself.
     default: ""
 
 runs:
   using: composite
   steps:
-    - name: Identify this version
-      id: version
+    - name: Download the release
+      id: release
       if: inputs.binary == ''
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        echo "key=$(find Cargo.lock src templates -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)" >>"$GITHUB_OUTPUT"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/action/download.sh"
 
-    - name: Restore reqmatrix
+    - name: Restore an earlier build
       id: cache
-      if: inputs.binary == ''
-      uses: actions/cache@v4
+      if: steps.release.outputs.cache-key != ''
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/reqmatrix
-        key: reqmatrix-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.key }}
+        key: ${{ steps.release.outputs.cache-key }}
 
-    - name: Install reqmatrix
-      if: inputs.binary == '' && steps.cache.outputs.cache-hit != 'true'
+    - name: Build from source
+      if: steps.release.outputs.cache-key != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/reqmatrix"
+      run: bash "$GITHUB_ACTION_PATH/action/build.sh"
+
+    # GitHub keeps ten errors for each step, so `check` and `diff` have a step each.
+    - name: Check
+      id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        REQMATRIX: ${{ inputs.binary }}
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
 
     # Text from the event reaches the scripts only through the environment.
-    - name: Check and compare
-      id: review
+    - name: Compare with the base
+      id: diff
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         REQMATRIX: ${{ inputs.binary }}
         BASE: ${{ inputs.base }}
         ALLOW: ${{ inputs.allow }}
-      run: bash "$GITHUB_ACTION_PATH/action/review.sh"
+        CHECK_STATUS: ${{ steps.check.outputs.status }}
+      run: bash "$GITHUB_ACTION_PATH/action/diff.sh"
 
     - name: Comment
       if: inputs.comment == 'true' && github.event.pull_request.number
@@ -69,6 +79,6 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/comment.sh"
 
     - name: Fail on findings
-      if: steps.review.outputs.status != '0'
+      if: steps.check.outputs.status != '0' || steps.diff.outputs.status != '0'
       shell: bash
       run: exit 1

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Posts the comment that review.sh wrote, or updates the one that an earlier run posted.
+# Posts the comment that check.sh or diff.sh wrote, or updates the one that an earlier run posted.
 # A refusal is no failure: a fork's token cannot write, and the job summary has the same text.
 set -uo pipefail
 marker="<!-- reqmatrix $(printf %s "$PROJECT" | jq -sRr @uri) -->"

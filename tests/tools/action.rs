@@ -67,6 +67,10 @@ fn one_comment_is_kept_up_to_date_and_a_refusal_is_no_failure() {
         json!({ "id": 1, "user": { "type": "User" }, "body": "<!-- reqmatrix . -->\nnot ours" });
     let comments = Arc::new(Mutex::new(vec![imitation.clone()]));
     let (api, runner) = (github(comments.clone()), Project::new(&[]));
+    let last_status = || {
+        let output = std::fs::read_to_string(runner.path("output")).unwrap_or_default();
+        output.lines().last().unwrap_or_default().to_owned()
+    };
     let script = |name: &str, token: &str| {
         let mut bash = Command::new("bash");
         bash.arg(repository("action").join(name))
@@ -84,6 +88,8 @@ fn one_comment_is_kept_up_to_date_and_a_refusal_is_no_failure() {
             ("TOKEN", token),
             ("PULL_REQUEST", "7"),
             ("PROJECT", "."),
+            ("ALLOW", "new-missing, lock-edited"),
+            ("CHECK_STATUS", last_status().trim_start_matches("status=")),
             ("no_proxy", "127.0.0.1"),
         ]))
     };
@@ -94,14 +100,21 @@ fn one_comment_is_kept_up_to_date_and_a_refusal_is_no_failure() {
             .to_owned()
     };
 
-    script("review.sh", "").exits(0);
+    script("check.sh", "").exits(0);
+    script("diff.sh", "").exits(0);
     script("comment.sh", "writer")
         .exits(0)
         .stdout_lacks("::notice");
-    assert!(ours().contains("no change to conformance") && runner.read("output") == "status=0\n");
+    assert!(
+        ours().contains("no change to conformance")
+            && runner.read("output") == "status=0\n".repeat(2)
+    );
 
     project.replace("t.rs", "a, b", "a");
-    script("review.sh", "")
+    script("check.sh", "")
+        .exits(0)
+        .stdout_has("title=reqmatrix missing-cell");
+    script("diff.sh", "")
         .exits(0)
         .stdout_has("::error file=catalogue/spec.md,line=4,title=reqmatrix became-missing");
     script("comment.sh", "reader")
