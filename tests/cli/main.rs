@@ -76,6 +76,7 @@ mod show;
 mod sources;
 mod spreadsheets;
 #[cfg(unix)]
+mod stored;
 mod sturdiness;
 mod suites;
 mod suspects;
