@@ -1,13 +1,11 @@
-//! Follows the README and the manual.
-//!
-//! In a `console` block, each `$` line is run in that page's own folder, and each line below it must be part of what
-//! it prints. A block whose info string has `title=PATH` is saved as that file first.
+//! Follows the README and the manual. On the page of diagnostics, each entry has a folder of its own, which starts with
+//! the files at the top of the page. The tutorials need pytest, so `tests/tools` follows those.
 
-use std::process::Command;
+use pulldown_cmark::{Event, Parser, Tag};
 
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-
-use crate::support::{BINARY, Project, Run, files_in, repository};
+#[cfg(unix)]
+use crate::support::transcript::follow;
+use crate::support::{files_in, repository};
 
 fn pages() -> Vec<String> {
     let manual = files_in(&repository("docs"))
@@ -19,74 +17,33 @@ fn pages() -> Vec<String> {
         .collect()
 }
 
-/// The info string and the text of each fenced code block.
 #[cfg(unix)]
-fn code_blocks(markdown: &str) -> Vec<(String, String)> {
-    let mut blocks = Vec::new();
-    let mut events = Parser::new(markdown);
-    while let Some(event) = events.next() {
-        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
-            let mut block = String::new();
-            while let Some(Event::Text(text)) = events.next() {
-                block += &text;
-            }
-            blocks.push((info.to_string(), block));
-        }
-    }
-    blocks
-}
-
-/// Runs `line` in a shell that has reqmatrix on its path, and a git that can commit.
-#[cfg(unix)]
-fn shell(project: &Project, line: &str) -> Run {
-    let folder = std::path::Path::new(BINARY).parent().unwrap();
-    let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-    let mut shell = Command::new("sh");
-    shell
-        .args(["-c", line])
-        .current_dir(project.root())
-        .env("PATH", path)
-        .env("CLONE", repository(""))
-        .env("GIT_CONFIG_GLOBAL", "/dev/null")
-        .env_remove("CARGO_TARGET_DIR");
-    for who in ["AUTHOR", "COMMITTER"] {
-        shell
-            .env(format!("GIT_{who}_NAME"), "test")
-            .env(format!("GIT_{who}_EMAIL"), "test");
-    }
-    Run::of(&mut shell)
-}
+const DIAGNOSTICS: &str = "docs/diagnostics.md";
 
 // req:covers manual-runs
 #[cfg(unix)]
 #[test]
 fn every_transcript_is_true() {
-    let mut commands = 0;
-    for page in pages() {
-        let project = Project::new(&[]);
-        for (info, block) in code_blocks(&std::fs::read_to_string(repository(&page)).unwrap()) {
-            if let Some((_, file)) = info.split_once(" title=") {
-                project.write(file, &block);
-            }
-            if info != "console" {
-                continue;
-            }
-            for step in format!("\n{block}").split("\n$ ").skip(1) {
-                let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let run = shell(&project, line);
-                assert!(matches!(run.code, Some(0 | 1)), "{page}: {line}: {run:?}");
-                for expected in shown.lines().map(str::trim).filter(|line| *line != "…") {
-                    // A transcript shows both streams together, as a terminal does.
-                    assert!(
-                        run.stdout.contains(expected) || run.stderr.contains(expected),
-                        "{page}: {line}: expected {expected:?} in {run:?}"
-                    );
-                }
-                commands += 1;
-            }
-        }
-    }
+    let is_plain = |page: &String| page != DIAGNOSTICS && !page.starts_with("docs/tutorials/");
+    let pages = pages().into_iter().filter(is_plain);
+    let read = |page: &str| std::fs::read_to_string(repository(page)).unwrap();
+    let commands: usize = pages.map(|page| follow(&page, &read(&page), 1)).sum();
     assert!(commands > 20, "only {commands} commands were found");
+}
+
+// req:covers manual-runs
+#[cfg(unix)]
+#[test]
+fn every_example_of_a_diagnostic_is_true() {
+    let page = std::fs::read_to_string(repository(DIAGNOSTICS)).unwrap();
+    let mut parts = page.split("\n### `");
+    let starter = parts.next().unwrap();
+    let follow_entry = |entry: &str| {
+        let code = entry.split('`').next().unwrap();
+        follow(code, &format!("{starter}\n{entry}"), 2)
+    };
+    let commands: usize = parts.map(follow_entry).sum();
+    assert!(commands > 90, "only {commands} commands were found");
 }
 
 /// The anchors that GitHub gives the headings of a page.

@@ -5,6 +5,8 @@ pub mod editor;
 mod git;
 mod project;
 mod run;
+#[cfg(unix)]
+pub mod transcript;
 
 use std::path::{Path, PathBuf};
 
