@@ -23,6 +23,9 @@ const COMMANDS: &[&str] = &[
     LIBRARY,
     "list",
     "list --format json",
+    "list --by test",
+    "list --suggest",
+    "rename r-7 r-seven --dry-run",
     "show r-7",
     "show r-7 --format json",
     "diff --base first",
@@ -36,6 +39,7 @@ const COMMANDS: &[&str] = &[
     "report --results results.xml --format markdown",
     "report --results results.xml --format json",
     "report --results results.xml --format html",
+    "report --results results.xml --out report.xlsx --force",
     "report --results results.xml --format csv",
     "report --results results.xml --format badge",
     "assess --results results.xml",
@@ -177,6 +181,17 @@ fn main() -> Result<(), reqmatrix::CheckError> {
         trees::with_history,
         &["diff --base first"],
     );
+    growth(
+        &wanted,
+        "requirements, and an override for each area",
+        trees::with_areas,
+        &["generate"],
+    );
+    for format in &trees::FORMATS {
+        let make = |root: &Path, size: usize| trees::in_format(format, root, size);
+        let shape = format!("requirements in a .{} file", format.0);
+        growth(&wanted, &shape, make, &["generate"]);
+    }
     for language in &trees::LANGUAGES {
         let make = |root: &Path, size: usize| trees::one_table_in(language, root, size);
         growth(

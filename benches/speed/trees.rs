@@ -79,6 +79,27 @@ fn rust_tests(root: &Path, requirements: usize, files: usize, marker: impl Fn(us
             rust_code(file) + &tests,
         );
     }
+    cargo_package(root, files);
+}
+
+/// Declares the files of `rust_tests`, so that each is looked up in a module tree, as a real one is.
+fn cargo_package(root: &Path, files: usize) {
+    write(
+        root,
+        "Cargo.toml",
+        "[package]\nname = 'ledger'\nedition = '2024'\n",
+    );
+    let folders = files.div_ceil(100);
+    write(
+        root,
+        "src/lib.rs",
+        each(folders, |n| format!("mod d{n};\n")),
+    );
+    for folder in 0..folders {
+        let count = (files - folder * 100).min(100);
+        let modules = each(count, |n| format!("mod f{};\n", folder * 100 + n));
+        write(root, &format!("src/d{folder}/mod.rs"), modules);
+    }
 }
 
 fn project(root: &Path, config: &str, catalogue: &str) {
@@ -236,6 +257,44 @@ pub fn with_globs(root: &Path, requirements: usize) {
         "overrides/waivers.toml",
         each(requirements / 20, waiver),
     );
+}
+
+pub fn with_areas(root: &Path, requirements: usize) {
+    project(root, "", &catalogue(requirements, 10));
+    let waiver = |n: usize| format!("[[waive]]\narea = 'Part {n}'\nreason = 'not ours'\n");
+    write(
+        root,
+        "overrides/waivers.toml",
+        each(requirements / 10, waiver),
+    );
+}
+
+/// A catalogue's extension, its opening, and one requirement. `N` stands for its number, and `TEXT` for its text.
+pub struct Format(pub &'static str, &'static str, &'static str);
+
+pub const FORMATS: [Format; 6] = [
+    Format("csv", "id,text\n", "R-N,TEXT\n"),
+    Format("md", "# Needs\n", "\n## R-N: A title\n\nTEXT\n"),
+    Format("yaml", "requirements:\n", "  - id: R-N\n    text: TEXT\n"),
+    Format("rst", "", ".. req:: A title\n   :id: R_N\n\n   TEXT\n\n"),
+    Format("adoc", "= Needs\n", "\n* *R-N*: TEXT\n"),
+    Format(
+        "sdoc",
+        "[DOCUMENT]\nTITLE: Needs\n",
+        "\n[REQUIREMENT]\nUID: R-N\nSTATEMENT: TEXT\n",
+    ),
+];
+
+pub fn in_format(format: &Format, root: &Path, requirements: usize) {
+    let Format(extension, opening, item) = format;
+    let item = |n: usize| {
+        let numbered = item
+            .replace("-N", &format!("-{n}"))
+            .replace("_N", &format!("_{n}"));
+        numbered.replace("TEXT", &sentence(n))
+    };
+    let text = opening.to_string() + &each(requirements, item);
+    write(root, &format!("catalogue/ledger.{extension}"), text);
 }
 
 pub fn with_spec(root: &Path, requirements: usize) {
