@@ -13,7 +13,8 @@ use super::documents::Documents;
 use super::snapshot::{Order, Snapshot};
 use crate::config::{CONFIG_FILE, Location};
 use crate::files::{Tree, paths};
-use crate::workspace::Workspace;
+use crate::frameworks;
+use crate::workspace::{Requirements, Workspace};
 
 /// That of the main thread, on which the other commands read a project.
 const STACK_BYTES: usize = 8 << 20;
@@ -31,6 +32,8 @@ pub struct Served {
     pub standing: Standing,
     /// The number of the last change that concerns it.
     wanted: u64,
+    /// The number of the last change that may concern its requirements. Typing in code does not.
+    requirements_wanted: u64,
     is_building: bool,
     built: Instant,
 }
@@ -43,7 +46,15 @@ impl Served {
             .is_some_and(|it| it.generation >= generation.min(self.wanted))
     }
 
-    fn forget_listing(&mut self) {
+    fn unchanged_requirements(&self) -> Option<Arc<Requirements>> {
+        let snapshot = self.snapshot.as_ref()?;
+        let is_current = snapshot.generation >= self.requirements_wanted;
+        snapshot.requirements.clone().filter(|_| is_current)
+    }
+
+    /// `generation` is the number of the last change. No snapshot up to that one has the new listing.
+    fn forget_listing(&mut self, generation: u64) {
+        self.requirements_wanted = generation + 1;
         self.disk = Arc::new(Tree::new(&self.location.root));
     }
 
@@ -111,6 +122,7 @@ impl Projects {
             workspace: None,
             standing: Standing::default(),
             wanted: self.generation,
+            requirements_wanted: 0,
             is_building: false,
             built: Instant::now(),
         });
@@ -156,16 +168,18 @@ impl Projects {
 
     /// Files may have come or gone, so the next snapshots list them again.
     pub fn forget_listings(&mut self) {
-        self.all.values_mut().for_each(Served::forget_listing);
+        for served in self.all.values_mut() {
+            served.forget_listing(self.generation);
+        }
     }
 
     /// Counts it as a change that a snapshot has grown old.
     pub fn expire_snapshots(&mut self) {
         let is_old = |it: &&mut Served| !it.is_building && it.built.elapsed() > SHELF_LIFE;
         for served in self.all.values_mut().filter(is_old) {
+            served.forget_listing(self.generation);
             self.generation += 1;
             served.wanted = self.generation;
-            served.forget_listing();
         }
     }
 
@@ -181,6 +195,9 @@ impl Projects {
                 .is_none_or(|it| it.files.path_to(file).is_some())
             {
                 served.wanted = self.generation;
+                if !frameworks::is_code(&file.to_string_lossy()) {
+                    served.requirements_wanted = served.requirements_wanted.max(self.generation);
+                }
             }
         }
     }
@@ -204,6 +221,7 @@ impl Projects {
                     .as_ref()
                     .map(|it| it.files.buffers.clone())
                     .unwrap_or_default(),
+                earlier_requirements: served.unchanged_requirements(),
             };
             let (root, events) = (served.location.root.clone(), events.clone());
             let build = move || {

@@ -16,7 +16,7 @@ use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Selection;
 use crate::outputs::check::{Findings, check_inputs, check_outputs};
 use crate::render::hover::Statuses;
-use crate::workspace::{Purpose, Workspace};
+use crate::workspace::{Purpose, Requirements, Workspace};
 
 /// All that a snapshot is built from.
 pub struct Order {
@@ -30,6 +30,8 @@ pub struct Order {
     pub generation: u64,
     /// What the last snapshot laid over the disk.
     pub earlier_buffers: Buffers,
+    /// Those of the last snapshot, if nothing that they are read from has changed since.
+    pub earlier_requirements: Option<Arc<Requirements>>,
 }
 
 /// Texts, by their paths from the root.
@@ -40,6 +42,7 @@ pub struct Snapshot {
     pub files: Files,
     /// `None` if the config cannot be read.
     pub workspace: Option<Arc<Workspace>>,
+    pub requirements: Option<Arc<Requirements>>,
     pub findings: Findings,
     pub extent: Extent,
 }
@@ -74,9 +77,15 @@ impl Snapshot {
             half_typed: Vec::new(),
         };
         let open = |files: &Files| Project::open(files.tree(), &order.location.config_file);
+        let mut requirements = order.earlier_requirements;
         let workspace = open(&files).and_then(|project| {
             files.set_half_typed_aside(&project, &order.earlier_buffers);
-            Workspace::open(project.with_tree(files.tree()), Purpose::Matrix).map(Arc::new)
+            let read = |project: &Project| {
+                let read = || Arc::new(Requirements::read(project));
+                Requirements::clone(requirements.get_or_insert_with(read))
+            };
+            let project = project.with_tree(files.tree());
+            Workspace::open_with(project, Purpose::Matrix, read).map(Arc::new)
         });
         let checked = workspace
             .clone()
@@ -94,6 +103,7 @@ impl Snapshot {
             generation: order.generation,
             files,
             workspace: workspace.ok(),
+            requirements,
             findings,
             extent,
         }

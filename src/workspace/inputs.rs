@@ -15,6 +15,7 @@ use crate::interop::{self, OtherTools};
 use crate::model::Claim;
 
 /// What the catalogue and the frozen sets require, and what the lock file remembers of that.
+#[derive(Clone)]
 pub struct Requirements {
     catalogue: Catalogue,
     sets: Vec<FrozenSet>,

@@ -13,6 +13,7 @@ use crate::model::{AxisSet, Requirement, TestId, Unscored};
 pub const LATE: &str = "added-after-release";
 
 /// The set of one revision.
+#[derive(Clone)]
 pub struct FrozenSet {
     pub path: String,
     pub rev: usize,

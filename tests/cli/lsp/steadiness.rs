@@ -75,6 +75,24 @@ fn they_follow_unsaved_text_and_stay_put_while_it_is_half_typed() {
     assert_eq!(session.findings(), missing);
 }
 
+// req:covers lsp-diagnostics
+#[test]
+fn a_keystroke_in_code_is_held_against_the_catalogue_as_it_is_now() {
+    let test = |id: &str| covering("t", id);
+    let mut session = generated("a", &[("t.rs", &test("a"))]);
+    let is_unknown = |session: &mut Session, id: &str| {
+        session.typed("t.rs", &test(id));
+        let findings = session.findings();
+        findings.iter().any(|it| it.ends_with("unknown-id"))
+    };
+    assert!(is_unknown(&mut session, "b"));
+    session.project.write("catalogue/spec.md", table("a b"));
+    session.changed_on_disk("catalogue/spec.md");
+    assert!(!is_unknown(&mut session, "b"));
+    session.typed("catalogue/spec.md", &table("c"));
+    assert!(is_unknown(&mut session, "b") && !is_unknown(&mut session, "c"));
+}
+
 // req:covers lsp-disk
 #[test]
 fn they_follow_the_disk_and_leave_ignored_files_alone() {
