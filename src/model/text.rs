@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 /// Replaces each `{name}` that has a value. It takes one pass, so a value is never read as a placeholder.
 pub fn fill(pattern: &str, values: &[(&str, &str)]) -> String {
@@ -50,8 +50,10 @@ pub fn texts_with<'a>(needles: &[&str], texts: impl Iterator<Item = &'a str>) ->
     if needles.is_empty() {
         return Vec::new();
     }
+    // The default kind takes quadratic time to build from a long needle that repeats itself.
+    let kind = Some(AhoCorasickKind::ContiguousNFA);
     // This fails only for gigabytes of needles.
-    let Ok(searcher) = AhoCorasick::new(needles) else {
+    let Ok(searcher) = AhoCorasick::builder().kind(kind).build(needles) else {
         return vec![(0..texts.count()).collect(); needles.len()];
     };
     let mut positions = vec![Vec::new(); needles.len()];

@@ -37,6 +37,8 @@ fn input_past_a_limit_is_refused() {
         ["a tested"]
     );
     refused(&[("t.test.js", &script(100_000))], "list").has_warning("syntax", "too deep");
+    let cpp = format!("// req:covers a\nTEST(A, B) {{ {}; }}", nested(100_000));
+    refused(&[("a_test.cc", &cpp)], "list").has_warning("syntax", "too deep");
     let rust = |depth| format!("// req:covers a\n#[test] fn t() {{ {}; }}", nested(depth));
     assert_eq!(
         Project::with_ids("a", &[("t.rs", &rust(100))]).statuses(),

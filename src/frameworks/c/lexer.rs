@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::conditionals::{Conditionals, opens_directive};
+use crate::diagnostic::limits;
 use crate::frameworks::tokens::{Kind, Tokens, past, past_unescaped};
 
 /// The longest delimiter that C++ allows in `R"delimiter(text)delimiter"`.
@@ -22,7 +23,10 @@ pub fn lex(text: &str) -> Code<'_> {
         Some(end)
     });
     // A valid file can look unbalanced, since each branch of an `#if` may open the same brace.
-    tokens.unbalanced = None;
+    // Past the limit of nesting, though, the rest of the file has not been read.
+    if tokens.depth() < limits::NESTING {
+        tokens.unbalanced = None;
+    }
     Code {
         tokens,
         conditionals,
