@@ -88,3 +88,26 @@ fn packages_share_a_process_unless_a_name_would_select_too_much() {
         .run("report --results kept")
         .has_error("runner-failed", "the package `m/d` failed");
 }
+
+// req:covers go-subtests
+#[test]
+fn a_case_runs_each_row_of_its_name() {
+    let source = r#"package m
+import "testing"
+// req:covers a case=x
+func TestA(t *testing.T) {
+    for _, row := range []struct{ name string; ok bool }{{"x", true}, {"x", false}, {"xy", true}} {
+        t.Run(row.name, func(t *testing.T) { if !row.ok { t.Fail() } })
+    }
+}
+"#;
+    let project = Project::with_ids(
+        "a",
+        &[("go.mod", "module m\ngo 1.18\n"), ("a_test.go", source)],
+    );
+    assert_eq!(results(&project, ""), ["a partial"]);
+    project
+        .replace("a_test.go", r#""x", false"#, r#""x", true"#)
+        .replace("a_test.go", r#""xy", true"#, r#""xy", false"#);
+    assert_eq!(results(&project, ""), ["a passed"]);
+}
