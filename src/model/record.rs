@@ -19,6 +19,8 @@ pub struct Record {
     pub date: Option<Date>,
     /// It failed at least once before the attempt that `outcome` is of.
     pub was_retried: bool,
+    /// Its program exited with 0, but CTest cut off the output that says whether the test passed.
+    pub has_lost_verdict: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +130,7 @@ impl Record {
             properties: Vec::new(),
             date: None,
             was_retried: false,
+            has_lost_verdict: false,
         }
     }
 }

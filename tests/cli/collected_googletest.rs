@@ -136,3 +136,29 @@ fn results_are_known_by_their_whole_names() {
         );
     }
 }
+
+// req:covers googletest-results
+#[test]
+fn output_that_ctest_cut_is_a_pass_only_with_its_verdict() {
+    let source = "// @@\nTEST(Lamp, Lights) {}".replace("@@", "req:covers a");
+    let project = Project::with_ids("a", &[("t.cc", &source)]);
+    let start = "[----------] Global test environment set-up.\n[ RUN      ] Lamp.Lights";
+    let report = |output: &str| {
+        let cut = "The rest of the test output was removed since it exceeds the threshold";
+        let case = "<testcase classname='Lamp.Lights' name='Lamp.Lights' status='run'>";
+        project.write(
+            "r.xml",
+            format!(
+                "<testsuite>{case}<system-out>{output}\n{cut}</system-out></testcase></testsuite>"
+            ),
+        );
+        project.run("report --results r.xml")
+    };
+    for output in [start, "noise before the tests"] {
+        report(output)
+            .exits(1)
+            .has_warning("bad-results", "CTest cut off")
+            .stderr_has("--test-output-size-passed");
+    }
+    report(&format!("{start}\n[       OK ] Lamp.Lights")).exits(0);
+}

@@ -103,10 +103,24 @@ pub fn outcome(stated: Outcome, reason: &str, output: &str) -> Outcome {
 /// Whether GoogleTest began and gave no test a verdict, as when one calls `exit(0)` or a global
 /// environment skips them all.
 fn has_no_verdict(output: &str) -> bool {
+    output.contains("Global test environment set-up") && !has_googletest_verdict(output)
+}
+
+fn has_googletest_verdict(output: &str) -> bool {
     const VERDICTS: [&str; 3] = ["[       OK ]", "[  SKIPPED ]", "[  FAILED  ]"];
-    output.contains("Global test environment set-up")
-        && !output.contains("test output was removed")
-        && !VERDICTS.iter().any(|verdict| output.contains(verdict))
+    VERDICTS.iter().any(|verdict| output.contains(verdict))
+}
+
+/// Whether CTest has left out the start, the middle or the end of `output`.
+pub fn is_cut(output: &str) -> bool {
+    output.contains("test output was removed")
+}
+
+/// Whether `output` is cut, and what is left has no verdict of any library.
+pub fn has_lost_verdict(output: &str) -> bool {
+    is_cut(output)
+        && !has_googletest_verdict(output)
+        && outcome_of_summary(output).is_none_or(|outcome| outcome == Outcome::Unfinished)
 }
 
 /// What the test printed, without GoogleTest's lines before it.

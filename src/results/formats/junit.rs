@@ -191,6 +191,8 @@ impl Parser {
     }
 
     fn close_case(&mut self, mut case: Case) {
+        let has_lost_verdict =
+            case.outcome == Outcome::Passed && ctest::has_lost_verdict(&case.output);
         if case.is_of_ctest() {
             let mut program = Record::new(case.name.clone(), case.outcome, "");
             program.date = self.open_suites.last().and_then(|suite| suite.date);
@@ -219,6 +221,7 @@ impl Parser {
         let mut record = Record::new(case.name, case.outcome, &case.message);
         record.date = self.open_suites.last().and_then(|suite| suite.date);
         record.was_retried = case.was_retried;
+        record.has_lost_verdict = has_lost_verdict;
         record.properties = case.properties;
         if cucumber::is_row_left_out(&record) {
             return;

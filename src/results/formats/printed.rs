@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::unity::{self, FIXTURE_NAME};
-use super::{Parsed, Problem};
+use super::{Parsed, Problem, ctest};
 use crate::frameworks::runner::last_lines;
 use crate::model::{Outcome, Record, ReportedName, Scope};
 
@@ -15,7 +15,7 @@ pub fn tests_of(program: &Record, output: &str) -> Option<Parsed> {
         return None;
     };
     // What was cut off may be a failure.
-    if output.contains("test output was removed") {
+    if ctest::is_cut(output) {
         return None;
     }
     let mut parsed = cmocka(output)

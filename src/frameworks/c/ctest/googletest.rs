@@ -48,8 +48,7 @@ fn by_ctest_name(command: Vec<String>, tests: &[TestId], job: &Job, files: &Test
     let mut patterns: Vec<String> = tests.iter().filter_map(pattern_of).collect();
     patterns.dedup();
     let regex = format!("({})($|[^A-Za-z0-9_])", patterns.join("|"));
-    // GoogleTest says only at the end of its output if it skipped the test.
-    let capture = Capture::Options(|folder| Ok(junit_options(folder, "300000")));
+    let capture = Capture::Options(|folder| Ok(junit_options(folder)));
     job.batch(command, vec!["-R".to_owned(), regex], capture, tests)
 }
 

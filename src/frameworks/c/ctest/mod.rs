@@ -155,14 +155,19 @@ fn test_folder(command: &[String], job: &Job) -> Result<PathBuf> {
     Ok(job.tree.root().join(&job.cwd).join(folder))
 }
 
-/// CTest keeps only 1 KiB of a pass's output, unless it is told to keep more `bytes`.
-fn junit_options(folder: &Path, bytes: &str) -> Vec<String> {
+/// The most bytes of a test's output that CTest can be told to keep.
+const ALL_OUTPUT: &str = "2147483647";
+
+/// CTest keeps only 1 KiB of a pass's output by default, and a library gives its verdict last.
+fn junit_options(folder: &Path) -> Vec<String> {
     let report = folder.join("ctest.xml").display().to_string();
     [
         "--output-junit",
         &report,
         "--test-output-size-passed",
-        bytes,
+        ALL_OUTPUT,
+        "--test-output-size-failed",
+        ALL_OUTPUT,
     ]
     .map(str::to_owned)
     .into()

@@ -84,9 +84,7 @@ impl ResultOptions for Wrapper {
             .map(str::to_owned)
             .into();
         if !self.dialect.writes_reports() {
-            let all_output = "100000000";
-            options.extend(junit_options(folder, all_output));
-            options.extend(["--test-output-size-failed", all_output].map(str::to_owned));
+            options.extend(junit_options(folder));
         }
         Ok(options)
     }
