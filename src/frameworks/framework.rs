@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::runner::Runner;
 use super::{MacroUse, Outline, Refusal, TestFile, TestFiles};
-use crate::model::{Notation, Record, ReportedName, Scope, TestId};
+use crate::model::{Notation, Record, ReportedName, Scope, TestId, TestName};
 
 /// One way of writing and running tests.
 pub trait Framework: Sync {
@@ -43,7 +43,15 @@ pub trait Framework: Sync {
     /// The tests that run in the groups of `file`, and that are not written there.
     fn guests(&self, file: &TestFile, _files: &TestFiles) -> Vec<Guest> {
         let inherited = file.outline.inherited.iter();
-        inherited.map(|name| file.guest(name.clone())).collect()
+        let named = inherited.map(|name| file.guest(name.clone()));
+        let whole_class = |name: &TestName| Guest {
+            host: file.id_named(name.clone()),
+            test: file.id_named(name.clone()),
+            is_named: false,
+        };
+        named
+            .chain(file.outline.open_classes.iter().map(whole_class))
+            .collect()
     }
 
     // Comments.

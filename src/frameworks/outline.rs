@@ -25,6 +25,8 @@ pub struct Outline {
     pub dead: Vec<DeadCode>,
     /// The tests that a class of this file inherits.
     pub inherited: Vec<TestName>,
+    /// The classes with a base that cannot be read, and so with tests that only the runner can list.
+    pub open_classes: Vec<TestName>,
     /// The offset of the first bracket that has no partner. A test's name depends on what it is
     /// nested in, so no name in such a file can be trusted, and it has no items.
     pub unbalanced: Option<usize>,
@@ -210,6 +212,7 @@ impl Outline {
             headers: Vec::new(),
             dead: Vec::new(),
             inherited: Vec::new(),
+            open_classes: Vec::new(),
             comments: tokens.comments,
             unbalanced: tokens.unbalanced,
             must_name_tests: false,

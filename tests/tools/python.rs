@@ -194,3 +194,24 @@ fn a_lock_file_says_which_tool_starts_pytest() {
         .stdout_has(command);
     }
 }
+
+// req:covers tag-group-run
+#[test]
+fn a_class_runs_the_tests_that_it_inherits_from_a_library() {
+    let source = "from contracts import Contract\n# req:covers a\nclass TestA(Contract):\n    def test_own(self): pass\n";
+    let library = "class Contract:\n    def test_inherited(self): assert False\n";
+    for path in ["test_a.py", "[x]/test_a.py"] {
+        let project = Project::with_ids(
+            "a",
+            &[
+                (path, source),
+                ("site/packages/contracts.py", library),
+                (".gitignore", "site\n"),
+                ("pytest.ini", "[pytest]\npythonpath = site/packages\n"),
+            ],
+        );
+        assert_eq!(project.cells("run", "result"), ["a partial"], "{path}");
+        project.replace("site/packages/contracts.py", "False", "True");
+        project.run("run").exits(0).stderr_lacks("warning");
+    }
+}

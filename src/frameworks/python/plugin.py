@@ -65,7 +65,9 @@ class Selector:
 
     def wants(self, item):
         name = item.nodeid.partition("::")[2]
-        return any((str(item.path), each) in self.wanted for each in (name, name.partition("[")[0]))
+        parts = name.partition("[")[0].split("::")
+        around = ["::".join(parts[: end + 1]) for end in range(len(parts))]
+        return any((str(item.path), each) in self.wanted for each in [name] + around)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items):

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use rustc_hash::FxHashSet;
+
 use super::environment::{self, Tool};
 use super::folder::Folder;
 use crate::diagnostic::Result;
@@ -48,17 +50,11 @@ impl Runner for Pytest {
             .tests
             .iter()
             .partition(|test| job.relative(test.owner_name()).contains('['));
-        let node_ids = |tests: &[&TestId]| {
-            tests
-                .iter()
-                .map(|test| node_id(test, job))
-                .collect::<Vec<_>>()
-        };
         let mut batches = Vec::new();
         for tests in chunks(&plain, |test| test.as_str().len()) {
             batches.push(Batch {
                 retry: Some(without_unknown_ids),
-                ..batch(tests, node_ids(tests))
+                ..batch(tests, node_ids(tests, job))
             });
         }
         // JSON may double the length of an id.
@@ -69,7 +65,7 @@ impl Runner for Pytest {
                 .collect();
             folders.dedup();
             let mut batch = batch(tests, folders);
-            let ids = serde_json::Value::from(node_ids(tests));
+            let ids = serde_json::Value::from(node_ids(tests, job));
             batch.env.push((IDS_VARIABLE.to_owned(), ids.to_string()));
             batches.push(batch);
         }
@@ -95,6 +91,18 @@ fn report_options(folder: &Path) -> io::Result<Vec<String>> {
         // A prefix from `addopts` would be read as part of each path.
         "--junit-prefix=".to_owned(),
     ])
+}
+
+/// The arguments that select `tests`. Given a class and a test in it, some versions of pytest run
+/// that test twice, and others run nothing else of the class. So a class stands for its tests.
+fn node_ids(tests: &[&TestId], job: &Job) -> Vec<String> {
+    let ids: Vec<String> = tests.iter().map(|test| node_id(test, job)).collect();
+    let all: FxHashSet<&str> = ids.iter().map(String::as_str).collect();
+    let is_in_class = |id: &str| {
+        id.match_indices("::")
+            .any(|(end, _)| all.contains(&id[..end]))
+    };
+    ids.iter().filter(|id| !is_in_class(id)).cloned().collect()
 }
 
 /// The argument that selects `test`, such as `tests/test_a.py::TestB::test_c[1]`.

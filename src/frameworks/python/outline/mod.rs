@@ -43,6 +43,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
         outline.groups = std::mem::take(&mut collector.groups);
         outline.headers = std::mem::take(&mut collector.headers);
         outline.inherited = std::mem::take(&mut collector.inherited_names);
+        outline.open_classes = std::mem::take(&mut collector.open_classes);
         outline.items = collector.into_items();
     }
     outline.comments = comments_and_docstrings(tokens, &statements);
@@ -76,6 +77,7 @@ struct Collector<'a> {
     /// Those, and the ones whose methods are in other files.
     inherited_names: Vec<TestName>,
     inherited_count: usize,
+    open_classes: Vec<TestName>,
     /// The bodies of this file's classes so far. A base may also be another file's.
     own_bodies: FxHashSet<*const Namespace>,
 }
@@ -91,6 +93,7 @@ impl<'a> Collector<'a> {
             inherited: FxHashMap::default(),
             inherited_names: Vec::new(),
             inherited_count: 0,
+            open_classes: Vec::new(),
             own_bodies: FxHashSet::default(),
         }
     }
@@ -126,6 +129,9 @@ impl<'a> Collector<'a> {
     }
 
     fn collect_inherited(&mut self, class: &Class, scope: &Scope) {
+        if class.has_unknown_base() {
+            self.open_classes.push(scope.name.clone());
+        }
         let bases = class
             .lineage()
             .filter(|&body| !std::ptr::eq(body, &*class.body));
