@@ -274,3 +274,23 @@ fn junit_results_count_for_the_package_with_their_whole_path() {
         "a passed"
     );
 }
+
+// req:covers go-package
+#[test]
+fn a_goroutines_panic_in_junit_results_fails_the_package() {
+    let project = module(&[("a_test.go", TEST)]);
+    for (panic, result) in [
+        ("boom", "a failed"),
+        ("boom [recovered]", "a passed"),
+        ("test timed out after 1s", "a passed"),
+    ] {
+        let failure = format!(
+            "<failure message='Failed'>panic: {panic}\n\ngoroutine 7 [running]:\n</failure>"
+        );
+        let cases = format!(
+            "<testcase classname='m' name='TestA'/><testcase classname='m' name='TestB'>{failure}</testcase>"
+        );
+        project.write("r.xml", format!("<testsuite name='m'>{cases}</testsuite>"));
+        assert_eq!(project.cells("report --results r.xml", "result"), [result]);
+    }
+}

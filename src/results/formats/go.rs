@@ -115,6 +115,26 @@ impl Signs {
     }
 }
 
+/// The failure of its package that the `output` of a failed JUnit case shows. gotestsum and
+/// go-junit-report lay a crash on whichever test was running.
+pub fn problem_of_case(reported: &ReportedName, output: &str) -> Option<Problem> {
+    let ReportedName::Case { suites, name, .. } = reported else {
+        return None;
+    };
+    let is_of_go = ["Test", "Fuzz", "Example"]
+        .iter()
+        .any(|it| name.starts_with(it));
+    if !is_of_go || !output.contains("\ngoroutine ") {
+        return None;
+    }
+    let mut signs = Signs::default();
+    output.lines().for_each(|line| signs.read(Some(name), line));
+    signs.show_failure().then(|| {
+        Problem::new(format!("a goroutine panicked during `{name}`"), output)
+            .within(Scope::Suites(suites.clone()))
+    })
+}
+
 impl Package {
     fn new(name: &str) -> Self {
         Self {

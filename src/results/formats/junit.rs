@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
 use super::bats::{self, Hook};
-use super::{Parsed, Problem, ctest, cucumber, doctest, playwright, printed, pytest};
+use super::{Parsed, Problem, ctest, cucumber, doctest, go, playwright, printed, pytest};
 use crate::diagnostic::limits;
 use crate::frameworks::runner::SWIFTPM_SUITE;
 use crate::model::{Date, Outcome, Record, ReportedName, Scope};
@@ -213,6 +213,8 @@ impl Parser {
             return self.add_suite_problem(&case.message);
         }
         if case.outcome == Outcome::Failed {
+            self.problems
+                .extend(go::problem_of_case(&case.name, &case.message));
             self.problems.extend(pytest::problem_of(
                 &case.name,
                 &case.message[case.last_status..],
