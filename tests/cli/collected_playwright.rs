@@ -152,3 +152,37 @@ fn junit_has_its_own_separator_and_shows_an_expected_failure_as_a_pass() {
                <testcase classname='a.spec.ts' name='t'><properties><property name='fail' value=''/></properties></testcase></testsuite>";
     assert_eq!(results(xml), "inner passed, outer skipped");
 }
+
+// req:covers playwright-results
+#[test]
+fn a_hook_is_known_by_the_name_of_its_function() {
+    let source = annotated(
+        "function cleanUp() { f() }\ntest.afterAll(cleanUp);@test('one', f);\ntest('two', f);",
+    );
+    let project = Project::with_ids("a", &[("a.spec.ts", &source.replace("@@", "req:covers a"))]);
+    for (stack, result) in [
+        ("at cleanUp (/ci/a.spec.ts:2:9)", "a failed"),
+        (
+            "at f (/ci/lib.ts:1:1)\n at async cleanUp (/ci/lib.ts:9:9)",
+            "a failed",
+        ),
+        (
+            "at cleanUp (/ci/a.spec.ts:2:9)\n at /ci/a.spec.ts:6:9",
+            "a passed",
+        ),
+    ] {
+        let case = "<testcase classname='a.spec.ts'";
+        let cases = format!(
+            "{case} name='one'/>{case} name='two'><failure>Error\n {stack}</failure></testcase>"
+        );
+        project.write(
+            "r.xml",
+            format!("<testsuite name='a.spec.ts'>{cases}</testsuite>"),
+        );
+        assert_eq!(
+            project.cells("report --results r.xml", "result"),
+            [result],
+            "{stack}"
+        );
+    }
+}

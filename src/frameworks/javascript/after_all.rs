@@ -10,6 +10,7 @@ use super::collection::{Collection, Tool};
 use super::lexer::{self, Dialect};
 use super::titles::PLAYWRIGHT_SEPARATOR;
 use crate::files::paths;
+use crate::frameworks::tokens::{Kind, Tokens};
 use crate::frameworks::{ResultOrigin, TestFile, TestFiles, is_file_of};
 use crate::model::{Record, ReportedName, Scope};
 
@@ -56,20 +57,49 @@ fn depth_of_hook(
         .filter(|frame| frame[1] == *paths::file_name(reported))
         .filter_map(|frame| frame[2].parse().ok())
         .collect();
+    let entered = entered_functions(message, paths::file_name(reported));
     let mut depths = Vec::new();
     for path in files.reported_as(reported, origin) {
         let hooks = files.cached(&path, || Hook::all_of(&path, files));
         // The error of a timeout has no frames.
         let has_failed = |hook: &&Hook| {
-            message.contains(TIMEOUT) || lines.iter().any(|line| hook.lines.contains(line))
+            message.contains(TIMEOUT)
+                || lines.iter().any(|line| hook.lines.contains(line))
+                || hook
+                    .function
+                    .as_ref()
+                    .is_some_and(|name| entered.contains(&name.as_str()))
         };
         depths.extend(hooks.iter().filter(has_failed).map(|hook| hook.depth));
     }
     depths.into_iter().min()
 }
 
+/// The functions in the stacks of `message` that no code in the file called `file_name` has called,
+/// so that the runner may have. A test that calls a hook's function itself fails alone.
+fn entered_functions<'a>(message: &'a str, file_name: &str) -> Vec<&'a str> {
+    static FUNCTION: LazyLock<Regex> = lazy_regex!(r"^\s*at (?:async )?(?:\S+\.)?([\w$]+) [(\[]");
+    let (mut functions, mut has_caller) = (Vec::new(), false);
+    // A stack lists the callers last.
+    for line in message.lines().rev() {
+        let frame = FRAME.captures(line);
+        if !has_caller {
+            functions.extend(
+                FUNCTION
+                    .captures(line)
+                    .and_then(|it| Some(it.get(1)?.as_str())),
+            );
+        }
+        let is_in_stack = line.trim_start().starts_with("at ");
+        has_caller = is_in_stack && (has_caller || frame.is_some_and(|it| it[1] == *file_name));
+    }
+    functions
+}
+
 struct Hook {
     lines: Range<usize>,
+    /// The name of its function, if that is defined elsewhere.
+    function: Option<String>,
     /// How many titles of suites its tests share.
     depth: usize,
 }
@@ -82,14 +112,24 @@ impl Hook {
         };
         let tokens = lexer::lex(file.text(), Dialect::of(path));
         let calls = (0..tokens.len()).filter(|&index| tokens.reads(index, &["afterAll", "("]));
-        calls
-            .map(|call| tokens.span(call, call + 1))
-            .map(|span| Self {
+        let hook = |call: usize| {
+            let span = tokens.span(call, call + 1);
+            Self {
                 lines: file.line_of(span.start)..file.line_of(span.end - 1) + 1,
+                function: function_passed(&tokens, call + 1).map(str::to_owned),
                 depth: depth_at(&file, span.start),
-            })
-            .collect()
+            }
+        };
+        calls.map(hook).collect()
     }
+}
+
+/// The last name of an argument such as `cleanUp` or `db.close`, among those that open at `bracket`.
+fn function_passed<'a>(tokens: &Tokens<'a>, bracket: usize) -> Option<&'a str> {
+    let is_of_name = |index| tokens.kind(index) == Some(Kind::Word) || tokens.at(index) == ".";
+    let mut arguments = tokens.split_at_commas(bracket).into_iter();
+    let name = arguments.rfind(|it| !it.is_empty() && it.clone().all(is_of_name))?;
+    Some(tokens.before(name.end, 1))
 }
 
 /// How many titles of suites the tests share of the innermost suite around `offset`.
