@@ -20,11 +20,13 @@ pub fn count_against_tests(parsed: &mut Parsed, run: &Run) {
         }
         None => true,
     });
-    problems.extend(
-        records
-            .iter()
-            .filter_map(|record| problem_of_hook(record, run)),
-    );
+    // The reader of the format may have seen the same failure.
+    let of_hooks = records
+        .iter()
+        .filter_map(|record| problem_of_hook(record, run));
+    let is_new = |hook: &Problem| problems.iter().all(|known| known.scope != hook.scope);
+    let of_hooks: Vec<Problem> = of_hooks.filter(is_new).collect();
+    problems.extend(of_hooks);
     for record in records {
         let surrounds = |problem: &&Problem| problem.scope.surrounds(&record.name);
         if record.outcome == Outcome::Passed

@@ -298,3 +298,36 @@ fn a_traceback_shows_whose_teardown_failed() {
         assert_eq!(project.cells("report --results r.xml", "result"), results);
     }
 }
+
+// req:covers python-teardown
+#[test]
+fn a_short_traceback_leads_to_the_scope_of_its_fixture() {
+    let test = |id: &str| {
+        format!(
+            "# {}\ndef test_a(db): f()\ndef test_last(db): f()\n",
+            ["req:covers", id].join(" ")
+        )
+    };
+    let project = Project::with_ids(
+        "a b",
+        &[("test_a.py", &test("a")), ("test_b.py", &test("b"))],
+    );
+    project.write(
+        "r.xml",
+        "<testsuite name='pytest'><testcase classname='test_a' name='test_a'/>\
+         <testcase classname='test_a' name='test_last'><error message='failed on teardown with OSError'>\
+         conftest.py:5: in db\n    raise OSError</error></testcase>\
+         <testcase classname='test_b' name='test_a'/></testsuite>",
+    );
+    for (scope, results) in [
+        ("function", ["a passed", "b passed"]),
+        ("module", ["a failed", "b passed"]),
+        ("session", ["a failed", "b failed"]),
+    ] {
+        let fixture = format!(
+            "import pytest\n@pytest.fixture(scope='{scope}')\ndef db():\n    yield\n    raise OSError\n"
+        );
+        project.write("conftest.py", fixture);
+        assert_eq!(project.cells("report --results r.xml", "result"), results);
+    }
+}

@@ -12,6 +12,7 @@ mod patterns;
 pub mod pytest;
 mod settings;
 mod syntax;
+mod teardown;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -20,7 +21,7 @@ use regex::Regex;
 
 use super::runner::Runner;
 use super::{Framework, Outline, ResultOrigin, TestFiles};
-use crate::model::{Notation, ReportedName, TestId};
+use crate::model::{Notation, Record, ReportedName, Scope, TestId};
 
 const NOTATION: Notation = Notation {
     separator: "::",
@@ -77,5 +78,14 @@ impl Framework for Python {
         files: &TestFiles,
     ) -> Vec<TestId> {
         identify::identify(reported, origin, files)
+    }
+
+    fn scope_of_hook(
+        &self,
+        failed: &Record,
+        origin: &ResultOrigin,
+        files: &TestFiles,
+    ) -> Option<Scope> {
+        teardown::scope(failed, origin, files)
     }
 }
