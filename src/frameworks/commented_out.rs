@@ -33,6 +33,7 @@ impl Outline {
             cases: Cases {
                 listed: Vec::new(),
                 is_complete: true,
+                ..Cases::default()
             },
         }));
         self.items.sort_by_key(|item| item.span.start);

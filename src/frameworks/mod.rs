@@ -21,7 +21,8 @@ pub mod wildcards;
 pub use framework::{Framework, Guest, ResultOrigin};
 pub use macro_use::{MacroRole, MacroUse};
 pub use outline::{
-    Case, Cases, DeadCode, Group, Header, Item, ItemKind, Outline, Refusal, range_around, says_todo,
+    Case, Cases, DeadCode, Group, Header, Item, ItemKind, Minimum, Outline, Refusal, range_around,
+    says_todo,
 };
 pub use test_file::{CaseLookup, TestFile};
 pub use test_files::TestFiles;

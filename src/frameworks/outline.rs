@@ -52,6 +52,16 @@ pub struct Cases {
     pub listed: Vec<Case>,
     /// The test can have no other case, so a `case=` must name one of these.
     pub is_complete: bool,
+    pub minimum: Minimum,
+}
+
+/// How many cases a whole run of a test reports at the least, where their names are not known.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Minimum {
+    #[default]
+    Unknown,
+    /// The test checks nothing outside its cases, and its runner passes it even if it has none.
+    One,
 }
 
 #[derive(Clone, Debug)]

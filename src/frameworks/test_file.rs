@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::outline_index::{OutlineIndex, Positions};
-use super::{Case, Framework, Guest, Item, ItemKind, Outline, TestFiles};
+use super::{Case, Framework, Guest, Item, ItemKind, Minimum, Outline, TestFiles};
 use crate::files::{Lines, Source};
 use crate::model::{Owner, TestId, TestName};
 
@@ -170,6 +170,14 @@ impl TestFile {
             }
         }
         required
+    }
+
+    /// How many cases a whole run of the test that is spelt so must report.
+    pub fn minimum_of_cases(&self, spelling: &str) -> Minimum {
+        match self.namesakes(spelling).collect::<Vec<_>>()[..] {
+            [only] => only.cases.minimum,
+            _ => Minimum::Unknown,
+        }
     }
 
     /// The declared test with the longest name that opens `runtime_name`, and the case after it.

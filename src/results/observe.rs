@@ -16,7 +16,7 @@ use super::{Manifest, Reach, ResultFile, Shard, collisions, doubts, outside, ret
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, quoted_list};
 use crate::files::paths;
-use crate::frameworks::{self, TestFiles};
+use crate::frameworks::{self, Minimum, TestFiles};
 use crate::matrix::Matrix;
 use crate::model::{Cell, Date, Outcome, Owner, Record, ReportedName, TestId, TestKey};
 
@@ -49,7 +49,13 @@ pub struct FileContext {
     pub required_cases: Option<Arc<RequiredCases>>,
 }
 
-pub type RequiredCases = FxHashMap<TestKey, Vec<TestId>>;
+pub type RequiredCases = FxHashMap<TestKey, Required>;
+
+/// What a whole run of one test reports.
+pub struct Required {
+    pub named: Vec<TestId>,
+    pub minimum: Minimum,
+}
 
 /// A file that results were taken from.
 #[derive(Clone, Serialize)]
@@ -308,8 +314,11 @@ impl Observer<'_> {
 
 fn required_cases(covering: &FxHashSet<&TestId>, files: &TestFiles) -> RequiredCases {
     let cases_of = |test: &TestId| {
-        let cases = files.get(test.file()?)?.required_cases(test.spelling());
-        (!cases.is_empty()).then(|| (test.key(), cases))
+        let file = files.get(test.file()?)?;
+        let named = file.required_cases(test.spelling());
+        let minimum = file.minimum_of_cases(test.spelling());
+        let is_known = !named.is_empty() || minimum != Minimum::Unknown;
+        is_known.then(|| (test.key(), Required { named, minimum }))
     };
     covering.iter().copied().filter_map(cases_of).collect()
 }

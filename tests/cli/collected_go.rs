@@ -294,3 +294,18 @@ fn a_goroutines_panic_in_junit_results_fails_the_package() {
         assert_eq!(project.cells("report --results r.xml", "result"), [result]);
     }
 }
+
+// req:covers go-subtests
+#[test]
+fn a_test_that_only_starts_subtests_needs_one() {
+    let source = "// @@\nfunc TestA(t *testing.T) {\nif short() { t.Skip() }\nfor _, row := range rows { t.Run(row, check) }\n}";
+    let (test, row) = (("pass", "TestA"), ("pass", "TestA/x"));
+    let project = module(&[("a_test.go", source)]);
+    assert_eq!(result(&project, &[test, row]), "a passed");
+    assert_eq!(result(&project, &[test]), "a not-run");
+    project
+        .run("report --results r.json")
+        .has_error("test-not-run", "results for 0 of its cases");
+    project.replace("a_test.go", "t.Skip()", "t.Fatal()");
+    assert_eq!(result(&project, &[test]), "a passed");
+}

@@ -73,6 +73,7 @@ fn numbered(kinds: impl Iterator<Item = ItemKind>) -> Cases {
     Cases {
         listed: (1..).zip(kinds).map(case).collect(),
         is_complete: true,
+        ..Cases::default()
     }
 }
 

@@ -147,6 +147,11 @@ impl<'a> Body<'a> {
             )
     }
 
+    /// Whether what starts at `start` skips the test, if it is reached.
+    pub fn skips_at(&self, start: usize) -> bool {
+        self.is_skip(start, self.variable)
+    }
+
     pub fn always_skips(&self) -> bool {
         self.stop
             .as_ref()

@@ -7,7 +7,7 @@ use super::functions::{closure_body, elements, first_parameter, string};
 use super::names::{SubtestNames, is_predictable, runtime_name};
 use super::table::TableLoop;
 use crate::frameworks::tokens::Tokens;
-use crate::frameworks::{Case, Item, ItemKind, Refusal};
+use crate::frameworks::{Case, Item, ItemKind, Minimum, Refusal};
 
 /// Stands for a subtest's name that is computed at run time.
 const UNKNOWN_NAME: &str = "…";
@@ -47,16 +47,30 @@ pub fn with_subtests(mut test: Item, body: &Body) -> Vec<Item> {
     let is_leaf = |&index: &usize| {
         method_at(tokens, index, body.variable).is_some_and(|name| LEAF_METHODS.contains(&name))
     };
+    let checks = own_checks(body, &calls, &others);
+    if !calls.is_empty() && checks.iter().all(|&index| body.skips_at(index)) {
+        test.cases.minimum = Minimum::One;
+    }
     test.kind = test
         .kind
         .or(body.kind())
-        .or(subtests.kind_of_parent(&calls, &others));
+        .or(subtests.kind_of_parent(&checks));
     // An empty body only stands in for a test, so it says nothing of the cases.
     test.cases.is_complete =
         subtests.are_all_listed && others.iter().all(is_leaf) && !body.statements.is_empty();
     test.cases.listed = subtests.listed;
     subtests.items.insert(0, test);
     subtests.items
+}
+
+/// Those of the `uses` of its `t` by which a test may check something outside its subtests.
+fn own_checks(body: &Body, calls: &[RunCall], uses: &[usize]) -> Vec<usize> {
+    let is_in_call = |index: usize| {
+        let position = calls.partition_point(|call| call.end <= index);
+        calls.get(position).is_some_and(|call| call.start <= index)
+    };
+    let is_check = |&index: &usize| !is_in_call(index) && !body.is_idle(index);
+    uses.iter().copied().filter(is_check).collect()
 }
 
 /// The subtests of one body.
@@ -143,17 +157,9 @@ impl<'a> Subtests<'a> {
         }
     }
 
-    /// Go passes a test whose subtests all skip. That proves nothing, unless one of the `other_uses`
-    /// of its `t` is a check of its own.
-    fn kind_of_parent(&self, calls: &[RunCall], other_uses: &[usize]) -> ItemKind {
-        let is_in_call = |index: usize| {
-            let position = calls.partition_point(|call| call.end <= index);
-            calls.get(position).is_some_and(|call| call.start <= index)
-        };
-        let checks = other_uses
-            .iter()
-            .filter(|&&index| !is_in_call(index) && !self.body.is_idle(index));
-        let checks = checks.map(|&index| self.kind_at(index));
+    /// Go passes a test whose subtests all skip. That proves nothing, unless it has `checks` of its own.
+    fn kind_of_parent(&self, checks: &[usize]) -> ItemKind {
+        let checks = checks.iter().map(|&index| self.kind_at(index));
         let kinds: Vec<ItemKind> = self.kinds.iter().copied().chain(checks).collect();
         match kinds.first() {
             None => ItemKind::Test,

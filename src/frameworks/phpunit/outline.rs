@@ -165,6 +165,7 @@ impl Host {
             cases: Cases {
                 listed: data_sets.into_iter().flatten().map(case).collect(),
                 is_complete: data_sets.is_some() || self.providers(method).is_empty(),
+                ..Cases::default()
             },
         }
     }

@@ -54,6 +54,7 @@ fn cases(is_data_driven: bool) -> Cases {
     Cases {
         listed: Vec::new(),
         is_complete: !is_data_driven,
+        ..Cases::default()
     }
 }
 

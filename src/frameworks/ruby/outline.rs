@@ -76,6 +76,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             cases: Cases {
                 listed: Vec::new(),
                 is_complete: !example.has_cases(),
+                ..Cases::default()
             },
         });
         outline.headers.extend(header(&example.marks));

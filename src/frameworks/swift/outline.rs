@@ -61,6 +61,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             cases: Cases {
                 listed: Vec::new(),
                 is_complete: true,
+                ..Cases::default()
             },
         });
         outline.headers.extend(headers(&function.attributes));

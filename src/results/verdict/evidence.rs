@@ -1,9 +1,11 @@
 //! What the results say of one test.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::frameworks::Minimum;
 use crate::model::{Outcome, TestId};
 use crate::results::Observation;
 
@@ -94,6 +96,13 @@ impl Counts {
     }
 }
 
+/// How many cases of a test have a result, and how many must.
+#[derive(Clone, Copy)]
+pub struct Shortfall {
+    pub reported: usize,
+    pub required: usize,
+}
+
 #[derive(Serialize)]
 pub struct Evidence<'a> {
     pub test: TestId,
@@ -106,6 +115,9 @@ pub struct Evidence<'a> {
     /// The cases that the source spells out, and that have no result.
     #[serde(skip)]
     pub absent_cases: Vec<TestId>,
+    /// It has fewer cases than its source calls for.
+    #[serde(skip)]
+    pub shortfall: Option<Shortfall>,
     /// The opening of the first failure's message.
     pub error: Option<String>,
     /// The parts of the specification that its checks cite.
@@ -148,6 +160,7 @@ impl<'a> Evidence<'a> {
                 observation.was_retried && observation.outcome == Outcome::Passed
             }),
             absent_cases: Vec::new(),
+            shortfall: None,
             error,
             references,
             failures,
@@ -168,17 +181,48 @@ impl<'a> Evidence<'a> {
         let required = lists
             .next()
             .and_then(|list| list.as_ref()?.get(&self.test.key()));
-        let required = required.into_iter().flatten();
+        let Some(required) = required else {
+            return self;
+        };
         // A case that is skipped never starts the cases inside it.
         let skipped: BTreeSet<_> = self.cases_with(Outcome::Skipped).map(TestId::key).collect();
         let is_absent = |case: &&TestId| {
             !has_result(case) && !case.parents().any(|parent| skipped.contains(&parent))
         };
-        self.absent_cases = required.filter(is_absent).cloned().collect();
-        if !self.absent_cases.is_empty() {
+        self.absent_cases = required.named.iter().filter(is_absent).cloned().collect();
+        self.shortfall = self.shortfall_from(required.minimum);
+        if !self.absent_cases.is_empty() || self.shortfall.is_some() {
             self.result = TestResult::NotRun;
         }
         self
+    }
+
+    fn shortfall_from(&self, minimum: Minimum) -> Option<Shortfall> {
+        let reported = self.case_count();
+        let required = match minimum {
+            Minimum::Unknown => 0,
+            Minimum::One => 1,
+        };
+        (reported < required).then_some(Shortfall { reported, required })
+    }
+
+    /// How many cases have a result. Two may have one name, but only in one result file, since
+    /// another file may be of the same case in another configuration.
+    fn case_count(&self) -> usize {
+        let depth = self.test.name().case.len();
+        let mut by_name = BTreeMap::<&TestId, BTreeMap<_, usize>>::new();
+        for case in self
+            .seen
+            .iter()
+            .filter(|it| it.test.name().case.len() > depth)
+        {
+            let by_file = by_name.entry(&case.test).or_default();
+            *by_file.entry(Arc::as_ptr(&case.context)).or_default() += 1;
+        }
+        by_name
+            .values()
+            .filter_map(|by_file| by_file.values().max())
+            .sum()
     }
 
     /// Whether a case of it was skipped in every configuration. A scenario's checks often are, by design.

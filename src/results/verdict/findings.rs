@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::evidence::Shortfall;
 use super::index::ObservationIndex;
 use super::{CellResult, Evidence, TestResult, Verdict};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span, quoted_list};
@@ -46,6 +47,7 @@ struct Occurrences<'a> {
     cover: Option<&'a Claim>,
     failures: Vec<&'a Observation>,
     absent_cases: &'a [TestId],
+    shortfall: Option<Shortfall>,
 }
 
 impl Verdict<'_> {
@@ -59,13 +61,14 @@ impl Verdict<'_> {
         for result in self.judged() {
             let id = self.matrix.requirement(result.cell).id.as_str();
             let covers = LazyCell::new(|| covers_by_test(result.cell, self.matrix));
-            let mut add = |finding: Finding, failures, absent_cases| {
+            let mut add = |finding: Finding, failures, absent_cases, shortfall| {
                 let cover = covers.get(&finding.test).copied();
                 let occurrences = grouped.entry((id, finding)).or_insert(Occurrences {
                     cells: Vec::new(),
                     cover,
                     failures,
                     absent_cases,
+                    shortfall,
                 });
                 occurrences.cells.push(result.cell);
             };
@@ -73,11 +76,16 @@ impl Verdict<'_> {
             for evidence in result.evidence.iter().filter(|it| !is_excused(&it.test)) {
                 let failures = unexpected_failures(evidence, result.cell.gap());
                 if let Some(finding) = finding_of(evidence, &failures, result, expectation) {
-                    add(finding, failures, &evidence.absent_cases[..]);
+                    add(
+                        finding,
+                        failures,
+                        &evidence.absent_cases[..],
+                        evidence.shortfall,
+                    );
                 }
             }
             for finding in passes_in_gap(result, id, index) {
-                add(finding, Vec::new(), &[]);
+                add(finding, Vec::new(), &[], None);
             }
         }
         grouped
@@ -189,6 +197,7 @@ impl Finding {
             cover,
             failures,
             absent_cases,
+            shortfall,
         } = occurrences;
         let (name, test) = (matrix.name(cells), &self.test);
         let diagnostic = match self.fault {
@@ -236,12 +245,20 @@ impl Finding {
                 )
             }
             Fault::NotRun => {
-                let help = "check that a test or case of this name exists and is built; a [[runner]] can set features, tags and env";
-                Diagnostic::error(
-                    Code::TestNotRun,
-                    format!("{name} is not verified by `{test}`, which has no result"),
-                    help,
-                )
+                let (lack, help) = match shortfall {
+                    Some(Shortfall { reported, required }) => (
+                        format!(
+                            "results for {reported} of its cases, and needs at least {required}"
+                        ),
+                        "run the whole test, with no filter on its cases, and check that its table has rows",
+                    ),
+                    None => (
+                        "no result".to_owned(),
+                        "check that a test or case of this name exists and is built; a [[runner]] can set features, tags and env",
+                    ),
+                };
+                let message = format!("{name} is not verified by `{test}`, which has {lack}");
+                Diagnostic::error(Code::TestNotRun, message, help)
             }
         };
         Diagnostic {

@@ -24,6 +24,7 @@ pub fn of_tables(tables: &[Arc<Table>], ids: Ids) -> Cases {
         return Cases {
             listed: Vec::new(),
             is_complete: ids == Ids::FromTablesAlone,
+            ..Cases::default()
         };
     }
     let Some(rows) = product(tables) else {
@@ -47,6 +48,7 @@ pub fn of_tables(tables: &[Arc<Table>], ids: Ids) -> Cases {
     Cases {
         listed,
         is_complete,
+        ..Cases::default()
     }
 }
 
