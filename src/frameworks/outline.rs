@@ -62,6 +62,23 @@ pub enum Minimum {
     Unknown,
     /// The test checks nothing outside its cases, and its runner passes it even if it has none.
     One,
+    /// The source has so many literal rows. Some formats report such a test only as a whole.
+    Rows(usize),
+}
+
+impl Cases {
+    /// Those of a test with so many literal rows, whose names only its runner knows.
+    pub fn of_rows(count: usize) -> Self {
+        let minimum = if count > 1 {
+            Minimum::Rows(count)
+        } else {
+            Minimum::Unknown
+        };
+        Self {
+            minimum,
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

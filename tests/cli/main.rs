@@ -70,6 +70,7 @@ mod results;
 mod results_csharp;
 #[cfg(unix)]
 mod review;
+mod rows;
 mod run;
 mod selection;
 mod show;

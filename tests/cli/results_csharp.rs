@@ -93,7 +93,8 @@ fn trx_names_lead_to_their_tests() {
     for (results, expected) in cases {
         assert_results(&project, &trx(results, "Completed", ""), expected);
     }
-    let rows = "><InnerResults><UnitTestResult testName='Rows (n: 1)' outcome='Passed'/></InnerResults></UnitTestResult>";
+    let rows = "><InnerResults><UnitTestResult testName='Rows (n: 1)' outcome='Passed'/>\
+                <UnitTestResult testName='Rows (n: 2)' outcome='Passed'/></InnerResults></UnitTestResult>";
     let nested = trx(&["Passed|Shop.Cart|Rows|Rows"], "Completed", "").replacen("/>", rows, 1);
     assert_results(&project, &nested, &["row passed", "rows passed"]);
 

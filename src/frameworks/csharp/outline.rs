@@ -1,5 +1,7 @@
 //! Finds the tests of a C# file.
 
+use rustc_hash::FxHashSet;
+
 use super::attributes::Attribute;
 use super::lexer;
 use super::library::Test;
@@ -29,7 +31,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
                 name: part.name.child(&method.name),
                 span: method.span.clone(),
                 kind: rules.kind_of(&test),
-                cases: Cases::default(),
+                cases: Cases::of_rows(literal_row_count(&method.attributes, text)),
             });
             outline.headers.extend(method.attributes.iter().map(header));
             dead.extend(skipped_rows(&method.attributes, text));
@@ -41,6 +43,20 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     }
     outline.items.sort_by_key(|item| item.span.start);
     outline.with_dead(dead)
+}
+
+/// How many rows every build has and runs. xUnit runs a repeated row once, and the result of a row
+/// with a title of its own may not show as a case.
+fn literal_row_count(attributes: &[Attribute], text: &str) -> usize {
+    let is_certain = |row: &&Attribute| {
+        matches!(&*row.name, "InlineData" | "TestCase" | "DataRow")
+            && !row.is_conditional
+            && !has_skip_argument(row)
+            && row.title().is_none()
+    };
+    let code = |row: &Attribute| text[row.span.clone()].split_whitespace().collect();
+    let rows: FxHashSet<String> = attributes.iter().filter(is_certain).map(code).collect();
+    rows.len()
 }
 
 /// The attributes that give a case or a fixture and skip it, each with its brackets.

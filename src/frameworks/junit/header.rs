@@ -65,6 +65,17 @@ impl<'a> Header<'a> {
         })
     }
 
+    /// How many rows the annotations of a `@ParameterizedTest` spell out.
+    pub fn literal_row_count(&self, tokens: &Tokens) -> usize {
+        if !self.has_annotation("ParameterizedTest") {
+            return 0;
+        }
+        self.annotations
+            .iter()
+            .map(|own| own.row_count(tokens))
+            .sum()
+    }
+
     pub fn is_private(&self) -> bool {
         self.modifiers.visibility == Visibility::Private
     }
@@ -101,6 +112,27 @@ impl<'a> Annotation<'a> {
         }
         let found = arguments.find(|&index| tokens.reads(index, &[name, "="]))?;
         Some(found + 2)
+    }
+
+    fn row_count(&self, tokens: &Tokens) -> usize {
+        match self.name {
+            "NullSource" | "EmptySource" => 1,
+            "NullAndEmptySource" => 2,
+            "ValueSource" => self.array_length(tokens),
+            "CsvSource" => {
+                let has_header = self.argument(tokens, "useHeadersInDisplayName").is_some();
+                self.array_length(tokens).saturating_sub(has_header.into())
+            }
+            _ => 0,
+        }
+    }
+
+    /// The length of the first array among its arguments, which is in `{}`, or in Kotlin `[]`.
+    fn array_length(&self, tokens: &Tokens) -> usize {
+        let mut arguments = tokens.siblings(self.arguments.clone());
+        let array = arguments.find(|&index| matches!(tokens.at(index), "{" | "["));
+        let elements = array.into_iter().flat_map(|it| tokens.split_at_commas(it));
+        elements.filter(|element| !element.is_empty()).count()
     }
 
     /// Whether the argument called `name` is just the token `value`.

@@ -65,7 +65,7 @@ pub fn outline(language: Language, path: &str, text: &str, files: &TestFiles) ->
     let functions = file.functions.iter();
     for function in functions.filter(|own| own.header.has_annotation("Test")) {
         let kind = ItemKind::Refused(&OUTSIDE_CLASS);
-        items.push(item(&TestName::default(), function, kind));
+        items.push(item(&TestName::default(), function, kind, &file));
         headers.extend(function.header.for_outline(&tokens));
     }
     items.sort_by_key(|item| item.span.start);
@@ -98,12 +98,12 @@ pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
     guests
 }
 
-fn item(class: &TestName, method: &Method, kind: ItemKind) -> Item {
+fn item(class: &TestName, method: &Method, kind: ItemKind, file: &SourceFile) -> Item {
     Item {
         name: class.child(method.name),
         span: method.header.span.clone(),
         kind,
-        cases: Cases::default(),
+        cases: Cases::of_rows(method.header.literal_row_count(file.tokens)),
     }
 }
 
@@ -144,7 +144,7 @@ impl<'a> Finder<'a> {
                 .class_kind(position, library)
                 .or(self.method_kind(method, class, library))
                 .or(reached);
-            items.push(item(&class.path, method, kind));
+            items.push(item(&class.path, method, kind, self.file));
         }
     }
 

@@ -67,6 +67,8 @@ pub struct Attributes<'a> {
     pub ignored_if: Cfg,
     pub expansion: Expansion,
     pub cases: Vec<CaseAttribute<'a>>,
+    /// How many of them are a `#[test_case]` or a `#[test_matrix]` that every build has and runs.
+    pub row_count: usize,
     pub paths: Vec<PathAttribute>,
     /// rstest_reuse's `#[template]` holds cases for other tests, and does not run itself.
     is_template: bool,
@@ -82,6 +84,7 @@ impl Default for Attributes<'_> {
             ignored_if: Cfg::NEVER,
             expansion: Expansion::Single,
             cases: Vec::new(),
+            row_count: 0,
             paths: Vec::new(),
             is_template: false,
             applies_template_if: Cfg::NEVER,
@@ -134,6 +137,7 @@ impl<'a> Attributes<'a> {
     }
 
     fn add_test_attribute(&mut self, tokens: &Tokens, name: usize, condition: Cfg) {
+        let is_in_every_build = condition == Cfg::ALWAYS;
         add_alternative(&mut self.test_if, condition);
         let has_arguments = !tokens.inside(name + 1).is_empty();
         let is_tokio = tokens.before(name, 3) == "tokio";
@@ -147,9 +151,11 @@ impl<'a> Attributes<'a> {
             _ => Expansion::Unknown,
         });
         if matches!(tokens.at(name), "test_case" | "test_matrix") {
+            let is_ignored = is_ignored_test_case(tokens, name + 1);
+            self.row_count += usize::from(is_in_every_build && !is_ignored);
             self.cases.push(CaseAttribute {
                 description: None,
-                ignored_if: Cfg::Known(is_ignored_test_case(tokens, name + 1)),
+                ignored_if: Cfg::Known(is_ignored),
             });
         }
     }

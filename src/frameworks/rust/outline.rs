@@ -107,7 +107,7 @@ fn cases(attributes: &Attributes, features: &Features) -> Cases {
     Cases {
         is_complete: attributes.expansion == Expansion::Single || !listed.is_empty(),
         listed,
-        ..Cases::default()
+        ..Cases::of_rows(attributes.row_count)
     }
 }
 

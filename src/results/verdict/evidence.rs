@@ -202,6 +202,8 @@ impl<'a> Evidence<'a> {
         let required = match minimum {
             Minimum::Unknown => 0,
             Minimum::One => 1,
+            Minimum::Rows(_) if reported == 0 => 0,
+            Minimum::Rows(count) => count,
         };
         (reported < required).then_some(Shortfall { reported, required })
     }
