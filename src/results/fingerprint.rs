@@ -31,6 +31,10 @@ pub struct Fingerprint {
     untracked: Hashes,
     /// The files that the run itself wrote, as it left them.
     written_by_run: Hashes,
+    /// The tracked files that are executable. Only the loss of that is a change, so a fingerprint
+    /// from before this field still fits its tree.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    executable: BTreeSet<String>,
 }
 
 /// How one file differs between two fingerprints.
@@ -45,6 +49,7 @@ pub enum ChangeKind {
     Added,
     Changed,
     Removed,
+    NoLongerExecutable,
 }
 
 impl Fingerprint {
@@ -65,6 +70,7 @@ impl Fingerprint {
             untracked: hashes(tree, untracked.collect()),
             tracked: hashes(tree, tracked.iter().map(String::as_str).collect()),
             written_by_run: Hashes::new(),
+            executable: tree.executable_files(),
         }
     }
 
@@ -92,8 +98,9 @@ impl Fingerprint {
         let mut changes = Vec::new();
         for path in paths {
             let kind = match (self.hash_of(path), now.hash_of(path)) {
-                (old, new) if old == new => continue,
+                (old, new) if old == new && !self.loses_executable_bit(path, now) => continue,
                 _ if self.leaves_out(path) || now.leaves_out(path) => continue,
+                (old, new) if old == new => ChangeKind::NoLongerExecutable,
                 (Some(_), Some(_)) => ChangeKind::Changed,
                 (None, _) => ChangeKind::Added,
                 (_, None) => ChangeKind::Removed,
@@ -104,6 +111,13 @@ impl Fingerprint {
             }
         }
         changes
+    }
+
+    /// A copy of the project that has no repository says nothing of modes.
+    fn loses_executable_bit(&self, path: &str, now: &Self) -> bool {
+        self.executable.contains(path)
+            && now.tracked.contains_key(path)
+            && !now.executable.contains(path)
     }
 
     /// Whether the checkout lacked the file, or the submodule that holds it.
@@ -192,6 +206,7 @@ impl ChangeKind {
             Self::Added => "added",
             Self::Changed => "changed",
             Self::Removed => "removed",
+            Self::NoLongerExecutable => "chmod -x",
         }
     }
 }

@@ -369,3 +369,33 @@ fn an_annotation_is_no_change() {
     assert_counts(ran_at(&project, "2020-01-01T00:00:00Z"), RESULTS);
     assert_counts(project.commit(), RESULTS);
 }
+
+// req:covers fresh-tree
+#[test]
+fn a_script_that_loses_its_executable_bit_makes_results_stale() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = runnable("", "");
+    let set_mode = |path: &str, mode| {
+        std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(mode)).unwrap();
+    };
+    set_mode("run.sh", 0o755);
+    project.commit();
+    // A bit that was never committed is not in a fresh checkout either.
+    set_mode("lamp.py", 0o755);
+    project.run("run --out kept").exits(0);
+    set_mode("lamp.py", 0o644);
+    assert_counts(&project, "--results kept");
+    set_mode("run.sh", 0o644);
+    assert_stale(&project, "--results kept", "chmod -x run.sh");
+}
+
+// req:covers fresh-tree
+#[test]
+fn a_fingerprint_with_no_modes_fits_a_tree_that_has_a_script() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = runnable("", "");
+    project.commit().run("run --out kept").exits(0);
+    std::fs::set_permissions(project.path("run.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    project.git("add run.sh");
+    assert_counts(&project, "--results kept");
+}

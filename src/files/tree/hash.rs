@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
@@ -38,6 +39,36 @@ impl Tree {
         }
         files
     }
+
+    /// The files that are executable both to git and on the disk. A bit that only this checkout has,
+    /// as after a `chmod` in CI or on a file system that gives it to all, is not the commit's.
+    pub fn executable_files(&self) -> BTreeSet<String> {
+        let staged = git::list_files(&self.top, "", &["--stage"]).unwrap_or_default();
+        let path_of = |record: &[u8]| {
+            let entry = String::from_utf8_lossy(record.strip_prefix(b"100755 ")?);
+            Some(paths::relative(
+                &self.root_from_top,
+                entry.split_once('\t')?.1,
+            ))
+        };
+        git::records(&staged)
+            .filter_map(path_of)
+            .filter(|path| may_execute(&self.root.join(path)))
+            .collect()
+    }
+}
+
+#[cfg(unix)]
+fn may_execute(file: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    file.metadata()
+        .is_ok_and(|it| it.permissions().mode() & 0o100 != 0)
+}
+
+/// Other systems have no such bit, so git's word is all that there is.
+#[cfg(not(unix))]
+fn may_execute(_file: &Path) -> bool {
+    true
 }
 
 /// Line endings are left out of it, and an LFS pointer has the hash of what it points to.
