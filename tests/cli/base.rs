@@ -283,3 +283,29 @@ fn a_renamed_config_is_found() {
         .exits(1)
         .stdout_has("is now missing");
 }
+
+// req:covers run-base-named
+#[test]
+fn a_file_that_a_test_names_is_worth_a_run() {
+    let test = "# See cited.md\n# @@\ndef test_a(): check('docs/usage.md', DATA / 'rows 1.csv')\n";
+    for (path, is_named) in [
+        ("app/docs/usage.md", true),
+        ("data/rows 1.csv", true),
+        ("app/cited.md", false),
+        ("data/other.csv", false),
+    ] {
+        let project = Project::new(&[
+            (
+                "app/reqmatrix.toml",
+                "[[runner]]\nname = 'own'\npaths = '*.py'\ncommand = ['false', '{test}']\ntrust-exit-code = true",
+            ),
+            ("app/catalogue/a.md", &table("a")),
+            ("app/test_a.py", &test.replace("@@", "req:covers a")),
+            (path, "old\n"),
+        ]);
+        on_branch(&project).write(path, "new\n");
+        project
+            .run("run --base main --config app")
+            .exits(is_named.into());
+    }
+}

@@ -1,6 +1,7 @@
 //! The files that a branch has changed and that no link leads from. Any test could depend on one.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -29,9 +30,14 @@ impl ChangedFiles {
         let tracked = new.tracked_files();
         // An untracked file that is no code is a log, or some other thing that a tool left behind.
         let is_own = |path: &Arc<str>| frameworks::is_code(path) || tracked.contains(&**path);
+        let named = NamedFiles::by_tests(&links.of_tests, head);
+        let counts = |path: &Arc<str>| {
+            let is_near = frameworks::is_code(path) || !paths::is_within(path, "..");
+            is_near && !links.settings.contains(&**path) && !is_prose(path) || named.includes(path)
+        };
         let mut paths = files_of(old);
         paths.extend(files_of(new).into_iter().filter(is_own));
-        paths.retain(|path| !links.settings.contains(&**path) && !is_prose(path));
+        paths.retain(counts);
         let is_changed = |path: &Arc<str>| {
             old.differs_from(new, path)
                 && !new
@@ -47,20 +53,62 @@ impl ChangedFiles {
     }
 }
 
-/// All below the project's root, and the code in the rest of the repository.
+/// All below the project's root, and in the rest of the repository.
 fn files_of(tree: &Tree) -> BTreeSet<Arc<str>> {
     let mut files: BTreeSet<Arc<str>> = tree.files().iter().cloned().collect();
     if tree.depth() > 0 {
         let everything = tree.find_listed(&format!("{}**", "../".repeat(tree.depth())));
-        let outside = everything.into_iter().flat_map(|matches| matches.files);
-        let code = outside.filter(|path| frameworks::is_code(path));
-        files.extend(code.map(|path| tree.shortest(&path).into()));
+        let others = everything.into_iter().flat_map(|matches| matches.files);
+        files.extend(others.map(|path| tree.shortest(&path).into()));
     }
     files
 }
 
 fn is_prose(path: &str) -> bool {
     PROSE_EXTENSIONS.contains(&&*paths::extension(path))
+}
+
+/// The words in the files of the covering tests, among which are the names of the files that they
+/// read. A comment reads nothing, and often cites a document.
+struct NamedFiles(FxHashSet<String>);
+
+impl NamedFiles {
+    fn by_tests(test_paths: &FxHashSet<&str>, workspace: &Workspace) -> Self {
+        let mut all = FxHashSet::default();
+        for file in test_paths
+            .iter()
+            .filter_map(|path| workspace.test_files.get(path))
+        {
+            for word in outside(file.text(), &file.outline.comments).flat_map(words) {
+                if !all.contains(word) {
+                    all.insert(word.to_owned());
+                }
+            }
+        }
+        Self(all)
+    }
+
+    /// A test may join a path from its parts, so the file's own name is enough.
+    fn includes(&self, path: &str) -> bool {
+        words(paths::file_name(path)).all(|word| self.0.contains(word))
+    }
+}
+
+/// The runs of those characters that are usual in a file's name.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_of_name = |character: char| character.is_alphanumeric() || "._-".contains(character);
+    text.split(move |character| !is_of_name(character))
+        .filter(|word| !word.is_empty())
+}
+
+/// The parts of `text` that lie in none of the ranges, which are sorted by their starts.
+fn outside<'a>(text: &'a str, left_out: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
+    let (mut position, end) = (0, text.len()..text.len());
+    left_out.iter().cloned().chain([end]).map(move |range| {
+        let part = text.get(position..range.start).unwrap_or_default();
+        position = position.max(range.end);
+        part
+    })
 }
 
 /// Files, by what they are to the matrix on either side.
@@ -112,13 +160,9 @@ impl<'a> Links<'a> {
 /// The text of a file outside its tests and comments, with no white space.
 fn product(file: &TestFile) -> String {
     let items = file.outline.items.iter().map(|item| &item.span);
-    let mut left_out: Vec<_> = items.chain(&file.outline.comments).collect();
+    let mut left_out: Vec<_> = items.chain(&file.outline.comments).cloned().collect();
     left_out.sort_by_key(|range| range.start);
-    let (mut text, mut copied) = (String::new(), 0);
-    for range in left_out {
-        text += file.text().get(copied..range.start).unwrap_or_default();
-        copied = copied.max(range.end);
-    }
-    text += file.text().get(copied..).unwrap_or_default();
-    text.split_whitespace().collect()
+    outside(file.text(), &left_out)
+        .flat_map(str::split_whitespace)
+        .collect()
 }
