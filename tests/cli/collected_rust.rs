@@ -163,3 +163,23 @@ fn a_test_in_a_module_is_no_case_of_the_modules_namesake() {
     assert_eq!(results(&project, &["parse::empty"]), ["a not-run"]);
     assert_eq!(results(&project, &["parse"]), ["a passed"]);
 }
+
+// req:covers rust-module-tree
+#[test]
+fn only_a_macro_that_is_named_for_modules_may_declare_a_file() {
+    for (call, status) in [
+        ("other::make_dirs!();", "a missing"),
+        ("models::modify!();", "a missing"),
+        ("other::import_modules!();", "a tested"),
+    ] {
+        let project = Project::with_ids(
+            "a",
+            &[
+                ("Cargo.toml", "[package]\nname = 'd'"),
+                ("src/lib.rs", call),
+                ("src/orphan.rs", &crate::support::covering("t", "a")),
+            ],
+        );
+        assert_eq!(project.statuses(), [status], "{call}");
+    }
+}

@@ -151,10 +151,7 @@ impl Walk<'_> {
             rules.computes_names
         } else {
             // The rules are in another crate, so the macro's path is all that there is to go by.
-            let words = [tokens.at(name), crate_of(tokens, name)];
-            words
-                .iter()
-                .any(|word| word.contains("mod") || word.contains("dir"))
+            suggests_modules(crate_of(tokens, name), tokens.at(name))
         };
         if is_open {
             self.macros.open(scope);
@@ -207,6 +204,15 @@ fn own_input(tokens: &Tokens, input: usize) -> impl Iterator<Item = usize> {
     };
     let end = tokens.group_end(input);
     successors(Some(input + 1), next).take_while(move |&index| index < end)
+}
+
+/// Whether the path of a macro says that it declares modules, as `dirmod::all` and `import_modules` do.
+/// `make_dirs` and `model` only have the same letters.
+fn suggests_modules(crate_name: &str, name: &str) -> bool {
+    let mut words = name.split('_').chain(crate_name.split('_'));
+    name == "dir"
+        || crate_name.ends_with("mod")
+        || words.any(|word| matches!(word, "mod" | "mods" | "module" | "modules" | "automod"))
 }
 
 /// The `automod` of `automod::dir!`, or `""` if the macro's name stands alone.
