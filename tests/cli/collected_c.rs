@@ -450,3 +450,33 @@ fn results_of_twister() {
         ],
     );
 }
+
+// req:covers c-declarations
+#[test]
+fn an_array_that_nothing_uses_runs_no_test() {
+    for (rest, status) in [
+        (
+            "return cmocka_run_group_tests(all, NULL, NULL);",
+            "a tested",
+        ),
+        (
+            "#define RUN \\\n cmocka_run_group_tests(all, NULL, NULL)\nreturn RUN;",
+            "a tested",
+        ),
+        ("return 0;", "a missing"),
+        (
+            "#if 0\nreturn cmocka_run_group_tests(all, NULL, NULL);\n#endif",
+            "a missing",
+        ),
+    ] {
+        let test = "#include <cmocka.h>\n// @@\nstatic void test_x(void **state) { f(); }"
+            .replace("@@", "req:covers a");
+        let array = "const struct CMUnitTest all[] = { cmocka_unit_test(test_x) };";
+        let source = format!("{test}\nint main(void) {{\n{array}\n{rest}\n}}");
+        assert_eq!(
+            Project::with_ids("a", &[("a.c", &source)]).statuses(),
+            [status],
+            "{rest}"
+        );
+    }
+}

@@ -1,7 +1,10 @@
 //! The tests that a project names in a macro, as it must where they do not register themselves.
 
-use std::sync::{Arc, OnceLock};
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Call, definitions};
@@ -9,6 +12,7 @@ use super::code::{Code, sources_with};
 use super::found::File;
 use super::lexer::lex;
 use crate::files::paths;
+use crate::frameworks::outline::range_around;
 use crate::frameworks::tokens::Tokens;
 use crate::frameworks::{Refusal, TestFiles};
 
@@ -106,10 +110,45 @@ impl Elsewhere {
 
 fn registered_in<'a>(code: &'a Code, macros: &[&str]) -> FxHashSet<&'a str> {
     let variables = Variables::of(&code.tokens);
+    let unused = LazyCell::new(|| unused_arrays(code));
     code.live_calls()
         .filter(|call| macros.contains(&call.name()) && call.body().is_none())
+        .filter(|call| range_around(&unused, call.start).is_none())
         .filter_map(|call| variables.function_in(call))
         .collect()
+}
+
+/// The tokens inside each array that a function declares, and that nothing mentions after that. No
+/// other file can reach such an array, so the tests that it lists are never run.
+fn unused_arrays(code: &Code) -> Vec<Range<usize>> {
+    let tokens = &code.tokens;
+    let is_live = |&index: &usize| !code.conditionals.is_dead(tokens.start(index));
+    let mut unused = Vec::new();
+    for body in definitions(tokens).into_iter().filter_map(Call::body) {
+        let last_mentions: LazyCell<FxHashMap<&str, usize>, _> = LazyCell::new(|| {
+            let live = tokens.inside(body).filter(is_live);
+            live.map(|index| (tokens.at(index), index)).collect()
+        });
+        for name in tokens.inside(body) {
+            let assignment = tokens.after(name + 1);
+            if tokens.at(name + 1) == "["
+                && tokens.reads(assignment, &["=", "{"])
+                && last_mentions.get(tokens.at(name)) == Some(&name)
+                && !is_in_macro_definition(tokens.at(name), tokens.text)
+            {
+                unused.push(tokens.inside(assignment + 1));
+            }
+        }
+    }
+    unused
+}
+
+/// Directives are no tokens, and a macro may use an array by a fixed name.
+fn is_in_macro_definition(name: &str, text: &str) -> bool {
+    static DEFINITION: LazyLock<Regex> = lazy_regex!(r"#\s*define\b(?:.*\\\r?\n)*.*");
+    DEFINITION
+        .find_iter(text)
+        .any(|it| it.as_str().contains(name))
 }
 
 /// The uses of a macro that takes a group and a name, or a group alone with an empty name.
