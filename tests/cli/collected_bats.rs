@@ -129,3 +129,28 @@ fn an_entry_named_bats_that_writes_its_own_results_is_told_what_to_change() {
         .run("run --dry-run")
         .has_error("invalid-value", "`bats` is a built-in runner");
 }
+
+// req:covers bats-skipping-function
+#[test]
+fn a_skip_is_followed_through_functions() {
+    for (functions, status) in [
+        ("prepare() { skip; }", "a missing"),
+        ("function prepare {\n off\n}\nload helper", "a missing"),
+        ("prepare() { [ -e x ] || skip; prepare; }", "a tested"),
+        ("prepare() { [ -e x ] && return; skip; }", "a tested"),
+        (
+            "prepare() { :; }\nif x; then prepare() { skip; }; fi",
+            "a tested",
+        ),
+    ] {
+        let test = "# @@\n@test x {\n prepare\n false\n}".replace("@@", "req:covers a");
+        let project = Project::with_ids(
+            "a",
+            &[
+                ("a.bats", &format!("{test}\n{functions}\n")),
+                ("helper.bash", "off() { skip; }"),
+            ],
+        );
+        assert_eq!(project.statuses(), [status], "{functions}");
+    }
+}

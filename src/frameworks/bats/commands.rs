@@ -15,12 +15,27 @@ pub fn function_opened_at<'a>(tokens: &[Token<'a>], at: usize) -> Option<&'a str
     }
 }
 
+/// Whether the header of the function `name`, whose body opens at `at`, starts its line with no
+/// indent. Any other may be under a condition.
+pub fn is_always_defined(tokens: &[Token], at: usize, name: &str) -> bool {
+    let Some(position) = tokens[..at].iter().rposition(|token| token.text == name) else {
+        return false;
+    };
+    let has_keyword = tokens[..position]
+        .last()
+        .is_some_and(|it| it.text == "function");
+    is_unindented(tokens, position - usize::from(has_keyword))
+}
+
+fn is_unindented(tokens: &[Token], at: usize) -> bool {
+    let opens_line = |before: &Token| before.text == "\n" && before.start + 1 == tokens[at].start;
+    tokens[..at].last().is_none_or(opens_line)
+}
+
 /// The name that a `load` at `at` is given. One that is indented may be under a condition.
 pub fn helper_loaded_at<'a>(tokens: &[Token<'a>], at: usize) -> Option<&'a str> {
-    let opens_line = |before: &Token| before.text == "\n" && before.start + 1 == tokens[at].start;
-    let is_load = tokens[at].text == "load"
-        && tokens[..at].last().is_none_or(opens_line)
-        && opens_statement(tokens, at);
+    let is_load =
+        tokens[at].text == "load" && is_unindented(tokens, at) && opens_statement(tokens, at);
     let name = tokens.get(at + 1).filter(|_| is_load)?;
     Some(name.text.trim_matches(['"', '\'']))
 }
@@ -48,8 +63,9 @@ pub fn closing_brace(tokens: &[Token], open: usize) -> Option<usize> {
     })
 }
 
-/// Whether `body` reaches a `skip` on every path. What comes before it can fail, but cannot pass.
-pub fn always_skips(body: &[Token]) -> bool {
+/// The commands that `body` reaches on every path. What comes before one can fail, but cannot pass.
+pub fn sure_commands(body: &[Token]) -> Vec<String> {
+    let mut commands = Vec::new();
     // The word that closes each construct around this point, and whether its commands are sure to run.
     let mut open: Vec<(&str, bool)> = Vec::new();
     for (at, token) in body.iter().enumerate() {
@@ -57,18 +73,20 @@ pub fn always_skips(body: &[Token]) -> bool {
         match token.text {
             "(" => open.push((")", false)),
             word if word != ")" && !is_keyword_position(body, at) => {}
-            "skip" if is_sure() && body.get(at + 1).is_none_or(|next| next.text != "(") => {
-                return true;
-            }
-            "return" if !fails_with(body.get(at + 1)) => return false,
+            "return" if !fails_with(body.get(at + 1)) => break,
             "{" => open.push(("}", is_sure() && function_opened_at(body, at).is_none())),
             "if" => open.push(("fi", false)),
             "case" => open.push(("esac", false)),
             "for" | "select" | "while" | "until" => open.push(("done", false)),
-            word => drop(open.pop_if(|(closer, _)| *closer == word)),
+            word if open.last().is_some_and(|(closer, _)| *closer == word) => drop(open.pop()),
+            "\n" | ";" => {}
+            word if is_sure() && body.get(at + 1).is_none_or(|next| next.text != "(") => {
+                commands.push(word.to_owned());
+            }
+            _ => {}
         }
     }
-    false
+    commands
 }
 
 /// Whether the argument of a `return` is sure to fail the test.

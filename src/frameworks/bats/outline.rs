@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::commands::{always_skips, closing_brace, function_opened_at, helper_loaded_at};
+use super::commands::{
+    closing_brace, function_opened_at, helper_loaded_at, is_always_defined, sure_commands,
+};
 use super::header::{COMPUTED, focused_tests, reported_name};
 use super::lexer::{Lexer, Token, Unclosed};
 use crate::files::paths;
@@ -14,6 +16,7 @@ use crate::frameworks::{Cases, Item, ItemKind, Outline, Refusal, TestFiles};
 use crate::model::TestName;
 
 const DYNAMIC_TEST: &str = "bats_test_function";
+const HOOKS: [&str; 2] = ["setup_file", "setup"];
 const DUPLICATE: Refusal = Refusal {
     why: "bats runs no test of a file in which two have one name",
     help: "give each test of the file a name of its own",
@@ -51,38 +54,42 @@ fn loaded_skips(path: &str, files: &TestFiles) -> Arc<Skips> {
     })
 }
 
-/// What always skips, of the code that runs before every test.
+/// The commands that are sure to run in each part of a file, which show what always skips.
 #[derive(Default)]
 struct Skips {
     /// The code outside the functions.
-    top_level: bool,
-    /// `None` for a hook that is not defined.
-    setup_file: Option<bool>,
-    setup: Option<bool>,
+    top_level: Vec<String>,
+    /// Of two functions with one name, the later counts.
+    functions: FxHashMap<String, Vec<String>>,
 }
 
 impl Skips {
-    /// Of two functions with one name, the later counts.
-    fn define(&mut self, function: &str, skips: bool) {
-        match function {
-            "setup_file" => self.setup_file = Some(skips),
-            "setup" => self.setup = Some(skips),
-            _ => {}
-        }
+    fn load(&mut self, helper: &Self) {
+        self.top_level.extend_from_slice(&helper.top_level);
+        self.functions.extend(helper.functions.clone());
     }
 
-    fn load(&mut self, helper: &Self) {
-        self.top_level |= helper.top_level;
-        self.setup_file = helper.setup_file.or(self.setup_file);
-        self.setup = helper.setup.or(self.setup);
+    /// Whether one of `commands` is `skip`, or a function that always comes to one.
+    fn is_among(&self, commands: &[String]) -> bool {
+        let (mut waiting, mut seen) = (Vec::from_iter(commands), FxHashSet::default());
+        while let Some(command) = waiting.pop() {
+            if command == "skip" {
+                return true;
+            }
+            if seen.insert(command) {
+                waiting.extend(self.functions.get(command).into_iter().flatten());
+            }
+        }
+        false
     }
 
     /// What it makes of every test.
     fn kind(&self) -> ItemKind {
-        let of_hook = |hook: Option<bool>, why| ItemKind::skipped_if(hook == Some(true), why);
-        ItemKind::skipped_if(self.top_level, "its file calls `skip`")
-            .or(of_hook(self.setup_file, "`setup_file` calls `skip`"))
-            .or(of_hook(self.setup, "`setup` calls `skip`"))
+        let of_hook =
+            |hook: &str, why| ItemKind::skipped_if(self.is_among(&[hook.to_owned()]), why);
+        ItemKind::skipped_if(self.is_among(&self.top_level), "its file calls `skip`")
+            .or(of_hook("setup_file", "`setup_file` calls `skip`"))
+            .or(of_hook("setup", "`setup` calls `skip`"))
     }
 }
 
@@ -91,7 +98,7 @@ struct Test<'a> {
     span: Range<usize>,
     /// Between its braces.
     body: Range<usize>,
-    skips: bool,
+    sure_commands: Vec<String>,
 }
 
 impl Test<'_> {
@@ -128,19 +135,27 @@ impl<'a> Script<'a> {
                 continue;
             }
             let close = closing_brace(tokens, at).ok_or(Unclosed(token.start))?;
-            let skips = always_skips(&tokens[at + 1..close]);
-            script.skips.define(function.unwrap_or_default(), skips);
+            let commands = sure_commands(&tokens[at + 1..close]);
+            if let Some(name) = function {
+                let is_sure = HOOKS.contains(&name) || is_always_defined(tokens, at, name);
+                let known = if is_sure {
+                    commands.clone()
+                } else {
+                    Vec::new()
+                };
+                script.skips.functions.insert(name.to_owned(), known);
+            }
             script.tests.extend(token.test.map(|written_name| Test {
                 written_name,
                 span: token.start..tokens[close].start + 1,
                 body: token.end..tokens[close].start,
-                skips,
+                sure_commands: commands,
             }));
             at = close + 1;
         }
         let dynamic_test = tokens.iter().find(|token| token.text == DYNAMIC_TEST);
         script.dynamic_test = dynamic_test.map(|token| token.start..token.end);
-        script.skips.top_level |= always_skips(&outside);
+        script.skips.top_level.extend(sure_commands(&outside));
         Ok(script)
     }
 
@@ -155,14 +170,17 @@ impl<'a> Script<'a> {
                 name: TestName::default().child(&name),
                 span: test.span.clone(),
                 cases: Cases::default(),
-                kind: ItemKind::skipped_if(test.skips, "it calls `skip`")
-                    .or(kind_of_all)
-                    .or(ItemKind::skipped_if(
-                        is_left_out,
-                        "another test has the tag `bats:focus`",
-                    ))
-                    .or(test.kind_of_body(text, comments))
-                    .or(naming),
+                kind: ItemKind::skipped_if(
+                    self.skips.is_among(&test.sure_commands),
+                    "it calls `skip`",
+                )
+                .or(kind_of_all)
+                .or(ItemKind::skipped_if(
+                    is_left_out,
+                    "another test has the tag `bats:focus`",
+                ))
+                .or(test.kind_of_body(text, comments))
+                .or(naming),
             }
         };
         let mut items: Vec<Item> = self.tests.iter().map(item).collect();
