@@ -136,3 +136,26 @@ fn a_name_with_a_variable_takes_only_a_result_that_no_other_test_could_have() {
     assert_eq!(passing("On BSD"), "a passed, b not-run");
     assert_eq!(passing("On Linux"), "a not-run, b not-run");
 }
+
+// req:covers robot-collected
+#[test]
+fn a_skip_is_followed_through_the_keywords_of_the_file() {
+    for (steps, status) in [
+        ("Skip", "a missing"),
+        (
+            "Switch Off\nswitch_off\n  [Arguments]  ${why}=no\n  Skip  ${why}",
+            "a missing",
+        ),
+        ("IF  $x\n    Skip\n  END\n  Prepare", "a tested"),
+        ("IF  $x  RETURN\n  Skip", "a tested"),
+    ] {
+        let test =
+            "*** Test Cases ***\n# @@\nWorks\n  Prepare\n  Check".replace("@@", "req:covers a");
+        let source = format!("{test}\n*** Keywords ***\nPrepare\n  {steps}\n");
+        assert_eq!(
+            Project::with_ids("a", &[("a.robot", &source)]).statuses(),
+            [status],
+            "{steps}"
+        );
+    }
+}

@@ -1,5 +1,7 @@
 //! Whether a test runs, and has to pass.
 
+use rustc_hash::FxHashSet;
+
 use super::lexer::Cell;
 use super::suite::{Suite, Test};
 use super::tags::has_tag;
@@ -46,7 +48,12 @@ pub struct Inherited {
 impl Inherited {
     /// What `suite` passes on, where it lies in a folder that passes on `self`.
     pub fn with(self, suite: &Suite) -> Self {
-        let skips = |setting| suite.settings.values(setting).map(is_skip);
+        let skips = |setting| {
+            suite
+                .settings
+                .values(setting)
+                .map(|step| comes_to_skip(step, suite))
+        };
         let tags = suite.settings.values("Test Tags").unwrap_or_default();
         let gives = |tag| tags.iter().any(|cell| normalize(cell.text) == tag);
         Self {
@@ -65,15 +72,19 @@ pub fn of(test: &Test, source: &str, suite: &Suite, inherited: Inherited) -> Ite
     let of_tags = of_tags.map(|(&(tag, reason), is_inherited)| {
         ItemKind::skipped_if(has_tag(test, suite, tag, is_inherited), reason)
     });
-    let skips = |setting, default| test.settings.values(setting).map_or(default, is_skip);
+    let skips = |setting, default| {
+        test.settings
+            .values(setting)
+            .map_or(default, |step| comes_to_skip(step, suite))
+    };
     let hook_skips = inherited.suite_hook_skips
         || skips("[Setup]", inherited.setup_skips)
         || skips("[Teardown]", inherited.teardown_skips);
     let of_hooks = ItemKind::skipped_if(hook_skips, "a setup or teardown of it is `Skip`");
     let of_steps = match template(test, suite) {
         // Its steps are the arguments of the template.
-        Some(template) => kind_of_steps(&[template], source),
-        None => kind_of_steps(&unconditional_steps(test), source),
+        Some(template) => kind_of_steps(&[template], source, suite),
+        None => kind_of_steps(&unconditional_steps(&test.steps), source, suite),
     };
     of_tags
         .fold(ItemKind::Test, ItemKind::or)
@@ -91,7 +102,7 @@ fn template<'a>(test: &'a Test, suite: &'a Suite) -> Option<&'a [Cell<'a>]> {
     (!template.first()?.text.eq_ignore_ascii_case("none")).then_some(template)
 }
 
-fn kind_of_steps(steps: &[&[Cell]], source: &str) -> ItemKind {
+fn kind_of_steps(steps: &[&[Cell]], source: &str, suite: &Suite) -> ItemKind {
     let keywords = steps.iter().map(|step| keyword(step));
     let mut effective = keywords.filter(|keyword| !IDLE.contains(&keyword.as_str()));
     let of_first = match effective.next().as_deref() {
@@ -99,15 +110,15 @@ fn kind_of_steps(steps: &[&[Cell]], source: &str) -> ItemKind {
         None | Some("fail") if says_unwritten(source) => ItemKind::PLACEHOLDER,
         _ => ItemKind::Test,
     };
-    let skips = steps.iter().any(|step| is_skip(step));
+    let skips = steps.iter().any(|step| comes_to_skip(step, suite));
     ItemKind::skipped_if(skips, "it calls `Skip`").or(of_first)
 }
 
 /// The steps that lie in no branch or loop. The step that opens such a block stands for it.
-fn unconditional_steps<'a>(test: &'a Test) -> Vec<&'a [Cell<'a>]> {
+fn unconditional_steps<'a>(all: &'a [Vec<Cell<'a>>]) -> Vec<&'a [Cell<'a>]> {
     let mut steps = Vec::new();
     let mut depth = 0_usize;
-    for step in &test.steps {
+    for step in all {
         let opener = step[0].text;
         if depth == 0 && !["GROUP", "END"].contains(&opener) {
             steps.push(&step[..]);
@@ -122,6 +133,34 @@ fn unconditional_steps<'a>(test: &'a Test) -> Vec<&'a [Cell<'a>]> {
         }
     }
     steps
+}
+
+/// Whether `step` is a `Skip`, or calls a keyword of the file that always comes to one.
+fn comes_to_skip(step: &[Cell], suite: &Suite) -> bool {
+    let (mut waiting, mut seen) = (vec![step], FxHashSet::default());
+    while let Some(step) = waiting.pop() {
+        if is_skip(step) {
+            return true;
+        }
+        if let Some((name, steps)) = suite.keywords.get_key_value(&keyword(step))
+            && seen.insert(name)
+        {
+            let end = steps.iter().position(|step| may_leave(step));
+            waiting.extend(unconditional_steps(&steps[..end.unwrap_or(steps.len())]));
+        }
+    }
+    false
+}
+
+/// Whether the steps of a keyword that come after `step` may not run.
+fn may_leave(step: &[Cell]) -> bool {
+    step.iter().any(|cell| {
+        let name = normalize(cell.text);
+        cell.text == "RETURN"
+            || ["returnfromkeyword", "andreturn", "passexecution"]
+                .iter()
+                .any(|it| name.contains(it))
+    })
 }
 
 fn is_skip(step: &[Cell]) -> bool {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::lexer::{Cell, Statement, lex};
 use super::words::{english, is_test_setting, normalize};
 use crate::files::line_start;
@@ -10,6 +12,8 @@ use crate::files::line_start;
 pub struct Suite<'a> {
     pub settings: Settings<'a>,
     pub tests: Vec<Test<'a>>,
+    /// The steps of the file's own keywords, by their normalised names.
+    pub keywords: FxHashMap<String, Vec<Vec<Cell<'a>>>>,
     /// The bodies of the sections that hold tests.
     pub test_sections: Vec<Range<usize>>,
     pub has_tests_and_tasks: bool,
@@ -50,8 +54,8 @@ enum Section {
     Settings,
     Tests,
     Tasks,
-    /// Variables and keywords.
-    Definitions,
+    Variables,
+    Keywords,
     /// Comments, what stands before the first header, and a section that Robot does not know.
     Ignored,
 }
@@ -62,7 +66,8 @@ impl Section {
             Some("*** Settings ***") => Self::Settings,
             Some("*** Test Cases ***") => Self::Tests,
             Some("*** Tasks ***") => Self::Tasks,
-            Some("*** Variables ***" | "*** Keywords ***") => Self::Definitions,
+            Some("*** Variables ***") => Self::Variables,
+            Some("*** Keywords ***") => Self::Keywords,
             _ => Self::Ignored,
         }
     }
@@ -91,6 +96,9 @@ impl<'a> Suite<'a> {
             } else {
                 body.iter().for_each(|it| suite.add_other(it, section));
             }
+            if section == Section::Keywords {
+                suite.add_keywords(body);
+            }
         }
         suite.has_tests_and_tasks = kinds.iter().any(|kind| *kind != kinds[0]);
         suite.comments.extend(lexed.comments);
@@ -111,6 +119,18 @@ impl<'a> Suite<'a> {
         let setting = self.classify(&statement.cells, statement);
         if section == Section::Settings {
             self.settings.0.extend(setting);
+        }
+    }
+
+    fn add_keywords(&mut self, body: &[Statement<'a>]) {
+        let keywords = body.chunk_by(|_, next| next.is_indented);
+        for statements in keywords.filter(|it| !it[0].is_indented) {
+            let rows = statements
+                .iter()
+                .map(|it| &it.cells[usize::from(!it.is_indented)..]);
+            let steps = rows.filter(|cells| !cells.is_empty()).map(<[Cell]>::to_vec);
+            self.keywords
+                .insert(normalize(statements[0].cells[0].text), steps.collect());
         }
     }
 
