@@ -501,3 +501,37 @@ fn deno_collects_its_default_names_or_what_its_config_says() {
         "a_test.ts src/a.ts src/old/a_test.ts src/slow_test.ts member/old/a_test.ts member/own/a_test.ts",
     );
 }
+
+// req:covers js-deno
+#[test]
+fn the_paths_of_denos_tasks_choose_its_files() {
+    for (tasks, status) in [
+        (
+            r#""test": "deno test -A --filter x src/ -- old""#,
+            "a missing",
+        ),
+        (
+            r#""test": "deno test src/", "more": {"command": "cd old && deno test a_test.ts"}"#,
+            "a tested",
+        ),
+        (
+            r#""test": "deno test src/", "all": "deno test -A""#,
+            "a tested",
+        ),
+        (r#""test": "deno test absent/""#, "a missing"),
+        (r#""test": "deno test $FOLDER""#, "a tested"),
+        (r#""test:unit": "deno test src/""#, "a tested"),
+    ] {
+        let test = "// @@\nDeno.test('x', () => { f() });".replace("@@", "req:covers a");
+        let config = format!(r#"{{"tasks": {{{tasks}}}}}"#);
+        let project = Project::with_ids(
+            "a",
+            &[
+                ("deno.json", &config),
+                ("old/a_test.ts", &test),
+                ("src/b_test.ts", ""),
+            ],
+        );
+        assert_eq!(project.statuses(), [status], "{tasks}");
+    }
+}

@@ -20,6 +20,21 @@ pub struct Command {
 }
 
 pub fn commands(script: &str) -> Vec<Command> {
+    commands_by(script, Command::parse)
+}
+
+/// The uses of `deno test` in a task of Deno's.
+pub fn deno_commands(task: &str) -> Vec<Command> {
+    commands_by(task, |words, folder| {
+        let is_deno_test = |pair: &[Word]| pair[0].text == "deno" && pair[1].text == "test";
+        let start = words.windows(2).position(is_deno_test)? + 2;
+        // What follows `--` is for the tests themselves.
+        let own = words[start..].split(|word| word.text == "--").next()?;
+        Some(Command::new(Some(Tool::Deno), folder, own))
+    })
+}
+
+fn commands_by(script: &str, parse: fn(&[Word], &str) -> Option<Command>) -> Vec<Command> {
     let (mut commands, mut folder) = (Vec::new(), String::new());
     for words in split(script) {
         if let [program, target] = &words[..]
@@ -27,7 +42,7 @@ pub fn commands(script: &str) -> Vec<Command> {
         {
             folder = paths::join(&folder, &target.text);
         }
-        commands.extend(Command::parse(&words, &folder));
+        commands.extend(parse(&words, &folder));
     }
     commands
 }
@@ -66,15 +81,17 @@ impl Command {
                 (has_flag.then_some(Tool::Node), start)
             }
         };
+        Some(Self::new(tool, folder, &words[start..]))
+    }
+
+    fn new(tool: Option<Tool>, folder: &str, words: &[Word]) -> Self {
         let is_redirection = |word: &&Word| !word.is_quoted && word.text.contains(['<', '>']);
-        let arguments = words[start..]
-            .iter()
-            .take_while(|word| !is_redirection(word));
-        Some(Self {
+        let arguments = words.iter().take_while(|word| !is_redirection(word));
+        Self {
             tool,
             folder: folder.to_owned(),
             arguments: arguments.cloned().collect(),
-        })
+        }
     }
 
     /// The folder that it starts in, if it is a script of the package in `package`.

@@ -165,7 +165,7 @@ impl Tool {
             ),
             Self::Deno => not_collected!(
                 "`deno test` does not collect its file",
-                "name the file like `a_test.ts`, and see that any `test.include` in `deno.json` has it and no `exclude` does"
+                "name the file like `a_test.ts`, and see that any `test.include` or `test` task in `deno.json` has it and no `exclude` does"
             ),
             Self::Cypress => not_collected!(
                 "Cypress does not collect its file",
