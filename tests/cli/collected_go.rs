@@ -309,3 +309,16 @@ fn a_test_that_only_starts_subtests_needs_one() {
     project.replace("a_test.go", "t.Skip()", "t.Fatal()");
     assert_eq!(result(&project, &[test]), "a passed");
 }
+
+// req:covers go-idle
+#[test]
+fn a_skip_in_a_helper_of_another_file_is_seen() {
+    let test = ("a_test.go", &*format!("package m\n{TEST}"));
+    let helper = "package m\nfunc check(t *testing.T) {\n\tt.Helper()\n\tt.Skip()\n}\n";
+    assert_refused(&[test, ("b_test.go", helper)], "always calls `Skip`");
+    assert_counts(&[test, ("b_windows_test.go", helper)]);
+    assert_counts(&[
+        test,
+        ("b_test.go", &helper.replace("package m", "package m_test")),
+    ]);
+}

@@ -24,7 +24,7 @@ const NEVER_REACHED: ItemKind = ItemKind::Refused(&Refusal {
 pub struct Code<'a> {
     pub tokens: &'a Tokens<'a>,
     /// The functions that always skip the test that is passed to them.
-    skipping_helpers: FxHashSet<&'a str>,
+    pub skipping_helpers: FxHashSet<&'a str>,
     pub unwritten_tables: FxHashMap<&'a str, Range<usize>>,
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::body::Code;
 use super::declared::{Context, items_of};
 use super::functions::{Function, Receiver, are_adjacent, last_comment_group, lex};
-use super::package;
+use super::package::{self, Package};
 use super::suites::{self, Suites};
 use crate::files::paths;
 use crate::frameworks::tokens::Tokens;
@@ -26,7 +26,15 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
 fn find_tests(path: &str, tokens: &Tokens, files: &TestFiles, items: &mut Vec<Item>) -> Vec<Group> {
     let folder = paths::folder(path);
     let functions = Function::all(tokens);
-    let code = Code::new(tokens, &functions);
+    let package = path
+        .ends_with("_test.go")
+        .then(|| Package::of(folder, files));
+    let mut code = Code::new(tokens, &functions);
+    code.skipping_helpers.extend(
+        package
+            .iter()
+            .flat_map(|it| it.skipping_helpers_for(tokens)),
+    );
     let corpus = |name: &str| paths::below(folder, &format!("testdata/fuzz/{name}"));
     let context = Context {
         code: &code,

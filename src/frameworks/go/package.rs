@@ -1,6 +1,8 @@
 //! Whether `go test` builds a file, and whether its package's `TestMain` lets any test run.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use regex::Regex;
 
 use super::body::{Body, Code};
 use super::constraint::Constraint;
@@ -50,8 +52,7 @@ pub fn kind_of_file(path: &str, tokens: &Tokens, files: &TestFiles) -> ItemKind 
         return kind;
     }
     let folder = paths::folder(path);
-    let package = files.cached(folder, OnceLock::<Package>::new);
-    let package = package.get_or_init(|| Package::read(folder, files));
+    let package = Package::of(folder, files);
     let is_never_run = package.has_idle_main || has_idle_main(tokens);
     let folder_kind = match package.folder_kind {
         ItemKind::Refused(_) if files.is_named_by_runner(path) => ItemKind::Test,
@@ -77,27 +78,62 @@ pub fn is_built(path: &str, tokens: &Tokens, files: &TestFiles) -> bool {
         || constraint.is_satisfiable(Module::around(paths::folder(path), files).minor_version)
 }
 
-struct Package {
+pub struct Package {
     folder_kind: ItemKind,
     /// A file that is in every build has a `TestMain` that runs no test.
     has_idle_main: bool,
+    /// The functions of such files that always skip the test that is passed to them, each after the
+    /// name in its `package` clause. A folder may hold both `a` and `a_test`.
+    skipping_helpers: Vec<(String, String)>,
 }
 
 impl Package {
-    fn read(folder: &str, files: &TestFiles) -> Self {
-        // The texts are not kept, since few are needed again.
-        let mut sources =
-            test_files(folder, files).filter_map(|path| files.tree.read_lossy(path).ok());
-        Self {
-            folder_kind: Module::around(folder, files).kind_of_folder(folder),
-            has_idle_main: sources.any(|source| {
-                source.text.contains("TestMain") && {
-                    let tokens = lex(&source.text);
-                    has_idle_main(&tokens) && Constraint::of(&source.path, &tokens).is_empty()
-                }
-            }),
-        }
+    pub fn of(folder: &str, files: &TestFiles) -> Arc<Self> {
+        let once = files.cached(folder, OnceLock::<Arc<Self>>::new);
+        once.get_or_init(|| Arc::new(Self::read(folder, files)))
+            .clone()
     }
+
+    fn read(folder: &str, files: &TestFiles) -> Self {
+        // As gofmt indents a skip that is under no condition. Few files have one, so few are lexed.
+        static SURE_SKIP: LazyLock<Regex> = lazy_regex!(r"(?-u)(\n\t|\) ?\{ )\w+\.Skip");
+        let mut package = Self {
+            folder_kind: Module::around(folder, files).kind_of_folder(folder),
+            has_idle_main: false,
+            skipping_helpers: Vec::new(),
+        };
+        // The texts are not kept, since few are needed again.
+        for source in test_files(folder, files).filter_map(|path| files.tree.read_lossy(path).ok())
+        {
+            if source.text.contains("TestMain") || SURE_SKIP.is_match(&source.text) {
+                let tokens = lex(&source.text);
+                if Constraint::of(&source.path, &tokens).is_empty() {
+                    package.add_file(&tokens);
+                }
+            }
+        }
+        package
+    }
+
+    fn add_file(&mut self, tokens: &Tokens) {
+        self.has_idle_main |= has_idle_main(tokens);
+        let helpers = Code::new(tokens, &Function::all(tokens)).skipping_helpers;
+        let with_clause = |name: &str| (clause_of(tokens).to_owned(), name.to_owned());
+        self.skipping_helpers
+            .extend(helpers.into_iter().map(with_clause));
+    }
+
+    /// The skipping helpers that the file with these `tokens` can call.
+    pub fn skipping_helpers_for(&self, tokens: &Tokens) -> impl Iterator<Item = &str> {
+        let helpers = self.skipping_helpers.iter();
+        let visible = helpers.filter(|(clause, _)| clause == clause_of(tokens));
+        visible.map(|(_, name)| name.as_str())
+    }
+}
+
+/// The name after `package`, which is the first word of any file.
+fn clause_of<'a>(tokens: &Tokens<'a>) -> &'a str {
+    tokens.at(1)
 }
 
 fn has_idle_main(tokens: &Tokens) -> bool {
