@@ -446,3 +446,30 @@ fn a_command_that_gives_its_own_results_is_not_the_built_in_runner() {
     );
     assert_eq!(project.run("run --dry-run --id a").stdout, "make check\n");
 }
+
+// req:covers junit-declarations
+#[test]
+fn the_set_up_of_a_superclass_is_found_through_imports() {
+    let base = "package b; import org.junit.jupiter.api.*;\npublic class Base { @BeforeEach void up() { Assumptions.assumeTrue(false); } }";
+    for (import, cause) in [
+        ("b.Middle", Some("assumption")),
+        ("b.*", Some("assumption")),
+        ("library.Middle", None),
+    ] {
+        let test = format!(
+            "package a; import {import}; import org.junit.jupiter.api.*;\nclass ATest extends Middle {{\n// @@\n@Test void x() {{ f(); }}\n}}"
+        );
+        assert_verdict(
+            &[
+                ("build.gradle", ""),
+                ("src/test/java/a/ATest.java", &test),
+                (
+                    "src/test/java/b/Middle.java",
+                    "package b; public class Middle extends Base {}",
+                ),
+                ("src/test/java/b/Base.java", base),
+            ],
+            cause,
+        );
+    }
+}

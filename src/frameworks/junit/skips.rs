@@ -108,8 +108,29 @@ pub fn is_placeholder(file: &SourceFile, method: &Method) -> bool {
 pub struct SetUp {
     class: String,
     superclass: Option<String>,
+    /// The full names that its file's imports could give the superclass.
+    imported: Imported,
     methods: Vec<String>,
     aborting: Vec<Hook>,
+}
+
+enum Imported {
+    ByName(String),
+    /// A class of the same package comes before these.
+    ByWildcard(Vec<String>),
+}
+
+impl Imported {
+    fn find(class: &str, imports: &[String]) -> Self {
+        if let Some(import) = imports
+            .iter()
+            .find(|it| it.rsplit('.').next() == Some(class))
+        {
+            return Self::ByName(import.clone());
+        }
+        let packages = imports.iter().filter_map(|it| it.strip_suffix('*'));
+        Self::ByWildcard(packages.map(|package| [package, class].concat()).collect())
+    }
 }
 
 struct Hook {
@@ -139,6 +160,7 @@ impl SetUp {
         Self {
             class: class.name.to_owned(),
             superclass: class.supertypes.first().map(|&name| name.into()),
+            imported: Imported::find(class.supertypes.first().unwrap_or(&""), &file.imports),
             methods: class
                 .methods
                 .iter()
@@ -150,7 +172,7 @@ impl SetUp {
 }
 
 /// The annotations of the hooks that always abort in the class at `position` of the file at `path`,
-/// with those that it inherits from a class of its own file or folder and does not override.
+/// with those that it inherits and does not override.
 pub fn aborting_hooks(
     set_ups: &Arc<Vec<SetUp>>,
     mut position: usize,
@@ -158,7 +180,7 @@ pub fn aborting_hooks(
     files: &TestFiles,
 ) -> Vec<String> {
     let (mut annotations, mut overriding) = (Vec::new(), Vec::new());
-    let mut set_ups = set_ups.clone();
+    let (mut set_ups, mut path) = (set_ups.clone(), Arc::<str>::from(path));
     for _ in 0..=MAX_SUPERCLASSES {
         let set_up = &set_ups[position];
         let hooks = set_up.aborting.iter();
@@ -170,7 +192,12 @@ pub fn aborting_hooks(
         overriding.extend_from_slice(&set_up.methods);
         let find = |set_ups: &[SetUp]| set_ups.iter().position(|own| own.class == superclass);
         if find(&set_ups).is_none() {
-            set_ups = set_ups_in(&paths::below(paths::folder(path), &superclass), files);
+            let Some(other) = file_of(&superclass, &set_up.imported, &path, files) else {
+                break;
+            };
+            let read = || syntax::read_file(&other, files, SetUp::all_of).unwrap_or_default();
+            set_ups = files.cached(&other, read);
+            path = other;
         }
         match find(&set_ups) {
             Some(found) => position = found,
@@ -180,13 +207,29 @@ pub fn aborting_hooks(
     annotations
 }
 
-/// Those of the file whose path is `stem` with the extension of either language.
-fn set_ups_in(stem: &str, files: &TestFiles) -> Arc<Vec<SetUp>> {
-    let read = |extension| syntax::read_file(&format!("{stem}.{extension}"), files, SetUp::all_of);
-    files.cached(stem, || {
-        Language::EXTENSIONS
-            .into_iter()
-            .find_map(read)
-            .unwrap_or_default()
-    })
+/// The file of the `class` that the file at `user` names. `None` if several modules have one.
+fn file_of(class: &str, imported: &Imported, user: &str, files: &TestFiles) -> Option<Arc<str>> {
+    let file_names = Language::EXTENSIONS.map(|extension| format!("{class}.{extension}"));
+    let beside = |name: &String| {
+        Some(
+            files
+                .source(&paths::below(paths::folder(user), name))?
+                .path
+                .clone(),
+        )
+    };
+    let full_names = match imported {
+        Imported::ByName(name) => std::slice::from_ref(name),
+        Imported::ByWildcard(names) => match file_names.iter().find_map(beside) {
+            Some(path) => return Some(path),
+            None => names,
+        },
+    };
+    let mut found = Vec::new();
+    for (file_name, extension) in file_names.iter().zip(Language::EXTENSIONS) {
+        for name in full_names {
+            found.extend(files.ending_like(&format!("{name}.{extension}"), file_name));
+        }
+    }
+    found.pop().filter(|_| found.is_empty())
 }
