@@ -162,3 +162,26 @@ fn output_that_ctest_cut_is_a_pass_only_with_its_verdict() {
     }
     report(&format!("{start}\n[       OK ] Lamp.Lights")).exits(0);
 }
+
+// req:covers googletest-declarations
+#[test]
+fn a_fixture_is_read_in_the_header_that_its_test_includes() {
+    let header = "class F : public testing::Test { void SetUp() override { GTEST_SKIP(); } };";
+    let skips = Some("its fixture always");
+    for (before, fixture, cause) in [
+        ("#include \"support/f.h\"", "F", skips),
+        ("#include <support/f.h>\nstruct G : F {};", "G", skips),
+        (
+            "#include <support/f.h>\nstruct G : F { void SetUp() override {} };",
+            "G",
+            None,
+        ),
+        ("#include \"other.h\"", "F", None),
+    ] {
+        let test = format!("{before}\n// @@\nTEST_F({fixture}, A) {{ f(); }}");
+        assert_verdict(
+            &[("tests/t.cc", &test), ("include/support/f.h", header)],
+            cause,
+        );
+    }
+}

@@ -1,8 +1,14 @@
 //! The classes of a file, and which of them skip every test in their set-up.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
+use crate::files::{Source, paths};
+use crate::frameworks::TestFiles;
 use crate::frameworks::c::code::Code;
+use crate::frameworks::c::found::File;
+use crate::frameworks::c::lexer::lex;
 use crate::frameworks::statements::always_reached;
 use crate::frameworks::tokens::{Kind, Tokens};
 
@@ -89,32 +95,98 @@ impl<'a> Fixtures<'a> {
         }
     }
 
-    pub fn always_skips(&self, name: &str) -> bool {
-        HOOKS.iter().any(|hook| self.skips_in(name, hook))
+    /// Whether the fixture `name` of `file` skips its tests, by its own code or by that of a header.
+    pub fn always_skips(&self, name: &str, file: &File) -> bool {
+        HOOKS.iter().any(|hook| match self.effect_of(name, hook) {
+            Effect::Skips => true,
+            Effect::Runs => false,
+            Effect::ThatOf(class) => {
+                let mut headers = file
+                    .code
+                    .includes
+                    .iter()
+                    .filter_map(|include| header_path(include, file));
+                headers.any(|path| SkippingHooks::of(&path, file.files).has(class, hook))
+            }
+        })
     }
 
-    fn skips_in(&self, name: &str, hook: &str) -> bool {
+    fn effect_of<'s>(&'s self, mut name: &'s str, hook: &str) -> Effect<'s> {
         let tokens = &self.code.tokens;
-        let lineage = std::iter::successors(self.by_name.get(name), |fixture| {
-            self.by_name.get(fixture.base?)
-        });
-        for fixture in lineage.take(MAX_BASES) {
-            let body = match fixture.hooks.get(hook) {
-                _ if fixture.starts.len() > 1 => return false,
-                None => continue,
-                Some(None) => return false,
-                Some(&Some(body)) => body,
+        for _ in 0..MAX_BASES {
+            let Some(fixture) = self.by_name.get(name) else {
+                return Effect::ThatOf(name);
             };
-            if self.code.always_calls(body, SKIP_MACROS) {
-                return true;
-            }
             let calls_base = |start| tokens.reads(start + 1, &[":", ":", hook]);
-            if !always_reached(tokens, body).any(calls_base) {
-                return false;
+            match fixture.hooks.get(hook) {
+                _ if fixture.starts.len() > 1 => break,
+                None if fixture.starts.is_empty() => return Effect::ThatOf(name),
+                None => {}
+                Some(&Some(body)) if self.code.always_calls(body, SKIP_MACROS) => {
+                    return Effect::Skips;
+                }
+                Some(&Some(body)) if always_reached(tokens, body).any(calls_base) => {}
+                Some(_) => break,
             }
+            let Some(base) = fixture.base else { break };
+            name = base;
         }
-        false
+        Effect::Runs
     }
+}
+
+/// What one hook of a fixture does to its tests.
+#[derive(PartialEq)]
+enum Effect<'a> {
+    Skips,
+    Runs,
+    /// It depends on this class, which the file does not declare.
+    ThatOf(&'a str),
+}
+
+/// The classes of a header, each with a hook that always skips.
+#[derive(Default)]
+struct SkippingHooks(Vec<(String, &'static str)>);
+
+impl SkippingHooks {
+    fn of(path: &str, files: &TestFiles) -> Arc<Self> {
+        files.cached(path, || {
+            let may_skip =
+                |source: &Arc<Source>| SKIP_MACROS.iter().any(|it| source.text.contains(it));
+            let source = files.source(path).filter(may_skip);
+            source
+                .map(|source| Self::read(&lex(&source.text)))
+                .unwrap_or_default()
+        })
+    }
+
+    fn read(code: &Code) -> Self {
+        let fixtures = Fixtures::find(code);
+        let all = fixtures
+            .by_name
+            .keys()
+            .flat_map(|class| HOOKS.map(|hook| (*class, hook)));
+        let skipping = all.filter(|(class, hook)| fixtures.effect_of(class, hook) == Effect::Skips);
+        Self(
+            skipping
+                .map(|(class, hook)| (class.to_owned(), hook))
+                .collect(),
+        )
+    }
+
+    fn has(&self, class: &str, hook: &str) -> bool {
+        self.0.iter().any(|own| own.0 == class && own.1 == hook)
+    }
+}
+
+/// The header that `file` means by `include`: the one beside it, or else the only one whose path ends so.
+fn header_path(include: &str, file: &File) -> Option<Arc<str>> {
+    let beside = paths::join(paths::folder(file.path), include);
+    if file.files.tree.is_listed(&beside) {
+        return Some(beside.into());
+    }
+    let mut found = file.files.ending_like(include, paths::file_name(include));
+    found.pop().filter(|_| found.is_empty())
 }
 
 /// The name at `start`, unless it is of another namespace.

@@ -7,10 +7,9 @@ use rustc_hash::FxHashMap;
 use super::fixtures::{Fixtures, SKIP_MACROS};
 use super::instantiations::{self, Instantiations};
 use super::macros::TestMacro;
-use crate::frameworks::c::code::Code;
 use crate::frameworks::c::found::{File, Found, Test};
 use crate::frameworks::c::library::Library;
-use crate::frameworks::{ItemKind, Refusal, TestFiles};
+use crate::frameworks::{ItemKind, Refusal};
 
 const NOT_INSTANTIATED: Refusal = Refusal {
     why: "its suite is never instantiated",
@@ -23,8 +22,7 @@ pub fn find(file: &File, found: &mut Found) {
         .filter_map(|index| TestMacro::parse(tokens, index))
         .collect();
     let mut judge = Judge {
-        code: file.code,
-        files: file.files,
+        file,
         fixtures: OnceCell::new(),
         skipping: FxHashMap::default(),
         instantiations: OnceCell::new(),
@@ -48,8 +46,7 @@ pub fn find(file: &File, found: &mut Found) {
 }
 
 struct Judge<'a> {
-    code: &'a Code<'a>,
-    files: &'a TestFiles,
+    file: &'a File<'a>,
     fixtures: OnceCell<Fixtures<'a>>,
     /// Whether each fixture that has been asked about skips its tests.
     skipping: FxHashMap<&'a str, bool>,
@@ -60,33 +57,34 @@ impl<'a> Judge<'a> {
     fn kind(&mut self, test: &TestMacro<'a>) -> ItemKind {
         if test.suite.starts_with("DISABLED_") || test.name.starts_with("DISABLED_") {
             ItemKind::Skipped("it is `DISABLED_`")
-        } else if self.code.always_calls(test.body, SKIP_MACROS) {
+        } else if self.file.code.always_calls(test.body, SKIP_MACROS) {
             ItemKind::Skipped("it always calls `GTEST_SKIP`")
         } else if test.has_fixture() && self.is_skipping(test.suite) {
             ItemKind::Skipped("its fixture always calls `GTEST_SKIP`")
         } else {
             let is_idle = test.needs_instantiation() && !self.may_be_instantiated(test.suite);
-            self.code
+            self.file
+                .code
                 .kind_of(test.body)
                 .or(ItemKind::refused_if(is_idle, &NOT_INSTANTIATED))
         }
     }
 
     fn fixtures(&self) -> &Fixtures<'a> {
-        self.fixtures.get_or_init(|| Fixtures::find(self.code))
+        self.fixtures.get_or_init(|| Fixtures::find(self.file.code))
     }
 
     fn is_skipping(&mut self, fixture: &'a str) -> bool {
         let known = self.skipping.get(fixture).copied();
-        let is_skipping = known.unwrap_or_else(|| self.fixtures().always_skips(fixture));
+        let is_skipping = known.unwrap_or_else(|| self.fixtures().always_skips(fixture, self.file));
         self.skipping.insert(fixture, is_skipping);
         is_skipping
     }
 
     fn may_be_instantiated(&self, suite: &str) -> bool {
-        let find = || Instantiations::in_file(&self.code.tokens, &self.code.conditionals);
+        let find = || Instantiations::in_file(&self.file.code.tokens, &self.file.code.conditionals);
         self.instantiations.get_or_init(find).may_include(suite)
-            || instantiations::may_be_in_project(suite, self.files)
+            || instantiations::may_be_in_project(suite, self.file.files)
     }
 }
 
