@@ -318,3 +318,28 @@ fn a_file_may_still_be_the_test() {
     let of_file = ("classname='T' name='test_b' file='test/a_test.rb'", true);
     assert_eq!(from_xml(&project, &[of_file]), "a not-run, b passed");
 }
+
+// req:covers ruby-skipped
+#[test]
+fn a_focus_reaches_other_files_if_rspec_filters_by_it() {
+    let filter = "RSpec.configure do |config|\nconfig.filter_run_when_matching :focus\nend";
+    let left_out = Some("another file has the focus");
+    for (helper, other, cause) in [
+        (filter, "spec/b_spec.rb", left_out),
+        (
+            &*filter.replace("config.", "# config."),
+            "spec/b_spec.rb",
+            None,
+        ),
+        (filter, "gems/b/spec/b_spec.rb", None),
+    ] {
+        crate::collected_junit::assert_verdict(
+            &[
+                ("spec/spec_helper.rb", helper),
+                ("spec/a_spec.rb", &group("# @@\nit('a') { check }")),
+                (other, &group("fit('b') { check }")),
+            ],
+            cause,
+        );
+    }
+}

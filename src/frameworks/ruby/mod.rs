@@ -7,6 +7,7 @@ mod body;
 mod collection;
 mod declarations;
 mod dsl;
+mod focus;
 mod guests;
 mod identify;
 mod lexer;

@@ -1,7 +1,8 @@
 //! The tests of a Ruby file, and why any of them does not count.
 
 use super::collection::{self, is_collected};
-use super::declarations::{Declarations, Example, Form, Marks, Style, Tool};
+use super::declarations::{Declarations, Form, Marks, Style, Tool};
+use super::focus::{self, is_focused};
 use super::lexer::{self, Lexed};
 use super::reader;
 use super::suite::{Ancestry, Suite};
@@ -50,14 +51,25 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
             _ => Suite::of(files).included_hook(&file, position),
         })
         .collect();
-    let has_focus = file.examples.iter().any(|it| is_focused(&file, it));
+    let unfocused = ItemKind::skipped_if(
+        focus::is_in_file(&file),
+        "another test of its file has the focus",
+    )
+    .or(ItemKind::skipped_if(
+        tool == Tool::RSpec && focus::is_in_rspec_run(path, files),
+        "a test of another file has the focus",
+    ));
     for example in &file.examples {
         let is_of_tool =
             tool == Tool::Minitest || matches!(example.style, Style::Described | Style::OneLiner);
         let Some(home) = homes[file.home(example.scope)].filter(|_| is_of_tool) else {
             continue;
         };
-        let is_left_out = has_focus && !is_focused(&file, example);
+        let of_focus = if is_focused(&file, example) {
+            ItemKind::Test
+        } else {
+            unfocused
+        };
         let hooks = file
             .lineage(example.scope)
             .into_iter()
@@ -69,10 +81,7 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
                 .or(file.kind_in(example.scope))
                 .or(hooks.fold(ItemKind::Test, ItemKind::or))
                 .or(home)
-                .or(ItemKind::skipped_if(
-                    is_left_out,
-                    "another test of its file has the focus",
-                )),
+                .or(of_focus),
             cases: Cases {
                 listed: Vec::new(),
                 is_complete: !example.has_cases(),
@@ -99,11 +108,6 @@ fn header(marks: &Marks) -> Option<Header> {
 
 fn is_no_test_class(kind: ItemKind) -> bool {
     kind == ItemKind::Refused(&NOT_A_TEST_CLASS)
-}
-
-fn is_focused(file: &Declarations, example: &Example) -> bool {
-    let mut scopes = file.outwards(example.scope);
-    example.marks.is_focused || scopes.any(|position| file.scopes[position].marks.is_focused)
 }
 
 /// Whether the tests that have their home in a scope are run. `None` if they are another framework's.
