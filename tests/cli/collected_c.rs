@@ -480,3 +480,24 @@ fn an_array_that_nothing_uses_runs_no_test() {
         );
     }
 }
+
+// req:covers c-declarations
+#[test]
+fn a_boost_suite_is_disabled_by_another_file_of_its_program() {
+    let file = |main: &str, suite: &str, body: &str| {
+        format!(
+            "{main}\n#include <boost/test/unit_test.hpp>\nBOOST_AUTO_TEST_SUITE({suite})\n{body}\nBOOST_AUTO_TEST_SUITE_END()"
+        )
+    };
+    for (main, other_suite, cause) in [
+        ("", "s, *utf::disabled()", Some("another file disables")),
+        ("", "other, *utf::disabled()", None),
+        ("#define BOOST_TEST_MAIN", "s, *utf::disabled()", None),
+    ] {
+        let test = file(main, "s", "// @@\nBOOST_AUTO_TEST_CASE(x) { f(); }");
+        crate::collected_junit::assert_verdict(
+            &[("a.cc", &test), ("b.cc", &file(main, other_suite, ""))],
+            cause,
+        );
+    }
+}

@@ -1,20 +1,25 @@
 //! Boost.Test, with the tests and suites that register themselves.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::FRAMEWORK;
 use super::calls::Call;
 use super::code::sources_with;
 use super::found::{File, Found, Test};
 use super::identify::{Lookup, Reported};
+use super::lexer::lex;
 use super::library::Library;
 use crate::diagnostic::limits;
-use crate::frameworks::{Group, Guest, Header, ItemKind, TestFile, TestFiles};
+use crate::files::{Source, paths};
+use crate::frameworks::{Group, Guest, Header, ItemKind, TestFile, TestFiles, is_file_of};
 use crate::model::{Scope, TestId, TestName};
 
+const DISABLED: ItemKind = ItemKind::Skipped("it is disabled");
 const MAY_FAIL: ItemKind = ItemKind::Skipped("it has expected failures");
 
 /// A suite or a test, with what its decorators make of it.
@@ -31,6 +36,18 @@ struct Suite {
 }
 
 pub fn find(file: &File, found: &mut Found) {
+    let neighbours =
+        LazyCell::new(|| DisabledSuites::in_folder(paths::folder(file.path), file.files));
+    let is_disabled_elsewhere = |suite: &[&str]| neighbours.has(suite, file.code.tokens.text);
+    read(file, found, &is_disabled_elsewhere);
+}
+
+/// Adds the tests and suites of `file` to `found`, and gives what the file says of each suite.
+fn read<'a>(
+    file: &File<'a>,
+    found: &mut Found,
+    is_disabled_elsewhere: &dyn Fn(&[&str]) -> bool,
+) -> FxHashMap<Vec<&'a str>, Suite> {
     let tokens = &file.code.tokens;
     let mut suites: Vec<Unit> = Vec::new();
     let mut by_path = FxHashMap::<Vec<&str>, Suite>::default();
@@ -85,7 +102,12 @@ pub fn find(file: &File, found: &mut Found) {
     }
     for (path, span, own, has_variants) in tests {
         let around = (1..path.len()).filter_map(|end| by_path.get(&path[..end]));
-        let kind = around.rfold(own, |kind, suite| suite.kind.or(kind));
+        let kind = around
+            .rfold(own, |kind, suite| suite.kind.or(kind))
+            .or(ItemKind::skipped_if(
+                (1..path.len()).any(|end| is_disabled_elsewhere(&path[..end])),
+                "another file disables its suite",
+            ));
         let test = Test::new(Library::Boost, &path, span, kind);
         found.tests.push(test.with_variants(has_variants));
     }
@@ -97,6 +119,52 @@ pub fn find(file: &File, found: &mut Found) {
             is_reopened: by_path.get(&path).is_some_and(|it| it.opening_count > 1),
             ..Group::named(name, span)
         });
+    }
+    by_path
+}
+
+/// The suites that the files of one folder disable, each with the file that does. Files further
+/// apart are not read, since nothing shows that they are of one program.
+#[derive(Default)]
+struct DisabledSuites(Vec<(Vec<String>, Arc<Source>)>);
+
+impl DisabledSuites {
+    fn in_folder(folder: &str, files: &TestFiles) -> Arc<Self> {
+        files.cached(folder, || {
+            let is_neighbour =
+                |path: &&Arc<str>| paths::folder(path) == folder && is_file_of(&FRAMEWORK, path);
+            let neighbours = files.below(folder).iter().filter(is_neighbour);
+            let mut all = Self::default();
+            for source in neighbours.filter_map(|path| files.source(path)) {
+                all.add_file(&source, files);
+            }
+            all
+        })
+    }
+
+    fn add_file(&mut self, source: &Arc<Source>, files: &TestFiles) {
+        let has = |word| source.text.contains(word);
+        if !has("BOOST_AUTO_TEST_SUITE_END") || !(has("disabled") || has("enable_if")) {
+            return;
+        }
+        let file = File {
+            path: &source.path,
+            code: &lex(&source.text),
+            files,
+            libraries: Vec::new(),
+        };
+        for (path, suite) in read(&file, &mut Found::default(), &|_| false) {
+            if suite.kind == DISABLED {
+                let path = path.into_iter().map(str::to_owned).collect();
+                self.0.push((path, source.clone()));
+            }
+        }
+    }
+
+    /// Whether `suite` is disabled in the program of the file that has this `text`.
+    fn has(&self, suite: &[&str], text: &str) -> bool {
+        let mut all = self.0.iter();
+        all.any(|(path, source)| path == suite && may_share_program(text, &source.text))
     }
 }
 
@@ -137,8 +205,7 @@ pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
             .filter(|&path| path != file.path())
             .filter_map(|path| files.get(path))
         {
-            // Two files that each have a `main` are two programs.
-            if has_main(file) && has_main(&other) {
+            if !may_share_program(file.text(), other.text()) {
                 continue;
             }
             for item in &other.outline.items {
@@ -154,9 +221,11 @@ pub fn guests(file: &TestFile, files: &TestFiles) -> Vec<Guest> {
     guests
 }
 
-fn has_main(file: &TestFile) -> bool {
+/// Two files that each have a `main` are two programs.
+fn may_share_program(text: &str, other: &str) -> bool {
     let macros = ["BOOST_TEST_MODULE", "BOOST_TEST_MAIN"];
-    macros.iter().any(|name| file.text().contains(name))
+    let has_main = |text: &str| macros.iter().any(|name| text.contains(name));
+    !has_main(text) || !has_main(other)
 }
 
 /// `None` if the macro defines no test.
@@ -182,12 +251,12 @@ fn unit<'a>(call: Call<'a>, leading: Vec<Call>, found: &mut Found) -> Option<Uni
     let mut kind = ItemKind::Test;
     for list in lists {
         if tokens.spelled(list.clone()).contains("enable_if<false>") {
-            kind = ItemKind::Skipped("it is disabled");
+            kind = DISABLED;
         }
         for decorator in Call::among(tokens, list) {
             found.headers.push(Header::attribute(decorator.span()));
             kind = kind.or(match decorator.name() {
-                "disabled" => ItemKind::Skipped("it is disabled"),
+                "disabled" => DISABLED,
                 "expected_failures" if decorator.spelled_arguments() != "0" => MAY_FAIL,
                 _ => ItemKind::Test,
             });
