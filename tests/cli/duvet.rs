@@ -155,3 +155,40 @@ fn a_reference_on_a_suite_holds_for_its_tests() {
         ]
     );
 }
+
+// req:covers duvet-meaning
+#[test]
+fn a_quote_may_differ_in_spelling_but_not_in_meaning() {
+    for (written, quoted, is_tested) in [
+        ("1.5 seconds", "15 seconds", false),
+        ("1-5 seconds", "15 seconds", false),
+        ("-1", "1", false),
+        ("x != 0", "x = 0", false),
+        ("x + 1", "x - 1", false),
+        ("10 ms", "10 s", false),
+        ("10 mW", "10 MW", false),
+        ("asymmetric keys", "symmetric keys", false),
+        ("https", "http", false),
+        ("a detect flag", "a defect flag", false),
+        ("an acknowledgment", "an acknowledgement", true),
+        ("normalised names", "normalized names", true),
+        ("Handshake keys", "handshake keys", true),
+        ("2^62 - 1, in UTF-8", "2^62-1 in UTF-\n//# 8", true),
+    ] {
+        let rule = |words: &str| format!("Every peer of the network MUST use {words} for that.");
+        let source = format!(
+            "//= spec.md#rules\n//= type=test\n//# {}\n#[test]\nfn t() {{}}\n",
+            rule(quoted)
+        );
+        let project = Project::new(&[
+            (
+                ".duvet/config.toml",
+                "[[source]]\npattern = 'src/*.rs'\n[[specification]]\nsource = 'spec.md'\n",
+            ),
+            ("spec.md", &format!("# Rules\n\n{}\n", rule(written))),
+            ("src/lib.rs", &source),
+        ]);
+        project.run("init").exits(0);
+        assert_eq!(project.tests().len(), usize::from(is_tested), "{quoted}");
+    }
+}

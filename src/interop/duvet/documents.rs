@@ -3,18 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::citation::{Citation, CitationKind};
+use super::wording::{Edges, Wording};
 use crate::diagnostic::Span;
 use crate::files::Source;
 use crate::files::markdown::{anchor, is_markdown};
 use crate::spec::{self, Passage, Section, sentences};
-
-/// In a shorter quote, one different letter could well make it another sentence.
-const MIN_INEXACT_LENGTH: usize = 30;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -48,8 +45,7 @@ pub struct Document {
     pub path: Arc<str>,
     format: Format,
     passages: Vec<Passage>,
-    /// The normalised text of each section.
-    sections: Vec<String>,
+    sections: Vec<Wording>,
     /// The title of each section.
     titles: Vec<Arc<str>>,
     /// The index in `sections`, by the key of each name that a citation may use.
@@ -59,7 +55,7 @@ pub struct Document {
 /// Where a quote is.
 pub struct Excerpt {
     pub section: usize,
-    /// In the normalised text of the section.
+    /// In the `Wording` of the section.
     pub range: Range<usize>,
 }
 
@@ -87,7 +83,7 @@ impl Document {
             titles.push(of_section[0].section.title.as_str().into());
         }
         let text_of = |of_section: &&[Passage]| {
-            normalise(of_section.iter().map(Passage::with_marker).collect())
+            Wording::of(&Vec::from_iter(of_section.iter().map(Passage::with_marker)).join(" "))
         };
         let sections = by_section.par_iter().map(text_of).collect();
         Self {
@@ -113,11 +109,18 @@ impl Document {
     pub fn locate(&self, citation: &Citation) -> Result<Excerpt, NotFound> {
         let section = self.section_of(citation).ok_or(NotFound::Section)?;
         let quote = if self.format == Format::Markdown {
-            normalise(spec::plain_text(&citation.quote))
+            Wording::of(&spec::plain_text(&citation.quote))
         } else {
-            normalise(citation.quote.clone())
+            Wording::of(&citation.quote)
         };
-        let range = find(&self.sections[section], &quote).ok_or(NotFound::Quote)?;
+        // Any other quote counts only for as much of a requirement as it overlaps.
+        let edges = match citation.kind {
+            CitationKind::Requirement { .. } => Edges::BetweenWords,
+            _ => Edges::Anywhere,
+        };
+        let range = self.sections[section]
+            .find(&quote, edges)
+            .ok_or(NotFound::Quote)?;
         Ok(Excerpt { section, range })
     }
 
@@ -141,13 +144,6 @@ impl Document {
     }
 }
 
-/// Keeps only letters, digits and comparison signs. A quote may differ from its source in
-/// wrapping, bullets and punctuation, but not in those.
-fn normalise(mut text: String) -> String {
-    text.retain(|c| c.is_alphanumeric() || matches!(c, '<' | '>' | '='));
-    text
-}
-
 /// A section may be cited as `section-4.1`, as `4.1` or as `name-stream-limits`.
 fn section_keys(section: &Section) -> [String; 3] {
     let number = section
@@ -166,55 +162,6 @@ fn section_key(name: &str) -> String {
         .filter(|c| c.is_alphanumeric() || *c == '.')
         .flat_map(char::to_lowercase)
         .collect()
-}
-
-/// Where `quote` is in `section`. duvet lets one character differ, and projects rely on that for
-/// variant spellings. Here that character must be a letter, so that a changed number is noticed.
-fn find(section: &str, quote: &str) -> Option<Range<usize>> {
-    if let Some(start) = memmem::find(section.as_bytes(), quote.as_bytes()) {
-        return Some(start..start + quote.len());
-    }
-    if quote.len() < MIN_INEXACT_LENGTH {
-        return None;
-    }
-    let (section, quote) = (section.as_bytes(), quote.as_bytes());
-    inexact_candidates(section, quote)
-        .into_iter()
-        .find(|range| differs_by_one_letter(&section[range.clone()], quote))
-}
-
-/// With only one difference, one half of the quote is intact. These are the ranges that start with
-/// its first half or end with its second, and are within one byte of its length.
-fn inexact_candidates(section: &[u8], quote: &[u8]) -> Vec<Range<usize>> {
-    let (first_half, second_half) = quote.split_at(quote.len() / 2);
-    let lengths = [quote.len() - 1, quote.len(), quote.len() + 1];
-    let mut candidates = Vec::new();
-    for start in memmem::find_iter(section, first_half) {
-        let fitting = lengths
-            .iter()
-            .filter(|&length| start + length <= section.len());
-        candidates.extend(fitting.map(|length| start..start + length));
-    }
-    for middle in memmem::find_iter(section, second_half) {
-        let end = middle + second_half.len();
-        let fitting = lengths.iter().filter(|&&length| length <= end);
-        candidates.extend(fitting.map(|length| end - length..end));
-    }
-    candidates
-}
-
-/// Whether adding, removing or replacing at most one ASCII letter turns `a` into `b`.
-fn differs_by_one_letter(a: &[u8], b: &[u8]) -> bool {
-    let common_start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[common_start..], &b[common_start..]);
-    let from_end = a.iter().rev().zip(b.iter().rev());
-    let common_end = from_end.take_while(|(a, b)| a == b).count();
-    is_at_most_a_letter(&a[..a.len() - common_end])
-        && is_at_most_a_letter(&b[..b.len() - common_end])
-}
-
-fn is_at_most_a_letter(bytes: &[u8]) -> bool {
-    bytes.len() <= 1 && bytes.iter().all(u8::is_ascii_alphabetic)
 }
 
 #[cfg(test)]

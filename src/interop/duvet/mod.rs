@@ -13,6 +13,7 @@ mod entries;
 mod files;
 mod overlap;
 mod requirements;
+mod wording;
 
 use std::collections::BTreeMap;
 
