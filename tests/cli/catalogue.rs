@@ -319,3 +319,20 @@ fn ids_that_only_differ_invisibly_are_one() {
         ["R-1 tested", "R-2 tested", "R-4 tested", "café tested"]
     );
 }
+
+// req:covers table-axes, table-unknown-axis
+#[test]
+fn a_remark_may_not_name_what_its_cell_leaves_out() {
+    let list = |revs: &str, roles: &str| {
+        let row = format!("| x | {revs} | {roles} | MUST | core | It MUST hum. |\n");
+        Project::protocol(&[("catalogue/spec.md", &row)]).run("list")
+    };
+    for roles in ["server (and client)", "server (Clients too)"] {
+        list("v1", roles)
+            .exits(2)
+            .has_error("invalid-value", "`client` is named only in a remark");
+    }
+    list("v1 (and v2)", "server").has_error("invalid-value", "`v2` is named only in a remark");
+    list("v1 (removed in v2)", "server (any HTTP server)").exits(0);
+    list("v1", "both (the client first)").exits(0);
+}

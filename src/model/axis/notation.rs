@@ -1,5 +1,6 @@
 //! Reads and writes the notation for a set of revisions or roles: `a`, `a,b`, `a..b`, `all`.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::{ALL, Axis, AxisSet, Kind};
@@ -9,7 +10,12 @@ use crate::diagnostic::{Code, Diagnostic, Result, closest, did_you_mean};
 #[derive(Clone, Debug, PartialEq)]
 pub enum NotationError {
     UnknownName(String),
-    BackwardRange { first: String, last: String },
+    BackwardRange {
+        first: String,
+        last: String,
+    },
+    /// A remark names this value or group, and the rest of the text leaves it out.
+    NameInRemark(String),
 }
 
 impl Axis {
@@ -26,7 +32,8 @@ impl Axis {
         if let Some(set) = self.lookup(text.trim()) {
             return Ok(set);
         }
-        let list = without_remarks(text).replace(" and ", ",");
+        let (list, remarks) = split_remarks(text);
+        let list = list.replace(" and ", ",");
         let mut items = list
             .split([',', ';'])
             .map(str::trim)
@@ -39,12 +46,41 @@ impl Axis {
         for item in items {
             set |= self.parse_item(item)?;
         }
-        Ok(set)
+        match self.left_out_name(&remarks, set) {
+            Some(name) => Err(NotationError::NameInRemark(name.to_owned())),
+            None => Ok(set),
+        }
+    }
+
+    /// A name in `remarks` that `set` lacks. Nothing tells "server (and client)" from "server (not
+    /// client)" for sure, and a wrong guess would hide a cell.
+    fn left_out_name(&self, remarks: &str, set: AxisSet) -> Option<&str> {
+        if remarks.is_empty() {
+            return None;
+        }
+        let mut rest = comparable_words(remarks);
+        let mut names = Vec::from_iter(self.vocabulary());
+        // "Auth server" does not name the server too.
+        names.sort_by_key(|name| Reverse(name.len()));
+        let mut left_out = None;
+        for name in names {
+            let words = comparable_words(name);
+            if rest.contains(&words) {
+                rest = rest.replace(&words, "  ");
+                let is_lacking = self.lookup(name).is_some_and(|it| !(it - set).is_empty());
+                left_out = left_out.or(is_lacking.then_some(name));
+            }
+        }
+        // A remark on revisions often tells their history, as "removed in v2" does.
+        let only_lists = rest
+            .split_whitespace()
+            .all(|word| matches!(word, "and" | "or" | "also" | "too"));
+        left_out.filter(|_| self.kind == Kind::Roles || only_lists)
     }
 
     /// The position of the last value that `text` spells out, as `v2..` does `v2`, and `all` none.
     pub fn last_named(&self, text: &str) -> Option<u8> {
-        let list = without_remarks(text).replace(" and ", ",");
+        let list = split_remarks(text).0.replace(" and ", ",");
         let names = list.split([',', ';']).flat_map(|item| item.split(".."));
         let positions = names
             .chain([text])
@@ -129,6 +165,15 @@ impl Axis {
                 format!("the range `{first}..{last}` runs backwards"),
                 format!("write the older revision first: `{last}..{first}`"),
             ),
+            NotationError::NameInRemark(name) => Diagnostic::error(
+                Code::InvalidValue,
+                format!(
+                    "`{name}` is named only in a remark, so it is not clear whether it is meant"
+                ),
+                format!(
+                    "if it is, list `{name}` outside the brackets; if not, take it out of the remark"
+                ),
+            ),
         }
     }
 
@@ -183,20 +228,36 @@ impl Axis {
     }
 }
 
-/// `text` without its backticks, and without anything in round brackets.
-fn without_remarks(text: &str) -> String {
-    let mut kept = String::new();
+/// What `text` has outside round brackets, and what it has inside them. Neither has backticks.
+fn split_remarks(text: &str) -> (String, String) {
+    let (mut kept, mut remarks) = (String::new(), String::new());
     let mut depth = 0usize;
     for c in text.chars() {
         match c {
-            '(' => depth += 1,
+            '(' => {
+                depth += 1;
+                remarks.push(' ');
+            }
             ')' if depth > 0 => depth -= 1,
             '`' => {}
             _ if depth == 0 => kept.push(c),
-            _ => {}
+            _ => remarks.push(c),
         }
     }
-    kept
+    (kept, remarks)
+}
+
+/// The words of `text` in lower case and in the singular, each with a space on either side.
+fn comparable_words(text: &str) -> String {
+    let mut words = String::new();
+    for word in text.to_lowercase().split(|c: char| !c.is_alphanumeric()) {
+        match word.strip_suffix("ies") {
+            Some(stem) => words.extend([" ", stem, "y "]),
+            None if word.is_empty() => {}
+            None => words.extend([" ", word.strip_suffix('s').unwrap_or(word), " "]),
+        }
+    }
+    words
 }
 
 #[cfg(test)]
