@@ -77,6 +77,7 @@ impl<'a> Mapper<'a> {
             );
             requirement.parents = [&requirement.parents[..], &record.parents].concat().into();
         }
+        requirement.children = record.children.into();
         Some(requirement)
     }
 

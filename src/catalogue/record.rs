@@ -14,6 +14,8 @@ pub struct Record {
     pub text: String,
     /// The ids of the items that it refines.
     pub parents: Vec<String>,
+    /// The ids of the items that refine it, where its format lets it name those.
+    pub children: Vec<String>,
     /// Every other field that says something about it, by name.
     pub attributes: Vec<(String, String)>,
     /// The title of its section.
@@ -30,6 +32,7 @@ impl Record {
             title: String::new(),
             text: String::new(),
             parents: Vec::new(),
+            children: Vec::new(),
             attributes: Vec::new(),
             area: Arc::default(),
             span,

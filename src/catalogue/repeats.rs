@@ -69,6 +69,7 @@ fn say_the_same(a: &Requirement, b: &Requirement) -> bool {
         && a.roles == b.roles
         && a.labels == b.labels
         && a.notes == b.notes
+        && a.children == b.children
 }
 
 /// Whether the rows are in two files of one name.

@@ -184,6 +184,7 @@ fn absorb(definition: &mut Requirement, row: Requirement, form: Form) {
     if definition.parents.is_empty() {
         definition.parents = row.parents;
     }
+    definition.children = [definition.children.clone(), row.children].concat().into();
     for (key, label) in row.labels {
         definition.add_label(key, label);
     }

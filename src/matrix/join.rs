@@ -61,6 +61,9 @@ impl Join<'_> {
         matrix.written_names = (self.resolve_names)(written_names(&matrix));
         let may_have_lost_rows = !slips.is_empty();
         matrix.hierarchy = Hierarchy::of(&matrix, &self.passed_over_ids, slips);
+        for &row in &matrix.hierarchy.lacking_children {
+            matrix.requirements[row].has_slip = true;
+        }
         decide::set_statuses(&mut matrix, self.facts, diagnostics);
         matrix.review = lock.map(|lock| Review::of(&matrix, lock, may_have_lost_rows));
         roll_up::set_statuses(&mut matrix);

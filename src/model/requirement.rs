@@ -33,8 +33,10 @@ pub struct Requirement {
     pub notes: Vec<Note>,
     /// What is written for its parents. An item may have several ids, or other words beside one.
     pub parents: Box<[String]>,
-    /// Its id is defined twice, or its row cannot be read whole. So no claim can be known to be
-    /// about what it says.
+    /// The ids that it names as its children. Most children name their parent instead.
+    pub children: Box<[String]>,
+    /// Its id is defined twice, its row cannot be read whole, or a child of it is unknown. So no
+    /// claim can be known to be about all that it says.
     pub has_slip: bool,
     pub span: Span,
     /// The bytes of the id in the file of `span`, where it is written there.
@@ -81,6 +83,7 @@ impl Requirement {
             labels: Labels::new(),
             notes: vec![],
             parents: Box::default(),
+            children: Box::default(),
             has_slip: false,
             span,
             written_id: Spanned::default(),

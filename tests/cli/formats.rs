@@ -237,3 +237,30 @@ fn a_word_file_is_named_with_how_to_export_it() {
         .stderr_has("export");
     assert!(!project.run("list").stdout.contains("example-greets"));
 }
+
+// req:covers formats-parents, parent-unknown
+#[test]
+fn a_strictdoc_child_may_be_in_another_file() {
+    let item = |id: &str| format!("[REQUIREMENT]\nUID: {id}\nSTATEMENT: It shall do its part.\n");
+    let relations = "RELATIONS:\n- TYPE: Child\n  VALUE: SW-1\n- TYPE: Child\n  VALUE: SW-2\n\n";
+    let project = Project::new(&[
+        (
+            "catalogue/a.sdoc",
+            &(item("SYS-1") + relations + &item("SW-1")),
+        ),
+        ("catalogue/b.sdoc", &item("SW-2")),
+        ("t.rs", &crate::support::covering("t", "SW-1")),
+    ]);
+    assert_eq!(
+        project.statuses(),
+        ["SW-1 tested", "SW-2 missing", "SYS-1 missing"]
+    );
+    project.run("rename SW-2 SW-3").exits(0);
+    project.run("list").stdout_has("through SW-3");
+
+    project.remove("catalogue/b.sdoc");
+    assert_eq!(project.statuses(), ["SW-1 tested", "SYS-1 missing"]);
+    project
+        .run("check")
+        .has_error("unknown-parent", "the child `SW-3` of `SYS-1`");
+}

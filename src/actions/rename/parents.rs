@@ -1,6 +1,6 @@
-//! Finds where the children of a requirement name it. A row does not keep the places of its parents,
-//! and the same word may be in its text or be its area. So each mention gets a number of its own, and
-//! the catalogue is read again to see which of those land among a child's parents.
+//! Finds where the children and the parents of a requirement name it. A row does not keep the places
+//! of its relatives, and the same word may be in its text or be its area. So each mention gets a number
+//! of its own, and the catalogue is read again to see which of those land among a row's relatives.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,15 +20,19 @@ pub fn mentions(workspace: &Workspace, names: &Names) -> Vec<Span> {
     let (matrix, project) = (&workspace.matrix, &workspace.project);
     let cells = matrix.cells.iter();
     let own_cells = cells.filter(|cell| matrix.requirement(cell).id == names.old);
-    let children = own_cells.flat_map(|cell| matrix.relatives(cell, Direction::Down));
-    let children: BTreeSet<&str> = children.map(|it| &*matrix.requirement(it).id).collect();
-    if children.is_empty() {
+    let relatives = own_cells.flat_map(|cell| {
+        let parents = matrix.relatives(cell, Direction::Up);
+        let parents = parents.filter(|it| !matrix.requirement(it).children.is_empty());
+        matrix.relatives(cell, Direction::Down).chain(parents)
+    });
+    let relatives: BTreeSet<&str> = relatives.map(|it| &*matrix.requirement(it).id).collect();
+    if relatives.is_empty() {
         return Vec::new();
     }
     let numbered = |index: usize| format!("{}{}", names.old_bare(), FIRST_NUMBER + index);
     let (mut spans, mut draft) = (Vec::new(), Draft::default());
     let ids = id_spans(workspace);
-    for path in files_of(workspace, &children) {
+    for path in files_of(workspace, &relatives) {
         let Ok(source) = project.tree.read(path) else {
             continue;
         };
@@ -40,11 +44,11 @@ pub fn mentions(workspace: &Workspace, names: &Names) -> Vec<Span> {
     }
     let probed = project.with_tree(Arc::new(draft.over(&project.tree)));
     let rows = interop::catalogue_reader(&probed).read().requirements;
-    let of_children = rows.iter().filter(|row| children.contains(&*row.id));
-    let parents = of_children.flat_map(|row| row.parents.iter().map(String::as_str));
-    let parents = Vec::from_iter(parents).join(" ");
-    let is_parent = |(index, _): &(usize, Span)| parents.contains(&numbered(*index));
-    let spans = spans.into_iter().enumerate().filter(is_parent);
+    let of_relatives = rows.iter().filter(|row| relatives.contains(&*row.id));
+    let links = of_relatives.flat_map(|row| row.parents.iter().chain(&row.children));
+    let links = Vec::from_iter(links.map(String::as_str)).join(" ");
+    let is_link = |(index, _): &(usize, Span)| links.contains(&numbered(*index));
+    let spans = spans.into_iter().enumerate().filter(is_link);
     spans.map(|(_, span)| span).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Looks up the ids that requirements give for their parents.
+//! Looks up the ids that requirements give for their parents and their children.
 
 use rustc_hash::FxHashSet;
 
@@ -24,23 +24,93 @@ struct Unknown<'a> {
     error: IdError<'a>,
 }
 
-/// Sorted.
+#[derive(Default)]
+pub struct Resolved {
+    /// Sorted.
+    pub links: Vec<Link>,
+    /// The rows that name a child which is no requirement.
+    pub lacking_children: Vec<usize>,
+}
+
 pub fn resolve(
     matrix: &Matrix,
     passed_over: &FxHashSet<&str>,
     slips: &mut Vec<Diagnostic>,
-) -> Vec<Link> {
+) -> Resolved {
     let requirements = &matrix.requirements;
-    if requirements.iter().all(|row| row.parents.is_empty()) {
-        return Vec::new();
+    if requirements
+        .iter()
+        .all(|row| row.parents.is_empty() && row.children.is_empty())
+    {
+        return Resolved::default();
     }
     let ids = Ids::new(requirements);
+    let mut resolved = to_children(matrix, &ids, passed_over, slips);
+    resolved
+        .links
+        .extend(to_parents(matrix, &ids, passed_over, slips));
+    resolved.links.sort_unstable();
+    resolved
+        .links
+        .dedup_by_key(|link| (link.child, link.parent));
+    resolved
+}
+
+/// The links that are written at the parent.
+fn to_children(
+    matrix: &Matrix,
+    ids: &Ids,
+    passed_over: &FxHashSet<&str>,
+    slips: &mut Vec<Diagnostic>,
+) -> Resolved {
+    let mut resolved = Resolved::default();
+    for (index, row) in matrix.requirements.iter().enumerate() {
+        for word in &row.children {
+            match find(word, row, ids) {
+                Ok(children) => {
+                    let links = |child| in_each_revision(matrix, child, index..index + 1, None);
+                    resolved.links.extend(children.flat_map(links));
+                }
+                Err(_) if passed_over.contains(word.as_str()) => {}
+                Err(error) => {
+                    slips.push(unknown_child(row, word, &error));
+                    resolved.lacking_children.push(index);
+                }
+            }
+        }
+    }
+    resolved
+}
+
+fn unknown_child(parent: &Requirement, child: &str, error: &IdError) -> Diagnostic {
+    let (problem, help) = match error {
+        IdError::Unknown => (
+            "is no requirement",
+            "correct the id, or add its file to `catalogue`",
+        ),
+        _ => (
+            "could be one of several requirements",
+            "write the id with its prefix",
+        ),
+    };
+    let message = format!("the child `{child}` of `{}` {problem}", parent.id);
+    Diagnostic::error(Code::UnknownParent, message, help).at(&parent.span)
+}
+
+/// The links that are written at the child.
+fn to_parents(
+    matrix: &Matrix,
+    ids: &Ids,
+    passed_over: &FxHashSet<&str>,
+    slips: &mut Vec<Diagnostic>,
+) -> Vec<Link> {
+    let requirements = &matrix.requirements;
     let (mut links, mut unknown) = (Vec::new(), Vec::new());
     let mut shapes_by_file = FxHashSet::default();
     for (index, row) in requirements.iter().enumerate() {
-        for written in row.parents.iter().flat_map(|item| ids_in(item, row, &ids)) {
+        for written in row.parents.iter().flat_map(|item| ids_in(item, row, ids)) {
             let (word, version) = split_version(written);
-            match find(word, row, &ids) {
+            match find(word, row, ids) {
                 Ok(parents) => {
                     shapes_by_file.insert((&row.span.path, IdShape::of(word)));
                     links.extend(in_each_revision(matrix, index, parents, version));
@@ -57,9 +127,7 @@ pub fn resolve(
             || shapes_by_file.contains(&(&row.span.path, IdShape::of(word)));
         is_like_an_id && !passed_over.contains(word)
     });
-    slips.extend(unknown.into_iter().map(|it| it.diagnostic(&ids)));
-    links.sort_unstable();
-    links.dedup_by_key(|link| (link.child, link.parent));
+    slips.extend(unknown.into_iter().map(|it| it.diagnostic(ids)));
     links
 }
 
@@ -96,12 +164,12 @@ fn split_version(word: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// A parent with the child's own prefix comes first.
-fn find<'a>(id: &str, child: &Requirement, ids: &Ids<'a>) -> Result<Rows, IdError<'a>> {
-    let prefix = &child.id[..child.prefix_len];
+/// A relative with the prefix of the `row` that names it comes first.
+fn find<'a>(id: &str, row: &Requirement, ids: &Ids<'a>) -> Result<Rows, IdError<'a>> {
+    let prefix = &row.id[..row.prefix_len];
     match ids.exact(id, Some(prefix)) {
         // Two layers may each number from 1, and then a child's own number is that of its parent.
-        Ok(rows) if prefix.is_empty() || id != child.bare_id() => Ok(rows),
+        Ok(rows) if prefix.is_empty() || id != row.bare_id() => Ok(rows),
         _ => ids.exact(id, None),
     }
 }

@@ -22,6 +22,8 @@ pub struct Hierarchy {
     anchors: FxHashMap<(usize, usize), Anchor>,
     /// Every node that is neither in a cycle nor above one, each after all its children.
     pub(super) bottom_up: Vec<usize>,
+    /// The rows that name a child which is no requirement.
+    pub(super) lacking_children: Vec<usize>,
     pub layers: Layers,
 }
 
@@ -38,13 +40,20 @@ impl Hierarchy {
         passed_over: &FxHashSet<&str>,
         slips: &mut Vec<Diagnostic>,
     ) -> Self {
-        let links = links::resolve(matrix, passed_over, slips);
+        let links::Resolved {
+            links,
+            lacking_children,
+        } = links::resolve(matrix, passed_over, slips);
         if links.is_empty() {
-            return Self::default();
+            return Self {
+                lacking_children,
+                ..Self::default()
+            };
         }
         let mut hierarchy = Self {
             parents: vec![Vec::new(); matrix.node_count()],
             children: vec![Vec::new(); matrix.node_count()],
+            lacking_children,
             ..Self::default()
         };
         for link in links {

@@ -4,12 +4,11 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::syntax::{Node, Shape};
 use crate::catalogue::record::Record;
-use crate::diagnostic::limits::Expansion;
 use crate::diagnostic::{Code, Diagnostic, Result};
 use crate::files::Source;
 use crate::files::markup::Inline;
@@ -21,7 +20,6 @@ const TEXT_FIELDS: [&str; 3] = ["STATEMENT", "DESCRIPTION", "CONTENT"];
 pub fn read(source: &Source) -> Result<Vec<Record>> {
     let nodes = syntax::parse(source)?;
     let mut records = Vec::new();
-    let mut child_links = Vec::new();
     let mut area = Arc::default();
     // Each open node, with the area around it.
     let mut open = Vec::new();
@@ -31,7 +29,6 @@ pub fn read(source: &Source) -> Result<Vec<Record>> {
             continue;
         }
         if is_item(node) {
-            child_links.extend(related(node, "Child").map(|child| (records.len(), child)));
             records.push(to_record(source, node, &area));
         }
         if node.shape == Shape::Opening {
@@ -47,8 +44,6 @@ pub fn read(source: &Source) -> Result<Vec<Record>> {
             .at(&source.span(node.range.clone()))
             .fail();
     }
-    invert_child_links(&mut records, &child_links)?;
-    records.iter_mut().for_each(remove_repeated_parents);
     Ok(records)
 }
 
@@ -87,7 +82,8 @@ fn to_record(source: &Source, node: &Node, area: &Arc<str>) -> Record {
     Record {
         title: value_of("TITLE").unwrap_or_default(),
         text: text_field.and_then(value_of).unwrap_or_default(),
-        parents: related(node, "Parent").map(str::to_owned).collect(),
+        parents: related(node, "Parent"),
+        children: related(node, "Child"),
         attributes: attributes.collect(),
         area: area.clone(),
         exclusion: match node.tag {
@@ -99,32 +95,11 @@ fn to_record(source: &Source, node: &Node, area: &Arc<str>) -> Record {
     }
 }
 
-fn related<'a>(node: &Node<'a>, wanted: &str) -> impl Iterator<Item = &'a str> {
-    (node.relations.iter())
-        .filter(move |(kind, target)| *kind == wanted && !target.is_empty())
-        .map(|(_, target)| *target)
-}
-
-/// Each link is the index of a record, and the id that it names as its child.
-fn invert_child_links(records: &mut [Record], links: &[(usize, &str)]) -> Result<()> {
-    let ids = records.iter().map(|record| record.id.text.clone());
-    let index_by_id: BTreeMap<_, _> = ids.zip(0..).collect();
-    let mut expansion = Expansion::default();
-    for &(parent, child) in links {
-        let id = &records[parent].id.text;
-        if let Some(&child) = index_by_id.get(child).filter(|_| !id.is_empty()) {
-            let id = id.clone();
-            expansion
-                .add(id.len())
-                .map_err(|failure| failure.at(&records[parent].span))?;
-            records[child].parents.push(id);
-        }
-    }
-    Ok(())
-}
-
-/// A link may be written at both its ends, or once for each of several roles.
-fn remove_repeated_parents(record: &mut Record) {
+/// The ids that `node` has a relation of the `wanted` kind to. One may be written for several roles.
+fn related(node: &Node, wanted: &str) -> Vec<String> {
     let mut seen = BTreeSet::new();
-    record.parents.retain(|id| seen.insert(id.clone()));
+    (node.relations.iter())
+        .filter(|(kind, target)| *kind == wanted && !target.is_empty() && seen.insert(*target))
+        .map(|(_, target)| (*target).to_owned())
+        .collect()
 }

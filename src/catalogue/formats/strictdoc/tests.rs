@@ -66,10 +66,11 @@ fn nodes_become_records() {
         [
             "S|Lamp||",
             "L-1|Light|It lights. [REQUIREMENT]|",
-            "L-2|Light|It burns.|SYS-1,L-1",
+            "L-2|Light|It burns.|SYS-1",
             "|Lamp|It has no id.|"
         ]
     );
+    assert_eq!(records[1].children, ["L-2"]);
     assert_eq!(records[0].exclusion, Some("it is a section"));
     assert_eq!(records[1].attributes, [("STATUS".into(), "Draft".into())]);
 }
