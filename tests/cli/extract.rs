@@ -314,3 +314,16 @@ fn a_remark_outlives_the_change_of_its_cell() {
         [format!("v1..v2 (checked) | {} <!-- ask -->", text.trim())]
     );
 }
+
+// req:covers extract-roles
+#[test]
+fn a_heading_does_not_say_who_makes_a_thing() {
+    let text = "# Auth\n\n## Server Requirements\n\nRequests MUST include an Authorization header.\n\n\
+                Requests MUST be signed.\n\nRequests MUST be sent over TLS.\n";
+    let statuses = extracted("auth.md", text).statuses();
+    assert_eq!(statuses.len(), 6);
+    assert!(
+        statuses.iter().all(|it| it.ends_with("missing")),
+        "{statuses:?}"
+    );
+}

@@ -94,12 +94,3 @@ fn of_clause<'a>(
     words.find(|word| names_thing(word))?;
     Words::new(&Vec::from_iter(without_code(subject).split(' ')), roles).as_subject()
 }
-
-/// The role of a heading such as "Server Requirements", which has whatever is no other role's.
-pub fn of_heading<'a>(context: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
-    static DUTIES: LazyLock<Regex> =
-        lazy_regex!(r"^(.+?) (?:requirements|responsibilities|behaviou?r)(?: \(.*\))?$");
-    let heading = context::names(context).last()?.to_ascii_lowercase();
-    let words = Vec::from_iter(DUTIES.captures(&heading)?.get(1)?.as_str().split(' '));
-    Words::new(&words, roles).as_plain_subject()
-}

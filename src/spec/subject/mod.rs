@@ -56,21 +56,13 @@ pub fn addressees<'a>(text: &str, roles: &'a Axis) -> Option<Vec<&'a str>> {
             _ => before.contains(": the "),
         };
         let spelled_out = || topic.clone().filter(|_| spells_out);
-        let of_heading = || maker::of_heading(context?, roles);
         let of_keyword = match predicate {
-            Predicate::Passive => predicate::agent(after, roles)
-                .or_else(spelled_out)
-                .or_else(of_heading),
+            Predicate::Passive => predicate::agent(after, roles).or_else(spelled_out),
             Predicate::Making => predicate::agent(after, roles)
                 .or_else(|| maker::sender(after, roles))
-                .or_else(maker)
-                .or_else(of_heading),
+                .or_else(maker),
             Predicate::Verdict => None,
-            Predicate::State => subject
-                .clone()
-                .or_else(maker)
-                .or_else(spelled_out)
-                .or_else(of_heading),
+            Predicate::State => subject.clone().or_else(maker).or_else(spelled_out),
             Predicate::Action => subject.clone(),
         };
         let of_keyword = of_keyword.or_else(|| label(&lowercase, subject.is_some(), roles))?;
@@ -200,10 +192,6 @@ mod tests {
             (
                 "These calls MAY be batched. (Context: A proxy may send calls.)",
                 "proxy",
-            ),
-            (
-                "The reply MAY have a name. (Context: Server Requirements)",
-                "server",
             ),
             ("Clients MUST check it: the name MUST match.", "client"),
             (
