@@ -7,6 +7,7 @@ use super::candidate::{Candidate, Decision, Form, Outcome};
 use super::shape::{Stems, states_rule};
 use super::{Catalogue, TITLE_LABEL};
 use crate::model::{Label, Level, Requirement};
+use crate::spec::sense;
 
 const SUMMARY_LABEL: &str = "summary";
 
@@ -77,6 +78,7 @@ fn restates(row: &Requirement, form: Form, definition: &Requirement, defined_as:
     let has_rule = Level::has_keyword(&row.text);
     match form {
         Form::Citation => true,
+        _ if has_rule && sense::contradict(&row.text, &definition.text) => false,
         Form::Mention if has_rule => !is_another_rule(row, definition),
         Form::Mention => true,
         _ if levels_conflict(row, definition) => false,

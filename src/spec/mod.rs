@@ -14,6 +14,7 @@ mod passage;
 mod positions;
 mod prose;
 mod rfc;
+pub mod sense;
 pub mod sentences;
 pub mod subject;
 

@@ -356,3 +356,27 @@ fn a_struck_heading_item_or_paragraph_defines_nothing() {
     let text = "**FR-1**: It MUST stay.\n\n~~**FR-2**: It MUST go.~~\n\n- ~~**FR-3**: It MUST go.~~\n\n### ~~FR-4: Gone~~\n\nIt MUST go.\n";
     assert_eq!(read("a.md", text), ["FR-1 It MUST stay."]);
 }
+
+// req:covers documents-restated, table-repeats
+#[test]
+fn the_opposite_of_a_rule_does_not_restate_it() {
+    let rule =
+        "The system shall lock the account after five failed attempts, and shall not say why.";
+    let summary = |text: &str| format!("- **FR-1**: {rule}\n\n## Summary\n\n- **FR-1**: {text}\n");
+    let section =
+        |text: &str| format!("| id | text |\n|-|-|\n| FR-1 | {rule} |\n\n### FR-1\n\n{text}\n");
+    for opposite in [
+        "The system shall not lock the account.",
+        "The account shall never be locked.",
+        "The system shall unlock the account.",
+    ] {
+        listed("a.md", &summary(opposite)).has_warning("duplicate-id", "FR-1");
+        listed("a.md", &section(opposite)).has_warning("duplicate-id", "FR-1");
+    }
+    for part in [
+        "The system shall lock the account.",
+        "The system shall not say why.",
+    ] {
+        listed("a.md", &summary(part)).stderr_lacks("warning");
+    }
+}

@@ -7,7 +7,6 @@ mod merge;
 mod record;
 mod restating;
 mod rewording;
-mod sense;
 mod table;
 mod write;
 

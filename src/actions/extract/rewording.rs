@@ -5,12 +5,11 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
-use super::sense;
 use crate::catalogue::quotes::{Matcher, one_to_one};
 use crate::catalogue::similarity::Similarity;
 use crate::model::Axis;
 use crate::spec::subject::addressees;
-use crate::spec::{Sentence, context};
+use crate::spec::{Sentence, context, sense};
 
 /// The percentage of words that a rewording shares with its row, on the same page and on another.
 const SHARED_ON_SAME_PAGE: u32 = 60;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::sentences::without_code;
+use super::subject::{is_listed, singular};
 use crate::model::Level;
-use crate::spec::sentences::without_code;
-use crate::spec::subject::{is_listed, singular};
 
 const NEGATIONS: &str = "no not never neither nor none cannot without unless";
 const NEGATING_PREFIXES: [&str; 6] = ["un", "in", "im", "dis", "non", "de"];
@@ -49,6 +49,31 @@ pub fn are_opposite(old: &str, new: &str) -> bool {
         || lost
             .iter()
             .any(|a| gained.iter().any(|b| negates(a, b) || negates(b, a)))
+}
+
+/// Whether one text orders what the other bans, with keywords in any letter case. Unlike
+/// `are_opposite`, it allows for one being only a part of the other.
+pub fn contradict(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| orders(&text.to_ascii_uppercase()));
+    // "It shall log errors, and shall not log keys" agrees with either half of itself.
+    let is_reversed_in = |(is_ban, verb): &(bool, String), others: &[(bool, String)]| {
+        let has = |wanted: bool, is_verb: fn(&str, &str) -> bool| {
+            let mut others = others.iter();
+            others.any(|(is_ban, other)| *is_ban == wanted && is_verb(verb, other))
+        };
+        let is_antonym = |a: &str, b: &str| negates(a, b) || negates(b, a);
+        !has(*is_ban, are_forms_of_a_verb)
+            && (has(!is_ban, are_forms_of_a_verb) || has(*is_ban, is_antonym))
+    };
+    a.iter().any(|order| is_reversed_in(order, &b))
+        && b.iter().any(|order| is_reversed_in(order, &a))
+}
+
+/// As "lock" and "locked" are.
+fn are_forms_of_a_verb(a: &str, b: &str) -> bool {
+    let is_participle =
+        |long: &str, short: &str| matches!(long.strip_prefix(short), Some("d" | "ed"));
+    !a.is_empty() && (a == b || is_participle(a, b) || is_participle(b, a))
 }
 
 fn all_words(text: &str) -> impl Iterator<Item = String> {
