@@ -52,6 +52,16 @@ impl Requirement {
         std::iter::once(&*self.text).chain(self.label_values(&[Self::TITLE_LABEL]))
     }
 
+    /// All that it says, to show or to compare: the text, after its title if it has one.
+    pub fn wording(&self) -> Cow<'_, str> {
+        let mut parts = Vec::from_iter(self.label_values(&[Self::TITLE_LABEL]));
+        if parts.is_empty() {
+            return self.text.as_str().into();
+        }
+        parts.push(&self.text);
+        parts.join(": ").into()
+    }
+
     /// The values of the labels that have one of these `keys`, in any case of letters.
     pub fn label_values<'a>(&'a self, keys: &'a [&str]) -> impl Iterator<Item = &'a str> {
         let is_wanted = |key: &str| keys.iter().any(|it| it.eq_ignore_ascii_case(key));

@@ -68,7 +68,8 @@ pub fn text(matrix: &Matrix, rewordings: &[Rewording], locator: &Locator, paint:
             Some(old) => line("was:", &old.text),
             None => line("was:", "(not known)"),
         }
-        line("now:", &new.text);
+        let wording = new.wording();
+        line("now:", &wording);
         if let Some(old) = &rewording.old {
             if old.level != new.shown_level() {
                 line(
@@ -76,8 +77,8 @@ pub fn text(matrix: &Matrix, rewordings: &[Rewording], locator: &Locator, paint:
                     &format!("{}, was {}", new.shown_level(), old.level),
                 );
             }
-            if new.text.len() > SHORT_TEXT_BYTES && old.text != new.text {
-                line("change:", &word_diff(&old.text, &new.text));
+            if wording.len() > SHORT_TEXT_BYTES && old.text != wording {
+                line("change:", &word_diff(&old.text, &wording));
             }
         }
         for Source { kind, detail, span } in evidence(matrix, rewording) {
@@ -106,7 +107,7 @@ pub fn json(
             "id": new.id,
             "cells": Vec::from_iter(cells),
             "before": rewording.old,
-            "after": { "level": new.shown_level(), "text": new.text },
+            "after": { "level": new.shown_level(), "text": new.wording() },
             "sources": Vec::from_iter(sources.map(|source| source.view(locator))),
         })
     };

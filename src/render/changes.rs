@@ -195,7 +195,7 @@ impl Changes<'_> {
 
 fn wording(Change { row, former, .. }: &Change, style: &Style) -> String {
     match former {
-        Some(former) => style.word_diff(&former.text, &row.text),
+        Some(former) => style.word_diff(&former.wording(), &row.wording()),
         None => style.text(&row.text),
     }
 }

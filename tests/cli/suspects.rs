@@ -597,3 +597,25 @@ fn a_changed_parent_is_followed_when_every_id_changes() {
         .write("moved.rs", covering("one", "B-01"));
     assert_after_generate(&project, &["A-01 suspect", "B-01 suspect"]);
 }
+
+// req:covers suspect-title
+#[test]
+fn a_title_is_part_of_the_wording() {
+    let project = Project::new(&[
+        (
+            CATALOGUE,
+            "### REQ-1: Lock after 5 failures\n\nIt shall lock the account.\n",
+        ),
+        ("t.rs", &covering("one", "REQ-1")),
+    ]);
+    assert_after_generate(&project, &["REQ-1 tested"]);
+    project
+        .commit()
+        .replace(CATALOGUE, "5 failures", "3 failures");
+    assert_after_generate(&project, &["REQ-1 suspect"]);
+    project
+        .run("accept REQ-1 --by QA")
+        .stdout_has("was: Lock after 5 failures: It shall")
+        .stdout_has("now: Lock after 3 failures: It shall");
+    assert_after_generate(&project, &["REQ-1 tested"]);
+}

@@ -77,7 +77,7 @@ impl<'a> History<'a> {
                 .entry(Fingerprint::of(row))
                 .or_insert_with(|| OldWording {
                     level: row.shown_level().to_owned(),
-                    text: row.text.clone(),
+                    text: row.wording().into_owned(),
                 });
         }
     }

@@ -217,7 +217,7 @@ impl<'a> CellDiff<'a> {
         let (base, head) = (&self.base.matrix, &self.head.matrix);
         let (previous, cell) = (pair.previous_revision?, pair.after?);
         let (from, to) = (base.rev(previous)?, head.rev(cell)?);
-        (base.requirement(previous).text == head.requirement(cell).text)
+        (base.requirement(previous).wording() == head.requirement(cell).wording())
             .then(|| format!("it is unchanged: run `reqmatrix changes {from} {to} --carry`"))
     }
 

@@ -97,7 +97,7 @@ fn lock_edit(
     let present = Fingerprint::of(new_row);
     let is_as_recorded = old.fingerprint == Fingerprint::of(old_row)
         && old_row.shown_level() == new_row.shown_level()
-        && renames.is_same_text(&old_row.text, &new_row.text);
+        && renames.is_same_text(&old_row.wording(), &new_row.wording());
     let is_reworded = old.fingerprint != present && !is_as_recorded;
     let is_reverted = is_reworded && old.acceptance.as_ref().is_some_and(|it| it.was == present);
     let reason = match new {

@@ -41,7 +41,7 @@ impl<'a> Branch<'a> {
     fn touches(&mut self, before: &'a Cell, after: &'a Cell) -> bool {
         let (base, head) = (&self.base.matrix, &self.head.matrix);
         let (old, new) = (base.requirement(before), head.requirement(after));
-        if old.text != new.text
+        if old.wording() != new.wording()
             || old.level != new.level
             || before.status_detail != after.status_detail
             || before.tests != after.tests

@@ -30,7 +30,7 @@ impl Fingerprint {
             Level::Other => requirement.shown_level(),
             level => level.name(),
         };
-        Self::of_parts(&[level, "\n", &plain(&requirement.text)])
+        Self::of_parts(&[level, "\n", &plain(&requirement.wording())])
     }
 
     pub fn of_parts(parts: &[&str]) -> Self {
