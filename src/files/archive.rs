@@ -6,6 +6,8 @@ use std::io::{self, Cursor, Read, Write};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::Source;
+use super::xml_tree::{self, Element};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, limits};
 
 pub struct Archive<'a> {
@@ -42,9 +44,27 @@ impl<'a> Archive<'a> {
         Ok(Some(bytes))
     }
 
+    /// The entry called `name` as an XML document, if there is one.
+    pub fn read_xml(&mut self, name: &str) -> Result<Option<Element>> {
+        let Some(bytes) = self.read(name)? else {
+            return Ok(None);
+        };
+        let document =
+            Source::decode(self.path, &bytes).and_then(|source| xml_tree::parse(&source));
+        document
+            .map(Some)
+            .map_err(|failure| in_archive(failure, self.path))
+    }
+
     /// Unpacks every entry and keeps none, so that a library with no limit can be given the archive.
-    pub fn check_size(&mut self) -> Result<()> {
-        (0..self.zip.len()).try_for_each(|index| self.unpack(index, &mut io::sink()))
+    pub fn check_size(&mut self, mut inspect: impl FnMut(&[u8])) -> Result<()> {
+        let mut bytes = Vec::new();
+        for index in 0..self.zip.len() {
+            bytes.clear();
+            self.unpack(index, &mut bytes)?;
+            inspect(&bytes);
+        }
+        Ok(())
     }
 
     fn unpack(&mut self, index: usize, output: &mut impl Write) -> Result<()> {

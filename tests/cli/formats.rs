@@ -264,3 +264,39 @@ fn a_strictdoc_child_may_be_in_another_file() {
         .run("check")
         .has_error("unknown-parent", "the child `SW-3` of `SYS-1`");
 }
+
+// req:covers formats-workbooks, documents-struck
+#[test]
+fn words_that_are_struck_out_in_a_cell_are_not_read() {
+    use rust_xlsxwriter::{Format, Workbook};
+    let (plain, struck) = (Format::new(), Format::new().set_font_strikethrough());
+    let bold = Format::new().set_bold();
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet
+        .write_column(0, 0, ["id", "R-1", "R-2", "R-3", "R-4"])
+        .unwrap();
+    sheet
+        .write_column(0, 1, ["text", "It shall not hum."])
+        .unwrap();
+    let in_part = [(&plain, "It shall "), (&struck, "not "), (&plain, "hum.")];
+    sheet.write_rich_string(2, 1, &in_part).unwrap();
+    // Excel gives the font of a text's first words to the cell.
+    let at_start = [(&plain, "At night: "), (&bold, "It shall dim.")];
+    sheet
+        .write_rich_string_with_format(3, 1, &at_start, &struck)
+        .unwrap();
+    sheet
+        .write_rich_string(4, 1, &[(&struck, "It shall "), (&struck, "go.")])
+        .unwrap();
+    assert_eq!(
+        Project::new(&[])
+            .write("catalogue/a.xlsx", workbook.save_to_buffer().unwrap())
+            .cells("list", "text"),
+        [
+            "R-1 It shall not hum.",
+            "R-2 It shall hum.",
+            "R-3 It shall dim."
+        ]
+    );
+}

@@ -9,6 +9,7 @@ use crate::catalogue::table::{Line, SAMPLE_ROWS, Table, header};
 use crate::diagnostic::{Result, SheetRow, Span};
 use crate::files::markup::Inline;
 use crate::files::workbook::{self, Sheet, SheetCell};
+use crate::model::one_line;
 
 pub fn read(path: &str, bytes: &[u8], mapper: &mut Mapper) -> Result<()> {
     let path: Arc<str> = path.into();
@@ -63,10 +64,8 @@ fn read_sheet(sheet: &Sheet, place: impl Fn(usize) -> Span, mapper: &mut Mapper)
 
 fn inline(cell: &SheetCell) -> Inline {
     let mut inline = Inline::unplaced(&cell.text);
-    if cell.is_struck && !inline.text.is_empty() {
-        inline.struck = std::mem::take(&mut inline.text);
-        inline.opens_struck = true;
-    }
+    inline.struck = one_line(&cell.struck);
+    inline.opens_struck = cell.opens_struck;
     inline
 }
 

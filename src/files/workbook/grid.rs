@@ -23,17 +23,18 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn set(&mut self, (row, column): Position, text: &str, is_struck: bool) -> Result<()> {
-        self.expansion.add(text.len())?;
-        if text.trim().is_empty() {
+    pub fn set(&mut self, position: Position, text: &str, is_struck: bool) -> Result<()> {
+        let mut cell = SheetCell::default();
+        cell.push(text, is_struck);
+        self.set_cell(position, cell)
+    }
+
+    pub fn set_cell(&mut self, (row, column): Position, cell: SheetCell) -> Result<()> {
+        self.expansion.add(cell.size())?;
+        if cell.is_blank() {
             return Ok(());
         }
         self.written.add(1)?;
-        let cell = SheetCell {
-            text: text.to_owned(),
-            is_merged_from_above: false,
-            is_struck,
-        };
         self.rows.entry(row).or_default().insert(column, cell);
         Ok(())
     }
@@ -74,7 +75,7 @@ impl Grid {
         };
         for (&row, cells) in self.rows.range_mut(top..=bottom) {
             self.written.add(1)?;
-            self.expansion.add(shown.text.len())?;
+            self.expansion.add(shown.size())?;
             // A file may keep the values that a merged cell hides.
             while let Some((&column, _)) = cells.range(left..=right).next() {
                 cells.remove(&column);

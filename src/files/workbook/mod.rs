@@ -8,7 +8,9 @@ mod style;
 mod tests;
 mod xls;
 mod xlsx;
+mod xlsx_runs;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::archive::{self, Archive};
@@ -32,10 +34,46 @@ pub struct SheetRow {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SheetCell {
+    /// Without the words that are struck out.
     pub text: String,
+    pub struck: String,
+    pub opens_struck: bool,
     /// Its text is that of a cell above, which is merged down over it.
     pub is_merged_from_above: bool,
-    pub is_struck: bool,
+}
+
+/// A part of a cell's text that has one font.
+struct Run {
+    text: String,
+    /// `None` if the cell's own font decides.
+    is_struck: Option<bool>,
+}
+
+impl SheetCell {
+    fn push(&mut self, text: &str, is_struck: bool) {
+        if is_struck {
+            self.opens_struck |= self.text.trim().is_empty() && !text.trim().is_empty();
+            self.struck += text;
+        } else {
+            self.text += text;
+        }
+    }
+
+    fn of_runs(runs: &[Run], is_struck: bool) -> Self {
+        let mut cell = Self::default();
+        for run in runs {
+            cell.push(&run.text, run.is_struck.unwrap_or(is_struck));
+        }
+        cell
+    }
+
+    fn is_blank(&self) -> bool {
+        self.text.trim().is_empty() && self.struck.trim().is_empty()
+    }
+
+    fn size(&self) -> usize {
+        self.text.len() + self.struck.len()
+    }
 }
 
 /// Reads xlsx, xlsm, xls or ods, whatever the file is called.
@@ -54,14 +92,20 @@ fn read_by_content(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>> {
     if ods::is_encrypted(&mut archive)? {
         return archive::password_protected(path).fail();
     }
-    if let Some(content) = archive.read("content.xml")? {
+    if let Some(content) = archive.read_xml("content.xml")? {
         return ods::read(path, &content);
     }
     if archive.names().iter().any(|name| name == "xl/workbook.bin") {
         return unreadable(path, "it is in the binary format xlsb").fail();
     }
-    archive.check_size()?;
-    xlsx::read(path, bytes)
+    let mut has_strike = false;
+    archive.check_size(|entry| has_strike |= xlsx_runs::has_strike(entry))?;
+    // Finding the runs means parsing every sheet again, which most workbooks can be spared.
+    let runs = match has_strike {
+        true => xlsx_runs::read(&mut Archive::open(path, bytes)?)?,
+        false => BTreeMap::new(),
+    };
+    xlsx::read(path, bytes, runs)
 }
 
 fn unreadable(path: &str, cause: impl Display) -> Diagnostic {

@@ -1,13 +1,12 @@
 //! Reads ods, whose cells hold the text that is shown. calamine gives their values instead.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::grid::{Grid, Position, too_many_cells};
-use super::{Sheet, unreadable};
+use super::{Run, Sheet, SheetCell, unreadable};
 use crate::diagnostic::{Result, limits};
-use crate::files::Source;
-use crate::files::archive::{self, Archive};
-use crate::files::xml_tree::{self, Element, Node};
+use crate::files::archive::Archive;
+use crate::files::xml_tree::{Element, Node};
 
 /// A few bytes can ask for any number of spaces.
 const MAX_SPACES: u32 = 64;
@@ -17,17 +16,14 @@ pub fn is_encrypted(archive: &mut Archive) -> Result<bool> {
     Ok(memchr::memmem::find(&manifest, b":encryption-data").is_some())
 }
 
-/// `content` is the entry `content.xml`.
-pub fn read(path: &str, content: &[u8]) -> Result<Vec<Sheet>> {
-    let document = Source::decode(path, content)
-        .and_then(|source| xml_tree::parse(&source))
-        .map_err(|failure| archive::in_archive(failure, path))?;
+/// `document` is the entry `content.xml`.
+pub fn read(path: &str, document: &Element) -> Result<Vec<Sheet>> {
     let Some(spreadsheet) = document.find_all("spreadsheet").pop() else {
         return unreadable(path, "it is another kind of document").fail();
     };
-    let hidden_styles = style_names(&document, hides_table);
+    let hidden_styles = hidden_styles(document);
     let mut reader = TableReader {
-        struck_styles: style_names(&document, strikes_text),
+        strikes: strikes(document),
         column_styles: Vec::new(),
         grid: Grid::default(),
     };
@@ -42,9 +38,9 @@ pub fn read(path: &str, content: &[u8]) -> Result<Vec<Sheet>> {
     Ok(sheets)
 }
 
-fn style_names(document: &Element, has_effect: fn(&Element) -> bool) -> BTreeSet<&str> {
+fn hidden_styles(document: &Element) -> BTreeSet<&str> {
     (document.find_all("style").into_iter())
-        .filter(|style| style.children().any(has_effect))
+        .filter(|style| style.children().any(hides_table))
         .filter_map(|style| style.attribute("name"))
         .collect()
 }
@@ -53,12 +49,20 @@ fn hides_table(properties: &Element) -> bool {
     properties.name == "table-properties" && properties.attribute("display") == Some("false")
 }
 
-fn strikes_text(properties: &Element) -> bool {
-    (properties.attribute("text-line-through-style")).is_some_and(|line| line != "none")
+/// Whether text is struck out, for each style that says.
+fn strikes(document: &Element) -> BTreeMap<&str, bool> {
+    let styles = document.find_all("style").into_iter();
+    let lines = styles.filter_map(|style| {
+        let line = style
+            .children()
+            .find_map(|it| it.attribute("text-line-through-style"))?;
+        Some((style.attribute("name")?, line != "none"))
+    });
+    lines.collect()
 }
 
 struct TableReader<'a> {
-    struck_styles: BTreeSet<&'a str>,
+    strikes: BTreeMap<&'a str, bool>,
     /// Where each run of columns ends, and the style of its cells that name none.
     column_styles: Vec<(u32, Option<&'a str>)>,
     grid: Grid,
@@ -97,8 +101,8 @@ impl<'a> TableReader<'a> {
         height: u32,
         width: u32,
     ) -> Result<()> {
-        let text = shown_text(cell);
-        if text.trim().is_empty() {
+        let runs = self.runs_of_cell(cell);
+        if runs.iter().all(|run| run.text.trim().is_empty()) {
             return Ok(());
         }
         if u64::from(height) * u64::from(width) > limits::WORKBOOK_CELLS as u64 {
@@ -109,14 +113,66 @@ impl<'a> TableReader<'a> {
         let own_style = cell.attribute("style-name");
         for column in left..left.saturating_add(width) {
             let style = own_style.or_else(|| self.column_style(column));
-            let is_struck = style.is_some_and(|style| self.struck_styles.contains(style));
+            let is_struck = self.is_struck(style) == Some(true);
             for row in top..top.saturating_add(height) {
-                self.grid.set((row, column), &text, is_struck)?;
+                self.grid
+                    .set_cell((row, column), SheetCell::of_runs(&runs, is_struck))?;
                 let last = (row.saturating_add(below), column.saturating_add(beside));
                 self.grid.merge((row, column), last);
             }
         }
         Ok(())
+    }
+
+    fn is_struck(&self, style: Option<&str>) -> Option<bool> {
+        self.strikes.get(style?).copied()
+    }
+
+    fn runs_of_cell(&self, cell: &Element) -> Vec<Run> {
+        let plain = |text: &str| Run {
+            text: text.to_owned(),
+            is_struck: None,
+        };
+        if let Some(date) = cell.attribute("date-value") {
+            return vec![plain(date.split('T').next().unwrap_or(date))];
+        }
+        let mut runs = Vec::new();
+        for paragraph in cell
+            .children()
+            .filter(|child| matches!(&*child.name, "p" | "h"))
+        {
+            if !runs.is_empty() {
+                runs.push(plain("\n"));
+            }
+            self.add_runs(paragraph, None, &mut runs);
+        }
+        if runs.is_empty() {
+            // A program that writes the file without showing it may give only the value.
+            let mut names = ["string-value", "value", "boolean-value"].into_iter();
+            runs.extend(names.find_map(|name| cell.attribute(name)).map(plain));
+        }
+        runs
+    }
+
+    /// `outer` is what the elements around `element` say of being struck out.
+    fn add_runs(&self, element: &Element, outer: Option<bool>, runs: &mut Vec<Run>) {
+        let is_struck = self.is_struck(element.attribute("style-name")).or(outer);
+        for node in &element.content {
+            let text = match node {
+                Node::Text(words) => words.clone(),
+                Node::Element(child) => match &*child.name {
+                    "s" => " ".repeat(count(child, "c").min(MAX_SPACES) as usize),
+                    "tab" => "\t".to_owned(),
+                    "line-break" => "\n".to_owned(),
+                    "annotation" => continue,
+                    _ => {
+                        self.add_runs(child, is_struck, runs);
+                        continue;
+                    }
+                },
+            };
+            runs.push(Run { text, is_struck });
+        }
     }
 
     fn column_style(&self, column: u32) -> Option<&'a str> {
@@ -131,40 +187,4 @@ impl<'a> TableReader<'a> {
 fn count(element: &Element, name: &str) -> u32 {
     let count = element.attribute(name).and_then(|text| text.parse().ok());
     count.unwrap_or(1).max(1)
-}
-
-fn shown_text(cell: &Element) -> String {
-    if let Some(date) = cell.attribute("date-value") {
-        return date.split('T').next().unwrap_or(date).to_owned();
-    }
-    let paragraphs = cell
-        .children()
-        .filter(|child| matches!(&*child.name, "p" | "h"));
-    let lines: Vec<_> = paragraphs.map(paragraph_text).collect();
-    if !lines.is_empty() {
-        return lines.join("\n");
-    }
-    // A program that writes the file without showing it may give only the value.
-    let mut names = ["string-value", "value", "boolean-value"].into_iter();
-    names
-        .find_map(|name| cell.attribute(name))
-        .unwrap_or_default()
-        .to_owned()
-}
-
-fn paragraph_text(element: &Element) -> String {
-    let mut text = String::new();
-    for node in &element.content {
-        match node {
-            Node::Text(words) => text += words,
-            Node::Element(child) => match &*child.name {
-                "s" => text += &" ".repeat(count(child, "c").min(MAX_SPACES) as usize),
-                "tab" => text.push('\t'),
-                "line-break" => text.push('\n'),
-                "annotation" => {}
-                _ => text += &paragraph_text(child),
-            },
-        }
-    }
-    text
 }

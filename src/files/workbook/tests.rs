@@ -14,8 +14,8 @@ const LAMPS: [&[u8]; 3] = [
 fn describe(sheet: &Sheet) -> Vec<String> {
     let describe_cell = |cell: &SheetCell| {
         let merged = if cell.is_merged_from_above { "^" } else { "" };
-        let struck = if cell.is_struck { "~" } else { "" };
-        format!("{merged}{struck}{}", cell.text)
+        let struck = if cell.struck.is_empty() { "" } else { "~" };
+        format!("{merged}{}{struck}{}", cell.text, cell.struck)
     };
     let describe_row = |row: &SheetRow| {
         let cells: Vec<_> = row.cells.iter().map(describe_cell).collect();
@@ -68,6 +68,14 @@ fn ods_gives_what_is_shown() {
     let sheets = read("w", &bytes).unwrap();
     assert!(sheets[0].is_hidden);
     assert_eq!(describe(&sheets[0]), ["10: 1.10|~a b|~a b"]);
+}
+
+#[test]
+fn ods_sets_struck_words_apart() {
+    let bytes = ods(
+        "<table-row><table-cell><p>a <span style-name='x'>b</span>c</p></table-cell></table-row>",
+    );
+    assert_eq!(describe(&read("w", &bytes).unwrap()[0]), ["1: a c~b"]);
 }
 
 #[test]

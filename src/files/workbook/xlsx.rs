@@ -1,23 +1,30 @@
 //! Reads xlsx and xlsm a cell at a time, since calamine's ranges hold every cell between the corners.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 
 use super::grid::Grid;
 use super::style::{CellStyle, show_boolean};
-use super::{Sheet, unreadable};
+use super::xlsx_runs::RunsByCell;
+use super::{Sheet, SheetCell, unreadable};
 use crate::diagnostic::Result;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>> {
+pub fn read(
+    path: &str,
+    bytes: &[u8],
+    mut runs: BTreeMap<String, RunsByCell>,
+) -> Result<Vec<Sheet>> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(path, error))?;
     let mut grid = Grid::default();
     let mut sheets = Vec::new();
     for sheet in workbook.sheets_metadata().to_vec() {
         if sheet.typ == SheetType::WorkSheet {
-            read_cells(path, &mut workbook, &sheet.name, &mut grid)?;
+            let runs = runs.remove(&sheet.name).unwrap_or_default();
+            read_cells(path, &mut workbook, &sheet.name, &runs, &mut grid)?;
             let merges = workbook.merge_cells_by_sheet_name(&sheet.name);
             for area in merges.map_err(|error| unreadable(path, error))? {
                 grid.merge(area.start, area.end);
@@ -31,7 +38,13 @@ pub fn read(path: &str, bytes: &[u8]) -> Result<Vec<Sheet>> {
     Ok(sheets)
 }
 
-fn read_cells(path: &str, workbook: &mut Workbook, name: &str, grid: &mut Grid) -> Result<()> {
+fn read_cells(
+    path: &str,
+    workbook: &mut Workbook,
+    name: &str,
+    runs: &RunsByCell,
+    grid: &mut Grid,
+) -> Result<()> {
     let broken = |error| unreadable(path, error);
     let is_1904 = workbook.has_1904_epoch();
     let mut cells = workbook.worksheet_cells_reader(name).map_err(broken)?;
@@ -39,8 +52,15 @@ fn read_cells(path: &str, workbook: &mut Workbook, name: &str, grid: &mut Grid) 
     let plain = CellStyle::default();
     while let Some((cell, style_id)) = cells.next_cell_with_style_id().map_err(broken)? {
         let style = styles.get(style_id).unwrap_or(&plain);
-        let text = show(cell.get_value(), style, is_1904);
-        grid.set(cell.get_position(), &text, style.is_struck)?;
+        let position = cell.get_position();
+        match runs.get(&position) {
+            Some(runs) => grid.set_cell(position, SheetCell::of_runs(runs, style.is_struck))?,
+            None => grid.set(
+                position,
+                &show(cell.get_value(), style, is_1904),
+                style.is_struck,
+            )?,
+        }
     }
     Ok(())
 }
