@@ -107,6 +107,7 @@ codes! {
     NowTested = "now-tested",
     QuoteNotFound = "quote-not-found",
     QuoteWrongRevision = "quote-wrong-revision",
+    MissingContext = "missing-context",
     UnquotedSentence = "unquoted-sentence",
     EditedRow = "edited-row",
     PartialQuote = "partial-quote",

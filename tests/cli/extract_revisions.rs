@@ -221,3 +221,26 @@ fn a_changed_condition_list_exception_or_symbol_changes_the_rule() {
         assert_eq!(unchanged(&v1, &v2), [""; 0], "{page}");
     }
 }
+
+// req:covers extract-context, extract-same-place
+#[test]
+fn a_row_that_was_copied_without_its_context_does_not_pass_to_another_field() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[[spec]]\npaths = 'io.md'\n"),
+        (
+            "io.md",
+            "# Io\n\n## Fields\n\n- `name`: what it is. This field MUST be a string.\n",
+        ),
+        (
+            "catalogue/io.md",
+            "| id | text | url |\n|-|-|-|\n| a | This field MUST be a string. | ../io.md#fields |\n",
+        ),
+        ("t.rs", &crate::support::covering("t", "a")),
+    ]);
+    project.run("generate").exits(0);
+    project.replace("io.md", "`name`", "`size`");
+    project.run("check").has_warning("missing-context", "`a`");
+    project.run("extract").exits(0).stderr_is_empty();
+    assert!(project.read("catalogue/io.md").contains("`size`"));
+    assert_eq!(project.statuses(), ["a suspect"]);
+}

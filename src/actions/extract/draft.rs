@@ -165,7 +165,8 @@ pub fn of_existing_rows<'a>(
         true => restating::find(project, &rows, revisions),
         false => BTreeMap::new(),
     };
-    // Where wordings are locked, a context is not worth making a requirement suspect.
+    // Where wordings are locked, a context is not worth making a requirement suspect, unless
+    // the sentence could be about anything without it.
     let adds_contexts =
         overwrite == Overwrite::Forced || !project.tree.exists(&lock::path_of(project));
     let is_known = |text: &str| current_wordings.contains(text) || record.has_wording(text);
@@ -205,27 +206,23 @@ pub fn of_existing_rows<'a>(
             is_quote,
             urls: BTreeMap::new(),
         });
-        let lacks_only_context = forms
-            .values()
-            .all(|it| it.key == drafts[position].quote.key);
-        if !drafts[position].is_edited(Field::Text) && (adds_contexts || !lacks_only_context) {
-            restatements.push((position, forms, lacks_only_context));
+        let is_optional = !context::depends_on_context(&row.text)
+            && forms
+                .values()
+                .all(|it| it.key == drafts[position].quote.key);
+        if !drafts[position].is_edited(Field::Text) && (adds_contexts || !is_optional) {
+            restatements.push((position, forms, is_optional));
         }
     }
-    for (position, forms, lacks_only_context) in restatements {
-        restate(&mut drafts, position, &forms, lacks_only_context);
+    for (position, forms, is_optional) in restatements {
+        restate(&mut drafts, position, &forms, is_optional);
     }
     drafts
 }
 
 /// Gives a row the form that its sentence has now. Where that is not the same in all its revisions,
-/// the row is split, unless it would only gain a context by that.
-fn restate<'a>(
-    drafts: &mut Vec<Draft<'a>>,
-    row: usize,
-    forms: &Forms<'a>,
-    lacks_only_context: bool,
-) {
+/// the row is split, unless that `is_optional`: it would only gain a context that it can do without.
+fn restate<'a>(drafts: &mut Vec<Draft<'a>>, row: usize, forms: &Forms<'a>, is_optional: bool) {
     let forms = Vec::from_iter(forms.iter().map(|(rev, sentence)| (*rev, *sentence)));
     let is_alike = |a: &Sentence, b: &Sentence| a.key == b.key && context::agree(&a.text, &b.text);
     let mut runs = forms.chunk_by(|a, b| is_alike(a.1, b.1)).rev();
@@ -233,7 +230,7 @@ fn restate<'a>(
         return;
     };
     let must_split = newest.len() < forms.len();
-    if must_split && (lacks_only_context || drafts[row].is_edited(Field::Revs)) {
+    if must_split && (is_optional || drafts[row].is_edited(Field::Revs)) {
         return;
     }
     drafts[row].take_words_of(sentence);

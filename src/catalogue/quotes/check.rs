@@ -12,7 +12,7 @@ use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Severity, shorten};
 use crate::model::{Axis, AxisSet, Requirement};
 use crate::spec::sentences::key;
-use crate::spec::{Revision, Sentence};
+use crate::spec::{Revision, Sentence, context};
 
 /// A sentence that has no row is the likelier source of a lost row, so its similarity is raised by
 /// this many percentage points.
@@ -22,7 +22,7 @@ const UNQUOTED_BONUS: u32 = 30;
 const MAX_SHOWN_LENGTH: usize = 300;
 
 pub struct Mismatches {
-    /// Rows and dismissals whose text the specification lacks.
+    /// Rows and dismissals whose text the specification lacks, and rows that lack their context.
     pub rows: Vec<Diagnostic>,
     /// Normative sentences that have no row.
     pub sentences: Vec<Diagnostic>,
@@ -44,6 +44,7 @@ pub fn check(
         has_linked_rows: quoting.iter().any(|(_, row)| row.url.is_some()),
         lost: BTreeMap::new(),
         unquoted: BTreeMap::new(),
+        without_context: BTreeMap::new(),
     };
     for (rev, revision) in revisions.iter().enumerate() {
         if !revision.has_pages {
@@ -56,6 +57,7 @@ pub fn check(
         let alignment = matcher.align(&rows, revision);
         checker.note_lost_rows(rev, revision, &alignment);
         checker.note_unquoted_sentences(rev, revision, &alignment);
+        checker.note_rows_without_context(revision, &alignment);
     }
     let mut mismatches = checker.mismatches();
     mismatches
@@ -73,6 +75,8 @@ struct Checker<'a> {
     lost: BTreeMap<usize, LostRow<'a>>,
     /// By key and page.
     unquoted: BTreeMap<(&'a str, &'a str), UnquotedSentence<'a>>,
+    /// By row, the sentence whose context it lacks.
+    without_context: BTreeMap<usize, &'a Sentence>,
 }
 
 #[derive(Default)]
@@ -129,12 +133,43 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A row with no link is the project's own, and `extract` would not complete it.
+    fn note_rows_without_context(&mut self, revision: &'a Revision, alignment: &Alignment) {
+        for &(row, sentence) in &alignment.pairs {
+            let (requirement, sentence) = (&self.requirements[row], &revision.sentences[sentence]);
+            if requirement.url.is_some() && context::is_lacking(&requirement.text, &sentence.text) {
+                self.without_context.insert(row, sentence);
+            }
+        }
+    }
+
+    /// One warning for all such rows, since one command mends them.
+    fn missing_context(&self) -> Option<Diagnostic> {
+        let (&row, sentence) = self.without_context.first_key_value()?;
+        let requirement = &self.requirements[row];
+        let mut message = format!(
+            "`{}` does not say what it is about, so a change to that would go unnoticed",
+            requirement.id
+        );
+        if self.without_context.len() > 1 {
+            message += &format!(
+                "; the same goes for {} more",
+                self.without_context.len() - 1
+            );
+        }
+        let help = "run `reqmatrix extract`, which adds the context; if it leaves the row alone, add `--force`";
+        let warning = Diagnostic::warning(Code::MissingContext, message, help);
+        let comparison = format!("row:  {}\ntext: {}", requirement.text, sentence.text);
+        Some(warning.at(&requirement.id_span()).detail(comparison))
+    }
+
     fn mismatches(&self) -> Mismatches {
         let revs = &self.project.axes.revs;
         let (lost, unquoted) = (self.lost.iter(), self.unquoted.values());
         Mismatches {
             rows: lost
                 .map(|(&row, lost)| self.lost_row(&self.requirements[row], lost))
+                .chain(self.missing_context())
                 .collect(),
             sentences: unquoted.map(|sentence| sentence.error(revs)).collect(),
         }

@@ -43,6 +43,11 @@ pub fn depends_on_context(sentence: &str) -> bool {
     reference::need_by_wording(sentence) != Need::Nothing
 }
 
+/// Whether `row` leaves out the context that says what its `sentence` is about.
+pub fn is_lacking(row: &str, sentence: &str) -> bool {
+    split(sentence).1.is_some() && split(row).1.is_none() && depends_on_context(row)
+}
+
 /// Whether two rows with the same sentence are about the same thing. A row that a person copied
 /// from the text has no context.
 pub fn agree(a: &str, b: &str) -> bool {
