@@ -100,3 +100,26 @@ fn a_relation_covers_only_if_it_verifies() {
     );
     project.run("list").has_warning("unknown-verb", "`Refines`");
 }
+
+// req:covers tracey-relations
+#[test]
+fn init_takes_the_strictdoc_files_that_the_config_names() {
+    for globs in ["docs/**", "docs/*.md docs/*.sdoc"] {
+        let config = format!("specs ({{ include ({globs}) impls ({{ include (src/*.rs) }}) }})");
+        let project = Project::new(&[
+            (".config/tracey/config.styx", &config),
+            ("docs/a.md", "r[auth.login]\nIt MUST log in.\n"),
+            (
+                "docs/b.sdoc",
+                "[REQUIREMENT]\nUID: BR-1\nSTATEMENT: It shall log out.\n",
+            ),
+            (
+                "src/lib.rs",
+                "// @relation(BR-1, role=Verifies)\n#[test]\nfn t() {}\n",
+            ),
+        ]);
+        project.run("init").exits(0);
+        assert_eq!(project.tests(), ["BR-1 src/lib.rs::t"], "{globs}");
+        assert_eq!(project.statuses().len(), 2);
+    }
+}

@@ -16,7 +16,10 @@ pub struct Discovered {
 pub fn discover(tree: &Tree) -> Option<Discovered> {
     let source = tree.read(CONFIG).ok()?;
     let config = Config::parse(&source.text);
-    let specifications = config.specifications.into_iter().filter_map(only_markdown);
+    let specifications = config
+        .specifications
+        .into_iter()
+        .flat_map(of_specifications);
     let discovered = Discovered {
         specifications: in_project(tree, specifications),
         sources: in_project(tree, config.sources.into_iter().map(str::to_owned)),
@@ -25,13 +28,14 @@ pub fn discover(tree: &Tree) -> Option<Discovered> {
     (!discovered.specifications.is_empty()).then_some(discovered)
 }
 
-/// `glob` for its Markdown files. `None` if it is for StrictDoc's, which are not read.
-fn only_markdown(glob: &str) -> Option<String> {
-    match paths::file_name(glob) {
-        "**" => Some(format!("{glob}/*.md")),
-        "*" => Some(format!("{glob}.md")),
-        name => (!name.ends_with(".sdoc")).then(|| glob.to_owned()),
-    }
+/// `glob` narrowed to the formats that tracey reads, which are Markdown and StrictDoc.
+fn of_specifications(glob: &str) -> Vec<String> {
+    let any_file = match paths::file_name(glob) {
+        "**" => format!("{glob}/*"),
+        "*" => glob.to_owned(),
+        _ => return vec![glob.to_owned()],
+    };
+    Vec::from(["md", "sdoc"].map(|extension| format!("{any_file}.{extension}")))
 }
 
 /// Those of `globs` that match any file, each as reqmatrix would write it.
