@@ -9,6 +9,7 @@ pub mod columns;
 mod doubts;
 mod formats;
 pub mod hints;
+mod includes;
 mod mapper;
 pub mod mint;
 pub mod quotes;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Axes, Claim, Requirement};
 use candidate::{Candidate, Form};
+use includes::Include;
 
 pub use candidate::{Decision, Doubt, Outcome};
 pub use formats::{
@@ -71,6 +73,8 @@ pub struct Catalogue {
     pub only_mentioned: Vec<String>,
     /// The prefix of each `Marker` that was read.
     pub marker_prefixes: Vec<String>,
+    /// The files that its documents take text from.
+    includes: Vec<Include>,
     /// The covers that rows name for themselves.
     pub claims: Vec<Claim>,
     pub diagnostics: Vec<Diagnostic>,
@@ -129,6 +133,7 @@ impl Catalogue {
         self.requirements.append(&mut more.requirements);
         self.tentative.append(&mut more.tentative);
         self.marker_prefixes.append(&mut more.marker_prefixes);
+        self.includes.append(&mut more.includes);
         self.claims.append(&mut more.claims);
         self.diagnostics.append(&mut more.diagnostics);
         self.slips.append(&mut more.slips);

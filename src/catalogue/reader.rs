@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::formats::{self, Context, Extensions, Format, Read};
-use super::{Catalogue, Mapper, columns};
+use super::{Catalogue, Mapper, columns, includes};
 use crate::config::{DEFAULT_CATALOGUE, Project};
 use crate::diagnostic::{Code, Diagnostic, Result, has_errors};
 use crate::files::{Globs, Source, generated, paths};
@@ -56,12 +56,16 @@ impl<'a> Reader<'a> {
         let mut catalogue = Catalogue::default();
         let paths = self.files(globs, &mut catalogue.diagnostics);
         let per_file: Vec<Catalogue> = paths.par_iter().map(|path| self.read_file(path)).collect();
-        for (path, of_file) in paths.into_iter().zip(per_file) {
+        for (path, of_file) in paths.iter().zip(per_file) {
             if has_errors(&of_file.diagnostics) {
-                catalogue.broken_files.push(path);
+                catalogue.broken_files.push(path.clone());
             }
             catalogue.append(of_file);
         }
+        let included = std::mem::take(&mut catalogue.includes);
+        catalogue
+            .diagnostics
+            .extend(includes::unread(included, &paths, self, self.project));
         catalogue.settle(&self.project.axes)
     }
 

@@ -106,6 +106,7 @@ impl<'a> Reader<'a> {
             Block::TableHead(cells) if cells.iter().any(is_rule) => self.read_table_row(cells),
             Block::TableHead(cells) => self.read_table_head(cells),
             Block::TableRow(cells, _) => self.read_table_row(cells),
+            Block::Include(_) => {}
             Block::Fenced(range) => self.read_code(&range),
             Block::Verbatim(range) if self.text[range.clone()].trim_start().starts_with('<') => {}
             Block::Verbatim(range) => self.read_code(&range),

@@ -300,3 +300,46 @@ fn words_that_are_struck_out_in_a_cell_are_not_read() {
         ]
     );
 }
+
+// req:covers formats-includes
+#[test]
+fn an_included_file_that_is_not_read_is_named() {
+    for (extension, before, after) in [
+        ("adoc", "include::", "[leveloffset=+1]"),
+        ("adoc", "Some words.\ninclude::", "[]"),
+        ("rst", ".. include:: ", ""),
+        ("md", "```{include} ", "\n```"),
+    ] {
+        let include = |name: &str| format!("\n{before}{name}.{extension}{after}\n");
+        let (main, more) = (
+            format!("catalogue/a.{extension}"),
+            format!("more.{extension}"),
+        );
+        let project = Project::new(&[
+            (
+                &main,
+                &format!("FR-1: The door MUST open.\n{}", include("../parts")),
+            ),
+            (
+                &format!("parts.{extension}"),
+                &(include("more") + &include("parts")),
+            ),
+            (&more, "FR-2: The door MUST close.\n"),
+        ]);
+        let unread = format!("`{more}` is included here, but");
+        project
+            .run("list")
+            .has_warning("unread-requirement", &unread);
+        project.write(
+            "reqmatrix.toml",
+            format!("catalogue = ['catalogue', '{more}']\n"),
+        );
+        project.run("list").stderr_lacks("warning");
+        project.append(&main, &include("gone"));
+        project
+            .run("list")
+            .has_warning("unread-requirement", "cannot be found");
+    }
+    let code = "FR-1: The door MUST open.\n\n----\ninclude::door.c[]\n----\n";
+    listed("a.adoc", code).stderr_lacks("warning");
+}

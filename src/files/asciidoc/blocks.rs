@@ -8,6 +8,7 @@ use super::attributes::Attributes;
 use super::syntax::{self, Delimited, Item};
 use super::tables;
 use crate::diagnostic::limits;
+use crate::files::markup::Block;
 use crate::files::markup::line::{Line, extent, leading};
 use crate::files::markup::sink::Sink;
 
@@ -87,7 +88,24 @@ impl<'a> Reader<'_, '_, 'a> {
         value.len()
     }
 
+    fn note_include(&mut self, line: &Line) {
+        if let Some(path) = syntax::included_path(line) {
+            self.sink.emit(Block::Include(path.range()));
+        }
+    }
+
+    /// `lines` without those that are no text. An include among them is noted.
+    fn visible<'l>(&mut self, lines: &[Line<'l>]) -> Vec<Line<'l>> {
+        let (invisible, visible): (Vec<_>, _) =
+            lines.iter().copied().partition(syntax::is_invisible);
+        invisible.iter().for_each(|line| self.note_include(line));
+        visible
+    }
+
     fn skip(&mut self, line: &Line) {
+        if !self.attributes.is_code() {
+            self.note_include(line);
+        }
         // The title and the attributes of an image are not those of the block after it.
         if line.text.starts_with("image::") || line.text.starts_with("video::") {
             self.attributes = Attributes::default();
@@ -122,7 +140,8 @@ impl<'a> Reader<'_, '_, 'a> {
         if attributes.is_code() || first.indent > 0 && attributes.style.is_empty() {
             self.sink.code(paragraph, paragraph);
         } else if is_prose {
-            self.sink.paragraph(&visible(paragraph));
+            let text = self.visible(paragraph);
+            self.sink.paragraph(&text);
         }
         paragraph.len()
     }
@@ -141,8 +160,8 @@ impl<'a> Reader<'_, '_, 'a> {
             _ if attributes.style == "comment" => {}
             Delimited::Comment => {}
             Delimited::Table(mark) => {
-                self.sink
-                    .table(&tables::rows(mark, attributes, &visible(content)))
+                let text = self.visible(content);
+                self.sink.table(&tables::rows(mark, attributes, &text));
             }
             Delimited::Compound if !attributes.is_code() => read(self.sink, content),
             _ => self.sink.code(block, content),
@@ -170,11 +189,11 @@ impl<'a> Reader<'_, '_, 'a> {
             }
             after => self.continuation(after),
         };
+        let text = [vec![item.text], self.visible(rest)].concat();
         if let Some(term) = item.term {
             self.sink.label(term);
         }
-        self.sink
-            .paragraph(&[vec![item.text], visible(rest)].concat());
+        self.sink.paragraph(&text);
         if rest.is_empty() {
             1
         } else {
@@ -236,12 +255,4 @@ fn section_body<'l, 'a>(lines: &'l [Line<'a>]) -> &'l [Line<'a>] {
         }
     }
     &lines[..end]
-}
-
-fn visible<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    lines
-        .iter()
-        .filter(|line| !syntax::is_invisible(line))
-        .copied()
-        .collect()
 }

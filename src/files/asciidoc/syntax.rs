@@ -90,6 +90,12 @@ fn is_block_macro(line: &Line) -> bool {
         })
 }
 
+/// The path of `include::PATH[]`.
+pub fn included_path<'a>(line: &Line<'a>) -> Option<Line<'a>> {
+    let (path, _) = line.strip_prefix("include::")?.split_once("[")?;
+    is_invisible(line).then_some(path)
+}
+
 /// `:name: value`.
 pub fn is_attribute_entry(line: &Line) -> bool {
     let word = line.split_word().0.text;

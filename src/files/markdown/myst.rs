@@ -38,6 +38,7 @@ pub fn read(sink: &mut Sink, lines: &[Line]) {
     };
     let content = dedent(content, usize::MAX);
     let (options, body) = yaml_options(&content).unwrap_or_else(|| split_options(&content));
+    sink.note_include(name.text, argument, &options);
     match (kind(name.text, &options), name.text) {
         (_, "eval-rst") => rst::read_lines(sink, &content),
         (Kind::Need, name) => {

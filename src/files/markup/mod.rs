@@ -35,6 +35,8 @@ pub enum Block<'a> {
     /// Indented code or raw HTML.
     Verbatim(Range<usize>),
     Directive(&'a Directive),
+    /// The path, as it is written, of a file whose text belongs here. That file is not read.
+    Include(Range<usize>),
 }
 
 /// A Sphinx directive that has an `id` option, or is one of the usual needs of sphinx-needs.

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::directives::Field;
+use super::directives::{Field, option};
 use super::line::{Line, extent};
 use super::rows::{Row, WIDEST_PADDING};
 use super::spans::{self, Dialect, Substitutions};
@@ -70,6 +70,7 @@ impl<'a> Sink<'a> {
             Block::Verbatim(range) if self.text[range.clone()].starts_with("<!--") => return,
             Block::Verbatim(range) => one_line(&self.text[range]),
             Block::Directive(_) => return,
+            Block::Include(_) => return (self.visit)(block),
         };
         if !text.is_empty() {
             self.directives[open].body.push(text);
@@ -82,6 +83,22 @@ impl<'a> Sink<'a> {
             Some(_) => Block::Verbatim(extent(content)),
             None => Block::Fenced(extent(block)),
         });
+    }
+
+    /// Takes note of the file that a directive of Sphinx reads its content from, if that is no code.
+    pub fn note_include(&mut self, name: &str, argument: Line, options: &[Field]) {
+        let is_code = ["literal", "code"]
+            .iter()
+            .any(|it| option(options, it).is_some());
+        let path = match name {
+            // A name in angle brackets is one of docutils' own lists of characters.
+            "include" if !is_code && !argument.text.starts_with('<') => Some(&argument),
+            "csv-table" => option(options, "file").and_then(<[Line]>::first),
+            _ => None,
+        };
+        if let Some(path) = path.filter(|path| !path.is_blank()) {
+            self.emit(Block::Include(path.range()));
+        }
     }
 
     pub fn heading(&mut self, level: usize, title: Line, range: Range<usize>) {

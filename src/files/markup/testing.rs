@@ -29,6 +29,7 @@ fn describe(text: &str, block: Block) -> String {
             assert!(text.get(range).is_some());
             format!("row {}", joined(cells))
         }
+        Block::Include(range) => format!("include {}", &text[range]),
         Block::Fenced(range) => format!("code {}", &text[range]),
         Block::Verbatim(range) => format!("verbatim {}", &text[range]),
         Block::Directive(directive) => {

@@ -58,6 +58,8 @@ impl Reader<'_, '_> {
     }
 
     fn directive(&mut self, parts: Parts, block: &[Line]) {
+        self.sink
+            .note_include(&parts.name, parts.argument[0], &parts.options);
         match (kind(&parts.name, &parts.options), parts.name.as_str()) {
             (Kind::Need, _) => self.need(parts, extent(block)),
             (Kind::Code, _) => self.sink.code(block, parts.body),

@@ -18,6 +18,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::catalogue::includes::Include;
 use crate::catalogue::shape::{is_coded, leading_word};
 use crate::catalogue::table::Line;
 use crate::catalogue::{Mapper, Record};
@@ -114,7 +115,7 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
     }
 
     pub fn read(&mut self, block: Block) {
-        if !matches!(block, Block::TableRow(..)) {
+        if !matches!(block, Block::TableRow(..) | Block::Include(_)) {
             self.tables.end(&mut self.prose, self.mapper);
         }
         match block {
@@ -142,6 +143,10 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
                 self.prose.read_verbatim(range);
             }
             Block::Fenced(range) => self.prose.read_code(range),
+            Block::Include(range) => self.mapper.catalogue.includes.push(Include {
+                target: self.source.text[range.clone()].to_owned(),
+                span: self.source.span(range),
+            }),
             Block::Directive(directive) => {
                 self.prose.note_directive();
                 let area = self.prose.section().area;
