@@ -380,3 +380,15 @@ fn the_opposite_of_a_rule_does_not_restate_it() {
         listed("a.md", &summary(part)).stderr_lacks("warning");
     }
 }
+
+// req:covers table-by-shape, documents-whole-text
+#[test]
+fn a_rule_in_the_cell_of_its_id_is_the_text() {
+    for table in [
+        "| Feature | Notes |\n|-|-|\n| Opening | FR-1: The door MUST open. |\n",
+        "| Feature | Notes |\n|-|-|\n| Opening of the front door | FR-1: The door MUST open. |\n",
+        "| Field | Value |\n|-|-|\n| ID | FR-1: The door MUST open. |\n| Owner | Ada |\n",
+    ] {
+        assert_eq!(read("a.md", table), ["FR-1 The door MUST open."], "{table}");
+    }
+}

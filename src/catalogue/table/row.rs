@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::axis_cell::AxisCell;
 use crate::catalogue::columns::{Column, Field, Layout};
-use crate::catalogue::shape::{is_coded, word_count};
+use crate::catalogue::shape::{is_coded, states_rule, word_count};
 use crate::catalogue::{Catalogue, StruckRow, TITLE_LABEL};
 use crate::diagnostic::{Span, Spanned};
 use crate::files::markup::Inline;
@@ -149,6 +149,7 @@ impl<'a> Row<'a> {
         let title = id_cell.text[id_range.end..].trim_start_matches(|c: char| !c.is_alphanumeric());
         let (text, title) = match self.wording() {
             "" => (title.to_owned(), ""),
+            text if states_rule(title) && !Level::has_keyword(text) => (title.to_owned(), text),
             text => (text.to_owned(), title),
         };
         let area = self

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::attribute::{self, Attribute};
 use super::opening::Opening;
 use super::prose::Prose;
-use crate::catalogue::Mapper;
-use crate::catalogue::shape::is_coded;
+use crate::catalogue::shape::{is_coded, states_rule};
 use crate::catalogue::table::{Line, Table, bare_id, sample_size};
+use crate::catalogue::{Mapper, hints};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::files::Source;
 use crate::files::markup::Inline;
@@ -176,8 +176,14 @@ fn id_of_attributes<'l>(
                 == 1
         };
         let is_of_document = key.text.to_lowercase().starts_with("doc");
-        let opens_table =
-            position < 2 && !is_in_definition && !is_of_document && kind_of(key).is_none();
+        // A cell such as "FR-1: It MUST open." is a whole requirement, and its row one of a list.
+        let is_whole =
+            states_rule(&value.text) && hints::has_requirement_prefix(bare_id(&value.text));
+        let opens_table = position < 2
+            && !is_in_definition
+            && !is_of_document
+            && !is_whole
+            && kind_of(key).is_none();
         let is_id_row = kind_of(key) == Some(Attribute::Id) || key.text.starts_with("ID ");
         if (is_id_row && opens_with_id(value)) || (has_id(value) && opens_table && is_only_id()) {
             return Some((&key.text, value));

@@ -15,7 +15,7 @@ use super::definitions::{Definition, Definitions, Grouping, Proof, Reach};
 use super::opening::Opening;
 use super::outline::Outline;
 use crate::catalogue::candidate::{Doubt, Form, Section};
-use crate::catalogue::shape::{IdShape, is_coded};
+use crate::catalogue::shape::{IdShape, is_coded, states_rule};
 use crate::catalogue::table::bare_id;
 use crate::catalogue::{Context, Mapper, Record, StruckRow, hints};
 use crate::diagnostic::Span;
@@ -147,7 +147,10 @@ impl<'a> Prose<'a> {
         let Some(opening) = Opening::parse(&cell.text) else {
             return;
         };
-        let record = self.record(Passage::whole(cell), opening.range);
+        let mut record = self.record(Passage::whole(cell), opening.range);
+        if states_rule(opening.rest) {
+            opening.rest.clone_into(&mut record.text);
+        }
         self.define_section(record, proof_of_attribute(name));
     }
 
