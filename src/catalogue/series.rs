@@ -41,7 +41,7 @@ pub fn judge(members: &[Member], is_beside_named_series: bool) -> Option<Doubt> 
         return None;
     }
     if is_letter_and_number(first.id) {
-        return (!letters_are_requirements(members)).then_some(Doubt::NoRule);
+        return doubt_of_letters(members);
     }
     let is_series = if members.iter().any(|member| member.id != first.id) {
         rules > 1 || is_numbered(members) || members.iter().all(|member| member.is_heading)
@@ -61,6 +61,17 @@ pub fn is_letter_and_number(id: &str) -> bool {
         && number
             .split_once('-')
             .is_none_or(|(_, serial)| serial.len() < 2)
+}
+
+/// A lone `S1` before a rule has no series to tell by, so its author has to be asked. The text of a
+/// heading is a whole section, in which some rule proves little.
+fn doubt_of_letters(members: &[Member]) -> Option<Doubt> {
+    match members {
+        [only] if !only.is_heading && states_rule(only.text) && !only.text.contains('?') => {
+            Some(Doubt::Alone)
+        }
+        _ => (!letters_are_requirements(members)).then_some(Doubt::NoRule),
+    }
 }
 
 fn letters_are_requirements(members: &[Member]) -> bool {

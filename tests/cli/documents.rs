@@ -392,3 +392,16 @@ fn a_rule_in_the_cell_of_its_id_is_the_text() {
         assert_eq!(read("a.md", table), ["FR-1 The door MUST open."], "{table}");
     }
 }
+
+// req:covers documents-unread
+#[test]
+fn a_lone_letter_and_number_before_a_rule_is_reported() {
+    let beside = |item: &str| {
+        listed(
+            "a.md",
+            &format!("- **FR-1**: It MUST open.\n- **FR-2**: It MUST close.\n- {item}\n"),
+        )
+    };
+    beside("**S1**: The system shall encrypt data.").has_warning("unread-requirement", "`S1`");
+    beside("**Q1**: Must the system encrypt data?").stderr_lacks("warning");
+}

@@ -62,7 +62,8 @@ fn a_doubtful_id_counts_only_in_a_series_that_has_a_rule() {
         [
             "R1 <R1> It MUST start.",
             "R2 <R2> It stops.",
-            "`RFC-2119` looks like a requirement, but is not read as one: it is not numbered in a series, so it may be a name <RFC-2119>"
+            "`RFC-2119` looks like a requirement, but is not read as one: it is not numbered in a series, so it may be a name <RFC-2119>",
+            "`S3` looks like a requirement, but is not read as one: it is not numbered in a series, so it may be a name <S3>"
         ]
     );
 }
