@@ -405,3 +405,20 @@ fn a_lone_letter_and_number_before_a_rule_is_reported() {
     beside("**S1**: The system shall encrypt data.").has_warning("unread-requirement", "`S1`");
     beside("**Q1**: Must the system encrypt data?").stderr_lacks("warning");
 }
+
+// req:covers documents-criteria
+#[test]
+fn a_rule_outside_the_list_of_criteria_is_reported() {
+    let after_criteria = |more: &str| {
+        let criteria =
+            "### Requirement 1\n\n#### Acceptance Criteria\n\n1. WHEN x THEN it SHALL y\n";
+        listed("requirements.md", &format!("{criteria}\n{more}\n"))
+    };
+    for list in [
+        "Also:\n\n1. The app shall lock the screen",
+        "Also:\n\n- The app must lock",
+    ] {
+        after_criteria(list).has_warning("unread-requirement", "outside the list of criteria");
+    }
+    after_criteria("Notes:\n\n1. We must ask the users").stderr_lacks("warning");
+}

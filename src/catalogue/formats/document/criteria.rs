@@ -24,8 +24,10 @@ enum ListKind {
     Unknown,
     /// The words above it call it criteria, so its items count even without numbers.
     Criteria,
-    /// Remarks. An item counts only if it states a rule.
+    /// The words above it call it notes. An item counts only if it has an upper-case keyword.
     Notes,
+    /// It starts again from one with no such keyword, and so is taken for notes too.
+    Second,
 }
 
 pub struct Criterion<'a> {
@@ -85,6 +87,20 @@ impl Criteria {
         })
     }
 
+    /// Whether an item that is no criterion reads like one. Beside criteria, nothing else keeps it.
+    /// An upper-case keyword would make the heading a requirement, with the item in its text.
+    pub fn loses_rule(&self, nesting: Nesting, text: &str) -> bool {
+        let is_item = nesting.opens_item && nesting.list_depth == 1;
+        if !is_item || self.last_number == 0 || Level::has_upper_case_keyword(text) {
+            return false;
+        }
+        match self.list {
+            // A note may well say "must" in passing.
+            ListKind::Notes => text.contains(" shall "),
+            _ => Level::of_text(text).strength() == Level::Must,
+        }
+    }
+
     /// The number and the text of a paragraph that opens with its whole id: "3.2 WHEN …".
     fn spelt_out_id<'a>(&self, text: &'a str, start: usize) -> Option<(Number, &'a str)> {
         let (first_word, text) = text.split_once(' ')?;
@@ -138,9 +154,9 @@ impl Criteria {
             // A second list that opens with no rule holds remarks on the first.
             let opens_second_list = rendered == 1 && self.last_number > 0;
             if opens_second_list && self.list == ListKind::Unknown {
-                self.list = ListKind::Notes;
+                self.list = ListKind::Second;
             }
-            if self.list == ListKind::Notes {
+            if matches!(self.list, ListKind::Notes | ListKind::Second) {
                 return None;
             }
         }

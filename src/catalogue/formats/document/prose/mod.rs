@@ -18,7 +18,7 @@ use crate::catalogue::candidate::{Doubt, Form, Section};
 use crate::catalogue::shape::{IdShape, is_coded, states_rule};
 use crate::catalogue::table::bare_id;
 use crate::catalogue::{Context, Mapper, Record, StruckRow, hints};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::files::markup::{Inline, Nesting};
 use crate::files::{Source, line_start};
 use crate::model::one_line;
@@ -41,6 +41,7 @@ pub struct Prose<'a> {
     /// What looks like a marker where none is read, with its prefix.
     stray_markers: Vec<(String, Record)>,
     retired: Vec<(String, Span)>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Prose<'a> {
@@ -56,6 +57,7 @@ impl<'a> Prose<'a> {
             marker_prefixes: Vec::new(),
             stray_markers: Vec::new(),
             retired: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -90,6 +92,7 @@ impl<'a> Prose<'a> {
             let text = String::new();
             mapper.add_struck(StruckRow { id, text }, &span);
         }
+        mapper.catalogue.diagnostics.append(&mut self.warnings);
         mapper.catalogue.marker_prefixes = self.marker_prefixes;
     }
 

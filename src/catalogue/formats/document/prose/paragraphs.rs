@@ -12,6 +12,7 @@ use crate::catalogue::formats::document::named_heading::NamedHeading;
 use crate::catalogue::formats::document::opening::{Opening, closing_id};
 use crate::catalogue::shape::{IdShape, is_coded, leading_word, states_rule, word_count};
 use crate::catalogue::{Record, hints};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::files::markup::{Inline, Nesting};
 use crate::model::Level;
 
@@ -87,7 +88,19 @@ impl Prose<'_> {
         } else if let Some(criterion) = criterion {
             self.define_criterion(criterion, reach.own_paragraph(), passage);
         } else if !self.define_by_id(reach, passage) {
+            self.report_lost_criterion(nesting, passage);
             self.continue_definition(nesting, passage);
+        }
+    }
+
+    fn report_lost_criterion(&mut self, nesting: Nesting, passage: Passage) {
+        let criteria = self.criteria.as_ref();
+        if criteria.is_some_and(|it| it.loses_rule(nesting, passage.text())) {
+            let message = "this item states a rule, but is not read as one: it is outside the list of criteria";
+            let help = "move it into that list, with a number of its own, or word it as a remark";
+            let warning = Diagnostic::warning(Code::UnreadRequirement, message, help);
+            self.warnings
+                .push(warning.at(&self.source.span(passage.in_file())));
         }
     }
 
