@@ -54,6 +54,8 @@ pub enum Doubt {
     Misplaced,
     /// Another tool's marker, in a place where that tool does not read it.
     MisplacedMarker,
+    /// It opens a cell of a table that is itself in a cell.
+    InNestedTable,
 }
 
 impl Doubt {
@@ -74,6 +76,7 @@ impl Doubt {
             Self::Cited => "it is only cited",
             Self::Misplaced => "it does not open a heading, a paragraph or a row",
             Self::MisplacedMarker => "its marker is not alone on the first line of a paragraph",
+            Self::InNestedTable => "its table is nested in another",
         }
     }
 }

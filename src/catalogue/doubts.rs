@@ -132,6 +132,9 @@ impl Doubtful {
             Doubt::Excluded(_) | Doubt::Group | Doubt::Part | Doubt::Cited | Doubt::NoRule => false,
             Doubt::TestCase | Doubt::Alone | Doubt::NotAnId => states_rule(&row.text),
             Doubt::Misplaced => self.families.contains(series_key(row.bare_id())),
+            Doubt::InNestedTable => {
+                states_rule(&row.text) || self.families.contains(series_key(row.bare_id()))
+            }
             Doubt::OtherTable | Doubt::MisplacedMarker => true,
         }
     }
@@ -155,6 +158,7 @@ fn warning(doubt: Doubt, rows: &[&Requirement]) -> Diagnostic {
         Doubt::OtherTable => {
             "say which tables hold requirements, by listing their id headers as `id` under [columns]"
         }
+        Doubt::InNestedTable => "if it is a requirement, give it a row of the outer table",
         Doubt::TestCase => "if it is a requirement, move it under a heading that says so",
         _ => {
             "if it is a requirement, open a heading, a list item or a row with its id in bold, \

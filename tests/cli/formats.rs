@@ -343,3 +343,14 @@ fn an_included_file_that_is_not_read_is_named() {
     let code = "FR-1: The door MUST open.\n\n----\ninclude::door.c[]\n----\n";
     listed("a.adoc", code).stderr_lacks("warning");
 }
+
+// req:covers formats-markup, documents-unread
+#[test]
+fn a_requirement_in_a_nested_table_is_reported() {
+    let nesting = |row: &str| {
+        let outer = "|===\n|ID |Text\n\n|REQ-1\na|The door shall open.\n\n";
+        listed("a.adoc", &format!("{outer}!===\n{row}\n!===\n|===\n"))
+    };
+    nesting("!REQ-2 !The door shall close.").has_warning("unread-requirement", "`REQ-2`");
+    nesting("!UTF-8 !2 seconds").stderr_lacks("warning");
+}

@@ -38,6 +38,11 @@ pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
 pub fn read_asciidoc(source: &Source, mapper: &mut Mapper) -> Result<()> {
     let mut document = Document::new(source, mapper);
     asciidoc::read(&source.text, |block| {
+        if let Block::TableHead(cells) | Block::TableRow(cells, _) = &block {
+            cells
+                .iter()
+                .for_each(|cell| document.prose.cite_nested_table(cell));
+        }
         let anchor = match &block {
             Block::Heading(_, inline) | Block::Paragraph(_, inline) => anchor_above(source, inline),
             _ => None,

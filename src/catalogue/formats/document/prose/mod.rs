@@ -218,6 +218,36 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// Notes the ids of an AsciiDoc table in `cell`, which is read only as that cell's text.
+    pub fn cite_nested_table(&mut self, cell: &Inline) {
+        const DELIMITER: &str = "!===";
+        let source = self.source;
+        let written = source.text.get(cell.range.clone()).unwrap_or_default();
+        let Some((before, table)) = written.split_once(DELIMITER) else {
+            return;
+        };
+        let mut start = cell.range.start + before.len() + DELIMITER.len();
+        let mut inner_cells = table.split('!').peekable();
+        while let Some(inner) = inner_cells.next() {
+            if let Some(opening) = Opening::parse(inner).filter(|it| it.shape == IdShape::Coded) {
+                let next = inner_cells.peek().unwrap_or(&"");
+                let mut record = self.record_of_raw(&opening, start);
+                record.text = one_line(&format!("{} {next}", record.text));
+                self.cite(record, Doubt::InNestedTable);
+            }
+            start += inner.len() + "!".len();
+        }
+    }
+
+    /// A record for the `opening` of the text that stands at `offset` in the file.
+    fn record_of_raw(&self, opening: &Opening, offset: usize) -> Record {
+        let id = offset + opening.range.start..offset + opening.range.end;
+        let span = self.source.span(id.clone());
+        let mut record = Record::new(Inline::plain(opening.id, id.clone(), id), span);
+        record.text = one_line(opening.rest);
+        record
+    }
+
     pub fn read_code(&mut self, range: Range<usize>) {
         self.meet_block(range.start);
         if !self.definitions.is_open() {
@@ -248,11 +278,7 @@ impl<'a> Prose<'a> {
                 && opening.shape == IdShape::Coded
                 && opening.is_set_apart(false)
             {
-                let id = offset + opening.range.start..offset + opening.range.end;
-                let span = source.span(id.clone());
-                let mut record = Record::new(Inline::plain(opening.id, id.clone(), id), span);
-                record.text = one_line(opening.rest);
-                self.cite(record, Doubt::Misplaced);
+                self.cite(self.record_of_raw(&opening, offset), Doubt::Misplaced);
             }
             start += line.len();
         }
