@@ -72,7 +72,15 @@ impl<'a> Reader<'a> {
     /// The files that the globs match, without generated matrices. A hidden file has to be named.
     fn files(&self, globs: Option<&List>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Arc<str>> {
         let outputs = self.project.outputs_pattern();
-        let mut files = self.project.files(globs, DEFAULT_CATALOGUE, diagnostics);
+        // Office programs keep a lock file, such as `~$needs.xlsx`, beside a file that is open.
+        let is_input = |path: &str| {
+            self.is_readable(path)
+                && !outputs.is_match(path)
+                && !paths::file_name(path).starts_with("~$")
+        };
+        let mut files = self
+            .project
+            .files(globs, DEFAULT_CATALOGUE, is_input, diagnostics);
         let is_named =
             |path: &str| globs.is_some_and(|globs| globs.strs().any(|glob| glob == path));
         files.retain(|path| {

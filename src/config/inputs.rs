@@ -9,11 +9,13 @@ use crate::model::List;
 
 impl Project {
     /// The files that a list of globs in the config names, sorted. `default` is the glob to use if
-    /// the config has no list. A file that git lists but that is not on disk is an error.
+    /// the config has no list. A file that git lists but that is not on disk is an error. One that
+    /// the `default` leaves out because git ignores it gets a warning, if it `is_input`.
     pub fn files(
         &self,
         globs: Option<&List>,
         default: &str,
+        is_input: impl Fn(&str) -> bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Arc<str>> {
         let default_globs = List::from_iter([default]);
@@ -26,15 +28,15 @@ impl Project {
                 .with_opaque_files(matches, glob)
                 .or_report(diagnostics)
                 .unwrap_or_default();
-            if globs.is_none() && matches.is_empty() {
-                diagnostics.extend(self.ignored_folder_warning(default));
-            }
             let matches = self.without_excluded(matches, glob);
             diagnostics.extend(self.absence_errors(matches.absent));
             files.extend(matches.files);
         }
         files.sort();
         files.dedup();
+        if globs.is_none_or(|globs| globs.strs().any(|glob| glob == default)) {
+            diagnostics.extend(self.ignored_files_warning(default, &files, is_input));
+        }
         files
     }
 
@@ -110,19 +112,38 @@ impl Project {
         self.tree.report_absent(as_errors.collect())
     }
 
-    /// Warns if a default folder, such as `catalogue`, seems empty only because git ignores it.
-    fn ignored_folder_warning(&self, default: &str) -> Option<Diagnostic> {
+    /// Warns if a default folder, such as `catalogue`, has inputs besides the sorted `files`, which
+    /// means that git ignores them.
+    fn ignored_files_warning(
+        &self,
+        default: &str,
+        files: &[Arc<str>],
+        is_input: impl Fn(&str) -> bool,
+    ) -> Option<Diagnostic> {
         let folder = Globs::literal_prefix(default);
-        let ignored = self.tree.unlisted_files(&folder, default).ok()?;
-        if ignored
-            .iter()
-            .all(|path| paths::file_name(path).starts_with('.'))
-        {
-            return None;
+        let mut ignored = self.tree.unlisted_files(&folder, default).ok()?;
+        ignored.retain(|path| {
+            let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+            files.binary_search(path).is_err()
+                && !is_hidden
+                && !self.excluded.is_match(path)
+                && is_input(path)
+        });
+        let first = ignored.first()?;
+        if paths::sorted_below(files, &folder, |path| path).is_empty() {
+            let message = format!("git ignores the files in `{folder}`, so they are not read");
+            let help = format!(
+                "commit them, or read them all the same with `{folder} = \"{folder}\"` in the config"
+            );
+            return Some(Diagnostic::warning(Code::Git, message, help));
         }
-        let message = format!("git ignores the files in `{folder}`, so they are not read");
+        let mut message = format!("git ignores `{first}`, so it is not read");
+        if ignored.len() > 1 {
+            message += &format!("; nor are {} more in `{folder}`", ignored.len() - 1);
+        }
         let help = format!(
-            "commit them, or read them all the same with `{folder} = \"{folder}\"` in the config"
+            "add it with `git add --force`; or, in the config, list it under `{folder}` beside \"{default}\" \
+             to read it, or under `exclude` to do without"
         );
         Some(Diagnostic::warning(Code::Git, message, help))
     }

@@ -275,3 +275,29 @@ fn an_ignored_default_folder_is_named() {
         ["a gap"]
     );
 }
+
+// req:covers files-ignored-input
+#[test]
+fn an_ignored_file_among_the_catalogues_is_named() {
+    let project = Project::with_ids(
+        "a",
+        &[
+            (".gitignore", "build/\n*.bak\n"),
+            ("catalogue/build/b.md", &crate::support::table("b")),
+            ("catalogue/a.bak", "old"),
+        ],
+    );
+    project
+        .commit()
+        .run("list")
+        .has_warning("git", "git ignores `catalogue/build/b.md`")
+        .stderr_lacks("more");
+    project.write("reqmatrix.toml", "exclude = 'catalogue/build'\n");
+    project.run("list").stderr_lacks("warning");
+    project.write(
+        "reqmatrix.toml",
+        "catalogue = ['catalogue/**', 'catalogue/build/b.md']\n",
+    );
+    project.run("list").stderr_lacks("warning");
+    assert_eq!(project.statuses(), ["a missing", "b missing"]);
+}

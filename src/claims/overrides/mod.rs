@@ -32,7 +32,7 @@ pub fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Claim> {
     let globs = project.config.overrides.as_ref();
-    let paths = project.files(globs, DEFAULT_OVERRIDES, diagnostics);
+    let paths = project.files(globs, DEFAULT_OVERRIDES, is_data, diagnostics);
     let files: Vec<Result<EntryResults>> = paths
         .par_iter()
         .map(|path| read_file(project, scopes, read_yaml, path))

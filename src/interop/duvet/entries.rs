@@ -64,7 +64,7 @@ fn toml_files(
 ) -> Vec<Arc<str>> {
     let mut files = Vec::new();
     if let Some(table) = &project.config.duvet {
-        files = project.files(Some(&table.requirements), "", diagnostics);
+        files = project.files(Some(&table.requirements), "", |_| true, diagnostics);
     }
     for glob in &settings.toml_globs {
         let matching = project.every_file(glob, &project.excluded);
