@@ -272,7 +272,12 @@ impl<'a> ClaimMatcher<'a> {
             "it addresses no role that the project plays, so remove this".into()
         } else {
             let cells = self.axes.describe(revs, roles);
-            format!("it holds for {cells}; name some of that, or remove this")
+            let holds = if self.axes.revs.is_named() {
+                "holds for"
+            } else {
+                "holds"
+            };
+            format!("it {holds} {cells}; name some of that, or remove this")
         };
         Diagnostic::error(Code::NoCell, message, help)
     }

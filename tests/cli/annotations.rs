@@ -267,3 +267,18 @@ fn a_scope_supplies_only_what_the_annotation_leaves_out() {
         ["ping v1 client role.rs::t", "ping v3 server rev.rs::t"]
     );
 }
+
+// req:covers cover-says-where
+#[test]
+fn a_cover_of_another_role_is_explained_without_revisions() {
+    Project::new(&[
+        ("reqmatrix.toml", "roles = ['server', 'client']\n"),
+        (
+            "catalogue/a.md",
+            "| id | roles | text |\n|-|-|-|\n| a | client | It MUST hum. |\n",
+        ),
+        ("t.rs", &crate::support::covering("t", "a role=server")),
+    ])
+    .run("check")
+    .stderr_has("it holds as client;");
+}
