@@ -70,14 +70,25 @@ pub fn write_bytes(file: &Path, bytes: &[u8]) -> Result<Written> {
 /// `content` gives the new bytes for the old ones.
 fn write<'a>(file: &Path, content: impl FnOnce(&[u8]) -> Cow<'a, [u8]>) -> Result<Written> {
     replace(file, content).map_err(|error| {
-        let help = "check the folder's permissions and the free space; the old file is untouched";
         Diagnostic::error(
             Code::Unwritable,
             format!("cannot write `{}`: {error}", file.display()),
-            help,
+            help_for_unwritable(file),
         )
         .into()
     })
+}
+
+fn help_for_unwritable(file: &Path) -> String {
+    match file.ancestors().skip(1).find(|folder| folder.is_file()) {
+        Some(obstacle) => format!(
+            "`{}` is a file, where a folder is needed; move it, or choose another path",
+            obstacle.display()
+        ),
+        None if file.is_dir() => "it is a folder; give the path of a file".to_owned(),
+        None => "check the folder's permissions and the free space; the old file is untouched"
+            .to_owned(),
+    }
 }
 
 fn replace<'a>(file: &Path, content: impl FnOnce(&[u8]) -> Cow<'a, [u8]>) -> io::Result<Written> {

@@ -231,3 +231,15 @@ fn assess_and_init_keep_to_the_same_rules() {
     assert!(!project.read("reqmatrix.toml").contains("Gold"));
     assert_eq!(project.read("catalogue/spec.md"), catalogue);
 }
+
+// req:covers write-own-only
+#[test]
+fn a_file_in_the_place_of_a_folder_is_named() {
+    let project = project();
+    project.write("out", "mine");
+    project
+        .run("report --out out/r.md")
+        .exits(2)
+        .stderr_has("out` is a file, where a folder is needed");
+    assert_eq!(project.read("out"), "mine");
+}
