@@ -84,3 +84,63 @@ fn a_stray_quote_or_a_fence_changes_no_row() {
             .has_error("malformed-row", "swallows the rows below");
     }
 }
+
+// req:covers formats-workbooks, documents-struck
+#[test]
+fn struck_words_are_not_read_from_an_xls() {
+    use std::io::{Cursor, Write};
+    let numbers = |numbers: &[u16]| Vec::from_iter(numbers.iter().flat_map(|it| it.to_le_bytes()));
+    let record = |kind: u16, data: &[u8]| [&numbers(&[kind, data.len() as u16]), data].concat();
+    let string = |text: &str| [&numbers(&[text.len() as u16])[..], &[0], text.as_bytes()].concat();
+    let (start, end) = (record(0x0809, &numbers(&[0x0600])), record(0x000A, &[]));
+    // Font 1 is struck out, and holds from character 9 up to 13.
+    let fonts = [0, 8].map(|flags| record(0x0031, &numbers(&[200, flags])));
+    let rich = [
+        &[17, 0, 8, 2, 0][..],
+        b"It shall not hum.",
+        &numbers(&[9, 1, 13, 0]),
+    ]
+    .concat();
+    let strings = [
+        numbers(&[4, 0, 4, 0]),
+        string("id"),
+        string("text"),
+        string("R-1"),
+        rich,
+    ];
+    let shared = [
+        start.clone(),
+        fonts.concat(),
+        record(0x00FC, &strings.concat()),
+    ]
+    .concat();
+    let sheet_at = |offset: u16| {
+        record(
+            0x0085,
+            &[&numbers(&[offset, 0, 0])[..], &[1, 0, b'S']].concat(),
+        )
+    };
+    let offset = (shared.len() + sheet_at(0).len() + end.len()) as u16;
+    let cells = [0, 1, 2, 3].map(|n| record(0x00FD, &numbers(&[n / 2, n % 2, 0, n, 0])));
+    let stream = [
+        shared,
+        sheet_at(offset),
+        end.clone(),
+        start,
+        cells.concat(),
+        end,
+    ]
+    .concat();
+
+    let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
+    file.create_stream("Workbook")
+        .unwrap()
+        .write_all(&stream)
+        .unwrap();
+    assert_eq!(
+        Project::new(&[])
+            .write("catalogue/a.xls", file.into_inner().into_inner())
+            .cells("list", "text"),
+        ["R-1 It shall hum."]
+    );
+}

@@ -95,7 +95,22 @@ impl Record<'_> {
         self.string_of(length.into())
     }
 
+    /// The parts of a string, each with its font. The first has none, since it has that of its cell.
+    pub fn rich_string(&mut self) -> Option<Vec<(String, Option<u16>)>> {
+        let length = self.u16()?;
+        self.parts_of(length)
+    }
+
     fn string_of(&mut self, length: u16) -> Option<String> {
+        Some(
+            self.parts_of(length)?
+                .into_iter()
+                .map(|(text, _)| text)
+                .collect(),
+        )
+    }
+
+    fn parts_of(&mut self, length: u16) -> Option<Vec<(String, Option<u16>)>> {
         let mut flags = self.byte()?;
         let runs = if flags & HAS_RUNS == 0 {
             0
@@ -118,9 +133,15 @@ impl Record<'_> {
                 _ => self.u16()?,
             });
         }
-        self.skip(4 * u32::from(runs))?;
+        let (mut parts, mut start, mut font) = (Vec::new(), 0, None);
+        for _ in 0..runs {
+            let end = usize::from(self.u16()?).clamp(start, units.len());
+            parts.push((String::from_utf16_lossy(&units[start..end]), font));
+            (start, font) = (end, Some(self.u16()?));
+        }
+        parts.push((String::from_utf16_lossy(&units[start..]), font));
         self.skip(phonetic_bytes)?;
-        Some(String::from_utf16_lossy(&units))
+        Some(parts)
     }
 }
 

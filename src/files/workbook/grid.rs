@@ -24,9 +24,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn set(&mut self, position: Position, text: &str, is_struck: bool) -> Result<()> {
-        let mut cell = SheetCell::default();
-        cell.push(text, is_struck);
-        self.set_cell(position, cell)
+        self.set_cell(position, SheetCell::of_text(text, is_struck))
     }
 
     pub fn set_cell(&mut self, (row, column): Position, cell: SheetCell) -> Result<()> {

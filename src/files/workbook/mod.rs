@@ -59,6 +59,12 @@ impl SheetCell {
         }
     }
 
+    fn of_text(text: &str, is_struck: bool) -> Self {
+        let mut cell = Self::default();
+        cell.push(text, is_struck);
+        cell
+    }
+
     fn of_runs(runs: &[Run], is_struck: bool) -> Self {
         let mut cell = Self::default();
         for run in runs {

@@ -9,7 +9,7 @@ use cfb::CompoundFile;
 use super::biff::{Record, next_record};
 use super::grid::{Grid, Position};
 use super::style::{CellStyle, show_boolean};
-use super::{Sheet, unreadable};
+use super::{Run, Sheet, SheetCell, unreadable};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::archive::password_protected;
 
@@ -80,7 +80,7 @@ fn not_biff8(path: &str) -> Diagnostic {
 #[derive(Default)]
 struct Globals {
     sheets: Vec<SheetEntry>,
-    strings: Vec<String>,
+    strings: Vec<Vec<Run>>,
     is_font_struck: Vec<bool>,
     format_codes: BTreeMap<u16, String>,
     styles: Vec<CellStyle>,
@@ -135,7 +135,12 @@ impl Globals {
             SST => {
                 let (_uses, count) = (record.u32()?, record.u32()? as usize);
                 while self.strings.len() < count && record.has_bytes(1) {
-                    self.strings.push(record.string()?);
+                    let run = |(text, font): (String, Option<u16>)| Run {
+                        text,
+                        is_struck: font.map(|font| self.is_struck(font)),
+                    };
+                    let runs = record.rich_string()?.into_iter().map(run).collect();
+                    self.strings.push(runs);
                 }
             }
             _ => {}
@@ -143,10 +148,14 @@ impl Globals {
         Some(())
     }
 
-    fn add_style(&mut self, font: u16, format: u16) {
+    fn is_struck(&self, font: u16) -> bool {
         // No font has the number 4.
         let font = usize::from(if font > 4 { font - 1 } else { font });
-        let is_struck = self.is_font_struck.get(font) == Some(&true);
+        self.is_font_struck.get(font) == Some(&true)
+    }
+
+    fn add_style(&mut self, font: u16, format: u16) {
+        let is_struck = self.is_struck(font);
         let code = self.format_codes.get(&format).map(String::as_str);
         self.styles
             .push(CellStyle::new(format.into(), code, is_struck));
@@ -178,8 +187,8 @@ fn read_sheet(path: &str, stream: &mut &[u8], globals: &Globals, grid: &mut Grid
                     read_position(&mut record).ok_or_else(|| damaged(path))?;
                 for column in first_column.. {
                     let value = read_value(&mut record, globals);
-                    let (text, is_struck) = value.ok_or_else(|| damaged(path))?;
-                    grid.set((row, column), &text, is_struck)?;
+                    let (cell, is_struck) = value.ok_or_else(|| damaged(path))?;
+                    grid.set_cell((row, column), cell)?;
                     last_cell = Some(((row, column), is_struck));
                     // Only this kind has several cells, each in six bytes.
                     if record.kind != MUL_RK || !record.has_bytes(6) {
@@ -205,8 +214,8 @@ fn read_merges(mut record: Record, grid: &mut Grid) -> Option<()> {
     Some(())
 }
 
-/// The text of a cell, and whether it is struck out.
-fn read_value(record: &mut Record, globals: &Globals) -> Option<(String, bool)> {
+/// A cell, and whether its own font is struck out.
+fn read_value(record: &mut Record, globals: &Globals) -> Option<(SheetCell, bool)> {
     let plain = CellStyle::default();
     let style = globals
         .styles
@@ -214,7 +223,10 @@ fn read_value(record: &mut Record, globals: &Globals) -> Option<(String, bool)> 
         .unwrap_or(&plain);
     let show = |number| style.show(number, globals.is_1904);
     let text = match record.kind {
-        LABEL_SST => globals.strings.get(record.u32()? as usize)?.clone(),
+        LABEL_SST => {
+            let runs = globals.strings.get(record.u32()? as usize)?;
+            return Some((SheetCell::of_runs(runs, style.is_struck), style.is_struck));
+        }
         LABEL | RSTRING => record.string()?,
         RK | MUL_RK => show(record.packed_number()?),
         BOOL_ERR => match record.bytes()? {
@@ -229,7 +241,7 @@ fn read_value(record: &mut Record, globals: &Globals) -> Option<(String, bool)> 
             bytes => show(f64::from_le_bytes(bytes)),
         },
     };
-    Some((text, style.is_struck))
+    Some((SheetCell::of_text(&text, style.is_struck), style.is_struck))
 }
 
 fn show_error(code: u8) -> String {
