@@ -165,9 +165,9 @@ mod tests {
     #[test]
     fn each_command_has_examples_of_itself_that_parse() {
         for command in Cli::command().get_subcommands() {
-            let help = command.get_after_help().expect(command.get_name());
+            let help = command.get_after_help().cloned().unwrap_or_default();
             let help = help.to_string();
-            assert!(help.lines().count() > 1);
+            assert!(help.lines().count() > 1, "{}", command.get_name());
             for line in help.lines().skip(1) {
                 let words = shlex::split(line).unwrap();
                 assert_eq!(words[1], command.get_name());

@@ -139,7 +139,7 @@ mod tests {
         codes.sort_unstable();
         assert_eq!(documented, codes);
         for code in Code::ALL {
-            let explanation = code.explanation().expect(code.name());
+            let explanation = code.explanation().unwrap_or_else(|| panic!("{code:?}"));
             assert!(explanation.meaning.ends_with('.'), "{}", code.name());
         }
     }
