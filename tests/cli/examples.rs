@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Project, Run, repository};
+use crate::support::{Project, repository};
 
 // req:covers matrix-example
 #[test]
@@ -101,7 +101,7 @@ fn discovery_refuses_a_revision_that_the_server_does_not_speak() {
         bash.args(["-c", script, "bash"])
             .arg(repository("examples/mcp-server/discover.sh"))
             .args(["URL", revision]);
-        Run::of(bash.env("REPLY", reply).current_dir(project.root()))
+        crate::support::Run::of(bash.env("REPLY", reply).current_dir(project.root()))
     };
     for revision in ["2025-11-25", "2026-07-28"] {
         discover(revision)

@@ -78,6 +78,7 @@ mod sources;
 mod spreadsheets;
 #[cfg(unix)]
 mod stored;
+#[cfg(unix)]
 mod sturdiness;
 mod suites;
 mod suspects;

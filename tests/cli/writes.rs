@@ -58,6 +58,7 @@ fn a_column_that_was_added_to_a_report_is_kept() {
 }
 
 // req:covers write-never-input
+#[cfg(unix)]
 #[test]
 fn not_even_force_writes_over_an_input() {
     let project = project();

@@ -206,6 +206,6 @@ fn line_text(matrix: &Matrix, line: &Line) -> String {
     } else {
         ""
     };
-    let note = join_non_empty(&[&cell_note(line[0]), status], " ");
+    let note = join_non_empty(&[cell_note(line[0]).as_str(), status], " ");
     format!("{name}  {}", (note + &explanation(cells[0])).trim_start())
 }
