@@ -176,6 +176,11 @@ fn an_annotation_that_is_not_read_is_reported() {
         ),
         (
             "test_a.py",
+            "# reqs:covers a\ndef test_a(): f()",
+            "`reqs:covers`",
+        ),
+        (
+            "test_a.py",
             "# @req:covers a\ndef test_a(): f()",
             "`@req:covers`",
         ),

@@ -25,7 +25,7 @@ use arguments::Arguments;
 /// alternative, and `req.` and `req_` are on every line of some programs.
 pub(super) const MARKER_PATTERN: &str = concat!(
     r"(?i-u:req:(?:[a-z]|[ :](?:cov|imp|doc|dem)))",
-    r"|q(?:[-_. ]| : ?)?covers|q[-_](?:implements|documents|demonstrates)|Q[-_ ]COVERS|q[-_ ]Covers"
+    r"|q(?:[-_. ]| : ?|s:)?covers|q[-_](?:implements|documents|demonstrates)|Q[-_ ]COVERS|q[-_ ]Covers"
 );
 
 const MARKER: &str = "req:";
@@ -131,7 +131,7 @@ fn unknown_verb(verb: &str, rest: &str, span: Span) -> Option<Diagnostic> {
 fn misspelt(source: &Source, line: &Line) -> Option<Diagnostic> {
     // Only `covers` may follow a bare space, since Go's comments say that `req implements` an interface.
     static NEAR_MISS: LazyLock<Regex> = lazy_regex!(concat!(
-        r"(?i-u)^([@\\]?req(?:(?:[-_]|::?| ?: ?)(covers|implements|documents|demonstrates)|[. ]?(covers)))",
+        r"(?i-u)^([@\\]?req(?:(?:[-_]|::?|s:| ?: ?)(covers|implements|documents|demonstrates)|[. ]?(covers)))",
         r"(?:: *| +)[^ =(:]"
     ));
     let found = NEAR_MISS.captures(line.text.as_bytes())?;
