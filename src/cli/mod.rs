@@ -54,7 +54,7 @@ enum Command {
     /// Fail on a stale matrix, any error, or a required cell that is missing or suspect
     #[command(after_help = examples(&["check", "check --level MUST --format github"]))]
     Check(check::Args),
-    /// Print the selected cells
+    /// Print each requirement with its status and its tests
     #[command(after_help = examples(&["list --status missing --level MUST", "list --suggest --id FR-7"]))]
     List(list::Args),
     /// Print everything about one requirement, or what a test covers
@@ -63,7 +63,7 @@ enum Command {
     /// Write the annotation that makes a test cover a requirement, or walk through the suggestions
     #[command(after_help = examples(&["link FR-7 tests/test_login.py::test_locks", "link --level MUST"]))]
     Link(link::Args),
-    /// Change an id in the catalogue and in everything that names it, or else nowhere
+    /// Change an id in the catalogue and in everything that names it. If any edit fails, nothing changes
     #[command(after_help = examples(&["rename FR-7 login-locks --dry-run"]))]
     Rename(rename::Args),
     /// Record that the evidence of changed requirements still holds
@@ -84,7 +84,7 @@ enum Command {
     /// Show what differs between two revisions, and carry the evidence of the rest forward
     #[command(after_help = examples(&["changes v1 v2 --carry --dry-run"]))]
     Changes(changes::Args),
-    /// Fix what a revision requires
+    /// Record what a revision requires, so that later changes to the catalogue leave its score alone
     #[command(after_help = examples(&["freeze v1"]))]
     Freeze(freeze::Args),
     /// Grade the project against its tiers

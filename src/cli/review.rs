@@ -83,11 +83,13 @@ pub fn run(mut selection: Selection, session: &mut Session) -> Result<()> {
         }
     }
     let links = count(review.link_count, "link");
-    session.print_line(&format!(
-        "Wrote {links}. Nothing fits {} of {}",
-        total - answers.len(),
-        count(total, "requirement")
-    ));
+    session.print_line(&match total - answers.len() {
+        0 => format!("Wrote {links}"),
+        none => format!(
+            "Wrote {links}. No test was suggested for {none} of {}",
+            count(total, "requirement")
+        ),
+    });
     session.print_next("run `reqmatrix generate`, and `reqmatrix run`");
     Ok(())
 }

@@ -191,9 +191,9 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 impl Progress for TerminalProgress<'_> {
     fn started(&mut self, process: &Process, number: usize, total: usize) {
         let (runner, tests) = (&process.manifest.runner, &process.manifest.tests);
-        let first = tests
-            .first()
-            .map_or(String::new(), |test| format!(" from {}", shorten(test, 90)));
+        let first = tests.first().map_or(String::new(), |test| {
+            format!(", first {}", shorten(test, 90))
+        });
         let line = format!(
             "[{number}/{total}] {runner}: {}{first}",
             count(tests.len(), "test")

@@ -12,7 +12,7 @@ use super::flags::{Global, Select};
 use crate::catalogue::Decision;
 use crate::claims::lock;
 use crate::config::{Location, Project};
-use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors};
+use crate::diagnostic::{Code, Diagnostic, Failure, Result, Severity, has_errors, quoted_list};
 use crate::files::{Tree, Written};
 use crate::model::{Requirement, Selection, TestId};
 use crate::outputs::sources;
@@ -231,9 +231,24 @@ impl Session {
                 ExitCode::from(EXIT_FAILURE)
             }
         };
+        if code != ExitCode::SUCCESS {
+            self.note_hidden_files();
+        }
         // See `workspaces`.
         std::mem::forget(self);
         code
+    }
+
+    /// No diagnostic can tell that a file which `--tracked` hides is its cause.
+    fn note_hidden_files(&self) {
+        let hidden = self.tree.as_ref().map(|tree| tree.hidden_files());
+        if let Some(hidden) = hidden.filter(|hidden| !hidden.is_empty()) {
+            self.note(&format!(
+                "Left out, since git does not track them: {}\n\
+                 If the matrix needs one, `git add` it. If not, run `reqmatrix generate --tracked`.\n",
+                clean(&quoted_list(hidden))
+            ));
+        }
     }
 
     fn check_stdout(&self) -> Result<()> {

@@ -19,7 +19,7 @@ pub struct Working {
     /// The folders that are known to resolve.
     resolved_folders: Arc<Mutex<FxHashSet<PathBuf>>>,
     /// Files that are taken not to be there.
-    hidden: Arc<FxHashSet<String>>,
+    pub hidden: Arc<FxHashSet<String>>,
 }
 
 impl Working {

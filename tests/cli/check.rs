@@ -72,7 +72,8 @@ fn a_hook_counts_no_test_that_the_commit_would_lack() {
     project
         .run("check --tracked")
         .exits(1)
-        .has_error("missing-cell", "`b`");
+        .has_error("missing-cell", "`b`")
+        .stderr_has("does not track them: `MATRIX.md`, `new.rs`");
     let cover = "[[cover]]\nid = 'b'\ntest = 'new.rs::t'\n";
     project
         .write("overrides/a.toml", cover)

@@ -80,6 +80,14 @@ impl Tree {
         Ok(Self::of(&self.root, &self.top, Origin::Working(working)))
     }
 
+    /// Those that `without_untracked` leaves out, by their paths from the top.
+    pub fn hidden_files(&self) -> BTreeSet<&str> {
+        match &self.origin {
+            Origin::Working(working) => working.hidden.iter().map(String::as_str).collect(),
+            Origin::Commit(_) => BTreeSet::new(),
+        }
+    }
+
     /// The same working directory or commit, seen from another `folder` of the repository.
     pub fn rooted_at(&self, folder: &str) -> Self {
         Self::of(
