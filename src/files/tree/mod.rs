@@ -206,6 +206,15 @@ impl Tree {
         self.listing_around("").is_ok_and(|it| it.has_name(path))
     }
 
+    /// Whether no other checkout will have a file at `path`, in a folder of the project's own files.
+    /// This does not ask the system, and so is true of an ignored file.
+    pub fn is_never_checked_out(&self, path: &str) -> bool {
+        let lacks =
+            |it: &Listing| it.absent.is_empty() && it.opaque.is_empty() && !it.has_name(path);
+        self.listing_around("").is_ok_and(lacks)
+            && !self.names_below(paths::folder(path)).is_empty()
+    }
+
     /// The files in `folder` and below it, each under every name that links give it. Sorted.
     pub fn names_below(&self, folder: &str) -> &[Arc<str>] {
         let listing = self.listing_around("");
