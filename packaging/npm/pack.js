@@ -66,5 +66,5 @@ if (target === undefined) {
 } else {
   const [system, cpu] = PLATFORMS[target];
   const fields = { name: packageName([system, cpu]), os: [system], cpu: [cpu], preferUnplugged: true };
-  pack(folder, fields, program, path.basename(program));
+  pack(folder, fields, program, system === "win32" ? "reqmatrix.exe" : "reqmatrix");
 }
