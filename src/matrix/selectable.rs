@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::labels::{items, lower_case, values_of};
+use super::labels::{is_same_word, items, lower_case, values_of};
 use super::{Ids, Matrix};
 use crate::diagnostic::{Code, Diagnostic, Failure, Result, Speller};
 
@@ -86,8 +86,7 @@ impl<'m> Selectable<'m> {
             return Ok(key.clone());
         }
         let known = self.known_labels.get_or_init(|| self.matrix.known_labels());
-        let is_named = |key: &str| lower_case(key).eq(in_lower_case.chars());
-        let alike = known.iter().filter(|(key, _)| is_named(key));
+        let alike = known.iter().filter(|(key, _)| is_same_word(key, name));
         let Some((&name, _)) = alike.clone().next() else {
             return Err(self.unknown("label", name, known.keys().copied()));
         };
