@@ -56,7 +56,8 @@ impl<'a> Archive<'a> {
             .map_err(|failure| in_archive(failure, self.path))
     }
 
-    /// Unpacks every entry and keeps none, so that a library with no limit can be given the archive.
+    /// Unpacks every entry within the limit, so that a library with none can be given the archive.
+    /// `inspect` sees each entry, which saves unpacking it again.
     pub fn check_size(&mut self, mut inspect: impl FnMut(&[u8])) -> Result<()> {
         let mut bytes = Vec::new();
         for index in 0..self.zip.len() {

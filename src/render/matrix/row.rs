@@ -33,8 +33,8 @@ impl Rows {
 
 impl fmt::Debug for Rows {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let id = |&first_cell: &usize| Row::new(&self.view, first_cell).requirement();
-        let rows = self.first_cells.iter().map(id);
+        let requirement = |&first_cell: &usize| Row::new(&self.view, first_cell).requirement();
+        let rows = self.first_cells.iter().map(requirement);
         f.debug_list().entries(rows.map(|row| &row.id)).finish()
     }
 }
