@@ -157,6 +157,7 @@ impl PageReader<'_> {
                     passages: self.passages,
                     position: position_of[&std::ptr::from_ref(statement.start.0)],
                     offset: statement.start.1,
+                    own_position: position_of[&std::ptr::from_ref(passage)],
                     topic: page.topic(&passage.section),
                     is_page_long,
                 };

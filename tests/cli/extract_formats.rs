@@ -49,6 +49,39 @@ fn a_list_that_has_ended_is_no_context_of_a_table() {
     );
 }
 
+// req:covers extract-context
+#[test]
+fn a_context_reaches_past_the_sentence_before() {
+    let page = "# Io\n\n## Modes\n\nThe `mode` option picks a speed.\n\nSlow speeds are deprecated.\n\n\
+                Clients MAY ignore this field.\n\n\
+                ## Flags\n\nServers show support with a flag:\n\n```\nfast=1\n```\n\n\
+                Clients SHOULD look for this flag first.\n";
+    assert_eq!(
+        texts("io.md", page),
+        [
+            "Clients MAY ignore this field. (Context: Modes › The `mode` option picks a speed. Slow speeds are deprecated.)",
+            "Clients SHOULD look for this flag first. (Context: Flags › Servers show support with a flag: › `fast=1`)",
+        ]
+    );
+}
+
+// req:covers extract-context
+#[test]
+fn an_item_has_the_item_or_the_condition_that_it_leans_on() {
+    let page = "If a stream is open:\n\n- Servers send pings.\n- These messages SHOULD be short.\n\
+                - Servers send a notice. The notice MAY be empty.\n\n\
+                Streams end.\n\nClients SHOULD stop by:\n\n- Closing the pipe\n- If that fails, ending the process\n";
+    assert_eq!(
+        texts("io.md", page),
+        [
+            "If a stream is open: These messages SHOULD be short. (Context: Servers send pings.)",
+            "The notice MAY be empty. (Context: If a stream is open: Servers send a notice.)",
+            "Clients SHOULD stop by closing the pipe.",
+            "Clients SHOULD stop by, if that fails, ending the process.",
+        ]
+    );
+}
+
 // req:covers extract-no-html
 #[test]
 fn no_html_reaches_a_text_or_an_id() {

@@ -1,6 +1,7 @@
 //! A sentence such as "This field MUST be a string" cannot be read alone, so its row says what stands
 //! before it: "This field MUST be a string. (Context: Tools › `name`)".
 
+mod before;
 mod reference;
 
 use std::sync::{Arc, LazyLock};
@@ -70,6 +71,8 @@ pub struct Surroundings<'a> {
     pub position: usize,
     /// In the text of that passage.
     pub offset: usize,
+    /// That of the passage with its own words, which for an item may be below its lead-in.
+    pub own_position: usize,
     /// What the page is about, for a sentence that is under no heading.
     pub topic: &'a str,
     pub is_page_long: bool,
@@ -104,10 +107,9 @@ impl<'a> Surroundings<'a> {
         {
             parts.insert(0, self.page_title().to_owned());
         }
-        let before = if need == Need::TextBefore {
-            &before[..]
-        } else {
-            &[]
+        let before = match need {
+            Need::TextBefore => self.with_antecedents(sentence, before),
+            _ => Vec::new(),
         };
         let terms = self.new_terms(sentence).into_iter();
         parts.extend(
@@ -118,7 +120,7 @@ impl<'a> Surroundings<'a> {
         let shortened = before.iter().map(|it| shorten(it, MAX_SENTENCE_CHARS));
         parts.push(Vec::from_iter(shortened).join(" "));
         if before.last().is_some_and(|it| it.ends_with(':')) {
-            parts.extend(self.list_before());
+            parts.extend(self.code_before().or_else(|| self.list_before()));
         }
         parts.extend(after);
         parts.retain(|part| !part.is_empty());
@@ -144,10 +146,16 @@ impl<'a> Surroundings<'a> {
             Need::Nothing | Need::HeadingsOfLongPage if !self.new_terms(sentence).is_empty() => {
                 Need::Headings
             }
+            Need::Nothing if self.is_page_long && self.is_detail() => Need::Headings,
             Need::HeadingsOfLongPage if !self.is_page_long => Need::Nothing,
             Need::Headings | Need::HeadingsOfLongPage if in_paragraph.is_some() => Need::TextBefore,
             need => need,
         }
+    }
+
+    /// A table's cell, or an item of an inner list, is written for a reader who knows the subject.
+    fn is_detail(&self) -> bool {
+        self.passage().is_cell || self.passage().depth > 1
     }
 
     fn new_terms(&self, sentence: &str) -> Vec<&'a str> {
@@ -173,41 +181,6 @@ impl<'a> Surroundings<'a> {
         let first = self.passages.iter().find(|it| it.is_heading);
         let title = first.filter(|it| it.section.level == 1 && it.section.trail.is_empty());
         title.map_or(self.topic, |it| &it.section.title)
-    }
-
-    /// The earlier passages of the section that have text, the nearest first. Its heading is none.
-    fn earlier(&self) -> impl Iterator<Item = &'a Passage> + use<'a> {
-        let section = &self.passage().section;
-        let earlier = self.passages[..self.position].iter().rev();
-        earlier
-            .take_while(move |it| Arc::ptr_eq(&it.section, section) && !it.is_heading)
-            .filter(|it| !it.text.is_empty())
-    }
-
-    /// The sentence before, and the one before that if the first leans on it in turn. An item
-    /// follows on from its lead-in, and not from the item above.
-    fn sentences_before(&self) -> Vec<&'a str> {
-        let own = self.passage();
-        let is_item = own.marker.is_some() || own.is_cell;
-        let leads_here = |it: &&Passage| it.depth < own.depth || it.depth == own.depth && !is_item;
-        let text = match self.offset {
-            0 => self.earlier().find(leads_here).map_or("", |it| &it.text),
-            offset => own.text[..offset].trim_end(),
-        };
-        let mut all = sentences::split(text);
-        let leans_back = all
-            .last()
-            .is_some_and(|it| reference::opens_with_pronoun(it) || it.contains(", it "));
-        all.split_off(all.len().saturating_sub(if leans_back { 2 } else { 1 }))
-    }
-
-    /// The list that has ended just before the sentence.
-    fn list_before(&self) -> Option<String> {
-        let own = self.passage();
-        let is_listed = |it: &&Passage| it.depth > own.depth;
-        let mut items = Vec::from_iter(self.earlier().take_while(is_listed));
-        items.reverse();
-        (self.offset == 0 && own.marker.is_none()).then(|| as_list(items))
     }
 
     /// What the passage and the items around it define, the outermost first.
@@ -238,8 +211,7 @@ impl<'a> Surroundings<'a> {
         let (own, later) = self.passages[self.position..].split_first()?;
         let next = later.first()?;
         if let Some(code) = &next.code {
-            return (code.len() <= MAX_CODE_CHARS && !code.contains('`'))
-                .then(|| format!("`{code}`"));
+            return as_code_span(code);
         }
         if next.depth > own.depth {
             return Some(as_list(later.iter().take_while(|it| it.depth > own.depth)));
@@ -260,6 +232,10 @@ impl<'a> Surroundings<'a> {
             MAX_SENTENCE_CHARS,
         ))
     }
+}
+
+fn as_code_span(code: &str) -> Option<String> {
+    (code.len() <= MAX_CODE_CHARS && !code.contains('`')).then(|| format!("`{code}`"))
 }
 
 fn as_list<'p>(items: impl IntoIterator<Item = &'p Passage>) -> String {

@@ -83,11 +83,30 @@ pub fn points_ahead(sentence: &str, has_list_below: bool) -> bool {
     AHEAD.is_match(sentence) || has_list_below && THESE.is_match(sentence)
 }
 
-/// Whether the words that lead to `sentence` state a condition, and it has none of its own.
-pub fn is_under_condition(sentence: &str, leading: &str) -> bool {
+pub fn opens_with_demonstrative(sentence: &str) -> bool {
+    DEMONSTRATIVE
+        .find(sentence)
+        .is_some_and(|it| it.start() == 0)
+}
+
+/// Whether `sentence` says "this field" or the like, and the sentences `before` it speak of none.
+pub fn points_past(sentence: &str, before: &[&str]) -> bool {
+    let known = Vec::from_iter(before.iter().flat_map(|it| words(it)));
+    DEMONSTRATIVE.captures_iter(sentence).any(|found| {
+        let mut nouns = words(&found[1]).take(1);
+        nouns.any(|noun| is_listed(VAGUE_NOUNS, &noun) && !known.contains(&noun))
+    })
+}
+
+pub fn is_condition(sentence: &str) -> bool {
     static CONDITION: LazyLock<Regex> =
         lazy_regex!(r"^(?:If|When|Whenever|Unless|Once|While|For|On|Upon) ");
-    CONDITION.is_match(leading) && !CONDITION.is_match(sentence)
+    CONDITION.is_match(sentence)
+}
+
+/// Whether the words that lead to `sentence` state a condition, and it has none of its own.
+pub fn is_under_condition(sentence: &str, leading: &str) -> bool {
+    is_condition(leading) && !is_condition(sentence)
 }
 
 pub fn is_exception(sentence: &str) -> bool {

@@ -13,7 +13,7 @@ use super::Passage;
 use super::sentences::{self, is_normative, starts_with_keyword};
 use crate::diagnostic::limits;
 use lead_in::ListKind;
-use wording::{Extent, as_continuation, punctuated, run_together};
+use wording::{Extent, continued, punctuated, run_together};
 
 /// A normative sentence, with whatever it needs from its list or table to be read alone.
 pub struct Statement<'a> {
@@ -182,7 +182,7 @@ fn in_context(sentence: &str, passage: &Passage, context: &Context) -> String {
         Context::Heading(term, _) | Context::Term(term) if is_verdict => {
             format!("{term}: {sentence}")
         }
-        Context::Opening(opening, _) => format!("{opening} {}", as_continuation(sentence)),
+        Context::Opening(opening, _) => continued(opening, sentence),
         Context::Heading(heading, _)
             if starts_with_keyword(sentence) && lead_in::is_subject(heading) =>
         {

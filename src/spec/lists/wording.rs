@@ -4,8 +4,25 @@ use super::lead_in::needs_continuation;
 use crate::spec::Passage;
 use crate::spec::sentences::{is_normative, split};
 
+/// The sentence that `item` finishes. A condition that opens the item is set off as an aside.
+pub fn continued(opening: &str, item: &str) -> String {
+    let has_condition = ["If ", "When ", "Unless "]
+        .iter()
+        .any(|word| item.starts_with(word));
+    let comma = if has_condition && item.contains(", ") {
+        ","
+    } else {
+        ""
+    };
+    format!(
+        "{}{comma} {}",
+        opening.trim_end_matches(comma),
+        as_continuation(item)
+    )
+}
+
 /// An item as the rest of a sentence. Names such as `OAuth` and `URIs` keep their capitals.
-pub fn as_continuation(item: &str) -> String {
+fn as_continuation(item: &str) -> String {
     let first_word = item.split([' ', '-']).next().unwrap_or(item);
     let is_name = first_word.chars().skip(1).any(char::is_uppercase);
     let mut characters = item.chars();
