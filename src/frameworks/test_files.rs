@@ -117,6 +117,12 @@ impl TestFiles {
         self.read_source(path).ok()
     }
 
+    /// Like `source`, for a file that is looked for in every folder and counts only if every
+    /// checkout has it. Asking the system for each would be most of a large project's time.
+    pub fn shared_source(&self, path: &str) -> Option<Arc<Source>> {
+        (!self.tree.is_never_checked_out(path)).then(|| self.source(path))?
+    }
+
     /// The id of the test of the file at `path` that is spelt so.
     pub fn id(&self, path: &str, spelling: &str) -> TestId {
         match self.get(path) {

@@ -59,6 +59,9 @@ pub struct Scores {
 
 /// A query reads about this many postings at most. Its commonest terms, which say least, are left out.
 const POSTINGS_BUDGET: usize = 60_000;
+/// A term that is less rare than this is in nearly every document. It tells none from another, and
+/// would make each query visit them all.
+const LEAST_RARITY: f32 = 0.05;
 
 impl Index {
     pub fn new<'a>(
@@ -104,7 +107,7 @@ impl Index {
         terms.sort_by_key(|&(term, _)| self.postings[term as usize].len());
         let mut read = 0;
         for (term, weight) in terms {
-            if read > POSTINGS_BUDGET {
+            if read > POSTINGS_BUDGET || self.rarity(term) < LEAST_RARITY {
                 break;
             }
             let (postings, weight) = (&self.postings[term as usize], weight * self.rarity(term));

@@ -25,10 +25,7 @@ impl Config {
     /// That of the first file in `folder` that configures pytest.
     pub fn in_folder(folder: &str, files: &TestFiles) -> Option<Self> {
         let read = |name: &&str| {
-            let path = paths::below(folder, name);
-            // Asking the system for each name in each folder would be most of a large project's time.
-            let source =
-                (!files.tree.is_never_checked_out(&path)).then(|| files.source(&path))??;
+            let source = files.shared_source(&paths::below(folder, name))?;
             Self::parse(name, &source.text)
         };
         let mut config = FILE_NAMES.iter().find_map(read)?;

@@ -24,7 +24,7 @@ pub struct Conftest {
 impl Conftest {
     pub fn in_folder(folder: &str, files: &TestFiles) -> Option<Self> {
         let path = paths::below(folder, "conftest.py");
-        let (source, module) = (files.source(&path)?, Module::load(&path, files, 0)?);
+        let (source, module) = (files.shared_source(&path)?, Module::load(&path, files, 0)?);
         let tokens = syntax::lex(&source.text);
         let statements = syntax::statements(&tokens);
         let folder = files.tree.in_repository(folder);

@@ -72,7 +72,7 @@ impl Folder {
             own.conftests
                 .splice(0..0, Conftest::in_folder(folder, files).map(Arc::new));
             let mut manifests = config::FILE_NAMES.iter().chain(&["setup.py"]);
-            if manifests.any(|name| files.source(&paths::below(folder, name)).is_some()) {
+            if manifests.any(|name| files.shared_source(&paths::below(folder, name)).is_some()) {
                 own.project = Some(folder.to_owned());
             }
             own
