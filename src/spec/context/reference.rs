@@ -125,6 +125,7 @@ pub fn need(sentence: &str, previous: Option<&str>, roles: &Axis) -> Need {
             Need::TextBefore
         }
         _ if previous.is_some() && FOLLOWS_ON.is_match(sentence) => Need::TextBefore,
+        _ if presumes_its_things(&prose) => Need::TextBefore,
         Need::Nothing if !is_about_an_actor(subject, roles) => Need::HeadingsOfLongPage,
         Need::Nothing
             if SHORT_CONDITION.is_match(sentence)
@@ -219,6 +220,18 @@ fn has_loose_demonstrative(prose: &str) -> bool {
     })
 }
 
+/// "Any other keys", "both ways" and "when the field is set" take it as known which are meant.
+fn presumes_its_things(prose: &str) -> bool {
+    static UNNAMED: LazyLock<Regex> = lazy_regex!(r"\bany other \w+\.$");
+    static BARE_NOUN: LazyLock<Regex> = lazy_regex!(r"^(?:If|When|Unless) the (\w+) (?:is|are) ");
+    let after_both = prose.split_once(" both ").map(|(_, rest)| rest);
+    UNNAMED.is_match(prose)
+        || after_both.is_some_and(|rest| !rest.contains(" and "))
+        || BARE_NOUN
+            .captures(prose)
+            .is_some_and(|found| is_listed(VAGUE_NOUNS, &singular(&found[1])))
+}
+
 /// "The chain", early in a sentence, where the `previous` one has brought a chain up.
 fn takes_up_a_noun(prose: &str, previous: &str, roles: &Axis) -> bool {
     let known: Vec<String> = words(previous).collect();
@@ -292,6 +305,9 @@ mod tests {
                 "The chain MUST hold.",
                 "If there is a mismatch, a lamp MUST stop.",
                 "MUST NOT be used.",
+                "Lamps MUST support both modes.",
+                "Lamps MUST NOT accept any other keys.",
+                "When the field is present in a call that arrives, a lamp MAY hum.",
             ],
         );
     }
@@ -328,6 +344,7 @@ mod tests {
                 "Lamps MUST take these steps: wait; stop.",
                 "A lamp with a limit MUST keep to this limit.",
                 "Lamps MAY use colours such as red.",
+                "Lamps MUST both hum and glow.",
             ],
         );
     }
