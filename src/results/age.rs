@@ -1,4 +1,4 @@
-//! Whether a test has provably changed since a result that came with no fingerprint.
+//! Whether a test, or the code under test, has provably changed since a result that came with no fingerprint.
 //!
 //! Neither clock proves that alone. A checkout gives every file a new time on the disk, and a commit
 //! is often made after its tests have run. So a change counts only if both put it after the result.
@@ -16,8 +16,8 @@ use super::{ResultFile, stale};
 use crate::claims::annotation;
 use crate::diagnostic::Diagnostic;
 use crate::files::history::{self, History};
-use crate::files::{Source, Tree};
-use crate::frameworks::{TestFile, TestFiles};
+use crate::files::{Source, Tree, paths};
+use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::{Date, Owner};
 
 /// Runners and git round their times down to a whole second.
@@ -38,6 +38,9 @@ pub struct Ages<'a> {
     head: OnceCell<Option<Tree>>,
     /// The tree of each commit that has been looked at.
     commits: RefCell<FxHashMap<String, Option<Tree>>>,
+    /// The commit that the branch was at, at each time that has been asked about.
+    commits_by_time: RefCell<FxHashMap<Timestamp, Option<String>>>,
+    changed_code: OnceCell<Vec<String>>,
 }
 
 impl<'a> Ages<'a> {
@@ -53,11 +56,14 @@ impl<'a> Ages<'a> {
             history: OnceCell::new(),
             head: OnceCell::new(),
             commits: RefCell::default(),
+            commits_by_time: RefCell::default(),
+            changed_code: OnceCell::new(),
         }
     }
 
     /// Takes out the `results` of `file` that are older than their covering test, with an error for
-    /// each test file. Where `run` has left a fingerprint of the test file, that decides instead.
+    /// each test file, or else all of them if they are older than the code under test. Where `run`
+    /// has left a fingerprint, that decides instead.
     pub fn drop_outdated(
         &self,
         results: &mut Vec<Identified>,
@@ -79,10 +85,67 @@ impl<'a> Ages<'a> {
             }
         }
         results.retain(|result| !errors.contains_key(result.test.owner_name()));
-        errors.into_values().collect()
+        let of_code = self.check_code_under_test(results, file, covering_owners);
+        if of_code.is_some() {
+            results.clear();
+        }
+        errors.into_values().chain(of_code).collect()
     }
 
-    /// When the test file at `path` was changed, if that was after a result in `result_file` that
+    /// An error if any of the project's code has changed since the `results` of `file`.
+    fn check_code_under_test(
+        &self,
+        results: &[Identified],
+        file: &ResultFile,
+        covering_owners: &FxHashSet<&Owner>,
+    ) -> Option<Diagnostic> {
+        let process = file.origin.process.as_ref();
+        if file.origin.tree.is_some() || process.is_some_and(|it| it.started.is_some()) {
+            return None;
+        }
+        let covering = results
+            .iter()
+            .filter(|it| covering_owners.contains(it.test.owner()));
+        let dates = covering.filter_map(|it| file.date_of(&it.record));
+        let date = dates.min_by_key(|date| date.latest())?;
+        let changed_code = self
+            .changed_code
+            .get_or_init(|| self.find_changed_code(covering_owners));
+        changed_code.iter().find_map(|path| {
+            let changed = self.change_after(path, date.latest(), &file.path)?;
+            // A history that starts later does not say what the code was like before.
+            self.commit_at(date.latest())?;
+            Some(stale::older_than_code(&file.path, date, path, changed))
+        })
+    }
+
+    /// The tracked code that may have changed since the oldest result. A file of tests is left out,
+    /// since it outdates only its own results.
+    fn find_changed_code(&self, covering_owners: &FxHashSet<&Owner>) -> Vec<String> {
+        let is_newer = |path: &String| {
+            history::modified(&self.tree.root().join(path)).is_some_and(|time| time > self.oldest)
+        };
+        // A new checkout has made every file newer.
+        let is_touched = |path: &String| {
+            self.last_commit_of(path).is_some()
+                || self
+                    .head()
+                    .is_some_and(|head| self.tree.differs_from(head, path))
+        };
+        let is_file_of_tests = |path: &String| {
+            frameworks::has_only_tests(path)
+                && (covering_owners.contains(&Owner::File(path.as_str().into()))
+                    || self.test_files.has_named_tests(path))
+        };
+        let tracked = self.tree.tracked_files().into_iter();
+        tracked
+            .filter(|path| !paths::is_within(path, "..") && frameworks::is_code(path))
+            .filter(|path| is_newer(path) && is_touched(path) && !is_file_of_tests(path))
+            .filter(|path| !self.was_the_same_at(path, self.oldest))
+            .collect()
+    }
+
+    /// When the file at `path` was changed, if that was after a result in `result_file` that
     /// was produced no later than `ran`.
     fn change_after(&self, path: &str, ran: Timestamp, result_file: &Path) -> Option<Timestamp> {
         let is_later = |time: Timestamp| time.duration_since(ran) > ROUNDING;
@@ -128,9 +191,22 @@ impl<'a> Ages<'a> {
         history.last_commit_of(&self.tree.in_repository(path))
     }
 
+    fn head(&self) -> Option<&Tree> {
+        self.head
+            .get_or_init(|| self.tree.at_commit("HEAD").ok())
+            .as_ref()
+    }
+
+    fn commit_at(&self, time: Timestamp) -> Option<String> {
+        let mut known = self.commits_by_time.borrow_mut();
+        known
+            .entry(time)
+            .or_insert_with(|| history::commit_at(self.tree.root(), time))
+            .clone()
+    }
+
     fn committed_version(&self, path: &str) -> Version {
-        let head = self.head.get_or_init(|| self.tree.at_commit("HEAD").ok());
-        match head.as_ref().and_then(|head| self.code_in(head, path)) {
+        match self.head().and_then(|head| self.code_in(head, path)) {
             None => Version::None,
             Some(code) if Some(&code) == self.code_now(path).as_ref() => Version::Same,
             Some(_) => Version::Other,
@@ -139,7 +215,7 @@ impl<'a> Ages<'a> {
 
     /// Whether the branch had this very code at `time`, so that only annotations have changed since.
     fn was_the_same_at(&self, path: &str, time: Timestamp) -> bool {
-        let Some(commit) = history::commit_at(self.tree.root(), time) else {
+        let Some(commit) = self.commit_at(time) else {
             return false;
         };
         let mut commits = self.commits.borrow_mut();

@@ -129,3 +129,19 @@ pub(super) fn older_than_test(
     let help = "run the tests again, and remove the results of earlier runs";
     Diagnostic::error(Code::StaleResults, message, help)
 }
+
+/// The error for results of `date` in `result_file`, where the code at `path` was `changed` later.
+pub(super) fn older_than_code(
+    result_file: &Path,
+    date: Date,
+    path: &str,
+    changed: Timestamp,
+) -> Diagnostic {
+    let message = format!(
+        "the results in `{}` do not count: they are of {date}, and `{path}` was changed at {}",
+        shown(result_file),
+        Date::Exact(changed)
+    );
+    let help = "run the tests again, or report from the commit that they ran on";
+    Diagnostic::error(Code::StaleResults, message, help)
+}

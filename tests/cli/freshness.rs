@@ -308,6 +308,34 @@ fn ran_at<'a>(project: &'a Project, time: &str) -> &'a Project {
 
 const RESULTS: &str = "--results r.xml";
 
+// req:covers fresh-code
+#[test]
+fn results_from_before_a_change_to_the_code_under_test_do_not_count() {
+    let project = changed_in_2020();
+    project
+        .write("lamp.py", "ON = 1\n")
+        .write("test_b.py", "def test_b(): assert 1\n")
+        .write(".git/info/exclude", "r.xml");
+    commit_at(&project, "2020-07-01T00:00:00Z");
+    ran_at(&project, "2021-01-01T00:00:00Z");
+
+    project
+        .write("lamp.py", "# req:implements a\nON = 1\n")
+        .write("test_b.py", "def test_b(): assert 2\n")
+        .write("htmlcov/script.js", "sort();\n");
+    assert_counts(&project, RESULTS);
+
+    assert_stale(project.write("lamp.py", "ON = 0\n"), RESULTS, "`lamp.py`");
+    commit_at(&project, "2021-06-01T00:00:00Z");
+    let checkout = project.cloned("");
+    assert_stale(
+        ran_at(&checkout, "2021-01-01T00:00:00Z"),
+        RESULTS,
+        "was changed at 2021-06-01",
+    );
+    assert_counts(ran_at(&checkout, "2021-07-01T00:00:00Z"), RESULTS);
+}
+
 // req:covers fresh-dates
 #[test]
 fn results_from_before_a_change_to_their_test_do_not_count() {
