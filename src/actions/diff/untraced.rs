@@ -1,5 +1,6 @@
 //! The files that a branch has changed and that no link leads from. Any test could depend on one.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -30,21 +31,20 @@ impl ChangedFiles {
         let tracked = new.tracked_files();
         // An untracked file that is no code is a log, or some other thing that a tool left behind.
         let is_own = |path: &Arc<str>| frameworks::is_code(path) || tracked.contains(&**path);
-        let named = NamedFiles::by_tests(&links.of_tests, head);
-        let counts = |path: &Arc<str>| {
-            let is_near = frameworks::is_code(path) || !paths::is_within(path, "..");
-            is_near && !links.settings.contains(&**path) && !is_prose(path) || named.includes(path)
-        };
         let mut paths = files_of(old);
         paths.extend(files_of(new).into_iter().filter(is_own));
-        paths.retain(counts);
         let is_changed = |path: &Arc<str>| {
             old.differs_from(new, path)
                 && !new
                     .read_output(path)
                     .is_some_and(|it| generated::is_marked(&it))
         };
-        let all: Vec<Arc<str>> = paths.into_par_iter().filter(is_changed).collect();
+        let mut all: Vec<Arc<str>> = paths.into_par_iter().filter(is_changed).collect();
+        let named = LazyCell::new(|| NamedFiles::by_tests(&links.of_tests, head));
+        all.retain(|path| {
+            let is_near = frameworks::is_code(path) || !paths::is_within(path, "..");
+            is_near && !links.settings.contains(&**path) && !is_prose(path) || named.includes(path)
+        });
         let untraced = all.iter().filter(|path| !links.account_for(path, sides));
         Self {
             untraced: untraced.cloned().collect(),
