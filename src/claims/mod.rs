@@ -6,6 +6,7 @@ pub mod binding;
 pub mod comments;
 mod groups;
 pub mod lock;
+mod memo;
 pub mod overrides;
 mod scan;
 mod scopes;
@@ -17,7 +18,8 @@ pub mod unread;
 mod written;
 
 pub use groups::expand_groups;
-pub use scan::{Dialect, scan};
+pub use memo::Memo;
+pub use scan::{Dialect, Keep, scan};
 pub use scopes::Scopes;
 pub use sources::source_files;
 pub use written::{files_named_by, resolve_names};

@@ -10,7 +10,7 @@ use super::comments::{self, Block};
 use super::sources::original_of;
 use super::tags::{Miss, TagClaims, Tags};
 use super::unread::{self, InCode};
-use super::{Scopes, annotation, source_files, submodules};
+use super::{Memo, Scopes, annotation, source_files, submodules};
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span, limits};
 use crate::files::{Contents, Source};
@@ -22,7 +22,7 @@ const BATCHES: usize = 64;
 
 /// Another tool's syntax for comments, which is read in the same pass over the files.
 pub trait Dialect: Sync {
-    type Item: Send;
+    type Item: Clone + Send + Sync;
 
     /// Regular expressions, one of which matches in every comment that is worth reading.
     fn markers(&self) -> Vec<String>;
@@ -30,6 +30,7 @@ pub trait Dialect: Sync {
     fn read_block(&self, file: &TestFile, block: &Block) -> Vec<Result<Self::Item>>;
 }
 
+#[derive(Clone)]
 pub struct Scanned<T> {
     pub claims: Vec<Claim>,
     pub of_dialect: Vec<T>,
@@ -52,17 +53,24 @@ impl<T> Default for Scanned<T> {
     }
 }
 
+/// What is kept of the search, so that it is not done twice.
+pub enum Keep<'a, T> {
+    /// The files that the join will look a test up in, which go into the `TestFiles`. Those are the
+    /// ones that this accepts, and those with a `case=` annotation.
+    Files(&'a (dyn Fn(&str) -> bool + Sync)),
+    /// What was found, for the next search. No file is kept, so that the tree sees each one that is
+    /// consulted.
+    Findings(&'a Memo<T>),
+}
+
 /// Reads every annotation and tag, and every comment in the `dialect`.
-///
-/// A file that the join will look a test up in is kept in `test_files`, so that it is not read
-/// twice. Those are the files that `is_wanted` accepts, and those with a `case=` annotation.
 pub fn scan<D: Dialect>(
     project: &Project,
     scopes: &Scopes,
     dialect: &D,
     tags: Option<&Tags>,
     test_files: &TestFiles,
-    is_wanted: &(dyn Fn(&str) -> bool + Sync),
+    keep: Keep<D::Item>,
 ) -> Result<Scanned<D::Item>> {
     let scanner = Scanner {
         project,
@@ -70,7 +78,7 @@ pub fn scan<D: Dialect>(
         dialect,
         tags,
         test_files,
-        is_wanted,
+        keep,
         marker: marker_regex(project, dialect)?,
     };
     let mut all = Scanned::default();
@@ -80,8 +88,14 @@ pub fn scan<D: Dialect>(
         .par_chunks(paths.len() / BATCHES + 1)
         // Otherwise one core would be left with many batches, while the others have none.
         .with_max_len(1)
-        .map(|paths| scanner.scan_batch(paths))
+        .map(|paths| match scanner.keep {
+            Keep::Files(_) => scanner.scan_batch(paths),
+            Keep::Findings(memo) => memo.batch(paths, || scanner.scan_batch(paths)),
+        })
         .collect();
+    if let Keep::Findings(memo) = scanner.keep {
+        memo.note_consulted(project.tree.files_read());
+    }
     all.claims
         .reserve_exact(batches.iter().map(|batch| batch.claims.len()).sum());
     for mut batch in batches {
@@ -124,13 +138,13 @@ fn marker_regex(project: &Project, dialect: &impl Dialect) -> Result<Regex> {
     Ok(regex)
 }
 
-struct Scanner<'a, D> {
+struct Scanner<'a, D: Dialect> {
     project: &'a Project,
     scopes: &'a Scopes,
     dialect: &'a D,
     tags: Option<&'a Tags<'a>>,
     test_files: &'a TestFiles,
-    is_wanted: &'a (dyn Fn(&str) -> bool + Sync),
+    keep: Keep<'a, D::Item>,
     marker: Regex,
 }
 
@@ -187,7 +201,9 @@ impl<D: Dialect> Scanner<'_, D> {
             }
         }
         let names_cases = claims[first_claim..].iter().any(Claim::has_written_names);
-        if names_cases || (self.is_wanted)(file.path()) {
+        if let Keep::Files(is_wanted) = self.keep
+            && (names_cases || is_wanted(file.path()))
+        {
             self.test_files.keep(file);
         }
     }

@@ -14,6 +14,7 @@ use crate::model::Requirement;
 const MAX_LOOKBEHIND: usize = 200;
 
 /// A cover in a string, or in other code.
+#[derive(Clone)]
 pub struct InCode {
     /// The id that the catalogue must have for this to be more than a test's data. `None` in a title.
     id: Option<String>,

@@ -33,6 +33,7 @@ pub struct OtherTools {
 }
 
 /// What a comment says in another tool's syntax.
+#[derive(Clone)]
 pub enum ToolComment {
     Duvet(duvet::Citation),
     Tracey(reference::Reference),

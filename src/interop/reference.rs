@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, Spanned};
 use crate::model::{Anchor, Claim, ClaimKind, Origin, Requirement, Target};
 
 /// Such as tracey's `r[verify auth.login+2]`, or OpenFastTrace's `[utest->dsn~login~2]`.
+#[derive(Clone)]
 pub struct Reference {
     pub id: Spanned<String>,
     pub version: String,

@@ -14,7 +14,7 @@ use super::snapshot::{Order, Snapshot};
 use crate::config::{CONFIG_FILE, Location};
 use crate::files::{Tree, paths};
 use crate::frameworks;
-use crate::workspace::{Requirements, Workspace};
+use crate::workspace::{Kept, Workspace};
 
 /// That of the main thread, on which the other commands read a project.
 const STACK_BYTES: usize = 8 << 20;
@@ -32,8 +32,8 @@ pub struct Served {
     pub standing: Standing,
     /// The number of the last change that concerns it.
     wanted: u64,
-    /// The number of the last change that may concern its requirements. Typing in code does not.
-    requirements_wanted: u64,
+    /// The number of the last change after which nothing can be kept. Typing in code is no such change.
+    whole_read_wanted: u64,
     is_building: bool,
     built: Instant,
 }
@@ -46,15 +46,15 @@ impl Served {
             .is_some_and(|it| it.generation >= generation.min(self.wanted))
     }
 
-    fn unchanged_requirements(&self) -> Option<Arc<Requirements>> {
+    fn kept(&self) -> Option<Arc<Kept>> {
         let snapshot = self.snapshot.as_ref()?;
-        let is_current = snapshot.generation >= self.requirements_wanted;
-        snapshot.requirements.clone().filter(|_| is_current)
+        let is_current = snapshot.generation >= self.whole_read_wanted;
+        is_current.then(|| snapshot.kept.clone())
     }
 
     /// `generation` is the number of the last change. No snapshot up to that one has the new listing.
     fn forget_listing(&mut self, generation: u64) {
-        self.requirements_wanted = generation + 1;
+        self.whole_read_wanted = generation + 1;
         self.disk = Arc::new(Tree::new(&self.location.root));
     }
 
@@ -122,7 +122,7 @@ impl Projects {
             workspace: None,
             standing: Standing::default(),
             wanted: self.generation,
-            requirements_wanted: 0,
+            whole_read_wanted: 0,
             is_building: false,
             built: Instant::now(),
         });
@@ -196,7 +196,7 @@ impl Projects {
             {
                 served.wanted = self.generation;
                 if !frameworks::is_code(&file.to_string_lossy()) {
-                    served.requirements_wanted = served.requirements_wanted.max(self.generation);
+                    served.whole_read_wanted = served.whole_read_wanted.max(self.generation);
                 }
             }
         }
@@ -221,7 +221,7 @@ impl Projects {
                     .as_ref()
                     .map(|it| it.files.buffers.clone())
                     .unwrap_or_default(),
-                earlier_requirements: served.unchanged_requirements(),
+                kept: served.kept(),
             };
             let (root, events) = (served.location.root.clone(), events.clone());
             let build = move || {

@@ -16,7 +16,7 @@ use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::Selection;
 use crate::outputs::check::{Findings, check_inputs, check_outputs};
 use crate::render::hover::Statuses;
-use crate::workspace::{Purpose, Requirements, Workspace};
+use crate::workspace::{Kept, Workspace};
 
 /// All that a snapshot is built from.
 pub struct Order {
@@ -30,8 +30,8 @@ pub struct Order {
     pub generation: u64,
     /// What the last snapshot laid over the disk.
     pub earlier_buffers: Buffers,
-    /// Those of the last snapshot, if nothing that they are read from has changed since.
-    pub earlier_requirements: Option<Arc<Requirements>>,
+    /// That of the last snapshot, if only the text of code has changed since.
+    pub kept: Option<Arc<Kept>>,
 }
 
 /// Texts, by their paths from the root.
@@ -42,7 +42,7 @@ pub struct Snapshot {
     pub files: Files,
     /// `None` if the config cannot be read.
     pub workspace: Option<Arc<Workspace>>,
-    pub requirements: Option<Arc<Requirements>>,
+    pub kept: Arc<Kept>,
     pub findings: Findings,
     pub extent: Extent,
 }
@@ -77,15 +77,11 @@ impl Snapshot {
             half_typed: Vec::new(),
         };
         let open = |files: &Files| Project::open(files.tree(), &order.location.config_file);
-        let mut requirements = order.earlier_requirements;
+        let mut kept = Arc::default();
         let workspace = open(&files).and_then(|project| {
             files.set_half_typed_aside(&project, &order.earlier_buffers);
-            let read = |project: &Project| {
-                let read = || Arc::new(Requirements::read(project));
-                Requirements::clone(requirements.get_or_insert_with(read))
-            };
-            let project = project.with_tree(files.tree());
-            Workspace::open_with(project, Purpose::Matrix, read).map(Arc::new)
+            kept = files.still_true(order.kept, &order.earlier_buffers);
+            kept.open(project.with_tree(files.tree())).map(Arc::new)
         });
         let checked = workspace
             .clone()
@@ -103,7 +99,7 @@ impl Snapshot {
             generation: order.generation,
             files,
             workspace: workspace.ok(),
-            requirements,
+            kept,
             findings,
             extent,
         }
@@ -190,6 +186,20 @@ impl Files {
                 None => self.buffers.remove(path),
             };
         }
+    }
+
+    /// What is left of all that was `kept` of the `earlier` texts.
+    fn still_true(&self, kept: Option<Arc<Kept>>, earlier: &Buffers) -> Arc<Kept> {
+        let kept = kept.unwrap_or_default();
+        for path in self.buffers.keys().chain(earlier.keys()) {
+            match (self.buffers.get(path), earlier.get(path)) {
+                (Some(now), Some(before)) if now.content == before.content => {}
+                // A file that was never saved comes and goes with its buffer.
+                (None, _) | (_, None) if !self.disk.exists(path) => return Arc::default(),
+                _ => kept.forget(path),
+            }
+        }
+        kept
     }
 
     /// Whether all those are saved that matter to the `workspace`.

@@ -7,11 +7,11 @@ use crate::catalogue::Catalogue;
 use crate::catalogue::sets::{self, FrozenSet};
 use crate::claims::lock::Lock;
 use crate::claims::tags::Tags;
-use crate::claims::{self, Scopes, overrides};
+use crate::claims::{self, Keep, Memo, Scopes, overrides};
 use crate::config::{Facts, Project};
 use crate::diagnostic::{Diagnostic, OrReport, Result};
 use crate::frameworks::TestFiles;
-use crate::interop::{self, OtherTools};
+use crate::interop::{self, OtherTools, ToolComment};
 use crate::model::Claim;
 
 /// What the catalogue and the frozen sets require, and what the lock file remembers of that.
@@ -70,6 +70,7 @@ impl Inputs {
         project: Project,
         purpose: Purpose,
         read_requirements: impl FnOnce(&Project) -> Requirements + Send,
+        memo: Option<&Memo<ToolComment>>,
     ) -> Result<Self> {
         let mut diagnostics = project.tree.check_listing()?.to_vec();
         let facts = Facts::load(&project, &mut diagnostics);
@@ -93,7 +94,7 @@ impl Inputs {
                 &other_tools,
                 tags,
                 &test_files,
-                &is_wanted,
+                memo.map_or(Keep::Files(&is_wanted), Keep::Findings),
             );
             (overrides, scanned)
         };

@@ -2,13 +2,14 @@
 
 mod inputs;
 mod join;
+mod kept;
 mod live_tests;
 mod protected;
 mod results;
 
 use std::sync::{Arc, OnceLock};
 
-pub use inputs::Requirements;
+pub use kept::Kept;
 pub use live_tests::LiveTest;
 pub use protected::Protected;
 pub use results::WithResults;
@@ -24,7 +25,7 @@ use crate::matrix::{Digest, Filter, Matrix};
 use crate::model::Cell;
 use crate::results::verdict::Verdict;
 use crate::results::{Observation, Observations, ResultFile, observe};
-use inputs::Inputs;
+use inputs::{Inputs, Requirements};
 
 pub struct Workspace {
     pub project: Project,
@@ -61,16 +62,7 @@ pub enum Purpose {
 impl Workspace {
     /// Reads the project and joins it into its matrix. Errors in the inputs end up in `diagnostics`.
     pub fn open(project: Project, purpose: Purpose) -> Result<Self> {
-        Self::open_with(project, purpose, Requirements::read)
-    }
-
-    /// Like `open`, with the requirements that `read` gives.
-    pub fn open_with(
-        project: Project,
-        purpose: Purpose,
-        read: impl FnOnce(&Project) -> Requirements + Send,
-    ) -> Result<Self> {
-        Inputs::read(project, purpose, read)?.join(&[])
+        Inputs::read(project, purpose, Requirements::read, None)?.join(&[])
     }
 
     /// Like `open`, as if the catalogue and the lock file said what `adjust` makes of them.
@@ -80,7 +72,7 @@ impl Workspace {
         adjust: impl FnOnce(&mut Catalogue, Option<&mut Lock>) + Send,
     ) -> Result<Self> {
         let read = |project: &Project| Requirements::read(project).adjusted(adjust);
-        Self::open_with(project, purpose, read)
+        Inputs::read(project, purpose, read, None)?.join(&[])
     }
 
     /// Refuses a matrix that errors may have left wrong. The slips become warnings.

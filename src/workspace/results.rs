@@ -86,7 +86,7 @@ impl WithResults {
             let config = mcp::with_axes_of(project.config, &scenarios);
             project = Project::with_config(project.tree, config, &project.config_span.path)?;
         }
-        let inputs = Inputs::read(project, Purpose::Tests, |_| requirements)?;
+        let inputs = Inputs::read(project, Purpose::Tests, |_| requirements, None)?;
         Self::join(inputs, files, unlisted, is_generated, diagnostics)
     }
 

@@ -15,6 +15,7 @@ const MAX_SINGLE: usize = 12;
 const SHOWN: usize = 3;
 const SHOWN_PREFIXES: usize = 8;
 
+#[derive(Clone)]
 pub enum Miss {
     /// The tag is on no live test.
     Unbound(Diagnostic),

@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::model::Cover;
 
 /// A duvet annotation in a comment, or an entry of one of duvet's TOML files.
+#[derive(Clone)]
 pub struct Citation {
     /// A URL or path, then `#` and the section.
     pub target: String,
@@ -15,6 +16,7 @@ pub struct Citation {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum CitationKind {
     /// Its one test, or those of the class or module that it is on.
     Test(Vec<Cover>),

@@ -30,6 +30,7 @@ pub struct Settings {
     paths: Option<Globs>,
 }
 
+#[derive(Clone)]
 pub struct CoverageTag {
     /// The `utest` or `impl` before the arrow.
     pub artifact_type: String,

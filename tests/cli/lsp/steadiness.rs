@@ -198,3 +198,32 @@ fn a_broken_config_or_message_is_an_error_and_not_the_end() {
     session.editor.notify("exit", json!(null));
     assert!(session.editor.server.wait().unwrap().success());
 }
+
+// req:covers lsp-diagnostics
+#[test]
+fn typing_in_one_file_is_felt_in_those_that_depend_on_it() {
+    let test = |id| format!("// req:covers {id}\n#[test]\nfn works() {{\n    run();\n}}\n");
+    let modules = "mod a;\nmod b;\n";
+    let mut session = generated(
+        "a b",
+        &[
+            ("Cargo.toml", "[package]\nname = 'p'\n"),
+            ("src/lib.rs", modules),
+            ("src/a.rs", &test("a")),
+            ("src/b.rs", &test("b")),
+        ],
+    );
+    session.typed("src/lib.rs", modules);
+    session.typed("src/a.rs", &test("a"));
+    assert_eq!(session.findings(), [""; 0]);
+    let mut files_with_findings = |path, text: &str| {
+        session.editor.change(path, json!({ "text": text }));
+        let findings = session.findings();
+        let in_code = findings.iter().filter(|it| it.starts_with("src/"));
+        Vec::from_iter(in_code.map(|it| it.split(':').next().unwrap().to_owned()))
+    };
+    assert_eq!(files_with_findings("src/a.rs", &test("x")), ["src/a.rs"]);
+    assert_eq!(files_with_findings("src/a.rs", &test("a")), [""; 0]);
+    assert_eq!(files_with_findings("src/lib.rs", "mod a;\n"), ["src/b.rs"]);
+    assert_eq!(files_with_findings("src/lib.rs", modules), [""; 0]);
+}
