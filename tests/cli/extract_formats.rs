@@ -70,14 +70,14 @@ fn a_context_reaches_past_the_sentence_before() {
 fn an_item_has_the_item_or_the_condition_that_it_leans_on() {
     let page = "If a stream is open:\n\n- Servers send pings.\n- These messages SHOULD be short.\n\
                 - Servers send a notice. The notice MAY be empty.\n\n\
-                Streams end.\n\nClients SHOULD stop by:\n\n- Closing the pipe\n- If that fails, ending the process\n";
+                Streams end.\n\nClients SHOULD stop by:\n\n1. Closing the pipe\n2. If that fails, ending the process\n";
     assert_eq!(
         texts("io.md", page),
         [
             "If a stream is open: These messages SHOULD be short. (Context: Servers send pings.)",
             "The notice MAY be empty. (Context: If a stream is open: Servers send a notice.)",
             "Clients SHOULD stop by closing the pipe.",
-            "Clients SHOULD stop by, if that fails, ending the process.",
+            "Clients SHOULD stop by, if that fails, ending the process. (Context: After: Closing the pipe)",
         ]
     );
 }

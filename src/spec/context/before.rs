@@ -6,6 +6,9 @@ use super::{Surroundings, as_code_span, as_list, reference};
 use crate::spec::passage::Passage;
 use crate::spec::sentences;
 
+/// No more than these would fit in a context.
+const MOST_STEPS: usize = 20;
+
 impl<'a> Surroundings<'a> {
     /// The earlier passages of the section that have text, the nearest first. Its heading is none.
     pub(super) fn earlier(&self) -> impl Iterator<Item = &'a Passage> + use<'a> {
@@ -95,6 +98,24 @@ impl<'a> Surroundings<'a> {
             .last()
             .filter(|it| it.depth == 0 && !it.is_cell)?;
         sentences::split(&first.text).first().copied()
+    }
+
+    /// The earlier items, where a rule is met "by" numbered steps and this is one of them.
+    pub(super) fn steps_before(&self) -> Option<String> {
+        let own = &self.passages[self.own_position];
+        let is_numbered = own.marker.as_ref()?.starts_with(char::is_numeric);
+        let is_step = is_numbered
+            && self.own_position != self.position
+            && self.passage().text.ends_with(" by:");
+        let between = self
+            .passages
+            .get(self.position + 1..self.own_position)
+            .filter(|_| is_step)?;
+        let steps = between
+            .iter()
+            .filter(|it| it.depth == own.depth && it.marker.is_some());
+        let steps = as_list(steps.take(MOST_STEPS));
+        (!steps.is_empty()).then(|| format!("After: {steps}"))
     }
 
     /// The block of code that has ended just before the sentence, if it is short.

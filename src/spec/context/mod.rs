@@ -89,7 +89,7 @@ impl<'a> Surroundings<'a> {
             .is_some_and(|it| it.depth > self.passage().depth);
         let after = match reference::points_ahead(sentence, has_list_below) {
             true => self.example(),
-            false => self.exception(),
+            false => self.exception().or_else(|| self.steps_before()),
         };
         if need == Need::Nothing && after.is_none() {
             return sentence.to_owned();
