@@ -44,6 +44,50 @@ fn a_function_counts_only_if_its_library_runs_it() {
     assert_verdict(&[top_level], Some("outside a class"));
 }
 
+// req:covers kotlin-declarations
+#[test]
+fn a_body_that_ends_in_a_librarys_value_is_no_test() {
+    let assertj = "org.assertj.core.api.Assertions.assertThat";
+    let truth = "com.google.common.truth.Truth.assertThat";
+    let equal = "assertThat(f()).isEqualTo(1)";
+    let both = format!("{truth}\nimport {assertj}");
+    let shadowed = format!("org.assertj.core.api.Assertions.*\nimport {truth}");
+    for (import, last, is_value) in [
+        (assertj, equal, true),
+        (assertj, "assertThat(f())\n.isTrue", true),
+        ("org.assertj.core.api.Assertions.*", equal, true),
+        (
+            "org.assertj.core.api.Assertions",
+            "Assertions.assertThatThrownBy { f() }.hasMessage(M)",
+            true,
+        ),
+        (assertj, "assertThat(f()).isNull()", false),
+        (assertj, "assertThat(f()).isEqualTo(1).let {}", false),
+        (truth, equal, false),
+        (&both, equal, false),
+        (&shadowed, equal, false),
+        ("kotlin.test.*", "assertIs<p.B>(f())", true),
+        ("own.assertIs", "assertIs<B>(f())", false),
+        (
+            "org.junit.jupiter.api.Assertions.*",
+            "assertInstanceOf(B::class.java, f())",
+            true,
+        ),
+        ("kotlinx.coroutines.*", "launch(IO) { f() }", true),
+        ("kotlinx.coroutines.*", "launch { f() }.join()", false),
+        (
+            "kotlin.test.*",
+            "assertThrows(E::class.java, ::f).let { g(it) }",
+            false,
+        ),
+    ] {
+        let text = format!(
+            "import {import}\nclass A {{\n// @@\n@Test fun a() = runBlocking {{\ng()\n{last}\n}}\n}}"
+        );
+        assert_verdict(&[("A.kt", &text)], is_value.then_some("returns a value"));
+    }
+}
+
 // req:covers kotlin-build
 #[test]
 fn a_class_counts_only_if_its_build_compiles_and_runs_it() {

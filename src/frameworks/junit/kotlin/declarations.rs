@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::statements::{end_of, result_of, without_builder};
+use super::statements::{end_of, without_builder};
+use super::values::{Origins, result_of};
 use crate::frameworks::junit::header::{Annotation, Header, Modifiers, Visibility, last_name};
 use crate::frameworks::junit::syntax::{Method, Returns, SourceFile};
 use crate::frameworks::tokens::{Kind, Tokens};
@@ -40,6 +41,7 @@ pub fn read(file: &mut SourceFile) {
         tokens: file.tokens,
         file,
         aliases: FxHashMap::default(),
+        origins: Origins::default(),
     };
     reader.read_block(0..reader.tokens.len(), None);
 }
@@ -49,6 +51,7 @@ struct Reader<'f, 'a> {
     file: &'f mut SourceFile<'a>,
     /// The real name for each `import … as Alias`.
     aliases: FxHashMap<&'a str, &'a str>,
+    origins: Origins<'a>,
 }
 
 /// The annotations and modifiers before a keyword.
@@ -117,12 +120,14 @@ impl<'a> Reader<'_, 'a> {
 
     fn read_import(&mut self, mut name: Range<usize>) {
         let tokens = self.tokens;
+        let own_name = tokens.before(name.end, 1);
         if tokens.before(name.end, 2) == "as" {
-            let [alias, real] = [1, 3].map(|distance| tokens.before(name.end, distance));
-            self.aliases.insert(alias, real);
+            self.aliases.insert(own_name, tokens.before(name.end, 3));
             name.end -= 2;
         }
-        self.file.imports.push(dotted_name(tokens, name));
+        let path = dotted_name(tokens, name);
+        self.origins.add(own_name, &path);
+        self.file.imports.push(path);
     }
 
     /// Returns the index after the class.
@@ -195,7 +200,7 @@ impl<'a> Reader<'_, 'a> {
         } else if is_block {
             Returns::Void
         } else {
-            result_of(tokens, body.clone())
+            result_of(tokens, body.clone(), &self.origins)
         };
         let is_static = prefix.annotations.iter().any(|own| own.name == "JvmStatic");
         let modifiers = Modifiers {

@@ -4,6 +4,7 @@ mod declarations;
 mod lexer;
 mod statements;
 pub mod targets;
+mod values;
 
 pub use declarations::read;
 pub use lexer::lex;

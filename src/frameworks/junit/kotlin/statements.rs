@@ -2,22 +2,10 @@
 
 use std::ops::Range;
 
-use crate::frameworks::junit::header::last_name;
-use crate::frameworks::junit::syntax::Returns;
-use crate::frameworks::tokens::{Kind, Tokens};
+use crate::frameworks::tokens::Tokens;
 
 /// Each runs its lambda once, as the whole of a test.
 const COROUTINE_BUILDERS: [&str; 3] = ["runTest", "runBlocking", "runBlockingTest"];
-
-/// The assertions of JUnit, kotlin.test and Kotest that give the exception which they have caught.
-const CATCHING_ASSERTIONS: [&str; 6] = [
-    "assertThrows",
-    "assertFails",
-    "assertFailsWith",
-    "shouldThrow",
-    "shouldThrowAny",
-    "shouldThrowExactly",
-];
 
 /// The index after the statement that has begun by `start`, which is `limit` at the most.
 pub fn end_of(tokens: &Tokens, start: usize, limit: usize) -> usize {
@@ -71,7 +59,7 @@ fn is_left_open(tokens: &Tokens, index: usize) -> bool {
 }
 
 /// The tokens of each statement in `block`.
-fn statements(tokens: &Tokens, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+pub fn statements(tokens: &Tokens, block: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut next = block.start;
     std::iter::from_fn(move || {
         let start = (next..block.end).find(|&index| tokens.at(index) != ";")?;
@@ -103,36 +91,4 @@ pub fn without_builder(tokens: &Tokens, body: Range<usize>) -> Range<usize> {
         Some(lambda) if is_builder && tokens.at(lambda) == "{" => tokens.inside(lambda),
         _ => body,
     }
-}
-
-/// What a function returns whose body is `= expression`, as far as the text shows.
-pub fn result_of(tokens: &Tokens, expression: Range<usize>) -> Returns {
-    // `runBlocking` gives the value of its last statement, unless it is told `<Unit>`.
-    let passes_on =
-        tokens.at(expression.start) == "runBlocking" && tokens.at(expression.start + 1) != "<";
-    let last = if passes_on {
-        statements(tokens, without_builder(tokens, expression)).last()
-    } else {
-        Some(expression)
-    };
-    if last.is_some_and(|last| is_value(tokens, last)) {
-        Returns::Value
-    } else {
-        Returns::Inferred
-    }
-}
-
-fn is_value(tokens: &Tokens, expression: Range<usize>) -> bool {
-    let Range { start, end } = expression;
-    let is_lambda_or_literal =
-        tokens.at(start) == "{" || matches!(tokens.kind(start), Some(Kind::Str | Kind::Literal));
-    if is_lambda_or_literal {
-        return tokens.after(start) == end;
-    }
-    // What follows the call, such as `.let { … }`, would decide instead.
-    let last = tokens
-        .siblings(expression)
-        .find(|&index| tokens.at(index) == "{");
-    CATCHING_ASSERTIONS.contains(&tokens.at(last_name(tokens, start)))
-        && last.is_some_and(|lambda| tokens.after(lambda) == end)
 }
