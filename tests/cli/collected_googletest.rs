@@ -185,3 +185,47 @@ fn a_fixture_is_read_in_the_header_that_its_test_includes() {
         );
     }
 }
+
+// req:covers c-cmake-lists
+#[test]
+fn a_file_that_a_hand_written_cmake_list_leaves_out_is_not_built() {
+    let check = |script: &str, others: &[(&str, &str)], cause| {
+        let script = format!("add_executable(all old_test.cc)\n{script}");
+        let project = [
+            ("t/CMakeLists.txt", &*script),
+            ("t/old_test.cc", "TEST(Old, A) { f(); }"),
+            ("t/new_test.cc", "// @@\nTEST(New, A) { f(); }"),
+        ];
+        assert_verdict(&[&project, others].concat(), cause);
+    };
+    for script in [
+        "",
+        "# target_sources(all PRIVATE new_test.cc)",
+        "#[[\ntarget_sources(all PRIVATE new_test.cc)\n]]",
+        "target_sources(all PRIVATE ${DIR}/renew_test.cc)",
+    ] {
+        check(script, &[], Some("CMake lists"));
+    }
+    for script in [
+        "message(\"#\") target_sources(all PRIVATE \"${DIR}/new_test.cc\")",
+        "target_sources(all PRIVATE $<$<BOOL:${X}>:new_test.cc>)",
+        "add_unit(new_test)",
+        "add_executable(${name} ${name}_test.cc)",
+        "file(GLOB more *.cc)",
+        "aux_source_directory(. more)",
+    ] {
+        check(script, &[], None);
+    }
+    let runner = "[[runner]]\nname = 'ctest'\npaths = 't'";
+    for other in [
+        ("CMakeLists.txt", "file(GLOB_RECURSE more *.cc)"),
+        ("cmake/unit.cmake", "add_executable(${n} test_${n}.cc)"),
+        ("other/CMakeLists.txt", "add_executable(b ../t/new_test.cc)"),
+        ("all.cc", "#include \"t/new_test.cc\""),
+        ("t/BUILD.bazel", ""),
+        ("t/third_test.cc", "TEST(Third, A) { f(); }"),
+        ("reqmatrix.toml", runner),
+    ] {
+        check("", &[other], None);
+    }
+}

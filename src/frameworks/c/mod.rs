@@ -3,6 +3,7 @@
 mod boost;
 mod calls;
 mod catch2;
+mod cmake;
 mod cmocka;
 mod code;
 mod cpputest;

@@ -6,7 +6,9 @@ use super::code::Code;
 use super::found::{File, Found, Test};
 use super::lexer::lex;
 use super::library::Library;
-use super::{boost, catch2, cpputest, doctest, functions, googletest, own, sections, unity, ztest};
+use super::{
+    boost, catch2, cmake, cpputest, doctest, functions, googletest, own, sections, unity, ztest,
+};
 use crate::frameworks::{Item, ItemKind, Outline, TestFile, TestFiles};
 use crate::model::TestId;
 
@@ -61,6 +63,11 @@ fn find(path: &str, code: &Code, files: &TestFiles) -> Found {
         .sort_by_key(|test| (test.item.span.start, test.has_computed_name()));
     found.tests.dedup_by_key(|test| test.item.span.start);
     sections::find(&file, &mut found);
+    if !found.tests.is_empty() && cmake::leaves_out(path, files) {
+        for test in &mut found.tests {
+            test.item.kind = test.item.kind.or(ItemKind::Refused(&cmake::NOT_LISTED));
+        }
+    }
     found
 }
 
