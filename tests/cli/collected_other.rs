@@ -1,6 +1,7 @@
 //! Which files of any other language are tests, and annotations that are not read.
 
 use crate::annotations::assert_covers_nothing;
+use crate::collected_junit::assert_verdict;
 use crate::support::{Project, table};
 
 const SCRIPT: &str = "# req:covers a\n./check\n";
@@ -98,6 +99,30 @@ fn a_test_that_is_not_there_or_is_switched_off_covers_nothing() {
         "class A {\n@Disabled @Test void a() { f() }\n// req:covers a\n@Test void b() {}\n}";
     let project = Project::with_ids("a", &[("ATest.groovy", beside)]);
     assert_eq!(project.tests(), ["a ATest.groovy"]);
+}
+
+// req:covers other-placeholder
+#[test]
+fn an_unwritten_test_covers_nothing_beside_written_ones() {
+    let placeholder = Some("placeholder");
+    for (extension, test, cause) in [
+        ("sh", "# @@\ntest_b() {\n  # TODO\n  :\n}", placeholder),
+        ("sh", "test_b() { # FIXME\n  # @@\n  true\n}", placeholder),
+        ("cr", "# @@\nit \"b\" do\n  # TODO\nend", placeholder),
+        ("dart", "// @@\ntest('b', () {\n  // TODO\n});", placeholder),
+        (
+            "groovy",
+            "// @@\n@Test\nvoid b() {\n  // TODO\n}",
+            placeholder,
+        ),
+        ("sh", "# @@\ntest_b() {\n  # TODO: more\n  ./check\n}", None),
+        ("sh", "# @@\ntest_b() {\n  # TODO: more\n./check\n}", None),
+        ("sh", "# @@\ntest_b() { ./check\n  # TODO: more\n}", None),
+        ("sh", "test_b() {\n  echo TODO\n}\n# @@\n./check", None),
+    ] {
+        let path = format!("tests/a.{extension}");
+        assert_verdict(&[(&path, &format!("check()\n\n{test}\n"))], cause);
+    }
 }
 
 // req:covers other-needs-proof

@@ -56,11 +56,11 @@ fn declaration_length(text: &str) -> usize {
         .sum()
 }
 
-fn indent_of(line: &str) -> usize {
+pub fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-fn is_only_attributes(line: &str) -> bool {
+pub fn is_only_attributes(line: &str) -> bool {
     static ATTRIBUTES: LazyLock<Regex> =
         lazy_regex!(r"(?-u)^((@[\w.-]+(\(([^()]|\([^()]*\))*\))?|\[.*\])\s*)+(//.*)?$");
     line.starts_with(['@', '[']) && ATTRIBUTES.is_match(line.as_bytes())

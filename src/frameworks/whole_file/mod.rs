@@ -5,6 +5,7 @@ mod file_type;
 mod markdown;
 mod markers;
 mod outline;
+mod placeholders;
 mod test_path;
 mod verdict;
 

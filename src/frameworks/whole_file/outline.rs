@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{markdown, markers, verdict};
+use super::{markdown, markers, placeholders, verdict};
 use crate::files::markdown::is_markdown;
 use crate::files::{line_end, paths};
 use crate::frameworks::tokens::{past, past_unescaped_on_line};
@@ -48,10 +48,13 @@ pub fn outline(path: &str, text: &str, files: &TestFiles) -> Outline {
     // One byte more, so that it also holds the offset at which the text ends.
     let mut items = vec![unnamed(0..text.len() + 1, kind)];
     if kind == ItemKind::Test {
-        // A comment above a skipped test or inside it belongs to that test, and not to the file.
+        // A comment above or inside a skipped or unwritten test belongs to it, and not to the file.
         let skipped = ItemKind::Skipped("it is marked as skipped");
         let spans = markers::skipped_spans(text).into_iter();
         items.extend(spans.map(|span| unnamed(span, skipped)));
+        let spans = placeholders::spans(text, &comments).into_iter();
+        items.extend(spans.map(|span| unnamed(span, ItemKind::PLACEHOLDER)));
+        items.sort_by_key(|item| item.span.start);
     }
     Outline {
         items,
