@@ -206,6 +206,48 @@ fn a_file_counts_only_if_its_project_compiles_it() {
     }
 }
 
+// req:covers csharp-shared-files
+#[test]
+fn the_shared_build_files_above_a_project_decide_too() {
+    let items = |items: &str| format!("<ItemGroup>{items}</ItemGroup>");
+    let remove = items("<Compile Remove='Old/**'/>");
+    let off = "<PropertyGroup><EnableDefaultCompileItems>false</EnableDefaultCompileItems></PropertyGroup>";
+    let excludes = "<PropertyGroup><DefaultItemExcludes>$(DefaultItemExcludes);Old/**</DefaultItemExcludes></PropertyGroup>";
+    let other_file = items(r"<Compile Include='$(Root)..\Shared\*.cs'/>");
+    let any_file = items(r"<Compile Include='$(Root)**\*.cs'/>");
+    for (extension, shared, own, is_left_out) in [
+        ("targets", &*remove, "", true),
+        ("props", &remove, "", false),
+        ("targets", &items("<Compile Remove='$(Old)'/>"), "", false),
+        ("props", excludes, "", true),
+        ("props", excludes, &any_file, false),
+        ("props", off, "", true),
+        ("props", off, &off.replace("false", "true"), false),
+        ("props", off, "<Import Project='Sources.props'/>", false),
+        (
+            "props",
+            &off.replace("<PropertyGroup", "<PropertyGroup Condition='c'"),
+            "",
+            false,
+        ),
+        ("props", &any_file, off, false),
+        ("targets", &other_file, &remove, true),
+    ] {
+        let files = [
+            (
+                "p/Old/T.cs",
+                "public class T {\n// @@\n[Fact] void A() {}\n}",
+            ),
+            ("p/P.csproj", &format!("<Project Sdk='S'>{own}</Project>")),
+            (
+                &format!("Directory.Build.{extension}"),
+                &format!("<Project>{shared}</Project>"),
+            ),
+        ];
+        assert_verdict(&files, is_left_out.then_some("does not compile"));
+    }
+}
+
 // req:covers csharp-whole-file
 #[test]
 fn a_cover_may_name_a_class_or_a_whole_file() {
