@@ -213,13 +213,18 @@ fn a_file_that_a_hand_written_cmake_list_leaves_out_is_not_built() {
         "add_executable(${name} ${name}_test.cc)",
         "file(GLOB more *.cc)",
         "aux_source_directory(. more)",
+        "include(${PLATFORM}.cmake)",
     ] {
         check(script, &[], None);
+    }
+    for module in ["add_executable(${n} test_${n}.cc)", "set(more new_test.cc)"] {
+        let module = [("cmake/Unit.cmake", module)];
+        check("include(Unit)", &module, None);
+        check("", &module, Some("CMake lists"));
     }
     let runner = "[[runner]]\nname = 'ctest'\npaths = 't'";
     for other in [
         ("CMakeLists.txt", "file(GLOB_RECURSE more *.cc)"),
-        ("cmake/unit.cmake", "add_executable(${n} test_${n}.cc)"),
         ("other/CMakeLists.txt", "add_executable(b ../t/new_test.cc)"),
         ("all.cc", "#include \"t/new_test.cc\""),
         ("t/BUILD.bazel", ""),

@@ -87,14 +87,14 @@ fn has_other_build(path: &str, files: &TestFiles) -> bool {
     files.folders_with(path, &OTHER_BUILDS).next().is_some()
 }
 
-/// What all the project's CMake scripts say, outside their comments.
+/// What each `CMakeLists.txt` and each script that it includes say, outside their comments.
 #[derive(Default)]
 struct Scripts {
     /// A path is split into its names, since it may start with any variable.
     words: FxHashSet<String>,
     /// The folders whose `CMakeLists.txt` computes no name of a source.
     plain_folders: FxHashSet<String>,
-    /// A `.cmake` file computes such names, and any folder may include it.
+    /// An included script computes such names, perhaps in a function that any folder may call.
     has_computing_module: bool,
 }
 
@@ -102,11 +102,16 @@ impl Scripts {
     fn of(files: &TestFiles) -> Arc<Self> {
         files.cached("", || {
             let mut scripts = Self::default();
-            let is_script =
-                |path: &str| path.ends_with(".cmake") || paths::file_name(path) == LISTS;
-            let paths = files.tree.files().iter().filter(|path| is_script(path));
-            for source in paths.filter_map(|path| files.source(path)) {
-                scripts.add(&source.path, &without_comments(&source.text));
+            // Any other `.cmake` file may be the output of a build or a run, and must decide nothing.
+            let (mut waiting, mut seen) = (vec![LISTS.to_owned()], FxHashSet::default());
+            while let Some(name) = waiting.pop() {
+                for source in files.named(&name).iter().filter_map(|it| files.source(it)) {
+                    let code = without_comments(&source.text);
+                    waiting.extend(
+                        included(&code).filter(|it| it != LISTS && seen.insert(it.clone())),
+                    );
+                    scripts.add(&source.path, &code);
+                }
             }
             scripts
         })
@@ -115,9 +120,10 @@ impl Scripts {
     fn add(&mut self, path: &str, code: &str) {
         let words = code.split(|c: char| c.is_whitespace() || "\"()/;:,<>{}=".contains(c));
         self.words.extend(words.map(str::to_owned));
+        let computes = computes_sources(code) || included(code).any(|name| name.contains('$'));
         if paths::file_name(path) != LISTS {
-            self.has_computing_module |= computes_sources(code);
-        } else if !computes_sources(code) {
+            self.has_computing_module |= computes;
+        } else if !computes {
             self.plain_folders.insert(paths::folder(path).to_owned());
         }
     }
@@ -133,6 +139,16 @@ fn without_comments(script: &str) -> String {
     static COMMENT: LazyLock<Regex> =
         lazy_regex!(r#"(?s)("(?:[^"\\]|\\.)*"|\\.)|#\[=*\[.*?(?:\]=*\]|$)|#[^\n]*"#);
     COMMENT.replace_all(script, "$1").into_owned()
+}
+
+/// The file name of each script that `code` includes.
+fn included(code: &str) -> impl Iterator<Item = String> {
+    static INCLUDE: LazyLock<Regex> = lazy_regex!(r#"(?i)include\s*\(\s*"?([^\s")]+)"#);
+    INCLUDE.captures_iter(code).map(|captures| {
+        let name = paths::file_name(&captures[1]);
+        let extension = if name.contains('.') { "" } else { ".cmake" };
+        format!("{name}{extension}")
+    })
 }
 
 /// Whether `code` lists a folder, or has a variable in a source's name, as in `${name}_test.cc`.
