@@ -38,10 +38,14 @@ pub enum Doubt {
     TestCase,
     /// A heading or a document that only holds other requirements.
     Group,
+    /// A row with only an id and a title, which heads any rows that are numbered below it.
+    MayHeadRows,
     /// Each requirement numbers its own, as it does acceptance criteria.
     Part,
     /// It could as well be a name, as `UTF-8` is.
     Alone,
+    /// It opens the title of a document that has other requirements, as `RFC-9000` may.
+    Title,
     /// `Q1` and `3.2` number all kinds of things.
     NoRule,
     /// Its table is not like the file's tables of requirements.
@@ -67,9 +71,10 @@ impl Doubt {
         match self {
             Self::Excluded(reason) => reason,
             Self::TestCase => "it is listed as a test case",
-            Self::Group => "it only groups other requirements",
+            Self::Group | Self::MayHeadRows => "it only groups other requirements",
             Self::Part => "it numbers a part of the requirement that it stands in",
             Self::Alone => "it is not numbered in a series, so it may be a name",
+            Self::Title => "it names the document that the requirements are in",
             Self::NoRule => "its series states no rule",
             Self::OtherTable => "its table states no rule, and is not headed as requirements",
             Self::NotAnId => "it is not shaped like the other ids of its column",

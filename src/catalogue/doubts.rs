@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Catalogue;
 use super::candidate::{Candidate, Decision, Doubt, Form, Outcome};
-use super::shape::{family, series_key, states_rule};
+use super::shape::{family, outer_ids, series_key, states_rule};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Requirement, natural_order};
 
@@ -20,6 +20,7 @@ pub fn weigh_in_file(file: &mut Catalogue) {
     }
     let families = defined_families(file);
     let cited = families_cited_in_rules(&file.tentative);
+    let groups = ids_that_head_rows(file);
     for candidate in &mut file.tentative {
         let row = &candidate.requirement;
         let is_of_known_series = families.contains(series_key(&row.id));
@@ -31,6 +32,7 @@ pub fn weigh_in_file(file: &mut Catalogue) {
                         && states_rule(&row.text)
                         && series_key(&row.id) != family(&row.id))
             }
+            Doubt::MayHeadRows => !groups.contains(&row.id),
             Doubt::OtherTable => !file.signs.has_plain_requirements,
             Doubt::Cited | Doubt::Misplaced => {
                 !is_of_known_series && states_rule(&row.text) && cited.contains(series_key(&row.id))
@@ -38,6 +40,29 @@ pub fn weigh_in_file(file: &mut Catalogue) {
             _ => false,
         });
     }
+}
+
+/// The ids in doubt that others of the `file` are numbered below.
+fn ids_that_head_rows(file: &Catalogue) -> FxHashSet<String> {
+    let asked = ids_with(Doubt::MayHeadRows, file);
+    if asked.is_empty() {
+        return FxHashSet::default();
+    }
+    let tentative = file.tentative.iter().map(|it| &it.requirement);
+    let rows = file.requirements.iter().chain(tentative);
+    let outer = rows.flat_map(|row| outer_ids(&row.id));
+    outer
+        .filter(|id| asked.contains(id))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn ids_with(doubt: Doubt, catalogue: &Catalogue) -> FxHashSet<&str> {
+    let doubted = catalogue
+        .tentative
+        .iter()
+        .filter(|it| it.doubt == Some(doubt));
+    doubted.map(|it| it.requirement.bare_id()).collect()
 }
 
 fn families_cited_in_rules(candidates: &[Candidate]) -> FxHashSet<String> {
@@ -60,10 +85,18 @@ pub fn take_doubtful(catalogue: &mut Catalogue) -> Doubtful {
         return Doubtful::default();
     }
     let families = defined_families(catalogue);
+    let numbered_titles = titles_in_a_series(catalogue);
     let mut candidates = Vec::new();
     for mut candidate in std::mem::take(&mut catalogue.tentative) {
         let family = series_key(candidate.requirement.bare_id());
         let is_of_known_series = !family.is_empty() && families.contains(family);
+        let is_numbered_title = |row: &Requirement| {
+            numbered_titles.contains(row.bare_id())
+                || (is_of_known_series && states_rule(&row.text))
+        };
+        candidate
+            .doubt
+            .take_if(|doubt| *doubt == Doubt::Title && is_numbered_title(&candidate.requirement));
         match candidate.doubt {
             Some(Doubt::Alone | Doubt::OtherTable) if is_of_known_series => {
                 // It must not contest the id of a row that was never in doubt.
@@ -80,16 +113,33 @@ pub fn take_doubtful(catalogue: &mut Catalogue) -> Doubtful {
     }
 }
 
+/// The ids of titles that differ from the id of a requirement only in their last number.
+fn titles_in_a_series(catalogue: &Catalogue) -> FxHashSet<String> {
+    fn stem(id: &str) -> &str {
+        id.trim_end_matches(|c: char| c.is_ascii_digit())
+    }
+    let titles = ids_with(Doubt::Title, catalogue);
+    if titles.is_empty() {
+        return FxHashSet::default();
+    }
+    let stems: FxHashSet<&str> = defined_ids(catalogue).map(stem).collect();
+    let numbered = titles.into_iter().filter(|id| stems.contains(stem(id)));
+    numbered.map(str::to_owned).collect()
+}
+
 fn has_doubts(catalogue: &Catalogue) -> bool {
     let mut candidates = catalogue.tentative.iter();
     candidates.any(|candidate| candidate.doubt.is_some())
 }
 
-fn defined_families(catalogue: &Catalogue) -> FxHashSet<String> {
+fn defined_ids(catalogue: &Catalogue) -> impl Iterator<Item = &str> {
     let sure = catalogue.tentative.iter().filter(|row| row.doubt.is_none());
     let rows = (catalogue.requirements.iter()).chain(sure.map(|row| &row.requirement));
-    let ids = rows.map(|row| row.bare_id());
-    let numbered = ids.filter(|id| id.contains(|c: char| c.is_ascii_digit()));
+    rows.map(|row| row.bare_id())
+}
+
+fn defined_families(catalogue: &Catalogue) -> FxHashSet<String> {
+    let numbered = defined_ids(catalogue).filter(|id| id.contains(|c: char| c.is_ascii_digit()));
     let families: FxHashSet<&str> = numbered.map(series_key).collect();
     families.into_iter().map(str::to_owned).collect()
 }
@@ -129,8 +179,15 @@ impl Doubtful {
     /// Whether the author may well have meant `row` as a requirement, and so has to be told.
     fn may_be_meant(&self, doubt: Doubt, row: &Requirement) -> bool {
         match doubt {
-            Doubt::Excluded(_) | Doubt::Group | Doubt::Part | Doubt::Cited | Doubt::NoRule => false,
-            Doubt::TestCase | Doubt::Alone | Doubt::NotAnId => states_rule(&row.text),
+            Doubt::Excluded(_)
+            | Doubt::Group
+            | Doubt::MayHeadRows
+            | Doubt::Part
+            | Doubt::Cited
+            | Doubt::NoRule => false,
+            Doubt::TestCase | Doubt::Alone | Doubt::Title | Doubt::NotAnId => {
+                states_rule(&row.text)
+            }
             Doubt::Misplaced => self.families.contains(series_key(row.bare_id())),
             Doubt::InNestedTable => {
                 states_rule(&row.text) || self.families.contains(series_key(row.bare_id()))
@@ -159,6 +216,9 @@ fn warning(doubt: Doubt, rows: &[&Requirement]) -> Diagnostic {
             "say which tables hold requirements, by listing their id headers as `id` under [columns]"
         }
         Doubt::InNestedTable => "if it is a requirement, give it a row of the outer table",
+        Doubt::Title => {
+            "if it is a requirement, make its heading one level lower; if it is the document's name, put a word before it"
+        }
         Doubt::TestCase => "if it is a requirement, move it under a heading that says so",
         _ => {
             "if it is a requirement, open a heading, a list item or a row with its id in bold, \

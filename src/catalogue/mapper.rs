@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::candidate::{Candidate, Doubt, Form};
-use super::columns::{Column, Field, Layout};
+use super::columns::Layout;
 use super::record::Record;
 use super::shape::states_rule;
 use super::table::Row;
@@ -54,11 +54,9 @@ impl<'a> Mapper<'a> {
     pub fn requirement(&mut self, record: Record) -> Option<Requirement> {
         let (text, title) = text_and_title(record.title, record.text);
         let names: Vec<&str> = record.attributes.iter().map(|(name, _)| &**name).collect();
-        let mut layout = Layout::of_attributes(&names, self.context.columns);
+        let layout = Layout::of_attributes(&names, self.context.columns);
         let values = record.attributes.iter().map(|(_, value)| value);
         let mut cells: Vec<Inline> = values.map(|value| Inline::unplaced(value)).collect();
-        let own_columns = [Field::Id, Field::Text].map(Column::Field);
-        layout.columns.extend(own_columns);
         cells.extend([record.id, Inline::unplaced(&text)]);
 
         let row = Row::new(&layout, &cells);

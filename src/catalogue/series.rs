@@ -3,12 +3,14 @@
 
 use super::candidate::Doubt;
 use super::hints;
-use super::shape::{IdShape, family, last_number, states_rule};
+use super::shape::{IdShape, family, is_coded, last_number, states_rule};
 use crate::model::Level;
 
 /// A series starts at a number no greater than this, or has steps no greater than `WIDEST_STEP`.
 const GREATEST_START: u64 = 2;
 const WIDEST_STEP: u64 = 10;
+/// The number of a standard has at least this many digits.
+const DIGITS_OF_NAME: usize = 3;
 
 /// An id that opens a heading or a paragraph.
 pub struct Member<'a> {
@@ -87,9 +89,8 @@ fn letters_are_requirements(members: &[Member]) -> bool {
 }
 
 fn is_enough_alone(member: &Member) -> bool {
-    let has_separator = !member.id[family(member.id).len()..].starts_with(char::is_numeric);
-    // `Base64` and `STM32` are written as words.
-    if !has_separator && (member.id.contains(char::is_lowercase) || !is_counted(member.id)) {
+    let has_separator = has_separator(member.id);
+    if is_written_as_word(member.id) {
         return false;
     }
     let signs = [
@@ -99,6 +100,25 @@ fn is_enough_alone(member: &Member) -> bool {
         states_rule(member.text),
     ];
     signs.into_iter().filter(|&sign| sign).count() > 1
+}
+
+/// Whether `id` is more like the name of a standard or a product, such as `RFC-9000` or `OAuth2`, than
+/// like the number of an item.
+pub fn may_be_name(id: &str) -> bool {
+    let has_long_number = last_number(id).len() >= DIGITS_OF_NAME && !is_counted(id);
+    is_coded(id)
+        && !is_letter_and_number(id)
+        && !hints::has_requirement_prefix(id)
+        && (has_long_number || is_written_as_word(id))
+}
+
+/// As `Base64` and `STM32` are.
+fn is_written_as_word(id: &str) -> bool {
+    !has_separator(id) && (id.contains(char::is_lowercase) || !is_counted(id))
+}
+
+fn has_separator(id: &str) -> bool {
+    !id[family(id).len()..].starts_with(char::is_numeric)
 }
 
 /// Whether `id` is numbered as items are that somebody counts: from one, or with leading zeros.

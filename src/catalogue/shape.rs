@@ -195,6 +195,13 @@ pub fn series_key(id: &str) -> &str {
     &id[..family.len() + separator.map_or(0, char::len_utf8)]
 }
 
+/// The ids that `id` is numbered below: `FR` and `FR-1` for `FR-1.2`.
+pub fn outer_ids(id: &str) -> impl Iterator<Item = &str> {
+    let ends = id.match_indices(is_separator).map(|(end, _)| end);
+    ends.take_while(|&end| end <= LONGEST_ID)
+        .map(|end| &id[..end])
+}
+
 /// The last run of digits in `id`.
 pub fn last_number(id: &str) -> &str {
     let mut runs = id.rsplit(|c: char| !c.is_ascii_digit());

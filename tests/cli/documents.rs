@@ -422,3 +422,22 @@ fn a_rule_outside_the_list_of_criteria_is_reported() {
     }
     after_criteria("Notes:\n\n1. We must ask the users").stderr_lacks("warning");
 }
+
+// req:covers documents-title
+#[test]
+fn a_title_is_a_requirement_if_it_stands_alone_or_in_a_series() {
+    let items = "- **FR-1**: It MUST open.\n- **FR-2**: It MUST shut.\n";
+    let titled =
+        |title: &str| Project::new(&[("catalogue/a.md", &format!("# {title}\n\n{items}"))]);
+    assert_eq!(
+        titled("RFC-9000: Doors").cells("list", "area"),
+        ["FR-1 RFC-9000: Doors", "FR-2 RFC-9000: Doors"]
+    );
+    assert_eq!(titled("DOOR-17: Doors").statuses().len(), 3);
+    let project = titled("DOOR-170: Doors\n\nIt MUST be red.");
+    project
+        .run("list")
+        .has_warning("unread-requirement", "it names the document");
+    project.write("catalogue/b.md", "# DOOR-171: Bolts\n\nIt MUST slide.\n");
+    assert_eq!(project.statuses().len(), 4);
+}

@@ -144,3 +144,61 @@ fn struck_words_are_not_read_from_an_xls() {
         ["R-1 It shall hum."]
     );
 }
+
+// req:covers table-lone-cell
+#[test]
+fn a_row_with_one_cell_is_a_requirement_if_that_is_an_id() {
+    let areas = |rows: &str| {
+        Project::new(&[("catalogue/a.csv", &format!("id,text\n{rows}"))]).cells("list", "area")
+    };
+    assert_eq!(
+        areas(
+            "Doors,\nFR-1,It shall a.\nFR 2,\nFR-3: Locking,\nFR-4 (later),\nPhase 2,\nFR-5,It shall b.\n"
+        ),
+        [
+            "FR 2 Doors",
+            "FR-1 Doors",
+            "FR-3 Doors",
+            "FR-4 Doors",
+            "FR-5 Phase 2"
+        ]
+    );
+    assert_eq!(
+        areas("Doors,\nlog-in,It shall a.\nlogout,\nlog-on,It shall b.\n"),
+        ["log-in Doors", "log-on Doors", "logout Doors"]
+    );
+    assert_eq!(
+        areas("Doors,\nFR-1 Locking,\nFR-1.1,It shall a.\nFR-2,It shall b.\n"),
+        ["FR-1.1 FR-1 Locking", "FR-2 Doors"]
+    );
+    Project::new(&[("catalogue/a.csv", "id,text\nFR-1,It shall a.\n,FR-2\n")])
+        .run("check")
+        .has_error(
+            "malformed-row",
+            "only an id, which is not in the column `id`",
+        );
+}
+
+// req:covers table-wide
+#[test]
+fn a_very_wide_table_is_read_in_linear_time() {
+    const WIDTH: usize = 60_000;
+    let cells = |cell: fn(usize) -> String| String::from_iter((0..WIDTH).map(cell));
+    let (names, values) = (cells(|n| format!(",c{n}")), cells(|n| format!(",x{n}")));
+    let short_rows = String::from_iter((0..WIDTH).map(|n| format!("R-{n},It shall go.\n")));
+    for text in [
+        format!("a,b{names}\nR-1,It shall go.{values}\nR-2,It shall stop.{values}\n"),
+        format!(
+            "id,text{}\nR-1,It shall go.{values}\n",
+            ",same".repeat(WIDTH)
+        ),
+        format!("id,text{names}\n{short_rows}"),
+    ] {
+        let start = std::time::Instant::now();
+        Project::new(&[("catalogue/a.csv", &text)])
+            .run("list --id R-1")
+            .exits(0);
+        // Each takes a few seconds unoptimised. Comparing all pairs of columns takes minutes.
+        assert!(start.elapsed().as_secs() < 45);
+    }
+}

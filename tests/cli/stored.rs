@@ -68,3 +68,16 @@ fn a_new_run_replaces_the_kept_one() {
         .exits(0)
         .stdout_has("passed   boil-stops");
 }
+
+// req:covers documents-title
+#[test]
+fn a_title_that_opens_with_the_name_of_a_standard_gives_no_row() {
+    let then = stored().run("list --format json").json();
+    for title in ["IEC-60335: Kettle", "SEP-1686 Kettles", "RFC-9000"] {
+        let project = stored();
+        project.replace("catalogue/kettle.md", "# Kettle", &format!("# {title}"));
+        let now = project.run("list --format json");
+        now.stderr_is_empty();
+        assert_eq!(now.json(), then, "{title}");
+    }
+}

@@ -4,7 +4,7 @@ use super::{Column, Field, Layout, MisspeltRole, normalize, notes_or_label};
 use crate::catalogue::Context;
 use crate::config::Columns;
 
-const PARENT_HEADERS: [&str; 12] = [
+pub const PARENT_HEADERS: [&str; 12] = [
     "parent",
     "parents",
     "parent id",
@@ -147,10 +147,7 @@ impl Assignment {
         }
         let has_text = self.position(Field::Text).is_some();
         let title_headers = Field::Text.usual_headers().iter().chain(&["name"]);
-        Ok(Layout {
-            columns,
-            title: self.free_column(title_headers).filter(|_| has_text),
-            parents: self.parents(context.columns),
-        })
+        let title = self.free_column(title_headers).filter(|_| has_text);
+        Ok(Layout::new(columns, title, self.parents(context.columns)))
     }
 }

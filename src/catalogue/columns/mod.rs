@@ -7,7 +7,7 @@ use super::Context;
 use crate::config::Columns;
 use crate::diagnostic::quoted_list;
 use crate::model::{Axis, AxisSet, List, NotationError};
-pub(super) use assignment::Assignment;
+pub(super) use assignment::{Assignment, PARENT_HEADERS};
 
 /// A part of a requirement that a column can hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,13 +36,28 @@ pub struct Layout {
     pub columns: Vec<Column>,
     /// The label that stands in for the text of a row which has none.
     pub title: Option<usize>,
-    /// The labels that hold the ids of parents.
+    /// The labels that hold the ids of parents, from left to right.
     pub parents: Vec<usize>,
+    /// The column of each of `Field::ALL`, so that no row has to search the columns.
+    positions: [Option<usize>; Field::ALL.len()],
 }
 
 impl Layout {
-    /// For the attributes of a record, which has its id and text apart. Its "revision" or "role" is
-    /// too often something else, so only the plurals name axes.
+    fn new(columns: Vec<Column>, title: Option<usize>, parents: Vec<usize>) -> Self {
+        Self {
+            positions: Field::ALL.map(|field| field.position(&columns)),
+            columns,
+            title,
+            parents,
+        }
+    }
+
+    pub fn position(&self, field: Field) -> Option<usize> {
+        self.positions[field as usize]
+    }
+
+    /// For the attributes of a record, and after them its id and its text. Its "revision" or "role"
+    /// is too often something else, so only the plurals name axes.
     pub fn of_attributes(names: &[&str], config: &Columns) -> Self {
         let mut assignment = Assignment::new(names);
         for field in [
@@ -60,11 +75,8 @@ impl Layout {
         let columns = assignment.fields.iter().zip(names).map(|(field, name)| {
             field.map_or_else(|| Column::Label((*name).to_owned()), Column::Field)
         });
-        Self {
-            columns: columns.collect(),
-            title: None,
-            parents: assignment.parents(config),
-        }
+        let columns = columns.chain([Field::Id, Field::Text].map(Column::Field));
+        Self::new(columns.collect(), None, assignment.parents(config))
     }
 }
 
@@ -76,6 +88,7 @@ pub struct MisspeltRole {
 }
 
 impl Field {
+    /// In the order of their declaration.
     const ALL: [Self; 7] = [
         Self::Id,
         Self::Text,

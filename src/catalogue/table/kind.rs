@@ -130,7 +130,7 @@ impl Evidence {
         signs.has_plain_requirements |= is_headed;
         let form = if self.restates && !has_axes {
             Form::Mention
-        } else if has_axes || Field::Text.position(&layout.columns).is_some() {
+        } else if has_axes || layout.position(Field::Text).is_some() {
             Form::Table
         } else {
             Form::Bare

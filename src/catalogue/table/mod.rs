@@ -3,6 +3,7 @@
 mod axis_cell;
 pub mod header;
 mod kind;
+mod lone_cell;
 mod profile;
 mod row;
 
@@ -10,12 +11,13 @@ use std::sync::Arc;
 
 use super::candidate::{Doubt, Form, Section};
 use super::columns::{Assignment, Field, Layout};
-use super::shape::{could_be_id, is_coded, leading_word, states_rule};
+use super::shape::{could_be_id, is_coded, leading_word, outer_ids, states_rule};
 use super::{Mapper, hints};
 use crate::diagnostic::{Code, Diagnostic, Span, quoted_list};
 use crate::files::markup::Inline;
 use axis_cell::AxisCell;
 use kind::Kind;
+use lone_cell::{IdStyle, LoneCell};
 use profile::{IdFound, Profile, Reading};
 pub use row::{Row, bare_id};
 
@@ -61,12 +63,14 @@ pub struct Table {
     layout: Layout,
     id_header: String,
     id_found: IdFound,
-    /// Most of its ids have a usual shape, so a cell that has none is not an id.
-    has_shaped_ids: bool,
+    id_style: IdStyle,
     kind: Kind,
     section: Section,
     /// The area of rows that name none. A row that is only a title changes it.
     area: Arc<str>,
+    /// The id and the whole text of the last row such as "FR-5 Locking", which is the area of the
+    /// rows that are numbered below it.
+    group: Option<(String, Arc<str>)>,
 }
 
 impl Table {
@@ -101,11 +105,16 @@ impl Table {
             let warning = ambiguity(&reading, &names, &header.span);
             mapper.catalogue.diagnostics.extend(warning);
         }
+        let mut id_style = IdStyle::new(profiles[reading.id].has_ids());
+        for cells in rows {
+            id_style.learn(Row::new(&layout, cells));
+        }
         let mut table = Self {
             layout,
             id_header: names[reading.id].to_owned(),
             id_found: reading.id_found,
-            has_shaped_ids: profiles[reading.id].has_ids(),
+            id_style,
+            group: None,
             kind,
             area: section.area.clone(),
             section,
@@ -121,7 +130,7 @@ impl Table {
     }
 
     pub fn id_column(&self) -> Option<usize> {
-        Field::Id.position(&self.layout.columns)
+        self.layout.position(Field::Id)
     }
 
     /// Whether its rows are requirements, and not perhaps something else with ids.
@@ -159,10 +168,25 @@ impl Table {
         if row.is_retired() || row.is_blank() || self.is_header_again(row) {
             return;
         }
-        if let Some(title) = row.title(self.has_shaped_ids) {
-            self.area = title.into();
-            return;
+        self.id_style.learn(row);
+        match self.id_style.judge(row) {
+            Some(LoneCell::Title(title)) => self.area = title.into(),
+            Some(LoneCell::TitledId { id, whole }) => {
+                self.group = Some((id.to_owned(), whole.into()));
+                let doubt = self.doubt(id, row).or(Some(Doubt::MayHeadRows));
+                if let Some(requirement) = mapper.requirement_of_row(row, &self.area, span) {
+                    mapper.add(requirement, Form::Mention, doubt);
+                }
+            }
+            Some(LoneCell::StrayId) if self.is_sure() => {
+                let error = stray_id(&self.id_header).at(&span);
+                mapper.catalogue.slips.push(error);
+            }
+            _ => self.read_requirement(row, span, mapper),
         }
+    }
+
+    fn read_requirement(&self, row: Row, span: Span, mapper: &mut Mapper) {
         let Some(id) = row.id() else {
             if self.is_sure() && row.has_words() {
                 mapper.report_no_id("row", &span);
@@ -170,13 +194,20 @@ impl Table {
             return;
         };
         let doubt = self.doubt(id, row);
-        let Some(requirement) = mapper.requirement_of_row(row, &self.area, span) else {
+        let Some(requirement) = mapper.requirement_of_row(row, self.area_of(id), span) else {
             return;
         };
         if self.kind.has_axes && doubt.is_none() {
             mapper.catalogue.requirements.push(requirement);
         } else {
             mapper.add(requirement, self.kind.form, doubt);
+        }
+    }
+
+    fn area_of(&self, id: &str) -> &Arc<str> {
+        match &self.group {
+            Some((group, title)) if outer_ids(id).any(|outer| outer == group) => title,
+            _ => &self.area,
         }
     }
 
@@ -252,6 +283,12 @@ fn note_unrecognised(names: &[&str], profiles: &[Profile], mapper: &mut Mapper) 
         let filled = names.iter().filter(|name| !name.is_empty());
         *known = filled.map(|&name| name.to_owned()).collect();
     }
+}
+
+fn stray_id(id_header: &str) -> Diagnostic {
+    let message = format!("this row has only an id, which is not in the column `{id_header}`");
+    let help = "move it to that column, or into the row that it belongs to";
+    Diagnostic::error(Code::MalformedRow, message, help)
 }
 
 fn ambiguity(reading: &Reading, names: &[&str], span: &Span) -> Option<Diagnostic> {

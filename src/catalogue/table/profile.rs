@@ -166,14 +166,15 @@ fn find_id(assignment: &Assignment, profiles: &[Profile], config: &Columns) -> O
     if assignment.is_configured(Field::Id, config) || (by_header.is_some() && !numbers_rows) {
         return by_header;
     }
-    let references = assignment.references(config);
+    let references = FxHashSet::from_iter(assignment.references(config));
+    let overview = Overview::of(profiles);
     let text = assignment.position(Field::Text);
     let mut ranked: Vec<(Rank, usize)> = Vec::new();
     for (index, profile) in profiles.iter().enumerate() {
         let is_free = matches!(assignment.field_at(index), None | Some(Field::Text));
         let is_in_place = !numbers_rows || (profile.has_coded_ids() && Some(index) <= text);
         if is_free && is_in_place && !references.contains(&index) {
-            let rank = Rank::of(&assignment.headers[index], index, profiles);
+            let rank = Rank::of(&assignment.headers[index], index, profiles, &overview);
             ranked.extend(rank.map(|rank| (rank, index)));
         }
     }
@@ -187,6 +188,24 @@ fn find_id(assignment: &Assignment, profiles: &[Profile], config: &Columns) -> O
         id_found: IdFound::ByShape,
         rival_ids: columns.filter(|_| best.is_coded).collect(),
     })
+}
+
+/// What the columns of a table show together, which each of them is ranked against.
+struct Overview {
+    /// How many cells the fullest column has.
+    fullest: usize,
+    has_rules: bool,
+    first_of_sentences: Option<usize>,
+}
+
+impl Overview {
+    fn of(profiles: &[Profile]) -> Self {
+        Self {
+            fullest: profiles.iter().map(|it| it.filled).max().unwrap_or(0),
+            has_rules: profiles.iter().any(|it| it.rules >= MOST),
+            first_of_sentences: profiles.iter().position(Profile::has_sentences),
+        }
+    }
 }
 
 /// How likely a column is to hold the ids. The fields are compared in order, and greater is better.
@@ -203,12 +222,15 @@ struct Rank {
 }
 
 impl Rank {
-    fn of(header: &str, index: usize, profiles: &[Profile]) -> Option<Self> {
+    fn of(header: &str, index: usize, profiles: &[Profile], overview: &Overview) -> Option<Self> {
         let profile = &profiles[index];
-        let fullest = profiles.iter().map(|profile| profile.filled).max()?;
+        let Overview {
+            fullest,
+            has_rules,
+            first_of_sentences,
+        } = *overview;
         let is_headed_as_requirement = hints::names_requirements(header);
         let is_headed_as_id = header.split(' ').any(|word| matches!(word, "id" | "uid"));
-        let has_rules = profiles.iter().any(|profile| profile.rules >= MOST);
         // Numbers and slugs head all kinds of rows, so they need another sign.
         let is_other_id = profile.has_ids()
             && (is_headed_as_id
@@ -221,7 +243,7 @@ impl Rank {
             (is_coded || is_other_id) && profile.distinct >= MOST && profile.filled * 2 >= fullest;
         may_hold_ids.then_some(Self {
             is_coded,
-            is_before_sentences: !profiles[..index].iter().any(Profile::has_sentences)
+            is_before_sentences: first_of_sentences.is_none_or(|first| index <= first)
                 || is_headed_as_id,
             is_id_of_rules: is_headed_as_id
                 && profiles

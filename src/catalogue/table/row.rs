@@ -1,5 +1,6 @@
 //! The cells of one row by field, and the requirement that they make.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -31,7 +32,7 @@ impl<'a> Row<'a> {
     }
 
     fn cell(self, field: Field) -> Option<&'a Inline> {
-        self.cells.get(field.position(&self.layout.columns)?)
+        self.cells.get(self.layout.position(field)?)
     }
 
     fn filled_cell(self, field: Field) -> Option<&'a Inline> {
@@ -72,21 +73,18 @@ impl<'a> Row<'a> {
         kind.is_some_and(|kind| is_prose(&kind))
     }
 
-    /// The text of a row that is only a title for the rows below: one filled cell, which is neither an
-    /// id nor a rule.
-    pub fn title(self, has_shaped_ids: bool) -> Option<&'a str> {
+    /// The text of its filled cell, if it has just one.
+    pub fn only_text(self) -> Option<&'a str> {
         let mut filled = self.cells.iter().filter(|cell| !cell.text.is_empty());
-        let (Some(only), None) = (filled.next(), filled.next()) else {
-            return None;
-        };
-        let is_word = has_shaped_ids && only.text.chars().all(char::is_alphabetic);
-        let is_phrase = (only.text.contains(' ') || is_word) && self.layout.columns.len() > 1;
-        let is_title = (self.id_cell().is_none() || is_phrase) && !Level::has_keyword(&only.text);
-        // A text that opens in lower case carries on the row above.
-        let is_continuation = self
-            .text(Field::Text)
-            .is_some_and(|text| text.starts_with(char::is_lowercase));
-        (is_title && !is_continuation).then_some(&only.text)
+        match (filled.next(), filled.next()) {
+            (Some(only), None) => Some(&only.text),
+            _ => None,
+        }
+    }
+
+    /// How many columns its table has.
+    pub fn width(self) -> usize {
+        self.layout.columns.len()
     }
 
     /// Whether its text is struck out, or its id is and has no successor.
@@ -181,7 +179,7 @@ impl<'a> Row<'a> {
     fn parents(self) -> impl Iterator<Item = String> {
         let cells = self.layout.parents.iter();
         cells
-            .filter_map(move |&column| self.cells.get(column))
+            .map_while(move |&column| self.cells.get(column))
             .flat_map(|cell| cell.text.split([',', ';', '|']))
             .map(str::trim)
             .filter(|item| !item.is_empty())
@@ -215,6 +213,8 @@ impl<'a> Row<'a> {
     }
 
     fn add_notes_and_labels(self, requirement: &mut Requirement) {
+        // Adding to a label sorts its values, so those of a repeated header are added all at once.
+        let mut repeated = BTreeMap::<&String, BTreeSet<String>>::new();
         for (column, cell) in self.layout.columns.iter().zip(self.cells) {
             if cell.text.is_empty() {
                 continue;
@@ -224,11 +224,17 @@ impl<'a> Row<'a> {
                     roles: *roles,
                     text: cell.text.clone(),
                 }),
+                Column::Label(key) if requirement.labels.contains_key(key) => {
+                    repeated.entry(key).or_default().insert(cell.text.clone());
+                }
                 Column::Label(key) if !key.is_empty() => {
                     requirement.add_label(key.clone(), Label::One(cell.text.clone()));
                 }
                 _ => {}
             }
+        }
+        for (key, values) in repeated {
+            requirement.add_label(key.clone(), Label::Many(Vec::from_iter(values)));
         }
         requirement.notes.sort();
     }

@@ -29,12 +29,13 @@ impl Definitions {
                 Grouping::Never => false,
                 Grouping::UnlessRule => entry.holds_definitions && !states_rule(&text),
                 Grouping::UnlessText => entry.holds_definitions && text.is_empty(),
-                Grouping::Always => entry.holds_definitions,
+                Grouping::Always | Grouping::Title => entry.holds_definitions,
                 Grouping::Chapter => chapters.contains(family(&definition.record.id.text)),
                 Grouping::OfCriteria => !Level::has_upper_case_keyword(&text),
             };
             let doubt = match definition.proof {
                 Proof::Doubted(doubt) => Some(doubt),
+                _ if definition.grouping == Grouping::Title => is_group.then_some(Doubt::Title),
                 _ => is_group.then_some(Doubt::Group),
             };
             let signs = &mut mapper.catalogue.signs;

@@ -67,6 +67,8 @@ pub enum Grouping {
     UnlessRule,
     UnlessText,
     Always,
+    /// It is the title of its document, and its id could as well be a name.
+    Title,
     /// If others stand under any heading of its series, as under "V6.1 Passwords".
     Chapter,
     /// Its rules are numbered below it. A "should" in the story above those is no rule of its own.

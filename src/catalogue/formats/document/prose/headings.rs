@@ -8,7 +8,7 @@ use crate::catalogue::formats::document::criteria::Criteria;
 use crate::catalogue::formats::document::definitions::{Definition, Grouping, Proof, Reach};
 use crate::catalogue::formats::document::named_heading::NamedHeading;
 use crate::catalogue::formats::document::opening::{Opening, closing_id, ids_in_heading};
-use crate::catalogue::series::is_letter_and_number;
+use crate::catalogue::series::{is_letter_and_number, may_be_name};
 use crate::catalogue::shape::{IdShape, states_rule, word_count};
 use crate::files::markup::Inline;
 use crate::files::paths;
@@ -139,6 +139,8 @@ impl Prose<'_> {
                         Grouping::Chapter
                     } else if text.starts_with(char::is_numeric) && opening.range.start > 0 {
                         Grouping::UnlessText
+                    } else if level == 1 && id_attribute.is_none() && may_be_name(opening.id) {
+                        Grouping::Title
                     } else {
                         Grouping::Never
                     };
