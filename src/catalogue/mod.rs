@@ -12,6 +12,7 @@ pub mod hints;
 mod includes;
 mod mapper;
 pub mod mint;
+mod parent_headers;
 pub mod quotes;
 mod reader;
 mod record;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::formats::{self, Context, Extensions, Format, Read};
-use super::{Catalogue, Mapper, columns, includes};
+use super::{Catalogue, Mapper, columns, includes, parent_headers};
 use crate::config::{DEFAULT_CATALOGUE, Project};
 use crate::diagnostic::{Code, Diagnostic, Result, has_errors};
 use crate::files::{Globs, Source, generated, paths};
@@ -66,7 +66,10 @@ impl<'a> Reader<'a> {
         catalogue
             .diagnostics
             .extend(includes::unread(included, &paths, self, self.project));
-        catalogue.settle(&self.project.axes)
+        let mut catalogue = catalogue.settle(&self.project.axes);
+        let misspelt = parent_headers::warnings(&catalogue.requirements, self.project);
+        catalogue.diagnostics.extend(misspelt);
+        catalogue
     }
 
     /// The files that the globs match, without generated matrices. A hidden file has to be named.

@@ -424,3 +424,25 @@ fn random_hierarchy(rng: &mut fastrand::Rng) -> Project {
     write_results(&project, &passed, &failed);
     project
 }
+
+// req:covers parent-misspelt
+#[test]
+fn a_misspelt_name_for_the_column_is_reported() {
+    let headed = |header: &str, config: &str| {
+        let text = catalogue(&["SYS-1", "SRS-1 SYS-1"]).replace("parents", header);
+        Project::new(&[("catalogue/a.md", &text), ("reqmatrix.toml", config)]).run("list")
+    };
+    headed("Parnets", "")
+        .has_warning("ambiguous-columns", "`Parnets` names other requirements")
+        .stderr_has("did you mean `parents`?");
+    headed("Upstream", "[columns]\nparent = 'Up'")
+        .has_warning("ambiguous-columns", "no requirement has a value under `Up`");
+    headed("Trace to", "[columns]\nparent = 'Traces to'")
+        .has_warning("ambiguous-columns", "`Trace to`");
+    headed("Parnets", "[columns]\nparent = []").stderr_lacks("warning");
+    headed("Satisfied by", "").stderr_lacks("warning");
+    let patents = catalogue(&["SYS-1 US-1234"]).replace("parents", "patents");
+    Project::new(&[("catalogue/a.md", &patents)])
+        .run("list")
+        .stderr_lacks("warning");
+}
