@@ -1,4 +1,4 @@
-//! Includes are not followed, so an included file with requirements has to be in the catalogue itself.
+//! An include brings in no requirements, so a file that has some has to be in the catalogue itself.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::Reader;
 use crate::config::Project;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::files::paths;
+use crate::files::include::candidates;
 use crate::model::Level;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub fn unread(
     let (mut waiting, mut seen) = (VecDeque::from(includes), FxHashSet::default());
     let mut warnings = Vec::new();
     while let Some(include) = waiting.pop_front() {
-        let mut candidates = include.candidates(project);
+        let mut candidates = candidates(&project.tree, &include.span.path, &include.target);
         let is_settled =
             |path: &Arc<str>| files.binary_search(path).is_ok() || project.excluded.is_match(path);
         if candidates.iter().any(is_settled) {
@@ -55,28 +55,6 @@ pub fn unread(
 }
 
 impl Include {
-    /// The files that it may mean. Only the tool that builds the document knows where `/a.rst`,
-    /// `{parts}/a.adoc` and `partial$a.adoc` start, so those are found by their ends.
-    fn candidates(&self, project: &Project) -> Vec<Arc<str>> {
-        let target = &self.target;
-        let after_variable = target.rsplit_once(['}', '$']).map(|(_, end)| end);
-        let Some(end) = after_variable.or(target.strip_prefix('/')) else {
-            return vec![paths::join(paths::folder(&self.span.path), target).into()];
-        };
-        let end = end.trim_start_matches('/');
-        let has_end = |path: &&Arc<str>| {
-            path.strip_suffix(end)
-                .is_some_and(|start| start.is_empty() || start.ends_with('/'))
-        };
-        project
-            .tree
-            .files()
-            .iter()
-            .filter(has_end)
-            .cloned()
-            .collect()
-    }
-
     fn not_read(&self, path: &str) -> Diagnostic {
         let message = format!("`{path}` is included here, but its requirements are not read");
         let help =

@@ -27,6 +27,7 @@ impl<'a> Reader<'a> {
     pub fn context(&self) -> Context<'a> {
         let Project { axes, config, .. } = self.project;
         Context {
+            tree: &self.project.tree,
             axes,
             columns: &config.columns,
             suite_runner: config.suite_runner(),

@@ -16,6 +16,8 @@ pub const WORKBOOK_CELLS: usize = 2_000_000;
 /// The elements of an XML document that is held in memory.
 pub const XML_ELEMENTS: usize = 4_000_000;
 pub const LINKED_FILES: usize = 1_000_000;
+/// The files that one document takes attributes or substitutions from. Later ones are not opened.
+pub const INCLUDED_FILES: usize = 100;
 /// Revisions, and likewise roles: a set of them is one machine integer.
 pub const AXIS_VALUES: usize = 128;
 pub const CELLS: usize = 5_000_000;

@@ -12,6 +12,7 @@ pub mod generated;
 pub mod git;
 mod globs;
 pub mod history;
+pub mod include;
 mod lfs;
 mod lines;
 mod listing;

@@ -1,8 +1,9 @@
 //! The formats that a specification can be read from.
 
 use super::{Passage, blocks, rfc};
-use crate::files::markdown::is_markdown;
-use crate::files::{Source, paths};
+use crate::files::markdown::{self, is_markdown};
+use crate::files::markup::Block;
+use crate::files::{Source, asciidoc, paths, rst};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -21,6 +22,15 @@ impl Format {
             "adoc" | "asciidoc" | "asc" => Some(Self::AsciiDoc),
             "txt" | "" => Some(Self::PlainText),
             _ => None,
+        }
+    }
+
+    /// Calls `visit` with each block of `text`. Plain text has the blocks of reStructuredText.
+    pub fn read_blocks(self, text: &str, visit: impl FnMut(Block)) {
+        match self {
+            Self::Markdown => markdown::read_document(text, visit),
+            Self::Rst | Self::PlainText => rst::read(text, visit),
+            Self::AsciiDoc => asciidoc::read(text, visit),
         }
     }
 

@@ -236,3 +236,65 @@ fn an_id_of_words_opens_its_sentence() {
         ]
     );
 }
+
+// req:covers extract-includes
+#[test]
+fn the_files_that_a_page_includes_are_read_or_reported() {
+    let config = "[[spec]]\npaths = 'spec/*'\nurl = 'https://example.com/{page}'\n";
+    let project = Project::new(&[
+        ("reqmatrix.toml", config),
+        (
+            "spec/io.adoc",
+            "= Io\n\nLamps MUST light.\n\ninclude::../parts/hum.adoc[]\n",
+        ),
+        (
+            "parts/hum.adoc",
+            "Lamps MUST hum.\n\ninclude::ring.adoc[]\n",
+        ),
+        (
+            "parts/ring.adoc",
+            "Bells MUST ring.\n\ninclude::hum.adoc[]\n",
+        ),
+        (
+            "spec/net.rst",
+            "Net\n===\n\n.. include:: ../parts/ping.rst\n",
+        ),
+        ("parts/ping.rst", "Peers MUST ping.\n"),
+    ]);
+    project.run("extract").exits(0);
+    let mut texts = project.cells("list", "text");
+    texts.sort_by_key(|row| row.split_once(' ').map(|(_, text)| text.to_owned()));
+    let expected = [
+        "Bells MUST ring.",
+        "Lamps MUST hum.",
+        "Lamps MUST light.",
+        "Peers MUST ping.",
+    ];
+    assert_eq!(texts.len(), expected.len(), "{texts:?}");
+    assert!(
+        texts
+            .iter()
+            .zip(expected)
+            .all(|(row, text)| row.ends_with(text)),
+        "{texts:?}"
+    );
+    assert!(!project.read("catalogue/io.md").contains("example.com/hum"));
+
+    project
+        .append(
+            "spec/io.adoc",
+            "\ninclude::{built}/api.adoc[]\n\ninclude::../parts/rules.inc[]\n",
+        )
+        .write("parts/rules.inc", "It MUST be read.\n")
+        .run("extract")
+        .exits(2)
+        .has_error(
+            "unreadable-file",
+            "`{built}/api.adoc` is included here and cannot be found",
+        )
+        .has_error("unreadable-file", "`parts/rules.inc` is in no format");
+    project
+        .append("reqmatrix.toml", "exclude = ['**/api.adoc', '**/*.inc']\n")
+        .run("extract")
+        .exits(0);
+}

@@ -16,7 +16,7 @@ use std::ops::Range;
 use super::{Mapper, Record};
 use crate::config::Columns;
 use crate::diagnostic::Result;
-use crate::files::Source;
+use crate::files::{Source, Tree};
 use crate::model::Axes;
 
 pub struct Format {
@@ -92,6 +92,8 @@ fn add_all(records: Result<Vec<Record>>, mapper: &mut Mapper) -> Result<()> {
 
 /// The settings that a format needs.
 pub struct Context<'a> {
+    /// For the files that a document includes.
+    pub tree: &'a Tree,
     pub axes: &'a Axes,
     pub columns: &'a Columns,
     pub suite_runner: &'a str,

@@ -3,14 +3,16 @@
 use super::{BUILT_IN, Context, Read};
 use crate::catalogue::{Catalogue, Mapper};
 use crate::config::Columns;
-use crate::files::{Source, paths};
+use crate::files::{Source, Tree, paths};
 use crate::model::Axes;
 
 /// Runs `test` for a project with the revisions `v1` and `v2`, and the roles `client` and `server`.
 pub fn with_context<T>(test: impl FnOnce(&Context) -> T) -> T {
     let revisions = vec!["v1".into(), "v2".into()];
     let roles = vec!["client".into(), "server".into()];
+    let folder = tempfile::TempDir::new().unwrap();
     test(&Context {
+        tree: &Tree::new(folder.path()),
         axes: &Axes::new(revisions, roles, [].into()).unwrap(),
         columns: &Columns::default(),
         suite_runner: "suite",

@@ -91,6 +91,9 @@ impl<'a> Reader<'_, '_, 'a> {
     fn note_include(&mut self, line: &Line) {
         if let Some(path) = syntax::included_path(line) {
             self.sink.emit(Block::Include(path.range()));
+            if syntax::includes_whole_file(line) {
+                self.sink.define_included(path.text, super::read_all);
+            }
         }
     }
 

@@ -96,6 +96,14 @@ pub fn included_path<'a>(line: &Line<'a>) -> Option<Line<'a>> {
     is_invisible(line).then_some(path)
 }
 
+/// Whether the include on `line` takes all of its file, and not only some tagged or numbered lines.
+pub fn includes_whole_file(line: &Line) -> bool {
+    let options = line.text.split_once('[').map_or("", |(_, options)| options);
+    !["tag=", "tags=", "lines="]
+        .iter()
+        .any(|option| options.contains(option))
+}
+
 /// `:name: value`.
 pub fn is_attribute_entry(line: &Line) -> bool {
     let word = line.split_word().0.text;

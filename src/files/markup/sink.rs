@@ -9,6 +9,7 @@ use super::rows::{Row, WIDEST_PADDING};
 use super::spans::{self, Dialect, Substitutions};
 use super::{Block, Directive, Inline, InlineBuilder, Nesting};
 use crate::diagnostic::limits;
+use crate::files::include::Includer;
 use crate::model::one_line;
 
 pub struct Sink<'a> {
@@ -24,6 +25,8 @@ pub struct Sink<'a> {
     /// Indices into `directives`.
     open: Vec<usize>,
     depth: usize,
+    /// What opens the files that `text` includes, and the path of its own.
+    pub includer: Option<(&'a Includer<'a>, &'a str)>,
 }
 
 impl<'a> Sink<'a> {
@@ -38,6 +41,7 @@ impl<'a> Sink<'a> {
             directives: Vec::new(),
             open: Vec::new(),
             depth: 0,
+            includer: None,
         }
     }
 
@@ -112,6 +116,25 @@ impl<'a> Sink<'a> {
     pub fn define(&mut self, name: &str, lines: &[Line]) {
         let text = self.inline_of(lines).text;
         self.substitutions.define(name, text);
+    }
+
+    /// From here on, the names that the file at `target` defines stand for their texts too. `read`
+    /// reads that file, whose blocks are dropped.
+    pub fn define_included(&mut self, target: &str, read: fn(&mut Sink)) {
+        let Some((includer, path)) = self.includer.filter(|_| self.depth < limits::NESTING) else {
+            return;
+        };
+        let target = self.substitutions.in_path(target);
+        let Some(source) = includer.open(path, &target) else {
+            return;
+        };
+        let mut drop_block = |_: Block| {};
+        let mut inner = Sink::new(&source.text, self.dialect, &mut drop_block);
+        inner.includer = Some((includer, &source.path));
+        inner.depth = self.depth + 1;
+        inner.substitutions = std::mem::take(&mut self.substitutions);
+        read(&mut inner);
+        self.substitutions = inner.substitutions;
     }
 
     /// The next paragraph opens as a defined term does.

@@ -19,6 +19,14 @@ struct Parts<'l, 'a> {
 /// Reads each `.. |name| replace:: text` first, since it may stand after its uses.
 pub fn define_substitutions(sink: &mut Sink, lines: &[Line]) {
     for (position, line) in lines.iter().enumerate().filter(|(_, it)| it.indent == 0) {
+        // The options of an include make it code, or take only a part of its file.
+        if let Some(target) = line.text.strip_prefix(".. include::")
+            && indented(&lines[position + 1..], 0)
+                .iter()
+                .all(Line::is_blank)
+        {
+            sink.define_included(target.trim(), super::read_substitutions);
+        }
         let definition = line
             .strip_prefix(".. |")
             .and_then(|it| it.split_once("| replace::"));

@@ -29,15 +29,17 @@ use prose::Prose;
 use tables::Tables;
 
 pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
+    let tree = mapper.context.tree;
     let mut document = Document::new(source, mapper);
-    rst::read(&source.text, |block| document.read(block));
+    rst::read_in(tree, source, |block| document.read(block));
     document.finish();
     Ok(())
 }
 
 pub fn read_asciidoc(source: &Source, mapper: &mut Mapper) -> Result<()> {
+    let tree = mapper.context.tree;
     let mut document = Document::new(source, mapper);
-    asciidoc::read(&source.text, |block| {
+    asciidoc::read_in(tree, source, |block| {
         if let Block::TableHead(cells) | Block::TableRow(cells, _) = &block {
             cells
                 .iter()

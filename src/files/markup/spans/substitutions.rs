@@ -21,6 +21,14 @@ impl Substitutions {
         };
     }
 
+    /// `path`, with the text of the name that it opens with, as `{parts}/a.adoc` does.
+    pub fn in_path(&self, path: &str) -> String {
+        let opening = path.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let filled =
+            opening.and_then(|(name, rest)| Some(self.0.get(&name.to_lowercase())?.clone() + rest));
+        filled.unwrap_or_else(|| path.to_owned())
+    }
+
     /// A name that has no definition stays as it is written.
     pub(super) fn span_at(
         &self,

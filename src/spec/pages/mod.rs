@@ -1,5 +1,7 @@
 //! The files of a `[[spec]]`, and the names and links that their sentences get.
 
+mod included;
+
 use std::sync::Arc;
 
 use super::Section;
@@ -10,6 +12,7 @@ use crate::files::{Globs, paths};
 use crate::model::{AxisSet, fill, natural_order};
 
 /// One file of one revision.
+#[derive(Clone)]
 pub struct Page<'a> {
     pub rev: usize,
     pub path: Arc<str>,
@@ -21,7 +24,8 @@ pub struct Page<'a> {
     is_whole_document: bool,
 }
 
-/// The pages of `spec`, by revision, then by glob, then by path.
+/// The pages of `spec`, by revision, then by glob, then by path. A file that is only included
+/// comes after the page that includes it.
 pub fn list<'a>(project: &'a Project, spec: &'a Spec) -> Result<Vec<Page<'a>>> {
     let excluded =
         Globs::new(spec.exclude.strs()).map_err(|failure| failure.at(&project.config_span))?;
@@ -46,7 +50,7 @@ pub fn list<'a>(project: &'a Project, spec: &'a Spec) -> Result<Vec<Page<'a>>> {
             }));
         }
     }
-    Ok(pages)
+    included::add(pages, project, &excluded)
 }
 
 fn revisions_of(project: &Project, spec: &Spec) -> Result<AxisSet> {
@@ -81,10 +85,7 @@ fn text_files(
         }
         .fail();
     }
-    let catalogue = project.config.catalogue.as_ref();
-    let catalogue =
-        Globs::new(catalogue.map_or(vec![DEFAULT_CATALOGUE], |it| it.strs().collect()))?;
-    let is_catalogue = |path: &str| catalogue.is_match(path) && !project.excluded.is_match(path);
+    let is_catalogue = catalogue_matcher(project)?;
     if files.iter().all(|path| is_catalogue(path)) {
         let message = format!("all that `{glob}` matches is the project's catalogue");
         let help = "narrow `catalogue`, so that it does not take in the specification";
@@ -109,6 +110,13 @@ fn text_files(
     }
     files.sort_by(|a, b| natural_order(a, b));
     Ok(files)
+}
+
+fn catalogue_matcher(project: &Project) -> Result<impl Fn(&str) -> bool> {
+    let catalogue = project.config.catalogue.as_ref();
+    let catalogue =
+        Globs::new(catalogue.map_or(vec![DEFAULT_CATALOGUE], |it| it.strs().collect()))?;
+    Ok(move |path: &str| catalogue.is_match(path) && !project.excluded.is_match(path))
 }
 
 fn unknown_format(path: &str) -> Diagnostic {
