@@ -39,7 +39,11 @@ impl Source {
             return Ok(source);
         };
         let message = format!("`{path}` is not UTF-8 text");
-        Diagnostic::error(Code::Unreadable, message, "save it as UTF-8")
+        let help = match source.text[offset..].starts_with('\0') {
+            true => "save it as UTF-8; if it is that already, remove the NUL character here",
+            false => "save it as UTF-8",
+        };
+        Diagnostic::error(Code::Unreadable, message, help)
             .at(&source.span(offset..offset))
             .fail()
     }

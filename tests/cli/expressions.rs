@@ -75,3 +75,63 @@ fn a_declared_capability_is_not_taken_for_false() {
     project.replace("overrides/o.toml", "f.tools", "f.tools is defined");
     assert_eq!(project.cells("list", "status"), ["a missing"]);
 }
+
+// req:covers expression-misspelt-key
+#[test]
+fn a_key_that_looks_misspelt_waives_nothing_and_meets_no_criterion() {
+    let facts =
+        r#"{"caps": {"prompts": {}, "http2": 1, "subscribe": 1}, "all": [{"failures": 3}]}"#;
+    let gated = |unless: &str| {
+        let project = with_facts("");
+        let waiver = format!("[[waive]]\nid = 'a'\nreason = 'x'\nunless = \"{unless}\"\n");
+        project
+            .write("f.json", facts)
+            .write("overrides/o.toml", waiver);
+        project
+    };
+    for unless in [
+        "f.caps.promts is defined",
+        "f['caps']['Prompts'] is defined",
+        "'promts' in f.caps",
+    ] {
+        let project = gated(unless);
+        project
+            .run("list")
+            .exits(0)
+            .has_warning("expression", "has `prompts` and no");
+        assert_eq!(project.statuses(), ["a missing"], "{unless}");
+    }
+    for unless in [
+        "f.caps.tools is defined",
+        "f.caps.http3 is defined",
+        "f.caps.subscribe and f.caps.unsubscribe is defined",
+        "'promts' in f.caps | list",
+    ] {
+        let project = gated(unless);
+        project.run("list").stderr_lacks("warning");
+        assert_eq!(project.statuses(), ["a n/a"], "{unless}");
+    }
+    let criterion = "name = 'c'\nvalue = 'f.all[0].failurs | default(0)'\nat-most = { T1 = 0 }\n";
+    with_facts(&format!(
+        "[assess]\ntiers = ['T1', 'T2']\n[[assess.criterion]]\n{criterion}"
+    ))
+    .write("f.json", facts)
+    .run("assess --at-least T1")
+    .exits(1)
+    .has_warning("expression", "has `failures` and no `failurs`");
+}
+
+// req:covers inputs-hidden-cause
+#[test]
+fn a_fact_whose_file_is_broken_is_not_called_unknown() {
+    with_facts("")
+        .write("f.json", "{")
+        .write(
+            "overrides/o.toml",
+            "[[waive]]\nid = 'a'\nreason = 'x'\nunless = 'f.n'\n",
+        )
+        .run("list")
+        .exits(2)
+        .has_error("syntax", "invalid JSON")
+        .stderr_lacks("unknown fact");
+}

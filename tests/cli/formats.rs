@@ -354,3 +354,81 @@ fn a_requirement_in_a_nested_table_is_reported() {
     nesting("!REQ-2 !The door shall close.").has_warning("unread-requirement", "`REQ-2`");
     nesting("!UTF-8 !2 seconds").stderr_lacks("warning");
 }
+
+// req:covers inputs-hidden-cause
+#[test]
+fn an_error_names_a_cause_that_the_parser_does_not_show() {
+    for (path, text, help) in [
+        (
+            "catalogue/a.toml",
+            "[[req]]\nid =\u{a0}'R-1'\n",
+            "line 2 has U+00A0",
+        ),
+        (
+            "catalogue/a.yaml",
+            "- id:\u{a0}R-1\n  text: It shall.\n",
+            "line 1 has U+00A0",
+        ),
+        (
+            "catalogue/a.toml",
+            "a = '5\u{a0}kg'\nb = \n",
+            "fix the TOML here",
+        ),
+        (
+            "reqmatrix.toml",
+            "```toml\ntitle = 'a'\n```\n",
+            "remove the Markdown code fence",
+        ),
+        ("catalogue/a.json", "// exported\n[]", "remove the comment"),
+        ("catalogue/a.json", "", "the file is empty"),
+        (
+            "catalogue/a.rst",
+            "R-1: It shall.\0\n",
+            "remove the NUL character",
+        ),
+        ("set.yaml", "", "the file is empty"),
+    ] {
+        Project::with_ids(
+            "a",
+            &[
+                ("reqmatrix.toml", "[[set]]\npath = 'set.yaml'\n"),
+                ("set.yaml", "all: [a]"),
+            ],
+        )
+        .write(path, text)
+        .run("list")
+        .exits(2)
+        .stderr_has(help);
+    }
+}
+
+// req:covers formats-included-names
+#[test]
+fn what_an_included_file_defines_is_filled_in() {
+    let project = Project::new(&[
+        (
+            "catalogue/a.adoc",
+            ":parts: ../parts\ninclude::{parts}/one.adoc[]\ninclude::../parts/some.adoc[tag=x]\n\n\
+             * *R-1*: It {must} lock after {tries} tries{end}\n",
+        ),
+        (
+            "parts/one.adoc",
+            ":must: MUST\ninclude::two.adoc[]\n\n----\n:must: MAY\n----\n",
+        ),
+        ("parts/two.adoc", "include::one.adoc[]\n:tries: five\n"),
+        ("parts/some.adoc", ":end: !\n"),
+        (
+            "catalogue/b.rst",
+            "- **R-2**: It shall wait |delay|.\n\n.. include:: ../parts/names.rst\n",
+        ),
+        ("parts/names.rst", ".. |delay| replace:: a second\n"),
+    ]);
+    assert_eq!(
+        project.cells("list", "text"),
+        [
+            "R-1 It MUST lock after five tries{end}",
+            "R-2 It shall wait a second."
+        ]
+    );
+    project.run("list").stderr_lacks("warning");
+}

@@ -1,5 +1,6 @@
 //! Facts, and the minijinja expressions that ask about them.
 
+mod absent_keys;
 mod ordering;
 mod syntax_tree;
 
@@ -10,8 +11,9 @@ use minijinja::value::{Serde, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use super::Project;
-use crate::diagnostic::{Code, Diagnostic, OrReport, Result, did_you_mean, limits};
+use crate::diagnostic::{Code, Diagnostic, Failure, OrReport, Result, did_you_mean, limits};
 use crate::files::document;
+use absent_keys::{AbsentKeys, Misspelling};
 
 const MISSING_KEY_HELP: &str =
     "check each key against the fact's file; only the last may be absent, tested by `is defined`";
@@ -25,6 +27,8 @@ pub struct Facts {
     /// Each fact is one of its globals.
     environment: Environment<'static>,
     names: Vec<String>,
+    /// The facts whose files have an error, which has been reported.
+    unread: Vec<String>,
 }
 
 impl Facts {
@@ -33,8 +37,9 @@ impl Facts {
         for (name, path) in &project.config.facts {
             let value = read_json(project, path)
                 .map_err(|failure| failure.at(&project.config_span.of(path)));
-            if let Some(value) = value.or_report(diagnostics) {
-                facts.add(name, &value);
+            match value.or_report(diagnostics) {
+                Some(value) => facts.add(name, &value),
+                None => facts.unread.push(name.to_string()),
             }
         }
         facts
@@ -49,6 +54,7 @@ impl Facts {
         Self {
             environment,
             names: Vec::new(),
+            unread: Vec::new(),
         }
     }
 
@@ -73,7 +79,8 @@ impl Facts {
         Ok(value.is_true())
     }
 
-    /// `None` if the expression ends at a key that is not there.
+    /// `None` if the expression ends at a key that is not there. Fails with only a warning if such a
+    /// key looks misspelt.
     pub fn evaluate(&self, expression: &str, context: Context) -> Result<Option<Value>> {
         if expression.len() > limits::EXPRESSION_BYTES {
             let limit = format!("{} bytes", limits::EXPRESSION_BYTES);
@@ -81,9 +88,20 @@ impl Facts {
             return limits::exceeded("the length of the expression", limit, help).fail();
         }
         self.check_names(expression, &context)?;
+        let absent = AbsentKeys::default();
+        let facts = self.environment.globals();
+        let facts = facts.filter(|(name, _)| self.names.iter().any(|fact| fact == name));
+        let mut variables =
+            BTreeMap::from_iter(facts.map(|(name, value)| (name, absent.watch(value))));
+        for (name, value) in context {
+            variables.insert(name, value);
+        }
         let value = self
-            .run(expression, context)
+            .run(expression, Value::from_pairs(variables))
             .map_err(|error| from_minijinja(expression, &error))?;
+        if let Some(misspelling) = absent.misspelling(expression) {
+            return misspelt_key(expression, &misspelling).fail();
+        }
         Ok(value.filter(|value| !value.is_undefined()))
     }
 
@@ -97,6 +115,9 @@ impl Facts {
         let Some(unknown) = names.filter(|name| !self.knows(name, context)).min() else {
             return Ok(());
         };
+        if self.unread.contains(&unknown) {
+            return Err(Failure::default());
+        }
         // minijinja's own globals, such as `range` and `debug`, are not worth suggesting.
         let facts = self.names.iter().map(String::as_str);
         let suggestion = did_you_mean(&unknown, facts.chain(context.keys().copied()));
@@ -109,7 +130,7 @@ impl Facts {
     }
 
     /// What `minijinja::Expression::eval` does, but with each ordering checked.
-    fn run(&self, expression: &str, context: Context) -> Result<Option<Value>, Error> {
+    fn run(&self, expression: &str, variables: Value) -> Result<Option<Value>, Error> {
         let parsed = machinery::parse_expr(expression)?;
         let mut generator = CodeGenerator::new("<expression>", expression);
         generator.compile_expr(&syntax_tree::with_checked_orderings(&parsed));
@@ -117,7 +138,7 @@ impl Facts {
         let (value, _state) = machinery::eval(
             &self.environment,
             &instructions,
-            Value::from_pairs(context),
+            variables,
             &blocks,
             &mut machinery::make_string_output(&mut String::new()),
             AutoEscape::None,
@@ -140,6 +161,16 @@ fn from_minijinja(expression: &str, error: &Error) -> Diagnostic {
         _ => "fix the expression",
     };
     cannot_evaluate(expression, &cause, help)
+}
+
+/// The key may be absent in earnest, so this stops no command. The expression still has no value.
+fn misspelt_key(expression: &str, Misspelling { written, present }: &Misspelling) -> Diagnostic {
+    let message =
+        format!("`{expression}` is not used, since the fact has `{present}` and no `{written}`");
+    let help = format!(
+        "did you mean `{present}`? If not, ask for the key with `'{written}' in MAP | list`"
+    );
+    Diagnostic::warning(Code::Expression, message, help)
 }
 
 fn cannot_evaluate(expression: &str, cause: &str, help: &str) -> Diagnostic {

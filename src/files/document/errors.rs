@@ -5,16 +5,70 @@ use std::ops::Range;
 use crate::diagnostic::{Code, Diagnostic, Edit, closest, did_you_mean};
 use crate::files::Source;
 
+const EMPTY_FILE_HELP: &str = "the file is empty; restore it, or remove it";
+
 /// The text is not valid in its `format`.
 pub fn syntax(source: &Source, range: Range<usize>, format: &str, message: &str) -> Diagnostic {
-    let has_conflict = source.text.lines().any(|line| line.starts_with("<<<<<<< "));
-    let help = if has_conflict {
-        "resolve the merge conflict".to_owned()
-    } else {
-        format!("fix the {format} here")
+    let help = match hidden_cause(&source.text, range.start) {
+        Some(help) => help,
+        None if format == "JSON" && opens_comment(&source.text, range.start) => {
+            "remove the comment, since JSON has none".to_owned()
+        }
+        None => format!("fix the {format} here"),
     };
     Diagnostic::error(Code::Syntax, format!("invalid {format}: {message}"), help)
         .at(&source.span(range))
+}
+
+/// The help for a cause that the parser's message does not show, for an error at `offset`.
+fn hidden_cause(text: &str, offset: usize) -> Option<String> {
+    if text.trim().is_empty() {
+        return Some(EMPTY_FILE_HELP.to_owned());
+    }
+    if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
+        return Some("resolve the merge conflict".to_owned());
+    }
+    if text.trim_start().starts_with("```") {
+        return Some("remove the Markdown code fence around the file's text".to_owned());
+    }
+    let (line, space) = odd_space_near(text, offset)?;
+    Some(format!(
+        "line {line} has U+{:04X}, which only looks like a space; replace it with a plain one",
+        u32::from(space)
+    ))
+}
+
+/// A space that is not ASCII, with its line. YAML notices such a fault only on the line after.
+fn odd_space_near(text: &str, offset: usize) -> Option<(usize, char)> {
+    let before = text.as_bytes().get(..offset)?;
+    let index = memchr::memchr_iter(b'\n', before).count();
+    let lines = text
+        .lines()
+        .enumerate()
+        .take(index + 1)
+        .skip(index.saturating_sub(1));
+    let is_odd_space = |c: &char| c.is_whitespace() && !c.is_ascii();
+    // One between two words belongs to a value, and does no harm.
+    let is_beside_syntax = |line: &str, at: usize| {
+        let before = line[..at].trim_end_matches(' ');
+        before.is_empty()
+            || before.ends_with([':', '=', '-', ',', '[', '{'])
+            || line[at..].trim_start().starts_with([':', '='])
+    };
+    for (index, line) in lines {
+        let first = line.char_indices().find(|(_, c)| is_odd_space(c));
+        if let Some((_, space)) = first.filter(|&(at, _)| is_beside_syntax(line, at)) {
+            return Some((index + 1, space));
+        }
+    }
+    None
+}
+
+fn opens_comment(text: &str, offset: usize) -> bool {
+    let rest = text.get(offset..).unwrap_or_default();
+    ["//", "/*", "#"]
+        .iter()
+        .any(|leader| rest.starts_with(leader))
 }
 
 /// A value does not fit its type. serde says why only in a `message`, which has backticks around
@@ -32,6 +86,10 @@ pub fn from_serde(source: &Source, range: Range<usize>, message: &str) -> Diagno
         [key, ..] if message.starts_with("missing field") => {
             missing_key(key).at(&source.span(range))
         }
+        _ if source.text.trim().is_empty() => Diagnostic {
+            help: EMPTY_FILE_HELP.to_owned(),
+            ..invalid_value(message).at(&source.span(range))
+        },
         _ => invalid_value(message).at(&source.span(range)),
     }
 }
