@@ -112,6 +112,8 @@ codes! {
     EditedRow = "edited-row",
     PartialQuote = "partial-quote",
     UntrackedTodo = "untracked-todo",
+    UnlistedSpecification = "unlisted-specification",
+    MergedImplementations = "merged-implementations",
     StaleReference = "stale-reference",
     UnmetNeed = "unmet-need",
     UnclaimedProperty = "unclaimed-property",

@@ -83,8 +83,11 @@ impl OtherTools {
             catalogue.append(duvet::read(project, settings, citations));
             *catalogue = std::mem::take(catalogue).settle(&project.axes);
         }
-        let requirements = &catalogue.requirements;
-        let mut claims = tracey::claims(references, requirements, scopes, diagnostics);
+        let requirements = &mut catalogue.requirements;
+        let mut claims = Vec::new();
+        if self.tracey.is_some() {
+            claims = tracey::claims(project, references, requirements, scopes, diagnostics);
+        }
         if self.openfasttrace.is_some() {
             claims.extend(openfasttrace::claims(
                 tags,

@@ -192,3 +192,38 @@ fn a_quote_may_differ_in_spelling_but_not_in_meaning() {
         assert_eq!(project.tests().len(), usize::from(is_tested), "{quoted}");
     }
 }
+
+// req:covers duvet-unlisted
+#[test]
+fn a_citation_of_a_specification_that_is_not_listed_is_reported() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[duvet]\n"),
+        (
+            ".duvet/config.toml",
+            "[[specification]]\nsource = 'one.md'\n",
+        ),
+        ("one.md", "# Ping\n\nPeers MUST ping.\n"),
+        ("two.md", "# Hum\n\nPeers MUST hum. It is a low sound.\n"),
+        (
+            "t.rs",
+            "//= two.md#hum\n//# It is a low sound.\nfn hum() {}\n",
+        ),
+    ]);
+    project.run("list").stderr_lacks("warning");
+    project
+        .append(
+            "t.rs",
+            "//= two.md#hum\n//= type=test\n//# Peers MUST hum.\n#[test]\nfn t() {}\n",
+        )
+        .run("list")
+        .has_warning("unlisted-specification", "`two.md`")
+        .stderr_has("t.rs:4");
+    project.append(
+        ".duvet/config.toml",
+        "[[specification]]\nsource = 'two.md'\n",
+    );
+    project
+        .run("list")
+        .stderr_lacks("warning")
+        .stdout_has("t.rs::t");
+}

@@ -123,3 +123,47 @@ fn init_takes_the_strictdoc_files_that_the_config_names() {
         assert_eq!(project.statuses().len(), 2);
     }
 }
+
+// req:covers tracey-implementations
+#[test]
+fn a_test_counts_only_for_its_own_implementation() {
+    let config = "specs (
+        { include (docs/core.md) impls (
+            { name rust, include (*.rs), exclude (port/** old/**) }
+            { name port, include (port/*.rs) }
+        ) }
+        { include (docs/cli.md) impls ({ name rust, include (*.rs), exclude (port/** old/**) }) }
+    )";
+    let test = |id: &str| format!("// r[verify {id}]\n#[test]\nfn t() {{ go(); }}\n");
+    let project = Project::new(&[
+        (".config/tracey/config.styx", config),
+        (
+            "docs/core.md",
+            "r[a]\nIt MUST open.\n\nr[b]\nIt MUST shut.\n",
+        ),
+        ("docs/cli.md", "r[c]\nIt MUST print.\n"),
+        ("t.rs", &(test("a") + &test("c").replace("t()", "u()"))),
+        ("port/t.rs", &test("b")),
+        ("old/t.rs", &test("b")),
+    ]);
+    project.run("init").exits(0);
+    project.run("list").stderr_lacks("warning");
+    let statuses = |role: &str| {
+        let json = project
+            .run(&format!("list --role {role} --format json"))
+            .json();
+        let cells = json["cells"].as_array().unwrap().iter();
+        Vec::from_iter(cells.map(|cell| cell["status"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(statuses("rust"), ["tested", "missing", "tested"]);
+    assert_eq!(statuses("port"), ["missing", "tested", "n/a"]);
+
+    project
+        .write(
+            "reqmatrix.toml",
+            "catalogue = 'docs'\n[tracey]\nprefix = 'r'\n",
+        )
+        .run("list")
+        .has_warning("merged-implementations", "`rust`, `port`")
+        .stderr_has(r#"roles = ["rust", "port"]"#);
+}

@@ -103,6 +103,9 @@ impl Survey {
             config.revisions = specification.revisions.clone();
             config.roles = specification.roles.names.clone();
         }
+        if let Some(tracey) = tracey.as_ref().filter(|it| !it.roles.is_empty()) {
+            config.roles = List::from_iter(&tracey.roles);
+        }
         let catalogue = infer::complete_config(tree, &mut config)?;
         // tracey's comments name ids too, and are read in their own way.
         let conventions =

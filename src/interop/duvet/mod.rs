@@ -25,8 +25,9 @@ pub use files::Settings;
 
 use crate::catalogue::Catalogue;
 use crate::config::Project;
-use crate::diagnostic::{Code, Diagnostic, OrReport, Severity};
+use crate::diagnostic::{Code, Diagnostic, OrReport, Severity, count};
 use crate::files::paths;
+use crate::model::Level;
 use citation::CitationKind;
 use documents::{Document, Format};
 
@@ -40,7 +41,7 @@ pub fn read(project: &Project, settings: &Settings, mut citations: Vec<Citation>
         .collect::<Vec<_>>()
         .into_par_iter()
         .with_max_len(1)
-        .map(|(path, specification)| specification.read(project, &path))
+        .map(|(path, specification)| specification.read(project, settings, &path))
         .collect();
     for part in parts {
         catalogue.append(part);
@@ -101,9 +102,9 @@ fn path_of_cited(project: &Project, settings: &Settings, citation: &Citation) ->
 }
 
 impl Specification<'_> {
-    fn read(mut self, project: &Project, path: &str) -> Catalogue {
+    fn read(mut self, project: &Project, settings: &Settings, path: &str) -> Catalogue {
         let mut catalogue = Catalogue::default();
-        let document = self.read_text(project, path, &mut catalogue.diagnostics);
+        let document = self.read_text(project, settings, path, &mut catalogue.diagnostics);
         if self.definitions.is_empty()
             && let (Some(document), Some(address)) = (&document, self.listed_as)
         {
@@ -132,6 +133,7 @@ impl Specification<'_> {
     fn read_text(
         &self,
         project: &Project,
+        settings: &Settings,
         path: &str,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Document> {
@@ -140,10 +142,35 @@ impl Specification<'_> {
             return None;
         }
         if self.definitions.is_empty() && self.listed_as.is_none() {
+            diagnostics.extend(self.not_listed(settings));
             return None;
         }
         let source = project.tree.read_lossy(path).or_report(diagnostics)?;
         Some(Document::new(&source, self.format))
+    }
+
+    /// Code often cites a document only to explain itself. The signs that a citation is meant to count
+    /// are a keyword in its quote, and a type that decides a status. One is enough where duvet's config
+    /// lists other specifications, and so has left this one out.
+    fn not_listed(&self, settings: &Settings) -> Option<Diagnostic> {
+        let is_meant_to_count = |citation: &&Citation| {
+            let quotes_rule = Level::has_upper_case_keyword(&citation.quote);
+            let decides = !matches!(citation.kind, CitationKind::Implementation);
+            if settings.specifications.is_empty() {
+                quotes_rule && decides
+            } else {
+                quotes_rule || decides
+            }
+        };
+        let lost = Vec::from_iter(self.citations.iter().filter(is_meant_to_count));
+        let first = lost.iter().min_by_key(|citation| &citation.span)?;
+        let address = first.address();
+        let message = format!(
+            "`{address}` is not among duvet's specifications, so it has no requirements for {} of it",
+            count(lost.len(), "citation")
+        );
+        let help = format!("list it in duvet's config:\n[[specification]]\nsource = {address:?}");
+        Some(Diagnostic::warning(Code::UnlistedSpecification, message, help).at(&first.span))
     }
 
     fn not_cached(&self, project: &Project, path: &str) -> Diagnostic {

@@ -1,31 +1,50 @@
 //! Recognises a tracey project, for `init`.
 
-use super::config::Config;
+use super::config::{self, Config, Impl};
+use super::implementations::Files;
 use crate::files::{Tree, paths};
-
-const CONFIG: &str = ".config/tracey/config.styx";
 
 /// The globs of tracey's config that match files of the project.
 pub struct Discovered {
     pub specifications: Vec<String>,
     pub sources: Vec<String>,
     pub excluded: Vec<String>,
+    /// The implementations that have to be kept apart.
+    pub roles: Vec<String>,
 }
 
 /// `None` unless tracey's config names a specification that is in the project.
 pub fn discover(tree: &Tree) -> Option<Discovered> {
-    let source = tree.read(CONFIG).ok()?;
+    let source = tree.read(config::PATH).ok()?;
     let config = Config::parse(&source.text);
-    let specifications = config
-        .specifications
-        .into_iter()
-        .flat_map(of_specifications);
-    let discovered = Discovered {
-        specifications: in_project(tree, specifications),
-        sources: in_project(tree, config.sources.into_iter().map(str::to_owned)),
-        excluded: in_project(tree, config.excluded.into_iter().map(str::to_owned)),
+    let specifications = config.specs.iter().flat_map(|spec| &spec.include);
+    let sources = config.impls().flat_map(Impl::sources);
+    let excluded = config.impls().flat_map(|it| it.exclude.iter().copied());
+    let mut discovered = Discovered {
+        specifications: in_project(tree, specifications.flat_map(|it| of_specifications(it))),
+        sources: in_project(tree, sources.map(str::to_owned)),
+        excluded: in_project(tree, excluded.map(str::to_owned)),
+        roles: config
+            .rival_names()
+            .into_iter()
+            .map(str::to_owned)
+            .collect(),
     };
+    if !discovered.roles.is_empty() {
+        let implementations = Vec::from_iter(config.impls().map(Files::of));
+        discovered
+            .excluded
+            .retain(|glob| !has_sources(tree, glob, &implementations));
+    }
     (!discovered.specifications.is_empty()).then_some(discovered)
+}
+
+/// One implementation may exclude the files of another, and those still have to be read.
+fn has_sources(tree: &Tree, glob: &str, implementations: &[Files]) -> bool {
+    let files = tree.matching(glob).unwrap_or_default();
+    files
+        .iter()
+        .any(|path| implementations.iter().any(|it| it.contains(path)))
 }
 
 /// `glob` narrowed to the formats that tracey reads, which are Markdown and StrictDoc.
