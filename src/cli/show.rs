@@ -48,7 +48,7 @@ pub fn run(args: Args, session: &mut Session) -> Result<()> {
     let paint = session.paint;
     let locator = session.locator(show::files(matrix, &cells));
     let text = match args.format {
-        TextOrJson::Text => show::text(matrix, &cells, locator, paint),
+        TextOrJson::Text => show::text(&workspace, &cells, locator, paint),
         TextOrJson::Json => show::json(&workspace, &cells, locator),
     };
     session.print(&text);

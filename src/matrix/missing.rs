@@ -111,6 +111,10 @@ impl Matrix {
         if let StatusDetail::Suspect(suspect) = &cell.status_detail {
             return self.how_to_clear(cell, suspect.cause);
         }
+        if self.requirement(cell).has_slip {
+            return "no test counts until its definition is mended; `reqmatrix check` says how"
+                .into();
+        }
         if cell.is_rolled_up() {
             let id = self.id_for_shell(cell);
             return format!("start below it: `reqmatrix list --under {id}` shows what is there");

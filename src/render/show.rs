@@ -1,5 +1,6 @@
 //! The output of `show`: everything about a requirement, with the file and line it comes from.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::chain;
 use super::json::{self, CellView};
 use super::locate::Locator;
 use super::terminal::{Paint, Tone, clean};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::matrix::{Direction, Matrix};
 use crate::model::{Anchor, Cell, Claim, ClaimKind, Labels, StatusDetail};
 use crate::workspace::Workspace;
@@ -70,9 +71,10 @@ pub fn files<'a>(matrix: &'a Matrix, cells: &[&'a Cell]) -> Vec<&'a str> {
     files
 }
 
-pub fn text(matrix: &Matrix, cells: &[&Cell], locator: &Locator, paint: Paint) -> String {
+pub fn text(workspace: &Workspace, cells: &[&Cell], locator: &Locator, paint: Paint) -> String {
     let printer = Printer {
-        matrix,
+        matrix: &workspace.matrix,
+        slips: slips_by_place(workspace),
         locator,
         paint,
     };
@@ -85,8 +87,31 @@ pub fn text(matrix: &Matrix, cells: &[&Cell], locator: &Locator, paint: Paint) -
     out.trim_end().to_owned() + "\n"
 }
 
+/// The errors that can keep a row missing, by each place that they point at.
+fn slips_by_place(workspace: &Workspace) -> BTreeMap<&Span, &Diagnostic> {
+    let all = workspace.diagnostics.iter().chain(&workspace.slips);
+    let slips = all.filter(|it| {
+        matches!(
+            it.code,
+            Code::MalformedRow | Code::DuplicateId | Code::UnknownParent
+        )
+    });
+    let mut by_place = BTreeMap::new();
+    for slip in slips {
+        for span in slip
+            .span
+            .iter()
+            .chain(slip.related.iter().map(|(span, _)| span))
+        {
+            by_place.entry(span).or_insert(slip);
+        }
+    }
+    by_place
+}
+
 struct Printer<'a> {
     matrix: &'a Matrix,
+    slips: BTreeMap<&'a Span, &'a Diagnostic>,
     locator: &'a Locator,
     paint: Paint,
 }
@@ -139,13 +164,27 @@ impl Printer<'_> {
                 group[0].status_detail,
                 StatusDetail::Missing | StatusDetail::Suspect(_)
             ) {
-                let _ = writeln!(
-                    out,
-                    "    {}",
-                    clean(&self.matrix.how_to_cover(group[group.len() - 1]))
-                );
+                self.write_advice(out, group[group.len() - 1]);
             }
         }
+    }
+
+    /// No claim counts for a row with a slip, so its error takes the place of the usual advice.
+    fn write_advice(&self, out: &mut String, cell: &Cell) {
+        let row = self.matrix.requirement(cell);
+        let slip = self.slips.get(&row.span).or(self.slips.get(&row.id_span()));
+        let advice = match slip.filter(|_| row.has_slip) {
+            Some(slip) => {
+                let _ = writeln!(
+                    out,
+                    "    no test counts until this is mended: {}",
+                    clean(&slip.message)
+                );
+                slip.help.clone()
+            }
+            None => self.matrix.how_to_cover(cell),
+        };
+        let _ = writeln!(out, "    {}", clean(&advice));
     }
 
     /// The cell's status, and a line for each claim on it.

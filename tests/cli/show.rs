@@ -82,3 +82,19 @@ fn show_places_every_kind_of_claim() {
         );
     }
 }
+
+// req:covers show-slip
+#[test]
+fn show_says_how_to_mend_a_row_that_no_test_can_cover() {
+    let rows = "| id | text |\n|-|-|\n| a | It MUST open|shut. |\n| b | It MUST hum. |\n| b | It MAY rest. |\n";
+    let project = Project::new(&[("catalogue/a.md", rows), ("t.rs", &covering("t", "a, b"))]);
+    project
+        .run("show a")
+        .stdout_has("no test counts until this is mended: this row has more cells than its header")
+        .stdout_has("write `\\|` for a `|` inside a cell")
+        .stdout_lacks("on its test");
+    project
+        .run("show b")
+        .stdout_has("give one of them another id")
+        .stdout_lacks("on its test");
+}
