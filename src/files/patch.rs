@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+
 use super::write::write_bytes;
 use super::{Tree, decode_lossy};
 use crate::diagnostic::{Code, Diagnostic, Edit, OrReport, Result};
@@ -22,26 +24,30 @@ impl Patch {
         if decode_lossy(&before) != text {
             return refusal(path, "it has just changed", "try again");
         }
-        edits.sort_by(|a, b| a.span.cmp(&b.span));
-        let lines = lines(&before, text);
-        let (mut after, mut copied) = (Vec::with_capacity(before.len()), 0);
-        for edit in edits {
-            let Range { start, end } = edit.span.range();
-            let raw = |offset| in_bytes(offset, &lines, &before, text);
-            let (Some(start), Some(end)) = (raw(start), raw(end)) else {
-                return refusal(path, "that part of it is not UTF-8", "save it as UTF-8");
-            };
-            after.extend(before.get(copied..start).unwrap_or_default());
-            after.extend(
-                edit.text
-                    .replace('\n', line_ending(&before, start))
-                    .as_bytes(),
+        let real_path = tree.resolve(path)?;
+        // A file is replaced and not written to, so the system would not stop this.
+        if real_path
+            .metadata()
+            .is_ok_and(|it| it.permissions().readonly())
+        {
+            return refusal(
+                path,
+                "it is read-only",
+                "make it writable, or check it out for editing",
             );
-            copied = end;
         }
-        after.extend(&before[copied..]);
+        edits.sort_by(|a, b| a.span.cmp(&b.span));
+        let after = match Encoding::for_bom(&before) {
+            Some((encoding, _)) if encoding != UTF_8 => {
+                edit_utf_16(&before, encoding, text, &edits)
+            }
+            _ => edit_utf_8(&before, text, &edits),
+        };
+        let Some(after) = after else {
+            return refusal(path, "that part of it is not UTF-8", "save it as UTF-8");
+        };
         Ok(Self {
-            real_path: tree.resolve(path)?,
+            real_path,
             before,
             after,
         })
@@ -65,6 +71,42 @@ impl Patch {
     }
 }
 
+/// `None` if an edit comes after bytes of its line that are not UTF-8. The `edits` are in order.
+fn edit_utf_8(before: &[u8], text: &str, edits: &[Edit]) -> Option<Vec<u8>> {
+    let lines = lines(before, text);
+    let (mut after, mut copied) = (Vec::with_capacity(before.len()), 0);
+    for edit in edits {
+        let Range { start, end } = edit.span.range();
+        let start = in_bytes(start, &lines, before, text)?;
+        after.extend(before.get(copied..start).unwrap_or_default());
+        after.extend(
+            edit.text
+                .replace('\n', line_ending(before, start))
+                .as_bytes(),
+        );
+        copied = in_bytes(end, &lines, before, text)?;
+    }
+    after.extend(&before[copied..]);
+    Some(after)
+}
+
+/// `None` if the file is malformed, and so would not come back as it was. Its BOM is kept as a character.
+fn edit_utf_16(
+    before: &[u8],
+    encoding: &'static Encoding,
+    text: &str,
+    edits: &[Edit],
+) -> Option<Vec<u8>> {
+    let decoded = encoding.decode_without_bom_handling_and_without_replacement(before)?;
+    let edited = String::from_utf8(edit_utf_8(decoded.as_bytes(), text, edits)?).ok()?;
+    let to_bytes = if encoding == UTF_16BE {
+        u16::to_be_bytes
+    } else {
+        u16::to_le_bytes
+    };
+    Some(edited.encode_utf16().flat_map(to_bytes).collect())
+}
+
 fn refusal<T>(path: &str, why: &str, help: &str) -> Result<T> {
     let message = format!("cannot edit `{path}`, since {why}");
     Diagnostic::error(Code::Unwritable, message, help)
@@ -82,12 +124,13 @@ fn lines(bytes: &[u8], text: &str) -> Vec<(usize, usize)> {
     [first].into_iter().chain(later).collect()
 }
 
-/// `None` if the bytes of the line are not its text up to `offset`, as in UTF-16.
+/// `None` if the bytes of the line are not its text up to `offset`, as in Latin-1.
 fn in_bytes(offset: usize, lines: &[(usize, usize)], bytes: &[u8], text: &str) -> Option<usize> {
     let (in_text, in_bytes) = lines[lines.partition_point(|&(start, _)| start <= offset) - 1];
     let opening = text.as_bytes().get(in_text..offset)?;
-    let is_utf_16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    (!is_utf_16 && bytes[in_bytes..].starts_with(opening)).then_some(in_bytes + opening.len())
+    bytes[in_bytes..]
+        .starts_with(opening)
+        .then_some(in_bytes + opening.len())
 }
 
 /// That of the line at `offset`, or else of the one before.

@@ -309,3 +309,62 @@ fn links_follow_the_heading_and_a_range_or_a_product_name_stays() {
     assert_eq!(project.read("catalogue/b.csv"), short("S9"));
     assert_eq!(project.read("catalogue/c.rst"), columns("Q-1"));
 }
+
+// req:covers rename-read-only
+#[test]
+fn a_read_only_file_stops_the_whole_rename() {
+    let project = Project::new(&[
+        ("catalogue/door.md", DOCUMENT),
+        ("t.rs", &covering("t", "FR-1")),
+    ]);
+    let mut permissions = project.path("t.rs").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(project.path("t.rs"), permissions).unwrap();
+    let before = contents(&project, &["catalogue/door.md", "t.rs"]);
+    project
+        .run("rename FR-1 FR-7")
+        .exits(2)
+        .has_error("unwritable-file", "`t.rs`, since it is read-only");
+    assert_eq!(contents(&project, &["catalogue/door.md", "t.rs"]), before);
+}
+
+// req:covers rename-examples
+#[test]
+fn an_id_in_a_block_of_code_stays_and_is_listed() {
+    for (path, code) in [
+        ("catalogue/a.md", "```\nlog FR-1\n```"),
+        ("catalogue/a.adoc", "----\nlog FR-1\n----"),
+        ("catalogue/a.rst", ".. code:: text\n\n   log FR-1"),
+    ] {
+        let text = |id: &str| {
+            format!("{id}: It MUST lock.\n\nFR-2: It MUST log, as {id} does.\n\n{code}\n")
+        };
+        let project = Project::new(&[(path, &text("FR-1"))]);
+        project
+            .run("rename FR-1 FR-7")
+            .exits(0)
+            .stdout_has("may still be meant here");
+        assert_eq!(project.read(path), text("FR-7"));
+    }
+}
+
+// req:covers rename-everywhere
+#[test]
+fn a_file_in_utf_16_stays_in_it() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encoded = |id: &str| {
+            let text =
+                format!("\u{feff}text\tid\r\nThe 🚪 MUST lock.\t{id}\r\nIt MUST ring.\tFR-2\r\n");
+            Vec::from_iter(text.encode_utf16().flat_map(to_bytes))
+        };
+        let project = Project::new(&[]);
+        project
+            .write("catalogue/a.tsv", encoded("FR-1"))
+            .run("rename FR-1 FR-70")
+            .exits(0);
+        assert_eq!(
+            std::fs::read(project.path("catalogue/a.tsv")).unwrap(),
+            encoded("FR-70")
+        );
+    }
+}

@@ -10,7 +10,9 @@ use super::Names;
 use crate::catalogue::shape::{is_coded, leading_word};
 use crate::diagnostic::Edit;
 use crate::files::markdown::{anchor, is_markdown};
+use crate::files::markup::Block;
 use crate::files::{Source, line_end, line_start};
+use crate::spec::Format;
 use crate::workspace::Workspace;
 
 /// What stands between the ends of a range, or before an id that is written short, as in `FR-1/2`.
@@ -53,6 +55,31 @@ pub fn is_citation(text: &str, range: &Range<usize>) -> bool {
     });
     let word = before.rsplit([' ', ',', '|', '[']).next().unwrap_or(before);
     !opens_range && !closes_range && !word.contains("://")
+}
+
+/// The blocks of code in a document, in order. An id there is part of an example, and no citation.
+pub struct Examples(Vec<Range<usize>>);
+
+impl Examples {
+    pub fn in_document(source: &Source) -> Self {
+        let mut ranges = Vec::new();
+        if let Some(format) = Format::of(&source.path) {
+            format.read_blocks(&source.text, |block| {
+                if let Block::Fenced(range) = block {
+                    ranges.push(range);
+                }
+            });
+        }
+        Self(ranges)
+    }
+
+    pub fn contain(&self, edit: &Edit) -> bool {
+        let offset = edit.span.range().start;
+        let next = self.0.partition_point(|range| range.end <= offset);
+        self.0
+            .get(next)
+            .is_some_and(|range| range.contains(&offset))
+    }
 }
 
 /// The anchor of the Markdown heading that defines the id, before and after.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::citations::Examples;
 use super::obstacle::Obstacle;
 use super::{Names, citations, columns, parents, settings};
 use crate::catalogue::sets::SetKind;
@@ -61,19 +62,22 @@ pub fn edits(workspace: &Workspace, names: &Names) -> Result<Draft> {
         let source = workspace.project.tree.read_lossy(&in_file[0].span.path)?;
         // A workbook or an archive has no text to edit. The comparison says what is left in it.
         if !source.text.contains('\0') {
-            let edits = in_file.iter().flat_map(|it| edits_in(it, &source, names));
-            let mut edits: Vec<Edit> = edits.collect();
+            let examples = Examples::in_document(&source);
+            let mut edits = Vec::new();
+            for place in in_file {
+                let found = edits_in(place, &source, names).into_iter();
+                edits.extend(found.filter(|it| place.kind != Kind::Prose || !examples.contain(it)));
+            }
             edits.sort_by(|a, b| a.span.cmp(&b.span));
             edits.dedup();
             if matches!(&*paths::extension(&source.path), "rst" | "rest" | "txt") {
                 let aligning = columns::keep_aligned(&source, &edits);
                 edits.extend(aligning.map_err(|cell| Obstacle::NoRoom.diagnostic(&cell, names))?);
             }
-            edits.extend(
-                anchors
-                    .iter()
-                    .flat_map(|it| citations::link_edits(&source, it)),
-            );
+            let links = anchors
+                .iter()
+                .flat_map(|it| citations::link_edits(&source, it));
+            edits.extend(links.filter(|it| !examples.contain(it)));
             draft.add(source, edits);
         }
     }
