@@ -10,7 +10,7 @@ use super::prose::{Prose, Syntax};
 use super::sentences::{ends_at_keyword, is_normative, starts_with_keyword};
 use crate::files::markdown::{self, anchor};
 use crate::files::markup::{Block, Inline, Nesting};
-use crate::files::{Source, asciidoc, paths, rst};
+use crate::files::{Source, Tree, asciidoc, paths, rst};
 use crate::model::one_line;
 
 /// A heading of this level or above starts a chapter. Level 1 is often only the page's title.
@@ -33,17 +33,17 @@ pub fn of_markdown(source: &Source) -> Vec<Passage> {
     reader.passages
 }
 
-pub fn of_rst(source: &Source) -> Vec<Passage> {
+pub fn of_rst(tree: &Tree, source: &Source) -> Vec<Passage> {
     let mut reader = Reader::new(&source.text, |title| words_joined(title, "-"));
-    rst::read(&source.text, |block| reader.read_block(block));
+    rst::read_in(tree, source, |block| reader.read_block(block));
     reader.passages
 }
 
-pub fn of_asciidoc(source: &Source) -> Vec<Passage> {
+pub fn of_asciidoc(tree: &Tree, source: &Source) -> Vec<Passage> {
     let mut reader = Reader::new(&source.text, |title| {
         format!("_{}", words_joined(title, "_"))
     });
-    asciidoc::read(&source.text, |block| reader.read_block(block));
+    asciidoc::read_in(tree, source, |block| reader.read_block(block));
     reader.passages
 }
 

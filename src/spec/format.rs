@@ -3,7 +3,7 @@
 use super::{Passage, blocks, rfc};
 use crate::files::markdown::{self, is_markdown};
 use crate::files::markup::Block;
-use crate::files::{Source, asciidoc, paths, rst};
+use crate::files::{Source, Tree, asciidoc, paths, rst};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -34,11 +34,11 @@ impl Format {
         }
     }
 
-    pub(super) fn passages(self, source: &Source) -> Vec<Passage> {
+    pub(super) fn passages(self, tree: &Tree, source: &Source) -> Vec<Passage> {
         match self {
             Self::Markdown => blocks::of_markdown(source),
-            Self::Rst => blocks::of_rst(source),
-            Self::AsciiDoc => blocks::of_asciidoc(source),
+            Self::Rst => blocks::of_rst(tree, source),
+            Self::AsciiDoc => blocks::of_asciidoc(tree, source),
             Self::PlainText => rfc::passages(&source.text),
         }
     }

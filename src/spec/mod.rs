@@ -32,7 +32,7 @@ pub use rfc::passages as rfc_passages;
 
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
-use crate::files::{Source, generated};
+use crate::files::{Source, Tree, generated};
 use crate::model::Axis;
 use context::Surroundings;
 use own_id::OwnIds;
@@ -71,8 +71,8 @@ pub struct Revision {
 }
 
 /// None for a file in a format that is not read.
-pub fn passages(source: &Source) -> Vec<Passage> {
-    Format::of(&source.path).map_or(Vec::new(), |format| format.passages(source))
+pub fn passages(tree: &Tree, source: &Source) -> Vec<Passage> {
+    Format::of(&source.path).map_or(Vec::new(), |format| format.passages(tree, source))
 }
 
 /// Reads every `[[spec]]`. The result has one entry for each revision of the project.
@@ -111,7 +111,7 @@ fn read_page(project: &Project, page: &Page) -> Result<Revision> {
         return Ok(Revision::default());
     }
     generated::blank_out_region(&mut source);
-    let mut passages = passages(&source);
+    let mut passages = passages(&project.tree, &source);
     let text = passages
         .iter()
         .map(|passage| sentences::fragment_key(&passage.text))

@@ -80,12 +80,12 @@ impl<'a> WordPositions<'a> {
 #[cfg(test)]
 mod tests {
     use super::WordPositions;
-    use crate::files::Source;
+    use crate::files::{Source, Tree};
     use crate::spec::{lists, passages};
 
     /// The bytes of the file that each normative sentence is mapped to.
     fn spans<'a>(path: &str, file: &'a str) -> Vec<&'a str> {
-        let passages = passages(&Source::new(path, file));
+        let passages = passages(&Tree::new(".".as_ref()), &Source::new(path, file));
         let mut spans = Vec::new();
         for statement in lists::statements(&passages) {
             let positions = WordPositions::new(statement.passage, file);

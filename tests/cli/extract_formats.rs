@@ -237,6 +237,24 @@ fn an_id_of_words_opens_its_sentence() {
     );
 }
 
+// req:covers formats-included-names
+#[test]
+fn a_keyword_may_come_from_an_included_attribute() {
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[[spec]]\npaths = 'spec/*'\n"),
+        (
+            "spec/io.adoc",
+            "include::../names.adoc[]\n\nLamps {must} light.\n",
+        ),
+        ("names.adoc", ":must: MUST\n"),
+    ]);
+    project.run("extract").exits(0);
+    assert_eq!(
+        project.cells("list", "text"),
+        ["io-lamps-light Lamps MUST light."]
+    );
+}
+
 // req:covers extract-includes
 #[test]
 fn the_files_that_a_page_includes_are_read_or_reported() {

@@ -145,7 +145,7 @@ fn normative_sentences(tree: &Tree, path: &str) -> Vec<String> {
     let Ok(source) = tree.read_lossy(path) else {
         return Vec::new();
     };
-    spec::passages(&source)
+    spec::passages(tree, &source)
         .iter()
         .flat_map(|passage| split(&passage.text))
         .filter(|sentence| is_normative(sentence))

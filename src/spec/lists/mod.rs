@@ -204,10 +204,10 @@ fn in_context(sentence: &str, passage: &Passage, context: &Context) -> String {
 #[cfg(test)]
 mod tests {
     use crate::files::Source;
-    use crate::spec::passages;
+    use crate::spec::markdown_passages;
 
     fn statements(markdown: &str) -> Vec<String> {
-        super::statements(&passages(&Source::new("page.md", markdown)))
+        super::statements(&markdown_passages(&Source::new("page.md", markdown)))
             .into_iter()
             .map(|statement| statement.text)
             .collect()
