@@ -72,6 +72,45 @@ pub fn commit_at(folder: &Path, time: Timestamp) -> Option<String> {
     git::first_line(git::command(folder).args(arguments)).filter(|commit| !commit.is_empty())
 }
 
+/// The commits that this checkout has had as its HEAD, newest first, each with when it came.
+pub struct Reflog(Vec<(Timestamp, String)>);
+
+impl Reflog {
+    /// It is empty where git keeps none.
+    pub fn of(folder: &Path) -> Self {
+        let arguments = [
+            "log",
+            "--walk-reflogs",
+            "--no-show-signature",
+            "--date=unix",
+            "--format=%H %gd",
+            "HEAD",
+        ];
+        let log = git::output(git::command(folder).args(arguments)).unwrap_or_default();
+        let entry = |line: &str| {
+            let (commit, seconds) = line.strip_suffix('}')?.split_once(" HEAD@{")?;
+            Some((time_of(seconds)?, commit.to_owned()))
+        };
+        Self(
+            String::from_utf8_lossy(&log)
+                .lines()
+                .filter_map(entry)
+                .collect(),
+        )
+    }
+
+    /// `None` if the checkout is younger than `time`, or has forgotten.
+    pub fn head_at(&self, time: Timestamp) -> Option<&str> {
+        let (_, commit) = self.0.iter().find(|(since, _)| *since <= time)?;
+        Some(commit)
+    }
+}
+
+/// When `file` came to this disk, whatever time an archive has given it.
+pub fn arrived(file: &Path) -> Option<Timestamp> {
+    arrival(&file.metadata().ok()?)
+}
+
 /// When `file` was last written. An archive may have set that time from another time zone's clock.
 pub fn date_on_disk(file: &Path) -> Option<Date> {
     const SAME_MOMENT: SignedDuration = SignedDuration::from_secs(2);

@@ -1,5 +1,6 @@
 //! One source file with its tests, and the way from a spelt name to a test's id.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -56,6 +57,23 @@ impl TestFile {
 
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    /// The pieces of its text that lie in none of the ranges, which may overlap.
+    pub fn text_outside<'a>(
+        &self,
+        left_out: impl Iterator<Item = &'a Range<usize>>,
+    ) -> impl Iterator<Item = &str> {
+        let text = self.text();
+        let mut left_out = Vec::from_iter(left_out.cloned());
+        left_out.sort_by_key(|range| range.start);
+        left_out.push(text.len()..text.len());
+        let mut position = 0;
+        left_out.into_iter().map(move |range| {
+            let piece = text.get(position..range.start).unwrap_or_default();
+            position = position.max(range.end);
+            piece
+        })
     }
 
     pub fn index(&self) -> OutlineIndex<'_> {

@@ -2,23 +2,27 @@
 //!
 //! Neither clock proves that alone. A checkout gives every file a new time on the disk, and a commit
 //! is often made after its tests have run. So a change counts only if both put it after the result.
+//! Results that lay on this disk before the change are surer, since git knows what was checked out then.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::code::{Code, Part};
 use super::observe::Identified;
 use super::{ResultFile, stale};
-use crate::claims::annotation;
 use crate::diagnostic::Diagnostic;
-use crate::files::history::{self, History};
-use crate::files::{Source, Tree, paths};
+use crate::files::Tree;
+use crate::files::history::{self, History, Reflog};
 use crate::frameworks::{self, TestFile, TestFiles};
 use crate::model::{Date, Owner};
+
+const HEAD: &str = "HEAD";
 
 /// Runners and git round their times down to a whole second.
 const ROUNDING: SignedDuration = SignedDuration::from_secs(1);
@@ -29,15 +33,19 @@ const WAIT_FOR_COMMIT: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// How long a checkout may take between writing one file and another.
 const CHECKOUT: SignedDuration = SignedDuration::from_secs(60);
 
+/// A commit, which is `None` for the working tree, and a path in it.
+type FileVersion = (Option<String>, String);
+
 pub struct Ages<'a> {
     tree: &'a Tree,
     test_files: &'a TestFiles,
     /// The date of the oldest result that will be asked about.
     oldest: Timestamp,
     history: OnceCell<History>,
-    head: OnceCell<Option<Tree>>,
+    reflog: OnceCell<Reflog>,
     /// The tree of each commit that has been looked at.
-    commits: RefCell<FxHashMap<String, Option<Tree>>>,
+    commits: RefCell<FxHashMap<String, Option<Arc<Tree>>>>,
+    codes: RefCell<FxHashMap<FileVersion, Option<Code>>>,
     /// The commit that the branch was at, at each time that has been asked about.
     commits_by_time: RefCell<FxHashMap<Timestamp, Option<String>>>,
     changed_code: OnceCell<Vec<String>>,
@@ -54,7 +62,8 @@ impl<'a> Ages<'a> {
             test_files,
             oldest: dates.map(Date::latest).min().unwrap_or_default(),
             history: OnceCell::new(),
-            head: OnceCell::new(),
+            reflog: OnceCell::new(),
+            codes: RefCell::default(),
             commits: RefCell::default(),
             commits_by_time: RefCell::default(),
             changed_code: OnceCell::new(),
@@ -78,7 +87,8 @@ impl<'a> Ages<'a> {
                 .as_ref()
                 .is_some_and(|tree| tree.has(&path));
             if !is_fingerprinted
-                && let Some(changed) = self.change_after(&path, date.latest(), &file.path)
+                && let Some(changed) =
+                    self.change_after(&path, Part::Whole, date.latest(), &file.path)
             {
                 let error = stale::older_than_test(&file.path, date, &path, changed);
                 errors.insert(path, error);
@@ -112,48 +122,64 @@ impl<'a> Ages<'a> {
             .changed_code
             .get_or_init(|| self.find_changed_code(covering_owners));
         changed_code.iter().find_map(|path| {
-            let changed = self.change_after(path, date.latest(), &file.path)?;
+            let changed = self.change_after(path, Part::OutsideTests, date.latest(), &file.path)?;
             // A history that starts later does not say what the code was like before.
-            self.commit_at(date.latest())?;
-            Some(stale::older_than_code(&file.path, date, path, changed))
+            let in_checkout = self.reflog().head_at(date.latest()).map(str::to_owned);
+            let then = in_checkout.or_else(|| self.commit_at(date.latest()))?;
+            let is_new_test = frameworks::has_only_tests(path)
+                && self.test_files.has_named_tests(path)
+                && self.code(Some(&then), path, Part::Whole).is_none();
+            (!is_new_test).then(|| stale::older_than_code(&file.path, date, path, changed))
         })
     }
 
-    /// The tracked code that may have changed since the oldest result. A file of tests is left out,
-    /// since it outdates only its own results.
+    /// The tracked code that may have changed since the oldest result. A file that is one test as a
+    /// whole outdates only its own results.
     fn find_changed_code(&self, covering_owners: &FxHashSet<&Owner>) -> Vec<String> {
-        let is_newer = |path: &String| {
+        let is_newer = |path: &str| {
             history::modified(&self.tree.root().join(path)).is_some_and(|time| time > self.oldest)
         };
         // A new checkout has made every file newer.
-        let is_touched = |path: &String| {
-            self.last_commit_of(path).is_some()
+        let is_new_checkout = LazyCell::new(|| self.reflog().head_at(self.oldest).is_none());
+        let is_touched = |path: &str| {
+            !*is_new_checkout
+                || self.last_commit_of(path).is_some()
                 || self
-                    .head()
-                    .is_some_and(|head| self.tree.differs_from(head, path))
+                    .tree_of(HEAD)
+                    .is_some_and(|head| self.tree.differs_from(&head, path))
         };
-        let is_file_of_tests = |path: &String| {
-            frameworks::has_only_tests(path)
-                && (covering_owners.contains(&Owner::File(path.as_str().into()))
-                    || self.test_files.has_named_tests(path))
+        let is_one_test = |path: &str| {
+            covering_owners.contains(&Owner::File(path.into()))
+                && !self.test_files.has_named_tests(path)
         };
         let tracked = self.tree.tracked_files().into_iter();
         tracked
-            .filter(|path| !paths::is_within(path, "..") && frameworks::is_code(path))
-            .filter(|path| is_newer(path) && is_touched(path) && !is_file_of_tests(path))
-            .filter(|path| !self.was_the_same_at(path, self.oldest))
+            .filter(|path| frameworks::is_code(path) && is_newer(path))
+            .filter(|path| is_touched(path) && !is_one_test(path))
             .collect()
     }
 
-    /// When the file at `path` was changed, if that was after a result in `result_file` that
+    /// When `part` of the file at `path` was changed, if that was after a result in `result_file` that
     /// was produced no later than `ran`.
-    fn change_after(&self, path: &str, ran: Timestamp, result_file: &Path) -> Option<Timestamp> {
+    fn change_after(
+        &self,
+        path: &str,
+        part: Part,
+        ran: Timestamp,
+        result_file: &Path,
+    ) -> Option<Timestamp> {
         let is_later = |time: Timestamp| time.duration_since(ran) > ROUNDING;
         let on_disk = history::modified(&self.tree.root().join(path))?;
         if !is_later(on_disk) {
             return None;
         }
-        let changed = match self.committed_version(path) {
+        let were_here_first = history::arrived(result_file)
+            .is_some_and(|time| on_disk.duration_since(time) > ROUNDING);
+        if were_here_first && let Some(then) = self.reflog().head_at(ran) {
+            return (self.code(Some(then), path, part) != self.code(None, path, part))
+                .then_some(on_disk);
+        }
+        let changed = match self.committed_version(path, part) {
             Version::Same if self.came_with_results(path, on_disk, ran, result_file) => {
                 return None;
             }
@@ -163,7 +189,7 @@ impl<'a> Ages<'a> {
             Version::None if is_later(history::created(self.tree.root())?) => return None,
             Version::None => on_disk,
         };
-        (is_later(changed) && !self.was_the_same_at(path, ran)).then_some(changed)
+        (is_later(changed) && !self.was_the_same_at(path, part, ran)).then_some(changed)
     }
 
     /// Whether the results were committed with the test or after it, and checked out with it too.
@@ -184,6 +210,10 @@ impl<'a> Ages<'a> {
             && arrived.is_some_and(|arrived| on_disk.duration_since(arrived) < CHECKOUT)
     }
 
+    fn reflog(&self) -> &Reflog {
+        self.reflog.get_or_init(|| Reflog::of(self.tree.root()))
+    }
+
     fn last_commit_of(&self, path: &str) -> Option<Timestamp> {
         let history = self
             .history
@@ -191,10 +221,13 @@ impl<'a> Ages<'a> {
         history.last_commit_of(&self.tree.in_repository(path))
     }
 
-    fn head(&self) -> Option<&Tree> {
-        self.head
-            .get_or_init(|| self.tree.at_commit("HEAD").ok())
-            .as_ref()
+    fn tree_of(&self, commit: &str) -> Option<Arc<Tree>> {
+        let mut commits = self.commits.borrow_mut();
+        let read = || self.tree.at_commit(commit).ok().map(Arc::new);
+        commits
+            .entry(commit.to_owned())
+            .or_insert_with(read)
+            .clone()
     }
 
     fn commit_at(&self, time: Timestamp) -> Option<String> {
@@ -205,34 +238,39 @@ impl<'a> Ages<'a> {
             .clone()
     }
 
-    fn committed_version(&self, path: &str) -> Version {
-        match self.head().and_then(|head| self.code_in(head, path)) {
+    fn committed_version(&self, path: &str, part: Part) -> Version {
+        match self.code(Some(HEAD), path, part) {
             None => Version::None,
-            Some(code) if Some(&code) == self.code_now(path).as_ref() => Version::Same,
+            code if code == self.code(None, path, part) => Version::Same,
             Some(_) => Version::Other,
         }
     }
 
     /// Whether the branch had this very code at `time`, so that only annotations have changed since.
-    fn was_the_same_at(&self, path: &str, time: Timestamp) -> bool {
-        let Some(commit) = self.commit_at(time) else {
-            return false;
+    fn was_the_same_at(&self, path: &str, part: Part, time: Timestamp) -> bool {
+        let then = self
+            .commit_at(time)
+            .and_then(|commit| self.code(Some(&commit), path, part));
+        then.is_some() && then == self.code(None, path, part)
+    }
+
+    /// `None` if the `commit`, or else the working tree, has no such file.
+    fn code(&self, commit: Option<&str>, path: &str, part: Part) -> Option<Rc<str>> {
+        let read = || {
+            let file = match commit {
+                None => self.test_files.get(path)?,
+                Some(commit) => {
+                    let source = self.tree_of(commit)?.read_lossy(path).ok()?;
+                    Arc::new(TestFile::new(Arc::new(source), self.test_files))
+                }
+            };
+            Some(Code::of(&file))
         };
-        let mut commits = self.commits.borrow_mut();
-        let then = commits
-            .entry(commit)
-            .or_insert_with_key(|commit| self.tree.at_commit(commit).ok());
-        let code = then.as_ref().and_then(|then| self.code_in(then, path));
-        code.is_some() && code == self.code_now(path)
-    }
-
-    fn code_now(&self, path: &str) -> Option<String> {
-        Some(code_of(&*self.test_files.get(path)?))
-    }
-
-    fn code_in(&self, tree: &Tree, path: &str) -> Option<String> {
-        let source: Source = tree.read_lossy(path).ok()?;
-        Some(code_of(&TestFile::new(Arc::new(source), self.test_files)))
+        let mut codes = self.codes.borrow_mut();
+        let code = codes
+            .entry((commit.map(str::to_owned), path.to_owned()))
+            .or_insert_with(read);
+        Some(code.as_ref()?.part(part))
     }
 }
 
@@ -260,25 +298,4 @@ enum Version {
     Same,
     Other,
     None,
-}
-
-/// The file without its annotations and blank lines. Annotating a test does not outdate its results.
-fn code_of(file: &TestFile) -> String {
-    let text = file.text();
-    let (mut code, mut copied) = (String::new(), 0);
-    for comment in &file.outline.comments {
-        if text
-            .get(comment.clone())
-            .is_some_and(annotation::has_marker)
-        {
-            code.push_str(text.get(copied..comment.start).unwrap_or_default());
-            copied = comment.end;
-        }
-    }
-    code.push_str(text.get(copied..).unwrap_or_default());
-    let lines = code.lines().map(str::trim_end);
-    lines
-        .filter(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n")
 }

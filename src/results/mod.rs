@@ -1,6 +1,7 @@
 //! Test results: read from their files, traced back to tests, and joined with the matrix's cells.
 
 mod age;
+mod code;
 mod collisions;
 mod doubts;
 mod files;

@@ -336,6 +336,62 @@ fn results_from_before_a_change_to_the_code_under_test_do_not_count() {
     assert_counts(ran_at(&checkout, "2021-07-01T00:00:00Z"), RESULTS);
 }
 
+// req:covers fresh-code
+#[test]
+fn a_helper_beside_tests_is_code_under_test_and_a_new_file_of_tests_is_not() {
+    let project = changed_in_2020();
+    project
+        .write("test_base.py", "LIMIT = 1\ndef test_b(): assert 1\n")
+        .write(".git/info/exclude", "r.xml");
+    commit_at(&project, "2020-07-01T00:00:00Z");
+    ran_at(&project, "2021-01-01T00:00:00Z")
+        .write("test_c.py", "import os\ndef test_c(): assert os\n");
+    assert_counts(project.commit(), RESULTS);
+    assert_stale(
+        project.replace("test_base.py", "LIMIT = 1", "LIMIT = 2"),
+        RESULTS,
+        "`test_base.py`",
+    );
+}
+
+// req:covers fresh-code
+#[test]
+fn a_pass_on_code_that_was_taken_back_does_not_count_beside_an_older_one() {
+    let project = changed_in_2020();
+    project.write(".git/info/exclude", "*.xml");
+    for (code, month) in [("ON = 1", "07"), ("ON = 2", "09"), ("ON = 1", "11")] {
+        commit_at(
+            project.write("lamp.py", code),
+            &format!("2020-{month}-01T00:00:00Z"),
+        );
+    }
+    let older = ran_at(&project, "2020-08-01T00:00:00Z").read("r.xml");
+    ran_at(&project, "2020-10-01T00:00:00Z")
+        .write("older.xml", older)
+        .run("report --results older.xml --results r.xml")
+        .has_error("stale-results", "in `r.xml`")
+        .stderr_lacks("in `older.xml`");
+}
+
+// req:covers fresh-code
+#[test]
+fn a_change_that_comes_with_an_older_commit_outdates_the_results_on_this_disk() {
+    let project = changed_in_2020();
+    project.write(".git/info/exclude", "r.xml");
+    commit_at(project.write("lamp.py", "ON = 0\n"), "2020-07-01T00:00:00Z");
+    commit_at(project.write("lamp.py", "ON = 1\n"), "2020-08-01T00:00:00Z");
+    ran_at(&project, "2021-01-01T00:00:00Z");
+    let later = (Timestamp::now() + jiff::SignedDuration::from_mins(1)).to_string();
+
+    project.git("checkout -q HEAD~");
+    set_modified(&project, "lamp.py", &later);
+    assert_stale(&project, RESULTS, "`lamp.py`");
+
+    project.git("checkout -q -");
+    set_modified(&project, "lamp.py", &later);
+    assert_counts(&project, RESULTS);
+}
+
 // req:covers fresh-dates
 #[test]
 fn results_from_before_a_change_to_their_test_do_not_count() {

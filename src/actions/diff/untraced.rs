@@ -2,7 +2,6 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -79,7 +78,10 @@ impl NamedFiles {
             .iter()
             .filter_map(|path| workspace.test_files.get(path))
         {
-            for word in outside(file.text(), &file.outline.comments).flat_map(words) {
+            for word in file
+                .text_outside(file.outline.comments.iter())
+                .flat_map(words)
+            {
                 if !all.contains(word) {
                     all.insert(word.to_owned());
                 }
@@ -99,16 +101,6 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_of_name = |character: char| character.is_alphanumeric() || "._-".contains(character);
     text.split(move |character| !is_of_name(character))
         .filter(|word| !word.is_empty())
-}
-
-/// The parts of `text` that lie in none of the ranges, which are sorted by their starts.
-fn outside<'a>(text: &'a str, left_out: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
-    let (mut position, end) = (0, text.len()..text.len());
-    left_out.iter().cloned().chain([end]).map(move |range| {
-        let part = text.get(position..range.start).unwrap_or_default();
-        position = position.max(range.end);
-        part
-    })
 }
 
 /// Files, by what they are to the matrix on either side.
@@ -160,9 +152,7 @@ impl<'a> Links<'a> {
 /// The text of a file outside its tests and comments, with no white space.
 fn product(file: &TestFile) -> String {
     let items = file.outline.items.iter().map(|item| &item.span);
-    let mut left_out: Vec<_> = items.chain(&file.outline.comments).cloned().collect();
-    left_out.sort_by_key(|range| range.start);
-    outside(file.text(), &left_out)
+    file.text_outside(items.chain(&file.outline.comments))
         .flat_map(str::split_whitespace)
         .collect()
 }
