@@ -230,7 +230,21 @@ fn the_shared_build_files_above_a_project_decide_too() {
             "",
             false,
         ),
-        ("props", &any_file, off, false),
+        ("props", &any_file, off, true),
+        ("props", &items("<Compile Include='Old/*.cs'/>"), off, false),
+        (
+            "targets",
+            &items("<Compile Include='$(Version)'/>"),
+            &remove,
+            true,
+        ),
+        ("props", excludes, &excludes.replace("Old", "New"), true),
+        (
+            "props",
+            excludes,
+            &excludes.replace("$(DefaultItemExcludes);Old", "New"),
+            false,
+        ),
         ("targets", &other_file, &remove, true),
     ] {
         let files = [

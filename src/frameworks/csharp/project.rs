@@ -48,32 +48,25 @@ impl Project {
         let assembly = assembly.filter(|name| !name.contains('$'));
 
         let shared = SHARED_FILES.map(|name| SharedFile::nearest(name, &source.path, files));
-        let [mut before, mut after] = shared.each_ref().map(|file| file.as_ref()?.root());
-        // A file that is not read could undo what the shared ones say.
-        let has_import = |root: &Element| !root.find_all("Import").is_empty();
-        if [before, Some(root), after]
-            .into_iter()
-            .flatten()
-            .any(has_import)
-        {
-            (before, after) = (None, None);
-        }
+        let [before, after] = shared_roots(&shared, root);
         let roots: Vec<&Element> = [before, Some(root), after].into_iter().flatten().collect();
 
         let names_sdk =
             |element: &Element| element.attribute("Sdk").is_some() || element.name == "Sdk";
         let is_off =
             |name| property(name, &roots).is_some_and(|it| it.eq_ignore_ascii_case("false"));
-        // MSBuild adds the default items after the first shared file, which so cannot remove any.
-        let mut changes = Vec::from_iter(default_excludes(&roots, folder).map(Change::Remove));
-        let early = before.into_iter().flat_map(|it| changes_in(it, folder));
-        changes.extend(early.filter(|change| matches!(change, Change::Include(_))));
+        let of_shared = |root: Option<&Element>| {
+            root.map_or(Vec::new(), |it| changes_in(it, folder, literal_include))
+        };
+        let mut changes = default_excludes(&roots, folder);
+        // The default items are added after the first shared file, so it can remove none of them.
         changes.extend(
-            [root]
+            of_shared(before)
                 .into_iter()
-                .chain(after)
-                .flat_map(|it| changes_in(it, folder)),
+                .filter(|it| matches!(it, Change::Include(_))),
         );
+        changes.extend(changes_in(root, folder, possible_include));
+        changes.extend(of_shared(after));
         Some(Self {
             folder: folder.to_owned(),
             assembly: assembly.unwrap_or(own_name).to_owned(),
@@ -123,6 +116,18 @@ impl SharedFile {
     }
 }
 
+/// The `<Project>` of each shared file. There are none if any file has an `<Import>`, since a file
+/// that is not read could undo what the shared ones say.
+fn shared_roots<'a>(
+    shared: &'a [Option<Arc<SharedFile>>; 2],
+    own: &'a Element,
+) -> [Option<&'a Element>; 2] {
+    let roots = shared.each_ref().map(|file| file.as_ref()?.root());
+    let mut all = roots.into_iter().flatten().chain([own]);
+    let has_import = all.any(|root| !root.find_all("Import").is_empty());
+    if has_import { [None, None] } else { roots }
+}
+
 /// Each element called `name` in a `group` of `project`, with whether it holds in every build.
 fn entries<'a>(project: &'a Element, group: &str, name: &str) -> Vec<(&'a Element, bool)> {
     let is_plain = |element: &Element| element.attribute("Condition").is_none();
@@ -143,18 +148,44 @@ fn property<'a>(name: &str, roots: &[&'a Element]) -> Option<&'a str> {
     is_certain.then(|| last.text())
 }
 
-fn default_excludes(roots: &[&Element], folder: &str) -> Option<Globs> {
-    literal_globs(property("DefaultItemExcludes", roots)?, folder)
+/// Each setting of the property adds to the last one if it names that, and otherwise replaces it.
+fn default_excludes(roots: &[&Element], folder: &str) -> Vec<Change> {
+    let settings = roots
+        .iter()
+        .flat_map(|root| entries(root, "PropertyGroup", "DefaultItemExcludes"));
+    let mut excludes = Vec::new();
+    for (setting, is_certain) in settings {
+        if !setting.text().contains("$(DefaultItemExcludes)") {
+            excludes.clear();
+        }
+        let globs = literal_globs(setting.text(), folder).filter(|_| is_certain);
+        excludes.extend(globs.map(Change::Remove));
+    }
+    excludes
 }
 
-fn changes_in(project: &Element, folder: &str) -> Vec<Change> {
+/// `include` reads the list of an `Include`.
+fn changes_in(
+    project: &Element,
+    folder: &str,
+    include: fn(&str, &str) -> Option<Change>,
+) -> Vec<Change> {
     let change = |(item, is_certain): (&Element, bool)| match item.attribute("Include") {
-        Some(list) => Some(Change::Include(widest_globs(list, folder))),
+        Some(list) => include(list, folder),
         None if is_certain => literal_globs(item.attribute("Remove")?, folder).map(Change::Remove),
         None => None,
     };
     let items = entries(project, "ItemGroup", "Compile").into_iter();
     items.filter_map(change).collect()
+}
+
+fn possible_include(list: &str, folder: &str) -> Option<Change> {
+    Some(Change::Include(widest_globs(list, folder)))
+}
+
+/// What a shared file computes is for every project, and so is no sign that one's own files are meant.
+fn literal_include(list: &str, folder: &str) -> Option<Change> {
+    Some(Change::Include(Some(literal_globs(list, folder)?)))
 }
 
 /// The files that `list` is sure to name.
