@@ -203,6 +203,7 @@ fn a_file_that_a_hand_written_cmake_list_leaves_out_is_not_built() {
         "# target_sources(all PRIVATE new_test.cc)",
         "#[[\ntarget_sources(all PRIVATE new_test.cc)\n]]",
         "target_sources(all PRIVATE ${DIR}/renew_test.cc)",
+        "new_test(all)",
     ] {
         check(script, &[], Some("CMake lists"));
     }
@@ -213,6 +214,7 @@ fn a_file_that_a_hand_written_cmake_list_leaves_out_is_not_built() {
         "add_executable(${name} ${name}_test.cc)",
         "file(GLOB more *.cc)",
         "aux_source_directory(. more)",
+        "file(STRINGS list.txt more)",
         "include(${PLATFORM}.cmake)",
     ] {
         check(script, &[], None);
@@ -222,10 +224,13 @@ fn a_file_that_a_hand_written_cmake_list_leaves_out_is_not_built() {
         check("include(Unit)", &module, None);
         check("", &module, Some("CMake lists"));
     }
+    let written_by_cmake = [("t/Makefile", ""), (".gitignore", "Makefile")];
+    check("", &written_by_cmake, Some("CMake lists"));
     let runner = "[[runner]]\nname = 'ctest'\npaths = 't'";
     for other in [
         ("CMakeLists.txt", "file(GLOB_RECURSE more *.cc)"),
         ("other/CMakeLists.txt", "add_executable(b ../t/new_test.cc)"),
+        ("other/CMakeLists.txt", "file(GLOB more ../t/*_test.cc)"),
         ("all.cc", "#include \"t/new_test.cc\""),
         ("t/BUILD.bazel", ""),
         ("t/third_test.cc", "TEST(Third, A) { f(); }"),

@@ -83,8 +83,12 @@ fn is_listed_by_hand(path: &str, files: &TestFiles) -> bool {
     files.cached(folder, || IsListedByHand(decide())).0
 }
 
+/// An ignored file is none, since CMake itself writes a `Makefile`.
 fn has_other_build(path: &str, files: &TestFiles) -> bool {
-    files.folders_with(path, &OTHER_BUILDS).next().is_some()
+    files.folders_with(path, &OTHER_BUILDS).any(|folder| {
+        let mut paths = OTHER_BUILDS.iter().map(|name| paths::join(&folder, name));
+        paths.any(|path| files.shared_source(&path).is_some())
+    })
 }
 
 /// What each `CMakeLists.txt` and each script that it includes say, outside their comments.
@@ -94,7 +98,7 @@ struct Scripts {
     words: FxHashSet<String>,
     /// The folders whose `CMakeLists.txt` computes no name of a source.
     plain_folders: FxHashSet<String>,
-    /// An included script computes such names, perhaps in a function that any folder may call.
+    /// A script computes such names, perhaps for another folder, or in a function that any may call.
     has_computing_module: bool,
 }
 
@@ -118,12 +122,16 @@ impl Scripts {
     }
 
     fn add(&mut self, path: &str, code: &str) {
-        let words = code.split(|c: char| c.is_whitespace() || "\"()/;:,<>{}=".contains(c));
+        static COMMAND: LazyLock<Regex> = lazy_regex!(r"(?m)^\s*\w+\s*\(");
+        static REACHES_OUT: LazyLock<Regex> = lazy_regex!(r"(?i)\b(function|macro)\s*\(|\.\./");
+        // A command such as `message` names no file.
+        let arguments = COMMAND.replace_all(code, " ");
+        let words = arguments.split(|c: char| c.is_whitespace() || "\"()/;:,<>{}=".contains(c));
         self.words.extend(words.map(str::to_owned));
         let computes = computes_sources(code) || included(code).any(|name| name.contains('$'));
-        if paths::file_name(path) != LISTS {
-            self.has_computing_module |= computes;
-        } else if !computes {
+        let is_module = paths::file_name(path) != LISTS;
+        self.has_computing_module |= computes && (is_module || REACHES_OUT.is_match(code));
+        if !is_module && !computes {
             self.plain_folders.insert(paths::folder(path).to_owned());
         }
     }
@@ -154,7 +162,7 @@ fn included(code: &str) -> impl Iterator<Item = String> {
 /// Whether `code` lists a folder, or has a variable in a source's name, as in `${name}_test.cc`.
 fn computes_sources(code: &str) -> bool {
     static COMPUTED: LazyLock<Regex> = lazy_regex!(concat!(
-        r"(?i-u)\b(glob|glob_recurse|aux_source_directory|src_dirs)\b",
+        r"(?i-u)\b(glob|glob_recurse|aux_source_directory|src_dirs)\b|\bfile\s*\(\s*strings\b",
         // An extension that follows a variable, or that has no name before it.
         r#"|(\}[\w.-]*|[\s"](_\w+)?)\.(c|cc|cpp|cxx|cu|mm)\b"#,
         r"|\.\$\{\w*(ext|suffix)",
