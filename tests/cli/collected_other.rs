@@ -109,6 +109,11 @@ fn an_unwritten_test_covers_nothing_beside_written_ones() {
         ("sh", "# @@\ntest_b() {\n  # TODO\n  :\n}", placeholder),
         ("sh", "test_b() { # FIXME\n  # @@\n  true\n}", placeholder),
         ("cr", "# @@\nit \"b\" do\n  # TODO\nend", placeholder),
+        (
+            "cr",
+            "# @@\nit \"gives {x}\" do\n  # TODO\nend",
+            placeholder,
+        ),
         ("dart", "// @@\ntest('b', () {\n  // TODO\n});", placeholder),
         (
             "groovy",

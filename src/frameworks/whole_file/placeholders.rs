@@ -1,6 +1,9 @@
 //! The tests that are not written yet, in a file that has other code too.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::markers::{indent_of, is_only_attributes, opens_test};
 use crate::files::line_end;
@@ -35,9 +38,7 @@ pub fn spans(text: &str, comments: &[Range<usize>]) -> Vec<Range<usize>> {
 fn body_of(text: &str, start: usize) -> Option<Range<usize>> {
     let mut lines = text[start..].split_inclusive('\n');
     let header = lines.next()?;
-    let opening = header
-        .find('{')
-        .map_or(line_end(text, start), |at| start + at + 1);
+    let opening = opening_brace(header).map_or(line_end(text, start), |at| start + at + 1);
     let mut end = start + header.len();
     for line in lines {
         let code = line.trim();
@@ -52,4 +53,11 @@ fn body_of(text: &str, start: usize) -> Option<Range<usize>> {
         end += line.len();
     }
     None
+}
+
+/// The first `{` of a test's header that is not in its title.
+fn opening_brace(header: &str) -> Option<usize> {
+    static TITLE_OR_BRACE: LazyLock<Regex> = lazy_regex!(r#""[^"]*"|'[^']*'|\{"#);
+    let mut found = TITLE_OR_BRACE.find_iter(header);
+    Some(found.find(|it| it.as_str() == "{")?.start())
 }
