@@ -93,6 +93,7 @@ fn a_key_that_looks_misspelt_waives_nothing_and_meets_no_criterion() {
         "f.caps.promts is defined",
         "f['caps']['Prompts'] is defined",
         "'promts' in f.caps",
+        "f.caps.prompt is defined and f.caps.prompts.list",
     ] {
         let project = gated(unless);
         project

@@ -35,16 +35,17 @@ impl AbsentKeys {
         })
     }
 
-    /// A key that the `expression` also names is no correction, since its author knows of both. Nor
-    /// is one that differs only in a number, as `http2` does from `http3`.
+    /// A key that the `expression` also names is no correction, since its author knows of both, unless
+    /// it is just one letter off. Nor is one that differs only in a number, as `http2` does from `http3`.
     pub fn misspelling(&self, expression: &str) -> Option<Misspelling> {
         let is_in_key = |c: char| c.is_alphanumeric() || c == '_';
         let named: BTreeSet<&str> = expression.split(|c| !is_in_key(c)).collect();
         self.lock().iter().find_map(|(written, map)| {
             let keys: Vec<Value> = map.try_iter().ok()?.collect();
             let keys = keys.iter().filter_map(Value::as_str);
-            let others =
-                keys.filter(|key| !named.contains(key) && !differ_in_numbers(key, written));
+            let is_other_word =
+                |key: &str| named.contains(key) && strsim::osa_distance(key, written) > 1;
+            let others = keys.filter(|key| !is_other_word(key) && !differ_in_numbers(key, written));
             Some(Misspelling {
                 present: closest(written, others)?.to_owned(),
                 written: written.clone(),

@@ -116,6 +116,7 @@ impl Facts {
             return Ok(());
         };
         if self.unread.contains(&unknown) {
+            // The error in the fact's own file has been given already.
             return Err(Failure::default());
         }
         // minijinja's own globals, such as `range` and `debug`, are not worth suggesting.
