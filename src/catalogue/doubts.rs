@@ -90,13 +90,14 @@ pub fn take_doubtful(catalogue: &mut Catalogue) -> Doubtful {
     for mut candidate in std::mem::take(&mut catalogue.tentative) {
         let family = series_key(candidate.requirement.bare_id());
         let is_of_known_series = !family.is_empty() && families.contains(family);
-        let is_numbered_title = |row: &Requirement| {
+        let is_requirement = |row: &Requirement| {
             numbered_titles.contains(row.bare_id())
+                || !row.parents.is_empty()
                 || (is_of_known_series && states_rule(&row.text))
         };
         candidate
             .doubt
-            .take_if(|doubt| *doubt == Doubt::Title && is_numbered_title(&candidate.requirement));
+            .take_if(|doubt| *doubt == Doubt::Title && is_requirement(&candidate.requirement));
         match candidate.doubt {
             Some(Doubt::Alone | Doubt::OtherTable) if is_of_known_series => {
                 // It must not contest the id of a row that was never in doubt.
@@ -113,7 +114,8 @@ pub fn take_doubtful(catalogue: &mut Catalogue) -> Doubtful {
     }
 }
 
-/// The ids of titles that differ from the id of a requirement only in their last number.
+/// The ids of titles that differ from the id of a requirement only in their last number, or that one
+/// is numbered below with a dot.
 fn titles_in_a_series(catalogue: &Catalogue) -> FxHashSet<String> {
     fn stem(id: &str) -> &str {
         id.trim_end_matches(|c: char| c.is_ascii_digit())
@@ -123,7 +125,12 @@ fn titles_in_a_series(catalogue: &Catalogue) -> FxHashSet<String> {
         return FxHashSet::default();
     }
     let stems: FxHashSet<&str> = defined_ids(catalogue).map(stem).collect();
-    let numbered = titles.into_iter().filter(|id| stems.contains(stem(id)));
+    let outer: FxHashSet<&str> = defined_ids(catalogue)
+        .filter_map(|id| Some(id.split_once('.')?.0))
+        .collect();
+    let numbered = titles
+        .into_iter()
+        .filter(|id| stems.contains(stem(id)) || outer.contains(id));
     numbered.map(str::to_owned).collect()
 }
 

@@ -434,6 +434,18 @@ fn a_title_is_a_requirement_if_it_stands_alone_or_in_a_series() {
         ["FR-1 RFC-9000: Doors", "FR-2 RFC-9000: Doors"]
     );
     assert_eq!(titled("DOOR-17: Doors").statuses().len(), 3);
+    assert_eq!(
+        titled("DOOR-170: Doors\n\n**Parents:** FR-1")
+            .statuses()
+            .len(),
+        3
+    );
+    assert_eq!(
+        titled("DOOR-170: Doors\n\n## DOOR-170.1: Hinge\n\nIt MUST turn.")
+            .statuses()
+            .len(),
+        4
+    );
     let project = titled("DOOR-170: Doors\n\nIt MUST be red.");
     project
         .run("list")

@@ -168,6 +168,14 @@ fn a_row_with_one_cell_is_a_requirement_if_that_is_an_id() {
         ["log-in Doors", "log-on Doors", "logout Doors"]
     );
     assert_eq!(
+        areas("log-in,It shall a.\nerror handling,\nlog-on,It shall b.\n")[1],
+        "log-on error handling"
+    );
+    assert_eq!(
+        areas("Doors,\nFR-1,It shall a.\nFR-100 series,\nFR-101,It shall b.\n"),
+        ["FR-1 Doors", "FR-101 FR-100 series"]
+    );
+    assert_eq!(
         areas("Doors,\nFR-1 Locking,\nFR-1.1,It shall a.\nFR-2,It shall b.\n"),
         ["FR-1.1 FR-1 Locking", "FR-2 Doors"]
     );

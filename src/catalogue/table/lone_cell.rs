@@ -59,19 +59,26 @@ impl IdStyle {
         let Some(id) = row.id() else {
             return self.judge_outside_ids(text, row);
         };
-        if could_be_id(id) && self.has_family_of(id) {
-            return (id != text && text.contains(' '))
-                .then_some(LoneCell::TitledId { id, whole: text });
-        }
         let opening = leading_word(id);
-        if is_coded(opening) && self.has_family_of(opening) {
+        if opening != id && is_coded(opening) && self.has_family_of(opening) {
+            // A word in lower case, as in "FR-100 series", would be taken for a part of the id.
+            if id[opening.len()..]
+                .trim_start()
+                .starts_with(char::is_lowercase)
+            {
+                return Some(LoneCell::Title(text));
+            }
             return Some(LoneCell::TitledId {
                 id: opening,
                 whole: text,
             });
         }
-        // A title opens with a capital, so among ids in lower case this is one more.
-        if self.has_lower_case && text.starts_with(char::is_lowercase) {
+        if could_be_id(id) && self.has_family_of(id) {
+            return (id != text && text.contains(' '))
+                .then_some(LoneCell::TitledId { id, whole: text });
+        }
+        // A title of one word opens with a capital, so among ids in lower case this is one more.
+        if self.has_lower_case && text.starts_with(char::is_lowercase) && !text.contains(' ') {
             return None;
         }
         let is_word = self.are_shaped && text.chars().all(char::is_alphabetic);
