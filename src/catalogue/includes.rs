@@ -7,16 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::Reader;
 use crate::config::Project;
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::files::include::candidates;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::include::{Include, candidates};
 use crate::model::Level;
-
-#[derive(Clone)]
-pub struct Include {
-    /// The path as it is written.
-    pub target: String,
-    pub span: Span,
-}
 
 /// A warning for each included file that may have requirements and is not among the sorted `files`.
 pub fn unread(
@@ -36,7 +29,7 @@ pub fn unread(
         }
         candidates.retain(|path| project.tree.exists(path));
         if candidates.is_empty() {
-            warnings.push(include.not_found());
+            warnings.push(not_found(&include));
         }
         candidates.retain(|path| seen.insert(path.clone()));
         for path in candidates {
@@ -48,26 +41,23 @@ pub fn unread(
                 let source = project.tree.read_lossy(&path);
                 source.is_ok_and(|source| Level::has_keyword(&source.text))
             };
-            warnings.extend(has_requirements.then(|| include.not_read(&path)));
+            warnings.extend(has_requirements.then(|| not_read(&include, &path)));
         }
     }
     warnings
 }
 
-impl Include {
-    fn not_read(&self, path: &str) -> Diagnostic {
-        let message = format!("`{path}` is included here, but its requirements are not read");
-        let help =
-            "includes are not followed: add the file to `catalogue`, or name it under `exclude`";
-        Diagnostic::warning(Code::UnreadRequirement, message, help).at(&self.span)
-    }
+fn not_read(include: &Include, path: &str) -> Diagnostic {
+    let message = format!("`{path}` is included here, but its requirements are not read");
+    let help = "includes are not followed: add the file to `catalogue`, or name it under `exclude`";
+    Diagnostic::warning(Code::UnreadRequirement, message, help).at(&include.span)
+}
 
-    fn not_found(&self) -> Diagnostic {
-        let message = format!(
-            "`{}` is included here and cannot be found, so any requirements in it are not read",
-            self.target
-        );
-        let help = "correct the path; if a build makes the file, name it under `exclude`";
-        Diagnostic::warning(Code::UnreadRequirement, message, help).at(&self.span)
-    }
+fn not_found(include: &Include) -> Diagnostic {
+    let message = format!(
+        "`{}` is included here and cannot be found, so any requirements in it are not read",
+        include.target
+    );
+    let help = "correct the path; if a build makes the file, name it under `exclude`";
+    Diagnostic::warning(Code::UnreadRequirement, message, help).at(&include.span)
 }

@@ -27,9 +27,9 @@ mod table;
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::include::Include;
 use crate::model::{Axes, Claim, Requirement};
 use candidate::{Candidate, Form};
-use includes::Include;
 
 pub use candidate::{Decision, Doubt, Outcome};
 pub use formats::{

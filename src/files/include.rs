@@ -6,7 +6,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Source, Tree, paths};
-use crate::diagnostic::limits;
+use crate::diagnostic::{Span, limits};
+
+/// A place where a document takes in another file.
+#[derive(Clone)]
+pub struct Include {
+    /// The path as it is written, with an attribute that the document defines filled in.
+    pub target: String,
+    pub span: Span,
+}
 
 /// The files that `target` may mean in the document at `path`. Only the tool that builds the document
 /// knows where `/a.rst`, `{parts}/a.adoc` and `partial$a.adoc` start, so those are found by their ends.
@@ -28,6 +36,8 @@ pub struct Includer<'a> {
     tree: &'a Tree,
     /// Each is opened once, so that a cycle ends.
     opened: RefCell<FxHashSet<Arc<str>>>,
+    /// The way from the document to one that includes it, whose names it has too.
+    pub(super) outer: Option<String>,
 }
 
 impl<'a> Includer<'a> {
@@ -35,6 +45,15 @@ impl<'a> Includer<'a> {
         Self {
             tree,
             opened: RefCell::new(FxHashSet::from_iter([document.path.clone()])),
+            outer: None,
+        }
+    }
+
+    /// For a `document` that is a part of the one at `outer`.
+    pub fn within(tree: &'a Tree, document: &Source, outer: &str) -> Self {
+        Self {
+            outer: Some(paths::relative(paths::folder(&document.path), outer)),
+            ..Self::new(tree, document)
         }
     }
 

@@ -44,7 +44,11 @@ impl Patch {
             _ => edit_utf_8(&before, text, &edits),
         };
         let Some(after) = after else {
-            return refusal(path, "that part of it is not UTF-8", "save it as UTF-8");
+            return refusal(
+                path,
+                "that part of it is not valid text",
+                "save it as UTF-8",
+            );
         };
         Ok(Self {
             real_path,

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::passage::{Passage, Section, TRAIL_LENGTH};
 use super::prose::{Prose, Syntax};
 use super::sentences::{ends_at_keyword, is_normative, starts_with_keyword};
+use crate::files::include::Includer;
 use crate::files::markdown::{self, anchor};
 use crate::files::markup::{Block, Inline, Nesting};
-use crate::files::{Source, Tree, asciidoc, paths, rst};
+use crate::files::{Source, asciidoc, paths, rst};
 use crate::model::one_line;
 
 /// A heading of this level or above starts a chapter. Level 1 is often only the page's title.
@@ -33,17 +34,17 @@ pub fn of_markdown(source: &Source) -> Vec<Passage> {
     reader.passages
 }
 
-pub fn of_rst(tree: &Tree, source: &Source) -> Vec<Passage> {
+pub fn of_rst(includer: &Includer, source: &Source) -> Vec<Passage> {
     let mut reader = Reader::new(&source.text, |title| words_joined(title, "-"));
-    rst::read_in(tree, source, |block| reader.read_block(block));
+    rst::read_in(includer, source, |block| reader.read_block(block));
     reader.passages
 }
 
-pub fn of_asciidoc(tree: &Tree, source: &Source) -> Vec<Passage> {
+pub fn of_asciidoc(includer: &Includer, source: &Source) -> Vec<Passage> {
     let mut reader = Reader::new(&source.text, |title| {
         format!("_{}", words_joined(title, "_"))
     });
-    asciidoc::read_in(tree, source, |block| reader.read_block(block));
+    asciidoc::read_in(includer, source, |block| reader.read_block(block));
     reader.passages
 }
 
@@ -106,7 +107,7 @@ impl<'a> Reader<'a> {
             Block::TableHead(cells) if cells.iter().any(is_rule) => self.read_table_row(cells),
             Block::TableHead(cells) => self.read_table_head(cells),
             Block::TableRow(cells, _) => self.read_table_row(cells),
-            Block::Include(_) => {}
+            Block::Include(..) => {}
             Block::Fenced(range) => self.read_code(&range),
             Block::Verbatim(range) if self.text[range.clone()].trim_start().starts_with('<') => {}
             Block::Verbatim(range) => self.read_code(&range),

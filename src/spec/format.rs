@@ -1,9 +1,10 @@
 //! The formats that a specification can be read from.
 
 use super::{Passage, blocks, rfc};
+use crate::files::include::Includer;
 use crate::files::markdown::{self, is_markdown};
 use crate::files::markup::Block;
-use crate::files::{Source, Tree, asciidoc, paths, rst};
+use crate::files::{Source, asciidoc, paths, rst};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
@@ -25,6 +26,16 @@ impl Format {
         }
     }
 
+    /// That of the file at `path`, where a page in this format includes it. Whatever its name, it is
+    /// read as that page is, unless it is Markdown or the data of a table.
+    pub fn of_included(self, path: &str) -> Option<Self> {
+        match &*paths::extension(path) {
+            "csv" | "tsv" => None,
+            _ if is_markdown(path) => Some(Self::Markdown),
+            _ => Some(self),
+        }
+    }
+
     /// Calls `visit` with each block of `text`. Plain text has the blocks of reStructuredText.
     pub fn read_blocks(self, text: &str, visit: impl FnMut(Block)) {
         match self {
@@ -34,11 +45,11 @@ impl Format {
         }
     }
 
-    pub(super) fn passages(self, tree: &Tree, source: &Source) -> Vec<Passage> {
+    pub(super) fn passages(self, includer: &Includer, source: &Source) -> Vec<Passage> {
         match self {
             Self::Markdown => blocks::of_markdown(source),
-            Self::Rst => blocks::of_rst(tree, source),
-            Self::AsciiDoc => blocks::of_asciidoc(tree, source),
+            Self::Rst => blocks::of_rst(includer, source),
+            Self::AsciiDoc => blocks::of_asciidoc(includer, source),
             Self::PlainText => rfc::passages(&source.text),
         }
     }

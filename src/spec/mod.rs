@@ -32,6 +32,7 @@ pub use rfc::passages as rfc_passages;
 
 use crate::config::Project;
 use crate::diagnostic::{Diagnostic, OrReport, Result, Span};
+use crate::files::include::Includer;
 use crate::files::{Source, Tree, generated};
 use crate::model::Axis;
 use context::Surroundings;
@@ -72,7 +73,9 @@ pub struct Revision {
 
 /// None for a file in a format that is not read.
 pub fn passages(tree: &Tree, source: &Source) -> Vec<Passage> {
-    Format::of(&source.path).map_or(Vec::new(), |format| format.passages(tree, source))
+    Format::of(&source.path).map_or(Vec::new(), |format| {
+        format.passages(&Includer::new(tree, source), source)
+    })
 }
 
 /// Reads every `[[spec]]`. The result has one entry for each revision of the project.
@@ -106,12 +109,18 @@ impl Revision {
 
 /// The part of a revision that is on one page.
 fn read_page(project: &Project, page: &Page) -> Result<Revision> {
-    let mut source = project.tree.read_lossy(&page.path)?;
+    let mut source = project.tree.read_lossy(page.file())?;
     if generated::is_marked(&source.text) {
         return Ok(Revision::default());
     }
     generated::blank_out_region(&mut source);
-    let mut passages = passages(&project.tree, &source);
+    let mut passages = match &page.part {
+        None => passages(&project.tree, &source),
+        Some(part) => part.format.passages(
+            &Includer::within(&project.tree, &source, &page.path),
+            &source,
+        ),
+    };
     let text = passages
         .iter()
         .map(|passage| sentences::fragment_key(&passage.text))

@@ -237,6 +237,33 @@ fn an_id_of_words_opens_its_sentence() {
     );
 }
 
+// req:covers extract-includes
+#[test]
+fn a_chapter_has_the_names_of_its_page_and_is_held_to_its_rows() {
+    let rst = ".. |max| replace:: 512\n\n.. include:: ../parts/a.inc\n";
+    for (page, text, name) in [
+        (
+            "spec/io.adoc",
+            ":max: 512\n\ninclude::../parts/a.inc[]\n",
+            "{max}",
+        ),
+        ("spec/io.rst", rst, "|max|"),
+    ] {
+        let config = format!("require = false\n[[spec]]\npaths = '{page}'\n");
+        let chapter = format!("Lamps MUST refuse more than {name} bytes.\n");
+        let project = Project::new(&[
+            ("reqmatrix.toml", &config),
+            (page, text),
+            ("parts/a.inc", &chapter),
+        ]);
+        project.run("extract").exits(0);
+        project.run("list").stdout_has("more than 512 bytes");
+        project.run("generate").exits(0);
+        project.run("check").exits(0);
+        project.replace(page, "512", "64").run("check").exits(1);
+    }
+}
+
 // req:covers formats-included-names
 #[test]
 fn a_keyword_may_come_from_an_included_attribute() {
@@ -253,6 +280,24 @@ fn a_keyword_may_come_from_an_included_attribute() {
         project.cells("list", "text"),
         ["io-lamps-light Lamps MUST light."]
     );
+}
+
+// req:covers extract-includes
+#[test]
+fn a_page_of_the_same_name_is_not_taken_for_an_included_file() {
+    let include = "include::{parts}/errors.adoc[]\n";
+    let project = Project::new(&[
+        ("reqmatrix.toml", "[[spec]]\npaths = 'spec/*'\n"),
+        ("spec/io.adoc", include),
+        ("spec/errors.adoc", "Lamps MUST light.\n"),
+        ("parts/errors.adoc", "Bells MUST ring.\n"),
+    ]);
+    project
+        .run("extract")
+        .has_error("unreadable-file", "could be any of");
+    project.write("spec/io.adoc", format!(":parts: ../parts\n\n{include}"));
+    project.run("extract").exits(0);
+    project.run("list").stdout_has("Bells MUST ring.");
 }
 
 // req:covers extract-includes
@@ -301,18 +346,18 @@ fn the_files_that_a_page_includes_are_read_or_reported() {
     project
         .append(
             "spec/io.adoc",
-            "\ninclude::{built}/api.adoc[]\n\ninclude::../parts/rules.inc[]\n",
+            "\ninclude::{built}/api.adoc[]\n\ninclude::../parts/rules.csv[]\n",
         )
-        .write("parts/rules.inc", "It MUST be read.\n")
+        .write("parts/rules.csv", "It MUST be read.\n")
         .run("extract")
         .exits(2)
         .has_error(
             "unreadable-file",
             "`{built}/api.adoc` is included here and cannot be found",
         )
-        .has_error("unreadable-file", "`parts/rules.inc` is in no format");
+        .has_error("unreadable-file", "`parts/rules.csv` is in no format");
     project
-        .append("reqmatrix.toml", "exclude = ['**/api.adoc', '**/*.inc']\n")
+        .append("reqmatrix.toml", "exclude = ['**/api.adoc', '**/*.csv']\n")
         .run("extract")
         .exits(0);
 }

@@ -8,7 +8,6 @@ use super::attributes::Attributes;
 use super::syntax::{self, Delimited, Item};
 use super::tables;
 use crate::diagnostic::limits;
-use crate::files::markup::Block;
 use crate::files::markup::line::{Line, extent, leading};
 use crate::files::markup::sink::Sink;
 
@@ -90,7 +89,7 @@ impl<'a> Reader<'_, '_, 'a> {
 
     fn note_include(&mut self, line: &Line) {
         if let Some(path) = syntax::included_path(line) {
-            self.sink.emit(Block::Include(path.range()));
+            self.sink.include(&path);
             if syntax::includes_whole_file(line) {
                 self.sink.define_included(path.text, super::read_all);
             }

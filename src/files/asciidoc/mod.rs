@@ -8,11 +8,11 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use super::Source;
 use super::include::Includer;
 use super::markup::sink::Sink;
 use super::markup::spans::Dialect;
 use super::markup::{Block, line};
-use super::{Source, Tree};
 
 const TAB_WIDTH: usize = 4;
 
@@ -22,12 +22,11 @@ pub fn read(text: &str, visit: impl FnMut(Block)) {
 }
 
 /// Like `read`, and also fills in the attributes that the files which `source` includes define.
-pub fn read_in(tree: &Tree, source: &Source, visit: impl FnMut(Block)) {
-    let includer = Includer::new(tree, source);
+pub fn read_in(includer: &Includer, source: &Source, visit: impl FnMut(Block)) {
     let uses_attributes = source.text.contains('{');
     read_with(
         &source.text,
-        uses_attributes.then_some((&includer, &source.path)),
+        uses_attributes.then_some((includer, &source.path)),
         visit,
     );
 }
@@ -42,6 +41,7 @@ fn read_with(text: &str, includer: Option<(&Includer, &str)>, mut visit_block: i
     };
     let mut sink = Sink::new(text, Dialect::AsciiDoc, &mut visit);
     sink.includer = includer;
+    sink.define_inherited(read_all);
     read_all(&mut sink);
 }
 

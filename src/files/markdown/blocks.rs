@@ -244,7 +244,7 @@ mod tests {
                 }
                 Block::TableHead(cells) => format!("head {}", joined(cells)),
                 Block::TableRow(cells, _) => format!("row {}", joined(cells)),
-                Block::Include(range) => format!("include {}", &text[range]),
+                Block::Include(target, _) => format!("include {target}"),
                 Block::Fenced(range) => format!("fenced {}", &text[range]),
                 Block::Verbatim(range) => format!("verbatim {}", &text[range]),
                 Block::Directive(directive) => format!("directive {}", directive.name),

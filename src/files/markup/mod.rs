@@ -35,8 +35,8 @@ pub enum Block<'a> {
     /// Indented code or raw HTML.
     Verbatim(Range<usize>),
     Directive(&'a Directive),
-    /// The path, as it is written, of a file whose text belongs here. That file is not read.
-    Include(Range<usize>),
+    /// The path of a file whose text belongs here, and where that is written. The file is not read.
+    Include(&'a str, Range<usize>),
 }
 
 /// A Sphinx directive that has an `id` option, or is one of the usual needs of sphinx-needs.

@@ -74,7 +74,7 @@ impl<'a> Sink<'a> {
             Block::Verbatim(range) if self.text[range.clone()].starts_with("<!--") => return,
             Block::Verbatim(range) => one_line(&self.text[range]),
             Block::Directive(_) => return,
-            Block::Include(_) => return (self.visit)(block),
+            Block::Include(..) => return (self.visit)(block),
         };
         if !text.is_empty() {
             self.directives[open].body.push(text);
@@ -101,8 +101,14 @@ impl<'a> Sink<'a> {
             _ => None,
         };
         if let Some(path) = path.filter(|path| !path.is_blank()) {
-            self.emit(Block::Include(path.range()));
+            self.include(path);
         }
+    }
+
+    /// An attribute that opens the `path` is filled in.
+    pub fn include(&mut self, path: &Line) {
+        let target = self.substitutions.in_path(path.text);
+        self.emit(Block::Include(&target, path.range()));
     }
 
     pub fn heading(&mut self, level: usize, title: Line, range: Range<usize>) {
@@ -135,6 +141,16 @@ impl<'a> Sink<'a> {
         inner.substitutions = std::mem::take(&mut self.substitutions);
         read(&mut inner);
         self.substitutions = inner.substitutions;
+    }
+
+    /// Like `define_included`, for the names of the document that includes this one.
+    pub fn define_inherited(&mut self, read: fn(&mut Sink)) {
+        if let Some(outer) = self
+            .includer
+            .and_then(|(includer, _)| includer.outer.as_deref())
+        {
+            self.define_included(outer, read);
+        }
     }
 
     /// The next paragraph opens as a defined term does.

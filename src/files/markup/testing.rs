@@ -29,7 +29,7 @@ fn describe(text: &str, block: Block) -> String {
             assert!(text.get(range).is_some());
             format!("row {}", joined(cells))
         }
-        Block::Include(range) => format!("include {}", &text[range]),
+        Block::Include(target, _) => format!("include {target}"),
         Block::Fenced(range) => format!("code {}", &text[range]),
         Block::Verbatim(range) => format!("verbatim {}", &text[range]),
         Block::Directive(directive) => {

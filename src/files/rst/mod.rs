@@ -7,12 +7,12 @@ pub(super) mod tables;
 #[cfg(test)]
 mod tests;
 
+use super::Source;
 use super::include::Includer;
 use super::markup::Block;
 use super::markup::line::{self, Line};
 use super::markup::sink::Sink;
 use super::markup::spans::Dialect;
-use super::{Source, Tree};
 use blocks::Reader;
 
 const TAB_WIDTH: usize = 8;
@@ -23,12 +23,11 @@ pub fn read(text: &str, visit: impl FnMut(Block)) {
 }
 
 /// Like `read`, and also fills in the substitutions that the files which `source` includes define.
-pub fn read_in(tree: &Tree, source: &Source, visit: impl FnMut(Block)) {
-    let includer = Includer::new(tree, source);
+pub fn read_in(includer: &Includer, source: &Source, visit: impl FnMut(Block)) {
     let uses_substitutions = source.text.contains('|');
     read_with(
         &source.text,
-        uses_substitutions.then_some((&includer, &source.path)),
+        uses_substitutions.then_some((includer, &source.path)),
         visit,
     );
 }
@@ -36,6 +35,7 @@ pub fn read_in(tree: &Tree, source: &Source, visit: impl FnMut(Block)) {
 fn read_with(text: &str, includer: Option<(&Includer, &str)>, mut visit: impl FnMut(Block)) {
     let mut sink = Sink::new(text, Dialect::Rst, &mut visit);
     sink.includer = includer;
+    sink.define_inherited(read_substitutions);
     let lines = line::split(text, 0, TAB_WIDTH);
     directives::define_substitutions(&mut sink, &lines);
     read_lines(&mut sink, &lines);

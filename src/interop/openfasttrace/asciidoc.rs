@@ -81,7 +81,7 @@ fn record(source: &Source, line: &Captures, area: &Arc<str>) -> Option<Record> {
         Block::Fenced(range) | Block::Verbatim(range) => {
             append(&mut record.text, &crate::model::one_line(&body[range]));
         }
-        Block::Directive(_) | Block::Include(_) => {}
+        Block::Directive(_) | Block::Include(..) => {}
     });
     Some(record)
 }

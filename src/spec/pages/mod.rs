@@ -16,12 +16,20 @@ use crate::model::{AxisSet, fill, natural_order};
 pub struct Page<'a> {
     pub rev: usize,
     pub path: Arc<str>,
+    /// A file that the one at `path` includes, if this stands for that part of the page.
+    pub part: Option<Part>,
     /// The path below the specification's folder, without its extension.
     pub name: Arc<str>,
     rev_name: &'a str,
     url_template: Option<&'a str>,
     /// It is an RFC, or the only file of its specification, and not one topic among many.
     is_whole_document: bool,
+}
+
+#[derive(Clone)]
+pub struct Part {
+    path: Arc<str>,
+    pub format: Format,
 }
 
 /// The pages of `spec`, by revision, then by glob, then by path. A file that is only included
@@ -47,6 +55,7 @@ pub fn list<'a>(project: &'a Project, spec: &'a Spec) -> Result<Vec<Page<'a>>> {
                 url_template: spec.url.as_ref().map(|url| url.as_str()),
                 is_whole_document: is_only_file || Format::of(&path) == Some(Format::PlainText),
                 path,
+                part: None,
             }));
         }
     }
@@ -138,6 +147,11 @@ fn page_name(path: &str, folder: &str) -> String {
 }
 
 impl Page<'_> {
+    /// The file that has its text.
+    pub fn file(&self) -> &str {
+        self.part.as_ref().map_or(&self.path, |part| &part.path)
+    }
+
     pub fn url(&self, section: &Section) -> String {
         let values = [
             ("rev", self.rev_name),

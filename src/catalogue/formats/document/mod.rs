@@ -18,11 +18,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::catalogue::includes::Include;
 use crate::catalogue::shape::{is_coded, leading_word};
 use crate::catalogue::table::Line;
 use crate::catalogue::{Mapper, Record};
 use crate::diagnostic::Result;
+use crate::files::include::{Include, Includer};
 use crate::files::markup::{Block, Inline, Nesting};
 use crate::files::{Source, asciidoc, line_start, rst};
 use prose::Prose;
@@ -31,7 +31,9 @@ use tables::Tables;
 pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
     let tree = mapper.context.tree;
     let mut document = Document::new(source, mapper);
-    rst::read_in(tree, source, |block| document.read(block));
+    rst::read_in(&Includer::new(tree, source), source, |block| {
+        document.read(block)
+    });
     document.finish();
     Ok(())
 }
@@ -39,7 +41,7 @@ pub fn read_rst(source: &Source, mapper: &mut Mapper) -> Result<()> {
 pub fn read_asciidoc(source: &Source, mapper: &mut Mapper) -> Result<()> {
     let tree = mapper.context.tree;
     let mut document = Document::new(source, mapper);
-    asciidoc::read_in(tree, source, |block| {
+    asciidoc::read_in(&Includer::new(tree, source), source, |block| {
         if let Block::TableHead(cells) | Block::TableRow(cells, _) = &block {
             cells
                 .iter()
@@ -122,7 +124,7 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
     }
 
     pub fn read(&mut self, block: Block) {
-        if !matches!(block, Block::TableRow(..) | Block::Include(_)) {
+        if !matches!(block, Block::TableRow(..) | Block::Include(..)) {
             self.tables.end(&mut self.prose, self.mapper);
         }
         match block {
@@ -150,8 +152,8 @@ impl<'a, 'm: 'a> Document<'a, 'm> {
                 self.prose.read_verbatim(range);
             }
             Block::Fenced(range) => self.prose.read_code(range),
-            Block::Include(range) => self.mapper.catalogue.includes.push(Include {
-                target: self.source.text[range.clone()].to_owned(),
+            Block::Include(target, range) => self.mapper.catalogue.includes.push(Include {
+                target: target.to_owned(),
                 span: self.source.span(range),
             }),
             Block::Directive(directive) => {
