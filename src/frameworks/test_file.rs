@@ -34,6 +34,7 @@ impl TestFile {
         let framework = super::of(&source.path);
         let outline = framework.outline(&source.path, &source.text, files);
         let mut by_runtime_name = FxHashMap::<String, SmallVec<_>>::default();
+        by_runtime_name.reserve(outline.items.len());
         for (position, item) in outline.items.iter().enumerate() {
             let spelling = framework.notation().spell(&item.name);
             by_runtime_name

@@ -59,6 +59,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn namespace(&mut self, statements: &[Statement]) -> Namespace {
         let mut namespace = Namespace::default();
+        let count = blocks(statements).count();
+        namespace.members.reserve(count);
+        namespace.definitions.reserve(count);
         self.walk(statements, Branch::Always, &mut namespace);
         // A later `pytestmark` replaces an earlier one, but does not undo a call to `skip`.
         for block in blocks(statements) {
