@@ -112,7 +112,8 @@ struct SearchedText<'a> {
 
 impl<'a> SearchedText<'a> {
     const RUN: usize = 12;
-    const BITS_FOR_A_RUN: usize = 8;
+    /// A piece that differs only at its end has one unknown run, so few bits may be set by chance.
+    const BITS_FOR_A_RUN: usize = 32;
     /// Listing the runs is costly, so this many searches do without them.
     const PLAIN_SEARCHES: usize = 200;
 
