@@ -12,6 +12,7 @@ use crate::diagnostic::Edit;
 use crate::files::markdown::{anchor, is_markdown};
 use crate::files::markup::Block;
 use crate::files::{Source, line_end, line_start};
+use crate::frameworks::range_around;
 use crate::spec::Format;
 use crate::workspace::Workspace;
 
@@ -74,11 +75,7 @@ impl Examples {
     }
 
     pub fn contain(&self, edit: &Edit) -> bool {
-        let offset = edit.span.range().start;
-        let next = self.0.partition_point(|range| range.end <= offset);
-        self.0
-            .get(next)
-            .is_some_and(|range| range.contains(&offset))
+        range_around(&self.0, edit.span.range().start).is_some()
     }
 }
 
