@@ -109,8 +109,7 @@ impl<'a> Ages<'a> {
         file: &ResultFile,
         covering_owners: &FxHashSet<&Owner>,
     ) -> Option<Diagnostic> {
-        let process = file.origin.process.as_ref();
-        if file.origin.tree.is_some() || process.is_some_and(|it| it.started.is_some()) {
+        if file.origin.tree.is_some() || file.origin.was_started_by_run() {
             return None;
         }
         let covering = results

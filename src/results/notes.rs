@@ -18,6 +18,13 @@ pub struct Origin {
     pub tree: Option<Arc<Fingerprint>>,
 }
 
+impl Origin {
+    /// Whether `run` started the process that wrote the file. Release 0.1.0 left no note of that.
+    pub fn was_started_by_run(&self) -> bool {
+        self.process.as_ref().is_some_and(|it| it.started.is_some())
+    }
+}
+
 struct FolderNotes {
     manifest: Option<Arc<Manifest>>,
     ledger: Ledger,

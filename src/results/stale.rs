@@ -27,12 +27,7 @@ pub fn drop_other_trees(
     }
     let mut errors = Vec::new();
     let parted = discard(files, |file| {
-        let origin = &file.origin;
-        origin.tree.is_none()
-            && origin
-                .process
-                .as_ref()
-                .is_some_and(|process| process.started.is_some())
+        file.origin.tree.is_none() && file.origin.was_started_by_run()
     });
     if !parted.is_empty() {
         errors.push(parted_from_run(common_folder(&parted)));
