@@ -67,7 +67,7 @@ fn is_listed_by_hand(path: &str, files: &TestFiles) -> bool {
             return false;
         }
         let scripts = Scripts::of(files);
-        if scripts.has_computing_module
+        if scripts.computes_for_any_folder
             || !above.iter().all(|it| scripts.plain_folders.contains(it))
         {
             return false;
@@ -99,7 +99,7 @@ struct Scripts {
     /// The folders whose `CMakeLists.txt` computes no name of a source.
     plain_folders: FxHashSet<String>,
     /// A script computes such names, perhaps for another folder, or in a function that any may call.
-    has_computing_module: bool,
+    computes_for_any_folder: bool,
 }
 
 impl Scripts {
@@ -130,7 +130,7 @@ impl Scripts {
         self.words.extend(words.map(str::to_owned));
         let computes = computes_sources(code) || included(code).any(|name| name.contains('$'));
         let is_module = paths::file_name(path) != LISTS;
-        self.has_computing_module |= computes && (is_module || REACHES_OUT.is_match(code));
+        self.computes_for_any_folder |= computes && (is_module || REACHES_OUT.is_match(code));
         if !is_module && !computes {
             self.plain_folders.insert(paths::folder(path).to_owned());
         }
